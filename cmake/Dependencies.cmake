@@ -1,0 +1,30 @@
+# statwright_require(PACKAGE...) takes each package from the system, or else downloads a pinned release.
+# The core needs none of them.
+
+set(statwright_pin_fmt fmtlib/fmt 9.1.0)
+set(statwright_pin_nlohmann_json nlohmann/json v3.11.2)
+set(statwright_pin_CLI11 CLIUtils/CLI11 v2.1.2)
+set(statwright_pin_GTest google/googletest release-1.12.1)
+set(statwright_pin_benchmark google/benchmark v1.7.1)
+
+function(statwright_require)
+  foreach(package IN LISTS ARGN)
+    find_package(${package} CONFIG QUIET GLOBAL)
+    if(${package}_FOUND)
+      continue()
+    endif()
+    list(GET statwright_pin_${package} 0 repository)
+    list(GET statwright_pin_${package} 1 tag)
+    message(STATUS "${package} is not installed: using ${repository} ${tag}")
+    set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+    set(CMAKE_UNITY_BUILD OFF)
+    set(FMT_INSTALL OFF)
+    set(INSTALL_GTEST OFF)
+    set(BENCHMARK_ENABLE_INSTALL OFF)
+    set(BENCHMARK_ENABLE_TESTING OFF)
+    include(FetchContent)
+    FetchContent_Declare(${package}
+      GIT_REPOSITORY https://github.com/${repository}.git GIT_TAG ${tag} GIT_SHALLOW ON SYSTEM)
+    FetchContent_MakeAvailable(${package})
+  endforeach()
+endfunction()

@@ -1,0 +1,37 @@
+# statwright_sources(VARIABLE FOLDER...) lists every .cpp file under the folders.
+function(statwright_sources variable)
+  list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# statwright_target(TARGET [RTTI]) gives one of the project's own targets its language level, warnings, strict
+# floating point and the internal headers. RTTI is off unless asked for: the core has none, so a class that derives
+# from one of its interfaces would not link. In a unity build, the files of each folder are compiled as one.
+function(statwright_target target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "RTTI" "" "")
+  set_target_properties(${target} PROPERTIES
+    C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 20 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
+    COMPILE_WARNING_AS_ERROR ${STATWRIGHT_WERROR} UNITY_BUILD_MODE GROUP)
+  target_include_directories(${target} PRIVATE ${statwright_SOURCE_DIR}/include ${statwright_SOURCE_DIR}/src)
+
+  if(MSVC)
+    target_compile_options(${target} PRIVATE /W3 /utf-8 /fp:precise)
+    set(no_rtti /GR-)
+  else()
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+    set(no_rtti -fno-rtti)
+  endif()
+  if(NOT arg_RTTI)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${no_rtti}>)
+  endif()
+
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()

@@ -1,0 +1,25 @@
+# Choices for the whole build, which belong to the game when Statwright is a sub-project.
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
+endif()
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(STATWRIGHT_CCACHE ccache)
+if(STATWRIGHT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_C_COMPILER_LAUNCHER ${STATWRIGHT_CCACHE})
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${STATWRIGHT_CCACHE})
+endif()
+
+find_program(STATWRIGHT_MOLD mold)
+if(STATWRIGHT_MOLD AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_CROSSCOMPILING)
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -fuse-ld=mold STATWRIGHT_MOLD_WORKS)
+  if(STATWRIGHT_MOLD_WORKS)
+    add_link_options(-fuse-ld=mold)
+  endif()
+endif()

@@ -1,0 +1,74 @@
+# Each part is compiled once, and its objects go into both the static and the shared library.
+function(statwright_objects part)
+  set(objects statwright_${part}_objects)
+  add_library(${objects} OBJECT ${ARGN})
+  statwright_target(${objects})
+  set_target_properties(${objects} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_definitions(${objects} PRIVATE STATWRIGHT_VERSION_TEXT="${PROJECT_VERSION}")
+  if(STATWRIGHT_SHARED AND WIN32)
+    target_compile_definitions(${objects} PRIVATE STATWRIGHT_EXPORT)
+  endif()
+endfunction()
+
+# statwright_library(NAME STATIC|SHARED FILE_NAME PART...) defines statwright::NAME.
+function(statwright_library name type file_name)
+  list(TRANSFORM ARGN REPLACE "(.+)" "$<TARGET_OBJECTS:statwright_\\1_objects>" OUTPUT_VARIABLE objects)
+  add_library(statwright_${name} ${type} ${objects})
+  add_library(statwright::${name} ALIAS statwright_${name})
+  target_include_directories(statwright_${name} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  set_target_properties(statwright_${name} PROPERTIES
+    EXPORT_NAME ${name} OUTPUT_NAME ${file_name} LINKER_LANGUAGE CXX
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+endfunction()
+
+statwright_sources(core_sources base syntax rules compile load runtime api/core)
+if(NOT core_sources)
+  file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+  set(core_sources ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+endif()
+statwright_objects(core ${core_sources})
+if(NOT MSVC)
+  target_compile_options(statwright_core_objects PRIVATE -fno-exceptions)
+endif()
+statwright_library(core STATIC statwright core)
+if(STATWRIGHT_SHARED)
+  statwright_library(core_shared SHARED statwright core)
+endif()
+
+if(NOT STATWRIGHT_TOOLS)
+  return()
+endif()
+
+statwright_require(fmt nlohmann_json)
+find_package(Threads REQUIRED GLOBAL)
+
+# The libraries that the tools are written with. Header-only {fmt} leaves nothing to install beside the packages, but
+# is slow to compile file by file, so the development presets link it.
+option(STATWRIGHT_LINK_FMT "Link the compiled {fmt} library in place of using its headers alone" OFF)
+add_library(statwright_tools_dependencies INTERFACE)
+target_link_libraries(statwright_tools_dependencies INTERFACE
+  $<IF:$<BOOL:${STATWRIGHT_LINK_FMT}>,fmt::fmt,fmt::fmt-header-only> nlohmann_json::nlohmann_json Threads::Threads)
+
+set(packs ${PROJECT_SOURCE_DIR}/packs)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedPacks.cmake)
+set(bundled ${CMAKE_CURRENT_BINARY_DIR}/generated/bundled_files.cpp)
+file(GLOB_RECURSE pack_files CONFIGURE_DEPENDS ${packs}/*.stat ${packs}/*.csv)
+file(CONFIGURE OUTPUT pack_files.txt CONTENT "${pack_files}") # Changes when a file is removed.
+add_custom_command(OUTPUT ${bundled}
+  COMMAND ${CMAKE_COMMAND} -D PACKS=${packs} -D OUTPUT=${bundled} -P ${embed}
+  DEPENDS ${embed} ${pack_files} ${CMAKE_CURRENT_BINARY_DIR}/pack_files.txt
+  COMMENT "Embedding the bundled packs"
+  VERBATIM)
+
+statwright_sources(tools_sources analysis report api/tools)
+statwright_objects(tools ${tools_sources} ${bundled})
+target_link_libraries(statwright_tools_objects PRIVATE statwright_tools_dependencies)
+statwright_library(tools STATIC statwright-tools tools)
+target_link_libraries(statwright_tools
+  INTERFACE statwright_core Threads::Threads $<BUILD_INTERFACE:statwright_tools_dependencies>)
+if(STATWRIGHT_SHARED)
+  # The tools use the core's hidden internals, so their shared library holds the core too.
+  statwright_library(tools_shared SHARED statwright-tools core tools)
+  target_link_libraries(statwright_tools_shared PRIVATE statwright_tools_dependencies)
+endif()
