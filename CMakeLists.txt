@@ -30,3 +30,7 @@ foreach(folder IN ITEMS cli examples bench tests)
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+if(STATWRIGHT_INSTALL AND EXISTS ${PROJECT_SOURCE_DIR}/include)
+  include(cmake/Install.cmake)
+endif()

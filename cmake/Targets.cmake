@@ -1,3 +1,7 @@
+# What the C++ compiler links that the C compiler does not, such as stdc++ and m.
+set(statwright_cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+list(REMOVE_ITEM statwright_cxx_runtime "" ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+
 # statwright_sources(VARIABLE FOLDER...) lists every .cpp file under the folders.
 function(statwright_sources variable)
   list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
@@ -21,6 +25,14 @@ function(statwright_target target)
   else()
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
     set(no_rtti -fno-rtti)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 sees overlapping copies inside std::string that cannot happen (its bug 105329).
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
+  if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC takes a source file that a unity unit includes for a header.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
   endif()
   if(NOT arg_RTTI)
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${no_rtti}>)

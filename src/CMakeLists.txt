@@ -20,6 +20,10 @@ function(statwright_library name type file_name)
   set_target_properties(statwright_${name} PROPERTIES
     EXPORT_NAME ${name} OUTPUT_NAME ${file_name} LINKER_LANGUAGE CXX
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  if(type STREQUAL "SHARED" AND MSVC)
+    # The import library would take the static library's name.
+    set_target_properties(statwright_${name} PROPERTIES ARCHIVE_OUTPUT_NAME ${file_name}-import)
+  endif()
 endfunction()
 
 statwright_sources(core_sources base syntax rules compile load runtime api/core)
