@@ -20,7 +20,12 @@ function(statwright_library name type file_name)
   set_target_properties(statwright_${name} PROPERTIES
     EXPORT_NAME ${name} OUTPUT_NAME ${file_name} LINKER_LANGUAGE CXX
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-  if(type STREQUAL "SHARED" AND MSVC)
+  if(type STREQUAL "STATIC")
+    # A game in plain C is linked by the C compiler.
+    target_link_libraries(statwright_${name} INTERFACE "$<$<LINK_LANGUAGE:C>:${statwright_cxx_runtime}>")
+  elseif(LINUX)
+    target_link_options(statwright_${name} PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  elseif(MSVC)
     # The import library would take the static library's name.
     set_target_properties(statwright_${name} PROPERTIES ARCHIVE_OUTPUT_NAME ${file_name}-import)
   endif()
