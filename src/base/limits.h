@@ -1,0 +1,42 @@
+// Every limit of the core. docs/limits.md explains them to users.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace sw::limits {
+
+inline constexpr size_t file_bytes = size_t{8} << 20;
+inline constexpr size_t pack_bytes = size_t{16} << 20;
+inline constexpr size_t pack_tokens = 2'000'000;
+inline constexpr size_t include_depth = 64;
+inline constexpr size_t diagnostics = 200;
+
+inline constexpr uint32_t nesting = 100;
+inline constexpr uint32_t tree_depth = 400;
+inline constexpr uint32_t formula_size = 100'000;  // Nodes, with its functions written out.
+inline constexpr size_t pack_size = 4'000'000;     // Instructions; also all that kinds and effects inherit.
+inline constexpr uint32_t registers = 60'000;
+
+inline constexpr size_t kinds = 1'000;
+inline constexpr size_t members = 1'000'000;
+inline constexpr size_t layers = 1'000;
+inline constexpr size_t inheritance_depth = 64;
+inline constexpr size_t parameters = 250;
+inline constexpr size_t handlers = 1'000;  // Of one kind or effect; also its phases.
+inline constexpr size_t set_members = 52;
+
+inline constexpr double dice = 10'000;
+inline constexpr double outcomes = 1e9;  // Of one die, or one uniform or triangular draw.
+inline constexpr double stacks = 1e9;
+
+inline constexpr uint64_t operation_statements = 1'000'000;
+inline constexpr uint64_t scenario_statements = 20'000'000;
+inline constexpr uint64_t formula_work = 50'000'000;  // Uncached reads and query turns between two statements.
+inline constexpr uint32_t call_depth = 1'000;         // Actions and handlers inside one another.
+inline constexpr uint32_t read_depth = 200'000;       // Stats waiting for one another.
+inline constexpr uint32_t condition_depth = 64;       // `active when` conditions waiting for one another.
+inline constexpr uint64_t firings = 1'000'000;        // In one advance.
+inline constexpr size_t label_bytes = 1'000;          // Of a modifier that the host makes up.
+
+}  // namespace sw::limits

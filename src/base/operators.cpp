@@ -1,0 +1,55 @@
+#include "base/operators.h"
+
+namespace sw {
+
+double compute(Op op, double a, double b) {
+  switch (op) {
+#define SW_CASE(name, spelling, result) \
+  case Op::name: return compute<Op::name>(a, b);
+    SW_UNARY_OPERATORS(SW_CASE)
+    SW_BINARY_OPERATORS(SW_CASE)
+#undef SW_CASE
+  }
+  return 0;
+}
+
+std::string_view spelling(Op op) {
+#define SW_SPELLING(name, spelling, result) spelling,
+  static constexpr std::string_view spellings[] = {SW_UNARY_OPERATORS(SW_SPELLING) SW_BINARY_OPERATORS(SW_SPELLING)};
+#undef SW_SPELLING
+  return spellings[static_cast<int>(op)];
+}
+
+std::string_view fault_reason(Op op, double a, double b) {
+  if ((op == Op::Divide || op == Op::Mod) && b == 0) return "division by zero";
+  if (op == Op::Sqrt) return "a negative number has no square root";
+  if (op == Op::Ln) return "`ln` needs a number above 0";
+  if (op == Op::Power && a == 0) return "division by zero: 0 has no negative power";
+  if (op == Op::Power && a < 0 && !number::whole(b)) return "a negative number has only whole powers";
+  return "overflow: the result is too large for a number";
+}
+
+std::string_view spelling(Change change) {
+  static constexpr std::string_view spellings[] = {
+      "+=", "-=", "increased by", "reduced by", "*=", "/=", "=", "at least", "at most"};
+  return spellings[static_cast<int>(change)];
+}
+
+Op operator_of(Change change, bool on_sets) {
+  switch (change) {
+    case Change::Add: return on_sets ? Op::Union : Op::Add;
+    case Change::Subtract: return on_sets ? Op::Without : Op::Subtract;
+    case Change::Divide: return Op::Divide;
+    case Change::AtLeast: return Op::Max;
+    case Change::AtMost: return Op::Min;
+    default: return Op::Multiply;
+  }
+}
+
+double apply_change(Change change, bool on_sets, double value, double written) {
+  if (change == Change::Set) return written;
+  if (change == Change::Increase || change == Change::Reduce) written = 1 + signed_amount(change, written);
+  return compute(operator_of(change, on_sets), value, written);
+}
+
+}  // namespace sw

@@ -1,0 +1,160 @@
+// Register code: what the machine runs.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "rules/rules.h"
+
+// Name and operands. a, b and c are registers; x and y are ids or jump targets; k is a constant in their place.
+// The letters say which registers an instruction writes (upper case) and reads (lower case):
+//   A writes a;  a, b, c read them;  n reads the c registers from b;  J may jump to x;  S never goes on to the next.
+// `self` and `this` live in the frame. Where b is an entity or an instance, `own` stands for them.
+#define SW_INSTRUCTIONS(X)                                                                     \
+  X(Load, "A") /* a = k */                                                                     \
+  X(Move, "Ab")                                                                                \
+  X(Jump, "JS")                                                                                \
+  X(JumpIf, "aJ")                                                                              \
+  X(JumpUnless, "aJ")                                                                          \
+  X(Return, "aS")                                                                              \
+  X(Fail, "S")    /* a fault, or if y a refusal, with text x */                                \
+  X(Admit, "Aa")  /* check a against limit x */                                                \
+  X(LookUp, "Ab") /* table x */                                                                \
+  X(Self, "A")                                                                                 \
+  X(This, "A")                                                                                 \
+  X(World, "A")                                                                                \
+  X(Now, "A")                                                                                  \
+  X(Follow, "Ab") /* b, or none if it is gone; the reader now depends on its entity */         \
+  X(Same, "Abc")                                                                               \
+  X(Is, "Ab")          /* kind or family x */                                                  \
+  X(ReadOwn, "A")      /* row x of self, from the cache if it is valid */                      \
+  X(Read, "Ab")        /* row x of entity b */                                                 \
+  X(ReadStored, "Ab")  /* the stored value of row x */                                         \
+  X(Compute, "An")     /* row x, uncached, from an entity and its context */                   \
+  X(ComputePart, "An") /* the same with one of parts x */                                      \
+  X(Field, "Ab")       /* field x */                                                           \
+  X(Property, "Ab")    /* Property x */                                                        \
+  X(InForce, "Ab")     /* family x */                                                          \
+  X(Next, "AbcJ")      /* step cursor c through family y on b, or jump */                      \
+  X(Fold, "Aan")       /* pass a through layer keys x..y; n is the fold's state and context */ \
+  X(FoldResume, "Aan") /* where a modifier's code returns to */                                \
+  X(Draw, "An")        /* DrawKind x */                                                        \
+  X(Trace, "an")       /* tell the tracer of mark x */                                         \
+  X(Statement, "")     /* count one; if y, an operation of a scenario starts here */           \
+  X(Hold, "")          /* put off settling */                                                  \
+  X(Release, "")                                                                               \
+  X(Settle, "")       /* unless it is put off */                                               \
+  X(Store, "ab")      /* a into row x of entity b */                                           \
+  X(Refit, "b")       /* bring pool row x up to date with its bounds */                        \
+  X(StoreField, "ab") /* field x */                                                            \
+  X(StoreProperty, "ab")                                                                       \
+  X(NewEntity, "A") /* kind x */                                                               \
+  X(Given, "b")     /* store the host's arguments: pools if y, else the rest */                \
+  X(FillPools, "b")                                                                            \
+  X(NewInstance, "Abc") /* effect x on b by c */                                               \
+  X(Apply, "Ab")        /* land instance b; x holds apply flags */                             \
+  X(Start, "b")         /* start an instance, or an entity's timers */                         \
+  X(Emit, "n")          /* event x; n is its entity, `cancelled`, and its parameters */        \
+  X(Gather, "Ab")       /* push family x on b onto the frame's list; a counts them */          \
+  X(Take, "AbJ")        /* pop the next of b that still exists, or jump */                     \
+  X(Remove, "b")                                                                               \
+  X(Destroy, "b")                                                                              \
+  X(Call, "An") /* action x */                                                                 \
+  X(Wait, "b")                                                                                 \
+  X(Expect, "an") /* a must hold; n is both sides; mark x */                                   \
+  X(Attempt, "J") /* the code up to x must be refused */                                       \
+  X(Mean, "AbJ")  /* the mean of the code up to x, from b trials or exactly */                 \
+  X(Routine, "")  /* go on with the machine's own routine x; all registers are live */
+
+namespace sw {
+
+// Every operator comes first as "Ab" or "Abc", then each binary one again as "Ab" with a constant on its right.
+enum class Opcode : uint16_t {
+#define SW_OPERATOR(name, spelling, result) name,
+#define SW_WITH_CONSTANT(name, spelling, result) name##K,
+#define SW_INSTRUCTION(name, operands) name,
+  SW_UNARY_OPERATORS(SW_OPERATOR) SW_BINARY_OPERATORS(SW_OPERATOR) SW_BINARY_OPERATORS(SW_WITH_CONSTANT)
+      SW_INSTRUCTIONS(SW_INSTRUCTION)
+#undef SW_OPERATOR
+#undef SW_WITH_CONSTANT
+#undef SW_INSTRUCTION
+};
+
+// The letters that describe an instruction's operands.
+std::string_view operands_of(Opcode opcode);
+
+using Register = uint16_t;
+inline constexpr Register own = 0xFFFF;
+
+struct Instruction {
+  Opcode opcode = Opcode::Load;
+  Register a = 0;
+  Register b = 0;
+  Register c = 0;
+  uint32_t x = 0;
+  uint32_t y = 0;
+
+  [[nodiscard]] double k() const { return value_of(uint64_t{y} << 32 | x); }
+};
+
+namespace apply_flags {
+inline constexpr uint32_t result_taken = 1;  // A refusal gives none, instead of refusing the whole operation.
+inline constexpr uint32_t start_later = 2;   // Part of a creation: gives the instance only if it has yet to start.
+}  // namespace apply_flags
+
+// A member's code keeps its running value in register 0, then the fold's state, then its context.
+inline constexpr Register fold_state = 5;
+
+// A point in the tree that Trace or Expect reports.
+struct Mark {
+  enum What : uint8_t { Read, Base, StepAmount, StepSkipped, StepDone, Expectation };
+
+  What what = Read;
+  const Expr* expr = nullptr;
+  const Step* step = nullptr;
+  const Stmt* stmt = nullptr;
+};
+
+enum class Role : uint8_t { Formula, Member, Modifier, Field, Handler, Action, Scenario, Routine };
+
+struct Chunk {
+  // Code for part of a member, for each kind from `first_kind` on.
+  struct Parts {
+    Id first_kind = 0;
+    std::vector<const Chunk*> by_kind;
+  };
+
+  struct Limit {
+    std::string name;
+    Domain domain;
+  };
+
+  std::vector<Instruction> code;
+  uint32_t registers = 1;
+  Role role = Role::Formula;
+  std::string name;  // For messages.
+  Place place;
+  std::vector<Place> places;  // One for each instruction.
+  std::vector<Parts> parts;
+  std::vector<Limit> limits;
+  std::vector<Mark> marks;
+  std::vector<std::string> texts;
+};
+
+// A formula that needs no code when it is constant.
+struct Formula {
+  const Chunk* chunk = nullptr;
+  Value constant = nothing;
+
+  [[nodiscard]] bool present() const { return chunk || !is_nothing(constant); }
+};
+
+// Owns the chunks of a program or of a snippet.
+struct Code {
+  std::deque<Chunk> chunks;
+  size_t instructions = 0;
+};
+
+}  // namespace sw

@@ -1,0 +1,163 @@
+// Rules made ready to run: where values live, the code that computes them, and what each change invalidates.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "base/diagnostics.h"
+#include "compile/code.h"
+
+namespace sw {
+
+// Entities of one kind share pages of this many lanes: double[row][lane].
+inline constexpr uint32_t lanes = 32;
+
+// The valid bits that a change clears, and whether settling must look at the entity afterwards.
+struct Mask {
+  struct Word {
+    uint32_t index;
+    uint64_t bits;
+  };
+
+  uint64_t first = 0;       // Rows 0 to 63.
+  std::vector<Word> rest;   // A few more words, sorted,
+  bool everything = false;  // or all of them, so that no mask grows with the size of its kind.
+  bool wakes = false;
+  bool wakes_watchers = false;  // Only if the entity bears an effect that watches something.
+};
+
+struct ColumnCode;
+
+struct Row {
+  enum Use : uint8_t {
+    Cached,  // Computed by `code`, and kept while its valid bit is set.
+    Plain,   // Stored in place. Its valid bit is clear only while the host has a modifier on it.
+    Fresh,   // Never kept: a roll, or a stat whose context has no defaults.
+    Hidden,  // True state that formulas do not read: a modified input's base, a watcher's memory, a pool's last top.
+    Timer,   // When a handler of the kind is next due.
+  };
+
+  Use use = Cached;
+  Id stored = no_id;  // The row that holds its stored value, if it has one.
+  Id member = no_id;
+  const Chunk* code = nullptr;
+  const Definition* definition = nullptr;  // Null for rows that are not a member's own.
+  Mask mask;                               // Of a change to what it stores, or to its modifiers.
+  const ColumnCode* columns = nullptr;
+};
+
+struct HandlerCode {
+  const Handler* handler = nullptr;
+  const Chunk* body = nullptr;
+  Formula formula;
+  Id cell = no_id;  // The row or cell with its timer, or with what it last saw.
+};
+
+// A pool's amount is in its member's row, and its bounds in the two rows after it.
+struct PoolLayout {
+  Id row = no_id;
+  Id last_top = no_id;  // Only for pools that shift or scale.
+  Formula starts;
+};
+
+struct KindLayout {
+  std::vector<Row> rows;
+  std::vector<uint64_t> initial_cells;  // For each row.
+  std::vector<uint64_t> initial_valid;  // For each word of valid bits. Those words lie before row 0.
+  std::vector<PoolLayout> pools;
+  std::vector<HandlerCode> handlers;
+  Mask foreign;  // Of a change on another entity, or of the clock.
+  const Chunk* create = nullptr;
+};
+
+// Each entity keeps one sorted list of all that its effects add. These are its keys, in their order.
+namespace keys {
+constexpr uint32_t family(Id effect) { return effect; }
+constexpr uint32_t slot(Id member) { return (1U << 24) + member; }
+constexpr uint32_t event(Id id) { return (2U << 24) + id; }
+constexpr uint32_t event_limit(Id id) { return (3U << 24) + id; }
+inline constexpr uint32_t applying = 4U << 24;
+inline constexpr uint32_t watcher = 5U << 24;
+inline constexpr uint32_t layer_bits = 10;
+constexpr uint32_t modifier(Id member, Id layer) { return (1U << 30) + (member << layer_bits) + layer; }
+constexpr Id layer_of(uint32_t key) { return key & ((1U << layer_bits) - 1); }
+constexpr Id member_of(uint32_t key) { return (key - (1U << 30)) >> layer_bits; }
+constexpr uint32_t reader(Id entity) { return (3U << 30) + entity; }
+}  // namespace keys
+
+struct ModifierCode {
+  const Modifier* modifier = nullptr;
+  Formula amount;        // Its code takes the incoming value and the context, and gives `nothing` when not in force.
+  Id cell = no_id;       // If the amount is just a parameter: that cell.
+  bool guarded = false;  // Its instance may be inactive, or in another phase.
+  Change change = Change::Add;
+  int priority = 0;
+};
+
+struct FieldCode {
+  Id field = no_id;
+  Id cell = no_id;  // If it is stored; then the formula is its default.
+  Formula formula;
+};
+
+struct EffectLayout {
+  // What an instance adds to its bearer's list. The item is a position in the list that the key is about.
+  struct Entry {
+    uint32_t key;
+    uint32_t item;
+  };
+
+  // An instance's cells hold its parameters, then its handlers' cells, its phases' ends and its event counts.
+  uint32_t cell_count = 0;
+  uint32_t first_phase_cell = 0;
+  uint32_t first_count_cell = 0;
+  std::vector<uint64_t> initial_cells;
+
+  std::vector<Entry> entries;
+  std::vector<Mask> masks;        // For each kind from the bearer's on.
+  std::vector<FieldCode> fields;  // As Effect::bindings.
+  std::vector<HandlerCode> handlers;
+  std::vector<Formula> uses;
+  std::vector<Formula> requirements;
+  std::vector<Formula> durations;  // Each `lasts`, each phase, each event count, the limit of `extend`.
+  std::vector<Formula> lasts_while;
+  std::vector<Formula> active_when;
+  Formula strength;
+  Formula max_stacks;
+  std::vector<Id> conflicts;  // Families that keep it off, whichever side wrote `excludes`.
+  uint16_t triggers = 0;      // A bit for each Trigger that it handles.
+  bool conditional = false;   // It may be inactive.
+  bool counts_on_source = false;
+  bool simple = false;  // Nothing can refuse it, and it has no duration and no handler that applying would run.
+
+  [[nodiscard]] bool handles(Trigger trigger) const { return (triggers >> static_cast<int>(trigger)) & 1; }
+};
+
+// What a read or a write from the host needs to know, close together.
+struct MemberLayout {
+  Id row = no_id;
+  uint16_t first_kind = 0;
+  uint16_t last_kind = 0;
+};
+
+struct Program {
+  std::vector<KindLayout> kinds;
+  std::vector<EffectLayout> effects;  // Then one more, for the modifiers that a host makes up.
+  std::vector<MemberLayout> members;
+  std::vector<Id> field_positions;  // Where each field most likely is in EffectLayout::fields.
+  std::vector<ModifierCode> modifiers;
+  std::vector<const Chunk*> each;  // For each layer; takes the incoming value, `amount` and `rank`.
+  std::vector<const Chunk*> presets;
+  std::vector<const Chunk*> actions;
+  std::vector<std::vector<Formula>> action_defaults;
+  std::vector<std::vector<Formula>> event_defaults;
+  Code code;
+  std::vector<std::shared_ptr<const ColumnCode>> columns;
+
+  [[nodiscard]] Id custom_effect() const { return static_cast<Id>(effects.size() - 1); }
+};
+
+// `program` refers to `rules`, which must outlive it.
+void compile(const Rules& rules, Program& program, Diagnostics& diagnostics);
+
+}  // namespace sw

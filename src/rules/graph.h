@@ -1,0 +1,64 @@
+// What depends on what. Loops, dirty masks, and the tools' "what does this touch" all come from it.
+#pragma once
+
+#include <map>
+#include <tuple>
+#include <vector>
+
+#include "base/source.h"
+#include "base/value.h"
+
+namespace sw {
+
+// Each node is about the entities of one kind.
+enum class Topic : uint8_t {
+  // What is computed.
+  Member,        // The value of member id.
+  Partial,       // Member id, before step number `detail`.
+  Bounds,        // Of pool id.
+  Field,         // Field `detail` of exactly effect id,
+  FamilyField,   // or of any effect in family id.
+  Active,        // Whether an instance of exactly effect id is in force,
+  FamilyActive,  // or one of any effect in family id.
+  Strongest,     // The winner of family id.
+  KindWatch,     // All that settling looks at for the kind itself,
+  EffectWatch,   // and for its effects.
+  // What changes.
+  Origin,   // Member id's stored value, or its list of modifiers.
+  Family,   // The instances of family id, and what they store.
+  Foreign,  // Anything on another entity.
+  Clock,
+};
+
+enum class Reach : uint8_t {
+  Direct,      // The same entity: a loop of these is a load error.
+  Contextual,  // The same entity with other context arguments.
+  Remote,      // Another entity.
+};
+
+struct Graph {
+  struct Edge {
+    Id to;
+    Reach reach;
+    Place place;
+  };
+
+  struct Vertex {
+    Topic topic;
+    Id kind;
+    Id id;
+    Id detail;
+    std::vector<Edge> reads;
+  };
+
+  std::vector<Vertex> vertices;
+  std::map<std::tuple<Topic, Id, Id, Id>, Id> index;
+
+  // no_id if nothing reads it.
+  [[nodiscard]] Id find(Topic topic, Id kind, Id id = 0, Id detail = 0) const {
+    const auto found = index.find({topic, kind, id, detail});
+    return found == index.end() ? no_id : found->second;
+  }
+};
+
+}  // namespace sw

@@ -1,0 +1,60 @@
+// What happened in a world, queued for the host to drain between operations.
+#pragma once
+
+#include "base/memory.h"
+#include "base/source.h"
+#include "base/ticks.h"
+
+namespace sw {
+
+enum class NoticeKind : uint8_t {
+  Changed,    // A watched member: id, before, after.
+  Started,    // Effect id.
+  Ended,      // Effect id, with a reason.
+  Event,      // Event id, with its final arguments; `after` is 1 if it was cancelled.
+  Fault,      // A timer or an expiry failed; id is for World::reported_fault.
+  Created,    // Kind id.
+  Destroyed,  // Kind id.
+  Renewed,    // Effect id was applied again; before and after are its stacks.
+  NewPhase,   // Effect id; before and after are phase numbers.
+  Handled,    // A handler is about to run; `place` is its heading, and id its effect, or no_id for a kind's.
+  Stored,     // Member id was assigned, or a pool was fitted: before, after.
+};
+
+constexpr uint32_t notice_bit(NoticeKind kind) { return 1U << static_cast<int>(kind); }
+
+enum class EndReason : uint8_t { Removed, Expired, ConditionFailed, UsedUp, BearerDestroyed };
+
+struct Notice {
+  NoticeKind kind = NoticeKind::Changed;
+  EndReason reason = EndReason::Removed;
+  Id id = no_id;
+  Ticks time = 0;
+  Value entity = none;
+  Value instance = none;
+  uint64_t user_data = 0;  // The entity's, which may be gone by the time the host reads this.
+  Value before = 0;
+  Value after = 0;
+  uint32_t first_argument = 0;
+  uint32_t argument_count = 0;
+  Place place;  // The statement or handler that caused it, if there is one.
+};
+
+// Bounded: once it is full, newer notices are counted and dropped.
+struct NoticeQueue {
+  explicit NoticeQueue(const Allocator& allocator) : list(allocator), arguments(allocator) {}
+
+  Buffer<Notice> list;
+  Buffer<Value> arguments;
+  uint32_t head = 0;
+  uint32_t wanted = 0;  // notice_bit of each kind that is queued.
+  uint32_t capacity = 0;
+  uint64_t dropped = 0;
+
+  [[nodiscard]] bool wants(NoticeKind kind) const { return wanted & notice_bit(kind); }
+  [[nodiscard]] std::span<const Value> arguments_of(const Notice& notice) const {
+    return {arguments.begin() + notice.first_argument, notice.argument_count};
+  }
+};
+
+}  // namespace sw

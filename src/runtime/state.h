@@ -1,0 +1,245 @@
+// A world's state and its journal. Every write here can be undone, and clears the caches that it makes wrong.
+// Nothing here runs rules: that is the machine's job.
+#pragma once
+
+#include <span>
+
+#include "compile/program.h"
+#include "runtime/notices.h"
+#include "runtime/storage.h"
+
+namespace sw {
+
+// A point in the journal.
+struct Bookmark {
+  uint32_t undos = 0;
+  uint32_t notices = 0;
+  uint32_t notice_arguments = 0;
+  uint64_t dropped = 0;
+};
+
+class State {
+ public:
+  State(const Rules& rules_in, const Program& program_in, const Allocator& allocator_in);
+
+  // Makes an empty state with just the world's entity, whose index is 0.
+  [[nodiscard]] bool reset(uint64_t seed);
+
+  // Looking.
+
+  [[nodiscard]] Ticks now() const { return storage.scalars.now; }
+  Entity& entity(Id index) { return storage.entities[index]; }
+  Instance& instance(Id index) { return storage.instances[index]; }
+  [[nodiscard]] const Entity& entity(Id index) const { return storage.entities[index]; }
+  [[nodiscard]] const Instance& instance(Id index) const { return storage.instances[index]; }
+  [[nodiscard]] const KindLayout& layout(const Entity& of) const { return program->kinds[of.kind]; }
+  [[nodiscard]] const EffectLayout& layout(const Instance& of) const { return program->effects[of.effect]; }
+
+  [[nodiscard]] Value entity_reference(Id index) const { return make_reference(false, entity(index).serial, index); }
+  [[nodiscard]] Value instance_reference(Id index) const { return make_reference(true, instance(index).serial, index); }
+
+  // The index that a reference names, or no_id if it is none, gone, or of the other sort.
+  [[nodiscard]] Id find_entity(Value reference) const {
+    const Id index = index_of(reference);
+    if (index >= storage.entities.size() || entity(index).serial == 0) return no_id;
+    return bits_of(reference) == bits_of(entity_reference(index)) ? index : no_id;
+  }
+  [[nodiscard]] Id find_instance(Value reference) const {
+    const Id index = index_of(reference);
+    if (index >= storage.instances.size() || bits_of(reference) != bits_of(instance_reference(index))) return no_id;
+    return instance(index).life == Life::Pending || instance(index).life == Life::Alive ? index : no_id;
+  }
+  [[nodiscard]] bool exists(Value reference) const {
+    return (is_instance(reference) ? find_instance(reference) : find_entity(reference)) != no_id;
+  }
+
+  uint64_t& cell(const Entity& of, Id row) { return storage.cells.items[of.base + size_t{row} * lanes]; }
+  uint64_t& cell(const Instance& of, Id index) { return storage.cells.items[of.cells + index]; }
+  [[nodiscard]] uint64_t cell(const Entity& of, Id row) const {
+    return storage.cells.items[of.base + size_t{row} * lanes];
+  }
+  [[nodiscard]] uint64_t cell(const Instance& of, Id index) const { return storage.cells.items[of.cells + index]; }
+  uint64_t& valid_word(const Entity& of, uint32_t word) { return storage.cells.items[of.base - (word + 1) * lanes]; }
+  bool is_valid(const Entity& of, Id row) { return (valid_word(of, row / 64) >> (row % 64)) & 1; }
+  [[nodiscard]] uint32_t cell_count(const Instance& of) const;
+
+  void cache(const Entity& of, Id row, Value value) {
+    cell(of, row) = bits_of(value);
+    valid_word(of, row / 64) |= uint64_t{1} << (row % 64);
+  }
+
+  // Spans are good until the next write or the next evaluation of a formula.
+  [[nodiscard]] std::span<const Entry> entries(const Entity& of) const {
+    return {storage.entries.items.begin() + (of.entry_count ? of.entries : 0), of.entry_count};
+  }
+  [[nodiscard]] std::span<const Entry> entries(const Entity& of, uint32_t key) const;
+
+  // The position of the first entry whose key is not below `key`.
+  [[nodiscard]] uint32_t seek(const Entity& of, uint32_t key) const {
+    const std::span<const Entry> list = entries(of);
+    uint32_t first = 0;
+    uint32_t count = of.entry_count;
+    for (; count > 1; count -= count / 2) first += list[first + count / 2 - 1].key < key ? count / 2 : 0;
+    return first + (count == 1 && list[first].key < key);
+  }
+
+  // The journal. Bookmarks nest, and each is closed by `commit` or `roll_back`.
+
+  Bookmark open() {
+    ++depth_;
+    return here();
+  }
+  [[nodiscard]] Bookmark here() const {
+    return {undos_.size(), notices.list.size(), notices.arguments.size(), notices.dropped};
+  }
+  [[nodiscard]] uint32_t depth() const { return depth_; }
+
+  // Undoes all that was written since `to`, and closes nothing.
+  void rewind(const Bookmark& to);
+  void roll_back(const Bookmark& to) {
+    rewind(to);
+    commit();
+  }
+  void commit() {
+    --depth_;
+    flush();
+  }
+
+  // With no bookmark open, forgets the journal and frees what has died.
+  void flush() {
+    if (depth_ > 0) return;
+    if (has_dead_) free_dead();
+    undos_.truncate(0);
+  }
+
+  // Writing. Each gives false, or no_id, if memory ran out; the caller then rolls back.
+
+  [[nodiscard]] bool set_clock(Ticks time);
+  [[nodiscard]] bool set_generator(uint64_t word);
+  [[nodiscard]] bool write(Id entity_index, Id row, uint64_t bits);
+  [[nodiscard]] bool write_cell(Id instance_index, Id index, uint64_t bits);
+  [[nodiscard]] bool set_stacks(Id index, int32_t stacks);
+  [[nodiscard]] bool set_started(Id index, Ticks time);
+  [[nodiscard]] bool set_ends(Id index, Ticks time);
+  [[nodiscard]] bool set_phase(Id index, uint16_t phase);
+  [[nodiscard]] bool set_source(Id index, Value source);
+  [[nodiscard]] bool set_user_data(Id index, uint64_t data);
+  [[nodiscard]] bool set_being_made(Id index, bool being_made);
+
+  // `timer` is its owner and slot; the rest is filled in.
+  [[nodiscard]] bool set_handler_due(Timer timer, Ticks due);
+
+  Id new_entity(Id kind);
+  Id new_instance(Id effect, Id bearer, Value source, uint32_t cells);
+  [[nodiscard]] bool set_entity_life(Id index, Life life);
+
+  // Becoming Alive puts its modifiers and handlers on its bearer, and ceasing to be takes them off.
+  [[nodiscard]] bool set_instance_life(Id index, Life life);
+
+  // Caches.
+
+  void invalidate(Id index, const Mask& mask) {
+    Entity& of = entity(index);
+    valid_word(of, 0) &= ~mask.first;
+    constexpr uint16_t of_interest = entity_flags::has_readers | entity_flags::watched | entity_flags::bears_watchers;
+    if (mask.wakes || mask.everything || !mask.rest.empty() || (of.flags & of_interest))
+      invalidate_further(index, mask);
+  }
+
+  // Records that something cached on `reader`, or its settling, depends on another entity or on the clock.
+  [[nodiscard]] bool add_reader(Id target, Id reader);
+  [[nodiscard]] bool add_clock_reader(Id reader);
+
+  // Settling.
+
+  void wake(Id index);
+  [[nodiscard]] bool unsettled() const { return storage.scalars.unsettled != no_id; }
+  Id take_unsettled();
+
+  // Timers.
+
+  // The earliest timer that is still true, or null.
+  const Timer* next_timer();
+  [[nodiscard]] bool recover_timers();
+
+  // Notices.
+
+  // Fills in the time and the entity. Does nothing for a kind that nobody wants.
+  [[nodiscard]] bool notify(Notice notice, Id entity_index, std::span<const Value> arguments = {});
+
+  const Rules* rules;
+  const Program* program;
+  Allocator allocator;
+  Storage storage;
+  NoticeQueue notices;
+  Buffer<Id> touched;        // Watched entities that have changed. Each watch reserves its place.
+  uint32_t last_serial = 0;  // Never undone or restored, so that no handle is given out twice.
+  uint64_t version = 0;      // Moves on with each change of an instance or its inputs, for short-lived memos.
+
+ private:
+  struct Undo {
+    enum What : uint8_t {
+      Clock,
+      Generator,
+      Row,
+      Cell,
+      Due,
+      Stacks,
+      Started,
+      Ends,
+      Phase,
+      Source,
+      UserData,
+      BeingMade,
+      EntityLife,
+      InstanceLife
+    };
+
+    What what;
+    Id owner;
+    Id index;
+    uint64_t bits;
+  };
+
+  // Carries out a write in either direction, and gives what it replaced.
+  uint64_t exchange(const Undo& change);
+  bool record(Undo change);
+  uint64_t exchange_entity_life(Id index, Life life);
+  uint64_t exchange_instance_life(Id index, Life life);
+  void free_dead();
+  void free_entity(Id index);
+  void free_instance(Id index);
+  bool add_page(Id kind);
+  uint32_t new_serial();
+
+  bool make_entry_room(Id index, uint32_t more);
+  bool make_room_to_attach(Id index, Value source);
+  void insert_entry(Entity& on, Entry entry);
+  void erase_entry(Entity& on, Entry entry);
+  [[nodiscard]] bool precedes(const Entry& a, const Entry& b) const;
+  void list_instance(Id index, bool present);
+  void list_on_source(Id index, bool present);
+  void list_custom(Id index, bool present);
+
+  void invalidate_further(Id index, const Mask& mask);
+  void clear_valid(Id index, const Mask& mask);
+  void invalidate_instance(Id index);
+  void invalidate_readers(Id index);
+  void invalidate_clock_readers();
+
+  [[nodiscard]] Ticks true_due(const Timer& timer) const;
+  [[nodiscard]] uint64_t timer_order(const Timer& timer) const;
+  void schedule(Timer timer);
+  void schedule_instance(Id index);
+  void schedule_entity(Id index);
+  void sweep_timers();
+
+  Buffer<Undo> undos_;
+  Buffer<Id> spreading_;  // Entities whose readers are yet to be told. Has room for every entity.
+  uint32_t depth_ = 0;
+  bool has_dead_ = false;
+
+  friend class World;
+};
+
+}  // namespace sw

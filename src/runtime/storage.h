@@ -1,0 +1,108 @@
+// The bytes of a world. They hold no pointers, so copying them is a snapshot.
+#pragma once
+
+#include "base/memory.h"
+#include "base/ticks.h"
+
+namespace sw {
+
+// Pending: an instance that has not landed yet. Ending: its `on end` handlers are running. Dead records stay until
+// the journal is flushed, so that undo can bring them back.
+enum class Life : uint8_t { Free, Pending, Alive, Ending, Dead };
+
+namespace entity_flags {
+inline constexpr uint16_t unsettled = 1;    // In the list for settling.
+inline constexpr uint16_t has_readers = 2;  // Cached values elsewhere depend on it.
+inline constexpr uint16_t crowded = 4;      // Too many readers to list: they have the next flag instead.
+inline constexpr uint16_t reads_crowd = 8;
+inline constexpr uint16_t reads_clock = 16;  // In the list of clock readers.
+inline constexpr uint16_t watched = 32;      // The host watches it, and has seen its last change.
+inline constexpr uint16_t bears_watchers = 64;
+inline constexpr uint16_t being_made = 128;  // Its pools are not filled yet.
+}  // namespace entity_flags
+
+// An entity's index is its page times `lanes`, plus its lane.
+struct Entity {
+  uint32_t serial = 0;  // 0 once it is dead.
+  uint16_t kind = 0;
+  uint16_t flags = 0;
+  uint32_t base = 0;   // Its cell in row 0.
+  Id entries = no_id;  // While it is free: the next free entity of its kind.
+  uint32_t entry_count = 0;
+  uint32_t entry_room = 0;
+  Id next_unsettled = no_id;
+  Life life = Life::Free;
+  uint64_t age = 0;  // Lower is older, among entities and instances alike. Only the order has meaning.
+  uint64_t user_data = 0;
+};
+
+struct Instance {
+  uint32_t serial = 0;
+  Id effect = no_id;
+  Id bearer = no_id;  // While it is free: the next free instance.
+  Id cells = no_id;
+  uint64_t age = 0;
+  Value source = none;
+  Ticks started = 0;
+  Ticks ends = never;
+  int32_t stacks = 1;
+  uint16_t phase = 0;
+  Life life = Life::Free;
+};
+
+// One line of an entity's sorted list; see `keys`.
+struct Entry {
+  uint32_t key;
+  Id instance;
+  uint32_t item;
+};
+
+// In a modifier's entry, marks the item as the offset of a CustomModifier among its instance's cells.
+inline constexpr uint32_t custom_item = 1U << 31;
+
+// A timer may be out of date: the cell that it points to has the truth.
+struct Timer {
+  enum Slot : uint32_t { Ends = 0xFFFFFFFF, PhaseEnds = 0xFFFFFFFE };  // Otherwise a handler's position.
+  static constexpr uint32_t of_entity = 1U << 31;
+
+  Ticks due;
+  uint64_t order;  // Periodic handlers first, then by age.
+  uint32_t owner;
+  uint32_t slot;
+
+  [[nodiscard]] bool before(const Timer& other) const {
+    return due != other.due ? due < other.due : order < other.order;
+  }
+};
+
+struct Storage {
+  struct Scalars {
+    Ticks now = 0;
+    uint64_t generator = 0;
+    uint64_t next_age = 1;
+    Id free_instances = no_id;
+    Id unsettled = no_id;
+    uint32_t queue_head = 0;
+    uint32_t timers_at_last_sweep = 0;
+    bool timers_lost = false;  // One could not be queued for lack of memory, so they must be found again.
+  };
+
+  explicit Storage(const Allocator& allocator = {});
+
+  // On failure nothing has changed.
+  [[nodiscard]] bool copy_from(const Storage& other);
+  void swap(Storage& other) noexcept;
+  [[nodiscard]] size_t bytes() const;
+
+  Scalars scalars;
+  Buffer<Entity> entities;
+  Buffer<Instance> instances;
+  Arena<uint64_t> cells;
+  Arena<Entry> entries;
+  Buffer<Timer> timer_heap;
+  Buffer<Timer> timer_queue;  // Timers that arrive in order, as periodic ones do, skip the heap.
+  Buffer<Id> free_entities;   // For each kind.
+  Buffer<Id> clock_readers;
+};
+
+}  // namespace sw

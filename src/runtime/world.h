@@ -1,0 +1,181 @@
+// A world as its host sees it. Each call checks its arguments, and is atomic: on failure the world is as it was, and
+// error() says why. Entities and instances are references; see to_handle and from_handle.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/limits.h"
+#include "load/pack.h"
+#include "runtime/census.h"
+#include "runtime/explain.h"
+#include "runtime/machine.h"
+
+namespace sw {
+
+struct WorldOptions {
+  uint64_t seed = 0;
+  Allocator allocator;
+  uint64_t statement_budget = limits::operation_statements;
+  uint64_t firing_limit = limits::firings;
+  uint32_t notices = notice_bit(NoticeKind::Changed) | notice_bit(NoticeKind::Fault);
+  uint32_t notice_capacity = 4096;
+};
+
+// A modifier that no rules file mentions, such as one on generated loot.
+struct CustomModifier {
+  Id member = no_id;
+  Change change = Change::Add;
+  Id layer = no_id;  // no_id: the operator's standard layer.
+  int priority = 0;
+  Value amount = 0;
+  std::string_view label;
+};
+
+struct InstanceInfo {
+  Id effect = no_id;  // no_id for a group of custom modifiers.
+  Value bearer = none;
+  Value source = none;
+  int stacks = 1;
+  int phase = 0;
+  Ticks elapsed = 0;
+  Ticks remaining = never;
+  bool active = true;
+};
+
+// A copy of a world's bytes. It can be restored into any world of the same pack, and taken again without allocating.
+struct Snapshot {
+  explicit Snapshot(const Allocator& allocator = {}) : storage(allocator) {}
+
+  std::shared_ptr<const Pack> pack;
+  Storage storage;
+  uint32_t last_serial = 0;
+};
+
+struct LoadOptions {
+  bool drop_misfits = false;  // Drop what no longer fits the rules, instead of failing.
+};
+
+class World {
+ public:
+  // Null if memory ran out, or if the rules fault while the world's own entity is made; `error` then says why.
+  static std::unique_ptr<World> make(std::shared_ptr<const Pack> pack, const WorldOptions& options = {},
+                                     Diagnostic* error = nullptr);
+
+  [[nodiscard]] const Pack& pack() const { return *pack_; }
+  [[nodiscard]] const std::shared_ptr<const Pack>& shared_pack() const { return pack_; }
+  [[nodiscard]] const Rules& rules() const { return pack_->rules; }
+  [[nodiscard]] Diagnostic error() const { return machine.failure.diagnostic(); }
+
+  // Entities. Arguments name members: inputs, pools and links.
+
+  [[nodiscard]] Value world_entity() const { return state.entity_reference(0); }
+  Status create(Id kind, std::span<const Argument> arguments, Value& entity);
+  Status create_preset(Id preset, std::span<const Argument> arguments, Value& entity);
+  Status destroy(Value entity);
+  [[nodiscard]] bool exists(Value reference) const { return state.exists(reference); }
+  [[nodiscard]] Id kind_of(Value entity) const;
+  Status list_entities(std::vector<Value>& oldest_first);  // Without the world's own.
+  Status set_user_data(Value entity, uint64_t data);
+  Status user_data(Value entity, uint64_t& data);
+
+  // Members. A context's arguments name its parameters by number. `get` never draws, and so refuses a roll.
+
+  Status get(Value entity, Id member, Value& value) {
+    const Id index = state.find_entity(entity);
+    if (index != no_id && member < member_count_) [[likely]] {
+      const Entity& of = state.entity(index);
+      const MemberLayout& layout = members_[member];
+      if (of.kind >= layout.first_kind && of.kind <= layout.last_kind && state.is_valid(of, layout.row)) [[likely]] {
+        value = value_of(state.cell(of, layout.row));
+        if (!is_reference(value)) [[likely]]
+          return Status::Ok;
+      }
+    }
+    return get_uncached(entity, member, value);
+  }
+  Status get_in_context(Value entity, Id member, std::span<const Argument> context, Value& value);
+  Status get_base(Value entity, Id member, Value& value);
+  Status get_bounds(Value entity, Id pool, Value& low, Value& high);  // `high` is infinity with no top.
+  Status roll(Value entity, Id member, std::span<const Argument> context, Value& value);
+  Status set(Value entity, Id member, Value value);
+  Status get_many(std::span<const Handle> entities, Id member, Value* values);
+  Status set_many(std::span<const Handle> entities, Id member, const Value* values);  // One operation.
+  Status explain(Value entity, Id member, std::span<const Argument> context, int depth, Explanation& out);
+
+  // Effects. Arguments name fields, or stacks_field. If a handler cancels, the status is Ok and the instance none.
+
+  Status apply(Value entity, Id effect, std::span<const Argument> arguments, Value source, Value& instance);
+  Status add_modifiers(Value entity, std::span<const CustomModifier> modifiers, Value source, Value& instance);
+  Status remove(Value instance);
+  Status remove_matching(Value entity, Id family, Value source, uint32_t& count);  // no_id and none match all.
+  Status list_instances(Value entity, Id family, Value* oldest_first, size_t capacity, size_t& count);
+  Status inspect(Value instance, InstanceInfo& info);
+  Status get_field(Value instance, Id field, Value& value);
+  Status set_field(Value instance, Id field, Value value);  // Also stacks_field.
+  Status set_remaining(Value instance, Ticks remaining);
+  Status custom_modifiers(Value instance, std::vector<CustomModifier>& modifiers);  // Labels last until the next call.
+
+  // Events, actions and time. Arguments name parameters by number.
+
+  // `outcome` takes the final parameters, as many as it has room for.
+  Status emit(Value entity, Id event, std::span<const Argument> arguments, std::span<Value> outcome, bool& cancelled);
+  Status call(Id action, std::span<const Argument> arguments, Value& result);
+  [[nodiscard]] Ticks now() const { return state.now(); }
+
+  // Failed timers are undone and reported as notices. Unfinished: now() tells how far it came.
+  Status advance(Ticks ticks);
+  Status reseed(uint64_t seed);
+
+  // Runs a snippet's code. Any fault of a timer on the way makes it fail, once it has run to its end; they are all in
+  // machine.reported. Code that may wait is undone only back to the start of the statement that failed.
+  Status run(const Chunk& entry, std::span<const Value> variables, Value& result);
+
+  // Batches and previews nest. A batch settles once, at its end, and is undone whole if that fails. A preview is
+  // always undone, and draws from a generator of its own.
+
+  Status begin_batch();
+  Status end_batch();
+  Status cancel_batch();
+  Status begin_preview();
+  Status end_preview();
+
+  // Notices. A watch gives one Changed notice for all that happened to its value since the last poll.
+
+  Status watch(Value entity, Id member);
+  Status unwatch(Value entity, Id member);
+  bool poll(Notice& notice);  // Its arguments, state.notices.arguments_of, last until the next call.
+  [[nodiscard]] const Diagnostic* reported_fault(const Notice& notice) const;
+
+  // The whole state. Only `hash` may be called inside a batch or a preview.
+
+  Status hash(uint64_t& out);
+  Status take_snapshot(Snapshot& snapshot);
+  Status restore(const Snapshot& snapshot);
+  Status save(std::string& bytes);
+  Status save_entity(Value entity, std::string& bytes);  // Links and sources to other entities become none.
+
+  // `dropped` lists what did not fit, whether that made the load fail or not.
+  Status load(std::string_view bytes, const LoadOptions& options, std::vector<std::string>& dropped);
+  Status load_entity(std::string_view bytes, const LoadOptions& options, Value& entity,
+                     std::vector<std::string>& dropped);
+
+  // Moves the world to other rules, keeping its handles, timers and watches. Ids must be looked up again.
+  Status reload(std::shared_ptr<const Pack> pack, const LoadOptions& options, std::vector<std::string>& dropped);
+
+  // For the tools, which branch with state.open, rewind and roll_back, and set the machine's hooks. Any call above
+  // may be made while they hold a bookmark.
+  State state;
+  Machine machine;
+
+ private:
+  Status get_uncached(Value entity, Id member, Value& value);
+
+  std::shared_ptr<const Pack> pack_;
+  const MemberLayout* members_ = nullptr;
+  Id member_count_ = 0;
+};
+
+}  // namespace sw

@@ -1,0 +1,40 @@
+// CSV sheets, as spreadsheets really save them.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/diagnostics.h"
+
+namespace sw::syntax {
+
+struct Cell {
+  std::string text;  // Without quotes or surrounding spaces.
+  Place place;       // The same stretch of the source.
+};
+
+struct Sheet {
+  std::vector<Cell> header;             // Names in lower case, with underscores for spaces.
+  std::vector<std::vector<Cell>> rows;  // Each as long as the header. Blank rows are left out.
+  char separator = ',';
+  bool decimal_commas = false;  // Some cell, such as `1,5`, can only be read with a decimal comma,
+  bool decimal_points = false;  // or, such as `1.5`, only with a point.
+
+  // The position of a column, or npos.
+  [[nodiscard]] size_t column(std::string_view name) const;
+};
+
+// `source` holds decoded text; see decode_text. The header is the first row that has all of the `wanted` columns, so
+// a title above it is skipped. The separator may be a comma, a semicolon or a tab. False after an error.
+bool read_sheet(const Source& source, std::span<const std::string_view> wanted, Sheet& sheet, Diagnostics& diagnostics);
+
+// A cell as the rules language would write it: `1,5` gives `1.5` and `TRUE` gives `true`. A number that could be read
+// in two ways is an error, and gives an empty string.
+std::string cell_formula(const Sheet& sheet, const Cell& cell, Diagnostics& diagnostics);
+
+// How a header is compared with a name: lower case, with underscores for spaces and hyphens.
+std::string column_name(std::string_view heading);
+
+}  // namespace sw::syntax
