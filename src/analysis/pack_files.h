@@ -1,0 +1,43 @@
+// From what a user calls a pack, such as "mods/hard.stat" or "demo@base+hard", to the loaded pack.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "analysis/problems.h"
+#include "load/pack.h"
+
+namespace sw {
+
+struct PackAddress {
+  FileRequest entry;
+  Selection selection;
+};
+
+// Reads bundled packs from the program itself, and other files from memory or else from the host.
+class PackFiles : public Loader {
+ public:
+  using Texts = std::map<std::string, std::string>;
+
+  // Without a `host`, nothing but bundled packs can be read.
+  explicit PackFiles(Loader* host = nullptr) : host_(host) {}
+  explicit PackFiles(const Texts& texts);
+
+  bool read(const FileRequest& request, std::string& bytes, std::string& problem) override;
+  std::vector<std::string> bundled_names() override;
+
+  // A file wins over a folder, and a folder over a bundled pack. Finding none is a wrong call.
+  std::optional<PackAddress> locate(const std::string& name, Problems& problems);
+
+  // Null after an error. Warnings are added too. The last few packs are remembered while their files stay the same.
+  std::shared_ptr<const Pack> open(const PackAddress& address, Problems& problems);
+  std::shared_ptr<const Pack> open(const std::string& name, Problems& problems);
+
+ private:
+  Loader* host_ = nullptr;
+  Texts texts_;
+};
+
+}  // namespace sw

@@ -1,0 +1,52 @@
+// One request on its way to a reply, as a command sees it.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "analysis/pack_files.h"
+#include "analysis/session.h"
+#include "api/tools/command.h"
+#include "api/tools/tools.h"
+#include "report/style.h"
+
+namespace sw {
+
+class Call {
+ public:
+  Call(const Json& request, const ToolsHost& host, Json& reply_in);
+
+  // The request has been checked against the command's options, so these cannot fail.
+  [[nodiscard]] bool has(std::string_view option) const;
+  [[nodiscard]] bool flag(std::string_view option) const;
+  [[nodiscard]] std::string text(std::string_view option, std::string_view otherwise = {}) const;
+  [[nodiscard]] std::vector<std::string> texts(std::string_view option) const;
+  [[nodiscard]] uint64_t count(std::string_view option, uint64_t otherwise = 0) const;
+  [[nodiscard]] double number(std::string_view option, double otherwise = 0) const;
+
+  // One of the command's formats, or empty if only data is wanted.
+  [[nodiscard]] const std::string& format() const { return format_; }
+
+  // Adds to the reply's `text`, if a format was asked for. The command line prints it even after a failure.
+  void print(std::string_view rendered);
+
+  // Each gives null after an error. Only `check` and `test` pass on a pack's warnings.
+  std::shared_ptr<const Pack> open_pack(std::string_view option = "pack");
+  std::unique_ptr<Session> open_session();
+
+  // From `let`, `do`, `who`, `after` and `seed`. A malformed `let` is a wrong call.
+  Setup setup();
+
+  Json& reply;  // An object. The dispatcher adds `ok`, `exit_code`, `text` and `diagnostics`.
+  Problems problems;
+  PackFiles files;
+  Progress progress;  // With `threads` applied.
+  Style style;
+
+ private:
+  const Json& request_;
+  std::string format_;
+};
+
+}  // namespace sw

@@ -1,0 +1,28 @@
+// Text for a terminal.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace sw {
+
+enum class Ink : uint8_t { Plain, Bold, Dim, Good, Bad, Warning, Accent };
+
+struct Style {
+  bool colour = false;
+
+  // The text made printable, in colour if that is on.
+  [[nodiscard]] std::string paint(Ink ink, std::string_view text) const;
+};
+
+// Control characters become spaces, so that a label can neither break a line nor talk to the terminal.
+std::string printable(std::string_view text);
+
+// In terminal columns.
+size_t display_width(std::string_view text);
+
+// "1 test", "3 tests".
+std::string counted(size_t count, std::string_view noun);
+
+}  // namespace sw

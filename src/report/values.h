@@ -1,0 +1,20 @@
+// Values for people to read at a glance. format_value, in rules/describe.h, keeps all the digits that matter.
+#pragma once
+
+#include <string>
+
+#include "rules/describe.h"
+#include "runtime/explain.h"
+
+namespace sw {
+
+// Four significant digits, and never fewer than two decimals' worth: "28.03", "1.602", "1234.57", "0.000125".
+std::string brief_number(double value);
+
+// As format_value, but numbers are brief unless the display fixes their decimals.
+std::string brief_value(const Rules& rules, Type type, Value value, Display display = {});
+
+// "3 to 12" for a range; one value otherwise.
+std::string brief_extent(const Rules& rules, Type type, const Extent& extent, Display display = {});
+
+}  // namespace sw
