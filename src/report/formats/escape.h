@@ -6,21 +6,15 @@
 
 namespace sw {
 
-// Line ends and other control characters become spaces, so that a label can neither break a row nor steer a terminal.
-std::string one_line(std::string_view text);
-
 // A whole cell of text. One that a spreadsheet would run gets a leading apostrophe, so do not pass numbers.
 std::string csv_cell(std::string_view text);
 
-// These are safe anywhere in a line: in a heading, an item or a cell.
+// These are safe anywhere in a line: in a heading, an item or a cell. Line ends become spaces.
 std::string markdown_text(std::string_view text);
 std::string wiki_text(std::string_view text);
 
 // Safe in elements and in attributes.
 std::string xml_text(std::string_view text);
-
-// How many columns of a terminal the text takes.
-size_t display_width(std::string_view text);
 
 // The text, cut to `width` columns with an ellipsis if it is wider.
 std::string shorten(std::string_view text, size_t width);

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "report/formats/escape.h"
+#include "report/style.h"
 
 namespace sw {
 namespace {
