@@ -152,7 +152,8 @@ typedef struct sw_load_options {
   void* user;
 } sw_load_options;
 
-// These give rules even if loading fails, to carry the diagnostics. `path` is a file, or a folder with a pack.stat.
+// These give rules even if loading fails, to carry the diagnostics. `path` is a .stat file, or a folder with a
+// pack.stat.
 SW_API sw_rules* sw_rules_load(sw_string path, const sw_load_options* options);
 SW_API sw_rules* sw_rules_parse(sw_string text, const sw_load_options* options);
 
@@ -178,10 +179,10 @@ SW_API const sw_rules_info* sw_rules_about(const sw_rules* rules);
 // The sorts of declaration. The comment says what `owner` means to sw_find and sw_list; otherwise it is 0.
 typedef int32_t sw_sort;
 enum {
-  SW_KIND = 1,  // A kind: itself and its descendants. "entity" and "world" always exist.
-  SW_PRESET = 2,
+  SW_KIND = 1,       // A kind: itself and its descendants. "entity" and "world" always exist.
+  SW_PRESET = 2,     // A kind: the presets of it and its descendants.
   SW_MEMBER = 3,     // A kind: its members, inherited ones too. With 0, sw_find takes the one member of that name.
-  SW_EFFECT = 4,     // An effect: its family.
+  SW_EFFECT = 4,     // An effect: those of its family that can be applied.
   SW_PARAMETER = 5,  // An effect, event, action, function or member. Each effect also answers to "stacks".
   SW_EVENT = 6,
   SW_ACTION = 7,
@@ -452,7 +453,7 @@ typedef struct sw_notice {
 SW_API sw_status sw_watch(sw_world* world, sw_entity entity, sw_id member);
 SW_API sw_status sw_unwatch(sw_world* world, sw_entity entity, sw_id member);
 
-// The oldest notice, good until the next sw_poll, or NULL if there is none.
+// The oldest notice, good until the next sw_poll. NULL if there is none, and inside a batch or a preview.
 SW_API const sw_notice* sw_poll(sw_world* world);
 
 // ---- Explanations ---------------------------------------------------------------------------------------------------

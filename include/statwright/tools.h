@@ -9,19 +9,24 @@
 extern "C" {
 #endif
 
-// Called now and then during long work, on the thread that made the call. `fraction` runs from 0 to 1, or is negative
-// if the end is not known. Give false to cancel.
-typedef bool sw_progress_fn(void* user, sw_string stage, double fraction);
+// Called now and then during long work, on the thread that made the call. `total` is 0 if the end is not known. Give
+// false to cancel.
+typedef bool sw_progress_fn(void* user, sw_string doing, double done, double total);
 
 typedef struct sw_tools_options {
   uint32_t size;
+  uint32_t threads;  // The most to use. By default, one for each core.
   sw_progress_fn* progress;
   void* user;
+
+  // Lets a request's `pack` be a path, read as sw_rules_load would with these options. By default a request can use
+  // only the bundled packs and the `files` that it brings.
+  const sw_load_options* files;
 } sw_tools_options;
 
-// Takes a JSON request and gives a JSON reply, with the command line's names and keys:
+// Takes a JSON request and gives a JSON reply, with the command line's names and keys; see docs/json.md.
 //
-//   {"command": "eval", "pack": "rules.stat", "formula": "1 + 2"}
+//   {"command": "odds", "files": {"a.stat": ""}, "pack": "a.stat", "formula": "3d6"}
 //
 // Any failure, a wrong request included, is a reply too. The reply ends in a zero byte, and is yours to free; it is
 // NULL only if memory ran out. `options` may be NULL. Any number of threads may call this at once.
