@@ -5,7 +5,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 # shellcheck disable=SC2034  # Read by the scripts that source this one.
 {
-  lint_stages=(format layers shell python tidy)
+  lint_stages=(format layers shell python lua tidy)
   test_stages=(native sanitize threads packaging determinism csharp web fuzz)
 }
 
@@ -47,6 +47,11 @@ stage_python() {
   ruff check
   ruff format --check
   files '*.py' | xargs -d '\n' mypy --strict --cache-dir build/mypy
+}
+
+stage_lua() {
+  need_apt lua-check
+  files '*.lua' | xargs -d '\n' luacheck --quiet --no-color
 }
 
 stage_tidy() {
