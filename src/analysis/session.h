@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/odds/odds.h"
 #include "analysis/problems.h"
 #include "analysis/progress.h"
 #include "load/snippet.h"
@@ -21,6 +22,9 @@ struct Setup {
   WorldOptions world;
 };
 
+// The NAME of a step that reads `let NAME = FORMULA`; empty for any other.
+std::string_view name_bound_by(std::string_view step);
+
 class Session {
  public:
   // Null after an error. The progress is for `odds()` and `mean()`.
@@ -35,8 +39,11 @@ class Session {
   [[nodiscard]] const Pack& pack() const { return world_->pack(); }
   [[nodiscard]] const Rules& rules() const { return world_->rules(); }
 
-  // The entity that `who` made, or none.
+  [[nodiscard]] OddsExplorer& explorer() { return explorer_; }
+
+  // The entity that `who` made, or none, and the title of its preset or kind.
   [[nodiscard]] Value self() const;
+  [[nodiscard]] const std::string& title() const { return title_; }
 
   // Every name, `self` among them, and their values in the same order.
   [[nodiscard]] const std::vector<SnippetRequest::Variable>& variables() const { return variables_; }
@@ -60,10 +67,17 @@ class Session {
   bool check(Status status, Problems& problems);
 
  private:
-  bool carry_out(const Setup& setup, Problems& problems);
+  struct Task;
+
+  static std::unique_ptr<Session> make(std::shared_ptr<const Pack> pack, const WorldOptions& options,
+                                       Problems& problems);
+  bool carry_out(std::vector<Task> tasks, Problems& problems);
+  bool carry_out(const Task& task, const Snippet& snippet, Problems& problems);
+  bool wait(const std::string& duration, Problems& problems);
 
   std::unique_ptr<World> world_;
-  std::unique_ptr<Explorer> explorer_;
+  OddsExplorer explorer_;
+  std::string title_;
   WorldOptions options_;
   std::vector<SnippetRequest::Variable> variables_;
   std::vector<Value> values_;

@@ -4,7 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "base/diagnostics.h"
-#include "rules/rules.h"
+#include "runtime/explain.h"
 
 namespace sw {
 
@@ -15,6 +15,12 @@ Json number_json(double value);
 
 // A number, a bool, an enum member's name, a list of names for a set, and for a reference its type's name or null.
 Json value_json(const Rules& rules, Type type, Value value);
+
+// A value, or for a range its `low` and `high`.
+Json extent_json(const Rules& rules, Type type, const Extent& extent);
+
+// Null for `never`.
+Json time_json(Ticks ticks);
 
 // Adds `file`, `line` and `column`.
 void add_location(Json& object, const Location& location);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace sw {
 
@@ -24,5 +25,13 @@ size_t display_width(std::string_view text);
 
 // "1 test", "3 tests".
 std::string counted(size_t count, std::string_view noun);
+
+std::string lower_case(std::string_view text);
+
+// An empty item is left out.
+void add_to_list(std::string& list, std::string_view item, std::string_view separator = ", ");
+
+// A word that is too long keeps a line to itself.
+std::vector<std::string> wrap_words(std::string_view text, size_t width);
 
 }  // namespace sw

@@ -17,4 +17,13 @@ std::string brief_value(const Rules& rules, Type type, Value value, Display disp
 // "3 to 12" for a range; one value otherwise.
 std::string brief_extent(const Rules& rules, Type type, const Extent& extent, Display display = {});
 
+// "20 minutes left"; empty for `never`.
+std::string time_left(const Rules& rules, Ticks remaining);
+
+// "armor.stat:12", without the folders.
+std::string brief_location(const Location& location);
+
+// As the rules spell them: "input", "pool".
+std::string_view form_name(Form form);
+
 }  // namespace sw

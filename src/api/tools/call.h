@@ -24,6 +24,7 @@ class Call {
   [[nodiscard]] std::vector<std::string> texts(std::string_view option) const;
   [[nodiscard]] uint64_t count(std::string_view option, uint64_t otherwise = 0) const;
   [[nodiscard]] double number(std::string_view option, double otherwise = 0) const;
+  [[nodiscard]] PackFiles::Texts file_texts(std::string_view option) const;
 
   // One of the command's formats, or empty if only data is wanted.
   [[nodiscard]] const std::string& format() const { return format_; }

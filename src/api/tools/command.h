@@ -1,6 +1,7 @@
 // A command, described as data. The one description checks JSON requests and builds the command line.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,7 @@ struct Option {
     Texts,  // Repeatable. In a request: a list of strings, or one string.
     Count,  // A whole number, 0 or more.
     Number,
+    Files,  // Path to text. Only for requests: the command line has no such flag.
   };
   enum Use : uint8_t { Optional, Required, Argument, OptionalArgument };  // Arguments go by position.
 

@@ -1,0 +1,7 @@
+statwright_require(CLI11)
+statwright_sources(sources .)
+add_executable(statwright_cli ${sources})
+set_target_properties(statwright_cli PROPERTIES OUTPUT_NAME statwright)
+statwright_target(statwright_cli)
+target_compile_definitions(statwright_cli PRIVATE STATWRIGHT_VERSION_TEXT="${PROJECT_VERSION}")
+target_link_libraries(statwright_cli PRIVATE statwright::tools CLI11::CLI11)

@@ -1,0 +1,171 @@
+#include "arguments.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <map>
+
+#include "base/text.h"
+#include "report/style.h"
+#include "terminal.h"
+
+namespace sw::cli {
+namespace {
+
+constexpr int wrong_call = 2;
+
+// CLI11's own notes on each flag, such as REQUIRED and its type, only repeat the usage line.
+class HelpFormatter : public CLI::Formatter {
+ public:
+  HelpFormatter() {
+    column_width(26);
+    label("SUBCOMMAND", "COMMAND");
+    label("Positionals", "Arguments");
+  }
+
+  std::string make_option_opts(const CLI::Option* option) const override {
+    if (option->get_positional() || option->get_type_name().empty()) return {};
+    return " " + option->get_type_name();
+  }
+
+  std::string make_option_usage(const CLI::Option* option) const override {
+    const std::string name = make_option_name(option, true) + (option->get_expected_max() > 1 ? "..." : "");
+    return option->get_required() ? name : "[" + name + "]";
+  }
+};
+
+std::string example_footer(std::string_view example) {
+  std::string footer = "Example:\n  ";
+  for (const char c : example) footer += c == '\n' ? std::string("\n  ") : std::string(1, c);
+  return footer;
+}
+
+class Parser {
+ public:
+  Parser() : app_("Statwright: a game's character stats, from one readable rules file.", "statwright") {
+    app_.formatter(std::make_shared<HelpFormatter>());
+    app_.set_help_flag("-h,--help", "Show this help");
+    app_.set_version_flag("--version", "statwright " STATWRIGHT_VERSION_TEXT, "Show the version");
+    app_.require_subcommand(1);
+    for (const Command& command : commands()) add_command(command);
+    app_.footer(example_footer("statwright new mygame\nstatwright explain --help"));
+  }
+
+  std::optional<Arguments> parse(int argc, char** argv, int& exit_code) {
+    exit_code = wrong_call;
+    std::vector<std::string> words(argv + 1, argv + argc);
+    if (words.empty()) {
+      print_error(app_.help());
+      return std::nullopt;
+    }
+    if (words[0] == "help") {
+      words.erase(words.begin());
+      words.emplace_back("--help");
+    }
+    const Command* command = find_command(words[0]);
+    if (!command && !words[0].starts_with('-')) return std::nullopt;
+
+    try {
+      app_.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+    } catch (const CLI::ParseError& error) {
+      if (error.get_exit_code() == 0) {
+        exit_code = app_.exit(error);
+      } else {
+        report_mistake(error.what(), command, words);
+      }
+      return std::nullopt;
+    }
+    if (!command) {
+      report_mistake("the command must come first", nullptr, words);
+      return std::nullopt;
+    }
+    return collect(*command, *app_.get_subcommands().front());
+  }
+
+ private:
+  void add_command(const Command& command) {
+    CLI::App& sub = *app_.add_subcommand(std::string(command.name), std::string(command.summary));
+    sub.group("Commands")->footer(example_footer(command.example));
+    for (const Option& option : command.options) {
+      if (option.type != Option::Files) options_[add_option(sub, option)] = &option;
+    }
+    std::vector<std::string_view> formats = command.formats;
+    formats.emplace_back("json");
+    CLI::Option* format = add_option(sub, {"format", Option::Text, "FORMAT", "Print as " + list_names(formats)});
+    if (command.formats.size() == 1) format->group("");
+    add_option(sub, {"json", Option::Flag, "", "Print the reply as JSON"})->excludes(format);
+  }
+
+  static CLI::Option* add_option(CLI::App& sub, const Option& option) {
+    const std::string name = option.positional() ? std::string(option.placeholder) : join("--", option.name);
+    if (option.type == Option::Flag)
+      return sub.add_flag(name)->description(std::string(option.help))->disable_flag_override();
+    CLI::Option* added = sub.add_option(name)->description(std::string(option.help));
+    added->type_name(std::string(option.placeholder))->required(option.required());
+    if (option.type == Option::Texts) {
+      added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+      if (option.positional()) added->expected(1, -1)->allow_extra_args();
+    }
+    return added;
+  }
+
+  // Reports a word that is neither a command nor a flag.
+  static const Command* find_command(const std::string& word) {
+    Suggestion suggestion(word);
+    for (const Command& command : commands()) {
+      if (command.name == word) return &command;
+      suggestion.consider(command.name);
+    }
+    if (!word.starts_with('-')) {
+      print_problem(join("there is no command ", quote(word)), suggestion.hint("`statwright --help` lists them"));
+    }
+    return nullptr;
+  }
+
+  void report_mistake(std::string message, const Command* command, const std::vector<std::string>& words) const {
+    std::string hint = join("see `statwright ", command ? join(command->name, " ") : "", "--help`");
+    const std::vector<std::string> extras = app_.remaining(true);
+    if (command && !extras.empty() && extras[0].starts_with("--")) {
+      const std::string flag = extras[0].substr(0, extras[0].find('='));
+      Suggestion suggestion(flag);
+      suggestion.consider("--json");
+      for (const Option& option : command->options) {
+        if (!option.positional()) suggestion.consider(join("--", option.name));
+      }
+      message = join(quote(command->name), " has no flag ", quote(flag));
+      hint = suggestion.hint(hint);
+    } else if (command && !extras.empty()) {
+      message = join(quote(command->name), " did not expect ", quote(extras[0]));
+      hint = extras[0].starts_with('-') ? "put `--` before a formula that starts with a minus"
+                                        : "put a formula with spaces in it inside quotes; " + hint;
+    } else if (!command && words[0] != "--") {
+      message = join("expected a command, not ", quote(words[0]));
+    }
+    print_problem(message, hint);
+  }
+
+  [[nodiscard]] Arguments collect(const Command& command, const CLI::App& sub) const {
+    Arguments arguments{&command, {}, std::string(command.formats.front())};
+    if (sub.count("--format") > 0) arguments.format = sub.get_option("--format")->results().front();
+    if (sub.count("--json") > 0) arguments.format = "json";
+    std::map<const CLI::Option*, size_t> taken;
+    for (const CLI::Option* parsed : sub.parse_order()) {
+      const auto option = options_.find(parsed);
+      const size_t position = taken[parsed]++;
+      if (option == options_.end() || position >= parsed->results().size()) continue;
+      arguments.given.push_back({option->second, parsed->results()[position]});
+    }
+    return arguments;
+  }
+
+  CLI::App app_;
+  std::map<const CLI::Option*, const Option*> options_;
+};
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int argc, char** argv, int& exit_code) {
+  return Parser().parse(argc, argv, exit_code);
+}
+
+}  // namespace sw::cli

@@ -1,0 +1,26 @@
+// Reading the command line.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "api/tools/command.h"
+
+namespace sw::cli {
+
+struct Arguments {
+  struct Given {
+    const Option* option;
+    std::string text;
+  };
+
+  const Command* command = nullptr;
+  std::vector<Given> given;  // In the order that they were typed.
+  std::string format;        // "json" for --json.
+};
+
+// Nothing if all that there was to do is done, such as printing help or a mistake; then `exit_code` is set.
+std::optional<Arguments> parse_arguments(int argc, char** argv, int& exit_code);
+
+}  // namespace sw::cli

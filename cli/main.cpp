@@ -1,0 +1,88 @@
+// The command line turns its arguments into a request for the tools' one call, and prints the reply.
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "analysis/session.h"
+#include "api/tools/tools.h"
+#include "arguments.h"
+#include "base/text.h"
+#include "hooks.h"
+#include "terminal.h"
+
+namespace sw::cli {
+namespace {
+
+// What is not a number stays text, for the call to complain about.
+Json number_from(const std::string& typed) {
+  std::string digits = typed;
+  std::erase(digits, '_');
+  Json number = Json::parse(digits, nullptr, false);
+  return number.is_number() ? number : Json(typed);
+}
+
+Json request_for(const Arguments& arguments) {
+  Json request{{"command", arguments.command->name}, {"format", arguments.format}};
+  request["colour"] = arguments.format != "json" && (wants_colour(stdout) || wants_colour(stderr));
+  for (const auto& [option, text] : arguments.given) {
+    const std::string key(option->name);
+    if (key == options::let.name && request.contains("do") && !name_bound_by("let " + text).empty()) {
+      // A request runs all of `let` before `do`, so a later name joins the statements to keep its turn.
+      request["do"].push_back("let " + text);
+    } else if (option->type == Option::Texts) {
+      request[key].push_back(text);
+    } else if (option->type == Option::Flag) {
+      request[key] = true;
+    } else {
+      request[key] = option->type == Option::Text ? Json(text) : number_from(text);
+    }
+  }
+  return request;
+}
+
+Json ask(const Command& command, const Json& request) {
+  FolderLoader disk;
+  ProgressBar bar;
+  ToolsHost host{&disk, {}};
+  host.progress.on_report = [&](std::string_view doing, double done, double total) { bar.show(doing, done, total); };
+  if (command.interruptible) {
+    catch_interrupt();
+    host.progress.is_cancelled = interrupted;
+  }
+  Json reply = answer_request(request, host);
+  bar.erase();
+  return reply;
+}
+
+int run_arguments(const Arguments& arguments) {
+  Json request = request_for(arguments);
+  if (const int exit_code = prepare(request); exit_code != 0) return exit_code;
+  const Json reply = ask(*arguments.command, request);
+
+  // Diagnostics come first, so that a summary is the last line even where both streams are shown together.
+  for (const Json& diagnostic : reply["diagnostics"]) print_error(diagnostic["text"].get<std::string>());
+
+  const bool has_files = reply.contains("files") && reply["files"].is_object();
+  if (has_files && !write_files(reply["files"], arguments.command->name != "new")) return 1;
+
+  std::string result = arguments.format == "json" ? dump(reply, 2) + "\n" : reply.value("text", "");
+  if (request["colour"] == true && !wants_colour(stdout)) result = without_colour(result);
+  if (print_result(result)) return reply["exit_code"].get<int>();
+  print_problem("the result could not be written");
+  return 1;
+}
+
+}  // namespace
+}  // namespace sw::cli
+
+int main(int argc, char** argv) {
+  sw::cli::prepare_terminal();
+  try {
+    int exit_code = 0;
+    const std::optional<sw::cli::Arguments> arguments = sw::cli::parse_arguments(argc, argv, exit_code);
+    return arguments ? sw::cli::run_arguments(*arguments) : exit_code;
+  } catch (const std::exception& exception) {
+    sw::cli::print_problem(sw::join("could not finish: ", exception.what()));
+    return 1;
+  }
+}

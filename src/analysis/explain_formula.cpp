@@ -1,0 +1,136 @@
+#include "analysis/explain_formula.h"
+
+#include <algorithm>
+#include <map>
+
+namespace sw {
+namespace {
+
+Status run_part(Session& session, Snippet& snippet, const Expr& part, Value& value) {
+  return session.world().run(snippet.lower_part(session.pack(), part), session.values(), value);
+}
+
+// `operands` are the entity, then any context.
+Status explain_member(World& world, Id member, std::span<const Value> operands, int depth, Explanation& out) {
+  std::vector<Argument> context;
+  for (size_t i = 1; i < operands.size(); ++i) context.push_back({static_cast<Id>(i - 1), operands[i]});
+  return world.explain(operands[0], member, context, depth, out);
+}
+
+// Finds the members that a formula reads, also inside the functions that it calls. One that cannot be read lies in a
+// branch that was not taken, and is left out.
+class MemberFinder {
+ public:
+  MemberFinder(Session& session, Snippet& snippet, int depth) : session_(session), snippet_(snippet), depth_(depth) {}
+
+  std::vector<Reading> find() {
+    visit(*snippet_.formula, nullptr);
+    return std::move(readings_);
+  }
+
+ private:
+  // The known parameters of the function that is being looked into; null in the formula itself.
+  using Known = std::map<const Local*, Value>;
+
+  std::optional<Value> value_of_part(const Expr& expr, const Known* known) {
+    Value value = 0;
+    if (expr.node == Node::Constant) return expr.value;
+    if (expr.node == Node::World) return session_.world().world_entity();
+    if (!known) {
+      if ((expr.does & (does::draw | does::wait)) != 0) return std::nullopt;
+      return run_part(session_, snippet_, expr, value) == Status::Ok ? std::optional(value) : std::nullopt;
+    }
+    if (expr.node == Node::Local && known->contains(expr.local)) return known->at(expr.local);
+    if (expr.node == Node::Member && expr.operands.size() == 1) {
+      const std::optional<Value> entity = value_of_part(expr[0], known);
+      if (entity && session_.world().get(*entity, expr.id, value) == Status::Ok) return value;
+    }
+    return std::nullopt;
+  }
+
+  void visit(const Expr& expr, const Known* known) {
+    // These have variables of their own, or do more than read.
+    if (expr.node == Node::Query || expr.node == Node::Mean || expr.node == Node::Create) return;
+    if (expr.node == Node::Member) {
+      add_member(expr, known);
+      return;
+    }
+    for (const Expr* operand : expr.operands) {
+      if (operand) visit(*operand, known);
+    }
+    if (expr.node != Node::Call) return;
+    const Function& function = session_.rules().functions[expr.id];
+    Known parameters;
+    for (size_t i = 0; i < function.parameters.size(); ++i) {
+      if (const auto value = value_of_part(expr[i], known)) parameters[function.parameters[i].local] = *value;
+    }
+    visit(*function.body, &parameters);
+  }
+
+  void add_member(const Expr& expr, const Known* known) {
+    std::vector<Value> operands;
+    for (const Expr* operand : expr.operands) {
+      const std::optional<Value> value = value_of_part(*operand, known);
+      if (!value) return;
+      operands.push_back(*value);
+    }
+    const std::string text = expr.place.excerpt();
+    const bool repeated = std::any_of(readings_.begin(), readings_.end(), [&](const Reading& earlier) {
+      return earlier.text == text && (!known || bits_of(earlier.entity) == bits_of(operands[0]));
+    });
+    auto explanation = std::make_shared<Explanation>();
+    if (repeated || explain_member(session_.world(), expr.id, operands, depth_, *explanation) != Status::Ok) return;
+    const Member& member = session_.rules().members[expr.id];
+    readings_.push_back({.text = text,
+                         .type = member.type,
+                         .display = member.display,
+                         .value = explanation->value,
+                         .entity = operands[0],
+                         .member = expr.id,
+                         .context = explanation->context,
+                         .explanation = explanation});
+  }
+
+  Session& session_;
+  Snippet& snippet_;
+  int depth_;
+  std::vector<Reading> readings_;
+};
+
+}  // namespace
+
+std::optional<FormulaExplanation> explain_formula(Session& session, Snippet& formula, int depth, Problems& problems) {
+  const Expr& root = *formula.formula;
+  FormulaExplanation result{.type = formula.type};
+  Explanation& explanation = result.explanation;
+  if (root.node == Node::Member) {
+    std::vector<Value> operands(root.operands.size());
+    for (size_t i = 0; i < operands.size(); ++i) {
+      if (!session.check(run_part(session, formula, root[i], operands[i]), problems)) return std::nullopt;
+    }
+    if (!session.world().exists(operands[0])) {
+      problems.error("this is `none`, so there is nothing to explain", {}, root[0].place);
+      return std::nullopt;
+    }
+    if (!session.check(explain_member(session.world(), root.id, operands, depth, explanation), problems)) {
+      return std::nullopt;
+    }
+    return result;
+  }
+
+  // Looking comes first, and is undone, so that the formula and its parts see the same world.
+  if (!session.check(session.world().begin_preview(), problems)) return std::nullopt;
+  explanation.inputs = MemberFinder(session, formula, depth).find();
+  Value value = 0;
+  if (!session.check(session.world().end_preview(), problems) || !session.evaluate(formula, value, problems)) {
+    return std::nullopt;
+  }
+  const Expr& shown = root.node == Node::Call ? *session.rules().functions[root.id].body : root;
+  explanation.value = explanation.base = {value, value};
+  explanation.formula = shown.place.excerpt();
+  if (&shown != &root) explanation.location = Location(shown.place);
+  result.is_one_draw = (root.does & does::draw) != 0;
+  return result;
+}
+
+}  // namespace sw

@@ -1,0 +1,96 @@
+#include "analysis/test_runner.h"
+
+#include <map>
+
+#include "analysis/session.h"
+#include "base/text.h"
+
+namespace sw {
+namespace {
+
+// A pack's tests, and the other revisions and variants of it that they ask for.
+class TestSuite {
+ public:
+  struct Compiled {
+    std::shared_ptr<const Pack> pack;
+    std::shared_ptr<Snippet> snippet;  // Null after an error.
+  };
+
+  TestSuite(PackFiles& files, const PackAddress& address, std::shared_ptr<const Pack> pack)
+      : files_(files), entry_(address.entry), pack_(std::move(pack)) {}
+
+  Compiled compile(size_t position, Problems& problems) {
+    const Test& test = pack_->tests[position];
+    const std::shared_ptr<const Pack> pack = test.at ? rules_for(test, problems) : pack_;
+    if (!pack) return {};
+    const CompiledSnippet compiled = compile_test(*pack, pack->tests.at(position));
+    problems.add(compiled.diagnostics);
+    return {pack, compiled.snippet};
+  }
+
+ private:
+  std::shared_ptr<const Pack> rules_for(const Test& test, Problems& problems) {
+    const auto [other, is_new] = others_.try_emplace(test.at->to_string());
+    if (is_new) other->second = load(files_, entry_, *test.at);
+    for (Diagnostic diagnostic : other->second.diagnostics) {
+      if (diagnostic.severity != Severity::Error) continue;
+      if (diagnostic.location.line == 0) {
+        diagnostic.location = Location(test.place);
+      } else {
+        diagnostic.note(test.place, join("in the rules at ", quote(other->first), ", which this test asks for"));
+      }
+      problems.add(std::move(diagnostic));
+    }
+    return other->second.pack;
+  }
+
+  PackFiles& files_;
+  FileRequest entry_;
+  std::shared_ptr<const Pack> pack_;
+  std::map<std::string, Loaded> others_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Pack> check_pack(PackFiles& files, const PackAddress& address, Problems& problems) {
+  std::shared_ptr<const Pack> pack = files.open(address, problems);
+  if (!pack) return nullptr;
+  TestSuite suite(files, address, pack);
+  for (size_t i = 0; i < pack->tests.size(); ++i) {
+    if (problems.list().size() >= limits::diagnostics) {
+      problems.error(join("stopped at the limit of ", limits::diagnostics, " problems"));
+      break;
+    }
+    suite.compile(i, problems);
+  }
+  return pack;
+}
+
+std::vector<TestResult> run_tests(PackFiles& files, const PackAddress& address,
+                                  const std::function<bool(const Test&)>& filter, const Progress& progress,
+                                  Problems& problems) {
+  const std::shared_ptr<const Pack> pack = files.open(address, problems);
+  if (!pack) return {{.name = join(address.entry.path, " does not load")}};
+
+  TestSuite suite(files, address, pack);
+  std::vector<TestResult> results;
+  for (size_t i = 0; i < pack->tests.size(); ++i) {
+    const Test& test = pack->tests[i];
+    if (!filter(test)) continue;
+    progress.report("tests", static_cast<double>(i), static_cast<double>(pack->tests.size()));
+    if (progress.cancelled()) {
+      problems.error("the tests were cancelled");
+      break;
+    }
+    Problems own;
+    if (const TestSuite::Compiled compiled = suite.compile(i, own); compiled.snippet) {
+      const std::unique_ptr<Session> session = Session::open(compiled.pack, {}, own, progress);
+      Value ignored = 0;
+      if (session) session->evaluate(*compiled.snippet, ignored, own);
+    }
+    results.push_back({test.name, Location(test.place), !own.failed(), own.list()});
+  }
+  return results;
+}
+
+}  // namespace sw

@@ -1,0 +1,106 @@
+#include "api/tools/call.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "syntax/lexer.h"
+
+namespace sw {
+namespace {
+
+const Json* find_option(const Json& request, std::string_view option) {
+  const auto found = request.find(std::string(option));
+  return found == request.end() || found->is_null() ? nullptr : &*found;
+}
+
+PackFiles files_for(const Json& request, const ToolsHost& host) {
+  const Json* given = find_option(request, "files");
+  return given ? PackFiles(given->get<PackFiles::Texts>()) : PackFiles(host.files);
+}
+
+}  // namespace
+
+Call::Call(const Json& request, const ToolsHost& host, Json& reply_in)
+    : reply(reply_in), files(files_for(request, host)), progress(host.progress), request_(request) {
+  style.colour = flag("colour");
+  if (text("format") != "json") format_ = text("format");
+  if (const uint64_t threads = count("threads"); threads != 0) {
+    progress.threads = static_cast<unsigned>(std::min<uint64_t>(threads, progress.threads ? progress.threads : 256));
+  }
+}
+
+bool Call::has(std::string_view option) const { return find_option(request_, option) != nullptr; }
+
+bool Call::flag(std::string_view option) const {
+  const Json* value = find_option(request_, option);
+  return value && value->get<bool>();
+}
+
+std::string Call::text(std::string_view option, std::string_view otherwise) const {
+  const Json* value = find_option(request_, option);
+  return value ? value->get<std::string>() : std::string(otherwise);
+}
+
+std::vector<std::string> Call::texts(std::string_view option) const {
+  const Json* value = find_option(request_, option);
+  if (!value) return {};
+  if (value->is_string()) return {value->get<std::string>()};
+  return value->get<std::vector<std::string>>();
+}
+
+uint64_t Call::count(std::string_view option, uint64_t otherwise) const {
+  const Json* value = find_option(request_, option);
+  return value ? value->get<uint64_t>() : otherwise;
+}
+
+double Call::number(std::string_view option, double otherwise) const {
+  const Json* value = find_option(request_, option);
+  return value ? value->get<double>() : otherwise;
+}
+
+PackFiles::Texts Call::file_texts(std::string_view option) const {
+  const Json* value = find_option(request_, option);
+  return value ? value->get<PackFiles::Texts>() : PackFiles::Texts();
+}
+
+void Call::print(std::string_view rendered) {
+  if (format_.empty()) return;
+  if (!reply.contains("text")) reply["text"] = "";
+  reply["text"].get_ref<std::string&>() += rendered;
+}
+
+std::shared_ptr<const Pack> Call::open_pack(std::string_view option) {
+  Problems found;
+  const std::optional<PackAddress> address = files.locate(text(option), problems);
+  std::shared_ptr<const Pack> pack = address ? files.open(*address, found) : nullptr;
+  if (!pack) problems.add(found.list());
+  return pack;
+}
+
+Setup Call::setup() {
+  Setup setup{.who = text("who"), .after = text("after"), .world = {.seed = count("seed")}};
+  for (const std::string& binding : texts("let")) setup.steps.push_back("let " + binding);
+  const size_t bindings = setup.steps.size();
+  for (std::string& statement : texts("do")) setup.steps.push_back(std::move(statement));
+
+  for (size_t i = 0; i < setup.steps.size(); ++i) {
+    const std::string_view name = name_bound_by(setup.steps[i]);
+    if (i < bindings && name.empty()) {
+      problems.wrong_call(join("--let needs a name and a value, not ", quote(setup.steps[i].substr(4))),
+                          "write it like --let 'foe=entity()'");
+    } else if (syntax::is_reserved(name)) {
+      problems.wrong_call(join(quote(name), " is a word of the language, and cannot be a name"));
+    }
+  }
+  return setup;
+}
+
+std::unique_ptr<Session> Call::open_session() {
+  const Setup wanted = setup();
+  if (problems.failed()) return nullptr;
+  std::shared_ptr<const Pack> pack = open_pack();
+  return pack ? Session::open(std::move(pack), wanted, problems, progress) : nullptr;
+}
+
+}  // namespace sw

@@ -1,0 +1,31 @@
+#include "api/tools/command.h"
+
+namespace sw {
+
+// Each is defined in the file of its name.
+Command packs_command();
+Command list_command();
+Command new_command();
+Command check_command();
+Command test_command();
+Command eval_command();
+Command show_command();
+Command explain_command();
+Command run_command();
+
+std::span<const Command> commands() {
+  static const std::vector<Command> all{
+      packs_command(),    // Looking around.
+      list_command(),     //
+      new_command(),      // Writing rules.
+      check_command(),    //
+      test_command(),     //
+      eval_command(),     // Asking about a character.
+      show_command(),     //
+      explain_command(),  //
+      run_command(),      //
+  };
+  return all;
+}
+
+}  // namespace sw

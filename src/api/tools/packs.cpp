@@ -1,0 +1,41 @@
+#include <nlohmann/json.hpp>
+
+#include "api/tools/call.h"
+#include "report/catalog.h"
+#include "report/text_table.h"
+
+namespace sw {
+namespace {
+
+void run_packs(Call& call) {
+  Json packs = Json::array();
+  TextTable table;
+  for (const std::string& name : call.files.bundled_names()) {
+    Problems found;
+    const std::shared_ptr<const Pack> pack = call.files.open(PackAddress{{name + "/pack.stat", true}, {}}, found);
+    if (!pack) {
+      call.problems.add(found.list());
+      continue;
+    }
+    packs.push_back(Json::object());
+    add_catalog_heading(packs.back(), *pack, CatalogFilter(""));
+
+    const Rules& rules = pack->rules;
+    std::string contents = counted(rules.members.size(), "stat") + ", " + counted(rules.effects.size(), "effect");
+    if (!pack->revisions.empty()) add_to_list(contents, counted(pack->revisions.size(), "revision"));
+    if (!pack->variants.empty()) add_to_list(contents, counted(pack->variants.size(), "variant"));
+    table.row({{name, Ink::Accent}, {rules.title, Ink::Bold}});
+    for (const std::string& line : wrap_words(rules.doc, 88)) table.row({{}, {line}});
+    table.row({{}, {contents, Ink::Dim}});
+  }
+  call.reply["packs"] = std::move(packs);
+  call.print(table.render(call.style));
+}
+
+}  // namespace
+
+Command packs_command() {
+  return {.name = "packs", .summary = "List the bundled packs", .example = "statwright packs", .run = run_packs};
+}
+
+}  // namespace sw

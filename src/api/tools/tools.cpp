@@ -1,0 +1,152 @@
+#include "api/tools/tools.h"
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+
+#include "api/tools/call.h"
+#include "base/text.h"
+
+namespace sw {
+namespace {
+
+constexpr std::array<Option, 3> general_options{
+    {{"command", Option::Text}, {"format", Option::Text}, {"colour", Option::Flag}}};
+
+// Copying and comparing JSON recurse, so depth is limited before anything is built.
+bool nests_too_deeply(std::string_view text) {
+  constexpr int most = 16;
+  int depth = 0;
+  bool in_string = false;
+  for (size_t i = 0; i < text.size() && depth <= most; ++i) {
+    const char c = text[i];
+    if (in_string && c == '\\') ++i;
+    if (c == '"') in_string = !in_string;
+    if (!in_string) depth += (c == '[' || c == '{') - (c == ']' || c == '}');
+  }
+  return depth > most;
+}
+
+bool holds_only_strings(const Json& value) {
+  return std::all_of(value.begin(), value.end(), [](const Json& item) { return item.is_string(); });
+}
+
+// What the value should have been, or empty if it is that.
+std::string_view unmet_type(Option::Type type, const Json& value) {
+  switch (type) {
+    case Option::Flag: return value.is_boolean() ? "" : "true or false";
+    case Option::Text: return value.is_string() ? "" : "text";
+    case Option::Texts: return !value.is_object() && holds_only_strings(value) ? "" : "a list of texts";
+    case Option::Number: return value.is_number() ? "" : "a number";
+    case Option::Files:
+      return value.is_object() && holds_only_strings(value) ? "" : "an object from each file's path to its text";
+    case Option::Count: break;
+  }
+  const bool whole = value.is_number_unsigned() || (value.is_number_integer() && value.get<int64_t>() >= 0);
+  return whole ? "" : "a whole number, 0 or more";
+}
+
+const Command* find_command(const Json& request, Problems& problems) {
+  const auto name = request.find("command");
+  const std::string typed = name != request.end() && name->is_string() ? name->get<std::string>() : "";
+  Suggestion suggestion(typed);
+  std::string names;
+  for (const Command& command : commands()) {
+    if (command.name == typed) return &command;
+    suggestion.consider(command.name);
+    add_to_list(names, command.name);
+  }
+  problems.wrong_call(typed.empty() ? "the request names no `command`" : join("there is no command ", quote(typed)),
+                      suggestion.hint("the commands are " + names));
+  return nullptr;
+}
+
+void check_options(const Command& command, const Json& request, Problems& problems) {
+  std::vector<Option> known = command.options;
+  known.insert(known.end(), general_options.begin(), general_options.end());
+  known.push_back({"files", Option::Files});
+
+  for (const auto& item : request.items()) {
+    const auto option = std::find_if(known.begin(), known.end(), [&](const Option& o) { return o.name == item.key(); });
+    if (option == known.end()) {
+      Suggestion suggestion(item.key());
+      for (const Option& candidate : known) suggestion.consider(candidate.name);
+      problems.wrong_call(join(quote(command.name), " takes no ", quote(item.key())), suggestion.hint());
+    } else if (const std::string_view wanted = unmet_type(option->type, item.value());
+               !wanted.empty() && !item.value().is_null()) {
+      constexpr size_t longest_quoted = 40;
+      const std::string given = dump(item.value());
+      problems.wrong_call(
+          join(quote(item.key()), " must be ", wanted, given.size() <= longest_quoted ? ", not " + given : ""));
+    }
+  }
+  for (const Option& option : command.options) {
+    const auto given = request.find(std::string(option.name));
+    if (option.required() && (given == request.end() || given->empty() || *given == "")) {
+      problems.wrong_call(join(quote(command.name), " needs ", quote(option.name)), std::string(option.help));
+    }
+  }
+  if (problems.failed() || !request.contains("format") || request["format"].is_null()) return;
+
+  std::vector<std::string_view> formats = command.formats;
+  formats.emplace_back("json");
+  const auto& format = request["format"].get_ref<const std::string&>();
+  if (std::find(formats.begin(), formats.end(), format) == formats.end()) {
+    problems.wrong_call(join(quote(command.name), " has no format ", quote(format)), "choose " + list_names(formats));
+  }
+}
+
+Json blank_reply() { return {{"ok", false}, {"exit_code", 0}}; }
+
+Json finish_reply(Json reply, const Problems& problems, bool colour = false) {
+  Json diagnostics = Json::array();
+  for (const Diagnostic& diagnostic : problems.list()) diagnostics.push_back(diagnostic_json(diagnostic, colour));
+  reply["ok"] = !problems.failed();
+  reply["exit_code"] = problems.exit_code();
+  reply["diagnostics"] = std::move(diagnostics);
+  return reply;
+}
+
+Json refuse_request(std::string message) {
+  Problems problems;
+  problems.wrong_call(std::move(message), R"(a request is an object in UTF-8, such as {"command": "packs"})");
+  return finish_reply(blank_reply(), problems);
+}
+
+Json answer_text(std::string_view text, const ToolsHost& host) {
+  if (nests_too_deeply(text)) return refuse_request("the request is nested too deeply");
+  const Json request = Json::parse(text, nullptr, false);
+  return request.is_discarded() ? refuse_request("the request is not valid JSON") : answer_request(request, host);
+}
+
+}  // namespace
+
+Json answer_request(const Json& request, const ToolsHost& host) {
+  if (!request.is_object()) return refuse_request("the request is not a JSON object");
+  Json reply = blank_reply();
+  Problems problems;
+  const Command* command = find_command(request, problems);
+  if (command) check_options(*command, request, problems);
+  if (problems.failed()) return finish_reply(reply, problems, request.value("colour", Json()) == true);
+
+  Call call(request, host, reply);
+  command->run(call);
+  return finish_reply(std::move(reply), call.problems, call.style.colour);
+}
+
+std::string call_tools(std::string_view request, const ToolsHost& host) {
+  // Nothing here throws on purpose, but the standard library does when memory or threads run out.
+#ifdef __cpp_exceptions
+  try {
+    return dump(answer_text(request, host));
+  } catch (const std::exception& exception) {
+    Problems problems;
+    problems.error(join("the tools could not finish: ", exception.what()));
+    return dump(finish_reply(blank_reply(), problems));
+  }
+#else
+  return dump(answer_text(request, host));
+#endif
+}
+
+}  // namespace sw

@@ -1,0 +1,25 @@
+// A character sheet.
+#pragma once
+
+#include <string>
+
+#include "analysis/character.h"
+#include "report/json.h"
+#include "report/style.h"
+
+namespace sw {
+
+std::string character_text(const Rules& rules, const Character& character, std::string_view title, const Style& style);
+void add_character(Json& object, const Rules& rules, const Character& character);
+
+// Parts that a timeline shares.
+Json stats_json(const Rules& rules, const Character& character);
+Json effect_json(const Rules& rules, const EffectReading& effect);
+
+// "level = 3, 2 stacks, 30 turns left". Parameters that have their default are left out unless `all_parameters`.
+std::string effect_state(const Rules& rules, const EffectReading& effect, bool all_parameters);
+
+// A phase's label or name, or else "phase 2".
+std::string phase_title(const Effect& effect, size_t phase);
+
+}  // namespace sw

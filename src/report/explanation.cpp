@@ -1,0 +1,238 @@
+#include "report/explanation.h"
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include "base/text.h"
+#include "report/text_table.h"
+#include "report/values.h"
+
+namespace sw {
+namespace {
+
+// One block: a heading, the base, and a row for each step and modifier.
+class Waterfall {
+ public:
+  Waterfall(const Rules& rules, const Explanation& explanation, Type type, const Style& style)
+      : rules_(rules), explanation_(explanation), type_(type), style_(style) {
+    if (explanation.member != no_id) member_ = &rules.members[explanation.member];
+    if (member_) display_ = member_->display;
+  }
+
+  std::string write(std::string_view title) {
+    std::string heading =
+        join(style_.paint(Ink::Bold, title), "  ", style_.paint(Ink::Accent, shown(explanation_.value)));
+    std::string about = context();
+    if (!explanation_.extents_exact) add_to_list(about, "an estimated range");
+    add_to_list(about, brief_location(explanation_.location));
+    if (!about.empty()) heading += "  " + style_.paint(Ink::Dim, join("(", about, ")"));
+    table_.line(heading);
+
+    add_base();
+    for (const StepLine& step : explanation_.steps) {
+      if (step.layer == no_id) add_contribution(step, step.label, {});
+      for (const ModifierLine& modifier : step.modifiers) add_modifier(step, modifier);
+    }
+    return table_.render(style_);
+  }
+
+ private:
+  static constexpr size_t detail_width = 52;
+
+  [[nodiscard]] std::string shown(const Extent& extent) const { return brief_extent(rules_, type_, extent, display_); }
+
+  [[nodiscard]] std::string context() const {
+    std::string out;
+    for (size_t i = 0; member_ && i < explanation_.context.size(); ++i) {
+      const Parameter& parameter = member_->context[i];
+      const Type type = parameter.local->domain.type;
+      add_to_list(out,
+                  join(parameter.name, " ", brief_value(rules_, type, explanation_.context[i], display_of(parameter))));
+    }
+    return out;
+  }
+
+  [[nodiscard]] std::string amount(Change change, const Extent& extent) const {
+    Display display = display_;
+    if (change == Change::Multiply || change == Change::Divide) display = {};
+    if (change == Change::Increase || change == Change::Reduce) display = {.percent = true};
+    display.decimals = -1;
+    return brief_extent(rules_, type_, extent, display);
+  }
+
+  static std::string_view sign_of(Change change) {
+    switch (change) {
+      case Change::Add:
+      case Change::Increase: return "+";
+      case Change::Subtract:
+      case Change::Reduce: return "-";
+      case Change::Multiply: return "×";
+      case Change::Divide: return "÷";
+      default: return spelling(change);
+    }
+  }
+
+  // What a formula read. If it is nothing but one name, the row shows that value already.
+  void add_readings(std::vector<std::string>& details, std::span<const Reading> inputs,
+                    std::string_view formula) const {
+    for (const Reading& input : inputs) {
+      const bool is_draw = !input.draw.empty();
+      if (input.text == formula && (!is_draw || input.draw == input.text)) continue;
+      std::string text = input.text == formula ? "" : input.text;
+      if (is_draw && input.draw != input.text) add_to_list(text, input.draw, " is ");
+      if (input.text != formula) {
+        add_to_list(text, brief_extent(rules_, input.type, input.value, input.display), is_draw ? ": " : " ");
+      }
+      details.push_back(std::move(text));
+    }
+  }
+
+  // The formula gets lines of its own, and the other details share theirs as far as they fit.
+  void add_row(std::vector<TextTable::Cell> cells, const std::string& formula, const std::vector<std::string>& details,
+               const Location& location) {
+    std::vector<TextTable::Cell> lines;
+    for (std::string& line : wrap_words(formula, detail_width)) lines.push_back({std::move(line), cells[2].ink});
+    const size_t formula_lines = lines.size();
+    for (const std::string& detail : details) {
+      if (lines.size() > formula_lines &&
+          display_width(lines.back().text) + display_width(detail) + 2 <= detail_width) {
+        add_to_list(lines.back().text, detail);
+        continue;
+      }
+      for (std::string& line : wrap_words(detail, detail_width)) lines.push_back({std::move(line), Ink::Dim});
+    }
+    cells.push_back(lines.empty() ? TextTable::Cell{} : lines[0]);
+    const bool same_file = location.line != 0 && location.file == explanation_.location.file;
+    cells.push_back({same_file ? join("line ", location.line) : brief_location(location), Ink::Dim});
+    table_.row(std::move(cells));
+    for (size_t i = 1; i < lines.size(); ++i) table_.row({{}, {}, {}, lines[i]});
+  }
+
+  void add_base() {
+    const std::string base = shown(explanation_.base);
+    std::vector<std::string> details;
+    add_readings(details, explanation_.inputs, explanation_.formula);
+    const bool is_stored = member_ && explanation_.formula.empty();
+    const std::string_view label = !member_ ? "formula" : is_stored ? "stored" : "base";
+    add_row({{base, Ink::Accent}, {}, {std::string(label)}}, explanation_.formula == base ? "" : explanation_.formula,
+            details, {});
+  }
+
+  void add_contribution(const Contribution& line, const std::string& label, std::vector<std::string> remarks) {
+    const std::string figure = line.applied ? amount(line.change, line.amount) : "";
+    const bool is_figure = line.applied ? line.formula == figure : is_plain_figure(line.formula);
+    std::string formula = is_figure ? "" : line.formula;
+    std::string operation(sign_of(line.change));
+    add_to_list(operation, line.applied ? figure : is_figure ? line.formula : "?", " ");
+    // The first column has the result already.
+    if (line.change == Change::Set && !is_figure) operation = "=";
+    if (!line.condition.empty()) add_to_list(formula, "when " + line.condition, " ");
+
+    std::vector<std::string> details;
+    add_readings(details, line.inputs, line.applied ? line.formula : "");
+    if (!line.applied) details.push_back(line.why_not);
+    details.insert(details.end(), remarks.begin(), remarks.end());
+    std::erase(details, "");
+    const Ink ink = line.applied ? Ink::Plain : Ink::Dim;
+    add_row({{line.applied ? shown(line.after) : "-", line.applied ? Ink::Accent : Ink::Dim},
+             {operation, ink},
+             {label.empty() ? line.name : label, ink}},
+            formula, details, line.location);
+  }
+
+  static bool is_plain_figure(std::string_view formula) {
+    return formula == "true" || formula == "false" ||
+           formula.find_first_not_of("0123456789_.%-") == std::string_view::npos;
+  }
+
+  void add_modifier(const StepLine& layer, const ModifierLine& modifier) {
+    std::vector<std::string> remarks;
+    const Layer& declared = rules_.layers[layer.layer];
+    std::string place = layer.layer < standard_layers ? "" : "in " + declared.name;
+    if (modifier.applied && modifier.rank >= 0 && (declared.each || declared.strongest_first)) {
+      add_to_list(place, join("rank ", modifier.rank), " at ");
+    }
+    if (modifier.applied && declared.each) {
+      const Change sort = modifier.change == Change::Set ? Change::Add : modifier.change;
+      place += join(": ", amount(sort, modifier.signed_amount), " counts as ", amount(sort, modifier.counted));
+    }
+    remarks.push_back(std::move(place));
+    if (modifier.stacks != 1) remarks.push_back(counted(static_cast<size_t>(modifier.stacks), "stack"));
+    remarks.push_back(time_left(rules_, modifier.remaining));
+    std::string label = modifier.label.empty() ? modifier.name : modifier.label;
+    if (!modifier.parameters.empty()) label += join(" (", modifier.parameters, ")");
+    add_contribution(modifier, label, std::move(remarks));
+  }
+
+  const Rules& rules_;
+  const Explanation& explanation_;
+  Type type_;
+  const Style& style_;
+  const Member* member_ = nullptr;
+  Display display_;
+  TextTable table_{"r", 2};
+};
+
+// A stored value or a plain number that nothing changes is all said where it is read.
+bool has_more_to_tell(const Explanation& explanation) {
+  return !explanation.steps.empty() || (!explanation.inputs.empty() && explanation.form != Form::Pool);
+}
+
+std::vector<uint64_t> identity_of(const Explanation& explanation) {
+  std::vector<uint64_t> identity{bits_of(explanation.entity), explanation.member};
+  for (const Value value : explanation.context) identity.push_back(bits_of(value));
+  return identity;
+}
+
+}  // namespace
+
+Display display_of(const Parameter& parameter) {
+  return {.percent = parameter.initial && parameter.initial->place.text().ends_with('%')};
+}
+
+std::string explanation_text(const Rules& rules, const FormulaExplanation& asked, std::string_view question,
+                             const Style& style) {
+  struct Section {
+    const Explanation* explanation;
+    std::string title;
+  };
+  const Explanation& root = asked.explanation;
+
+  // Breadth first, so that a member that is read twice is shown where most depth remains.
+  std::deque<Section> sections{
+      {&root, root.member == no_id ? std::string(question) : rules.members[root.member].title()}};
+  std::set<std::vector<uint64_t>> seen{identity_of(root)};
+  const auto follow = [&](const Explanation& reader, std::span<const Reading> inputs) {
+    for (const Reading& input : inputs) {
+      const Explanation* next = input.explanation.get();
+      if (!next || !has_more_to_tell(*next) || !seen.insert(identity_of(*next)).second) continue;
+      std::string title = rules.members[next->member].title();
+      const size_t dot = input.text.rfind("." + rules.members[next->member].name);
+      if (bits_of(next->entity) != bits_of(reader.entity) && dot != std::string::npos) {
+        title += " of " + input.text.substr(0, dot);
+      }
+      sections.push_back({next, std::move(title)});
+    }
+  };
+
+  std::string out;
+  for (; !sections.empty(); sections.pop_front()) {
+    const Explanation& explanation = *sections.front().explanation;
+    const Type type = explanation.member == no_id ? asked.type : rules.members[explanation.member].type;
+    add_to_list(out, Waterfall(rules, explanation, type, style).write(sections.front().title), "\n");
+    if (&explanation == &root && asked.is_one_draw) {
+      out += "  " + style.paint(Ink::Warning, "This is one draw; `statwright odds` gives every outcome.") + "\n";
+    }
+    follow(explanation, explanation.inputs);
+    for (const StepLine& step : explanation.steps) {
+      if (step.applied) follow(explanation, step.inputs);
+      for (const ModifierLine& modifier : step.modifiers) {
+        if (modifier.applied) follow(explanation, modifier.inputs);
+      }
+    }
+  }
+  return out;
+}
+
+}  // namespace sw

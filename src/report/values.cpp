@@ -1,0 +1,46 @@
+#include "report/values.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+
+#include "base/text.h"
+
+namespace sw {
+
+std::string brief_number(double value) {
+  const double size = std::fabs(value);
+  if (size < 10 || size >= 1e15 || !number::finite(value)) return format_number(value, 4);
+  std::string text = fmt::format("{:.2f}", value);
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.back() == '.') text.pop_back();
+  return text;
+}
+
+std::string brief_value(const Rules& rules, Type type, Value value, Display display) {
+  if (type.tag != Type::Number || display.decimals >= 0) return format_value(rules, type, value, display);
+  return display.percent ? brief_number(value * 100) + "%" : brief_number(value);
+}
+
+std::string brief_extent(const Rules& rules, Type type, const Extent& extent, Display display) {
+  std::string low = brief_value(rules, type, extent.low, display);
+  if (extent.fixed()) return low;
+  return join(low, type.tag == Type::Bool ? " or " : " to ", brief_value(rules, type, extent.high, display));
+}
+
+std::string time_left(const Rules& rules, Ticks remaining) {
+  return remaining == never ? "" : format_duration(rules, to_units(remaining)) + " left";
+}
+
+std::string brief_location(const Location& location) {
+  if (location.line == 0) return {};
+  return join(location.file.substr(location.file.rfind('/') + 1), ":", location.line);
+}
+
+std::string_view form_name(Form form) {
+  constexpr std::array<std::string_view, 6> names{"input", "stat", "roll", "pool", "link", "slot"};
+  return names[static_cast<size_t>(form)];
+}
+
+}  // namespace sw
