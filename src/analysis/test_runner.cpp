@@ -82,13 +82,13 @@ std::vector<TestResult> run_tests(PackFiles& files, const PackAddress& address,
       problems.error("the tests were cancelled");
       break;
     }
-    Problems own;
-    if (const TestSuite::Compiled compiled = suite.compile(i, own); compiled.snippet) {
-      const std::unique_ptr<Session> session = Session::open(compiled.pack, {}, own, progress);
+    Problems found;
+    if (const TestSuite::Compiled compiled = suite.compile(i, found); compiled.snippet) {
+      const std::unique_ptr<Session> session = Session::open(compiled.pack, {}, found, progress);
       Value ignored = 0;
-      if (session) session->evaluate(*compiled.snippet, ignored, own);
+      if (session) session->evaluate(*compiled.snippet, ignored, found);
     }
-    results.push_back({test.name, Location(test.place), !own.failed(), own.list()});
+    results.push_back({test.name, Location(test.place), !found.failed(), found.list()});
   }
   return results;
 }
