@@ -62,7 +62,7 @@ struct Crowd {
 };
 
 template <class Step>
-Contestant contestant(const std::shared_ptr<Crowd>& crowd, Step step) {
+Contestant contestant(const std::shared_ptr<Crowd>& crowd, const Step& step) {
   return {[crowd, step] { step(crowd->next_levels(), crowd->evasions.data()); }, [crowd] { return crowd->evasions; }};
 }
 

@@ -52,7 +52,7 @@ std::shared_ptr<std::vector<Character>> equipped_characters(size_t count) {
 
 // A contestant whose step writes so many readings.
 template <class Step>
-Contestant reading(size_t count, Step step) {
+Contestant reading(size_t count, const Step& step) {
   const auto readings = std::make_shared<std::vector<double>>(count);
   return {[readings, step] { step(readings->data()); }, [readings] { return *readings; }};
 }
