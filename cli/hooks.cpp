@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/text.h"
+#include "git.h"
 #include "terminal.h"
 
 namespace sw::cli {
@@ -29,7 +30,7 @@ bool write_file(const std::string& name, const std::string& text) {
 
 }  // namespace
 
-int prepare(Json& /*request*/) { return 0; }
+int prepare(Json& request) { return request.contains("git") ? add_files_from_git(request) : 0; }
 
 bool write_files(const Json& files, bool overwrite) {
   for (const auto& file : files.items()) {

@@ -12,6 +12,10 @@ Command eval_command();
 Command show_command();
 Command explain_command();
 Command run_command();
+Command table_command();
+Command diff_command();
+Command history_command();
+Command docs_command();
 
 std::span<const Command> commands() {
   static const std::vector<Command> all{
@@ -24,6 +28,10 @@ std::span<const Command> commands() {
       show_command(),     //
       explain_command(),  //
       run_command(),      //
+      table_command(),    // Reports.
+      diff_command(),     //
+      history_command(),  //
+      docs_command(),     //
   };
   return all;
 }

@@ -46,7 +46,7 @@ bool is_wiki_markup(std::string_view line, size_t at) {
   const InContext c(line, at);
   const std::string_view so_far = line.substr(0, at);
   switch (c.it) {
-    case '\'':
+    case '\'': return c.first || c.last || at == 1 || c.after == c.it || c.before == c.it;  // Bold may precede it.
     case '_':
     case '!': return c.first || c.last || c.after == c.it || c.before == c.it;
     case '=': return c.first || c.last;

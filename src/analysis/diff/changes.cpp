@@ -1,0 +1,158 @@
+#include "analysis/diff/changes.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "analysis/diff/edits.h"
+#include "analysis/diff/matching.h"
+#include "analysis/wording/phrases.h"
+#include "base/text.h"
+
+namespace sw {
+namespace {
+
+std::string sort_word(const Outline& outline, const Item& item) {
+  constexpr std::array forms = {"input", "stat", "roll", "pool", "link", "slot"};
+  constexpr std::array sorts = {"clock",    "kind",  "",       "effect", "preset", "constant",
+                                "function", "table", "action", "event",  "layer",  "enum"};
+  if (item.sort == ItemSort::Member) return forms[static_cast<size_t>(outline.rules.members[item.id].form)];
+  return sorts[static_cast<size_t>(item.sort)];
+}
+
+class ChangeFinder {
+ public:
+  explicit ChangeFinder(Comparison& comparison)
+      : out_(comparison), before_(comparison.before), after_(comparison.after) {}
+
+  void run() {
+    edits_.resize(after_.items.size());
+    for (Id i = 0; i < after_.items.size(); ++i) {
+      Item& item = after_.items[i];
+      if (item.counterpart == no_id) continue;
+      Item& old_item = before_.items[item.counterpart];
+      edits_[i] = compare_facts(old_item.facts, item.facts);
+      if (old_item.named->name != item.named->name) out_.renames.push_back({old_item.named->name, item.named->name});
+    }
+
+    for (Id i = 0; i < after_.items.size(); ++i) {
+      const Item& item = after_.items[i];
+      if (item.counterpart != no_id && item.sort == ItemSort::Member) compare_member(item);
+      for (const Edit& edit : edits_[i]) {
+        if (!is_inherited(item, edit.identity)) report(item, item.named->title(), edit);
+      }
+    }
+    report_unmatched(after_, RuleChange::Added);
+    report_unmatched(before_, RuleChange::Removed);
+  }
+
+ private:
+  [[nodiscard]] bool is_inherited(const Item& item, const std::string& identity) const {
+    const auto has_it = [&](const Named& ancestor) {
+      const std::vector<Edit>& edits = edits_[after_.item_of(ancestor)];
+      return &ancestor != item.named && std::ranges::find(edits, identity, &Edit::identity) != edits.end();
+    };
+    const Rules& rules = after_.rules;
+    if (item.sort == ItemSort::Effect) {
+      return std::ranges::any_of(rules.effects[item.id].families, [&](Id id) { return has_it(rules.effects[id]); });
+    }
+    const Id parent = item.sort == ItemSort::Kind ? rules.kinds[item.id].parent : no_id;
+    return parent != no_id && has_it(rules.kinds[parent]);
+  }
+
+  // A member is compared for each kind that has it in both packs, and each edit is told of the first kind to show it.
+  void compare_member(const Item& item) {
+    const Rules& rules = after_.rules;
+    const Member& member = rules.members[item.id];
+    const Id old_member = before_.items[item.counterpart].id;
+    std::map<std::pair<const Definition*, const Definition*>, std::vector<Edit>> compared;
+    std::map<Id, const std::vector<Edit>*> by_kind;
+
+    for (Id kind = member.kind; kind <= rules.kinds[member.kind].last_descendant; ++kind) {
+      const Id old_kind = after_.item(rules.kinds[kind]).counterpart;
+      if (old_kind == no_id) continue;
+      const std::pair both(&before_.definition(before_.items[old_kind].id, old_member),
+                           &after_.definition(kind, item.id));
+      if (!compared.contains(both)) {
+        compared[both] = compare_facts(before_.definitions[both.first], after_.definitions[both.second]);
+      }
+      const std::vector<Edit>& edits = *(by_kind[kind] = &compared[both]);
+      const auto parent = by_kind.find(rules.kinds[kind].parent);
+      for (const Edit& edit : edits) {
+        const bool told = parent != by_kind.end() &&
+                          std::ranges::find(*parent->second, edit.identity, &Edit::identity) != parent->second->end();
+        if (!told) report(item, member_subject(after_, member, kind, member.title()), edit);
+      }
+    }
+  }
+
+  static std::string member_subject(const Outline& outline, const Member& member, Id kind, const std::string& title) {
+    const auto namesake = [&](const Member& other) { return other.name == member.name && other.kind != member.kind; };
+    if (kind == member.kind && std::ranges::none_of(outline.rules.members, namesake)) return title;
+    return join(title, " (", outline.rules.kinds[kind].title(), ")");
+  }
+
+  void report(const Item& item, const std::string& subject, const Edit& edit) {
+    out_.changes.push_back({edit.what, sort_word(after_, item), item.named->name, subject, edit.about, edit.before,
+                            edit.after, join(subject, ": ", edit.phrase), Location(item.named->place)});
+  }
+
+  void report_unmatched(Outline& outline, RuleChange::What what) {
+    for (auto& [definition, facts] : outline.definitions) {
+      if (outline.item(outline.rules.members[definition->member]).counterpart != no_id) continue;
+      for (Fact& fact : facts) fact.changed = true;
+    }
+    for (Item& item : outline.items) {
+      if (item.counterpart != no_id || item.sort > ItemSort::Enum) continue;
+      for (Fact& fact : item.facts) fact.changed = true;
+      if (item.owner != no_id && outline.items[item.owner].counterpart == no_id) continue;  // It goes with its kind.
+
+      RuleChange change{.what = what, .sort = sort_word(outline, item), .name = item.named->name};
+      change.location = Location(item.named->place);
+      change.subject = item.named->title();
+      std::string title = change.subject;
+      if (item.sort == ItemSort::Member) {
+        const Member& member = outline.rules.members[item.id];
+        title = member_subject(outline, member, member.kind, in_sentence(member));
+      }
+      const bool added = what == RuleChange::Added;
+      (added ? change.after : change.before) = introduction(outline, item);
+      const bool plain = item.sort == ItemSort::Member || item.sort == ItemSort::Effect;
+      change.text =
+          join(added ? "Added: " : "Removed: ", plain && change.sort != "slot" ? "" : change.sort + " ", title);
+      if (!change.after.empty()) change.text += " — " + change.after;
+      out_.changes.push_back(std::move(change));
+    }
+  }
+
+  // The main things that an item says for itself.
+  static std::string introduction(const Outline& outline, const Item& item) {
+    constexpr size_t most_phrases = 8;
+    std::set<std::string> inherited;
+    for (const Id parent : outline.parents(item)) {
+      for (const Fact& fact : outline.items[parent].facts) inherited.insert(fact.aspect + fact.key + fact.body_key);
+    }
+    std::string text;
+    size_t count = 0;
+    for (const Fact& fact : outline.facts(item)) {
+      if (fact.minor || inherited.contains(fact.aspect + fact.key + fact.body_key)) continue;
+      if (++count > most_phrases) return text + "; …";
+      text += join(text.empty() ? "" : "; ", fact_phrase(fact));
+    }
+    return text;
+  }
+
+  Comparison& out_;
+  Outline& before_;
+  Outline& after_;
+  std::vector<std::vector<Edit>> edits_;  // By item of the new pack, with those that it inherits.
+};
+
+}  // namespace
+
+Comparison::Comparison(const Rules& old_rules, const Rules& new_rules) : before(old_rules), after(new_rules) {
+  match_items(before, after);
+  ChangeFinder(*this).run();
+}
+
+}  // namespace sw

@@ -1,0 +1,38 @@
+#include "analysis/diff/history.h"
+
+#include "base/text.h"
+
+namespace sw {
+
+std::optional<History> read_history(PackFiles& files, const PackAddress& address, const Progress& progress,
+                                    Problems& problems) {
+  const auto load = [&](const Selection& selection) {
+    Problems found;
+    std::shared_ptr<const Pack> pack = files.open({address.entry, selection}, found);
+    if (!pack) problems.add(found.list());
+    return pack;
+  };
+  const std::shared_ptr<const Pack> whole = load(address.selection);
+  if (!whole) return std::nullopt;
+
+  History history{whole->rules.title.empty() ? whole->rules.name : whole->rules.title};
+  std::shared_ptr<const Pack> before;
+  for (const Revision& revision : whole->revisions) {
+    if (!revision.applied) continue;
+    progress.report("Reading revisions", static_cast<double>(history.revisions.size()),
+                    static_cast<double>(whole->revisions.size()));
+    if (!before) before = load({"base"});
+    std::shared_ptr<const Pack> after = before ? load({revision.name}) : nullptr;
+    if (!after) {
+      problems.error(join("the rules ", before ? "at" : "before", " revision ", quote(revision.name), " do not load"));
+      return std::nullopt;
+    }
+    Comparison comparison(before->rules, after->rules);
+    history.revisions.push_back({revision.name, revision.title(), revision.doc, revision.date,
+                                 std::move(comparison.changes), std::move(comparison.renames)});
+    before = std::move(after);
+  }
+  return history;
+}
+
+}  // namespace sw

@@ -1,0 +1,119 @@
+#include "analysis/diff/tally.h"
+
+#include <set>
+
+#include "analysis/wording/printer.h"
+
+namespace sw {
+namespace {
+
+class Tally {
+ public:
+  Tally(const Measurements& measurements, size_t column, const Comparison& comparison, Outcome& outcome)
+      : in_(measurements), column_(column), comparison_(comparison), out_(outcome) {}
+
+  void run(bool prune) {
+    for (size_t axis = 0; axis < in_.axes.size(); ++axis) {
+      if (prune && in_.whole_grid && !makes_a_difference(axis)) continue;
+      kept_.push_back(axis);
+      out_.axes.push_back(in_.axes[axis]);
+      out_.combinations *= in_.axes[axis].size();
+      out_.exhaustive = out_.exhaustive && in_.axes[axis].complete;
+    }
+    out_.exhaustive = out_.exhaustive && in_.whole_grid;
+    for (size_t index = 0; index < in_.cases; ++index) {
+      if (stands_for_its_like(index)) add(index);
+    }
+    for (auto& [group, seen] : points_seen_) {
+      for (size_t i = 0; i < kept_.size(); ++i) {
+        const Axis& axis = out_.axes[i];
+        group->spans.push_back({axis.point(*seen[i].begin()), axis.point(*seen[i].rbegin()), seen[i].size()});
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] Value cell(int side, size_t index) const { return in_.cells[side][index * in_.columns + column_]; }
+
+  [[nodiscard]] bool makes_a_difference(size_t axis) const {
+    size_t stride = 1;
+    for (size_t i = axis + 1; i < in_.axes.size(); ++i) stride *= static_cast<size_t>(in_.axes[i].size());
+    for (size_t index = 0; index < in_.cases; ++index) {
+      if (in_.position(index)[axis] == 0) continue;
+      for (const int side : {0, 1}) {
+        if (bits_of(cell(side, index)) != bits_of(cell(side, index - stride))) return true;
+      }
+    }
+    return false;
+  }
+
+  // Cases that differ only on dropped axes are counted once.
+  [[nodiscard]] bool stands_for_its_like(size_t index) const {
+    size_t next_kept = 0;
+    for (size_t axis = 0; axis < in_.axes.size(); ++axis) {
+      if (next_kept < kept_.size() && kept_[next_kept] == axis) {
+        ++next_kept;
+      } else if (in_.position(index)[axis] != 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  // A value that is not a number, in terms that both packs share.
+  [[nodiscard]] std::string identity(int side, Value value) const {
+    const Outline& outline = side == 0 ? comparison_.before : comparison_.after;
+    if (out_.types[side].is_reference()) return value == none ? "none" : "some";
+    return Printer(outline.rules, Printer::Canonical, [&](const Named& named) { return outline.item(named).identity; })
+        .value(out_.types[side], value);
+  }
+
+  Outcome::Group& group_of(Value before, Value after) {
+    if (is_nothing(before) || is_nothing(after)) return out_.differs;
+    if (out_.types[0] != number_type || out_.types[1] != number_type) {
+      return identity(0, before) == identity(1, after) ? out_.same : out_.differs;
+    }
+    return number::equal(before, after) ? out_.same : after > before ? out_.rises : out_.falls;
+  }
+
+  void add(size_t index) {
+    Outcome::Case one{.before = cell(0, index), .after = cell(1, index)};
+    if (is_nothing(one.before) && is_nothing(one.after)) return;
+    Outcome::Group& group = group_of(one.before, one.after);
+    const bool ordered = &group == &out_.rises || &group == &out_.falls;
+    const double move = one.after - one.before;
+    if (ordered)
+      one.share = number::equal(one.before, 0) ? std::copysign(infinity, move) : move / std::fabs(one.before);
+    if (&group == &out_.differs) one.share = infinity;
+
+    const auto keep_as = [&](Outcome::Case& kept) {
+      kept = one;
+      for (const size_t axis : kept_) kept.where.push_back(in_.axes[axis].point(in_.position(index)[axis]));
+    };
+    ++out_.cases;
+    const bool farthest = ordered && number::less(std::fabs(group.most.after - group.most.before), std::fabs(move));
+    if (++group.count == 1 || farthest) keep_as(group.most);
+    if (group.listed.size() < Outcome::Group::most_listed) keep_as(group.listed.emplace_back());
+    if (out_.cases == 1 || std::fabs(one.share) > std::fabs(out_.largest.share) * (1 + 1e-12)) keep_as(out_.largest);
+
+    std::vector<std::set<uint32_t>>& seen = points_seen_[&group];
+    seen.resize(kept_.size());
+    for (size_t i = 0; i < kept_.size(); ++i) seen[i].insert(in_.position(index)[kept_[i]]);
+  }
+
+  const Measurements& in_;
+  size_t column_;
+  const Comparison& comparison_;
+  Outcome& out_;
+  std::vector<size_t> kept_;
+  std::map<Outcome::Group*, std::vector<std::set<uint32_t>>> points_seen_;
+};
+
+}  // namespace
+
+void tally(const Measurements& measurements, size_t column, bool prune, const Comparison& comparison,
+           Outcome& outcome) {
+  Tally(measurements, column, comparison, outcome).run(prune);
+}
+
+}  // namespace sw

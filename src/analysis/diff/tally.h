@@ -1,0 +1,25 @@
+// From the two packs' values in each case to an Outcome.
+#pragma once
+
+#include "analysis/diff/outcomes.h"
+
+namespace sw {
+
+// The cases of one trial, and what both packs gave for them.
+struct Measurements {
+  std::vector<Axis> axes;           // With the points that both packs have.
+  std::vector<uint32_t> positions;  // For each case, one on each axis. A whole grid has its last axis change fastest.
+  size_t cases = 0;
+  bool whole_grid = true;
+  size_t columns = 0;
+  std::array<std::vector<Value>, 2> cells;  // Case by case.
+
+  [[nodiscard]] std::span<const uint32_t> position(size_t index) const {
+    return std::span(positions).subspan(index * axes.size(), axes.size());
+  }
+};
+
+// Fills in the axes, counts and groups of `outcome`, whose types are set. `prune` drops axes that make no difference.
+void tally(const Measurements& measurements, size_t column, bool prune, const Comparison& comparison, Outcome& outcome);
+
+}  // namespace sw

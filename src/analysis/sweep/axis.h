@@ -1,0 +1,73 @@
+// What one `--over` runs through.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "analysis/sweep/sandbox.h"
+
+namespace sw {
+
+struct Point {
+  Value value = 0;   // On an axis of values.
+  std::string text;  // As the language writes it: "3", "walking", "sword(level = 2)".
+  std::string title;
+  std::shared_ptr<Snippet> maker = nullptr;  // On an axis of entities.
+  Id effect = no_id;                         // On an axis of effects; no_id is `none`.
+};
+
+struct Axis {
+  enum Of : uint8_t { Values, Entities, Effects };
+
+  std::string name;  // Before the `=`, or else what the values suggest.
+  bool named = false;
+  std::string title;
+  Of of = Values;
+  Type type;  // What all its points are. Error for effects with no family in common.
+  Display display;
+
+  // A range is never written out, so that one too large is refused before it costs anything.
+  double first = 0;
+  double step = 1;
+  double steps = 0;
+  bool complete = true;  // False if it takes samples from a range that has more.
+  std::vector<Point> points;
+
+  [[nodiscard]] double size() const { return points.empty() ? steps : static_cast<double>(points.size()); }
+  [[nodiscard]] Value value(size_t index) const;
+  [[nodiscard]] Point point(size_t index) const;
+};
+
+// Reads the values of axes. Each function gives false after an error.
+class AxisReader {
+ public:
+  AxisReader(Sandbox& sandbox, Problems& problems) : sandbox_(sandbox), problems_(problems) {}
+
+  // A range, a list, or the name of an enum, a kind or a family. `expected` may be left as it is.
+  bool read(const std::string& values, Type expected, Axis& axis);
+
+  // All that an input can hold.
+  bool read_domain(const Domain& domain, Axis& axis);
+
+ private:
+  bool read_name(const std::string& name, Axis& axis) const;
+  bool read_range(const std::string& text, size_t dots, Axis& axis);
+  bool read_effects(const std::vector<std::string>& items, Axis& axis) const;
+  bool read_formulas(const std::vector<std::string>& items, Type expected, Axis& axis);
+  std::shared_ptr<Snippet> compile(const std::string& text, Type expected);
+  bool evaluate(const Snippet& snippet, Value& value);
+  [[nodiscard]] const Rules& rules() const { return sandbox_.pack().rules; }
+
+  Sandbox& sandbox_;
+  Problems& problems_;
+};
+
+// Where `wanted` first stands outside brackets and quotes, or npos.
+size_t find_outside_brackets(std::string_view text, std::string_view wanted, size_t from = 0);
+std::string without_margins(std::string_view text);
+
+// Letters, digits and underscores; also whatever is not ASCII.
+bool is_name_character(char c);
+
+}  // namespace sw

@@ -1,0 +1,363 @@
+#include "analysis/wording/printer.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "rules/describe.h"
+
+namespace sw {
+namespace {
+
+std::string exact_number(double value) {
+  for (int digits = 15;; ++digits) {
+    std::string text = format_number(std::fabs(value), digits);
+    if (digits == 17 || parse_decimal(text) == std::fabs(value)) return value < 0 ? "-" + text : text;
+  }
+}
+
+bool is_set_literal(const Expr& expr) {
+  if (expr.node != Node::Operate) return false;
+  return expr.op == Op::SetOf || (expr.op == Op::Union && is_set_literal(expr[0]) && is_set_literal(expr[1]));
+}
+
+Grip operator_grip(Op op) {
+  switch (op) {
+    case Op::Not: return Grip::Not;
+    case Op::Negate: return Grip::Negate;
+    case Op::Power: return Grip::Power;
+    case Op::Add:
+    case Op::Subtract:
+    case Op::Union:
+    case Op::Without: return Grip::Sum;
+    case Op::Multiply:
+    case Op::Divide: return Grip::Product;
+    case Op::Subset: return Grip::Compare;
+    default: return is_comparison(op) ? Grip::Compare : Grip::Whole;
+  }
+}
+
+Grip tighter(Grip grip) { return static_cast<Grip>(static_cast<int>(grip) + 1); }
+
+bool same_place(const Expr& a, const Expr& b) {
+  return &a == &b || (a.place.source && a.place.source == b.place.source && a.place.begin == b.place.begin);
+}
+
+// Whether a call leaves this parameter at its default.
+bool is_left_out(const Expr& argument, const Parameter& parameter) {
+  return parameter.initial && same_place(argument, *parameter.initial);
+}
+
+std::string_view property_name(Property property) {
+  constexpr std::array<std::string_view, 6> names = {"stacks", "elapsed", "remaining", "active", "source", "bearer"};
+  return names[static_cast<size_t>(property)];
+}
+
+}  // namespace
+
+Grip grip_of(const Expr& expr) {
+  switch (expr.node) {
+    case Node::Constant: return expr.id == no_id && expr.value < 0 ? Grip::Negate : Grip::Whole;
+    case Node::Operate: return is_set_literal(expr) ? Grip::Whole : operator_grip(expr.op);
+    case Node::And: return Grip::And;
+    case Node::Or: return Grip::Or;
+    case Node::Same:
+    case Node::Is: return Grip::Compare;
+    case Node::Exists: return grip_of(expr[0]);
+    case Node::Create: return expr.operands.empty() ? Grip::Whole : Grip::If;
+    case Node::If:
+    case Node::Apply:
+    case Node::Emit: return Grip::If;
+    default: return Grip::Whole;
+  }
+}
+
+std::string literal_text(const Expr& constant) {
+  const std::string_view written = constant.place.text();
+  const size_t start = written.starts_with('-') ? 1 : 0;
+  const size_t end = written.find_first_not_of("0123456789._", start);
+  if (end != start && end != std::string_view::npos) {
+    const std::string_view unit = written.substr(end);
+    const bool word = unit[0] == ' ' && unit.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 1) == std::string::npos;
+    if (unit == "%" || word) return std::string(written);
+  }
+  return exact_number(constant.value);
+}
+
+bool has_implied_owner(const Expr& expr) { return expr[0].node == Node::Self || expr[0].node == Node::This; }
+
+std::vector<Assignment> own_arguments(const Rules& rules, const Expr& creation) {
+  std::vector<Assignment> own = creation.arguments;
+  if (creation.preset == no_id) return own;
+  for (const Assignment& given : rules.presets[creation.preset].creation->arguments) {
+    std::erase_if(own, [&](const Assignment& argument) { return same_place(*argument.value, *given.value); });
+  }
+  return own;
+}
+
+std::vector<const Expr*> own_effects(const Rules& rules, const Expr& creation) {
+  std::vector<const Expr*> own = creation.operands;
+  if (creation.preset == no_id) return own;
+  for (const Expr* given : rules.presets[creation.preset].creation->operands) {
+    std::erase_if(own, [&](const Expr* apply) { return same_place(*apply, *given); });
+  }
+  return own;
+}
+
+std::string comma_list(const std::vector<std::string>& items) {
+  std::string out;
+  for (const std::string& item : items) out += &item == items.data() ? item : ", " + item;
+  return out;
+}
+
+std::string Printer::formula(const Expr& expr, Grip needed) {
+  return grip_of(expr) < needed ? join("(", bare(expr), ")") : bare(expr);
+}
+
+std::string Printer::bare(const Expr& expr) {
+  // Operands are printed one statement at a time, because the order of mentions must not depend on the compiler.
+  const auto infix = [&](Grip left, std::string_view word, Grip right) {
+    const std::string first = formula(expr[0], left);
+    return join(first, " ", word, " ", formula(expr[1], right));
+  };
+  const auto call = [&](const std::string& callee) { return callee + arguments(expr); };
+  const auto after = [&](const std::string& prefix, const Named& named) { return prefix + name(named); };
+
+  switch (expr.node) {
+    case Node::Constant: return constant(expr);
+    case Node::Local: return local(*expr.local);
+    case Node::Incoming: return "value";
+    case Node::Self: return "self";
+    case Node::This: return "this";
+    case Node::World: return "world";
+    case Node::Now: return "now";
+    case Node::Operate: return operation(expr);
+    case Node::Clamp: return call("clamp");
+    case Node::Lerp: return call("lerp");
+    case Node::And: return infix(Grip::And, "and", Grip::Not);
+    case Node::Or: return infix(Grip::Or, "or", Grip::And);
+    case Node::Same: return infix(Grip::Sum, "==", Grip::Sum);
+    case Node::If: {
+      std::string out = "if " + formula(expr[0], Grip::Or);
+      out += " then " + formula(expr[1], Grip::Or);
+      return out += " else " + formula(expr[2]);
+    }
+    case Node::Match: {
+      const std::string subject = formula(expr[0], Grip::Or);
+      return join("match ", subject, " ", choices(expr, 1));
+    }
+    case Node::Call: return call(name(rules_.functions[expr.id]));
+    case Node::Table: return call(name(rules_.tables[expr.id]));
+    case Node::Act: return call(name(rules_.actions[expr.id]));
+    case Node::Exists:
+    case Node::OrElse: return bare(expr[0]);
+    case Node::Is: {
+      const std::string subject = formula(expr[0], Grip::Sum) + " is ";
+      if (expr[0].type.tag == Type::Instance) return after(subject, rules_.effects[expr.id]);
+      return after(subject, rules_.kinds[expr.id]);
+    }
+    case Node::Member: return member(expr);
+    case Node::Part: return part(expr);
+    case Node::Field: return after(owner(expr), rules_.fields[expr.id]);
+    case Node::Property: return join(owner(expr), property_name(expr.property));
+    case Node::InForce: return family(expr);
+    case Node::Query: return query(expr);
+    case Node::Draw: return draw(expr);
+    case Node::Create: return creation(expr);
+    case Node::Apply: {
+      std::string out = "apply " + effect(expr);
+      out += path("to", expr.operands[0]);
+      return out += path("by", expr.operands.size() > 1 ? expr.operands[1] : nullptr);
+    }
+    case Node::Emit: {
+      std::string out = after("emit ", rules_.events[expr.id]);
+      out += named_arguments(expr, rules_.events[expr.id].parameters);
+      return out += path("on", expr.operands[0]);
+    }
+    case Node::Outcome: {
+      const std::string event = formula(expr[0], Grip::Whole) + ".";
+      if (expr.id == no_id) return event + "cancelled";
+      return event + (mode_ == Canonical ? join(expr.id) : rules_.events[expr[0].type.of].parameters[expr.id].name);
+    }
+    case Node::Mean: {
+      std::string out = join(expr[0].type == bool_type ? "odds(" : "mean(", formula(expr[0]));
+      if (expr.operands.size() > 1 && expr.operands[1]) out += ", trials = " + formula(expr[1]);
+      return out + ")";
+    }
+  }
+  return {};
+}
+
+std::string Printer::constant(const Expr& expr) {
+  if (expr.id != no_id) return name(rules_.constants[expr.id]);
+  return expr.type == number_type && mode_ != Canonical ? literal_text(expr) : value(expr.type, expr.value);
+}
+
+std::string Printer::value(Type type, Value constant) {
+  if (type.tag == Type::Number) return exact_number(constant);
+  if (type.tag == Type::Enum) return name(rules_.enums[type.of].members[static_cast<size_t>(constant)]);
+  if (type.tag != Type::Set) return format_value(rules_, type, constant);
+  std::vector<std::string> names;
+  for (uint64_t mask = as_mask(constant); mask != 0; mask &= mask - 1) {
+    names.push_back(name(rules_.enums[type.of].members[std::countr_zero(mask)]));
+  }
+  std::ranges::sort(names);
+  return join("[", comma_list(names), "]");
+}
+
+std::string Printer::local(const Local& variable) {
+  if (mode_ != Canonical) return variable.name;
+  if (std::ranges::find(locals_, &variable) == locals_.end()) locals_.push_back(&variable);
+  return join("$", std::ranges::find(locals_, &variable) - locals_.begin());
+}
+
+void Printer::declare(const std::vector<Parameter>& list) {
+  for (const Parameter& parameter : list) local(*parameter.local);
+}
+
+void Printer::declare(const std::vector<const Local*>& list) {
+  for (const Local* variable : list) local(*variable);
+}
+
+std::string Printer::operation(const Expr& expr) {
+  if (is_set_literal(expr)) return join("[", set_literal(expr), "]");
+  const Grip grip = operator_grip(expr.op);
+  if (grip == Grip::Whole) return join(spelling(expr.op), arguments(expr));
+  if (expr.op == Op::Negate) return "-" + formula(expr[0], Grip::Power);
+  if (expr.op == Op::Not && expr[0].node != Node::Same) return "not " + formula(expr[0], Grip::Not);
+  if (expr.op == Op::Not) {
+    const std::string left = formula(expr[0][0], Grip::Sum);
+    return join(left, " != ", formula(expr[0][1], Grip::Sum));
+  }
+  const bool one_in_set = expr.op == Op::Subset && expr[0].node == Node::Operate && expr[0].op == Op::SetOf;
+  const bool chains = grip == Grip::Sum || grip == Grip::Product;
+  const std::string left = formula(one_in_set ? expr[0][0] : expr[0], chains ? grip : tighter(grip));
+  const std::string_view sign = expr.op == Op::Multiply && mode_ == ForPeople ? "×" : spelling(expr.op);
+  return join(left, " ", sign, " ", formula(expr[1], grip == Grip::Power ? grip : tighter(grip)));
+}
+
+std::string Printer::set_literal(const Expr& expr) {
+  if (expr.op == Op::SetOf) return formula(expr[0]);
+  const std::string first = set_literal(expr[0]);
+  return join(first, ", ", set_literal(expr[1]));
+}
+
+// The pairs of a `match` or a `pick`. An operand left over is the `else`.
+std::string Printer::choices(const Expr& expr, size_t first) {
+  std::vector<std::string> arms;
+  size_t i = first;
+  for (; i + 1 < expr.operands.size(); i += 2) {
+    const std::string key = formula(expr[i]);
+    arms.push_back(join(key, ": ", formula(expr[i + 1])));
+  }
+  // The members of an enum cannot overlap, so their order is only layout.
+  if (mode_ == Canonical && expr.node == Node::Match && expr[0].type.tag == Type::Enum) std::ranges::sort(arms);
+  if (i < expr.operands.size() && expr.operands[i]) arms.push_back("else: " + formula(expr[i]));
+  return join("{ ", comma_list(arms), " }");
+}
+
+std::string Printer::owner(const Expr& expr) {
+  if (!has_implied_owner(expr)) return formula(expr[0], Grip::Whole) + ".";
+  // `this.level` and `self.level` were written to tell two names apart, which the reader needs too.
+  const std::string_view word = expr[0].node == Node::Self ? "self." : "this.";
+  return mode_ != Canonical && expr.place.text().starts_with(word) ? std::string(word) : "";
+}
+
+std::string Printer::member(const Expr& expr) {
+  std::string out = owner(expr);
+  out += name(rules_.members[expr.id]);
+  return expr.operands.size() > 1 ? out + named_arguments(expr, rules_.members[expr.id].context) : out;
+}
+
+std::string Printer::part(const Expr& expr) {
+  const std::string whole = member(expr);
+  if (expr.part == Part::Base) return whole + ".base";
+  if (expr.part == Part::PoolMin) return whole + ".min";
+  if (expr.part == Part::PoolMax) return whole + ".max";
+
+  const Id declarer = rules_.members[expr.id].kind;
+  const Id reader = expr[0].type.of;
+  const auto& steps = rules_.definition(rules_.is_a(reader, declarer) ? reader : declarer, expr.id).steps;
+  const Id found = find_named(steps, expr.step);
+  std::string step(expr.step);
+  if (found != no_id) step = steps[found].layer == no_id ? name(steps[found]) : name(rules_.layers[steps[found].layer]);
+  return join(whole, expr.part == Part::Before ? ".before(" : ".after(", step, ")");
+}
+
+std::string Printer::family(const Expr& expr) {
+  const std::string prefix = owner(expr);
+  return prefix + name(rules_.effects[expr.id]);
+}
+
+std::string Printer::query(const Expr& expr) {
+  constexpr std::array<std::string_view, 6> words = {"count", "sum", "min", "max", "newest", "oldest"};
+  const Expr* where = expr.operands.size() > 1 ? expr.operands[1] : nullptr;
+  const Expr* each = expr.operands.size() > 2 ? expr.operands[2] : nullptr;
+  std::string out = join(words[static_cast<size_t>(expr.query)], "(");
+  if (where || each) out += local(*expr.local) + " in ";
+  out += family(expr);
+  if (where) out += " where " + formula(*where);
+  if (each) out += ": " + formula(*each);
+  return out + ")";
+}
+
+std::string Printer::draw(const Expr& expr) {
+  constexpr std::array<std::string_view, 6> words = {"dice",    "keep_highest", "keep_lowest",
+                                                     "uniform", "triangular",   "chance"};
+  if (expr.draw == DrawKind::Pick) return "pick " + choices(expr, 0);
+  const auto plain = [](const Expr* operand) {
+    return operand->node == Node::Constant && operand->id == no_id && operand->value >= 0;
+  };
+  if (expr.draw == DrawKind::Dice && std::ranges::all_of(expr.operands, plain)) {
+    return join(expr[0].value, "d", expr[1].value);
+  }
+  return join(words[static_cast<size_t>(expr.draw)], arguments(expr));
+}
+
+std::string Printer::creation(const Expr& expr) {
+  std::string out = expr.preset == no_id ? name(rules_.kinds[expr.id]) : name(rules_.presets[expr.preset]);
+  std::vector<std::string> list;
+  for (const Assignment& argument : own_arguments(rules_, expr)) {
+    list.push_back(name(rules_.members[argument.id]));
+    list.back() += " = " + formula(*argument.value);
+  }
+  out += list.empty() && expr.preset == no_id ? "()" : assignments(std::move(list));
+
+  std::vector<std::string> effects;
+  for (const Expr* apply : own_effects(rules_, expr)) effects.push_back(effect(*apply));
+  if (effects.empty()) return out;
+  return join(out, " with ", effects.size() == 1 ? effects[0] : join("[", comma_list(effects), "]"));
+}
+
+std::string Printer::effect(const Expr& apply) {
+  const std::string head = name(rules_.effects[apply.id]);
+  std::vector<std::string> list;
+  for (const Assignment& argument : apply.arguments) {
+    list.push_back(argument.id == stacks_field ? "stacks" : name(rules_.fields[argument.id]));
+    list.back() += " = " + formula(*argument.value);
+  }
+  return head + assignments(std::move(list));
+}
+
+std::string Printer::assignments(std::vector<std::string> pairs) {
+  if (mode_ == Canonical) std::ranges::sort(pairs);
+  return pairs.empty() ? "" : join("(", comma_list(pairs), ")");
+}
+
+std::string Printer::arguments(const Expr& expr, size_t first) {
+  std::vector<std::string> list;
+  for (size_t i = first; i < expr.operands.size(); ++i) list.push_back(formula(expr[i]));
+  return join("(", comma_list(list), ")");
+}
+
+// The operands after the first, for a context or an event. Defaults are left out, since they are told elsewhere.
+std::string Printer::named_arguments(const Expr& expr, const std::vector<Parameter>& list) {
+  std::vector<std::string> pairs;
+  for (size_t i = 0; i < list.size(); ++i) {
+    if (is_left_out(expr[i + 1], list[i])) continue;
+    pairs.push_back(join(mode_ == Canonical ? join(i) : list[i].name, " = ", formula(expr[i + 1])));
+  }
+  return assignments(std::move(pairs));
+}
+
+}  // namespace sw

@@ -1,0 +1,98 @@
+// The typed tree as rules text again. Layout, comments and spare brackets are gone, so equal rules print alike.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "rules/rules.h"
+
+namespace sw {
+
+// How tightly a formula holds together, loosest first.
+enum class Grip : uint8_t { If, Or, And, Not, Compare, Sum, Product, Negate, Power, Whole };
+
+Grip grip_of(const Expr& expr);
+
+// A number as it was written if that says more than its digits, as "20%" and "15 minutes" do. It reads back exactly.
+std::string literal_text(const Expr& constant);
+
+// Whether the member, field or property that `expr` reads needs nothing before its name.
+bool has_implied_owner(const Expr& expr);
+
+// The arguments of a Create, without those that its preset gave, and likewise its effects.
+std::vector<Assignment> own_arguments(const Rules& rules, const Expr& creation);
+std::vector<const Expr*> own_effects(const Rules& rules, const Expr& creation);
+
+std::string comma_list(const std::vector<std::string>& items);
+
+class Printer {
+ public:
+  enum Mode : uint8_t {
+    AsRules,    // Text that loads again.
+    ForPeople,  // The same with × for *.
+    Canonical,  // For comparing: locals are numbered, and numbers have one spelling.
+  };
+
+  // Called for each declaration that is mentioned. Without it, each goes by its own name.
+  using Naming = std::function<std::string(const Named&)>;
+
+  explicit Printer(const Rules& rules, Mode mode = AsRules, Naming naming = {})
+      : rules_(rules), mode_(mode), naming_(std::move(naming)) {}
+
+  // In brackets if it holds together less tightly than `needed`.
+  std::string formula(const Expr& expr, Grip needed = Grip::If);
+
+  // A line for each statement, indented where they nest.
+  std::string block(const Block& body);
+  std::string braces(const Block& body);  // The same, to follow a heading.
+
+  // "+35", "× 1.25", "at least 6".
+  std::string change(Change how, const Expr& amount);
+
+  std::string name(const Named& named) { return naming_ ? naming_(named) : named.name; }
+  std::string local(const Local& variable);
+  std::string value(Type type, Value constant);
+  std::string type(Type of);
+  std::string domain(const Domain& of);
+  std::string parameters(const std::vector<Parameter>& list);
+
+  // "on struck", "every 2 seconds".
+  std::string heading(const Handler& handler);
+
+  // With the clock's unit.
+  std::string duration(const Expr& expr);
+
+  // An Apply's effect and arguments: "plate(level = 3)".
+  std::string effect(const Expr& apply);
+
+  // Canonical text numbers locals by first mention. This gives parameters their numbers by position instead.
+  void declare(const std::vector<Parameter>& list);
+  void declare(const std::vector<const Local*>& list);
+
+ private:
+  std::string bare(const Expr& expr);
+  std::string constant(const Expr& expr);
+  std::string operation(const Expr& expr);
+  std::string set_literal(const Expr& expr);
+  std::string choices(const Expr& expr, size_t first);
+  std::string member(const Expr& expr);
+  std::string part(const Expr& expr);
+  std::string owner(const Expr& expr);
+  std::string family(const Expr& expr);
+  std::string query(const Expr& expr);
+  std::string draw(const Expr& expr);
+  std::string creation(const Expr& expr);
+  std::string arguments(const Expr& expr, size_t first = 0);
+  std::string named_arguments(const Expr& expr, const std::vector<Parameter>& list);
+  std::string assignments(std::vector<std::string> pairs);
+  std::string path(std::string_view word, const Expr* entity);
+  std::string statement(const Stmt& stmt);
+
+  const Rules& rules_;
+  Mode mode_;
+  Naming naming_;
+  std::vector<const Local*> locals_;
+};
+
+}  // namespace sw

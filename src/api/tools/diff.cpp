@@ -1,0 +1,102 @@
+#include <nlohmann/json.hpp>
+
+#include "api/tools/call.h"
+#include "base/text.h"
+#include "report/changes/diff_report.h"
+#include "report/changes/outcome_words.h"
+
+namespace sw {
+namespace {
+
+// "25%" or "0.25". A bare 25 would let nearly anything pass, so it is taken for a slip.
+std::optional<double> read_share(std::string_view text) {
+  const bool percent = text.ends_with('%');
+  if (percent) text.remove_suffix(1);
+  const bool digits = text.find_first_not_of("0123456789.") == std::string::npos && std::ranges::count(text, '.') < 2;
+  if (!digits || text.find_first_of("0123456789") == std::string::npos) return std::nullopt;
+  const std::optional<double> share = parse_decimal(text, percent ? -2 : 0);
+  return share && (percent || *share < 1) ? share : std::nullopt;
+}
+
+std::shared_ptr<const Pack> open_side(Call& call, const std::string& name, std::string_view files_option) {
+  PackFiles own_files(call.file_texts(files_option));
+  PackFiles& files = call.has(files_option) ? own_files : call.files;
+  const std::optional<PackAddress> address = files.locate(name, call.problems);
+  Problems found;
+  std::shared_ptr<const Pack> pack = address ? files.open(*address, found) : nullptr;
+  if (!pack) call.problems.add(found.list());
+  return pack;
+}
+
+void fail_over(double limit, const DiffReport& report, Problems& problems) {
+  constexpr size_t most_told = 10;
+  std::vector<const Outcome*> over;
+  for (const Outcome& outcome : report.outcomes.moved) {
+    const double size = std::fabs(outcome.largest.share);
+    if (size == infinity || number::less(limit, size)) over.push_back(&outcome);
+  }
+  std::ranges::stable_sort(over, std::greater(),
+                           [](const Outcome* outcome) { return std::fabs(outcome->largest.share); });
+  const std::string allowed = format_number(limit * 100) + "%";
+  for (size_t i = 0; i < std::min(over.size(), most_told); ++i) {
+    const OutcomeWords words(report.comparison, *over[i]);
+    problems.error(join(words.subject(), " moves by more than ", allowed, ": ", words.move(over[i]->largest)));
+  }
+  if (over.size() > most_told)
+    problems.error(join("and ", over.size() - most_told, " more move by more than ", allowed));
+}
+
+void run_diff(Call& call) {
+  const SweepRequest asked{call.setup(), call.texts("over"), call.texts("column")};
+  const std::optional<double> limit = read_share(call.text("fail-over"));
+  if (call.has("fail-over") && !limit) {
+    call.problems.wrong_call(join("--fail-over takes a share such as 25%, not ", quote(call.text("fail-over"))));
+  }
+  if (call.has("git") && !call.has("old-files")) {
+    call.problems.wrong_call("only the command line can run git", "pass the old files as `old-files`");
+  }
+  if (!call.has("new") && !call.has("old-files") && !call.has("new-files")) {
+    call.problems.wrong_call("there is nothing to compare with", "name two packs, or one and --git REV");
+  }
+  if (call.problems.failed()) return;
+
+  const std::string old_name = call.text("old");
+  const std::string new_name = call.text("new", old_name);
+  const std::array packs = {open_side(call, old_name, "old-files"), open_side(call, new_name, "new-files")};
+  if (!packs[0] && call.has("git")) call.problems.error(join("the rules at ", quote(call.text("git")), " do not load"));
+  if (!packs[0] || !packs[1]) return;
+
+  const Comparison comparison(packs[0]->rules, packs[1]->rules);
+  const std::optional<Outcomes> outcomes = compare_outcomes(packs, comparison, asked, call.progress, call.problems);
+  if (!outcomes) return;
+  const DiffReport report{call.has("git") ? join(old_name, " at ", call.text("git")) : old_name, new_name, comparison,
+                          *outcomes};
+  add_diff_json(call.reply, report);
+  if (!call.format().empty()) call.print(render_diff(report, call.format(), call.style));
+  if (limit) fail_over(*limit, report, call.problems);
+}
+
+}  // namespace
+
+Command diff_command() {
+  return {.name = "diff",
+          .summary = "Tell what changed between two packs, in rules and in outcomes",
+          .example = "statwright diff mygame@launch mygame\nstatwright diff rules --git HEAD --fail-over 25%",
+          .options = {{"old", Option::Text, "OLD", "A pack, with any @revision and +variant", Option::Argument},
+                      {"new", Option::Text, "NEW", "The pack to compare it with", Option::OptionalArgument},
+                      {"git", Option::Text, "REV", "Compare the one pack with itself at this commit"},
+                      {"fail-over", Option::Text, "SHARE", "Exit with 1 if an outcome moves by more, such as 25%"},
+                      {"who", Option::Text, "WHO", "Compare outcomes for this entity only"},
+                      {"over", Option::Texts, "AXIS", "Compare them along this axis, as in `table`; repeatable"},
+                      {"column", Option::Texts, "FORMULA", "Compare this formula in place of the stats; repeatable"},
+                      options::let,
+                      options::statements,
+                      options::seed,
+                      options::threads,
+                      {"old-files", Option::Files, "", "Files for OLD alone"},
+                      {"new-files", Option::Files, "", "Files for NEW alone"}},
+          .formats = {"text", "csv", "markdown", "wiki"},
+          .run = run_diff};
+}
+
+}  // namespace sw

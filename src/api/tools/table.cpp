@@ -1,0 +1,59 @@
+#include <nlohmann/json.hpp>
+
+#include "api/tools/call.h"
+#include "base/text.h"
+#include "report/sweep/table_report.h"
+
+namespace sw {
+namespace {
+
+// Each cell of a chart is an element, and viewers slow to a crawl not far past this many.
+constexpr double most_chart_cells = 40'000;
+
+void run_table(Call& call) {
+  const SweepRequest request{call.setup(), call.texts("over"), call.texts("column")};
+  if (request.over.empty() || request.over.size() > 2) {
+    call.problems.wrong_call(join("a table has one or two axes, not ", request.over.size()),
+                             "give --over once or twice");
+  }
+  if (request.columns.empty()) call.problems.wrong_call("a table needs a --column");
+  const std::shared_ptr<const Pack> pack = call.problems.failed() ? nullptr : call.open_pack();
+  if (!pack) return;
+
+  const bool chart = call.format() == "svg";
+  const auto table =
+      make_table(pack, request, chart ? most_chart_cells : Sweep::most_cells, call.progress, call.problems);
+  if (!table) return;
+  for (const Column& column : table->sweep->columns) {
+    if (!chart || column.snippet->type == number_type || column.snippet->type == bool_type) continue;
+    call.problems.wrong_call(join("a chart shows numbers, and ", quote(column.name), " is not one"));
+    return;
+  }
+  add_table_json(call.reply, *table);
+  if (!call.format().empty()) call.print(render_table(*table, call.format(), call.style));
+}
+
+}  // namespace
+
+Command table_command() {
+  return {
+      .name = "table",
+      .summary = "Sweep one or two axes into a table or a chart",
+      .example =
+          "statwright table mygame hero --over 'level=1..30' --column max_hp\n"
+          "statwright table mygame hero --over level --over foe=enemy --column 'Wins: odds(duel(self, foe))'",
+      .options = {options::pack,
+                  options::who,
+                  {"over", Option::Texts, "AXIS", "NAME= a range, a list, an enum, a kind or a family; once or twice",
+                   Option::Required},
+                  {"column", Option::Texts, "FORMULA", "A formula, or 'Label: formula'; repeatable", Option::Required},
+                  options::let,
+                  options::statements,
+                  options::after,
+                  options::seed,
+                  options::threads},
+      .formats = {"text", "csv", "markdown", "wiki", "svg"},
+      .run = run_table};
+}
+
+}  // namespace sw

@@ -1,0 +1,204 @@
+#include "report/changes/diff_report.h"
+
+#include <algorithm>
+#include <array>
+
+#include "analysis/wording/phrases.h"
+#include "analysis/wording/printer.h"
+#include "base/text.h"
+#include "report/changes/outcome_words.h"
+#include "report/formats/document.h"
+#include "report/formats/escape.h"
+#include "report/sweep/table_report.h"
+
+namespace sw {
+namespace {
+
+void add_changes(Document& document, const std::vector<RuleChange>& changes, const std::vector<Rename>& renames) {
+  for (const RuleChange& change : changes) document.bullet({change.text});
+  if (changes.empty()) document.paragraph({"No rule changed."});
+  if (renames.empty()) return;
+  std::vector<std::string> pairs;
+  pairs.reserve(renames.size());
+  for (const Rename& rename : renames) pairs.push_back(join(rename.before, " → ", rename.after));
+  document.paragraph({"Only the name differs: " + comma_list(pairs)});
+}
+
+// A kind's outcome, or one that was asked for, is told in full.
+void add_outcome_in_full(Document& document, const OutcomeWords& words, const Outcome& outcome,
+                         const std::string& who) {
+  document.bullet({who.empty() ? capitalized(words.verdict()) : join(who, ": ", words.verdict())});
+  if (outcome.axes.empty()) return;
+  const auto add_group = [&](const char* heading, Span::Look look, const Outcome::Group& group, const char* extreme) {
+    std::string text = group.count == 1 && extreme ? "" : words.members(group);
+    if (group.count > 0 && extreme) {
+      text += join(text.empty() ? "" : "; ", group.count == 1 ? "" : extreme, words.move(group.most));
+    }
+    if (group.count > 0 && !text.empty()) document.bullet({{heading, look}, text}, 2);
+  };
+  add_group("Rises: ", Span::Good, outcome.rises, "at most ");
+  add_group("Falls: ", Span::Bad, outcome.falls, "at most ");
+  add_group("Changes: ", Span::Plain, outcome.differs, "for one, ");
+  add_group("Stays: ", Span::Plain, outcome.same, nullptr);
+  const double told = std::max(std::fabs(outcome.rises.most.share), std::fabs(outcome.falls.most.share));
+  if (outcome.differs.count == 0 && number::less(told, std::fabs(outcome.largest.share))) {
+    document.bullet({"Most in proportion: " + words.move(outcome.largest)}, 2);
+  }
+}
+
+// Those whose figures are all the same share a line.
+void add_outcomes_of_stat(Document& document, const Comparison& comparison, std::vector<const Outcome*> outcomes) {
+  constexpr size_t most_lines = 12;
+  constexpr size_t most_names = 4;
+  std::ranges::stable_sort(outcomes, [](const Outcome* a, const Outcome* b) {
+    if (a->tried == Tried::Kind || b->tried == Tried::Kind) return a->tried < b->tried;
+    return std::fabs(a->largest.share) > std::fabs(b->largest.share);
+  });
+  struct Alike {
+    std::string figures;
+    std::vector<const Outcome*> members;
+  };
+  std::vector<Alike> lines;
+  for (const Outcome* outcome : outcomes) {
+    const OutcomeWords words(comparison, *outcome);
+    const std::string group = outcome->effect.empty() ? join(static_cast<int>(outcome->tried)) : outcome->bearer;
+    const std::string figures = join(group, "\n", outcome->moment, words.verdict(), words.extremes());
+    auto line = std::ranges::find(lines, figures, &Alike::figures);
+    if (line == lines.end()) line = lines.insert(line, {figures, {}});
+    line->members.push_back(outcome);
+  }
+
+  size_t left_out = 0;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    Outcome shown = *lines[i].members[0];
+    std::string& varying = shown.effect.empty() ? shown.bearer : shown.effect;
+    std::vector<std::string> names;
+    for (const Outcome* member : lines[i].members)
+      names.push_back(shown.effect.empty() ? member->bearer : member->effect);
+    varying = and_list(names, most_names, shown.effect.empty() ? "and" : "or");
+    const OutcomeWords words(comparison, shown);
+    if (shown.tried == Tried::Kind || shown.tried == Tried::Asked) {
+      add_outcome_in_full(document, words, shown, words.who());
+    } else if (i < most_lines) {
+      document.bullet({join(words.who(), ": ", words.verdict(), words.extremes())});
+    } else {
+      left_out += names.size();
+    }
+  }
+  if (left_out > 0)
+    document.bullet({join("And ", left_out, " more that move no further; CSV and JSON have them all.")});
+}
+
+Document diff_document(const DiffReport& report) {
+  Document document;
+  document.heading(1, join(report.old_name, " → ", report.new_name));
+  document.heading(2, "Rules");
+  add_changes(document, report.comparison.changes, report.comparison.renames);
+
+  const Outcomes& outcomes = report.outcomes;
+  if (report.comparison.changes.empty() && outcomes.moved.empty()) return document;
+  document.heading(2, "Outcomes");
+  std::vector<std::string> titles;
+  for (const Outcome& outcome : outcomes.moved) {
+    if (std::ranges::count(titles, outcome.title) == 0) titles.push_back(outcome.title);
+  }
+  for (const std::string& title : titles) {
+    std::vector<const Outcome*> of_stat;
+    for (const Outcome& outcome : outcomes.moved) {
+      if (outcome.title == title) of_stat.push_back(&outcome);
+    }
+    document.heading(3, title);
+    add_outcomes_of_stat(document, report.comparison, std::move(of_stat));
+  }
+  if (titles.empty()) document.paragraph({"No stat moved in the cases that were tried."});
+  if (!outcomes.unmoved.empty()) {
+    std::vector<std::string> names(outcomes.unmoved.size());
+    std::ranges::transform(outcomes.unmoved, names.begin(),
+                           [](const std::string& title) { return in_sentence(title); });
+    document.paragraph({join("Within reach of the change, but the same in every case tried: ", and_list(names), ".")});
+  }
+  if (!outcomes.untried.empty()) document.paragraph({"Could not be tried:"});
+  for (const auto& [who, reason] : outcomes.untried) document.bullet({join(who, ": ", reason)});
+  return document;
+}
+
+std::vector<std::string> change_cells(const RuleChange& change) {
+  return {std::string(change_word(change.what)),
+          csv_cell(change.subject),
+          csv_cell(change.about),
+          csv_cell(change.before),
+          csv_cell(change.after),
+          csv_cell(change.text)};
+}
+
+// One rectangle for both parts. An outcome's `old` and `new` are those of the case that moved most in proportion.
+std::string diff_csv(const DiffReport& report) {
+  const std::vector<std::string> heading = {"change", "subject", "about", "old",   "new",     "text",      "share",
+                                            "cases",  "rises",   "falls", "stays", "differs", "exhaustive"};
+  std::string out = csv_record(heading);
+  for (const RuleChange& change : report.comparison.changes) {
+    std::vector<std::string> cells = change_cells(change);
+    cells.resize(heading.size());
+    out += csv_record(cells);
+  }
+  for (const Outcome& outcome : report.outcomes.moved) {
+    const OutcomeWords words(report.comparison, outcome);
+    const Outcome::Case& largest = outcome.largest;
+    out += csv_record({"outcome", csv_cell(words.who()), csv_cell(outcome.title),
+                       csv_value(report.comparison.before.rules, outcome.types[0], largest.before),
+                       csv_value(report.comparison.after.rules, outcome.types[1], largest.after),
+                       csv_cell(words.sentence()), number::finite(largest.share) ? format_number(largest.share) : "",
+                       join(outcome.cases), join(outcome.rises.count), join(outcome.falls.count),
+                       join(outcome.same.count), join(outcome.differs.count), outcome.exhaustive ? "true" : "false"});
+  }
+  return out;
+}
+
+std::string history_csv(const History& history) {
+  const std::vector<std::string> heading = {"revision", "label", "date", "change", "subject",
+                                            "about",    "old",   "new",  "text"};
+  std::string out = csv_record(heading);
+  for (const RevisionChanges& revision : history.revisions) {
+    const auto add = [&](std::vector<std::string> cells) {
+      cells.insert(cells.begin(), {csv_cell(revision.name), csv_cell(revision.label), csv_cell(revision.date)});
+      out += csv_record(cells);
+    };
+    if (revision.changes.empty()) add({"none", "", "", "", "", "No rule changed."});
+    for (const RuleChange& change : revision.changes) add(change_cells(change));
+  }
+  return out;
+}
+
+// "2024-05-05 19:34:05 UTC" for "2024-05-05T19:34:05Z".
+std::string readable_date(std::string date) {
+  std::ranges::replace(date, 'T', ' ');
+  return date.ends_with('Z') ? date.substr(0, date.size() - 1) + " UTC" : date;
+}
+
+}  // namespace
+
+std::string_view change_word(RuleChange::What what) {
+  constexpr std::array<std::string_view, 4> words = {"added", "removed", "changed", "reordered"};
+  return words[what];
+}
+
+std::string render_diff(const DiffReport& report, std::string_view format, const Style& style) {
+  return format == "csv" ? diff_csv(report) : render_document(diff_document(report), format, style);
+}
+
+std::string render_history(const History& history, std::string_view format, const Style& style) {
+  if (format == "csv") return history_csv(history);
+  Document document;
+  document.heading(1, history.title.empty() ? "History" : "History of " + history.title);
+  if (history.revisions.empty()) document.paragraph({"There are no revisions."});
+  for (const RevisionChanges& revision : history.revisions) {
+    document.heading(2, revision.label);
+    document.paragraph(
+        {{"@" + revision.name, Span::Code}, revision.date.empty() ? "" : ", " + readable_date(revision.date)});
+    if (!revision.doc.empty()) document.paragraph(doc_line(revision.doc));
+    add_changes(document, revision.changes, revision.renames);
+  }
+  return render_document(document, format, style);
+}
+
+}  // namespace sw

@@ -1,0 +1,119 @@
+#include "report/changes/outcome_words.h"
+
+#include "analysis/wording/phrases.h"
+#include "analysis/wording/printer.h"
+#include "base/text.h"
+#include "report/sweep/table_report.h"
+#include "rules/describe.h"
+
+namespace sw {
+
+std::string share_text(double share) {
+  const double percent = std::fabs(share) * 100;
+  return join(share < 0 ? "-" : "+", format_number(percent >= 100 ? std::round(percent) : percent, 3), "%");
+}
+
+std::string OutcomeWords::who() const {
+  std::string text = outcome_.bearer;
+  if (!outcome_.effect.empty()) text += join(text.empty() ? "With " : " with ", outcome_.effect);
+  return outcome_.moment.empty() ? text : join(text, ", ", outcome_.moment);
+}
+
+std::string OutcomeWords::at(size_t axis, const Point& point) const {
+  const Axis& along = outcome_.axes[axis];
+  const std::string title = in_sentence(along.title);
+  if (along.type == bool_type) return join(title, point.value != 0 ? " on" : " off");
+  return along.of == Axis::Values ? join(title, " ", in_sentence(point.title)) : point.title;
+}
+
+std::string OutcomeWords::where(const Outcome::Case& one) const {
+  std::vector<std::string> parts(one.where.size());
+  for (size_t i = 0; i < parts.size(); ++i) parts[i] = at(i, one.where[i]);
+  return comma_list(parts);
+}
+
+std::string OutcomeWords::move(const Outcome::Case& one) const {
+  const auto side_text = [&](int side, bool in_full) -> std::string {
+    const Rules& rules = (side == 0 ? comparison_.before : comparison_.after).rules;
+    const Value value = side == 0 ? one.before : one.after;
+    if (is_nothing(value)) return "fails";
+    if (in_full) return format_value(rules, outcome_.types[side], value, {outcome_.display.percent});
+    return figure_text(rules, outcome_.types[side], value, outcome_.display);
+  };
+  const bool too_close = one.share != 0 && side_text(0, false) == side_text(1, false);
+  std::string text = join(side_text(0, too_close), " → ", side_text(1, too_close));
+  if (one.share == 0) text = "stays at " + side_text(1, false);
+  if (one.share != 0 && number::finite(one.share)) text += join(" (", share_text(one.share), ")");
+  return one.where.empty() ? text : join(text, " at ", where(one));
+}
+
+std::string OutcomeWords::space() const {
+  std::vector<std::string> titles;
+  titles.reserve(outcome_.axes.size());
+  for (const Axis& axis : outcome_.axes) titles.push_back(in_sentence(axis.title));
+  if (titles.size() == 2) return and_list(titles) + " pairs";
+  return join(titles.size() == 1 ? "values of " : "combinations of ", and_list(titles));
+}
+
+std::string OutcomeWords::verdict() const {
+  if (outcome_.axes.empty()) return move(outcome_.largest) + (outcome_.exhaustive ? "" : " (sampled)");
+  std::vector<std::string> parts;
+  for (const auto& [verb, group] : {std::pair{"falls", &outcome_.falls}, std::pair{"stays", &outcome_.same},
+                                    std::pair{"rises", &outcome_.rises}, std::pair{"changes", &outcome_.differs}}) {
+    const bool all = group->count == outcome_.cases;
+    if (group->count > 0)
+      parts.push_back(join(verb, " for ", all ? "all" : grouped_digits(static_cast<double>(group->count))));
+  }
+  const auto cases = static_cast<double>(outcome_.cases);
+  const std::string counts =
+      join(and_list(parts), parts.size() == 1 ? " " : " of the ", grouped_digits(cases), " ", space());
+  if (outcome_.exhaustive)
+    return counts + (cases < outcome_.combinations ? " that are possible (exhaustive)" : " (exhaustive)");
+  return counts + (cases < outcome_.combinations ? join(" (sampled from ", grouped_digits(outcome_.combinations), ")")
+                                                 : " (sampled)");
+}
+
+std::string OutcomeWords::extremes() const {
+  std::string text;
+  for (const auto& [noun, group] :
+       {std::pair{"biggest rise ", &outcome_.rises}, std::pair{"biggest fall ", &outcome_.falls},
+        std::pair{"for one, ", &outcome_.differs}}) {
+    if (group->count > 0 && !outcome_.axes.empty()) text += join("; ", noun, move(group->most));
+  }
+  return text;
+}
+
+std::string OutcomeWords::subject() const {
+  return who().empty() ? outcome_.title : join(who(), ": ", in_sentence(outcome_.title));
+}
+
+std::string OutcomeWords::sentence() const { return join(subject(), " ", verdict(), extremes()); }
+
+std::string OutcomeWords::members(const Outcome::Group& group) const {
+  if (group.count == outcome_.cases) return "";
+  std::vector<std::string> parts;
+  if (group.count <= group.listed.size() && outcome_.axes.size() <= 2) {
+    for (const Outcome::Case& one : group.listed) {
+      parts.push_back(one.where.size() == 1 ? one.where[0].title
+                                            : join("(", one.where[0].title, ", ", one.where[1].title, ")"));
+    }
+    std::vector<std::string> titles;
+    titles.reserve(outcome_.axes.size());
+    for (const Axis& axis : outcome_.axes) titles.push_back(in_sentence(axis.title));
+    return join(and_list(titles), " ", comma_list(parts));
+  }
+  for (size_t i = 0; i < group.spans.size(); ++i) {
+    const Axis& axis = outcome_.axes[i];
+    const Outcome::Group::Span& span = group.spans[i];
+    const bool narrower = span.first.text != axis.points.front().text || span.last.text != axis.points.back().text;
+    if (span.points == 1 && narrower) {
+      parts.push_back(at(i, span.first));
+    } else if (axis.type == number_type && narrower) {
+      parts.push_back(join(at(i, span.first), " to ", span.last.title));
+    }
+  }
+  // A sample shows where cases are, but not where they end.
+  return parts.empty() || !outcome_.exhaustive ? "" : "all within " + and_list(parts);
+}
+
+}  // namespace sw

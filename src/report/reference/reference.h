@@ -1,0 +1,22 @@
+// A pack's reference pages: one for each stat and effect, an index, and one for the rules that belong to neither.
+#pragma once
+
+#include "report/formats/document.h"
+#include "rules/rules.h"
+
+namespace sw {
+
+struct Page {
+  std::string name;  // Safe as a file's name, an anchor and a wiki's title. Unique even where case does not count.
+  std::string title;
+  std::string sort;  // "index", "stat", "effect" or "rules"
+  Document body;     // Its headings start at level 2.
+};
+
+std::vector<Page> reference_pages(const Rules& rules);
+
+// `format` is "markdown", "wiki", "text" or "csv". With Links::Pages there should be one page.
+std::string render_pages(const std::vector<const Page*>& pages, std::string_view format, const Style& style,
+                         Links links);
+
+}  // namespace sw
