@@ -26,27 +26,28 @@
   X(This, "A")                                                                                 \
   X(World, "A")                                                                                \
   X(Now, "A")                                                                                  \
-  X(Follow, "Ab") /* b, or none if it is gone; the reader now depends on its entity */         \
+  X(Follow, "Ab") /* b, or none if it is gone; the reader now depends on its entity */ \
+  X(Exists, "Ab") \
   X(Same, "Abc")                                                                               \
   X(Is, "Ab")          /* kind or family x */                                                  \
   X(ReadOwn, "A")      /* row x of self, from the cache if it is valid */                      \
-  X(Read, "Ab")        /* row x of entity b */                                                 \
-  X(ReadStored, "Ab")  /* the stored value of row x */                                         \
-  X(Compute, "An")     /* row x, uncached, from an entity and its context */                   \
+  X(Read, "Ab") /* row x of entity b, which must have member y */ \
+  X(ReadStored, "Ab") /* the same, but what it stores */ \
+  X(Compute, "An") /* member x, uncached, from an entity (self if y) and its context */ \
   X(ComputePart, "An") /* the same with one of parts x */                                      \
   X(Field, "Ab")       /* field x */                                                           \
   X(Property, "Ab")    /* Property x */                                                        \
   X(InForce, "Ab")     /* family x */                                                          \
   X(Next, "AbcJ")      /* step cursor c through family y on b, or jump */                      \
-  X(Fold, "Aan")       /* pass a through layer keys x..y; n is the fold's state and context */ \
-  X(FoldResume, "Aan") /* where a modifier's code returns to */                                \
+  X(Fold, "Aan") /* pass a through the layers whose keys are x..y; n is the context */ \
+  X(FoldResume, "Aan") /* where a modifier's code returns to; n is the fold's state too */ \
   X(Draw, "An")        /* DrawKind x */                                                        \
   X(Trace, "an")       /* tell the tracer of mark x */                                         \
   X(Statement, "")     /* count one; if y, an operation of a scenario starts here */           \
   X(Hold, "")          /* put off settling */                                                  \
   X(Release, "")                                                                               \
   X(Settle, "")       /* unless it is put off */                                               \
-  X(Store, "ab")      /* a into row x of entity b */                                           \
+  X(Store, "ab") /* a into row x of entity b, which must have member y */ \
   X(Refit, "b")       /* bring pool row x up to date with its bounds */                        \
   X(StoreField, "ab") /* field x */                                                            \
   X(StoreProperty, "ab")                                                                       \
@@ -106,6 +107,7 @@ inline constexpr uint32_t start_later = 2;   // Part of a creation: gives the in
 
 // A member's code keeps its running value in register 0, then the fold's state, then its context.
 inline constexpr Register fold_state = 5;
+inline constexpr Register first_context = 1 + fold_state;
 
 // A point in the tree that Trace or Expect reports.
 struct Mark {
@@ -122,6 +124,7 @@ enum class Role : uint8_t { Formula, Member, Modifier, Field, Handler, Action, S
 struct Chunk {
   // Code for part of a member, for each kind from `first_kind` on.
   struct Parts {
+    Id member = no_id;
     Id first_kind = 0;
     std::vector<const Chunk*> by_kind;
   };
@@ -134,6 +137,8 @@ struct Chunk {
   std::vector<Instruction> code;
   uint32_t registers = 1;
   Role role = Role::Formula;
+  bool traced = false;
+  std::vector<Value> default_context;
   std::string name;  // For messages.
   Place place;
   std::vector<Place> places;  // One for each instruction.

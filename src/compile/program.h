@@ -78,6 +78,7 @@ constexpr uint32_t event(Id id) { return (2U << 24) + id; }
 constexpr uint32_t event_limit(Id id) { return (3U << 24) + id; }
 inline constexpr uint32_t applying = 4U << 24;
 inline constexpr uint32_t watcher = 5U << 24;
+constexpr uint32_t exclusion(Id family) { return (6U << 24) + family; }
 inline constexpr uint32_t layer_bits = 10;
 constexpr uint32_t modifier(Id member, Id layer) { return (1U << 30) + (member << layer_bits) + layer; }
 constexpr Id layer_of(uint32_t key) { return key & ((1U << layer_bits) - 1); }
@@ -124,11 +125,11 @@ struct EffectLayout {
   std::vector<Formula> active_when;
   Formula strength;
   Formula max_stacks;
-  std::vector<Id> conflicts;  // Families that keep it off, whichever side wrote `excludes`.
+  std::vector<uint32_t> conflicts;  // The keys of what it excludes, and of what excludes it.
   uint16_t triggers = 0;      // A bit for each Trigger that it handles.
   bool conditional = false;   // It may be inactive.
   bool counts_on_source = false;
-  bool simple = false;  // Nothing can refuse it, and it has no duration and no handler that applying would run.
+  bool watches = false;  // Settling has to look at it.
 
   [[nodiscard]] bool handles(Trigger trigger) const { return (triggers >> static_cast<int>(trigger)) & 1; }
 };

@@ -15,7 +15,7 @@ enum class Topic : uint8_t {
   // What is computed.
   Member,        // The value of member id.
   Partial,       // Member id, before step number `detail`.
-  Bounds,        // Of pool id.
+  Bounds,        // Of pool id: its bottom, or if `detail` is 1 its top.
   Field,         // Field `detail` of exactly effect id,
   FamilyField,   // or of any effect in family id.
   Active,        // Whether an instance of exactly effect id is in force,

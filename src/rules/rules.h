@@ -105,6 +105,7 @@ struct Member : Named {
   Form form = Form::Stat;  // There. A sub-kind may turn an input into a stat, and back.
   Type type;
   Display display;
+  bool takes_context = false;
   std::vector<Parameter> context;
   Id position = no_id;  // In Kind::definitions.
 };
@@ -118,12 +119,16 @@ struct Definition {
   std::vector<Step> steps;     // In order, the standard layers included.
   const Expr* low = nullptr;   // A pool's bounds; `high` may be null.
   const Expr* high = nullptr;
+  bool has_top = false;
   Refit on_raise = Refit::Keep;
   Refit on_lower = Refit::Keep;
   Place place;
 
   [[nodiscard]] bool stored() const { return form == Form::Input || form == Form::Pool || form == Form::Link; }
   [[nodiscard]] bool lists(Id layer) const;
+
+  // How many steps a Part node goes through, or no_id if this kind has removed the step that it names.
+  [[nodiscard]] Id stop_for(const Expr& part) const;
 };
 
 inline constexpr int any_phase = -1;
@@ -175,6 +180,7 @@ struct Binding {
   Id field = no_id;
   bool stored = false;            // A parameter that is set on applying; otherwise a live formula.
   const Expr* formula = nullptr;  // The default, which may be null, or the live formula.
+  bool required = false;          // A parameter without a default.
 };
 
 struct Modifier {
@@ -311,7 +317,9 @@ struct Rules {
   [[nodiscard]] Id find_member(Id kind, std::string_view wanted, bool slot = false) const;
   [[nodiscard]] Id find_field(Id effect, std::string_view wanted) const;
 
+  [[nodiscard]] const NameMap<Symbol>& name_space(Sort sort) const;
   [[nodiscard]] const Named& named(Symbol symbol) const;
+  [[nodiscard]] bool fits(Type given, Type wanted) const;
   [[nodiscard]] bool is_a(Id kind, Id ancestor) const {
     return kind >= ancestor && kind <= kinds[ancestor].last_descendant;
   }
@@ -321,6 +329,12 @@ struct Rules {
 
   // The effects of a family that can be applied, in order of declaration.
   [[nodiscard]] std::vector<Id> family_members(Id family) const;
+
+  // Why such a modifier cannot go on a member of this kind, or an empty string.
+  [[nodiscard]] std::string modifier_problem(Id kind, Id member, Change change, Id layer, bool has_priority) const;
 };
+
+// Why a value of this type cannot be changed in this way, or an empty string.
+std::string change_problem(Type type, Change change);
 
 }  // namespace sw

@@ -1,0 +1,261 @@
+// Lays out kinds and effects, and has their code assembled.
+#include <algorithm>
+#include <unordered_map>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "base/ticks.h"
+#include "compile/assembler.h"
+#include "compile/masks.h"
+#include "rules/constants.h"
+
+namespace sw {
+namespace {
+
+uint64_t initial_memory(const Handler& handler) {
+  if (handler.trigger == Trigger::Every) return never;
+  return handler.trigger == Trigger::Change ? bits_of(nothing) : 0;
+}
+
+bool needs_cell(const Handler& handler) { return handler.trigger == Trigger::Every || handler.trigger >= Trigger::Whenever; }
+
+class Compiler {
+ public:
+  Compiler(const Rules& rules, Program& program)
+      : rules_(rules), program_(program), assembler_(rules, program, program.code), modified_(rules.members.size()) {}
+
+  void run(Diagnostics& diagnostics) {
+    for (const Modifier& modifier : rules_.modifiers) modified_[modifier.member] = true;
+    program_.members.resize(rules_.members.size());
+    program_.kinds.resize(rules_.kinds.size());
+    for (Id kind = 0; kind < rules_.kinds.size(); ++kind) lay_out_kind(kind);
+    for (Id kind = 0; kind < rules_.kinds.size(); ++kind) assemble_kind(kind);
+
+    program_.effects.resize(rules_.effects.size() + 1);
+    program_.field_positions.resize(rules_.fields.size());
+    for (Id effect = 0; effect < rules_.effects.size(); ++effect) assemble_effect(effect);
+    assemble_globals();
+    assembler_.check_limits(diagnostics);
+    if (!diagnostics.failed()) assign_masks(rules_, program_);
+  }
+
+ private:
+  static Id add_row(KindLayout& layout, Row::Use use, Id member = no_id, uint64_t initial = 0) {
+    layout.rows.push_back({.use = use, .member = member});
+    layout.initial_cells.push_back(initial);
+    return static_cast<Id>(layout.rows.size() - 1);
+  }
+
+  // A kind's rows begin with its parent's, so that one member has one row in all of them.
+  void lay_out_kind(Id id) {
+    const Kind& kind = rules_.kinds[id];
+    KindLayout& layout = program_.kinds[id];
+    if (kind.parent != no_id) layout = program_.kinds[kind.parent];
+    for (const Definition* definition : kind.definitions) {
+      MemberLayout& member = program_.members[definition->member];
+      if (member.row == no_id) {
+        member = {add_row(layout, Row::Cached, definition->member), static_cast<uint16_t>(id), static_cast<uint16_t>(kind.last_descendant)};
+        if (definition->form == Form::Pool) {
+          layout.pools.push_back({member.row});
+          add_row(layout, Row::Cached, definition->member);
+          add_row(layout, Row::Cached, definition->member);
+        }
+      }
+      if (layout.rows[member.row].definition != definition) lay_out_member(layout, member.row, *definition);
+    }
+    for (size_t i = layout.handlers.size(); i < kind.handlers.size(); ++i) {
+      const Handler& handler = *kind.handlers[i];
+      const bool timer = handler.trigger == Trigger::Every;
+      layout.handlers.push_back({&handler});
+      if (!needs_cell(handler)) continue;
+      layout.handlers[i].cell = add_row(layout, timer ? Row::Timer : Row::Hidden, no_id, initial_memory(handler));
+      layout.rows.back().mask.wakes = !timer;
+    }
+    layout.initial_valid.assign(layout.rows.size() / 64 + 1, 0);
+    for (size_t row = 0; row < layout.rows.size(); ++row) {
+      layout.initial_valid[row / 64] |= uint64_t{layout.rows[row].use == Row::Plain} << (row % 64);
+    }
+  }
+
+  void lay_out_member(KindLayout& layout, Id row, const Definition& definition) {
+    const Member& member = rules_.members[definition.member];
+    const auto is_fixed = [](const Step& step) { return step.layer == no_id; };
+    const auto is_required = [](const Parameter& parameter) { return !parameter.initial; };
+    const bool altered = modified_[definition.member] || std::any_of(definition.steps.begin(), definition.steps.end(), is_fixed);
+    Id stored = layout.rows[row].stored;
+    if (stored != no_id && stored != row && !(definition.stored() && altered)) layout.initial_cells[stored] = 0;
+    Row::Use use = Row::Cached;
+    if (!definition.stored()) {
+      stored = no_id;
+      if (definition.form == Form::Roll || std::any_of(member.context.begin(), member.context.end(), is_required)) use = Row::Fresh;
+    } else if (!altered) {
+      stored = row;
+      use = Row::Plain;
+    } else if (stored == no_id || stored == row) {
+      stored = add_row(layout, Row::Hidden, definition.member);
+    }
+    layout.rows[row] = {.use = use, .stored = stored, .member = definition.member, .definition = &definition};
+    if (definition.form == Form::Input) {
+      Value initial = definition.base->value;
+      definition.domain.admit(initial);
+      layout.initial_cells[stored] = bits_of(tidy(initial));
+    }
+    for (PoolLayout& pool : layout.pools) {
+      if (pool.row != row || pool.last_top != no_id || (definition.on_raise == Refit::Keep && definition.on_lower == Refit::Keep)) continue;
+      pool.last_top = add_row(layout, Row::Hidden);
+      layout.rows.back().mask.wakes = true;
+    }
+  }
+
+  void assemble_kind(Id id) {
+    const Kind& kind = rules_.kinds[id];
+    KindLayout& layout = program_.kinds[id];
+    const KindLayout* parent = kind.parent == no_id ? nullptr : &program_.kinds[kind.parent];
+    const auto inherits = [&](size_t row) {
+      return parent && row < parent->rows.size() && parent->rows[row].definition == layout.rows[row].definition;
+    };
+    for (size_t row = 0; row < layout.rows.size(); ++row) {
+      if (const Definition* definition = layout.rows[row].definition) {
+        layout.rows[row].code = inherits(row) ? parent->rows[row].code : &assembler_.member(*definition);
+      }
+    }
+    for (PoolLayout& pool : layout.pools) {
+      const Definition& definition = *layout.rows[pool.row].definition;
+      const std::string& name = rules_.members[definition.member].name;
+      pool.starts = formula(definition.base, name);
+      for (const Id top : {0U, 1U}) {
+        const Id row = pool.row + 1 + top;
+        layout.rows[row].code = inherits(pool.row) ? parent->rows[row].code : &assembler_.bound(definition, top == 1);
+      }
+    }
+    for (HandlerCode& handler : layout.handlers) assemble_handler(handler);
+    layout.create = &assembler_.creation({.node = Node::Create, .id = id, .place = kind.place}, kind);
+  }
+
+  // Children share their parents' code.
+  Formula formula(const Expr* expr, std::string_view name, Role role = Role::Formula, const Domain* domain = nullptr) {
+    const auto [known, fresh] = formulas_.try_emplace(expr);
+    if (fresh) known->second = assembler_.formula(expr, name, role, domain);
+    return known->second;
+  }
+
+  void assemble_handler(HandlerCode& code) {
+    const Chunk*& body = chunks_[code.handler];
+    if (!body) body = &assembler_.handler(*code.handler);
+    code.body = body;
+    code.formula = formula(code.handler->formula, code.handler->owner->name);
+  }
+
+  void assemble_effect(Id id) {
+    const Effect& effect = rules_.effects[id];
+    EffectLayout& layout = program_.effects[id];
+    for (size_t i = 0; i < effect.bindings.size(); ++i) {
+      if (rules_.fields[effect.bindings[i].field].effect == id) program_.field_positions[effect.bindings[i].field] = static_cast<Id>(i);
+    }
+    if (effect.abstract) return;
+    const auto add_cell = [&](uint64_t initial) {
+      layout.initial_cells.push_back(initial);
+      return layout.cell_count++;
+    };
+    for (const Binding& binding : effect.bindings) {
+      const Field& field = rules_.fields[binding.field];
+      const Formula code = formula(binding.formula, field.name, binding.stored ? Role::Formula : Role::Field, &field.domain);
+      layout.fields.push_back({binding.field, binding.stored ? add_cell(bits_of(code.constant)) : no_id, code});
+    }
+    for (const Handler* handler : effect.handlers) {
+      const auto position = static_cast<uint32_t>(layout.handlers.size());
+      assemble_handler(layout.handlers.emplace_back(HandlerCode{handler, nullptr, {}, needs_cell(*handler) ? add_cell(initial_memory(*handler)) : no_id}));
+      layout.triggers |= static_cast<uint16_t>(1U << static_cast<int>(handler->trigger));
+      if (handler->trigger == Trigger::Event) layout.entries.push_back({keys::event(handler->subject), position});
+      if (handler->trigger == Trigger::Applying) layout.entries.push_back({keys::applying, position});
+    }
+    layout.first_phase_cell = layout.cell_count;
+    for (size_t i = 1; i < effect.phases.size(); ++i) add_cell(never);
+    layout.first_count_cell = layout.cell_count;
+    for (const EventLimit& limit : effect.lasts_events) {
+      const uint32_t position = add_cell(0) - layout.first_count_cell;
+      layout.counts_on_source |= limit.on_source;
+      if (!limit.on_source) layout.entries.push_back({keys::event_limit(limit.event), position});
+    }
+    assemble_clauses(effect, layout);
+    for (const Modifier* modifier : effect.modifiers) add_modifier(*modifier, layout);
+  }
+
+  void assemble_clauses(const Effect& effect, EffectLayout& layout) {
+    const auto code = [&](const Expr* expr) { return formula(expr, effect.name); };
+    for (const SlotUse& use : effect.uses) {
+      layout.entries.push_back({keys::slot(use.slot), static_cast<uint32_t>(layout.uses.size())});
+      layout.uses.push_back(use.count ? code(use.count) : Formula{nullptr, 1});
+    }
+    for (const Requirement& requirement : effect.requirements) layout.requirements.push_back(code(requirement.condition));
+    for (const Expr* duration : effect.lasts) layout.durations.push_back(code(duration));
+    for (const Phase& phase : effect.phases) layout.durations.push_back(code(phase.duration));
+    for (const EventLimit& limit : effect.lasts_events) layout.durations.push_back(code(limit.count));
+    if (effect.extend_limit) layout.durations.push_back(code(effect.extend_limit));
+    for (const Expr* condition : effect.lasts_while) layout.lasts_while.push_back(code(condition));
+    for (const Expr* condition : effect.active_when) layout.active_when.push_back(code(condition));
+    layout.strength = effect.strength ? code(effect.strength) : Formula{nullptr, 0};
+    layout.max_stacks = code(effect.max_stacks);
+    layout.conditional = !effect.active_when.empty() || effect.rivals != no_id;
+    layout.watches = !effect.lasts_while.empty() || layout.handles(Trigger::Whenever) || layout.handles(Trigger::Change);
+    if (layout.watches) layout.entries.push_back({keys::watcher, 0});
+    for (uint32_t i = 0; i < effect.excludes.size(); ++i) {
+      layout.entries.push_back({keys::exclusion(effect.excludes[i]), i});
+      layout.conflicts.push_back(keys::family(effect.excludes[i]));
+    }
+    for (const Id family : effect.families) {
+      layout.entries.push_back({keys::family(family), 0});
+      if (!rules_.effects[family].excluded_by.empty()) layout.conflicts.push_back(keys::exclusion(family));
+    }
+  }
+
+  void add_modifier(const Modifier& modifier, EffectLayout& layout) {
+    ModifierCode code{&modifier, {}, no_id, layout.conditional || modifier.phase != any_phase, modifier.change, modifier.priority};
+    const Expr& amount = *modifier.amount;
+    if (!modifier.when && !amount.type.is_reference()) code.amount.constant = constant_value(rules_, amount).value_or(nothing);
+    if (!modifier.when && !amount.type.is_reference() && amount.node == Node::Field && amount[0].node == Node::This) {
+      const FieldCode& field = *std::find_if(layout.fields.begin(), layout.fields.end(), [&](const FieldCode& other) { return other.field == amount.id; });
+      code.cell = field.cell;
+      if (field.cell == no_id) code.amount.constant = field.formula.constant;
+    }
+    if (code.cell == no_id && !code.amount.present()) {
+      const Chunk*& chunk = chunks_[&modifier];
+      code.amount.chunk = chunk = chunk ? chunk : &assembler_.modifier(modifier);
+    }
+    layout.entries.push_back({keys::modifier(modifier.member, modifier.layer), static_cast<uint32_t>(program_.modifiers.size())});
+    program_.modifiers.push_back(code);
+  }
+
+  std::vector<Formula> defaults(const std::vector<Parameter>& parameters) {
+    std::vector<Formula> list;
+    list.reserve(parameters.size());
+    for (const Parameter& parameter : parameters) list.push_back(formula(parameter.initial, parameter.name));
+    return list;
+  }
+
+  void assemble_globals() {
+    for (const Layer& layer : rules_.layers) program_.each.push_back(layer.each ? &assembler_.each(layer) : nullptr);
+    for (const Preset& preset : rules_.presets) program_.presets.push_back(&assembler_.creation(*preset.creation, preset));
+    for (const Event& event : rules_.events) program_.event_defaults.push_back(defaults(event.parameters));
+    for (const Action& action : rules_.actions) {
+      std::vector<const Local*> parameters;
+      parameters.reserve(action.parameters.size());
+      for (const Parameter& parameter : action.parameters) parameters.push_back(parameter.local);
+      program_.actions.push_back(&assembler_.body(parameters, action.body, action.scenario ? Role::Scenario : Role::Action, action));
+      program_.action_defaults.push_back(defaults(action.parameters));
+    }
+  }
+
+  const Rules& rules_;
+  Program& program_;
+  Assembler assembler_;
+  std::vector<bool> modified_;  // For each member: some effect has a modifier on it.
+  std::unordered_map<const Expr*, Formula> formulas_;
+  std::unordered_map<const void*, const Chunk*> chunks_;
+};
+
+}  // namespace
+
+void compile(const Rules& rules, Program& program, Diagnostics& diagnostics) { Compiler(rules, program).run(diagnostics); }
+
+}  // namespace sw

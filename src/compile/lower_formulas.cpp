@@ -1,0 +1,258 @@
+// Arithmetic, conditions, calls and draws.
+#include <algorithm>
+#include <utility>
+
+#include "base/limits.h"
+#include "compile/lowering.h"
+
+namespace sw {
+namespace {
+
+Opcode opcode_of(Op op) { return static_cast<Opcode>(op); }
+
+Opcode opcode_with_constant(Op op) {
+  return static_cast<Opcode>(static_cast<int>(Opcode::AddK) + static_cast<int>(op) - static_cast<int>(Op::Add));
+}
+
+// Whether an explanation lists this among a formula's inputs. Members trace themselves, with whose they are.
+bool is_input(const Expr& expr) {
+  switch (expr.node) {
+    case Node::Constant: return expr.id != no_id;
+    case Node::Exists:
+    case Node::Part:
+    case Node::Field:
+    case Node::Property:
+    case Node::OrElse:
+    case Node::Query:
+    case Node::Call:
+    case Node::Table:
+    case Node::Draw: return !expr.type.is_reference();
+    default: return false;
+  }
+}
+
+}  // namespace
+
+Lowering::Operand Lowering::value(const Expr& expr) {
+  if (instructions_ > limits::pack_size) return {};
+  ++instructions_;  // Folding away takes time too.
+  const Operand result = untraced_value(expr);
+  const bool in_context = expr.node == Node::Local && std::find(context_.begin(), context_.end(), expr.local) != context_.end();
+  if (is_input(expr) || (in_context && !expr.type.is_reference())) trace({Mark::Read, &expr}, result, expr.place);
+  return in_context ? followed(expr, result, top_) : result;
+}
+
+Lowering::Operand Lowering::untraced_value(const Expr& expr) {
+  const uint32_t mark = top_;
+  switch (expr.node) {
+    case Node::Constant: return {Operand::IsConstant, 0, expr.value};
+    case Node::Local: return locals_[expr.local];
+    case Node::Incoming: return followed(expr, {Operand::InRegister, 0}, mark);
+    case Node::Self: return {Operand::IsSelf};
+    case Node::This: return {Operand::IsThis};
+    case Node::World: return followed(expr, simple(expr, Opcode::World), mark);
+    case Node::Now: return simple(expr, Opcode::Now);
+    case Node::Operate:
+    case Node::Clamp:
+    case Node::Lerp: return arithmetic(expr);
+    case Node::And:
+    case Node::Or: return logic(expr);
+    case Node::If: return conditional(expr);
+    case Node::Match: return choice(expr);
+    case Node::Call: return call(expr);
+    case Node::Table: return simple(expr, Opcode::LookUp, expr.id);
+    case Node::Exists: return simple(expr, Opcode::Exists);
+    case Node::Same: return simple(expr, Opcode::Same);
+    case Node::Is: return simple(expr, Opcode::Is, expr.id);
+    case Node::Member:
+    case Node::Part: return followed(expr, read_member(expr), mark);
+    case Node::Field: return followed(expr, simple(expr, Opcode::Field, expr.id), mark);
+    case Node::Property: return followed(expr, simple(expr, Opcode::Property, static_cast<uint32_t>(expr.property)), mark);
+    case Node::InForce: return simple(expr, Opcode::InForce, expr.id);
+    case Node::OrElse: return or_else(expr);
+    case Node::Query: return query(expr);
+    case Node::Draw: return expr.draw == DrawKind::Pick ? choice(expr) : draw(expr);
+    case Node::Create: return create(expr, false);
+    case Node::Apply: return apply(expr, 0, apply_flags::result_taken);
+    case Node::Emit: return emit_event(expr);
+    case Node::Outcome: {
+      const auto at = static_cast<Register>(value(expr[0]).at + (expr.id == no_id ? 1 : 2 + expr.id));
+      const Operand result = result_at(mark);
+      move(result.at, {Operand::InRegister, at}, expr.place);
+      return result;
+    }
+    case Node::Act: return act(expr);
+    case Node::Mean: break;
+  }
+  return mean(expr);
+}
+
+// Puts a formula's value in the next free register.
+Register Lowering::push(const Expr& expr) {
+  const uint32_t mark = top_;
+  const Operand operand = value(expr);
+  const Register at = result_at(mark).at;
+  move(at, operand, expr.place);
+  return at;
+}
+
+Register Lowering::subject(const Expr& expr) {
+  const Operand operand = value(expr);
+  return operand.where >= Operand::IsSelf ? own : in_register(operand, expr.place);
+}
+
+void Lowering::jump_if(const Expr& condition, bool wanted, Jumps& jumps) {
+  if (condition.node == Node::Operate && condition.op == Op::Not) return jump_if(condition[0], !wanted, jumps);
+  if (condition.node == Node::And || condition.node == Node::Or) {
+    const bool deciding = condition.node == Node::Or;
+    Jumps past;
+    jump_if(condition[0], deciding, deciding == wanted ? jumps : past);
+    jump_if(condition[1], wanted, jumps);
+    return land(past);
+  }
+  const uint32_t mark = top_;
+  // A family's instance is as good a condition as whether it exists.
+  const bool family = condition.node == Node::Exists && condition[0].node == Node::InForce && !chunk_.traced;
+  const Operand test = value(family ? condition[0] : condition);
+  if (test.where != Operand::IsConstant) {
+    jumps.push_back(emit(condition.place, wanted ? Opcode::JumpIf : Opcode::JumpUnless, test.at));
+  } else if ((test.constant != 0) == wanted) {
+    jumps.push_back(emit(condition.place, Opcode::Jump));
+  }
+  top_ = mark;
+}
+
+Lowering::Operand Lowering::operate(Op op, const Operand& a, const Operand& b, uint32_t mark, const Place& place) {
+  // What would fault is left for run time, since it may be in a branch that is never taken.
+  if (a.where == Operand::IsConstant && b.where == Operand::IsConstant && number::finite(compute(op, a.constant, b.constant))) {
+    top_ = mark;
+    return {Operand::IsConstant, 0, compute(op, a.constant, b.constant)};
+  }
+  top_ = std::max(top_, mark + 1);
+  operate_into(static_cast<Register>(mark), op, a, b, place);
+  return result_at(mark);
+}
+
+void Lowering::operate_into(Register to, Op op, const Operand& a, const Operand& b, const Place& place) {
+  const bool swap = a.where == Operand::IsConstant && (op == Op::Add || op == Op::Multiply);
+  const Register left = in_register(swap ? b : a, place);
+  const Operand& right = swap ? a : b;
+  if (is_unary(op) || right.where != Operand::IsConstant) {
+    emit(place, opcode_of(op), to, left, right.at);
+  } else {
+    emit_constant(place, opcode_with_constant(op), to, left, right.constant);
+  }
+}
+
+void Lowering::change_into(Register to, Change change, bool on_sets, Operand amount, const Place& place) {
+  if (change == Change::Set) return move(to, amount, place);
+  if (change == Change::Increase || change == Change::Reduce) {
+    amount = operate(change == Change::Increase ? Op::Add : Op::Subtract, {Operand::IsConstant, 0, 1}, amount, top_, place);
+  }
+  operate_into(to, operator_of(change, on_sets), {Operand::InRegister, to}, amount, place);
+}
+
+Lowering::Operand Lowering::arithmetic(const Expr& expr) {
+  const uint32_t mark = top_;
+  const Operand a = value(expr[0]);
+  const uint32_t after_first = top_;
+  const Operand b = expr.operands.size() > 1 ? value(expr[1]) : Operand{Operand::IsConstant};
+  if (expr.node == Node::Operate) return operate(expr.op, a, b, mark, expr.place);
+  if (expr.node == Node::Clamp) {
+    const Operand raised = operate(Op::Max, a, b, mark, expr.place);
+    return operate(Op::Min, raised, value(expr[2]), mark, expr.place);
+  }
+  const Operand span = operate(Op::Subtract, b, a, after_first, expr.place);
+  return operate(Op::Add, a, operate(Op::Multiply, span, value(expr[2]), after_first, expr.place), mark, expr.place);
+}
+
+Lowering::Operand Lowering::logic(const Expr& expr) {
+  const uint32_t mark = top_;
+  const size_t decided = emit(expr.place, expr.node == Node::And ? Opcode::JumpUnless : Opcode::JumpIf, push(expr[0]));
+  top_ = mark;
+  push(expr[1]);
+  land({decided});
+  return result_at(mark);
+}
+
+Lowering::Operand Lowering::conditional(const Expr& expr) {
+  const uint32_t mark = top_;
+  Jumps otherwise;
+  jump_if(expr[0], false, otherwise);
+  push(expr[1]);
+  const size_t done = emit(expr.place, Opcode::Jump);
+  land(otherwise);
+  top_ = mark;
+  push(expr[2]);
+  land({done});
+  return result_at(mark);
+}
+
+// A `match`, or a `pick`, which is a match on the position that was drawn.
+Lowering::Operand Lowering::choice(const Expr& expr) {
+  const uint32_t mark = top_;
+  const bool pick = expr.node == Node::Draw;
+  const Operand chooser = pick ? draw(expr) : Operand{Operand::InRegister, push(expr[0])};
+  const size_t count = expr.operands.size() / 2 - 1;
+  Jumps done;
+  for (size_t i = 0; i < count; ++i) {
+    const Operand key{Operand::IsConstant, 0, pick ? static_cast<Value>(i) : expr[2 * i + 1].value};
+    const size_t next = emit(expr.place, Opcode::JumpUnless, operate(Op::Equal, chooser, key, mark + 1, expr.place).at);
+    top_ = mark;
+    push(expr[pick ? 2 * i : 2 * i + 2]);
+    done.push_back(emit(expr.place, Opcode::Jump));
+    land({next});
+  }
+  top_ = mark;
+  if (const Expr* last = pick ? expr.operands[2 * count] : expr.operands.back()) {
+    push(*last);
+  } else {
+    fail(expr.place, "this `match` has no line for its value");
+  }
+  land(done);
+  return result_at(mark);
+}
+
+void Lowering::bind_arguments(const Expr& call) {
+  const std::vector<Parameter>& parameters = rules_.functions[call.id].parameters;
+  std::vector<Operand> arguments;
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    const Domain& domain = parameters[i].local->domain;
+    arguments.push_back(domain.restricts() ? Operand{Operand::InRegister, push(call[i])} : value(call[i]));
+    admit(arguments[i].at, parameters[i].name, domain, call[i].place);
+  }
+  for (size_t i = 0; i < parameters.size(); ++i) locals_[parameters[i].local] = arguments[i];
+}
+
+Lowering::Operand Lowering::call(const Expr& expr) {
+  const uint32_t mark = top_;
+  bind_arguments(expr);
+  const Operand returned = value(*rules_.functions[expr.id].body);
+  top_ = mark;
+  if (returned.where != Operand::InRegister || returned.at < mark) return returned;
+  move(allocate(), returned, expr.place);
+  return result_at(mark);
+}
+
+Lowering::Operand Lowering::draw(const Expr& expr) {
+  const uint32_t mark = top_;
+  const bool pick = expr.draw == DrawKind::Pick;
+  for (size_t i = pick; i < expr.operands.size(); i += 1 + pick) push(expr[i]);
+  const auto count = static_cast<Register>(top_ - mark);
+  const Operand result = result_at(mark);
+  emit(expr.place, Opcode::Draw, result.at, result.at, count, static_cast<uint32_t>(expr.draw));
+  return result;
+}
+
+Lowering::Operand Lowering::mean(const Expr& expr) {
+  const uint32_t mark = top_;
+  const Register trials = expr.operands[1] ? push(expr[1]) : in_register({Operand::IsConstant}, expr.place);
+  if (expr.operands[1]) admit(trials, "trials", {number_type, true, 1, 1e15}, expr[1].place);
+  const size_t ask = emit(expr.place, Opcode::Mean, trials, trials);
+  top_ = mark;
+  emit(expr.place, Opcode::Return, settled(expr[0]));
+  land({ask});
+  return result_at(mark);
+}
+
+}  // namespace sw

@@ -1,0 +1,280 @@
+// Statements, and the formulas that change the world.
+#include <algorithm>
+#include <utility>
+
+#include "compile/lowering.h"
+
+namespace sw {
+
+void Lowering::block(const Block& statements) {
+  const uint32_t mark = top_;
+  for (const Stmt* stmt : statements) statement(*stmt);
+  top_ = mark;
+}
+
+// Pushes a formula's value, and settles if computing it changed the world.
+Register Lowering::settled(const Expr& expr) {
+  const Register at = expr.type.tag == Type::Event ? value(expr).at : push(expr);
+  if ((expr.does & does::write) && holds_ == 0) emit(expr.place, Opcode::Settle);
+  return at;
+}
+
+void Lowering::jump_unless_settled(const Expr& condition, Jumps& jumps) {
+  if (!(condition.does & does::write)) return jump_if(condition, false, jumps);
+  jumps.push_back(emit(condition.place, Opcode::JumpUnless, settled(condition)));
+  --top_;
+}
+
+void Lowering::leave(const Operand& result, const Place& place) {
+  const Register at = in_register(result, place);
+  for (uint32_t i = 0; i < holds_; ++i) emit(place, Opcode::Release);
+  if (holds_ > 0) emit(place, Opcode::Settle);
+  emit(place, Opcode::Return, at);
+}
+
+void Lowering::statement(const Stmt& stmt) {
+  const Place& place = stmt.place;
+  const uint32_t mark = top_;
+  emit(place, Opcode::Statement, 0, 0, 0, 0, chunk_.role == Role::Scenario && holds_ == 0 && !atomic_);
+  bool writes = false;
+  switch (stmt.verb) {
+    case Verb::Let:
+      locals_[stmt.local] = {Operand::InRegister, settled(*stmt.value)};
+      admit(static_cast<Register>(mark), stmt.local->name, stmt.local->domain, place);
+      return;
+    case Verb::Assign:
+      assignment(stmt);
+      writes = stmt.target->node != Node::Local || (stmt.value->does & does::write);
+      break;
+    case Verb::Do:
+      stmt.value->node == Node::Apply ? apply(*stmt.value, 0, 0) : value(*stmt.value);
+      writes = true;
+      break;
+    case Verb::If: {
+      Jumps otherwise;
+      jump_unless_settled(*stmt.value, otherwise);
+      block(stmt.body);
+      const Jumps done = stmt.otherwise.empty() ? Jumps{} : Jumps{emit(place, Opcode::Jump)};
+      land(otherwise);
+      block(stmt.otherwise);
+      land(done);
+      break;
+    }
+    case Verb::While:
+    case Verb::Repeat: loop(stmt); break;
+    case Verb::For:
+    case Verb::RemoveFamily:
+      for_each(stmt);
+      writes = true;
+      break;
+    case Verb::Return: leave(stmt.value ? Operand{Operand::InRegister, settled(*stmt.value)} : Operand{Operand::IsConstant}, place); break;
+    case Verb::Cancel: leave({Operand::IsConstant, 0, 1}, place); break;
+    case Verb::Refuse: fail(place, stmt.text, true); break;
+    case Verb::Remove:
+    case Verb::Destroy:
+      emit(place, stmt.verb == Verb::Remove ? Opcode::Remove : Opcode::Destroy, 0, push(*stmt.value));
+      writes = true;
+      break;
+    case Verb::Batch:
+      emit(place, Opcode::Hold);
+      ++holds_;
+      block(stmt.body);
+      --holds_;
+      emit(place, Opcode::Release);
+      writes = true;
+      break;
+    case Verb::Wait: emit(place, Opcode::Wait, 0, settled(*stmt.value)); break;
+    case Verb::Expect: expectation(stmt, *stmt.value); break;
+    case Verb::ExpectRefused: {
+      const size_t attempt = emit(place, Opcode::Attempt);
+      const bool outer = std::exchange(atomic_, true);
+      block(stmt.body);
+      atomic_ = outer;
+      finish({Operand::IsConstant}, place);
+      land({attempt});
+      break;
+    }
+  }
+  if (writes && holds_ == 0) emit(place, Opcode::Settle);
+  top_ = mark;
+}
+
+void Lowering::assignment(const Stmt& stmt) {
+  const Expr& target = *stmt.target;
+  const bool on_sets = target.type.tag == Type::Set;
+  if (target.node == Node::Local) {
+    const Register at = locals_[target.local].at;
+    change_into(at, stmt.change, on_sets, value(*stmt.value), stmt.place);
+    return admit(at, target.local->name, target.local->domain, stmt.place);
+  }
+  const Register whose = subject(target[0]);
+  Opcode read = Opcode::ReadStored;
+  Opcode store = Opcode::Store;
+  uint32_t x = target.id;
+  if (target.node == Node::Member) {
+    x = row_of(target.id);
+    const Id root = target[0].type.of;
+    const auto follows_top = [&](const Kind& kind) {
+      const Definition& pool = *kind.definitions[rules_.members[target.id].position];
+      return pool.on_raise != Refit::Keep || pool.on_lower != Refit::Keep;
+    };
+    if (std::any_of(&rules_.kinds[root], &rules_.kinds[rules_.kinds[root].last_descendant] + 1, follows_top)) {
+      emit(stmt.place, Opcode::Refit, 0, whose, 0, x, target.id);
+    }
+  } else {
+    read = target.node == Node::Field ? Opcode::Field : Opcode::Property;
+    store = target.node == Node::Field ? Opcode::StoreField : Opcode::StoreProperty;
+    if (target.node == Node::Property) x = static_cast<uint32_t>(target.property);
+  }
+  // The old value is read last, since the right side may change it.
+  Operand amount = value(*stmt.value);
+  if (stmt.change != Change::Set) {
+    const Register current = allocate();
+    emit(target.place, read, current, whose, 0, x, target.id);
+    change_into(current, stmt.change, on_sets, amount, stmt.place);
+    amount = {Operand::InRegister, current};
+  }
+  emit(stmt.place, store, in_register(amount, stmt.place), whose, 0, x, target.id);
+}
+
+void Lowering::loop(const Stmt& stmt) {
+  const Place& place = stmt.place;
+  const Operand left{Operand::InRegister, stmt.verb == Verb::Repeat ? settled(*stmt.value) : Register{0}};
+  if (stmt.verb == Verb::Repeat) admit(left.at, "repeat", {number_type, true, 0}, place);
+  const auto start = static_cast<uint32_t>(chunk_.code.size());
+  Jumps done;
+  if (stmt.verb == Verb::Repeat) {
+    done.push_back(emit(place, Opcode::JumpUnless, left.at));
+    operate_into(left.at, Op::Subtract, left, {Operand::IsConstant, 0, 1}, place);
+  } else {
+    jump_unless_settled(*stmt.value, done);
+  }
+  if (stmt.body.empty()) emit(place, Opcode::Statement);
+  block(stmt.body);
+  emit(place, Opcode::Jump, 0, 0, 0, start);
+  land(done);
+}
+
+// The instances are listed first, so that the body may add and remove them freely.
+void Lowering::for_each(const Stmt& stmt) {
+  const Place& place = stmt.place;
+  const bool removing = stmt.verb == Verb::RemoveFamily;
+  const Register entity = subject(removing ? *stmt.target : (*stmt.value)[0]);
+  const Register source = removing && stmt.value ? push(*stmt.value) : Register{0};
+  const Register count = allocate();
+  const Register element = allocate();
+  emit(place, Opcode::Gather, count, entity, 0, removing ? stmt.family : stmt.value->id);
+  const size_t take = emit(place, Opcode::Take, element, count);
+  Jumps again;
+  if (!removing) {
+    locals_[stmt.value->local] = {Operand::InRegister, element};
+    if (const Expr* where = stmt.value->operands[1]) jump_if(*where, false, again);
+    block(stmt.body);
+  } else {
+    if (stmt.value) {
+      const Register test = allocate();
+      emit(place, Opcode::Property, test, element, 0, static_cast<uint32_t>(Property::Source));
+      emit(place, Opcode::Same, test, test, source);
+      again.push_back(emit(place, Opcode::JumpUnless, test));
+    }
+    emit(place, Opcode::Remove, 0, element);
+  }
+  again.push_back(emit(place, Opcode::Jump));
+  for (const size_t jump : again) chunk_.code[jump].x = static_cast<uint32_t>(take);
+  land({take});
+}
+
+// Looks through `and` and functions, so that a failure can show the two sides that differ.
+void Lowering::expectation(const Stmt& stmt, const Expr& condition) {
+  const uint32_t mark = top_;
+  const Place& place = stmt.place;
+  if (condition.node == Node::And) {
+    expectation(stmt, condition[0]);
+    expectation(stmt, condition[1]);
+  } else if (condition.node == Node::Call) {
+    bind_arguments(condition);
+    expectation(stmt, *rules_.functions[condition.id].body);
+  } else {
+    const bool sides = condition.node == Node::Operate && (is_comparison(condition.op) || condition.op == Op::Subset);
+    const Operand left{Operand::InRegister, settled(sides ? condition[0] : condition)};
+    const Operand right{Operand::InRegister, sides ? settled(condition[1]) : left.at};
+    if (stmt.target) push(*stmt.target);
+    const auto count = static_cast<Register>(sides ? top_ - mark : 0);
+    const Register holds = sides ? operate(condition.op, left, right, top_, place).at : left.at;
+    emit(place, Opcode::Expect, holds, left.at, count, static_cast<uint32_t>(chunk_.marks.size()));
+    chunk_.marks.push_back({Mark::Expectation, &condition, nullptr, &stmt});
+  }
+  top_ = mark;
+}
+
+Lowering::Operand Lowering::create(const Expr& expr, bool for_host) {
+  const uint32_t mark = top_;
+  const Place& place = expr.place;
+  for (const Assignment& argument : expr.arguments) push(*argument.value);
+  const Register entity = allocate();
+  const auto store_arguments = [&](bool pools) {
+    for (size_t i = 0; i < expr.arguments.size(); ++i) {
+      const Assignment& argument = expr.arguments[i];
+      if ((rules_.members[argument.id].form == Form::Pool) != pools) continue;
+      emit(argument.value->place, Opcode::Store, static_cast<Register>(mark + i), entity, 0, row_of(argument.id), argument.id);
+    }
+    if (for_host) emit(place, Opcode::Given, 0, entity, 0, 0, pools);
+  };
+  // Pools are filled again after each effect, so that the next one's defaults and conditions see them full.
+  const auto fill_pools = [&] {
+    emit(place, Opcode::FillPools, 0, entity);
+    store_arguments(true);
+  };
+  emit(place, Opcode::Hold);
+  emit(place, Opcode::NewEntity, entity, 0, 0, expr.id);
+  store_arguments(false);
+  fill_pools();
+  for (const Expr* effect : expr.operands) {
+    apply(*effect, entity, apply_flags::start_later);
+    fill_pools();
+  }
+  for (size_t i = 0; i <= expr.operands.size(); ++i) emit(place, Opcode::Start, 0, static_cast<Register>(entity + i));
+  emit(place, Opcode::Release);
+  emit(place, Opcode::Settle);
+  move(static_cast<Register>(mark), {Operand::InRegister, entity}, place);
+  return result_at(mark);
+}
+
+// `bearer` is used only in a creation, where the node has none.
+Lowering::Operand Lowering::apply(const Expr& expr, Register bearer, uint32_t flags) {
+  const uint32_t mark = top_;
+  const Place& place = expr.place;
+  for (const Assignment& argument : expr.arguments) push(*argument.value);
+  if (expr.operands[0]) bearer = push(expr[0]);
+  const Register source = expr.operands[1] ? push(expr[1]) : in_register({Operand::IsConstant}, place);
+  const Register instance = allocate();
+  emit(place, Opcode::NewInstance, instance, bearer, source, expr.id);
+  for (size_t i = 0; i < expr.arguments.size(); ++i) {
+    const Assignment& argument = expr.arguments[i];
+    const bool stacks = argument.id == stacks_field;
+    emit(argument.value->place, stacks ? Opcode::StoreProperty : Opcode::StoreField, static_cast<Register>(mark + i), instance, 0,
+         stacks ? static_cast<uint32_t>(Property::Stacks) : argument.id);
+  }
+  const Operand result = result_at(mark);
+  emit(place, Opcode::Apply, result.at, instance, 0, flags);
+  return result;
+}
+
+// Its value is all of the registers that it leaves taken: the entity, `cancelled`, and the parameters.
+Lowering::Operand Lowering::emit_event(const Expr& expr) {
+  const Register first = push(expr[0]);
+  in_register({Operand::IsConstant}, expr.place);
+  for (size_t i = 1; i < expr.operands.size(); ++i) push(expr[i]);
+  emit(expr.place, Opcode::Emit, 0, first, static_cast<Register>(expr.operands.size() + 1), expr.id);
+  return {Operand::InRegister, first};
+}
+
+Lowering::Operand Lowering::act(const Expr& expr) {
+  const uint32_t mark = top_;
+  for (const Expr* argument : expr.operands) push(*argument);
+  const Operand result = result_at(mark);
+  emit(expr.place, Opcode::Call, result.at, result.at, static_cast<Register>(expr.operands.size()), expr.id);
+  return result;
+}
+
+}  // namespace sw

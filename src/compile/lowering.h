@@ -1,0 +1,106 @@
+// Writes the code of one chunk. Functions are written out where they are called. Shared by the lower_*.cpp files.
+#pragma once
+
+#include <unordered_map>
+
+#include "compile/assembler.h"
+
+namespace sw {
+
+class Lowering {
+ public:
+  Lowering(Assembler& assembler, Chunk& chunk, size_t& instructions)
+      : assembler_(assembler), rules_(assembler.rules), chunk_(chunk), instructions_(instructions) {}
+
+  // Whole chunks (lower_chunks.cpp).
+  void member(const Definition& definition, Id stop);
+  void bound(const Definition& pool, bool top);
+  void modifier(const Modifier& modifier);
+  void handler(const Handler& handler);
+  void each(const Layer& layer);
+  void body(std::span<const Local* const> parameters, const Block& statements);
+  void formula(std::span<const Local* const> parameters, const Expr& expr, std::string_view name, const Domain* domain);
+  void host_creation(const Expr& create);
+
+ private:
+  // Where a value is. One that was computed is in the register that was the top when its formula began.
+  struct Operand {
+    enum Where : uint8_t { InRegister, IsConstant, IsSelf, IsThis };
+
+    Where where = InRegister;
+    Register at = 0;
+    Value constant = 0;
+  };
+
+  using Jumps = std::vector<size_t>;
+
+  // Emitting (lower_chunks.cpp).
+  size_t emit(const Place& place, Opcode opcode, Register a = 0, Register b = 0, Register c = 0, uint32_t x = 0, uint32_t y = 0);
+  void emit_constant(const Place& place, Opcode opcode, Register a, Register b, Value constant);
+  void land(const Jumps& jumps);
+  Register allocate();
+  Operand result_at(uint32_t mark);
+  void move(Register to, const Operand& from, const Place& place);
+  Register in_register(const Operand& operand, const Place& place);
+  void admit(Register at, std::string_view name, const Domain& domain, const Place& place);
+  void fail(const Place& place, std::string text, bool refusal = false);
+  void trace(Mark mark, const Operand& operand, const Place& place, Register first = 0, Register count = 0);
+  void bind(std::span<const Local* const> parameters);
+  void bind_context(const Member& member);
+  void step(const Step& step, bool on_sets);
+  void finish(const Operand& result, const Place& place);
+
+  // Formulas (lower_formulas.cpp).
+  Operand value(const Expr& expr);
+  Operand untraced_value(const Expr& expr);
+  Register push(const Expr& expr);
+  Register subject(const Expr& expr);
+  void jump_if(const Expr& condition, bool wanted, Jumps& jumps);
+  Operand operate(Op op, const Operand& a, const Operand& b, uint32_t mark, const Place& place);
+  void operate_into(Register to, Op op, const Operand& a, const Operand& b, const Place& place);
+  void change_into(Register to, Change change, bool on_sets, Operand amount, const Place& place);
+  Operand arithmetic(const Expr& expr);
+  Operand logic(const Expr& expr);
+  Operand conditional(const Expr& expr);
+  Operand choice(const Expr& expr);
+  Operand call(const Expr& expr);
+  void bind_arguments(const Expr& call);
+  Operand draw(const Expr& expr);
+  Operand mean(const Expr& expr);
+
+  // Reads (lower_reads.cpp).
+  Operand simple(const Expr& expr, Opcode opcode, uint32_t x = 0, uint32_t y = 0);
+  Operand followed(const Expr& expr, const Operand& operand, uint32_t mark);
+  Operand read_member(const Expr& expr);
+  Operand compute_member(const Expr& expr);
+  Operand or_else(const Expr& expr);
+  Operand query(const Expr& expr);
+  [[nodiscard]] Id row_of(Id member) const { return assembler_.program.members[member].row; }
+
+  // Statements (lower_statements.cpp).
+  void block(const Block& statements);
+  void statement(const Stmt& stmt);
+  Register settled(const Expr& expr);
+  void jump_unless_settled(const Expr& condition, Jumps& jumps);
+  void assignment(const Stmt& stmt);
+  void loop(const Stmt& stmt);
+  void for_each(const Stmt& stmt);
+  void expectation(const Stmt& stmt, const Expr& condition);
+  void leave(const Operand& result, const Place& place);
+  Operand create(const Expr& expr, bool for_host);
+  Operand apply(const Expr& expr, Register bearer, uint32_t flags);
+  Operand emit_event(const Expr& expr);
+  Operand act(const Expr& expr);
+
+  Assembler& assembler_;
+  const Rules& rules_;
+  Chunk& chunk_;
+  size_t& instructions_;
+  std::unordered_map<const Local*, Operand> locals_;
+  std::vector<const Local*> context_;
+  uint32_t top_ = 0;
+  uint32_t holds_ = 0;  // Open batches, which a `return` has to close.
+  bool atomic_ = false;  // Inside something that is undone as a whole.
+};
+
+}  // namespace sw

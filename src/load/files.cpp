@@ -1,0 +1,136 @@
+#include "load/files.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "syntax/encoding.h"
+#include "syntax/parse.h"
+
+namespace sw {
+namespace {
+
+// Forward slashes, without `.` or an inner `..`, so that one file has one name.
+std::string normal_path(std::string path) {
+  std::replace(path.begin(), path.end(), '\\', '/');
+  std::vector<std::string_view> parts;
+  for (std::string_view rest = path; !rest.empty();) {
+    const std::string_view part = rest.substr(0, rest.find('/'));
+    rest.remove_prefix(std::min(part.size() + 1, rest.size()));
+    if (part == ".." && !parts.empty() && parts.back() != "..") {
+      parts.pop_back();
+    } else if (!part.empty() && part != ".") {
+      parts.push_back(part);
+    }
+  }
+  std::string out = path.substr(0, std::min<size_t>(2, path.find_first_not_of('/')));
+  for (size_t i = 0; i < parts.size(); ++i) out += join(i > 0 ? "/" : "", parts[i]);
+  return out;
+}
+
+FileRequest beside(const FileRequest& file, const std::string& path) {
+  const bool absolute = path.starts_with('/') || path.starts_with('\\') || (path.size() > 1 && path[1] == ':');
+  return {normal_path(absolute ? path : file.path.substr(0, file.path.rfind('/') + 1) + path), file.bundled};
+}
+
+}  // namespace
+
+void FileSet::read(const FileRequest& entry) { read_file({normal_path(entry.path), entry.bundled}, nullptr, {}, 0); }
+
+const Source* FileSet::read_source(const FileRequest& request, const Place& place) {
+  std::string bytes;
+  std::string problem;
+  if (!loader_.read(request, bytes, problem)) {
+    const std::string name = request.path.substr(0, request.path.find('/'));
+    if (!request.bundled || request.path != name + "/pack.stat") {
+      diagnostics_.error(place, join("cannot read ", quote(request.path), problem.empty() ? "" : ": ", problem));
+      return nullptr;
+    }
+    const std::vector<std::string> known = loader_.bundled_names();
+    const std::vector<std::string_view> names(known.begin(), known.end());
+    Suggestion suggestion(name);
+    for (const std::string_view other : names) suggestion.consider(other);
+    diagnostics_.error(place, join("there is no pack named ", quote(name)),
+                       suggestion.hint(names.empty() ? "a file's name goes in double quotes" : join("choose ", list_names(names))));
+    return nullptr;
+  }
+  // Even an empty file counts for something, so that there cannot be millions of them.
+  bytes_ += bytes.size() + 1024;
+  if (bytes.size() > limits::file_bytes || bytes_ > limits::pack_bytes) {
+    const bool alone = bytes.size() > limits::file_bytes;
+    diagnostics_.error(place, join(quote(request.path), alone ? " is" : " takes the pack", " past the limit of ",
+                                   (alone ? limits::file_bytes : limits::pack_bytes) >> 20, " MiB"));
+    return nullptr;
+  }
+  return &pack_.sources.emplace_back(request.path, syntax::decode_text(bytes));
+}
+
+File* FileSet::read_file(const FileRequest& request, const File* user, const Place& place, size_t depth) {
+  const auto [found, fresh] = files_.try_emplace({request.bundled, request.path});
+  File& file = found->second;
+  if (!fresh) return &file;
+  if (depth > limits::include_depth) {
+    diagnostics_.error(place, join("files include each other past the limit of ", limits::include_depth, " deep"));
+    return &file;
+  }
+  file.request = request;
+  file.source = read_source(request, place);
+  if (!file.source) return &file;
+  file.declarations = syntax::parse_file(*file.source, *pack_.syntax, diagnostics_);
+  const bool named = user && request.bundled && place.text().find('"') == std::string_view::npos;
+  file.is_pack = !user || named || std::any_of(file.declarations.begin(), file.declarations.end(), [](const syntax::Decl* decl) {
+    return decl->as<syntax::PackLine>() != nullptr;
+  });
+  file.pack = file.is_pack ? &file : user->pack;
+  file.has_own_tests = !user || (user->has_own_tests && !named);
+  for (const syntax::Decl* decl : file.declarations) {
+    if (decl->as<syntax::Use>() && !diagnostics_.full()) follow(file, *decl, depth);
+  }
+  expand_sheets(file, file.declarations);
+  order.push_back(&file);
+  return &file;
+}
+
+void FileSet::follow(File& file, const syntax::Decl& line, size_t depth) {
+  const syntax::Use& use = *line.as<syntax::Use>();
+  const FileRequest request = use.bundled ? FileRequest{use.target + "/pack.stat", true} : beside(file.request, use.target);
+  File& used = *read_file(request, &file, line.name.place, depth + 1);
+  if (use.selection.empty() || !used.source) return;
+  std::string text = "pack" + use.selection;
+  const Selection wanted = Selection::split(text);
+  if (!used.is_pack) {
+    diagnostics_.error(line.name.place, "only a pack has revisions and variants to choose", "give that file a `pack` line");
+  } else if (text != "pack" || (!wanted.revision.empty() && !used.selection.revision.empty() && wanted.revision != used.selection.revision)) {
+    diagnostics_.error(line.name.place, "a pack can be used at only one revision", "write `use NAME@revision+variant`");
+  }
+  if (!wanted.revision.empty()) used.selection.revision = wanted.revision;
+  used.selection.variants.insert(used.selection.variants.end(), wanted.variants.begin(), wanted.variants.end());
+  used.used_at = line.name.place;
+}
+
+void FileSet::expand_sheets(const File& file, std::vector<syntax::Decl*>& declarations) {
+  std::vector<syntax::Decl*> expanded;
+  for (syntax::Decl* line : declarations) {
+    const syntax::Edit* edit = line->as<syntax::Edit>();
+    syntax::Decl& decl = edit && edit->replacement ? *edit->replacement : *line;
+    auto* table = decl.as<syntax::Table>();
+    const auto* rows = decl.as<syntax::Rows>();
+    if (auto* changes = decl.as<syntax::Changes>()) expand_sheets(file, changes->body);
+    if (!rows) expanded.push_back(line);
+    if (!rows && (!table || table->columns.empty())) continue;
+    const Source* sheet = diagnostics_.full() ? nullptr : read_source(beside(file.request, rows ? rows->sheet : table->sheet), decl.name.place);
+    if (sheet && !rows) read_table(*sheet, *table, *pack_.syntax, diagnostics_);
+    if (!sheet || !rows) continue;
+    const size_t first = expanded.size();
+    read_rows(*sheet, decl, *pack_.syntax, expanded, diagnostics_);
+    // `replace effects weapon from ...` replaces each row.
+    for (size_t i = first; edit && i < expanded.size(); ++i) {
+      syntax::Decl& replacing = pack_.syntax->decls.emplace_back(*line);
+      replacing.as<syntax::Edit>()->replacement = expanded[i];
+      expanded[i] = &replacing;
+    }
+  }
+  declarations = std::move(expanded);
+}
+
+}  // namespace sw

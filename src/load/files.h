@@ -1,0 +1,48 @@
+// Reads a pack's files and sheets, following `use`.
+#pragma once
+
+#include <map>
+
+#include "load/pack.h"
+#include "syntax/ast.h"
+
+namespace sw {
+
+struct File {
+  FileRequest request;
+  const Source* source = nullptr;
+  std::vector<syntax::Decl*> declarations;  // With a sheet's rows in place of the line that names it.
+  Selection selection;                      // From the `use` lines that name it.
+  Place used_at;
+  bool is_pack = false;                     // It is the entry, a bundled pack's entry, or has a `pack` line.
+  bool has_own_tests = false;               // The entry reaches it by paths alone.
+  const File* pack = nullptr;               // The file whose pack it is part of.
+};
+
+class FileSet {
+ public:
+  FileSet(Loader& loader, Pack& pack, Diagnostics& diagnostics) : loader_(loader), pack_(pack), diagnostics_(diagnostics) {}
+
+  void read(const FileRequest& entry);
+
+  // Each after those that it uses, so the entry is last.
+  std::vector<const File*> order;
+
+ private:
+  File* read_file(const FileRequest& request, const File* user, const Place& place, size_t depth);
+  void follow(File& file, const syntax::Decl& line, size_t depth);
+  const Source* read_source(const FileRequest& request, const Place& place);
+  void expand_sheets(const File& file, std::vector<syntax::Decl*>& declarations);
+
+  Loader& loader_;
+  Pack& pack_;
+  Diagnostics& diagnostics_;
+  std::map<std::pair<bool, std::string>, File> files_;
+  size_t bytes_ = 0;
+};
+
+// Sheets (sheets.cpp).
+void read_rows(const Source& sheet, const syntax::Decl& line, syntax::Store& store, std::vector<syntax::Decl*>& rows, Diagnostics& diagnostics);
+void read_table(const Source& sheet, syntax::Table& table, syntax::Store& store, Diagnostics& diagnostics);
+
+}  // namespace sw

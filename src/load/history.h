@@ -1,0 +1,12 @@
+// Chooses revisions and variants, and gives the draft every line in its turn.
+#pragma once
+
+#include "load/files.h"
+#include "rules/draft.h"
+
+namespace sw {
+
+void apply_history(const std::vector<const File*>& files, const Selection& selection, Draft& draft, Pack& pack,
+                   Diagnostics& diagnostics);
+
+}  // namespace sw

@@ -1,0 +1,55 @@
+#include "load/pack.h"
+
+#include "load/history.h"
+#include "rules/build.h"
+
+namespace sw {
+namespace {
+
+// Serves one text as the entry file.
+class TextLoader : public Loader {
+ public:
+  TextLoader(std::string_view text, Loader* others) : text_(text), others_(others) {}
+
+  bool read(const FileRequest& request, std::string& bytes, std::string& problem) override {
+    if (!served_) {
+      served_ = true;
+      bytes = text_;
+      return true;
+    }
+    if (others_) return others_->read(request, bytes, problem);
+    problem = "these rules were loaded from a text, with no way to reach other files";
+    return false;
+  }
+
+  std::vector<std::string> bundled_names() override { return others_ ? others_->bundled_names() : Loader::bundled_names(); }
+
+ private:
+  std::string_view text_;
+  Loader* others_;
+  bool served_ = false;
+};
+
+}  // namespace
+
+Loaded load(Loader& loader, const FileRequest& entry, const Selection& selection) {
+  auto pack = std::make_shared<Pack>();
+  pack->syntax = std::make_shared<syntax::Store>();
+  Diagnostics diagnostics;
+  FileSet files(loader, *pack, diagnostics);
+  Draft draft(*pack->syntax, diagnostics);
+
+  // Each stage needs the one before it to be sound, or one mistake would be reported many times over.
+  files.read(entry);
+  if (!diagnostics.failed()) apply_history(files.order, selection, draft, *pack, diagnostics);
+  if (!diagnostics.failed()) build_rules(draft, pack->rules, diagnostics);
+  if (!diagnostics.failed()) compile(pack->rules, pack->program, diagnostics);
+  return {diagnostics.failed() ? nullptr : std::move(pack), diagnostics.sorted()};
+}
+
+Loaded load_text(std::string_view text, const std::string& name, const Selection& selection, Loader* loader) {
+  TextLoader entry(text, loader);
+  return load(entry, {name}, selection);
+}
+
+}  // namespace sw

@@ -1,0 +1,16 @@
+// From a draft to Rules.
+#pragma once
+
+#include "rules/draft.h"
+#include "rules/rules.h"
+
+namespace sw {
+
+// `rules` is of use only if `diagnostics` has no error afterwards.
+void build_rules(Draft& draft, Rules& rules, Diagnostics& diagnostics);
+
+// Fills in rules.graph, and reports loops and time that would reach settling.
+void build_graph(Rules& rules, Diagnostics& diagnostics);
+void check_graph(const Rules& rules, Diagnostics& diagnostics);
+
+}  // namespace sw

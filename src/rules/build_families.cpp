@@ -1,0 +1,180 @@
+// The shape of effects: their parents, kinds and fields.
+#include <algorithm>
+
+#include "base/limits.h"
+#include "rules/builder.h"
+
+namespace sw {
+
+Scope Builder::effect_scope(Id id, std::string_view what, uint8_t allowed) {
+  return {.what = what, .allowed = allowed, .self = rules_.effects[id].bearer, .effect = id};
+}
+
+void Builder::declare_family(Id id) {
+  EffectDraft& draft = effect_drafts_[id];
+  if (draft.progress != Progress::Waiting) return;
+  draft.progress = Progress::Started;
+  Effect& effect = rules_.effects[id];
+  const syntax::Effect& written = written_effect(id);
+  effect.families = {id};
+  for (const syntax::Effect::Parent& named : written.parents) {
+    const Id parent = checker().find(Sort::Effect, named.name);
+    if (parent == no_id) continue;
+    if (++depth_ <= limits::inheritance_depth) declare_family(parent);
+    --depth_;
+    if (effect_drafts_[parent].progress == Progress::Started) {
+      diagnostics_.error(named.name.place, join(quote(effect.name), " would be its own ancestor"));
+      continue;
+    }
+    if (effect_drafts_[parent].progress == Progress::Waiting || effect_drafts_[parent].depth >= limits::inheritance_depth) {
+      diagnostics_.error(named.name.place, join("an effect is limited to ", limits::inheritance_depth, " generations of parents"));
+      continue;
+    }
+    Effect& inherited = rules_.effects[parent];
+    if (!effect.parents.empty() && !inherited.abstract) {
+      diagnostics_.error(named.name.place, "parents after the first must be abstract",
+                         join("put ", quote(inherited.name), " first, or declare it with `abstract effect`"));
+    }
+    if (!spend(inherited.families.size() + inherited.bindings.size() * 4, effect.place)) break;
+    draft.depth = std::max(draft.depth, effect_drafts_[parent].depth + 1);
+    effect.parents.push_back(parent);
+    inherited.children.push_back(id);
+    effect.families.insert(effect.families.end(), inherited.families.begin(), inherited.families.end());
+    std::sort(effect.families.begin(), effect.families.end());
+    effect.families.erase(std::unique(effect.families.begin(), effect.families.end()), effect.families.end());
+    inherit_fields(id, named, parent);
+  }
+  inherit_kinds(id);
+
+  // Its own parameters come first by position, as they do in its heading.
+  std::vector<Id> order;
+  for (const syntax::Parameter& parameter : written.parameters) {
+    add_field(id, parameter, true);
+    order.push_back(rules_.find_field(id, parameter.name.text));
+  }
+  for (const syntax::Parameter& let : written.lets) add_field(id, let, false);
+  for (const syntax::Argument& setting : written.settings) {
+    const Id field = checker().find_field(id, setting, 0);
+    if (field != no_id) rebind(id, field, setting.value, effect.binding(field)->stored);
+  }
+  for (const Id parent : effect.parents) {
+    order.insert(order.end(), rules_.effects[parent].parameters.begin(), rules_.effects[parent].parameters.end());
+  }
+  for (const Id field : order) {
+    const bool listed = std::find(effect.parameters.begin(), effect.parameters.end(), field) != effect.parameters.end();
+    if (field != no_id && !listed && effect.binding(field) && effect.binding(field)->stored) effect.parameters.push_back(field);
+  }
+  draft.progress = Progress::Done;
+  effect_order_.push_back(id);
+}
+
+void Builder::inherit_kinds(Id id) {
+  Effect& effect = rules_.effects[id];
+  const auto narrowest = [&](const syntax::Name& written, Id Effect::*role, std::string_view word) {
+    const Id own = written ? checker().find(Sort::Kind, written) : no_id;
+    Id kind = own;
+    for (const Id parent : effect.parents) {
+      const Id inherited = rules_.effects[parent].*role;
+      if (inherited == no_id || (kind != no_id && rules_.is_a(kind, inherited))) continue;
+      if (kind != no_id && (own != no_id || !rules_.is_a(inherited, kind))) {
+        diagnostics_.error(written ? written.place : effect.place,
+                           join(quote(rules_.effects[parent].name), " is `", word, " ", rules_.kinds[inherited].name,
+                                "`, so its children cannot be `", word, " ", rules_.kinds[kind].name, "`"));
+      }
+      kind = inherited;
+    }
+    return kind;
+  };
+  const Id bearer = narrowest(written_effect(id).bearer, &Effect::bearer, "for");
+  effect.bearer = bearer == no_id ? root_kind : bearer;
+  effect.source = narrowest(written_effect(id).source, &Effect::source, "by");
+}
+
+void Builder::inherit_fields(Id id, const syntax::Effect::Parent& written, Id parent) {
+  Effect& effect = rules_.effects[id];
+  const Effect& inherited = rules_.effects[parent];
+  for (size_t i = 0; i < inherited.bindings.size() && effect.bindings.size() < limits::parameters; ++i) {
+    const Binding& binding = inherited.bindings[i];
+    BindingDraft* theirs = effect_drafts_[parent].bindings[i];
+    const std::string& name = rules_.fields[binding.field].name;
+    const Id known = rules_.find_field(id, name);
+    if (known == no_id) {
+      effect.bindings.push_back(binding);
+      effect_drafts_[id].bindings.push_back(theirs);
+      continue;
+    }
+    // Through two parents, the nearer ancestor's formula wins.
+    const auto position = static_cast<size_t>(effect.binding(known) - effect.bindings.data());
+    BindingDraft*& ours = effect_drafts_[id].bindings[position];
+    if (known == binding.field && rules_.effects[ours->effect].is_a(theirs->effect)) continue;
+    if (known != binding.field || !rules_.effects[theirs->effect].is_a(ours->effect)) {
+      diagnostics_.error(written.name.place, join(quote(effect.name), " would inherit two different ", quote(name)),
+                         "rename one of them, or move it to a parent that both share");
+      continue;
+    }
+    ours = theirs;
+    effect.bindings[position] = binding;
+  }
+  std::vector<Id> bound;
+  for (size_t i = 0; i < written.arguments.size(); ++i) {
+    const syntax::Argument& argument = written.arguments[i];
+    const Id field = checker().find_field(parent, argument, i);
+    if (field == no_id || !argument.value || !effect.binding(field)) continue;
+    if (std::find(bound.begin(), bound.end(), field) != bound.end()) diagnostics_.error(argument.value->place, "this parameter is given twice");
+    bound.push_back(field);
+    rebind(id, field, argument.value, false);
+  }
+}
+
+void Builder::rebind(Id id, Id field, const syntax::Expr* formula, bool stored) {
+  Effect& effect = rules_.effects[id];
+  const auto position = static_cast<size_t>(effect.binding(field) - effect.bindings.data());
+  effect.bindings[position] = {field, stored, nullptr, stored && !formula};
+  effect_drafts_[id].bindings[position] = &binding_drafts_.emplace_back(BindingDraft{id, field, formula, nullptr});
+}
+
+void Builder::add_field(Id id, const syntax::Parameter& written, bool stored) {
+  Effect& effect = rules_.effects[id];
+  const syntax::Name& name = written.name;
+  if (const Id known = rules_.find_field(id, name.text); known != no_id) {
+    const BindingDraft& earlier = *effect_drafts_[id].bindings[static_cast<size_t>(effect.binding(known) - effect.bindings.data())];
+    if (earlier.effect != id) {
+      if (written.type.low) diagnostics_.error(written.type.low->place, join(quote(name.text), " is inherited, and keeps its range"));
+      return rebind(id, known, written.initial, stored);
+    }
+    // `effect sword(level = 1): weapon(level = level)` hands its parameter straight on.
+    const syntax::Expr* passed = earlier.written;
+    if (stored && !earlier.declaration && passed && passed->name.text == name.text) return rebind(id, known, written.initial, true);
+    return report_duplicate(name.text, name.place, rules_.fields[known], "choose another name");
+  }
+  if (name.text == "stacks") diagnostics_.error(name.place, "every instance has `stacks` already", "write `stacks up to N` in the body");
+  if (effect.bindings.size() >= limits::parameters) {
+    diagnostics_.error(name.place, join("an effect is limited to ", limits::parameters, " parameters and `let` formulas"));
+    return;
+  }
+  const auto field = static_cast<Id>(rules_.fields.size());
+  rules_.fields.push_back({named_from(written), id});
+  effect.bindings.push_back({field, stored, nullptr, stored && !written.initial});
+  field_declarations_.push_back(&binding_drafts_.emplace_back(BindingDraft{id, field, written.initial, &written}));
+  effect_drafts_[id].bindings.push_back(field_declarations_.back());
+  tasks(Need::Field).push_back({nullptr, written.initial});
+}
+
+bool Builder::complete_binding(BindingDraft& draft) {
+  if (draft.progress != Progress::Waiting) return draft.progress == Progress::Done;
+  if (depth_ > limits::tree_depth) return false;
+  draft.progress = Progress::Started;
+  const Field& field = rules_.fields[draft.field];
+  if (draft.written) {
+    depth_ += 10 + draft.written->depth;
+    const bool stored = rules_.effects[draft.effect].binding(draft.field)->stored;
+    Checker check = checker(effect_scope(draft.effect, "a live formula", stored ? does::draw : 0));
+    draft.formula = check.value(*draft.written, field.domain.type);
+    check.check_fits(*draft.formula, field.name, field.domain);
+    depth_ -= 10 + draft.written->depth;
+  }
+  draft.progress = Progress::Done;
+  return true;
+}
+
+}  // namespace sw

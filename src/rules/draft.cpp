@@ -1,0 +1,281 @@
+#include "rules/draft.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/text.h"
+
+namespace sw {
+namespace {
+
+using syntax::Decl;
+using syntax::Edit;
+
+// Declarations whose keywords give the same word here share a name space.
+std::string_view space_of(std::string_view keyword) {
+  if (keyword == "enum" || keyword == "kind" || keyword == "world") return "type";
+  if (keyword == "fn" || keyword == "table" || keyword == "action" || keyword == "scenario") return "call";
+  if (keyword == "slot" || keyword == "layer" || keyword == "event" || keyword == "pipeline") return keyword;
+  return "value";
+}
+
+Decl* find_among(const std::vector<Decl*>& list, std::string_view name, std::string_view keyword) {
+  Decl* other = nullptr;
+  for (Decl* decl : list) {
+    if (decl->removed || !decl->answers_to(name)) continue;
+    if (space_of(decl->keyword.text) == space_of(keyword)) return decl;
+    if (!other && keyword.empty()) other = decl;
+  }
+  return other;
+}
+
+template <typename List>
+auto find_head(List& list, std::string_view name) {
+  return std::find_if(list.begin(), list.end(), [&](const syntax::Head& head) { return head.answers_to(name); });
+}
+
+void rename_head(syntax::Head& head, const syntax::Name& name) {
+  std::erase(head.former_names, name.text);
+  head.former_names.emplace_back(head.name.text);
+  head.name.text = name.text;
+}
+
+// Gives `head` what it does not say itself from the head that it replaces.
+void inherit_head(syntax::Head& head, const syntax::Head& old) {
+  if (head.label.empty()) head.label = old.label;
+  if (head.doc.empty()) head.doc = old.doc;
+  head.name.text = old.name.text;
+  head.former_names = old.former_names;
+}
+
+bool edits_steps(const Edit& edit) { return edit.verb >= Edit::ReplaceStep; }
+
+std::string_view keyword_of(const Edit& edit) {
+  if (edit.replacement) return edit.replacement->keyword.text;
+  return edit.path.size() == 1 && edit.keyword.text != "step" ? edit.keyword.text : "";
+}
+
+}  // namespace
+
+const syntax::Name& edited_member(const Edit& edit) { return edit.replacement ? edit.replacement->name : edit.path[0]; }
+
+Decl* Draft::find(std::string_view name, std::string_view keyword) {
+  const auto found = by_name_.find(name);
+  return found == by_name_.end() ? nullptr : find_among(found->second, name, keyword);
+}
+
+Decl* Draft::find_or_report(const syntax::Name& name, std::string_view keyword, std::string_view verb) {
+  if (Decl* found = find(name.text, keyword)) return found;
+  if (diagnostics_.full()) return nullptr;
+  Suggestion suggestion(name.text);
+  std::string hint;
+  for (const Decl* decl : declarations) {
+    if (!decl->removed) suggestion.consider(decl->name.text);
+    const syntax::Kind* kind = decl->as<syntax::Kind>();
+    if (kind && hint.empty() && find_among(kind->body, name.text, keyword)) {
+      hint = join("it is a member of a kind: write `", decl->name.text, ".", name.text, "`");
+    }
+  }
+  diagnostics_.error(name.place, join("there is no ", quote(name.text), " to ", verb), hint.empty() ? suggestion.hint() : hint);
+  return nullptr;
+}
+
+Decl* Draft::find_kind(const syntax::Name& name) {
+  Decl* found = find(name.text, "kind");
+  if (found || name.text != "world") return found && found->as<syntax::Kind>() ? found : nullptr;
+  Decl& world = store_.decls.emplace_back();
+  world.name = world.keyword = name;
+  world.body = syntax::Kind{};
+  add(world);
+  return &world;
+}
+
+void Draft::add(Decl& decl) {
+  declarations.push_back(&decl);
+  if (decl.name) by_name_[decl.name.text].push_back(&decl);
+}
+
+void Draft::take(Decl& decl) {
+  Edit* edit = decl.as<Edit>();
+  syntax::Name& owner = edit && edit->replacement ? edit->replacement->owner : decl.owner;
+  if (edit && edit->path.size() > 1 && (edit->path[0].text == "entity" || find_kind(edit->path[0]))) {
+    owner = edit->path[0];
+    edit->path.erase(edit->path.begin());
+  }
+  if (const syntax::Name kind_name = std::exchange(owner, {}); kind_name && kind_name.text != "entity") {
+    if (Decl* kind = find_kind(kind_name)) return edit_in_kind(*kind, decl);
+    diagnostics_.error(kind_name.place, join("there is no kind named ", quote(kind_name.text)));
+    return;
+  }
+  if (decl.keyword.text == "world") {
+    for (Decl* line : decl.as<syntax::Kind>()->body) edit_in_kind(*find_kind(decl.name), *line);
+    return;
+  }
+  if (!edit) return add(decl);
+  if (Decl* target = find_or_report(edited_member(*edit), keyword_of(*edit), "change")) {
+    if (edit->verb == Edit::Remove && edit->path.size() == 1) removed.emplace_back(target->name.text);
+    if (edit->verb == Edit::Rename && edit->path.size() == 1) by_name_[edit->other.text].push_back(target);
+    edit_whole(*target, *edit);
+  }
+}
+
+// A change to an inherited member stays in the kind's body, to be carried out once the member has been inherited.
+void Draft::edit_in_kind(Decl& kind, Decl& change) {
+  std::vector<Decl*>& body = kind.as<syntax::Kind>()->body;
+  const Edit* edit = change.as<Edit>();
+  Decl* own = edit ? find_among(body, edited_member(*edit).text, keyword_of(*edit)) : nullptr;
+  if (!own) return body.push_back(&change);
+  if (edit->verb == Edit::Remove && edit->path.size() == 1) removed.push_back(join(kind.name.text, ".", own->name.text));
+  // The kind's own changes to the member came first.
+  for (Decl* line : body) {
+    const Edit* earlier = line->as<Edit>();
+    if (!earlier || line->removed || !own->answers_to(edited_member(*earlier).text)) continue;
+    edit_whole(*own, *earlier);
+    line->removed = true;
+  }
+  edit_whole(*own, *edit);
+}
+
+void Draft::edit_whole(Decl& target, const Edit& edit) {
+  if (edit.path.size() > 1) return edit_inside(target, edit);
+  if (edit.verb == Edit::Remove) {
+    target.removed = true;
+    removed.insert(removed.end(), target.former_names.begin(), target.former_names.end());
+  } else if (edit.verb == Edit::Rename) {
+    rename_head(target, edit.other);
+  } else if (target.as<syntax::Member>()) {
+    edit_member(target, edit);
+  } else if (edit.verb == Edit::Replace) {
+    replace(target, *edit.replacement);
+  } else if (auto* constant = target.as<syntax::Constant>(); constant && edit.verb == Edit::Set) {
+    constant->formula = edit.value;
+  } else if (auto* pipeline = target.as<syntax::Pipeline>(); pipeline && edits_steps(edit)) {
+    edit_steps(pipeline->steps, target.name, edit);
+  } else {
+    diagnostics_.error(edit.path[0].place, join(quote(target.name.text), edits_steps(edit) ? " has no steps" : " is not one value"),
+                       "`set` changes a constant, an input's default, or one value as in `set rat.max_hp = 9`");
+  }
+}
+
+void Draft::replace(Decl& target, const Decl& replacement) {
+  const Decl old = std::exchange(target, replacement);
+  inherit_head(target, old);
+  const auto* before = old.as<syntax::Member>();
+  auto* member = target.as<syntax::Member>();
+  if (!before || !member) return;
+  const std::string_view word = target.keyword.text;
+  if (!member->has_steps && (word == "input" || word == "stat" || word == "roll")) {
+    member->has_steps = before->has_steps;
+    member->pipeline = before->pipeline;
+    member->steps = before->steps;
+  }
+  if (member->context.empty() && (word == "stat" || word == "roll")) member->context = before->context;
+  if (!member->percent && member->decimals < 0) {
+    member->percent = before->percent;
+    member->decimals = before->decimals;
+  }
+}
+
+void Draft::edit_member(Decl& member, const Edit& edit) {
+  syntax::Member& body = *member.as<syntax::Member>();
+  const std::string_view word = member.keyword.text;
+  if (edit.verb == Edit::Replace) {
+    replace(member, *edit.replacement);
+  } else if (edit.verb == Edit::Set && (word == "input" || word == "slot")) {
+    body.formula = edit.value;
+  } else if (edit.verb == Edit::Set) {
+    diagnostics_.error(edit.path[0].place, join("`set` changes an input's default, but ", quote(member.name.text), " is a ", word),
+                       join("write `replace ", word, " ", member.name.text, " ...`"));
+  } else if (word != "input" && word != "stat" && word != "roll") {
+    diagnostics_.error(edit.path[0].place, join("a ", word, " has no steps"));
+  } else {
+    body.steps = all_steps(body);
+    body.pipeline = {};
+    body.has_steps = true;
+    edit_steps(body.steps, member.name, edit);
+  }
+}
+
+// `set`, `rename` or `remove` of a part: a preset's value, a parameter, an enum's member or a step.
+void Draft::edit_inside(Decl& target, const Edit& edit) {
+  const syntax::Name& part = edit.path[1];
+  auto* effect = target.as<syntax::Effect>();
+  auto* preset = target.as<syntax::Preset>();
+  const auto edit_in = [&](auto& list) {
+    const auto found = find_head(list, part.text);
+    if (found == list.end() || edit.path.size() > 2) return false;
+    if (edit.verb == Edit::Rename) rename_head(*found, edit.other);
+    if (edit.verb == Edit::Remove) {
+      removed.push_back(join(target.name.text, ".", found->name.text));
+      list.erase(found);
+    }
+    return edit.verb == Edit::Rename || edit.verb == Edit::Remove;
+  };
+  if (edit.verb == Edit::Set && edit.path.size() == 2 && effect) return effect->settings.push_back({part, edit.value});
+  if (edit.verb == Edit::Set && edit.path.size() == 2 && preset) {
+    // Settings share one call, so that a long history does not make a deep tree.
+    const bool wrapped = preset->creation->shape == syntax::Shape::Call && preset->creation->bracketed;
+    syntax::Expr& call = store_.exprs.emplace_back(
+        wrapped ? *preset->creation
+                : syntax::Expr{.shape = syntax::Shape::Call, .bracketed = true, .items = {preset->creation},
+                               .place = preset->creation->place});
+    std::erase_if(call.arguments, [&](const syntax::Argument& given) { return given.name.text == part.text; });
+    call.arguments.push_back({part, edit.value});
+    preset->creation = &call;
+    return;
+  }
+  if (effect && (edit_in(effect->parameters) || edit_in(effect->lets) || edit_in(effect->phases))) return;
+  if (auto* list = target.as<syntax::Enum>(); list && edit_in(list->members)) return;
+  if (auto* event = target.as<syntax::Event>(); event && edit_in(event->parameters)) return;
+  if (auto* member = target.as<syntax::Member>(); member && (edit_in(member->steps) || edit_in(member->context))) return;
+  diagnostics_.error(part.place, join(quote(target.name.text), " has no ", quote(part.text), " that can be changed in this way"));
+}
+
+void Draft::edit_steps(std::vector<syntax::Step>& steps, const syntax::Name& owner, const Edit& edit) {
+  syntax::Step step = *edit.step;
+  const bool inserting = edit.verb == Edit::InsertStep;
+  // Inserting a layer that is listed already moves it.
+  if (const auto same = find_head(steps, step.name.text); inserting && step.layer && same != steps.end() && same->layer) {
+    steps.erase(same);
+  }
+  const syntax::Name& wanted = inserting ? edit.other : step.name;
+  const auto found = find_head(steps, wanted.text);
+  if (found == steps.end()) {
+    Suggestion suggestion(wanted.text);
+    std::vector<std::string_view> names;
+    for (const syntax::Step& other : steps) suggestion.consider(names.emplace_back(other.name.text));
+    diagnostics_.error(wanted.place, join(quote(owner.text), " has no step named ", quote(wanted.text)),
+                       suggestion.hint(join("it has ", list_names(names, "and"))));
+  } else if (inserting) {
+    steps.insert(edit.before ? found : found + 1, step);
+  } else if (edit.verb == Edit::RemoveStep) {
+    steps.erase(found);
+  } else {
+    inherit_head(step, *found);
+    *found = step;
+  }
+}
+
+std::vector<syntax::Step> Draft::all_steps(const syntax::Member& member) {
+  std::vector<syntax::Step> steps;
+  if (member.pipeline) {
+    if (const Decl* pipeline = find_or_report(member.pipeline, "pipeline", "use as a pipeline")) {
+      steps = pipeline->as<syntax::Pipeline>()->steps;
+    }
+  }
+  steps.insert(steps.end(), member.steps.begin(), member.steps.end());
+  constexpr int layers_before = 3;
+  int position = 0;
+  for (int i = 0; const std::string_view name : standard_layer_names) {
+    const bool before = i++ < layers_before;
+    const auto listed = [&](const syntax::Step& step) { return step.layer && step.name.text == name; };
+    if (std::any_of(steps.begin(), steps.end(), listed)) continue;
+    syntax::Step layer;
+    layer.name.text = name;
+    layer.layer = true;
+    steps.insert(before ? steps.begin() + position++ : steps.end(), layer);
+  }
+  return steps;
+}
+
+}  // namespace sw

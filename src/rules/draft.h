@@ -1,0 +1,50 @@
+// A pack's declarations while revisions, variants and mods are being applied to them.
+#pragma once
+
+#include <unordered_map>
+
+#include "base/diagnostics.h"
+#include "syntax/ast.h"
+
+namespace sw {
+
+class Draft {
+ public:
+  Draft(syntax::Store& store, Diagnostics& diagnostics) : store_(store), diagnostics_(diagnostics) {}
+
+  // Adds a declaration, or carries out a change.
+  void take(syntax::Decl& decl);
+
+  // Carries out a change to one member: `replace`, `set`, or a change of its steps. Sub-kinds use this too.
+  void edit_member(syntax::Decl& member, const syntax::Edit& edit);
+
+  // A member's whole list: its pipeline, its own steps, and the standard layers that they leave out.
+  std::vector<syntax::Step> all_steps(const syntax::Member& member);
+
+  std::vector<syntax::Decl*> declarations;  // Some may be marked as removed.
+  std::vector<std::string> removed;
+  const syntax::Decl* pack_line = nullptr;
+  bool counts_turns = false;
+
+ private:
+  syntax::Decl* find(std::string_view name, std::string_view keyword);
+  syntax::Decl* find_or_report(const syntax::Name& name, std::string_view keyword, std::string_view verb);
+  syntax::Decl* find_kind(const syntax::Name& name);
+  void add(syntax::Decl& decl);
+  void edit_in_kind(syntax::Decl& kind, syntax::Decl& change);
+  void edit_whole(syntax::Decl& target, const syntax::Edit& edit);
+  void edit_inside(syntax::Decl& target, const syntax::Edit& edit);
+  void edit_steps(std::vector<syntax::Step>& steps, const syntax::Name& owner, const syntax::Edit& edit);
+  void replace(syntax::Decl& target, const syntax::Decl& replacement);
+
+  syntax::Store& store_;
+  Diagnostics& diagnostics_;
+  std::unordered_map<std::string_view, std::vector<syntax::Decl*>> by_name_;
+};
+
+// The member that a line in a kind's body changes.
+const syntax::Name& edited_member(const syntax::Edit& edit);
+
+inline constexpr std::string_view standard_layer_names[] = {"flat", "percent", "factor", "override", "limits"};
+
+}  // namespace sw

@@ -1,0 +1,350 @@
+// The syntax tree: what a file says, with no names looked up.
+#pragma once
+
+#include <algorithm>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "base/operators.h"
+#include "base/source.h"
+
+namespace sw::syntax {
+
+struct Name {
+  std::string_view text;
+  Place place;
+
+  explicit operator bool() const { return !text.empty(); }
+};
+
+// What each shape's `items` and other fields hold.
+enum class Shape : uint8_t {
+  Error,
+  Number,  // number
+  Bool,    // number
+  None,
+  Name,  // name
+  Self,
+  This,
+  Source,
+  World,
+  Operate,  // op [a] or [a, b]
+  And,
+  Or,
+  In,
+  Is,     // [a] name
+  If,     // [condition, then, else]
+  Match,  // [subject, key, result...]; the key of `else` is null
+  Pick,   // [result, weight...]
+  Dice,   // [count, sides]
+  Unit,   // [a] name
+  List,
+  Call,   // [callee] arguments
+  Dot,    // [a] name
+  With,   // [creation, effect...]
+  Query,  // name(variable in [family, where, each]); the last two may be null
+  Apply,  // name arguments [to, by], each of which may be null
+  Emit,   // name arguments [on], which may be null
+};
+
+struct Expr;
+
+struct Argument {
+  Name name;                    // Empty when it goes by position.
+  const Expr* value = nullptr;  // Null for a sheet's empty cell.
+  bool from_sheet = false;
+};
+
+struct Expr {
+  Shape shape = Shape::Error;
+  Op op = Op::Add;
+  bool percent = false;
+  bool bracketed = false;
+  uint32_t depth = 1;
+  double number = 0;
+  Name name;
+  Name variable;
+  std::vector<const Expr*> items;
+  std::vector<Argument> arguments;
+  Place place;
+
+  const Expr& operator[](size_t index) const { return *items[index]; }
+};
+
+// What every declaration, parameter and step begins with.
+struct Head {
+  Name name;
+  std::string label;
+  std::string doc;
+  std::vector<std::string> former_names;
+
+  [[nodiscard]] bool answers_to(std::string_view wanted) const {
+    return name.text == wanted || std::find(former_names.begin(), former_names.end(), wanted) != former_names.end();
+  }
+};
+
+struct TypeName {
+  Name name;
+  bool set = false;
+  const Expr* low = nullptr;
+  const Expr* high = nullptr;
+};
+
+struct Parameter : Head {
+  TypeName type;
+  const Expr* initial = nullptr;
+};
+
+struct Stmt;
+using Block = std::vector<const Stmt*>;
+
+struct Stmt {
+  enum Verb : uint8_t {
+    Let,     // name type value
+    Assign,  // target change value
+    Do,      // value
+    If,      // value body otherwise
+    While,
+    Repeat,
+    For,  // value: a Query
+    Return,
+    Refuse,  // text
+    Cancel,
+    Remove,  // value `from` target `by` other
+    Destroy,
+    Batch,
+    Wait,
+    Expect,  // value `within` other
+    ExpectRefused,
+  };
+
+  Verb verb = Do;
+  Change change = Change::Set;
+  Name name;
+  TypeName type;
+  const Expr* target = nullptr;
+  const Expr* value = nullptr;
+  const Expr* other = nullptr;
+  Block body;
+  Block otherwise;
+  std::string text;
+  Place place;
+};
+
+struct Step : Head {
+  bool layer = false;
+  Change change = Change::Set;
+  const Expr* amount = nullptr;
+  const Expr* when = nullptr;
+};
+
+struct Modifier {
+  Name member;
+  Change change = Change::Add;
+  const Expr* amount = nullptr;
+  const Expr* when = nullptr;
+  const Expr* priority = nullptr;
+  Name layer;
+  Place place;
+};
+
+struct Handler {
+  enum Word : uint8_t { On, OnApplying, OnChange, Every, Whenever };
+
+  Word word = On;
+  Name subject;   // What follows `on`, or the family of `on applying`,
+  Name variable;  // and its name for the instance.
+  const Expr* formula = nullptr;
+  const Expr* priority = nullptr;
+  bool always = false;
+  Block body;
+  Place place;
+};
+
+struct Clause {
+  enum Word : uint8_t {
+    Uses,         // formula names
+    Requires,     // formula text
+    Excludes,     // names
+    ActiveWhen,   // formula
+    Strongest,    // formula
+    Lasts,        // formula
+    LastsEvents,  // formula names on_source
+    LastsWhile,   // formula
+    Again,        // names formula
+    PerSource,
+    Stacks,  // formula
+  };
+
+  Word word = Uses;
+  const Expr* formula = nullptr;
+  std::vector<Name> names;
+  bool on_source = false;
+  std::string text;
+  Place place;
+};
+
+struct Phase : Head {
+  const Expr* duration = nullptr;
+  std::vector<Modifier> modifiers;
+  std::vector<Handler> handlers;
+  Place place;
+};
+
+struct Decl;
+
+struct PackLine {};
+struct ClockLine {};
+
+struct Use {
+  std::string target;
+  std::string selection;  // "@base+hard"
+  bool bundled = false;
+};
+
+struct Enum {
+  std::vector<Head> members;
+};
+
+struct Constant {
+  const Expr* formula = nullptr;
+};
+
+struct Function {
+  std::vector<Parameter> parameters;
+  const Expr* body = nullptr;
+};
+
+struct Table {
+  bool linear = false;
+  std::vector<const Expr*> entries;  // Key, value, key, value...
+  std::string sheet;
+  std::vector<std::string> columns;
+};
+
+struct Layer {
+  Name base;
+  Name order;
+  Name fold;
+  const Expr* each = nullptr;
+};
+
+struct Pipeline {
+  std::vector<Step> steps;
+};
+
+struct Kind {
+  Name parent;
+  std::vector<Decl*> body;
+};
+
+// The keyword tells an input, stat, roll, pool, link and slot apart. A pool's bounds are in its type.
+struct Member {
+  std::vector<Parameter> context;
+  TypeName type;
+  const Expr* formula = nullptr;
+  Name pipeline;
+  bool has_steps = false;
+  std::vector<Step> steps;
+  bool percent = false;
+  int decimals = -1;
+  Name on_raise;
+  Name on_lower;
+};
+
+struct Effect {
+  struct Parent {
+    Name name;
+    std::vector<Argument> arguments;
+  };
+
+  bool abstract = false;
+  std::vector<Parameter> parameters;
+  std::vector<Parameter> lets;
+  std::vector<Parent> parents;
+  std::vector<Argument> settings;  // From `set effect.parameter = ...`.
+  Name bearer;
+  Name source;
+  std::vector<Modifier> modifiers;
+  std::vector<Handler> handlers;
+  std::vector<Clause> clauses;
+  std::vector<Phase> phases;
+};
+
+struct Preset {
+  const Expr* creation = nullptr;
+};
+
+// `effects NAME from "file"` or `presets NAME from "file"`.
+struct Rows {
+  std::string sheet;
+};
+
+struct Event {
+  std::vector<Parameter> parameters;
+};
+
+// Also a scenario.
+struct Action {
+  std::vector<Parameter> parameters;
+  Block body;
+};
+
+// Its label is its name.
+struct Test {
+  std::string at;
+  Block body;
+};
+
+// A revision or a variant.
+struct Changes {
+  std::string date;
+  std::vector<Name> parents;
+  std::vector<Decl*> body;
+};
+
+struct Edit {
+  enum Verb : uint8_t { Replace, Remove, Rename, Set, ReplaceStep, InsertStep, RemoveStep };
+
+  Verb verb = Replace;
+  Name keyword;  // Narrows the search, as in `remove enum movement`.
+  std::vector<Name> path;
+  Name other;  // The new name, or the step to insert beside.
+  bool before = false;
+  const Step* step = nullptr;
+  const Expr* value = nullptr;
+  Decl* replacement = nullptr;
+};
+
+struct Decl : Head {
+  Name keyword;
+  Name owner;  // The kind in `stat hero.luck = 1`.
+  bool removed = false;
+  std::variant<PackLine, ClockLine, Use, Enum, Constant, Function, Table, Layer, Pipeline, Kind, Member, Handler, Effect,
+               Preset, Rows, Event, Action, Test, Changes, Edit>
+      body;
+
+  template <typename T>
+  [[nodiscard]] const T* as() const {
+    return std::get_if<T>(&body);
+  }
+  template <typename T>
+  T* as() {
+    return std::get_if<T>(&body);
+  }
+};
+
+// Owns the nodes of a pack or of a snippet.
+struct Store {
+  std::deque<Expr> exprs;
+  std::deque<Stmt> stmts;
+  std::deque<Step> steps;
+  std::deque<Decl> decls;
+  std::deque<std::string> texts;
+  size_t tokens = 0;
+};
+
+}  // namespace sw::syntax

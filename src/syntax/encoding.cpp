@@ -1,0 +1,104 @@
+#include "syntax/encoding.h"
+
+#include <algorithm>
+#include <cstdint>
+
+namespace sw::syntax {
+namespace {
+
+constexpr char32_t unreadable = 0xFFFD;
+
+// Writes UTF-8, evening out the differences that nobody can see in an editor.
+class TextWriter {
+ public:
+  void put(char32_t c) {
+    const bool second_half_of_line_end = c == '\n' && after_return_;
+    after_return_ = c == '\r';
+    if (second_half_of_line_end || c == 0xFEFF || c == 0x200B || c == 0x2060) return;
+    if (c == '\r') c = '\n';
+    if (c == 0xA0 || c == 0x202F || c == 0x3000 || (c >= 0x2000 && c <= 0x200A)) c = ' ';
+    if (c == 0) c = unreadable;
+    const int extra = (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
+    constexpr uint8_t lead[] = {0, 0xC0, 0xE0, 0xF0};
+    text += static_cast<char>(lead[extra] | c >> (6 * extra));
+    for (int i = extra - 1; i >= 0; --i) text += static_cast<char>(0x80 | ((c >> (6 * i)) & 0x3F));
+  }
+
+  std::string text;
+
+ private:
+  bool after_return_ = false;
+};
+
+bool is_surrogate(char32_t c) { return c >= 0xD800 && c <= 0xDFFF; }
+
+bool read_utf8(std::string_view bytes, TextWriter& out) {
+  for (size_t i = 0; i < bytes.size();) {
+    const auto lead = static_cast<uint8_t>(bytes[i++]);
+    const int extra = (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0);
+    if ((lead >= 0x80 && extra == 0) || lead > 0xF4) return false;
+    char32_t c = extra == 0 ? lead : lead & (0x3F >> extra);
+    for (int n = 0; n < extra; ++n) {
+      if (i == bytes.size() || (bytes[i] & 0xC0) != 0x80) return false;
+      c = c << 6 | (bytes[i++] & 0x3F);
+    }
+    constexpr char32_t least[] = {0, 0x80, 0x800, 0x10000};
+    if (c < least[extra] || c > 0x10FFFF || is_surrogate(c)) return false;
+    out.put(c);
+  }
+  return true;
+}
+
+void read_utf16(std::string_view bytes, bool big_endian, TextWriter& out) {
+  const auto unit = [&](size_t at) -> char32_t {
+    if (at + 1 >= bytes.size()) return unreadable;
+    return static_cast<uint8_t>(bytes[at + big_endian]) | static_cast<uint8_t>(bytes[at + !big_endian]) << 8;
+  };
+  for (size_t i = 0; i < bytes.size(); i += 2) {
+    char32_t c = unit(i);
+    if ((c & 0xFC00) == 0xD800 && (unit(i + 2) & 0xFC00) == 0xDC00) {
+      i += 2;
+      c = 0x10000 + ((c & 0x3FF) << 10 | (unit(i) & 0x3FF));
+    }
+    out.put(is_surrogate(c) ? unreadable : c);
+  }
+}
+
+void read_windows_1252(std::string_view bytes, TextWriter& out) {
+  constexpr char16_t from_0x80[] = {0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021,
+                                    0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD,
+                                    0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
+                                    0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
+  for (const char c : bytes) {
+    const auto byte = static_cast<uint8_t>(c);
+    out.put(byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte);
+  }
+}
+
+// Without a byte-order mark, UTF-16 shows as a zero in every other byte.
+bool mostly_zero_at(std::string_view bytes, size_t first) {
+  const size_t length = std::min<size_t>(bytes.size(), 256);
+  size_t zeros = 0;
+  for (size_t i = first; i < length; i += 2) zeros += bytes[i] == 0;
+  return zeros > length / 4;
+}
+
+}  // namespace
+
+std::string decode_text(std::string_view bytes) {
+  TextWriter out;
+  const bool little_endian = bytes.starts_with("\xFF\xFE") || mostly_zero_at(bytes, 1);
+  if (little_endian || bytes.starts_with("\xFE\xFF") || mostly_zero_at(bytes, 0)) {
+    read_utf16(bytes, !little_endian, out);
+    return std::move(out.text);
+  }
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  if (bytes.ends_with('\x1A')) bytes.remove_suffix(1);  // The end-of-file mark of old Windows tools.
+  if (!read_utf8(bytes, out)) {
+    out = {};
+    read_windows_1252(bytes, out);
+  }
+  return std::move(out.text);
+}
+
+}  // namespace sw::syntax

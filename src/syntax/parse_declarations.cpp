@@ -1,0 +1,248 @@
+#include <algorithm>
+
+#include "base/text.h"
+#include "syntax/parser.h"
+
+namespace sw::syntax {
+namespace {
+
+constexpr std::string_view member_words[] = {"input", "stat", "roll", "pool", "link", "slot"};
+constexpr std::string_view other_words[] = {
+    "pack",   "clock",   "enum",    "const", "fn",     "table",    "layer",    "pipeline", "kind", "effect",
+    "preset", "effects", "presets", "event", "action", "scenario", "revision", "variant",  "test", "abstract", "use"};
+
+bool is_member_word(std::string_view word) {
+  return std::find(std::begin(member_words), std::end(member_words), word) != std::end(member_words);
+}
+
+}  // namespace
+
+bool is_declaration_word(std::string_view word) {
+  return is_member_word(word) || std::find(std::begin(other_words), std::end(other_words), word) != std::end(other_words);
+}
+
+std::vector<Decl*> Parser::declarations() {
+  std::vector<Decl*> list;
+  braces([&] {
+    Decl* decl = declaration();
+    if (!lost_) list.push_back(decl);
+  });
+  return list;
+}
+
+Decl* Parser::declaration() {
+  const Token& first = peek();
+  Decl& decl = store_.decls.emplace_back();
+  decl.doc = doc_of(first);
+  decl.keyword = {first.text, first.place};
+  decl.name.place = first.place;
+  if (at_handler()) {
+    decl.body = handler();
+  } else if (take("world")) {
+    decl.name = decl.keyword;
+    decl.body = Kind{{}, declarations()};
+  } else if (take("use")) {
+    decl.body = use();
+    decl.name.place = since(first);
+  } else if (take("clock")) {
+    decl.name = one_of({"seconds", "turns"});
+    decl.body = ClockLine{};
+  } else if (take("test")) {
+    decl.body = test(decl);
+  } else if (take("replace") || take("remove") || take("rename") || take("insert") || take("set")) {
+    decl.body = edit(first.text);
+  } else if (!named_declaration(decl)) {
+    unknown_declaration();
+  }
+  return &decl;
+}
+
+bool Parser::named_declaration(Decl& decl) {
+  if (!at_name() || !is_declaration_word(peek().text)) return false;
+  const bool abstract = take("abstract");
+  if (abstract && !at("effect")) expected("`effect`");
+  const std::string_view word = decl.keyword.text = advance().text;
+  if (is_member_word(word) && peek().kind == Token::Word && at(".", 1)) {
+    decl.owner = {peek().text, peek().place};
+    at_ += 2;
+  }
+  head(decl, join("the name of the ", word));
+  if (is_member_word(word)) {
+    decl.body = member(decl);
+  } else if (word == "enum") {
+    Enum out;
+    braces([&] { head(out.members.emplace_back(), "a member of the enum"); }, true);
+    decl.body = std::move(out);
+  } else if (word == "const") {
+    decl.body = Constant{expect("=") ? formula() : nullptr};
+  } else if (word == "preset") {
+    decl.body = Preset{expect("=") ? formula() : nullptr};
+  } else if (word == "fn" || word == "event" || word == "action" || word == "scenario") {
+    std::vector<Parameter> list = parameters();
+    label(decl);
+    if (word == "event") {
+      decl.body = Event{std::move(list)};
+    } else if (word == "fn") {
+      expect("=", "a function is one formula, as in `fn twice(x) = 2 * x`; statements go in an `action`");
+      decl.body = Function{std::move(list), formula()};
+    } else {
+      decl.body = Action{std::move(list), block()};
+    }
+  } else if (word == "table") {
+    decl.body = table();
+  } else if (word == "layer") {
+    decl.body = layer();
+  } else if (word == "pipeline") {
+    decl.body = Pipeline{steps()};
+  } else if (word == "kind") {
+    const Name parent = take(":") ? name("the name of the parent kind") : Name{};
+    decl.body = Kind{parent, peek().is("{") ? declarations() : std::vector<Decl*>{}};
+  } else if (word == "effect") {
+    decl.body = effect(decl, abstract);
+  } else if (word == "effects" || word == "presets") {
+    expect("from");
+    decl.body = Rows{text("the sheet's file name")};
+  } else if (word == "revision" || word == "variant") {
+    decl.body = changes(word == "variant");
+  }
+  return true;
+}
+
+void Parser::unknown_declaration() {
+  const Token& first = peek();
+  Suggestion suggestion(first.text);
+  for (const std::string_view word : member_words) suggestion.consider(word);
+  for (const std::string_view word : other_words) suggestion.consider(word);
+  for (const std::string_view word : {"replace", "remove", "rename", "insert", "world"}) suggestion.consider(word);
+  std::string hint = suggestion.hint("a declaration starts with a word such as `input`, `stat`, `effect` or `test`");
+  if (first.is("}")) {
+    hint = "this `}` closes nothing";
+  } else if (first.kind == Token::Sign || first.is("and") || first.is("or")) {
+    hint = "to go on with a formula, end the line before with its operator";
+  } else if (first.kind == Token::Word && at("=", 1)) {
+    hint = join("write `stat ", first.text, " = ...` for a formula, or `input ", first.text, " = ...` for a stored value");
+  } else if (first.kind == Token::Word && change_at(1)) {
+    hint = "a modifier belongs inside an `effect`";
+  }
+  expected("a declaration", hint);
+}
+
+Use Parser::use() {
+  Use out;
+  out.bundled = peek().kind != Token::Text;
+  out.target = out.bundled ? std::string(name("a pack's name, or a file name in double quotes").text) : text("a file name");
+  if (out.bundled && (at(".") || at("/"))) error(peek().place, "a file name goes in double quotes", "write `use \"other.stat\"`");
+  if (!at("@") && !at("+")) return out;
+  while (!at_item_end()) out.selection += advance().text;
+  return out;
+}
+
+Table Parser::table() {
+  Table out;
+  expect("=");
+  out.linear = one_of({"steps", "linear"}).text == "linear";
+  if (!take("from")) {
+    braces(
+        [&] {
+          out.entries.push_back(formula());
+          expect(":", "write `key: value`");
+          out.entries.push_back(formula());
+        },
+        true);
+    return out;
+  }
+  out.sheet = text("the sheet's file name");
+  if (at("(")) {
+    bracketed_list(")", [&] {
+      out.columns.push_back(peek().kind == Token::Word ? std::string(advance().text) : text("a column's name"));
+    });
+  }
+  if (out.columns.size() != 2) expected("two columns", "write `from \"levels.csv\" (level, xp)`");
+  return out;
+}
+
+Changes Parser::changes(bool variant) {
+  Changes out;
+  if (!variant && take("dated")) out.date = text("the date");
+  if (variant && take(":")) {
+    do {
+      out.parents.push_back(name("the name of a variant"));
+    } while (take(","));
+  }
+  if (peek().is("{")) out.body = declarations();
+  return out;
+}
+
+Test Parser::test(Decl& decl) {
+  Test out;
+  decl.name.place = peek().place;
+  decl.label = text("the test's name");
+  if (take("at")) {
+    while (!at_item_end() && !at("{")) out.at += advance().text;
+    if (out.at.empty()) expected("`base`, a revision or `+variant`");
+  }
+  out.body = block();
+  return out;
+}
+
+std::vector<Name> Parser::path() {
+  std::vector<Name> names;
+  do {
+    names.push_back(at("world") ? Name{"world", advance().place} : name("a name"));
+  } while (take("."));
+  return names;
+}
+
+Edit Parser::edit(std::string_view word) {
+  Edit out;
+  const bool named_next = peek(1).kind == Token::Word && goes_on(1) && !(word == "rename" && at("to", 1));
+  if (word == "insert" || (named_next && word != "rename" && (at("step") || (at("layer") && at(".", 2))))) {
+    step_edit(out, word);
+    return out;
+  }
+  if (word == "replace") {
+    Decl& replacement = store_.decls.emplace_back();
+    replacement.doc = doc_of(tokens_[at_ - 1]);
+    replacement.keyword = {peek().text, peek().place};
+    if (!named_declaration(replacement)) expected("a declaration", "write `replace stat speed = 2`");
+    out.replacement = &replacement;
+    return out;
+  }
+  if (named_next && (at("step") || is_declaration_word(peek().text))) out.keyword = name("a name");
+  out.path = path();
+  if (word == "remove") {
+    out.verb = Edit::Remove;
+  } else if (word == "rename") {
+    out.verb = Edit::Rename;
+    expect("to");
+    out.other = name("the new name");
+  } else {
+    out.verb = Edit::Set;
+    expect("=", "write `set rat.max_hp = 9`");
+    out.value = formula();
+  }
+  return out;
+}
+
+void Parser::step_edit(Edit& out, std::string_view word) {
+  Step& step = store_.steps.emplace_back();
+  out.step = &step;
+  step.doc = doc_of(tokens_[at_ - 1]);
+  step.layer = one_of({"step", "layer"}).text == "layer";
+  out.path = path();
+  if (out.path.size() < 2) return error(out.path[0].place, "a step is named with its stat", "write `evasion.ring`");
+  step.name = out.path.back();
+  out.path.pop_back();
+  out.verb = word == "remove" ? Edit::RemoveStep : Edit::ReplaceStep;
+  if (word == "remove") return;
+  label(step);
+  if (word == "insert") {
+    out.verb = Edit::InsertStep;
+    out.before = one_of({"before", "after"}).text == "before";
+    out.other = name("the name of a step or layer");
+    label(step);
+  }
+  if (!step.layer) step_body(step);
+}
+
+}  // namespace sw::syntax

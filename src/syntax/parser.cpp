@@ -1,0 +1,238 @@
+// Tokens, items and recovery.
+#include "syntax/parser.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "base/text.h"
+
+namespace sw::syntax {
+
+Parser::Nesting::Nesting(Parser& parser, bool in_brackets) : parser_(parser), was_in_brackets_(parser.in_brackets_) {
+  parser.in_brackets_ = in_brackets;
+  if (++parser.nesting_ > limits::nesting) {
+    parser.error(parser.peek().place, join("this is nested past the limit of ", limits::nesting, " levels"),
+                 "give a part of it a name of its own");
+  }
+}
+
+Parser::Nesting::~Nesting() {
+  parser_.in_brackets_ = was_in_brackets_;
+  --parser_.nesting_;
+}
+
+Parser::Parser(Place text, Store& store, Diagnostics& diagnostics)
+    : store_(store), diagnostics_(diagnostics), tokens_(tokenize(text, store.tokens, diagnostics)) {}
+
+const Token& Parser::peek(size_t ahead) const { return tokens_[std::min(at_ + ahead, tokens_.size() - 1)]; }
+
+const Token& Parser::advance() {
+  const Token& token = peek();
+  at_ += token.kind != Token::End;
+  return token;
+}
+
+// Whether a token belongs to the item that is being read.
+bool Parser::goes_on(size_t ahead) const {
+  return !lost_ && (in_brackets_ || !peek(ahead).starts_line || at_ + ahead == item_start_);
+}
+
+bool Parser::at(std::string_view text, size_t ahead) const { return peek(ahead).is(text) && goes_on(ahead); }
+
+bool Parser::at_name(size_t ahead) const {
+  return peek(ahead).kind == Token::Word && goes_on(ahead) && !is_reserved(peek(ahead).text);
+}
+
+bool Parser::touches_previous(size_t ahead) const {
+  return at_ + ahead > 0 && at_ + ahead < tokens_.size() && tokens_[at_ + ahead - 1].place.end == peek(ahead).place.begin;
+}
+
+bool Parser::at_item_end(size_t ahead) const {
+  return !goes_on(ahead) || peek(ahead).kind == Token::End || peek(ahead).is(";") || peek(ahead).is("}");
+}
+
+// A line that can only be a new declaration shows that the one before it was cut short.
+bool Parser::at_declaration() const {
+  const Token& next = peek(1);
+  return peek().starts_line && peek().kind == Token::Word && is_declaration_word(peek().text) && !next.starts_line &&
+         (next.kind == Token::Text || (next.kind == Token::Word && !is_reserved(next.text) && unit_seconds(next.text) < 0));
+}
+
+bool Parser::take(std::string_view text) {
+  if (!at(text)) return false;
+  advance();
+  return true;
+}
+
+bool Parser::take_from_any_line(std::string_view text) {
+  if (lost_ || !peek().is(text)) return false;
+  advance();
+  return true;
+}
+
+bool Parser::expect(std::string_view text, std::string_view hint) {
+  if (take(text)) return true;
+  expected(quote(text), hint);
+  return false;
+}
+
+void Parser::close(std::string_view closer, const Token& opener) {
+  if (take_from_any_line(closer)) return;
+  if (peek().starts_line || peek().kind == Token::End) {
+    error(opener.place, join("this ", quote(opener.text), " is never closed"), join("add a ", quote(closer)));
+  }
+  expected(quote(closer), peek().is("=") ? "to compare, write `==`" : "");
+}
+
+void Parser::error(const Place& place, std::string message, std::string_view hint) {
+  if (!lost_) diagnostics_.error(place, std::move(message), std::string(hint));
+  lost_ = true;
+}
+
+void Parser::expected(std::string_view what, std::string_view hint) {
+  const Token& found = peek();
+  if (found.kind == Token::Bad) lost_ = true;
+  if (lost_) return;
+  if (at_ > item_start_ && (found.starts_line || found.kind == Token::End)) {
+    const Place last = tokens_[at_ - 1].place;
+    error({last.source, last.end, last.end}, join("expected ", what, " after ", quote(last.text())), hint);
+  } else if (found.kind == Token::End) {
+    error(found.place, join("expected ", what, ", but there is nothing here"), hint);
+  } else {
+    error(found.place, join("expected ", what, ", but found ", quote(found.place.text())), hint);
+  }
+}
+
+Place Parser::since(const Token& first) const { return at_ == 0 ? first.place : first.place.to(tokens_[at_ - 1].place); }
+
+Name Parser::name(std::string_view what) {
+  const Token& token = peek();
+  if (lost_ || token.kind != Token::Word || at_declaration()) {
+    expected(what);
+    return {{}, token.place};
+  }
+  if (is_reserved(token.text)) {
+    error(token.place, join(quote(token.text), " is a reserved word, and cannot be ", what), "choose another name");
+  }
+  advance();
+  return {token.text, token.place};
+}
+
+Name Parser::one_of(std::initializer_list<std::string_view> words) {
+  Suggestion suggestion(peek().text);
+  for (const std::string_view word : words) {
+    if (at(word)) return {word, advance().place};
+    suggestion.consider(word);
+  }
+  expected(list_names({words.begin(), words.size()}), suggestion.hint());
+  return {};
+}
+
+std::string Parser::text(std::string_view what) {
+  if (!lost_ && peek().kind == Token::Text) return text_of(advance());
+  expected(join(what, " in double quotes"));
+  return {};
+}
+
+void Parser::head(Head& out, std::string_view what) {
+  if (out.doc.empty()) out.doc = doc_of(peek());
+  out.name = name(what);
+  label(out);
+}
+
+void Parser::label(Head& out) {
+  if (goes_on() && peek().kind == Token::Text) out.label = text_of(advance());
+}
+
+// Reads items up to a `}`, or to the end of the file.
+void Parser::items(bool braced, bool commas, const std::function<void()>& item) {
+  const size_t outer_start = item_start_;
+  while (!diagnostics_.full()) {
+    while (peek().is(";")) advance();
+    if (peek().kind == Token::End || (braced && peek().is("}"))) break;
+    const size_t first = item_start_ = at_;
+    item();
+    if (commas && take(",")) continue;
+    if (!at_item_end()) {
+      const bool assigns = peek().is("=");
+      expected(commas ? "a comma or a new line" : "the end of the line",
+               assigns ? "to compare, write `==`" : "is an operator missing? Two items on one line need a `;` between them");
+    }
+    if (lost_) recover(first);
+  }
+  item_start_ = outer_start;
+}
+
+void Parser::braces(const std::function<void()>& item, bool commas) {
+  const Token& opener = peek();
+  if (!take_from_any_line("{")) return expected("`{`", opener.is("=") ? "to compare, write `==`" : "");
+  const Nesting nesting(*this, false);
+  if (lost_) return;
+  items(true, commas, item);
+  close("}", opener);
+}
+
+// Reads what follows an opening bracket.
+void Parser::bracketed_list(std::string_view closer, const std::function<void()>& item) {
+  const Token& opener = advance();
+  const Nesting nesting(*this, true);
+  while (!lost_ && !peek().is(closer) && peek().kind != Token::End && !at_declaration()) {
+    item();
+    if (!take(",")) break;
+  }
+  close(closer, opener);
+}
+
+// Skips the rest of the item that began at token `first`, with any braces and brackets that it opened.
+void Parser::recover(size_t first) {
+  const size_t failed_at = std::max(at_, first + 1);
+  int braces = 0;
+  int brackets = 0;
+  for (at_ = first; peek().kind != Token::End; ++at_) {
+    const Token& token = peek();
+    if (at_ >= failed_at && braces == 0) {
+      const bool continues = token.is("when") || token.is("then") || token.is("else") || token.is("{") ||
+                             (brackets > 0 && !at_declaration());
+      if (token.is(";") || (token.is("}") && nesting_ > 0) || (token.starts_line && !continues)) break;
+    }
+    braces = std::max(0, braces + token.is("{") - token.is("}"));
+    brackets += (token.is("(") || token.is("[")) - (token.is(")") || token.is("]"));
+  }
+  lost_ = false;
+}
+
+const Expr* Parser::lone_formula() {
+  in_brackets_ = true;
+  const Expr* result = formula();
+  if (peek().kind != Token::End) expected("the end of the formula", peek().is("=") ? "to compare, write `==`" : "");
+  return result;
+}
+
+Block Parser::lone_statements() {
+  Block body;
+  items(false, false, [&] { body.push_back(statement()); });
+  return body;
+}
+
+std::vector<Decl*> Parser::file() {
+  std::vector<Decl*> list;
+  items(false, false, [&] {
+    Decl* decl = declaration();
+    if (!lost_) list.push_back(decl);
+  });
+  return list;
+}
+
+std::vector<Decl*> parse_file(const Source& source, Store& store, Diagnostics& diagnostics) {
+  return Parser(all_of(source), store, diagnostics).file();
+}
+
+const Expr* parse_formula(Place text, Store& store, Diagnostics& diagnostics) {
+  return Parser(text, store, diagnostics).lone_formula();
+}
+
+Block parse_statements(Place text, Store& store, Diagnostics& diagnostics) {
+  return Parser(text, store, diagnostics).lone_statements();
+}
+
+}  // namespace sw::syntax

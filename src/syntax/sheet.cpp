@@ -1,0 +1,246 @@
+#include "syntax/sheet.h"
+
+#include <algorithm>
+
+#include "base/limits.h"
+#include "base/text.h"
+
+namespace sw::syntax {
+namespace {
+
+using Record = std::vector<Cell>;
+
+class RecordReader {
+ public:
+  RecordReader(const Source& source, char separator) : source_(source), text_(source.text()), separator_(separator) {}
+
+  // False at the end of the sheet, or after a problem.
+  bool next(Record& record) {
+    record.clear();
+    if (at_ >= text_.size() || problem) return false;
+    do {
+      if (++cells_ > limits::pack_tokens) return fail(at_, "this sheet is past the limit of 2,000,000 cells");
+      record.push_back(read_cell());
+    } while (at_ < text_.size() && text_[at_++] == separator_);
+    while (!record.empty() && record.back().text.empty()) record.pop_back();
+    return !problem;
+  }
+
+  const char* problem = nullptr;
+  Place problem_place;
+
+ private:
+  [[nodiscard]] bool ends_cell() const { return at_ >= text_.size() || text_[at_] == separator_ || text_[at_] == '\n'; }
+  [[nodiscard]] bool blank(size_t at) const { return text_[at] == ' ' || text_[at] == '\t' || text_[at] == '\n'; }
+
+  bool fail(uint32_t at, const char* why) {
+    problem = why;
+    problem_place = {&source_, at, at + 1};
+    at_ = static_cast<uint32_t>(text_.size());
+    return false;
+  }
+
+  Cell read_cell() {
+    while (!ends_cell() && blank(at_)) ++at_;
+    const bool quoted = !ends_cell() && text_[at_] == '"';
+    uint32_t begin = at_ + quoted;
+    if (quoted) skip_quoted();
+    uint32_t end = std::max(begin, at_ - 1);
+    for (; !ends_cell(); ++at_) {
+      if (quoted && !blank(at_)) {
+        fail(at_, "a quoted cell must end at its closing quote");
+        break;
+      }
+    }
+    if (!quoted) end = at_;
+    while (begin < end && blank(begin)) ++begin;
+    while (begin < end && blank(end - 1)) --end;
+    Cell cell{{}, {&source_, begin, end}};
+    for (uint32_t i = begin; i < end; ++i) {
+      cell.text += text_[i];
+      i += quoted && text_[i] == '"';
+    }
+    return cell;
+  }
+
+  void skip_quoted() {
+    const uint32_t opening = at_++;
+    for (; at_ < text_.size(); ++at_) {
+      if (text_[at_] != '"') continue;
+      if (++at_ == text_.size() || text_[at_] != '"') return;
+    }
+    fail(opening, "this quote is never closed");
+  }
+
+  const Source& source_;
+  std::string_view text_;
+  char separator_;
+  uint32_t at_ = 0;
+  size_t cells_ = 0;
+};
+
+// Reads up to and including the header, and gives it; empty if the first rows hold none.
+Record find_header(RecordReader& reader, std::span<const std::string_view> wanted) {
+  constexpr int rows_to_try = 50;
+  Record record;
+  for (int row = 0; row < rows_to_try && reader.next(record); row += !record.empty()) {
+    for (Cell& cell : record) cell.text = column_name(cell.text);
+    const auto present = [&](std::string_view name) {
+      return std::any_of(record.begin(), record.end(), [&](const Cell& cell) { return cell.text == column_name(name); });
+    };
+    if (!record.empty() && std::all_of(wanted.begin(), wanted.end(), present)) return record;
+  }
+  return {};
+}
+
+// The digits of a number between its points and commas.
+struct NumberShape {
+  bool is_number = false;
+  size_t commas = 0;
+  size_t points = 0;
+  char last_mark = 0;
+  bool grouped = false;  // Its first mark could separate thousands.
+
+  explicit NumberShape(std::string_view text) {
+    if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
+    if (text.starts_with("\xE2\x88\x92")) text.remove_prefix(3);
+    text = text.substr(0, text.find_last_not_of("% ") + 1);
+    const size_t exponent = text.find_first_of("eE");
+    if (exponent != std::string_view::npos) {
+      if (text.find_first_not_of("+-0123456789", exponent + 1) != std::string_view::npos) return;
+      text = text.substr(0, exponent);
+    }
+    is_number = text.find_first_not_of("0123456789., ") == std::string_view::npos && !text.starts_with(' ') &&
+                text.find_first_of("0123456789") != std::string_view::npos;
+    commas = static_cast<size_t>(std::count(text.begin(), text.end(), ','));
+    points = static_cast<size_t>(std::count(text.begin(), text.end(), '.'));
+    const size_t first = text.find_first_of("., ");
+    if (!is_number || first == std::string_view::npos) return;
+    if (commas + points > 0) last_mark = text[text.find_last_of(".,")];
+    grouped = first >= 1 && first <= 3 && text[0] != '0' && exponent == std::string_view::npos;
+    size_t mark = first;
+    for (; mark < text.size() && text[mark] == text[first]; mark += 4) {
+      grouped &= std::min(text.find_first_of("., ", mark + 1), text.size()) == mark + 4;
+    }
+    const bool one_mark_left = mark >= text.size() || text.find_first_of("., ", mark + 1) == std::string_view::npos;
+    const bool lone_mark = commas + points == 1 && text.find(' ') == std::string_view::npos;
+    is_number = lone_mark || (grouped && one_mark_left);
+    grouped &= lone_mark;
+  }
+
+  // The decimal mark, if the number alone shows which one its sheet uses.
+  [[nodiscard]] char proves() const {
+    if (!is_number || grouped || last_mark == 0) return 0;
+    if (commas > 1) return '.';
+    return points > 1 ? ',' : last_mark;
+  }
+};
+
+bool check_header(const Sheet& sheet, Diagnostics& diagnostics) {
+  for (size_t i = 0; i < sheet.header.size(); ++i) {
+    const Cell& heading = sheet.header[i];
+    if (heading.text.empty() || sheet.column(heading.text) == i) continue;
+    diagnostics.error(heading.place, join("there are two columns named ", quote(heading.text)));
+    return false;
+  }
+  return true;
+}
+
+bool add_row(Sheet& sheet, Record& record, Diagnostics& diagnostics) {
+  for (size_t i = 0; i < record.size(); ++i) {
+    if (!record[i].text.empty() && (i >= sheet.header.size() || sheet.header[i].text.empty())) {
+      diagnostics.error(record[i].place, "this cell has no column heading above it",
+                        join("a cell that holds a `", std::string(1, sheet.separator), "` needs double quotes around it"));
+      return false;
+    }
+    if (i < sheet.header.size() && (sheet.header[i].text == "label" || sheet.header[i].text == "notes")) continue;
+    const char mark = NumberShape(record[i].text).proves();
+    sheet.decimal_commas |= mark == ',';
+    sheet.decimal_points |= mark == '.';
+  }
+  record.resize(sheet.header.size(), Cell{{}, record.back().place});
+  sheet.rows.push_back(record);
+  return true;
+}
+
+// Which mark is this number's decimal one, or 0 if that cannot be told.
+char decimal_mark(const Sheet& sheet, const NumberShape& number) {
+  if (number.last_mark == 0) return '.';
+  if (number.proves()) return number.proves();
+  if (sheet.decimal_commas != sheet.decimal_points) return sheet.decimal_commas ? ',' : '.';
+  // Spreadsheets write semicolons where the comma is the decimal mark, so there a point may be either.
+  return number.last_mark == '.' && sheet.separator != ';' && !sheet.decimal_commas ? '.' : 0;
+}
+
+}  // namespace
+
+size_t Sheet::column(std::string_view name) const {
+  const std::string wanted = column_name(name);
+  for (size_t i = 0; i < header.size(); ++i) {
+    if (header[i].text == wanted) return i;
+  }
+  return std::string::npos;
+}
+
+std::string column_name(std::string_view heading) {
+  std::string name;
+  for (char c : heading) {
+    if (c == ' ' || c == '-' || c == '\n' || c == '\t') c = '_';
+    if (c == '_' && name.ends_with('_')) continue;
+    name += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  }
+  return name;
+}
+
+bool read_sheet(const Source& source, std::span<const std::string_view> wanted, Sheet& sheet, Diagnostics& diagnostics) {
+  size_t widest = 0;
+  for (const char separator : {',', ';', '\t', '|'}) {
+    RecordReader trial(source, separator);
+    const size_t width = find_header(trial, wanted).size();
+    if (width > widest) sheet.separator = separator;
+    widest = std::max(widest, width);
+  }
+  RecordReader reader(source, sheet.separator);
+  sheet.header = find_header(reader, wanted);
+  if (sheet.header.empty() && !reader.problem) {
+    const bool zipped = source.text().starts_with("PK\x03\x04");
+    diagnostics.error({&source, 0, 0}, join("this sheet has no header row with ", list_names(wanted, "and")),
+                      zipped ? "this is a workbook; save it as CSV" : "the header row names each column");
+    return false;
+  }
+  if (sheet.header.size() > 4 * limits::parameters) {
+    diagnostics.error(sheet.header.back().place, join("a sheet is limited to ", 4 * limits::parameters, " columns"));
+    return false;
+  }
+  bool sound = check_header(sheet, diagnostics);
+  for (Record record; sound && reader.next(record);) {
+    if (!record.empty()) sound = add_row(sheet, record, diagnostics);
+    if (sheet.rows.size() * sheet.header.size() <= limits::pack_tokens) continue;
+    diagnostics.error(record[0].place, "this sheet is past the limit of 2,000,000 cells");
+    return false;
+  }
+  if (reader.problem) diagnostics.error(reader.problem_place, reader.problem);
+  return sound && !reader.problem;
+}
+
+std::string cell_formula(const Sheet& sheet, const Cell& cell, Diagnostics& diagnostics) {
+  if (std::string word = column_name(cell.text); word == "true" || word == "false") return word;
+  const NumberShape number(cell.text);
+  if (!number.is_number) return cell.text;
+  const char mark = decimal_mark(sheet, number);
+  std::string digits;
+  for (const char c : cell.text) {
+    if (c == mark) {
+      digits += digits.empty() || digits.back() < '0' || digits.back() > '9' ? "0." : ".";
+    } else if (c != ' ' && c != '.' && c != ',' && (c != '+' || !digits.empty())) {
+      digits += c;
+    }
+  }
+  if (mark != 0) return digits;
+  diagnostics.error(cell.place,
+                    join(quote(cell.text), " is ambiguous: its mark may separate thousands, or start the decimals"),
+                    join("write ", quote(digits), " for a whole number, or add a 0 after the last decimal"));
+  return {};
+}
+
+}  // namespace sw::syntax
