@@ -35,8 +35,9 @@ inline constexpr uint64_t scenario_statements = 20'000'000;
 inline constexpr uint64_t formula_work = 50'000'000;  // Uncached reads and query turns between two statements.
 inline constexpr uint32_t call_depth = 1'000;         // Actions and handlers inside one another.
 inline constexpr uint32_t read_depth = 200'000;       // Stats waiting for one another.
-inline constexpr uint32_t condition_depth = 64;       // `active when` conditions waiting for one another.
-inline constexpr uint64_t firings = 1'000'000;        // In one advance.
-inline constexpr size_t label_bytes = 1'000;          // Of a modifier that the host makes up.
+inline constexpr size_t stack_values = 16'000'000;
+inline constexpr uint32_t condition_depth = 64;  // `active when` conditions waiting for one another.
+inline constexpr uint64_t firings = 1'000'000;   // In one advance.
+inline constexpr size_t label_bytes = 1'000;     // Of a modifier that the host makes up.
 
 }  // namespace sw::limits

@@ -10,7 +10,8 @@ namespace sw {
 
 template <typename Emit>
 const Chunk& Assembler::assemble(Role role, std::string name, const Place& place, const Emit& emit) {
-  Chunk& chunk = code_.chunks.emplace_back(Chunk{.role = role, .traced = traced, .name = std::move(name), .place = place});
+  Chunk& chunk =
+      code_.chunks.emplace_back(Chunk{.role = role, .traced = traced, .name = std::move(name), .place = place});
   {
     Lowering lowering(*this, chunk, code_.instructions);
     emit(lowering);
@@ -38,7 +39,8 @@ const Chunk& Assembler::part(const Definition& definition, Id stop) {
   Chunk*& chunk = parts_[{&definition, stop}];
   if (chunk) return *chunk;
   waiting_parts_.emplace_back(&definition, stop);
-  chunk = &code_.chunks.emplace_back(Chunk{.role = Role::Member, .name = quote(rules.members[definition.member].name), .place = definition.place});
+  chunk = &code_.chunks.emplace_back(
+      Chunk{.role = Role::Member, .name = quote(rules.members[definition.member].name), .place = definition.place});
   return *chunk;
 }
 
@@ -48,35 +50,44 @@ const Chunk& Assembler::modifier(const Modifier& modifier) {
 }
 
 const Chunk& Assembler::handler(const Handler& handler) {
-  return assemble(Role::Handler, describe_handler(handler), handler.place, [&](Lowering& lowering) { lowering.handler(handler); });
+  return assemble(Role::Handler, describe_handler(handler), handler.place,
+                  [&](Lowering& lowering) { lowering.handler(handler); });
 }
 
 const Chunk& Assembler::each(const Layer& layer) {
-  return assemble(Role::Formula, join("layer ", quote(layer.name)), layer.place, [&](Lowering& lowering) { lowering.each(layer); });
+  return assemble(Role::Formula, join("layer ", quote(layer.name)), layer.place,
+                  [&](Lowering& lowering) { lowering.each(layer); });
 }
 
-const Chunk& Assembler::body(std::span<const Local* const> parameters, const Block& body, Role role, const Named& owner) {
-  return assemble(role, owner.name.empty() ? "" : quote(owner.name), owner.place, [&](Lowering& lowering) { lowering.body(parameters, body); });
+const Chunk& Assembler::body(std::span<const Local* const> parameters, const Block& body, Role role,
+                             const Named& owner) {
+  return assemble(role, owner.name.empty() ? "" : quote(owner.name), owner.place,
+                  [&](Lowering& lowering) { lowering.body(parameters, body); });
 }
 
-const Chunk& Assembler::function(std::span<const Local* const> parameters, const Expr& formula, Role role, std::string name) {
-  return assemble(role, std::move(name), formula.place, [&](Lowering& lowering) { lowering.formula(parameters, formula, {}, nullptr); });
+const Chunk& Assembler::function(std::span<const Local* const> parameters, const Expr& formula, Role role,
+                                 std::string name) {
+  return assemble(role, std::move(name), formula.place,
+                  [&](Lowering& lowering) { lowering.formula(parameters, formula, {}, nullptr); });
 }
 
 Formula Assembler::formula(const Expr* expr, std::string_view name, Role role, const Domain* domain) {
   if (!expr) return {};
   std::optional<Value> constant = constant_value(rules, *expr);
   if (constant && (!domain || !domain->restricts() || domain->admit(*constant))) return {nullptr, *constant};
-  return {&assemble(role, quote(name), expr->place, [&](Lowering& lowering) { lowering.formula({}, *expr, name, domain); })};
+  return {&assemble(role, quote(name), expr->place,
+                    [&](Lowering& lowering) { lowering.formula({}, *expr, name, domain); })};
 }
 
 const Chunk& Assembler::creation(const Expr& create, const Named& owner) {
-  return assemble(Role::Action, quote(owner.name), owner.place, [&](Lowering& lowering) { lowering.host_creation(create); });
+  return assemble(Role::Action, quote(owner.name), owner.place,
+                  [&](Lowering& lowering) { lowering.host_creation(create); });
 }
 
 void Assembler::check_limits(Diagnostics& diagnostics) const {
   if (code_.instructions > limits::pack_size) {
-    diagnostics.error({}, join("with their functions written out, the rules are past the limit of ", limits::pack_size, " operations"));
+    diagnostics.error({}, join("with their functions written out, the rules are past the limit of ", limits::pack_size,
+                               " operations"));
   }
   for (const Chunk& chunk : code_.chunks) {
     if (chunk.registers <= limits::registers) continue;

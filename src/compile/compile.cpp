@@ -17,7 +17,9 @@ uint64_t initial_memory(const Handler& handler) {
   return handler.trigger == Trigger::Change ? bits_of(nothing) : 0;
 }
 
-bool needs_cell(const Handler& handler) { return handler.trigger == Trigger::Every || handler.trigger >= Trigger::Whenever; }
+bool needs_cell(const Handler& handler) {
+  return handler.trigger == Trigger::Every || handler.trigger >= Trigger::Whenever;
+}
 
 class Compiler {
  public:
@@ -54,7 +56,9 @@ class Compiler {
     for (const Definition* definition : kind.definitions) {
       MemberLayout& member = program_.members[definition->member];
       if (member.row == no_id) {
-        member = {add_row(layout, Row::Cached, definition->member), static_cast<uint16_t>(id), static_cast<uint16_t>(kind.last_descendant)};
+        member = {add_row(layout, Row::Cached, definition->member), static_cast<uint16_t>(id),
+                  static_cast<uint16_t>(kind.last_descendant),
+                  rules_.members[definition->member].type.tag == Type::Set};
         if (definition->form == Form::Pool) {
           layout.pools.push_back({member.row});
           add_row(layout, Row::Cached, definition->member);
@@ -72,7 +76,12 @@ class Compiler {
       layout.rows.back().mask.wakes = !timer;
     }
     layout.initial_valid.assign(layout.rows.size() / 64 + 1, 0);
+    layout.stored_rows.clear();
+    for (const PoolLayout& pool : layout.pools) {
+      if (pool.last_top != no_id) layout.stored_rows.push_back(pool.last_top);
+    }
     for (size_t row = 0; row < layout.rows.size(); ++row) {
+      if (layout.rows[row].stored != no_id) layout.stored_rows.push_back(layout.rows[row].stored);
       layout.initial_valid[row / 64] |= uint64_t{layout.rows[row].use == Row::Plain} << (row % 64);
     }
   }
@@ -81,13 +90,14 @@ class Compiler {
     const Member& member = rules_.members[definition.member];
     const auto is_fixed = [](const Step& step) { return step.layer == no_id; };
     const auto is_required = [](const Parameter& parameter) { return !parameter.initial; };
-    const bool altered = modified_[definition.member] || std::any_of(definition.steps.begin(), definition.steps.end(), is_fixed);
+    const bool altered =
+        modified_[definition.member] || std::any_of(definition.steps.begin(), definition.steps.end(), is_fixed);
     Id stored = layout.rows[row].stored;
-    if (stored != no_id && stored != row && !(definition.stored() && altered)) layout.initial_cells[stored] = 0;
     Row::Use use = Row::Cached;
     if (!definition.stored()) {
       stored = no_id;
-      if (definition.form == Form::Roll || std::any_of(member.context.begin(), member.context.end(), is_required)) use = Row::Fresh;
+      if (definition.form == Form::Roll || std::any_of(member.context.begin(), member.context.end(), is_required))
+        use = Row::Fresh;
     } else if (!altered) {
       stored = row;
       use = Row::Plain;
@@ -101,7 +111,9 @@ class Compiler {
       layout.initial_cells[stored] = bits_of(tidy(initial));
     }
     for (PoolLayout& pool : layout.pools) {
-      if (pool.row != row || pool.last_top != no_id || (definition.on_raise == Refit::Keep && definition.on_lower == Refit::Keep)) continue;
+      if (pool.row != row || pool.last_top != no_id ||
+          (definition.on_raise == Refit::Keep && definition.on_lower == Refit::Keep))
+        continue;
       pool.last_top = add_row(layout, Row::Hidden);
       layout.rows.back().mask.wakes = true;
     }
@@ -150,7 +162,8 @@ class Compiler {
     const Effect& effect = rules_.effects[id];
     EffectLayout& layout = program_.effects[id];
     for (size_t i = 0; i < effect.bindings.size(); ++i) {
-      if (rules_.fields[effect.bindings[i].field].effect == id) program_.field_positions[effect.bindings[i].field] = static_cast<Id>(i);
+      if (rules_.fields[effect.bindings[i].field].effect == id)
+        program_.field_positions[effect.bindings[i].field] = static_cast<Id>(i);
     }
     if (effect.abstract) return;
     const auto add_cell = [&](uint64_t initial) {
@@ -159,12 +172,14 @@ class Compiler {
     };
     for (const Binding& binding : effect.bindings) {
       const Field& field = rules_.fields[binding.field];
-      const Formula code = formula(binding.formula, field.name, binding.stored ? Role::Formula : Role::Field, &field.domain);
+      const Formula code =
+          formula(binding.formula, field.name, binding.stored ? Role::Formula : Role::Field, &field.domain);
       layout.fields.push_back({binding.field, binding.stored ? add_cell(bits_of(code.constant)) : no_id, code});
     }
     for (const Handler* handler : effect.handlers) {
       const auto position = static_cast<uint32_t>(layout.handlers.size());
-      assemble_handler(layout.handlers.emplace_back(HandlerCode{handler, nullptr, {}, needs_cell(*handler) ? add_cell(initial_memory(*handler)) : no_id}));
+      assemble_handler(layout.handlers.emplace_back(
+          HandlerCode{handler, nullptr, {}, needs_cell(*handler) ? add_cell(initial_memory(*handler)) : no_id}));
       layout.triggers |= static_cast<uint16_t>(1U << static_cast<int>(handler->trigger));
       if (handler->trigger == Trigger::Event) layout.entries.push_back({keys::event(handler->subject), position});
       if (handler->trigger == Trigger::Applying) layout.entries.push_back({keys::applying, position});
@@ -187,7 +202,8 @@ class Compiler {
       layout.entries.push_back({keys::slot(use.slot), static_cast<uint32_t>(layout.uses.size())});
       layout.uses.push_back(use.count ? code(use.count) : Formula{nullptr, 1});
     }
-    for (const Requirement& requirement : effect.requirements) layout.requirements.push_back(code(requirement.condition));
+    for (const Requirement& requirement : effect.requirements)
+      layout.requirements.push_back(code(requirement.condition));
     for (const Expr* duration : effect.lasts) layout.durations.push_back(code(duration));
     for (const Phase& phase : effect.phases) layout.durations.push_back(code(phase.duration));
     for (const EventLimit& limit : effect.lasts_events) layout.durations.push_back(code(limit.count));
@@ -197,7 +213,8 @@ class Compiler {
     layout.strength = effect.strength ? code(effect.strength) : Formula{nullptr, 0};
     layout.max_stacks = code(effect.max_stacks);
     layout.conditional = !effect.active_when.empty() || effect.rivals != no_id;
-    layout.watches = !effect.lasts_while.empty() || layout.handles(Trigger::Whenever) || layout.handles(Trigger::Change);
+    layout.watches =
+        !effect.lasts_while.empty() || layout.handles(Trigger::Whenever) || layout.handles(Trigger::Change);
     if (layout.watches) layout.entries.push_back({keys::watcher, 0});
     for (uint32_t i = 0; i < effect.excludes.size(); ++i) {
       layout.entries.push_back({keys::exclusion(effect.excludes[i]), i});
@@ -210,11 +227,14 @@ class Compiler {
   }
 
   void add_modifier(const Modifier& modifier, EffectLayout& layout) {
-    ModifierCode code{&modifier, {}, no_id, layout.conditional || modifier.phase != any_phase, modifier.change, modifier.priority};
+    ModifierCode code{&modifier,        {}, no_id, layout.conditional || modifier.phase != any_phase, modifier.change,
+                      modifier.priority};
     const Expr& amount = *modifier.amount;
-    if (!modifier.when && !amount.type.is_reference()) code.amount.constant = constant_value(rules_, amount).value_or(nothing);
+    if (!modifier.when && !amount.type.is_reference())
+      code.amount.constant = constant_value(rules_, amount).value_or(nothing);
     if (!modifier.when && !amount.type.is_reference() && amount.node == Node::Field && amount[0].node == Node::This) {
-      const FieldCode& field = *std::find_if(layout.fields.begin(), layout.fields.end(), [&](const FieldCode& other) { return other.field == amount.id; });
+      const FieldCode& field = *std::find_if(layout.fields.begin(), layout.fields.end(),
+                                             [&](const FieldCode& other) { return other.field == amount.id; });
       code.cell = field.cell;
       if (field.cell == no_id) code.amount.constant = field.formula.constant;
     }
@@ -222,7 +242,8 @@ class Compiler {
       const Chunk*& chunk = chunks_[&modifier];
       code.amount.chunk = chunk = chunk ? chunk : &assembler_.modifier(modifier);
     }
-    layout.entries.push_back({keys::modifier(modifier.member, modifier.layer), static_cast<uint32_t>(program_.modifiers.size())});
+    layout.entries.push_back(
+        {keys::modifier(modifier.member, modifier.layer), static_cast<uint32_t>(program_.modifiers.size())});
     program_.modifiers.push_back(code);
   }
 
@@ -235,13 +256,15 @@ class Compiler {
 
   void assemble_globals() {
     for (const Layer& layer : rules_.layers) program_.each.push_back(layer.each ? &assembler_.each(layer) : nullptr);
-    for (const Preset& preset : rules_.presets) program_.presets.push_back(&assembler_.creation(*preset.creation, preset));
+    for (const Preset& preset : rules_.presets)
+      program_.presets.push_back(&assembler_.creation(*preset.creation, preset));
     for (const Event& event : rules_.events) program_.event_defaults.push_back(defaults(event.parameters));
     for (const Action& action : rules_.actions) {
       std::vector<const Local*> parameters;
       parameters.reserve(action.parameters.size());
       for (const Parameter& parameter : action.parameters) parameters.push_back(parameter.local);
-      program_.actions.push_back(&assembler_.body(parameters, action.body, action.scenario ? Role::Scenario : Role::Action, action));
+      program_.actions.push_back(
+          &assembler_.body(parameters, action.body, action.scenario ? Role::Scenario : Role::Action, action));
       program_.action_defaults.push_back(defaults(action.parameters));
     }
   }
@@ -256,6 +279,8 @@ class Compiler {
 
 }  // namespace
 
-void compile(const Rules& rules, Program& program, Diagnostics& diagnostics) { Compiler(rules, program).run(diagnostics); }
+void compile(const Rules& rules, Program& program, Diagnostics& diagnostics) {
+  Compiler(rules, program).run(diagnostics);
+}
 
 }  // namespace sw

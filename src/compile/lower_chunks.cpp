@@ -75,7 +75,9 @@ void Lowering::bind_context(const Member& member) {
   bind(context_);
 }
 
-void Lowering::finish(const Operand& result, const Place& place) { emit(place, Opcode::Return, in_register(result, place)); }
+void Lowering::finish(const Operand& result, const Place& place) {
+  emit(place, Opcode::Return, in_register(result, place));
+}
 
 void Lowering::member(const Definition& definition, Id stop) {
   const Member& member = rules_.members[definition.member];
@@ -85,6 +87,7 @@ void Lowering::member(const Definition& definition, Id stop) {
     const Register state = allocate();
     if (member.form == Form::Roll) emit_constant(definition.place, Opcode::Load, state, 0, 0);
   }
+  chunk_.random = member.form == Form::Roll;
   bind_context(member);
   for (const Parameter& parameter : member.context) {
     chunk_.default_context.push_back(parameter.initial ? parameter.initial->value : 0);
@@ -173,12 +176,14 @@ void Lowering::handler(const Handler& handler) {
 
 void Lowering::body(std::span<const Local* const> parameters, const Block& statements) {
   bind(parameters);
-  for (const Local* parameter : parameters) admit(locals_[parameter].at, parameter->name, parameter->domain, parameter->place);
+  for (const Local* parameter : parameters)
+    admit(locals_[parameter].at, parameter->name, parameter->domain, parameter->place);
   block(statements);
   finish({Operand::IsConstant}, chunk_.place);
 }
 
-void Lowering::formula(std::span<const Local* const> parameters, const Expr& expr, std::string_view name, const Domain* domain) {
+void Lowering::formula(std::span<const Local* const> parameters, const Expr& expr, std::string_view name,
+                       const Domain* domain) {
   bind(parameters);
   const Register result = settled(expr);
   if (domain) admit(result, name, *domain, expr.place);

@@ -37,7 +37,8 @@ Lowering::Operand Lowering::value(const Expr& expr) {
   if (instructions_ > limits::pack_size) return {};
   ++instructions_;  // Folding away takes time too.
   const Operand result = untraced_value(expr);
-  const bool in_context = expr.node == Node::Local && std::find(context_.begin(), context_.end(), expr.local) != context_.end();
+  const bool in_context =
+      expr.node == Node::Local && std::find(context_.begin(), context_.end(), expr.local) != context_.end();
   if (is_input(expr) || (in_context && !expr.type.is_reference())) trace({Mark::Read, &expr}, result, expr.place);
   return in_context ? followed(expr, result, top_) : result;
 }
@@ -67,7 +68,8 @@ Lowering::Operand Lowering::untraced_value(const Expr& expr) {
     case Node::Member:
     case Node::Part: return followed(expr, read_member(expr), mark);
     case Node::Field: return followed(expr, simple(expr, Opcode::Field, expr.id), mark);
-    case Node::Property: return followed(expr, simple(expr, Opcode::Property, static_cast<uint32_t>(expr.property)), mark);
+    case Node::Property:
+      return followed(expr, simple(expr, Opcode::Property, static_cast<uint32_t>(expr.property)), mark);
     case Node::InForce: return simple(expr, Opcode::InForce, expr.id);
     case Node::OrElse: return or_else(expr);
     case Node::Query: return query(expr);
@@ -124,7 +126,8 @@ void Lowering::jump_if(const Expr& condition, bool wanted, Jumps& jumps) {
 
 Lowering::Operand Lowering::operate(Op op, const Operand& a, const Operand& b, uint32_t mark, const Place& place) {
   // What would fault is left for run time, since it may be in a branch that is never taken.
-  if (a.where == Operand::IsConstant && b.where == Operand::IsConstant && number::finite(compute(op, a.constant, b.constant))) {
+  if (a.where == Operand::IsConstant && b.where == Operand::IsConstant &&
+      number::finite(compute(op, a.constant, b.constant))) {
     top_ = mark;
     return {Operand::IsConstant, 0, compute(op, a.constant, b.constant)};
   }
@@ -147,7 +150,8 @@ void Lowering::operate_into(Register to, Op op, const Operand& a, const Operand&
 void Lowering::change_into(Register to, Change change, bool on_sets, Operand amount, const Place& place) {
   if (change == Change::Set) return move(to, amount, place);
   if (change == Change::Increase || change == Change::Reduce) {
-    amount = operate(change == Change::Increase ? Op::Add : Op::Subtract, {Operand::IsConstant, 0, 1}, amount, top_, place);
+    amount =
+        operate(change == Change::Increase ? Op::Add : Op::Subtract, {Operand::IsConstant, 0, 1}, amount, top_, place);
   }
   operate_into(to, operator_of(change, on_sets), {Operand::InRegister, to}, amount, place);
 }

@@ -28,7 +28,8 @@ Lowering::Operand Lowering::followed(const Expr& expr, const Operand& operand, u
 
 Lowering::Operand Lowering::read_member(const Expr& expr) {
   const bool bound = expr.node == Node::Part && expr.part >= Part::PoolMin;
-  const bool cached = expr.node == Node::Member && expr.operands.size() == 1 && rules_.members[expr.id].form != Form::Roll;
+  const bool cached =
+      expr.node == Node::Member && expr.operands.size() == 1 && rules_.members[expr.id].form != Form::Roll;
   if (!bound && !cached) return compute_member(expr);
   const Id row = row_of(expr.id) + (bound ? 1 + (expr.part == Part::PoolMax) : 0);
   const uint32_t mark = top_;
@@ -46,7 +47,8 @@ Lowering::Operand Lowering::compute_member(const Expr& expr) {
   const Operand entity = value(expr[0]);
   const Register first = result_at(mark).at;
   move(first, entity, expr.place);
-  for (size_t i = 0; i < member.context.size(); ++i) push(expr.operands.size() > 1 ? expr[i + 1] : *member.context[i].initial);
+  for (size_t i = 0; i < member.context.size(); ++i)
+    push(expr.operands.size() > 1 ? expr[i + 1] : *member.context[i].initial);
   const auto count = static_cast<Register>(1 + member.context.size());
   const Operand read = result_at(chunk_.traced ? top_ : mark);
   if (expr.node == Node::Member) {
@@ -60,7 +62,8 @@ Lowering::Operand Lowering::compute_member(const Expr& expr) {
       parts.by_kind.push_back(stop == no_id ? nullptr : &assembler_.part(definition, stop));
     }
     instructions_ += parts.by_kind.size() / 4;
-    emit(expr.place, Opcode::ComputePart, read.at, first, count, static_cast<uint32_t>(chunk_.parts.size()), entity.where == Operand::IsSelf);
+    emit(expr.place, Opcode::ComputePart, read.at, first, count, static_cast<uint32_t>(chunk_.parts.size()),
+         entity.where == Operand::IsSelf);
     chunk_.parts.push_back(std::move(parts));
   }
   move(first, read, expr.place);
@@ -73,7 +76,8 @@ Lowering::Operand Lowering::or_else(const Expr& expr) {
   const Register at = push(read[0]);
   const size_t absent = emit(expr.place, Opcode::JumpUnless, at);
   const bool field = read.node == Node::Field;
-  emit(expr.place, field ? Opcode::Field : Opcode::Property, at, at, 0, field ? read.id : static_cast<uint32_t>(read.property));
+  emit(expr.place, field ? Opcode::Field : Opcode::Property, at, at, 0,
+       field ? read.id : static_cast<uint32_t>(read.property));
   followed(expr, {Operand::InRegister, at}, mark);
   // None is 0, so a fallback of 0 is already in place.
   const Jumps done = expr.value == 0 ? Jumps{} : Jumps{emit(expr.place, Opcode::Jump)};

@@ -67,7 +67,9 @@ void Lowering::statement(const Stmt& stmt) {
       for_each(stmt);
       writes = true;
       break;
-    case Verb::Return: leave(stmt.value ? Operand{Operand::InRegister, settled(*stmt.value)} : Operand{Operand::IsConstant}, place); break;
+    case Verb::Return:
+      leave(stmt.value ? Operand{Operand::InRegister, settled(*stmt.value)} : Operand{Operand::IsConstant}, place);
+      break;
     case Verb::Cancel: leave({Operand::IsConstant, 0, 1}, place); break;
     case Verb::Refuse: fail(place, stmt.text, true); break;
     case Verb::Remove:
@@ -216,7 +218,8 @@ Lowering::Operand Lowering::create(const Expr& expr, bool for_host) {
     for (size_t i = 0; i < expr.arguments.size(); ++i) {
       const Assignment& argument = expr.arguments[i];
       if ((rules_.members[argument.id].form == Form::Pool) != pools) continue;
-      emit(argument.value->place, Opcode::Store, static_cast<Register>(mark + i), entity, 0, row_of(argument.id), argument.id);
+      emit(argument.value->place, Opcode::Store, static_cast<Register>(mark + i), entity, 0, row_of(argument.id),
+           argument.id);
     }
     if (for_host) emit(place, Opcode::Given, 0, entity, 0, 0, pools);
   };
@@ -252,8 +255,8 @@ Lowering::Operand Lowering::apply(const Expr& expr, Register bearer, uint32_t fl
   for (size_t i = 0; i < expr.arguments.size(); ++i) {
     const Assignment& argument = expr.arguments[i];
     const bool stacks = argument.id == stacks_field;
-    emit(argument.value->place, stacks ? Opcode::StoreProperty : Opcode::StoreField, static_cast<Register>(mark + i), instance, 0,
-         stacks ? static_cast<uint32_t>(Property::Stacks) : argument.id);
+    emit(argument.value->place, stacks ? Opcode::StoreProperty : Opcode::StoreField, static_cast<Register>(mark + i),
+         instance, 0, stacks ? static_cast<uint32_t>(Property::Stacks) : argument.id);
   }
   const Operand result = result_at(mark);
   emit(place, Opcode::Apply, result.at, instance, 0, flags);

@@ -35,7 +35,8 @@ class Lowering {
   using Jumps = std::vector<size_t>;
 
   // Emitting (lower_chunks.cpp).
-  size_t emit(const Place& place, Opcode opcode, Register a = 0, Register b = 0, Register c = 0, uint32_t x = 0, uint32_t y = 0);
+  size_t emit(const Place& place, Opcode opcode, Register a = 0, Register b = 0, Register c = 0, uint32_t x = 0,
+              uint32_t y = 0);
   void emit_constant(const Place& place, Opcode opcode, Register a, Register b, Value constant);
   void land(const Jumps& jumps);
   Register allocate();
@@ -99,7 +100,7 @@ class Lowering {
   std::unordered_map<const Local*, Operand> locals_;
   std::vector<const Local*> context_;
   uint32_t top_ = 0;
-  uint32_t holds_ = 0;  // Open batches, which a `return` has to close.
+  uint32_t holds_ = 0;   // Open batches, which a `return` has to close.
   bool atomic_ = false;  // Inside something that is undone as a whole.
 };
 

@@ -10,7 +10,8 @@ constexpr size_t most_words = 6;
 // Gives whether the mask grew.
 bool add_bits(Mask& mask, uint32_t index, uint64_t bits) {
   if (mask.everything) return false;
-  auto word = std::find_if(mask.rest.begin(), mask.rest.end(), [&](const Mask::Word& other) { return other.index >= index; });
+  auto word =
+      std::find_if(mask.rest.begin(), mask.rest.end(), [&](const Mask::Word& other) { return other.index >= index; });
   if (index != 0 && (word == mask.rest.end() || word->index != index)) word = mask.rest.insert(word, {index, 0});
   uint64_t& held = index == 0 ? mask.first : word->bits;
   const bool grew = (bits & ~held) != 0;
@@ -20,7 +21,8 @@ bool add_bits(Mask& mask, uint32_t index, uint64_t bits) {
 }
 
 bool merge_mask(Mask& into, const Mask& more) {
-  bool grew = (more.wakes && !into.wakes) || (more.wakes_watchers && !into.wakes_watchers) || (more.everything && !into.everything);
+  bool grew = (more.wakes && !into.wakes) || (more.wakes_watchers && !into.wakes_watchers) ||
+              (more.everything && !into.everything);
   into.wakes |= more.wakes;
   into.wakes_watchers |= more.wakes_watchers;
   if (more.everything) into = {0, {}, true, into.wakes, into.wakes_watchers};
@@ -62,7 +64,8 @@ std::vector<Mask> spread_masks(const Graph& graph, const Program& program) {
     masks[id].wakes_watchers = vertex.topic == Topic::EffectWatch;
     if (vertex.topic != Topic::Member && vertex.topic != Topic::Bounds) continue;
     const Id row = program.members[vertex.id].row + (vertex.topic == Topic::Bounds ? 1 + vertex.detail : 0);
-    if (program.kinds[vertex.kind].rows[row].use == Row::Cached) add_bits(masks[id], row / 64, uint64_t{1} << (row % 64));
+    if (program.kinds[vertex.kind].rows[row].use == Row::Cached)
+      add_bits(masks[id], row / 64, uint64_t{1} << (row % 64));
   }
   const std::vector<Id> order = readers_first(graph);
   std::vector<Id> waiting(order.rbegin(), order.rend());
@@ -72,7 +75,9 @@ std::vector<Mask> spread_masks(const Graph& graph, const Program& program) {
     waiting.pop_back();
     is_waiting[reader] = false;
     for (const Graph::Edge& edge : graph.vertices[reader].reads) {
-      if (edge.reach == Reach::Remote || edge.to == reader || !merge_mask(masks[edge.to], masks[reader]) || is_waiting[edge.to]) continue;
+      if (edge.reach == Reach::Remote || edge.to == reader || !merge_mask(masks[edge.to], masks[reader]) ||
+          is_waiting[edge.to])
+        continue;
       is_waiting[edge.to] = true;
       waiting.push_back(edge.to);
     }
@@ -99,11 +104,13 @@ void assign_masks(const Rules& rules, Program& program) {
   }
   for (Id id = 0; id < rules.effects.size(); ++id) {
     const Effect& effect = rules.effects[id];
+    program.effects[id].first_kind = effect.bearer;
     for (Id kind = effect.bearer; !effect.abstract && kind <= rules.kinds[effect.bearer].last_descendant; ++kind) {
       Mask& mask = program.effects[id].masks.emplace_back();
       mask.wakes = program.effects[id].watches;
       for (const Id family : effect.families) merge_topic(mask, Topic::Family, kind, family);
-      for (const Modifier* modifier : effect.modifiers) merge_mask(mask, program.kinds[kind].rows[program.members[modifier->member].row].mask);
+      for (const Modifier* modifier : effect.modifiers)
+        merge_mask(mask, program.kinds[kind].rows[program.members[modifier->member].row].mask);
     }
   }
 }

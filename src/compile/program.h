@@ -64,6 +64,7 @@ struct KindLayout {
   std::vector<Row> rows;
   std::vector<uint64_t> initial_cells;  // For each row.
   std::vector<uint64_t> initial_valid;  // For each word of valid bits. Those words lie before row 0.
+  std::vector<Id> stored_rows;          // Those that hold members' stored values, and pools' last tops.
   std::vector<PoolLayout> pools;
   std::vector<HandlerCode> handlers;
   Mask foreign;  // Of a change on another entity, or of the clock.
@@ -115,7 +116,8 @@ struct EffectLayout {
   std::vector<uint64_t> initial_cells;
 
   std::vector<Entry> entries;
-  std::vector<Mask> masks;        // For each kind from the bearer's on.
+  std::vector<Mask> masks;        // For each kind from the bearer's on,
+  Id first_kind = 0;              // which is this one.
   std::vector<FieldCode> fields;  // As Effect::bindings.
   std::vector<HandlerCode> handlers;
   std::vector<Formula> uses;
@@ -126,8 +128,8 @@ struct EffectLayout {
   Formula strength;
   Formula max_stacks;
   std::vector<uint32_t> conflicts;  // The keys of what it excludes, and of what excludes it.
-  uint16_t triggers = 0;      // A bit for each Trigger that it handles.
-  bool conditional = false;   // It may be inactive.
+  uint16_t triggers = 0;            // A bit for each Trigger that it handles.
+  bool conditional = false;         // It may be inactive.
   bool counts_on_source = false;
   bool watches = false;  // Settling has to look at it.
 
@@ -139,6 +141,7 @@ struct MemberLayout {
   Id row = no_id;
   uint16_t first_kind = 0;
   uint16_t last_kind = 0;
+  bool is_set = false;
 };
 
 struct Program {

@@ -50,8 +50,9 @@ const Source* FileSet::read_source(const FileRequest& request, const Place& plac
     const std::vector<std::string_view> names(known.begin(), known.end());
     Suggestion suggestion(name);
     for (const std::string_view other : names) suggestion.consider(other);
-    diagnostics_.error(place, join("there is no pack named ", quote(name)),
-                       suggestion.hint(names.empty() ? "a file's name goes in double quotes" : join("choose ", list_names(names))));
+    diagnostics_.error(
+        place, join("there is no pack named ", quote(name)),
+        suggestion.hint(names.empty() ? "a file's name goes in double quotes" : join("choose ", list_names(names))));
     return nullptr;
   }
   // Even an empty file counts for something, so that there cannot be millions of them.
@@ -78,9 +79,9 @@ File* FileSet::read_file(const FileRequest& request, const File* user, const Pla
   if (!file.source) return &file;
   file.declarations = syntax::parse_file(*file.source, *pack_.syntax, diagnostics_);
   const bool named = user && request.bundled && place.text().find('"') == std::string_view::npos;
-  file.is_pack = !user || named || std::any_of(file.declarations.begin(), file.declarations.end(), [](const syntax::Decl* decl) {
-    return decl->as<syntax::PackLine>() != nullptr;
-  });
+  file.is_pack = !user || named ||
+                 std::any_of(file.declarations.begin(), file.declarations.end(),
+                             [](const syntax::Decl* decl) { return decl->as<syntax::PackLine>() != nullptr; });
   file.pack = file.is_pack ? &file : user->pack;
   file.has_own_tests = !user || (user->has_own_tests && !named);
   for (const syntax::Decl* decl : file.declarations) {
@@ -93,14 +94,17 @@ File* FileSet::read_file(const FileRequest& request, const File* user, const Pla
 
 void FileSet::follow(File& file, const syntax::Decl& line, size_t depth) {
   const syntax::Use& use = *line.as<syntax::Use>();
-  const FileRequest request = use.bundled ? FileRequest{use.target + "/pack.stat", true} : beside(file.request, use.target);
+  const FileRequest request =
+      use.bundled ? FileRequest{use.target + "/pack.stat", true} : beside(file.request, use.target);
   File& used = *read_file(request, &file, line.name.place, depth + 1);
   if (use.selection.empty() || !used.source) return;
   std::string text = "pack" + use.selection;
   const Selection wanted = Selection::split(text);
   if (!used.is_pack) {
-    diagnostics_.error(line.name.place, "only a pack has revisions and variants to choose", "give that file a `pack` line");
-  } else if (text != "pack" || (!wanted.revision.empty() && !used.selection.revision.empty() && wanted.revision != used.selection.revision)) {
+    diagnostics_.error(line.name.place, "only a pack has revisions and variants to choose",
+                       "give that file a `pack` line");
+  } else if (text != "pack" || (!wanted.revision.empty() && !used.selection.revision.empty() &&
+                                wanted.revision != used.selection.revision)) {
     diagnostics_.error(line.name.place, "a pack can be used at only one revision", "write `use NAME@revision+variant`");
   }
   if (!wanted.revision.empty()) used.selection.revision = wanted.revision;
@@ -118,7 +122,9 @@ void FileSet::expand_sheets(const File& file, std::vector<syntax::Decl*>& declar
     if (auto* changes = decl.as<syntax::Changes>()) expand_sheets(file, changes->body);
     if (!rows) expanded.push_back(line);
     if (!rows && (!table || table->columns.empty())) continue;
-    const Source* sheet = diagnostics_.full() ? nullptr : read_source(beside(file.request, rows ? rows->sheet : table->sheet), decl.name.place);
+    const Source* sheet = diagnostics_.full()
+                              ? nullptr
+                              : read_source(beside(file.request, rows ? rows->sheet : table->sheet), decl.name.place);
     if (sheet && !rows) read_table(*sheet, *table, *pack_.syntax, diagnostics_);
     if (!sheet || !rows) continue;
     const size_t first = expanded.size();

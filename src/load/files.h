@@ -14,14 +14,15 @@ struct File {
   std::vector<syntax::Decl*> declarations;  // With a sheet's rows in place of the line that names it.
   Selection selection;                      // From the `use` lines that name it.
   Place used_at;
-  bool is_pack = false;                     // It is the entry, a bundled pack's entry, or has a `pack` line.
-  bool has_own_tests = false;               // The entry reaches it by paths alone.
-  const File* pack = nullptr;               // The file whose pack it is part of.
+  bool is_pack = false;        // It is the entry, a bundled pack's entry, or has a `pack` line.
+  bool has_own_tests = false;  // The entry reaches it by paths alone.
+  const File* pack = nullptr;  // The file whose pack it is part of.
 };
 
 class FileSet {
  public:
-  FileSet(Loader& loader, Pack& pack, Diagnostics& diagnostics) : loader_(loader), pack_(pack), diagnostics_(diagnostics) {}
+  FileSet(Loader& loader, Pack& pack, Diagnostics& diagnostics)
+      : loader_(loader), pack_(pack), diagnostics_(diagnostics) {}
 
   void read(const FileRequest& entry);
 
@@ -42,7 +43,8 @@ class FileSet {
 };
 
 // Sheets (sheets.cpp).
-void read_rows(const Source& sheet, const syntax::Decl& line, syntax::Store& store, std::vector<syntax::Decl*>& rows, Diagnostics& diagnostics);
+void read_rows(const Source& sheet, const syntax::Decl& line, syntax::Store& store, std::vector<syntax::Decl*>& rows,
+               Diagnostics& diagnostics);
 void read_table(const Source& sheet, syntax::Table& table, syntax::Store& store, Diagnostics& diagnostics);
 
 }  // namespace sw

@@ -19,7 +19,8 @@ bool lies_inside(const fs::path& file, const std::string& root) {
   const fs::path folder = fs::canonical(from_utf8(root.empty() ? "." : root), problem);
   if (problem) return false;
   const fs::path resolved = fs::weakly_canonical(fs::absolute(file, problem), problem);
-  return !problem && std::mismatch(folder.begin(), folder.end(), resolved.begin(), resolved.end()).first == folder.end();
+  return !problem &&
+         std::mismatch(folder.begin(), folder.end(), resolved.begin(), resolved.end()).first == folder.end();
 }
 
 }  // namespace
@@ -41,7 +42,8 @@ bool FolderLoader::read(const FileRequest& request, std::string& bytes, std::str
     problem = why;
     return false;
   };
-  if (!roots_.empty() && std::none_of(roots_.begin(), roots_.end(), allows)) return refuse("it is outside the folders that may be read");
+  if (!roots_.empty() && std::none_of(roots_.begin(), roots_.end(), allows))
+    return refuse("it is outside the folders that may be read");
   if (!fs::exists(file, ignored)) return refuse("there is no such file");
   // A pipe or a device could keep a read waiting for ever.
   if (!fs::is_regular_file(file, ignored)) return refuse("it is not an ordinary file");

@@ -25,7 +25,9 @@ std::optional<int64_t> parse_date(std::string_view text, bool day_end) {
   const int64_t year = field(0, 4, 9999);
   const int64_t month = field('-', 2, 12);
   const bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-  const auto days_in = [&](int64_t number) { return number == 2 ? 28 + leap : 30 + static_cast<int>((number + number / 8) % 2); };
+  const auto days_in = [&](int64_t number) {
+    return number == 2 ? 28 + leap : 30 + static_cast<int>((number + number / 8) % 2);
+  };
   const int64_t day = field('-', 2, days_in(month));
   int64_t days = year * 365 + (year + 3) / 4 - (year + 99) / 100 + (year + 399) / 400 + day;
   for (int64_t earlier = 1; earlier < month; ++earlier) days += days_in(earlier);
@@ -46,11 +48,14 @@ std::optional<int64_t> parse_date(std::string_view text, bool day_end) {
 
 bool is_date(std::string_view revision) { return !revision.empty() && revision[0] >= '0' && revision[0] <= '9'; }
 
-Named name_of(const syntax::Decl& decl) { return {std::string(decl.name.text), decl.label, decl.doc, decl.name.place, {}}; }
+Named name_of(const syntax::Decl& decl) {
+  return {std::string(decl.name.text), decl.label, decl.doc, decl.name.place, {}};
+}
 
 class History {
  public:
-  History(const std::vector<const File*>& files, const Selection& selection, Draft& draft, Pack& pack, Diagnostics& diagnostics)
+  History(const std::vector<const File*>& files, const Selection& selection, Draft& draft, Pack& pack,
+          Diagnostics& diagnostics)
       : files_(files), selection_(selection), draft_(draft), pack_(pack), diagnostics_(diagnostics) {}
 
   void apply() {
@@ -80,9 +85,11 @@ class History {
   void list(const File& file, const syntax::Decl& decl) {
     if (const auto* test = decl.as<syntax::Test>(); test && file.has_own_tests) {
       std::string at = join("pack", test->at.starts_with('+') || test->at.starts_with('@') ? "" : "@", test->at);
-      pack_.tests.push_back({decl.label, decl.name.place, test->at.empty() ? std::nullopt : std::optional(Selection::split(at)), &decl});
+      pack_.tests.push_back(
+          {decl.label, decl.name.place, test->at.empty() ? std::nullopt : std::optional(Selection::split(at)), &decl});
     }
-    if (decl.as<syntax::PackLine>() && &file == files_.back() && draft_.pack_line && draft_.pack_line->name.place.source == file.source) {
+    if (decl.as<syntax::PackLine>() && &file == files_.back() && draft_.pack_line &&
+        draft_.pack_line->name.place.source == file.source) {
       diagnostics_.error(decl.name.place, "this file already names its pack");
     }
     if (decl.as<syntax::PackLine>()) draft_.pack_line = &decl;
@@ -90,9 +97,11 @@ class History {
     const auto* changes = decl.as<syntax::Changes>();
     if (!changes) return;
     const bool variant = decl.keyword.text == "variant";
-    const Id earlier = variant ? find_named(pack_.variants, decl.name.text) : find_named(pack_.revisions, decl.name.text);
+    const Id earlier =
+        variant ? find_named(pack_.variants, decl.name.text) : find_named(pack_.revisions, decl.name.text);
     if (earlier != no_id || (!variant && decl.name.text == "base")) {
-      diagnostics_.error(decl.name.place, join("there is already a ", decl.keyword.text, " named ", quote(decl.name.text)));
+      diagnostics_.error(decl.name.place,
+                         join("there is already a ", decl.keyword.text, " named ", quote(decl.name.text)));
     }
     if (variant) {
       pack_.variants.push_back({name_of(decl)});
@@ -103,9 +112,11 @@ class History {
     const int64_t previous = !revisions_.empty() && revisions_.back().pack == file.pack ? revisions_.back().date : 0;
     const std::optional<int64_t> date = changes->date.empty() ? previous : parse_date(changes->date, false);
     if (!date) {
-      diagnostics_.error(decl.name.place, join("cannot read ", quote(changes->date), " as a date"), "write \"2024-05-05\" or \"2024-05-05T19:34:05Z\"");
+      diagnostics_.error(decl.name.place, join("cannot read ", quote(changes->date), " as a date"),
+                         "write \"2024-05-05\" or \"2024-05-05T19:34:05Z\"");
     } else if (*date / 86400 < previous / 86400) {
-      diagnostics_.error(decl.name.place, "this revision is dated before the one above it", "revisions apply in written order, so put the oldest first");
+      diagnostics_.error(decl.name.place, "this revision is dated before the one above it",
+                         "revisions apply in written order, so put the oldest first");
     }
     pack_.revisions.push_back({name_of(decl), changes->date});
     revisions_.push_back({file.pack, &decl, date.value_or(0)});
@@ -114,10 +125,12 @@ class History {
   void set_clock(const File& file, const syntax::Decl& line) {
     const bool turns = line.name.text == "turns";
     // A pack that was used and named no clock counts seconds.
-    const bool used_seconds = !clock_line_ && turns && files_.front()->pack != file.pack && files_.front()->request.bundled;
+    const bool used_seconds =
+        !clock_line_ && turns && files_.front()->pack != file.pack && files_.front()->request.bundled;
     if (used_seconds || (clock_line_ && turns != draft_.counts_turns)) {
-      Diagnostic& error = diagnostics_.error(line.name.place, join("the clock already counts ", turns ? "seconds" : "turns"),
-                                             "a file takes the clock of the pack that it uses");
+      Diagnostic& error =
+          diagnostics_.error(line.name.place, join("the clock already counts ", turns ? "seconds" : "turns"),
+                             "a file takes the clock of the pack that it uses");
       if (clock_line_) error.note(clock_line_->name.place, "it is set here");
     }
     clock_line_ = &line;
@@ -156,7 +169,8 @@ class History {
     }
     variants_[id].being_chosen = true;
     ++depth_;
-    for (const syntax::Name& parent : variants_[id].decl->as<syntax::Changes>()->parents) choose(parent.text, parent.place);
+    for (const syntax::Name& parent : variants_[id].decl->as<syntax::Changes>()->parents)
+      choose(parent.text, parent.place);
     --depth_;
     pack_.variants[id].applied = true;
     chosen_.push_back(id);
@@ -166,7 +180,8 @@ class History {
   bool applies(Id revision) {
     const Listed& listed = revisions_[revision];
     const Id named = find_named(pack_.revisions, selection_.revision);
-    const bool overridden = !selection_.revision.empty() && (named == no_id || named < revision || revisions_[named].pack == listed.pack);
+    const bool overridden =
+        !selection_.revision.empty() && (named == no_id || named < revision || revisions_[named].pack == listed.pack);
     const std::string& wanted = overridden ? selection_.revision : listed.pack->selection.revision;
     if (is_date(wanted)) return listed.date <= parse_date(wanted, true).value_or(0);
     return wanted.empty() || (wanted != "base" && revision <= find_named(pack_.revisions, wanted));
@@ -184,8 +199,8 @@ class History {
   }
 
   static bool is_bookkeeping(const syntax::Decl& decl) {
-    return decl.as<syntax::PackLine>() || decl.as<syntax::ClockLine>() || decl.as<syntax::Use>() || decl.as<syntax::Test>() ||
-           decl.as<syntax::Changes>();
+    return decl.as<syntax::PackLine>() || decl.as<syntax::ClockLine>() || decl.as<syntax::Use>() ||
+           decl.as<syntax::Test>() || decl.as<syntax::Changes>();
   }
 
   // First what its files declare, then file by file their changes and revisions, and last its variants.
@@ -227,13 +242,15 @@ Selection Selection::split(std::string& text) {
   // A folder may have these signs in its name, so only the last part of a path counts.
   const size_t name = text.find_last_of("/\\") + 1;
   size_t start = text.find_first_of("@+", name);
-  if (const size_t ending = text.rfind(".stat"); ending != std::string::npos && ending >= name) start = text.find_first_of("@+", ending);
+  if (const size_t ending = text.rfind(".stat"); ending != std::string::npos && ending >= name)
+    start = text.find_first_of("@+", ending);
   Selection selection;
   for (size_t at = start; at < text.size();) {
     const size_t end = std::min(text.find_first_of("@+", at + 1), text.size());
     std::string part = text.substr(at + 1, end - at - 1);
     // What cannot be meant keeps its sign, and so is reported as an unknown name.
-    if (part.empty() || (text[at] == '@' && !selection.revision.empty())) part = selection.revision + text.substr(at, end - at);
+    if (part.empty() || (text[at] == '@' && !selection.revision.empty()))
+      part = selection.revision + text.substr(at, end - at);
     (text[at] == '@' ? selection.revision : selection.variants.emplace_back()) = part;
     at = end;
   }

@@ -22,7 +22,9 @@ class TextLoader : public Loader {
     return false;
   }
 
-  std::vector<std::string> bundled_names() override { return others_ ? others_->bundled_names() : Loader::bundled_names(); }
+  std::vector<std::string> bundled_names() override {
+    return others_ ? others_->bundled_names() : Loader::bundled_names();
+  }
 
  private:
   std::string_view text_;

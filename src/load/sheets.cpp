@@ -10,7 +10,8 @@ namespace sw {
 namespace {
 
 // Null for an empty cell, and after an error.
-const syntax::Expr* cell_value(const syntax::Sheet& sheet, const syntax::Cell& cell, syntax::Store& store, Diagnostics& diagnostics) {
+const syntax::Expr* cell_value(const syntax::Sheet& sheet, const syntax::Cell& cell, syntax::Store& store,
+                               Diagnostics& diagnostics) {
   const std::string formula = syntax::cell_formula(sheet, cell, diagnostics);
   if (formula.empty()) return nullptr;
   if (formula.starts_with('#') || formula.starts_with('=')) {
@@ -30,7 +31,8 @@ const syntax::Expr* cell_value(const syntax::Sheet& sheet, const syntax::Cell& c
   }
   const bool negated = parsed.shape == syntax::Shape::Operate;
   return &store.exprs.emplace_back(syntax::Expr{.shape = negated ? syntax::Shape::Number : parsed.shape,
-                                                .number = negated ? -parsed[0].number : parsed.number, .place = cell.place});
+                                                .number = negated ? -parsed[0].number : parsed.number,
+                                                .place = cell.place});
 }
 
 std::string name_hint(const std::string& text) {
@@ -41,19 +43,24 @@ std::string name_hint(const std::string& text) {
 
 }  // namespace
 
-void read_rows(const Source& source, const syntax::Decl& line, syntax::Store& store, std::vector<syntax::Decl*>& rows, Diagnostics& diagnostics) {
+void read_rows(const Source& source, const syntax::Decl& line, syntax::Store& store, std::vector<syntax::Decl*>& rows,
+               Diagnostics& diagnostics) {
   constexpr std::string_view wanted[] = {"name"};
   syntax::Sheet sheet;
   if (!syntax::read_sheet(source, wanted, sheet, diagnostics)) return;
   std::vector<syntax::Name> columns;
-  for (const syntax::Cell& heading : sheet.header) columns.push_back({store.texts.emplace_back(heading.text), heading.place});
+  for (const syntax::Cell& heading : sheet.header)
+    columns.push_back({store.texts.emplace_back(heading.text), heading.place});
   for (const std::vector<syntax::Cell>& cells : sheet.rows) {
     const syntax::Cell& name = cells[sheet.column("name")];
     store.tokens += 4 + cells.size() / 4;
-    if (store.tokens > limits::pack_tokens) diagnostics.error(name.place, join("the pack is past the limit of ", limits::pack_tokens, " words and signs"));
+    if (store.tokens > limits::pack_tokens)
+      diagnostics.error(name.place, join("the pack is past the limit of ", limits::pack_tokens, " words and signs"));
     if (store.tokens > limits::pack_tokens || diagnostics.full()) return;
     if (!syntax::is_name(name.text)) {
-      diagnostics.error(name.place, name.text.empty() ? "this row has no name" : join(quote(name.text), " cannot be a name"), name_hint(name.text));
+      diagnostics.error(name.place,
+                        name.text.empty() ? "this row has no name" : join(quote(name.text), " cannot be a name"),
+                        name_hint(name.text));
       continue;
     }
     syntax::Decl& row = *rows.emplace_back(&store.decls.emplace_back());
@@ -73,9 +80,10 @@ void read_rows(const Source& source, const syntax::Decl& line, syntax::Store& st
       row.body = syntax::Effect{.parents = {{line.name, std::move(arguments)}}};
       continue;
     }
-    const syntax::Expr& kind = store.exprs.emplace_back(syntax::Expr{.shape = syntax::Shape::Name, .name = line.name, .place = line.name.place});
-    row.body = syntax::Preset{&store.exprs.emplace_back(
-        syntax::Expr{.shape = syntax::Shape::Call, .items = {&kind}, .arguments = std::move(arguments), .place = name.place})};
+    const syntax::Expr& kind = store.exprs.emplace_back(
+        syntax::Expr{.shape = syntax::Shape::Name, .name = line.name, .place = line.name.place});
+    row.body = syntax::Preset{&store.exprs.emplace_back(syntax::Expr{
+        .shape = syntax::Shape::Call, .items = {&kind}, .arguments = std::move(arguments), .place = name.place})};
   }
 }
 
@@ -88,7 +96,8 @@ void read_table(const Source& source, syntax::Table& table, syntax::Store& store
     const syntax::Cell& value = cells[sheet.column(wanted[1])];
     if (diagnostics.full()) return;
     if (key.text.empty() != value.text.empty()) {
-      diagnostics.error(key.text.empty() ? value.place : key.place, join("this row has nothing in column ", quote(wanted[!key.text.empty()])));
+      diagnostics.error(key.text.empty() ? value.place : key.place,
+                        join("this row has nothing in column ", quote(wanted[!key.text.empty()])));
     }
     for (const syntax::Cell* cell : {&key, &value}) {
       if (const syntax::Expr* entry = cell_value(sheet, *cell, store, diagnostics)) table.entries.push_back(entry);

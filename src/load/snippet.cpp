@@ -9,11 +9,13 @@
 namespace sw {
 namespace {
 
-CompiledSnippet assemble_snippet(const Pack& pack, std::shared_ptr<Snippet> snippet, const Named& owner, Diagnostics& diagnostics) {
+CompiledSnippet assemble_snippet(const Pack& pack, std::shared_ptr<Snippet> snippet, const Named& owner,
+                                 Diagnostics& diagnostics) {
   if (!diagnostics.failed()) {
     Assembler assembler(pack.rules, pack.program, snippet->code);
     const bool waits = snippet->formula && (snippet->formula->does & does::wait);
-    snippet->entry = snippet->formula ? &assembler.function(snippet->variables, *snippet->formula, waits ? Role::Scenario : Role::Action, {})
+    snippet->entry = snippet->formula ? &assembler.function(snippet->variables, *snippet->formula,
+                                                            waits ? Role::Scenario : Role::Action, {})
                                       : &assembler.body(snippet->variables, snippet->body, Role::Scenario, owner);
     assembler.check_limits(diagnostics);
   }
@@ -55,7 +57,8 @@ CompiledSnippet compile_snippet(const Pack& pack, const SnippetRequest& request)
   const syntax::Expr* written = syntax::parse_formula(text, *snippet->syntax, diagnostics);
   if (diagnostics.failed()) return {nullptr, diagnostics.sorted()};
   if (request.form == SnippetRequest::Formula) {
-    snippet->formula = written->shape == syntax::Shape::Emit ? checker.value(*written) : checker.check(*written, request.expected);
+    snippet->formula =
+        written->shape == syntax::Shape::Emit ? checker.value(*written) : checker.check(*written, request.expected);
     snippet->type = snippet->formula->type;
     return assemble_snippet(pack, std::move(snippet), {}, diagnostics);
   }
@@ -68,7 +71,8 @@ CompiledSnippet compile_snippet(const Pack& pack, const SnippetRequest& request)
 CompiledSnippet compile_test(const Pack& pack, const Test& test) {
   auto snippet = std::make_shared<Snippet>();
   Diagnostics diagnostics;
-  Checker checker(pack.rules, snippet->tree, diagnostics, nullptr, {.what = "a test", .allowed = in_scenarios, .test = true});
+  Checker checker(pack.rules, snippet->tree, diagnostics, nullptr,
+                  {.what = "a test", .allowed = in_scenarios, .test = true});
   snippet->body = checker.body(test.declaration->as<syntax::Test>()->body, test.place);
   return assemble_snippet(pack, std::move(snippet), {.place = test.place}, diagnostics);
 }

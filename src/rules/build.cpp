@@ -64,9 +64,11 @@ void Builder::build() {
 }
 
 void Builder::report_duplicate(std::string_view name, const Place& place, const Named& earlier, std::string hint) {
-  if (earlier.name != name) hint = join("it is the former name of ", quote(earlier.name), ", which old saves and programs still use");
-  Diagnostic& error = diagnostics_.error(place, join(quote(name), " is already declared"),
-                                         hint.empty() ? "choose another name; to change the first one, start this line with `replace`" : std::move(hint));
+  if (earlier.name != name)
+    hint = join("it is the former name of ", quote(earlier.name), ", which old saves and programs still use");
+  Diagnostic& error = diagnostics_.error(
+      place, join(quote(name), " is already declared"),
+      hint.empty() ? "choose another name; to change the first one, start this line with `replace`" : std::move(hint));
   if (earlier.place.source) error.note(earlier.place, "the first one is here");
 }
 
@@ -143,7 +145,8 @@ bool Builder::spend(size_t work, const Place& place) {
   const bool was_within = work_ <= limits::pack_size;
   work_ += work;
   if (was_within && work_ > limits::pack_size) {
-    diagnostics_.error(place, join("with all that they inherit, the kinds and effects are past the limit of ", limits::pack_size, " parts"));
+    diagnostics_.error(place, join("with all that they inherit, the kinds and effects are past the limit of ",
+                                   limits::pack_size, " parts"));
   }
   return work_ <= limits::pack_size;
 }
@@ -199,8 +202,12 @@ void Builder::complete(Need need, Id id, Task& task) {
     }
     case Need::Table: complete_table(rules_.tables[id], *task.decl->as<syntax::Table>()); break;
     case Need::Function: complete_function(rules_.functions[id], *task.decl->as<syntax::Function>()); break;
-    case Need::Event: rules_.events[id].parameters = parameters(task.decl->as<syntax::Event>()->parameters, true, false); break;
-    case Need::Signature: rules_.actions[id].parameters = parameters(task.decl->as<syntax::Action>()->parameters, true, false); break;
+    case Need::Event:
+      rules_.events[id].parameters = parameters(task.decl->as<syntax::Event>()->parameters, true, false);
+      break;
+    case Need::Signature:
+      rules_.actions[id].parameters = parameters(task.decl->as<syntax::Action>()->parameters, true, false);
+      break;
     case Need::Action:
       require(Need::Signature, id, 0, task.decl->name.place);
       complete_action(rules_.actions[id], *task.decl->as<syntax::Action>(), task);
@@ -218,7 +225,8 @@ void Builder::complete(Need need, Id id, Task& task) {
       Domain found = {};
       draft.progress = Progress::Done;
       const bool stored = rules_.effects[draft.effect].binding(id)->stored;
-      draft.formula = checker(effect_scope(draft.effect, "a `let`", stored ? does::draw : 0)).initial(draft.written, draft.declaration->name, found);
+      draft.formula = checker(effect_scope(draft.effect, "a `let`", stored ? does::draw : 0))
+                          .initial(draft.written, draft.declaration->name, found);
       field.domain = found;
       if (task.used_early && !rules_.fits(found.type, guess)) {
         diagnostics_.error(field.place, join(quote(field.name), " depends on itself, so it needs a type"));

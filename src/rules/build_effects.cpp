@@ -14,8 +14,9 @@ using syntax::Clause;
 // Phases are inherited and replaced like one more sort of clause.
 constexpr size_t phases_clause = Clause::Stacks + 1;
 
-constexpr std::string_view clause_words[] = {"uses",  "requires",    "excludes", "active when", "only strongest", "lasts",
-                                             "lasts", "lasts while", "again",    "per source",  "stacks up to",   "phase"};
+constexpr std::string_view clause_words[] = {"uses",           "requires",   "excludes",     "active when",
+                                             "only strongest", "lasts",      "lasts",        "lasts while",
+                                             "again",          "per source", "stacks up to", "phase"};
 
 bool comes_once(size_t sort) {
   return sort == Clause::Strongest || sort == Clause::Again || sort == Clause::Stacks || sort == phases_clause;
@@ -49,7 +50,9 @@ void copy_clauses(size_t sort, const Effect& from, Effect& to) {
   }
 }
 
-bool handles_again(const syntax::Handler& handler) { return handler.word == syntax::Handler::On && handler.subject.text == "again"; }
+bool handles_again(const syntax::Handler& handler) {
+  return handler.word == syntax::Handler::On && handler.subject.text == "again";
+}
 
 }  // namespace
 
@@ -67,7 +70,8 @@ void Builder::complete_effect(Id id) {
   for (const syntax::Modifier& line : written.modifiers) {
     if (const Modifier* added = modifier(id, line, any_phase)) effect.modifiers.push_back(added);
   }
-  for (const syntax::Handler& line : written.handlers) effect.handlers.push_back(handler(line, effect.bearer, id, any_phase));
+  for (const syntax::Handler& line : written.handlers)
+    effect.handlers.push_back(handler(line, effect.bearer, id, any_phase));
   for (const Id owner : effect_drafts_[id].clause_owners[phases_clause]) {
     append_all(effect.modifiers, effect_drafts_[owner].phase_modifiers);
     append_all(effect.handlers, effect_drafts_[owner].phase_handlers);
@@ -81,7 +85,8 @@ void Builder::complete_effect(Id id) {
   }
   for (const Expr* condition : effect.lasts_while) {
     walk(*condition, [&](const Expr& part) {
-      effect.per_source |= part.node == Node::Property && part.property == Property::Source && part[0].node == Node::This;
+      effect.per_source |=
+          part.node == Node::Property && part.property == Property::Source && part[0].node == Node::This;
     });
   }
   if (effect.abstract) return;
@@ -115,7 +120,9 @@ void Builder::inherit_clauses(Id id) {
     if (!spend(offered.size() * offered.size(), effect.place)) return;
     for (const Id owner : offered) {
       const auto replaces = [&](Id other) { return other != owner && rules_.effects[other].is_a(owner); };
-      if (std::any_of(offered.begin(), offered.end(), replaces) || std::find(owners.begin(), owners.end(), owner) != owners.end()) continue;
+      if (std::any_of(offered.begin(), offered.end(), replaces) ||
+          std::find(owners.begin(), owners.end(), owner) != owners.end())
+        continue;
       owners.push_back(owner);
       if (!spend(written_effect(owner).clauses.size() + written_effect(owner).phases.size(), effect.place)) return;
       copy_clauses(sort, rules_.effects[owner], effect);
@@ -136,16 +143,22 @@ void Builder::add_clause(Id id, const Clause& clause) {
     diagnostics_.error(clause.place, join(quote(effect.name), " already has ", quote(clause_words[clause.word])));
   }
   owners = {id};
-  const bool duration = clause.word == Clause::Lasts || clause.word == Clause::LastsEvents || clause.word == Clause::Again;
-  const bool condition = clause.word == Clause::Requires || clause.word == Clause::ActiveWhen || clause.word == Clause::LastsWhile;
-  Checker check = checker(effect_scope(id, condition ? "a clause's condition" : "this clause", duration ? does::draw : 0));
+  const bool duration =
+      clause.word == Clause::Lasts || clause.word == Clause::LastsEvents || clause.word == Clause::Again;
+  const bool condition =
+      clause.word == Clause::Requires || clause.word == Clause::ActiveWhen || clause.word == Clause::LastsWhile;
+  Checker check =
+      checker(effect_scope(id, condition ? "a clause's condition" : "this clause", duration ? does::draw : 0));
   const Expr* formula = clause.formula ? check.check(*clause.formula, condition ? bool_type : number_type) : nullptr;
   if (formula && !condition && clause.word != Clause::Strongest) {
     const bool counts = clause.word == Clause::Stacks || clause.word == Clause::LastsEvents;
-    check.check_fits(*formula, clause_words[clause.word], {number_type, counts, clause.word == Clause::Stacks ? 1.0 : 0.0});
+    check.check_fits(*formula, clause_words[clause.word],
+                     {number_type, counts, clause.word == Clause::Stacks ? 1.0 : 0.0});
   }
   switch (clause.word) {
-    case Clause::Uses: effect.uses.push_back({check.find_member(effect.bearer, clause.names[0], true), formula, clause.place}); break;
+    case Clause::Uses:
+      effect.uses.push_back({check.find_member(effect.bearer, clause.names[0], true), formula, clause.place});
+      break;
     case Clause::Requires: effect.requirements.push_back({formula, clause.text}); break;
     case Clause::Excludes:
       for (const syntax::Name& name : clause.names) {
@@ -158,11 +171,14 @@ void Builder::add_clause(Id id, const Clause& clause) {
       effect.strength = formula;
       break;
     case Clause::Lasts: effect.lasts.push_back(formula); break;
-    case Clause::LastsEvents: effect.lasts_events.push_back({formula, check.find(Sort::Event, clause.names[0]), clause.on_source}); break;
+    case Clause::LastsEvents:
+      effect.lasts_events.push_back({formula, check.find(Sort::Event, clause.names[0]), clause.on_source});
+      break;
     case Clause::LastsWhile: effect.lasts_while.push_back(formula); break;
     case Clause::Again: {
       constexpr std::string_view words[] = {"refresh", "restart", "extend", "ignore", "separate"};
-      effect.again = static_cast<Again>(std::find(std::begin(words), std::end(words), clause.names[0].text) - std::begin(words));
+      effect.again =
+          static_cast<Again>(std::find(std::begin(words), std::end(words), clause.names[0].text) - std::begin(words));
       effect.extend_limit = formula;
       break;
     }
@@ -191,13 +207,18 @@ void Builder::add_phases(Id id) {
     for (const syntax::Modifier& line : written.modifiers) {
       if (const Modifier* added = modifier(id, line, number)) draft.phase_modifiers.push_back(added);
     }
-    for (const syntax::Handler& line : written.handlers) draft.phase_handlers.push_back(handler(line, effect.bearer, id, number));
+    for (const syntax::Handler& line : written.handlers)
+      draft.phase_handlers.push_back(handler(line, effect.bearer, id, number));
   }
 }
 
 const Modifier* Builder::modifier(Id effect, const syntax::Modifier& written, int phase) {
   const Id bearer = rules_.effects[effect].bearer;
-  Modifier out{.effect = effect, .change = written.change, .priority = priority(written.priority), .phase = phase, .place = written.place};
+  Modifier out{.effect = effect,
+               .change = written.change,
+               .priority = priority(written.priority),
+               .phase = phase,
+               .place = written.place};
   out.member = checker().find_member(bearer, written.member);
   out.layer = written.layer ? checker().find(Sort::Layer, written.layer) : default_layer(written.change);
   if (out.member == no_id || out.layer == no_id) return nullptr;
@@ -207,7 +228,8 @@ const Modifier* Builder::modifier(Id effect, const syntax::Modifier& written, in
     if (problem.empty()) continue;
     std::string hint;
     if (member.form == Form::Pool) {
-      hint = join("modify the stat that is its top, or change it in a handler such as `on start { ", member.name, " += 5 }`");
+      hint = join("modify the stat that is its top, or change it in a handler such as `on start { ", member.name,
+                  " += 5 }`");
     } else if (member.form <= Form::Roll && !rules_.definition(kind, out.member).lists(out.layer)) {
       hint = join("add `layer ", rules_.layers[out.layer].name, "` to its steps");
     } else if (written.priority && !rules_.layers[out.layer].takes_priority()) {
@@ -222,10 +244,11 @@ const Modifier* Builder::modifier(Id effect, const syntax::Modifier& written, in
   checker(scope).guarded(written.when, *written.amount, member.type, out.when, out.amount);
   if (default_layer(out.change) == 0 && written.amount->percent && !member.display.percent) {
     const std::string_view amount = written.amount->place.text();
-    diagnostics_.warning(written.amount->place,
-                         join("this changes ", quote(member.name), " by ", written.amount->number, ", not by ", amount, " of itself"),
-                         join("write `", member.name, out.change == Change::Add ? " increased by " : " reduced by ", amount,
-                              "`, or declare it `shown as percent`"));
+    diagnostics_.warning(
+        written.amount->place,
+        join("this changes ", quote(member.name), " by ", written.amount->number, ", not by ", amount, " of itself"),
+        join("write `", member.name, out.change == Change::Add ? " increased by " : " reduced by ", amount,
+             "`, or declare it `shown as percent`"));
   }
   return &rules_.modifiers.emplace_back(out);
 }
@@ -244,20 +267,26 @@ void Builder::name_trigger(const syntax::Handler& written, Handler& out, Scope& 
   }
   out.trigger = static_cast<Trigger>(moment - std::begin(moments));
   if (rules_.find(Sort::Event, written.subject.text) != no_id) {
-    diagnostics_.error(written.subject.place, join("`on ", written.subject.text, "` has a meaning of its own, so it cannot handle the event of that name"),
-                       "rename the event");
+    diagnostics_.error(
+        written.subject.place,
+        join("`on ", written.subject.text, "` has a meaning of its own, so it cannot handle the event of that name"),
+        "rename the event");
   }
   const bool misplaced = scope.effect == no_id ? out.trigger == Trigger::Expire || out.trigger == Trigger::Again
                                                : out.trigger == Trigger::Again && out.phase != any_phase;
-  if (misplaced) diagnostics_.error(written.place, join("`on ", written.subject.text, "` belongs directly in an effect"));
+  if (misplaced)
+    diagnostics_.error(written.place, join("`on ", written.subject.text, "` belongs directly in an effect"));
 }
 
 const Handler* Builder::handler(const syntax::Handler& written, Id kind, Id effect, int phase) {
-  Handler& out = rules_.handlers.emplace_back(Handler{.priority = priority(written.priority), .phase = phase, .always = written.always, .place = written.place});
+  Handler& out = rules_.handlers.emplace_back(Handler{
+      .priority = priority(written.priority), .phase = phase, .always = written.always, .place = written.place});
   out.owner = effect == no_id ? static_cast<const Named*>(&rules_.kinds[kind]) : &rules_.effects[effect];
   Scope scope{.what = "a handler", .allowed = in_statements, .self = kind, .effect = effect, .handler = &out};
-  Checker heading = checker({.what = "a handler's condition", .allowed = written.word == syntax::Handler::Every ? does::draw : uint8_t{0},
-                             .self = kind, .effect = effect});
+  Checker heading = checker({.what = "a handler's condition",
+                             .allowed = written.word == syntax::Handler::Every ? does::draw : uint8_t{0},
+                             .self = kind,
+                             .effect = effect});
   const auto add_parameter = [&](std::string_view name, Type type) {
     out.parameters.push_back(heading.declare(name, {type}, written.place, false));
   };
@@ -291,7 +320,8 @@ const Handler* Builder::handler(const syntax::Handler& written, Id kind, Id effe
       break;
   }
   if (written.priority && out.trigger != Trigger::Event && out.trigger != Trigger::Applying) {
-    diagnostics_.error(written.priority->place, "`priority` would be ignored here", "only `on EVENT` and `on applying` go by priority");
+    diagnostics_.error(written.priority->place, "`priority` would be ignored here",
+                       "only `on EVENT` and `on applying` go by priority");
   }
   Checker check = checker(scope);
   for (size_t i = 0; i < out.parameters.size() && out.trigger != Trigger::Event; ++i) check.show(out.parameters[i]);

@@ -26,8 +26,10 @@ void Builder::declare_family(Id id) {
       diagnostics_.error(named.name.place, join(quote(effect.name), " would be its own ancestor"));
       continue;
     }
-    if (effect_drafts_[parent].progress == Progress::Waiting || effect_drafts_[parent].depth >= limits::inheritance_depth) {
-      diagnostics_.error(named.name.place, join("an effect is limited to ", limits::inheritance_depth, " generations of parents"));
+    if (effect_drafts_[parent].progress == Progress::Waiting ||
+        effect_drafts_[parent].depth >= limits::inheritance_depth) {
+      diagnostics_.error(named.name.place,
+                         join("an effect is limited to ", limits::inheritance_depth, " generations of parents"));
       continue;
     }
     Effect& inherited = rules_.effects[parent];
@@ -62,7 +64,8 @@ void Builder::declare_family(Id id) {
   }
   for (const Id field : order) {
     const bool listed = std::find(effect.parameters.begin(), effect.parameters.end(), field) != effect.parameters.end();
-    if (field != no_id && !listed && effect.binding(field) && effect.binding(field)->stored) effect.parameters.push_back(field);
+    if (field != no_id && !listed && effect.binding(field) && effect.binding(field)->stored)
+      effect.parameters.push_back(field);
   }
   draft.progress = Progress::Done;
   effect_order_.push_back(id);
@@ -70,7 +73,7 @@ void Builder::declare_family(Id id) {
 
 void Builder::inherit_kinds(Id id) {
   Effect& effect = rules_.effects[id];
-  const auto narrowest = [&](const syntax::Name& written, Id Effect::*role, std::string_view word) {
+  const auto narrowest = [&](const syntax::Name& written, Id Effect::* role, std::string_view word) {
     const Id own = written ? checker().find(Sort::Kind, written) : no_id;
     Id kind = own;
     for (const Id parent : effect.parents) {
@@ -120,7 +123,8 @@ void Builder::inherit_fields(Id id, const syntax::Effect::Parent& written, Id pa
     const syntax::Argument& argument = written.arguments[i];
     const Id field = checker().find_field(parent, argument, i);
     if (field == no_id || !argument.value || !effect.binding(field)) continue;
-    if (std::find(bound.begin(), bound.end(), field) != bound.end()) diagnostics_.error(argument.value->place, "this parameter is given twice");
+    if (std::find(bound.begin(), bound.end(), field) != bound.end())
+      diagnostics_.error(argument.value->place, "this parameter is given twice");
     bound.push_back(field);
     rebind(id, field, argument.value, false);
   }
@@ -137,19 +141,24 @@ void Builder::add_field(Id id, const syntax::Parameter& written, bool stored) {
   Effect& effect = rules_.effects[id];
   const syntax::Name& name = written.name;
   if (const Id known = rules_.find_field(id, name.text); known != no_id) {
-    const BindingDraft& earlier = *effect_drafts_[id].bindings[static_cast<size_t>(effect.binding(known) - effect.bindings.data())];
+    const BindingDraft& earlier =
+        *effect_drafts_[id].bindings[static_cast<size_t>(effect.binding(known) - effect.bindings.data())];
     if (earlier.effect != id) {
-      if (written.type.low) diagnostics_.error(written.type.low->place, join(quote(name.text), " is inherited, and keeps its range"));
+      if (written.type.low)
+        diagnostics_.error(written.type.low->place, join(quote(name.text), " is inherited, and keeps its range"));
       return rebind(id, known, written.initial, stored);
     }
     // `effect sword(level = 1): weapon(level = level)` hands its parameter straight on.
     const syntax::Expr* passed = earlier.written;
-    if (stored && !earlier.declaration && passed && passed->name.text == name.text) return rebind(id, known, written.initial, true);
+    if (stored && !earlier.declaration && passed && passed->name.text == name.text)
+      return rebind(id, known, written.initial, true);
     return report_duplicate(name.text, name.place, rules_.fields[known], "choose another name");
   }
-  if (name.text == "stacks") diagnostics_.error(name.place, "every instance has `stacks` already", "write `stacks up to N` in the body");
+  if (name.text == "stacks")
+    diagnostics_.error(name.place, "every instance has `stacks` already", "write `stacks up to N` in the body");
   if (effect.bindings.size() >= limits::parameters) {
-    diagnostics_.error(name.place, join("an effect is limited to ", limits::parameters, " parameters and `let` formulas"));
+    diagnostics_.error(name.place,
+                       join("an effect is limited to ", limits::parameters, " parameters and `let` formulas"));
     return;
   }
   const auto field = static_cast<Id>(rules_.fields.size());

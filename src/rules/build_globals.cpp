@@ -30,7 +30,8 @@ void Builder::declare_enum(const syntax::Decl& decl) {
   NameMap<size_t> seen;
   for (const syntax::Head& member : decl.as<syntax::Enum>()->members) {
     const auto [earlier, fresh] = seen.try_emplace(std::string(member.name.text), declared.members.size());
-    if (!fresh) report_duplicate(member.name.text, member.name.place, declared.members[earlier->second], "remove one of them");
+    if (!fresh)
+      report_duplicate(member.name.text, member.name.place, declared.members[earlier->second], "remove one of them");
     declared.members.push_back(named_from(member));
   }
   if (declared.members.empty()) diagnostics_.error(decl.name.place, "an enum needs at least one member");
@@ -71,16 +72,20 @@ void Builder::complete_table(Table& table, const syntax::Table& written) {
     const Expr* value = check.constant(*written.entries[i + 1], number_type, "a table's value");
     if (key->type.tag == Type::Error) continue;
     if (!table.keys.empty() && !number::less(table.keys.back(), key->value)) {
-      diagnostics_.error(key->place, join("a table's keys must rise, but ", key->value, " comes after ", table.keys.back()));
+      diagnostics_.error(key->place,
+                         join("a table's keys must rise, but ", key->value, " comes after ", table.keys.back()));
     }
     table.keys.push_back(key->value);
     table.values.push_back(value->value);
   }
-  if (written.entries.empty()) diagnostics_.error(table.place, "this table is empty", "give it at least one `key: value`");
+  if (written.entries.empty())
+    diagnostics_.error(table.place, "this table is empty", "give it at least one `key: value`");
 }
 
-std::vector<Parameter> Builder::parameters(const std::vector<syntax::Parameter>& written, bool assignable, bool constant) {
-  Checker check = checker({.what = constant ? "a context's default" : "a default", .allowed = constant ? uint8_t{0} : does::draw});
+std::vector<Parameter> Builder::parameters(const std::vector<syntax::Parameter>& written, bool assignable,
+                                           bool constant) {
+  Checker check =
+      checker({.what = constant ? "a context's default" : "a default", .allowed = constant ? uint8_t{0} : does::draw});
   std::vector<Parameter> list;
   for (const syntax::Parameter& parameter : written) {
     if (const Id earlier = find_named(list, parameter.name.text); earlier != no_id) {
@@ -92,7 +97,8 @@ std::vector<Parameter> Builder::parameters(const std::vector<syntax::Parameter>&
       initial = check.constant(*parameter.initial, domain.type, "a context's default");
       check.check_fits(*initial, parameter.name.text, domain);
     }
-    list.push_back({named_from(parameter), check.declare(parameter.name.text, domain, parameter.name.place, assignable), initial});
+    list.push_back(
+        {named_from(parameter), check.declare(parameter.name.text, domain, parameter.name.place, assignable), initial});
   }
   return list;
 }
@@ -110,12 +116,14 @@ void Builder::complete_action(Action& action, const syntax::Action& written, con
   // Calls of the action from inside itself see the guess, so the true type is found on the side.
   Type result = guess;
   Checker check = checker({.what = action.scenario ? "a scenario" : "an action",
-                           .allowed = action.scenario ? in_scenarios : in_statements, .result = &result});
+                           .allowed = action.scenario ? in_scenarios : in_statements,
+                           .result = &result});
   for (const Parameter& parameter : action.parameters) check.show(parameter.local);
   action.body = check.body(written.body, action.place);
   action.result = result;
   if (task.used_early && returned && !rules_.fits(result, guess)) {
-    diagnostics_.error(returned->place, join(quote(action.name), " calls itself, so it can give only a number, or true or false"));
+    diagnostics_.error(returned->place,
+                       join(quote(action.name), " calls itself, so it can give only a number, or true or false"));
   }
 }
 

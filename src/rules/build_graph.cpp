@@ -22,10 +22,12 @@ class GraphBuilder {
       if (effect.abstract) continue;
       for (const Modifier* modifier : effect.modifiers) modifiers_[modifier->member].emplace_back(id, modifier);
       const auto watches = [](const Handler* handler) { return handler->trigger >= Trigger::Whenever; };
-      if (!effect.lasts_while.empty() || std::any_of(effect.handlers.begin(), effect.handlers.end(), watches)) watchers_.push_back(id);
+      if (!effect.lasts_while.empty() || std::any_of(effect.handlers.begin(), effect.handlers.end(), watches))
+        watchers_.push_back(id);
     }
     for (Id kind = 0; kind < rules_.kinds.size(); ++kind) {
-      for (const Definition* definition : rules_.kinds[kind].definitions) vertex(Topic::Member, kind, definition->member);
+      for (const Definition* definition : rules_.kinds[kind].definitions)
+        vertex(Topic::Member, kind, definition->member);
       vertex(Topic::KindWatch, kind);
       vertex(Topic::EffectWatch, kind);
       // Tests and tools may read any field, so a loop among them is an error even if the pack reads none.
@@ -50,7 +52,8 @@ class GraphBuilder {
   }
 
   Id vertex(Topic topic, Id kind, Id id = 0, Id detail = 0) {
-    const auto [found, fresh] = graph_.index.try_emplace({topic, kind, id, detail}, static_cast<Id>(graph_.vertices.size()));
+    const auto [found, fresh] =
+        graph_.index.try_emplace({topic, kind, id, detail}, static_cast<Id>(graph_.vertices.size()));
     if (fresh) graph_.vertices.push_back({topic, kind, id, detail, {}});
     work_ += fresh ? 20 : 4;
     return found->second;
@@ -75,12 +78,14 @@ class GraphBuilder {
       }
       case Topic::Field:
         effect_ = at.id;
-        if (const Binding* binding = rules_.effects[at.id].binding(at.detail); binding && !binding->stored) read(binding->formula);
+        if (const Binding* binding = rules_.effects[at.id].binding(at.detail); binding && !binding->stored)
+          read(binding->formula);
         break;
       case Topic::Active:
         effect_ = at.id;
         for (const Expr* condition : rules_.effects[at.id].active_when) read(condition);
-        if (const Id rivals = rules_.effects[at.id].rivals; rivals != no_id) edge(Topic::Strongest, rivals, 0, rules_.effects[at.id].place);
+        if (const Id rivals = rules_.effects[at.id].rivals; rivals != no_id)
+          edge(Topic::Strongest, rivals, 0, rules_.effects[at.id].place);
         break;
       case Topic::FamilyField:
       case Topic::FamilyActive: expand_family(at); break;
@@ -89,8 +94,10 @@ class GraphBuilder {
       case Topic::EffectWatch: expand_effect_watch(); break;
       default: break;
     }
-    std::stable_sort(edges_.begin(), edges_.end(), [](const auto& a, const auto& b) { return std::tie(a.to, a.reach) < std::tie(b.to, b.reach); });
-    const auto end = std::unique(edges_.begin(), edges_.end(), [](const auto& a, const auto& b) { return a.to == b.to && a.reach == b.reach; });
+    std::stable_sort(edges_.begin(), edges_.end(),
+                     [](const auto& a, const auto& b) { return std::tie(a.to, a.reach) < std::tie(b.to, b.reach); });
+    const auto end = std::unique(edges_.begin(), edges_.end(),
+                                 [](const auto& a, const auto& b) { return a.to == b.to && a.reach == b.reach; });
     graph_.vertices[index].reads.assign(edges_.begin(), end);
     edges_.clear();
   }
@@ -118,7 +125,8 @@ class GraphBuilder {
   }
 
   void read_active(Id effect, const Place& place) {
-    if (!rules_.effects[effect].active_when.empty() || rules_.effects[effect].rivals != no_id) edge(Topic::Active, effect, 0, place);
+    if (!rules_.effects[effect].active_when.empty() || rules_.effects[effect].rivals != no_id)
+      edge(Topic::Active, effect, 0, place);
   }
 
   void expand_family(const Graph::Vertex& at) {
@@ -129,7 +137,8 @@ class GraphBuilder {
       if (!can_bear(effect)) continue;
       if (at.topic == Topic::FamilyActive) read_active(effect, place);
       const Binding* binding = at.topic == Topic::FamilyField ? rules_.effects[effect].binding(at.detail) : nullptr;
-      if (binding && !binding->stored && binding->formula->node != Node::Constant) edge(Topic::Field, effect, at.detail, place);
+      if (binding && !binding->stored && binding->formula->node != Node::Constant)
+        edge(Topic::Field, effect, at.detail, place);
     }
   }
 
@@ -181,9 +190,13 @@ class GraphBuilder {
 
   void read_member(const Expr& expr, Whose whose) {
     const Reach own_reach = expr.operands.size() > 1 ? Reach::Contextual : Reach::Direct;
-    if (expr.node == Node::Member) return reach(whose, expr, Topic::Member, expr.id, [](Id) { return Id{0}; }, own_reach);
-    if (expr.part >= Part::PoolMin) return reach(whose, expr, Topic::Bounds, expr.id, [&](Id) { return Id{expr.part == Part::PoolMax}; });
-    reach(whose, expr, Topic::Partial, expr.id, [&](Id kind) { return rules_.definition(kind, expr.id).stop_for(expr); }, own_reach);
+    if (expr.node == Node::Member)
+      return reach(whose, expr, Topic::Member, expr.id, [](Id) { return Id{0}; }, own_reach);
+    if (expr.part >= Part::PoolMin)
+      return reach(whose, expr, Topic::Bounds, expr.id, [&](Id) { return Id{expr.part == Part::PoolMax}; });
+    reach(
+        whose, expr, Topic::Partial, expr.id, [&](Id kind) { return rules_.definition(kind, expr.id).stop_for(expr); },
+        own_reach);
   }
 
   void read_instance(const Expr& expr, Whose whose) {
@@ -194,7 +207,8 @@ class GraphBuilder {
     if (expr[0].node == Node::This) {
       if (active) read_active(effect_, expr.place);
       const Binding* binding = expr.node == Node::Field ? rules_.effects[effect_].binding(expr.id) : nullptr;
-      if (binding && !binding->stored && binding->formula->node != Node::Constant) edge(Topic::Field, effect_, expr.id, expr.place);
+      if (binding && !binding->stored && binding->formula->node != Node::Constant)
+        edge(Topic::Field, effect_, expr.id, expr.place);
     } else if (expr.node == Node::Field) {
       reach(whose, expr, Topic::FamilyField, expr[0].type.of, [&](Id) { return expr.id; });
     } else if (active) {
@@ -218,7 +232,8 @@ class GraphBuilder {
     if (expr.node == Node::Constant) return Nobodys;
     if (expr.node == Node::World) return kind_ == world_kind ? Own : loaded(expr);
     if (expr.node == Node::Local) {
-      const auto found = std::find_if(locals_.rbegin(), locals_.rend(), [&](const auto& local) { return local.first == expr.local; });
+      const auto found =
+          std::find_if(locals_.rbegin(), locals_.rend(), [&](const auto& local) { return local.first == expr.local; });
       return found == locals_.rend() ? loaded(expr) : found->second;
     }
     const size_t outer = locals_.size();
@@ -246,7 +261,8 @@ class GraphBuilder {
       case Node::Incoming: return loaded(expr);
       case Node::InForce:
       case Node::Query:
-        reach(operands[0], expr, expr.node == Node::Query ? Topic::Family : Topic::FamilyActive, expr.id, [](Id) { return Id{0}; });
+        reach(operands[0], expr, expr.node == Node::Query ? Topic::Family : Topic::FamilyActive, expr.id,
+              [](Id) { return Id{0}; });
         return operands[0];
       default: break;
     }
@@ -270,7 +286,8 @@ class GraphBuilder {
 
 void build_graph(Rules& rules, Diagnostics& diagnostics) {
   if (GraphBuilder(rules).build()) return;
-  diagnostics.error({}, join("for all of its kinds together, the pack's formulas are past the limit of ", limits::pack_size, " parts"));
+  diagnostics.error({}, join("for all of its kinds together, the pack's formulas are past the limit of ",
+                             limits::pack_size, " parts"));
 }
 
 }  // namespace sw

@@ -41,7 +41,8 @@ void Builder::declare_kinds() {
   }
   std::erase_if(unplaced_kinds_, [](const syntax::Decl* decl) { return decl->keyword.text == "world"; });
   if (unplaced_kinds_.size() > limits::kinds) {
-    diagnostics_.error(unplaced_kinds_.back()->name.place, join("the pack is past the limit of ", limits::kinds, " kinds"));
+    diagnostics_.error(unplaced_kinds_.back()->name.place,
+                       join("the pack is past the limit of ", limits::kinds, " kinds"));
     unplaced_kinds_.clear();
   }
   add_kind(&world, no_id, 0);
@@ -50,9 +51,12 @@ void Builder::declare_kinds() {
     if (!decl) continue;
     const syntax::Name& parent = decl->as<syntax::Kind>()->parent;
     const auto is_parent = [&](const syntax::Decl* other) { return other && other->answers_to(parent.text); };
-    if (std::none_of(unplaced_kinds_.begin(), unplaced_kinds_.end(), is_parent) && checker().find(Sort::Kind, parent) == no_id) continue;
-    diagnostics_.error(parent.place, join(quote(decl->name.text), " does not lead back to `entity`"),
-                       join("a kind cannot be its own ancestor, and is limited to ", limits::inheritance_depth, " of them"));
+    if (std::none_of(unplaced_kinds_.begin(), unplaced_kinds_.end(), is_parent) &&
+        checker().find(Sort::Kind, parent) == no_id)
+      continue;
+    diagnostics_.error(
+        parent.place, join(quote(decl->name.text), " does not lead back to `entity`"),
+        join("a kind cannot be its own ancestor, and is limited to ", limits::inheritance_depth, " of them"));
   }
   kind_members_.resize(rules_.kinds.size());
   kind_handlers_.resize(rules_.kinds.size());
@@ -68,7 +72,8 @@ void Builder::add_kind(const syntax::Decl* decl, Id parent, size_t depth) {
   for (const syntax::Decl*& child : unplaced_kinds_) {
     if (!child || id == world_kind || depth >= limits::inheritance_depth) continue;
     const syntax::Name& wanted = child->as<syntax::Kind>()->parent;
-    if (wanted ? decl->answers_to(wanted.text) : id == root_kind) add_kind(std::exchange(child, nullptr), id, depth + 1);
+    if (wanted ? decl->answers_to(wanted.text) : id == root_kind)
+      add_kind(std::exchange(child, nullptr), id, depth + 1);
   }
   rules_.kinds[id].last_descendant = static_cast<Id>(rules_.kinds.size() - 1);
 }
@@ -87,7 +92,8 @@ void Builder::fill_kind(Id id, const std::vector<syntax::Decl*>& body) {
     } else if (line->as<syntax::Member>() && !line->owner) {
       add_member(id, *line);
     } else {
-      diagnostics_.error(line->keyword.place, "a kind holds only its own members, handlers and changes to what it inherits",
+      diagnostics_.error(line->keyword.place,
+                         "a kind holds only its own members, handlers and changes to what it inherits",
                          "move this to the top level of the file");
     }
   }
@@ -120,7 +126,8 @@ void Builder::add_member(Id kind, const syntax::Decl& decl) {
   for (const std::string& name : spellings) {
     const auto global = rules_.value_names.find(name);
     if (!slot && global != rules_.value_names.end()) {
-      report_duplicate(name, member.place, rules_.named(global->second), "members, effects, presets and constants cannot share a name");
+      report_duplicate(name, member.place, rules_.named(global->second),
+                       "members, effects, presets and constants cannot share a name");
     }
     if (const Id earlier = rules_.find_member(kind, name, slot); earlier != no_id) {
       return report_duplicate(name, member.place, rules_.members[earlier]);
@@ -135,20 +142,23 @@ void Builder::add_member(Id kind, const syntax::Decl& decl) {
 void Builder::change_member(Id kind, const syntax::Decl& line) {
   const syntax::Edit& edit = *line.as<syntax::Edit>();
   const syntax::Name& name = edited_member(edit);
-  const bool slot = (edit.replacement && edit.replacement->keyword.text == "slot") ||
-                    (rules_.find_member(kind, name.text) == no_id && rules_.find_member(kind, name.text, true) != no_id);
+  const bool slot =
+      (edit.replacement && edit.replacement->keyword.text == "slot") ||
+      (rules_.find_member(kind, name.text) == no_id && rules_.find_member(kind, name.text, true) != no_id);
   const Id id = checker().find_member(kind, name, slot);
   if (id == no_id) return;
   const Member& member = rules_.members[id];
   if (edit.verb == syntax::Edit::Remove || edit.verb == syntax::Edit::Rename || edit.path.size() > 1) {
-    diagnostics_.error(name.place, join("a kind cannot remove or rename ", quote(name.text), ", which its parent's formulas may read"),
-                       "`replace` gives it another formula");
+    diagnostics_.error(
+        name.place, join("a kind cannot remove or rename ", quote(name.text), ", which its parent's formulas may read"),
+        "`replace` gives it another formula");
     return;
   }
   if (edit.replacement) {
     const bool is_member = edit.replacement->as<syntax::Member>();
     const Form form = form_of(edit.replacement->keyword.text);
-    if (!is_member || (form != member.form && (form > Form::Stat || member.form > Form::Stat || member.takes_context))) {
+    if (!is_member ||
+        (form != member.form && (form > Form::Stat || member.form > Form::Stat || member.takes_context))) {
       diagnostics_.error(name.place, join("a kind cannot turn ", quote(name.text), " into another sort of thing"),
                          "only an input can become a stat, and back");
       return;
@@ -166,18 +176,21 @@ void Builder::list_steps(MemberDraft& draft) {
   definition.form = form_of(draft.decl.keyword.text);
   definition.place = draft.decl.name.place;
   definition.has_top = definition.form == Form::Pool && written.type.high;
-  if (rules_.members[definition.member].kind == draft.kind && !written.type.name) tasks(Need::Member)[definition.member].formula = written.formula;
+  if (rules_.members[definition.member].kind == draft.kind && !written.type.name)
+    tasks(Need::Member)[definition.member].formula = written.formula;
   if (definition.form > Form::Roll || work_ > limits::pack_size) return;
   draft.steps = draft_.all_steps(written);
   if (!spend(draft.steps.size() * (2 + draft.steps.size() / 256), definition.place)) draft.steps.clear();
   for (const syntax::Step& step : draft.steps) {
     if (const Id earlier = find_named(definition.steps, step.name.text); earlier != no_id) {
       const Place& other = definition.steps[earlier].place;
-      diagnostics_.error(step.name.place.source ? step.name.place : other,
-                         join(quote(draft.decl.name.text), " already has a step or layer named ", quote(step.name.text)),
-                         other.source && step.name.place.source ? "choose another name" : "that is the name of a standard layer");
+      diagnostics_.error(
+          step.name.place.source ? step.name.place : other,
+          join(quote(draft.decl.name.text), " already has a step or layer named ", quote(step.name.text)),
+          other.source && step.name.place.source ? "choose another name" : "that is the name of a standard layer");
     }
-    definition.steps.push_back({named_from(step), step.layer ? checker().find(Sort::Layer, step.name) : no_id, step.change});
+    definition.steps.push_back(
+        {named_from(step), step.layer ? checker().find(Sort::Layer, step.name) : no_id, step.change});
   }
 }
 
@@ -192,7 +205,8 @@ void Builder::complete_member(Id id, const Task& task) {
   Member& member = rules_.members[id];
   const syntax::Member& written = *task.decl->as<syntax::Member>();
   Definition& definition = *kind_members_[member.kind][member.position]->definition;
-  const Type guess = member.type = written.formula && member.form < Form::Pool ? likely_type(*written.formula) : number_type;
+  const Type guess = member.type =
+      written.formula && member.form < Form::Pool ? likely_type(*written.formula) : number_type;
   member.context = parameters(written.context, false, true);
   definition.domain = checker().domain(stored_type(*task.decl));
   if (!written.type.name && member.form < Form::Pool) {
@@ -210,7 +224,8 @@ void Builder::complete_member(Id id, const Task& task) {
   } else if (member.form == Form::Pool && member.type != number_type) {
     diagnostics_.error(written.type.name.place, "a pool holds a `number` or an `int`");
   } else if (member.form == Form::Input && member.type.is_reference()) {
-    diagnostics_.error(member.place, "an input cannot hold an entity or an instance", join("write `link ", member.name, ": entity`"));
+    diagnostics_.error(member.place, "an input cannot hold an entity or an instance",
+                       join("write `link ", member.name, ": entity`"));
   }
 }
 
@@ -222,8 +237,11 @@ void Builder::complete_definition(MemberDraft& draft) {
     definition.domain = checker().domain(stored_type(draft.decl));
     const auto same_name = [](const syntax::Parameter& a, const Parameter& b) { return a.name.text == b.name; };
     if (!rules_.fits(definition.domain.type, member.type) || !rules_.fits(member.type, definition.domain.type) ||
-        !std::equal(written.context.begin(), written.context.end(), member.context.begin(), member.context.end(), same_name)) {
-      diagnostics_.error(definition.place, join(quote(member.name), " must keep the type and parameters that it has in ", quote(rules_.kinds[member.kind].name)))
+        !std::equal(written.context.begin(), written.context.end(), member.context.begin(), member.context.end(),
+                    same_name)) {
+      diagnostics_
+          .error(definition.place, join(quote(member.name), " must keep the type and parameters that it has in ",
+                                        quote(rules_.kinds[member.kind].name)))
           .note(member.place, "it is declared here");
     }
   }
@@ -249,7 +267,8 @@ void Builder::complete_definition(MemberDraft& draft) {
     const syntax::Step& written_step = draft.steps[i];
     if (written_step.layer) continue;
     Step& step = definition.steps[i];
-    if (const std::string problem = change_problem(member.type, step.change); !problem.empty()) diagnostics_.error(step.place, problem);
+    if (const std::string problem = change_problem(member.type, step.change); !problem.empty())
+      diagnostics_.error(step.place, problem);
     check_step.guarded(written_step.when, *written_step.amount, member.type, step.when, step.amount);
   }
 }
@@ -268,7 +287,8 @@ void Builder::complete_pool(MemberDraft& draft) {
   }
   if (pool.on_raise != Refit::Keep && pool.on_raise != pool.on_lower && pool.on_lower != Refit::Shift) {
     diagnostics_.warning(written.on_raise.place,
-                         join("taking off and putting back an item that raises the top would refill ", quote(draft.decl.name.text), " each time"),
+                         join("taking off and putting back an item that raises the top would refill ",
+                              quote(draft.decl.name.text), " each time"),
                          join("so that a gear swap does not heal, write `on lower ", written.on_raise.text, "`"));
   }
 }
@@ -277,7 +297,8 @@ void Builder::complete_kind_handlers() {
   for (Id id = 0; id < rules_.kinds.size(); ++id) {
     Kind& kind = rules_.kinds[id];
     if (kind.parent != no_id) kind.handlers = rules_.kinds[kind.parent].handlers;
-    for (const syntax::Handler* written : kind_handlers_[id]) kind.handlers.push_back(handler(*written, id, no_id, any_phase));
+    for (const syntax::Handler* written : kind_handlers_[id])
+      kind.handlers.push_back(handler(*written, id, no_id, any_phase));
     if (kind.handlers.size() <= limits::handlers) continue;
     diagnostics_.error(kind.handlers.back()->place, join("a kind is limited to ", limits::handlers, " handlers"));
     return;

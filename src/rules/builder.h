@@ -12,7 +12,8 @@ namespace sw {
 
 class Builder : Pending {
  public:
-  Builder(Draft& draft, Rules& rules, Diagnostics& diagnostics) : draft_(draft), rules_(rules), diagnostics_(diagnostics) {}
+  Builder(Draft& draft, Rules& rules, Diagnostics& diagnostics)
+      : draft_(draft), rules_(rules), diagnostics_(diagnostics) {}
 
   void build();
 

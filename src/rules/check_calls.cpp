@@ -29,7 +29,8 @@ std::vector<BuiltIn> built_ins() {
                             {"uniform", {"lo", "hi"}, Node::Draw, {}, DrawKind::Uniform},
                             {"triangular", {"lo", "hi"}, Node::Draw, {}, DrawKind::Triangular},
                             {"chance", {"p"}, Node::Draw, {}, DrawKind::Chance}};
-  for (const Op op : {Op::Floor, Op::Ceil, Op::Trunc, Op::Round, Op::RoundEven, Op::Abs, Op::Sign, Op::Sqrt, Op::Ln, Op::Exp}) {
+  for (const Op op :
+       {Op::Floor, Op::Ceil, Op::Trunc, Op::Round, Op::RoundEven, Op::Abs, Op::Sign, Op::Sqrt, Op::Ln, Op::Exp}) {
     list.push_back({spelling(op), {"x"}, Node::Operate, op});
   }
   return list;
@@ -66,7 +67,8 @@ const Expr* Checker::call(const syntax::Expr& expr, Type hint) {
     return error(expr.place, join(quote(word), " is an effect, which is applied and not called"),
                  join("write `apply ", expr.place.excerpt(), " to X`, or `entity() with ...`"));
   }
-  const bool is_member = std::any_of(rules_.kinds.begin(), rules_.kinds.end(), [&](const Kind& kind) { return kind.members.contains(word); });
+  const bool is_member = std::any_of(rules_.kinds.begin(), rules_.kinds.end(),
+                                     [&](const Kind& kind) { return kind.members.contains(word); });
   if (is_member || find_local(word)) return context_call(*name(callee, hint, true), expr);
   if (diagnostics_.full()) return error(expr.place);
   Suggestion suggestion(word);
@@ -102,7 +104,8 @@ bool Checker::arguments(const Named& callee, std::span<const Parameter> paramete
       if (!argument.name) return fail(place, join("too many arguments for ", quote(callee.name)), has);
       Suggestion suggestion(argument.name.text);
       for (const std::string_view known : names) suggestion.consider(known);
-      return fail(place, join(quote(callee.name), " has no parameter named ", quote(argument.name.text)), suggestion.hint(has));
+      return fail(place, join(quote(callee.name), " has no parameter named ", quote(argument.name.text)),
+                  suggestion.hint(has));
     }
     if (given[slot]) return fail(place, join(quote(names[slot]), " is given twice"), {});
     const Domain& domain = parameters[slot].local->domain;
@@ -110,7 +113,8 @@ bool Checker::arguments(const Named& callee, std::span<const Parameter> paramete
     check_fits(*given[slot], names[slot], domain);
   }
   for (size_t i = 0; i < parameters.size(); ++i) {
-    if (!given[i] && !parameters[i].initial) return fail(expr.place, join(quote(callee.name), " needs a value for ", quote(names[i])), has);
+    if (!given[i] && !parameters[i].initial)
+      return fail(expr.place, join(quote(callee.name), " needs a value for ", quote(names[i])), has);
     if (!given[i] && !allow(parameters[i].initial->does, expr.place)) return false;
     out.push_back(given[i] ? given[i] : parameters[i].initial);
   }
@@ -125,7 +129,8 @@ const Expr* Checker::declared_call(Symbol symbol, const syntax::Expr& expr) {
   };
   if (symbol.sort == Sort::Table) {
     if (!require(Need::Table, symbol.id, expr.place)) return recursion();
-    if (expr.arguments.size() != 1) return error(expr.place, "a table is called with one number", join("write `", callee.name, "(x)`"));
+    if (expr.arguments.size() != 1)
+      return error(expr.place, "a table is called with one number", join("write `", callee.name, "(x)`"));
     const Type type = rules_.tables[symbol.id].keys.empty() ? Type{} : number_type;
     return make(Node::Table, type, expr.place, {check(*expr.arguments[0].value, number_type)}, symbol.id);
   }
@@ -166,10 +171,12 @@ const Expr* Checker::step_call(const syntax::Expr& expr) {
   const syntax::Expr& callee = expr[0];
   const std::string_view word = callee.name.text;
   const auto is_context = [&](const Member& known) { return known.takes_context && known.name == word; };
-  if ((word != "before" && word != "after") || std::any_of(rules_.members.begin(), rules_.members.end(), is_context)) return nullptr;
+  if ((word != "before" && word != "after") || std::any_of(rules_.members.begin(), rules_.members.end(), is_context))
+    return nullptr;
   const Expr* subject = raw(callee[0], {});
   if (subject->type.tag == Type::Error) return subject;
-  if (subject->node != Node::Member || expr.arguments.size() != 1 || expr.arguments[0].value->shape != syntax::Shape::Name) {
+  if (subject->node != Node::Member || expr.arguments.size() != 1 ||
+      expr.arguments[0].value->shape != syntax::Shape::Name) {
     return error(expr.place, join(quote(word), " reads a stat part-way"), join("write `evasion.", word, "(step)`"));
   }
   const syntax::Name& step = expr.arguments[0].value->name;
@@ -177,7 +184,9 @@ const Expr* Checker::step_call(const syntax::Expr& expr) {
   if (find_named(steps, step.text) == no_id) {
     Suggestion suggestion(step.text);
     for (const Step& known : steps) suggestion.consider(known.name);
-    return error(step.place, join(quote(rules_.members[subject->id].name), " has no step or layer named ", quote(step.text)), suggestion.hint());
+    return error(step.place,
+                 join(quote(rules_.members[subject->id].name), " has no step or layer named ", quote(step.text)),
+                 suggestion.hint());
   }
   Expr out = *subject;
   out.node = Node::Part;
@@ -191,14 +200,17 @@ const Expr* Checker::step_call(const syntax::Expr& expr) {
 const Expr* Checker::built_in(const syntax::Expr& expr) {
   const bool literal_dice = expr.shape == syntax::Shape::Dice;
   const std::string_view word = literal_dice ? "dice" : expr[0].name.text;
-  if (expr.arguments.size() == 1 && std::find(std::begin(query_words), std::end(query_words), word) != std::end(query_words)) {
+  if (expr.arguments.size() == 1 &&
+      std::find(std::begin(query_words), std::end(query_words), word) != std::end(query_words)) {
     const syntax::Expr& over = *expr.arguments[0].value;
     const bool bound = over.shape == syntax::Shape::In && over[0].shape == syntax::Shape::Name;
     if (bound || (word != "min" && word != "max")) {
-      return query(expr[0].name, bound ? over[0].name : syntax::Name{}, bound ? over[1] : over, nullptr, nullptr, expr.place);
+      return query(expr[0].name, bound ? over[0].name : syntax::Name{}, bound ? over[1] : over, nullptr, nullptr,
+                   expr.place);
     }
   }
-  const auto found = std::find_if(all_built_ins().begin(), all_built_ins().end(), [&](const BuiltIn& known) { return known.name == word; });
+  const auto found = std::find_if(all_built_ins().begin(), all_built_ins().end(),
+                                  [&](const BuiltIn& known) { return known.name == word; });
   if (found == all_built_ins().end()) return nullptr;
   Expr out{.node = found->node, .op = found->op, .draw = found->draw, .type = number_type, .place = expr.place};
   if (literal_dice) {
@@ -212,7 +224,8 @@ const Expr* Checker::built_in(const syntax::Expr& expr) {
   } else {
     const Local any_number{.domain = {number_type}};
     std::vector<Parameter> parameters;
-    for (const std::string_view parameter : found->parameters) parameters.push_back({{std::string(parameter)}, &any_number});
+    for (const std::string_view parameter : found->parameters)
+      parameters.push_back({{std::string(parameter)}, &any_number});
     if (!arguments({std::string(word)}, parameters, expr, out.operands)) return error(expr.place);
   }
   if (out.node != Node::Draw) return add(std::move(out));
@@ -227,7 +240,8 @@ const Expr* Checker::built_in(const syntax::Expr& expr) {
   const std::string problem = fixed.size() == out.operands.size() ? make_draw(out.draw, fixed, draw) : "";
   if (!problem.empty()) return error(expr.place, problem);
   if (out.draw == DrawKind::Chance && !fixed.empty() && fixed[0] > 1) {
-    diagnostics_.warning(expr.place, "a chance above 1 is always true", join("for a percentage, write `", fixed[0], "%`"));
+    diagnostics_.warning(expr.place, "a chance above 1 is always true",
+                         join("for a percentage, write `", fixed[0], "%`"));
   }
   return allow(does::draw, expr.place) ? add(std::move(out)) : error(expr.place);
 }
@@ -236,7 +250,8 @@ const Expr* Checker::mean(const syntax::Expr& expr) {
   const bool odds = expr[0].name.text == "odds";
   const size_t count = expr.arguments.size();
   if (count == 0 || count > 2 || expr.arguments[0].name || (count == 2 && expr.arguments[1].name.text != "trials")) {
-    return error(expr.place, join(quote(expr[0].name.text), " takes one formula"), "to sample it, add `trials = 10_000`");
+    return error(expr.place, join(quote(expr[0].name.text), " takes one formula"),
+                 "to sample it, add `trials = 10_000`");
   }
   if (!allow(does::explore, expr.place)) return error(expr.place);
   const Expr* trials = count == 2 ? check(*expr.arguments[1].value, number_type) : nullptr;
@@ -263,7 +278,8 @@ const Expr* Checker::query(const syntax::Name& word, const syntax::Name& variabl
                  join("write `", word.text, totals ? "(e in ring: e.bonus)`" : "(e in ring where e.level > 0)`"));
   }
   // Here a bare name is a family, whatever else it may be.
-  const Id bare = over.shape == syntax::Shape::Name && scope_.self != no_id ? rules_.find(Sort::Effect, over.name.text) : no_id;
+  const Id bare =
+      over.shape == syntax::Shape::Name && scope_.self != no_id ? rules_.find(Sort::Effect, over.name.text) : no_id;
   const Expr* group = bare != no_id ? family(self(over.place), bare, over.place) : raw(over, {});
   if (group->type.tag == Type::Error) return group;
   if (group->node != Node::InForce) {
@@ -271,8 +287,12 @@ const Expr* Checker::query(const syntax::Name& word, const syntax::Name& variabl
                  "a query goes through instances, as in `count(ring)` or `count(target.poison)`");
   }
   const Type element{Type::Instance, group->id};
-  Expr out{.node = Node::Query, .query = kind, .type = kind >= Query::Newest ? element : number_type, .id = group->id,
-           .local = declare(variable.text, {element}, variable.place, false), .operands = {group->operands[0], nullptr, nullptr},
+  Expr out{.node = Node::Query,
+           .query = kind,
+           .type = kind >= Query::Newest ? element : number_type,
+           .id = group->id,
+           .local = declare(variable.text, {element}, variable.place, false),
+           .operands = {group->operands[0], nullptr, nullptr},
            .place = place};
   const size_t known = facts_.size();
   const Scope outer = scope_;

@@ -9,7 +9,8 @@ namespace sw {
 namespace {
 
 bool gives(const Expr& expr, Id id) {
-  return std::any_of(expr.arguments.begin(), expr.arguments.end(), [id](const Assignment& given) { return given.id == id; });
+  return std::any_of(expr.arguments.begin(), expr.arguments.end(),
+                     [id](const Assignment& given) { return given.id == id; });
 }
 
 }  // namespace
@@ -43,7 +44,8 @@ bool Checker::build_creation(const syntax::Expr& expr, Expr& out) {
   const bool named = expr.shape == syntax::Shape::Name && !find_local(expr.name.text);
   const Id preset = named ? rules_.find(Sort::Preset, expr.name.text) : no_id;
   if (preset != no_id) {
-    if (!require(Need::Preset, preset, expr.place)) error(expr.place, join(quote(expr.name.text), " is made from itself"));
+    if (!require(Need::Preset, preset, expr.place))
+      error(expr.place, join(quote(expr.name.text), " is made from itself"));
     const Expr* ready = rules_.presets[preset].creation;
     if (!ready || ready->type.tag == Type::Error) return false;
     out.id = ready->id;
@@ -73,7 +75,8 @@ void Checker::creation_arguments(const syntax::Expr& expr, Expr& out) {
     const syntax::Argument& argument = expr.arguments[i];
     syntax::Name name = argument.name;
     if (!name && i >= inputs.size()) {
-      error(argument.value->place, join("nothing says which input of ", quote(kind.name), " this is for"), "write `name = value`");
+      error(argument.value->place, join("nothing says which input of ", quote(kind.name), " this is for"),
+            "write `name = value`");
       continue;
     }
     if (argument.from_sheet && rules_.find_member(out.id, name.text) == no_id) {
@@ -87,10 +90,12 @@ void Checker::creation_arguments(const syntax::Expr& expr, Expr& out) {
     require(Need::Member, id, name.place);
     const Definition& definition = rules_.definition(out.id, id);
     if (!definition.stored()) {
-      error(name.place, join(quote(name.text), " is computed, so it cannot be given"), "give the inputs that it comes from");
+      error(name.place, join(quote(name.text), " is computed, so it cannot be given"),
+            "give the inputs that it comes from");
       continue;
     }
-    if (std::find(seen.begin(), seen.end(), id) != seen.end()) error(name.place, join(quote(name.text), " is given twice"));
+    if (std::find(seen.begin(), seen.end(), id) != seen.end())
+      error(name.place, join(quote(name.text), " is given twice"));
     seen.push_back(id);
     if (!argument.value) continue;
     const Expr* given = check(*argument.value, rules_.members[id].type);
@@ -102,12 +107,14 @@ void Checker::creation_arguments(const syntax::Expr& expr, Expr& out) {
 
 const Expr* Checker::effect_use(const syntax::Expr& expr, bool loosely) {
   const syntax::Expr& named = expr.shape == syntax::Shape::Call ? expr[0] : expr;
-  if (named.shape != syntax::Shape::Name) return error(expr.place, named.shape == syntax::Shape::Error ? "" : "expected the name of an effect");
+  if (named.shape != syntax::Shape::Name)
+    return error(expr.place, named.shape == syntax::Shape::Error ? "" : "expected the name of an effect");
   Expr out{.operands = {nullptr, nullptr}, .place = expr.place};
   return effect_arguments(named.name, expr.arguments, loosely, out) ? add(std::move(out)) : error(expr.place);
 }
 
-bool Checker::effect_arguments(const syntax::Name& name, std::span<const syntax::Argument> given, bool loosely, Expr& out) {
+bool Checker::effect_arguments(const syntax::Name& name, std::span<const syntax::Argument> given, bool loosely,
+                               Expr& out) {
   out.id = find(Sort::Effect, name);
   if (out.id == no_id) return false;
   const Effect& effect = rules_.effects[out.id];
@@ -134,14 +141,16 @@ bool Checker::effect_arguments(const syntax::Name& name, std::span<const syntax:
     }
     require(Need::Field, id, place);
     const Field& field = rules_.fields[id];
-    if (!effect.binding(id)->stored) error(place, join(quote(effect.name), " fixes ", quote(field.name), ", so it cannot be given"));
+    if (!effect.binding(id)->stored)
+      error(place, join(quote(effect.name), " fixes ", quote(field.name), ", so it cannot be given"));
     out.arguments.push_back({id, check(*argument.value, field.domain.type)});
     check_fits(*out.arguments.back().value, field.name, field.domain);
   }
   for (const Binding& binding : effect.bindings) {
     if (loosely || !binding.required || gives(out, binding.field) || errors != diagnostics_.errors()) continue;
     const std::string& missing = rules_.fields[binding.field].name;
-    error(out.place, join(quote(effect.name), " needs a value for ", quote(missing)), join("write `", effect.name, "(", missing, " = ...)`"));
+    error(out.place, join(quote(effect.name), " needs a value for ", quote(missing)),
+          join("write `", effect.name, "(", missing, " = ...)`"));
   }
   return errors == diagnostics_.errors();
 }
@@ -150,19 +159,23 @@ bool Checker::effect_arguments(const syntax::Name& name, std::span<const syntax:
 const Expr* Checker::target(const syntax::Expr* expr, const Place& place, std::string_view word) {
   if (!expr) {
     if (scope_.self != no_id) return self(place);
-    return error(place, "this does not say which entity it is for", join("add `", word, " X`; only a handler has its bearer as the default"));
+    return error(place, "this does not say which entity it is for",
+                 join("add `", word, " X`; only a handler has its bearer as the default"));
   }
   const Expr* entity = value(*expr);
   if (entity->node == Node::Create && expr->shape == syntax::Shape::Name) {
-    return error(expr->place, join("naming ", quote(expr->name.text), " here would make a new one, which nothing could reach afterwards"),
-                 join("write `let x = ", expr->name.text, "` first, and use `x`"));
+    return error(
+        expr->place,
+        join("naming ", quote(expr->name.text), " here would make a new one, which nothing could reach afterwards"),
+        join("write `let x = ", expr->name.text, "` first, and use `x`"));
   }
   return entity->type.tag == Type::Entity ? entity : convert(entity, {Type::Entity, root_kind});
 }
 
 const Expr* Checker::apply(const syntax::Expr& expr) {
   Expr out{.place = expr.place};
-  if (!allow(does::write, expr.place) || !effect_arguments(expr.name, expr.arguments, false, out)) return error(expr.place);
+  if (!allow(does::write, expr.place) || !effect_arguments(expr.name, expr.arguments, false, out))
+    return error(expr.place);
   const Effect& effect = rules_.effects[out.id];
   // A bearer or source of a more general kind is checked when the effect is applied.
   const auto could_be = [&](const Expr* entity, Id kind) {
@@ -183,8 +196,12 @@ const Expr* Checker::emit(const syntax::Expr& expr) {
   const Id id = allow(does::write, expr.place) ? find(Sort::Event, expr.name) : no_id;
   if (id == no_id) return error(expr.place);
   require(Need::Event, id, expr.place);
-  Expr out{.node = Node::Emit, .does = does::write | does::draw, .type = {Type::Event, id}, .id = id,
-           .operands = {target(expr.items[0], expr.place, "on")}, .place = expr.place};
+  Expr out{.node = Node::Emit,
+           .does = does::write | does::draw,
+           .type = {Type::Event, id},
+           .id = id,
+           .operands = {target(expr.items[0], expr.place, "on")},
+           .place = expr.place};
   const Event& event = rules_.events[id];
   return arguments(event, event.parameters, expr, out.operands) ? add(std::move(out)) : error(expr.place);
 }

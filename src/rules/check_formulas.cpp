@@ -63,14 +63,17 @@ bool Checker::allow(uint8_t does, const Place& place) {
     error(place, join(text, " changes the world, which ", scope_.what, " cannot do"),
           "entities are made and actions are called in handlers, actions, scenarios and tests");
   } else if (missing & does::wait) {
-    error(place, join(text, " lets time pass, which ", scope_.what, " cannot do"), "only a `scenario` or a `test` may wait");
+    error(place, join(text, " lets time pass, which ", scope_.what, " cannot do"),
+          "only a `scenario` or a `test` may wait");
   } else if (missing & does::explore) {
-    error(place, join(scope_.what, " cannot ask for odds"), "`odds` and `mean` are for tests, scenarios and tool formulas");
+    error(place, join(scope_.what, " cannot ask for odds"),
+          "`odds` and `mean` are for tests, scenarios and tool formulas");
   } else if (missing & does::draw) {
     error(place, join(text, " is random, which ", scope_.what, " cannot be"),
           "random numbers belong in a `roll`, a parameter's default, a duration or a statement");
   } else {
-    error(place, join(scope_.what, " cannot read `now`"), "`now` is for statements; an effect has `elapsed` and `remaining`");
+    error(place, join(scope_.what, " cannot read `now`"),
+          "`now` is for statements; an effect has `elapsed` and `remaining`");
   }
   return false;
 }
@@ -216,7 +219,8 @@ const Expr* Checker::kind_test(const syntax::Expr& expr) {
   const Expr* subject = raw(expr[0], {});
   if (subject->type.tag == Type::Error) return subject;
   if (subject->type.tag != Type::Entity && subject->type.tag != Type::Instance) {
-    return error(subject->place, join("`is` tests an entity or an instance, but this is ", describe_type(rules_, subject->type)),
+    return error(subject->place,
+                 join("`is` tests an entity or an instance, but this is ", describe_type(rules_, subject->type)),
                  "to compare values, write `==`");
   }
   const Id id = find(subject->type.tag == Type::Entity ? Sort::Kind : Sort::Effect, expr.name);
@@ -231,21 +235,24 @@ const Expr* Checker::set_literal(const syntax::Expr& expr, Type hint) {
     const Expr* checked = check(*item, element);
     if (checked->type.tag == Type::Error) return checked;
     if (checked->type.tag != Type::Enum) {
-      return error(item->place, join("a set holds members of an enum, but this is ", describe_type(rules_, checked->type)));
+      return error(item->place,
+                   join("a set holds members of an enum, but this is ", describe_type(rules_, checked->type)));
     }
     element = checked->type;
     if (checked->node != Node::Constant) live.push_back(checked);
     if (checked->node == Node::Constant) fixed |= uint64_t{1} << (as_mask(checked->value) % 64);
   }
   if (element.tag == Type::Error) {
-    return error(expr.place, "nothing says what this empty set would hold", "give it a type, as in `tags: set of element = []`");
+    return error(expr.place, "nothing says what this empty set would hold",
+                 "give it a type, as in `tags: set of element = []`");
   }
   if (rules_.enums[element.of].members.size() > limits::set_members) {
     return error(expr.place, join("a set's enum is limited to ", limits::set_members, " members"));
   }
   const Type type{Type::Set, element.of};
   const Expr* set = literal(type, as_set(fixed), expr.place);
-  for (const Expr* item : live) set = operate(Op::Union, type, expr.place, {set, operate(Op::SetOf, type, item->place, {item})});
+  for (const Expr* item : live)
+    set = operate(Op::Union, type, expr.place, {set, operate(Op::SetOf, type, item->place, {item})});
   return set;
 }
 
@@ -254,7 +261,8 @@ const Expr* Checker::duration(const syntax::Expr& expr) {
   const Expr* count = check(expr[0], number_type);
   if ((seconds == 0) != rules_.counts_turns) {
     return error(expr.name.place,
-                 join("this pack's clock counts ", rules_.counts_turns ? "turns" : "seconds", ", so ", quote(expr.name.text), " has no meaning"),
+                 join("this pack's clock counts ", rules_.counts_turns ? "turns" : "seconds", ", so ",
+                      quote(expr.name.text), " has no meaning"),
                  rules_.counts_turns ? "write the duration in turns" : "a pack that counts turns says `clock turns`");
   }
   // A thousandth is not exact in binary, so milliseconds divide.
@@ -277,10 +285,12 @@ const Expr* Checker::branch(const syntax::Expr& expr, Type hint, Type& common) {
   if (type.tag == Type::Error) return result;
   if (first || rules_.fits(common, type)) common = type;
   if (type.tag == Type::Entity && common.tag == Type::Entity) {
-    while (!rules_.fits(type, common) && rules_.kinds[common.of].parent != no_id) common.of = rules_.kinds[common.of].parent;
+    while (!rules_.fits(type, common) && rules_.kinds[common.of].parent != no_id)
+      common.of = rules_.kinds[common.of].parent;
   }
   if (type.tag == Type::Instance && common.tag == Type::Instance) {
-    while (!rules_.fits(type, common) && !rules_.effects[common.of].parents.empty()) common.of = rules_.effects[common.of].parents[0];
+    while (!rules_.fits(type, common) && !rules_.effects[common.of].parents.empty())
+      common.of = rules_.effects[common.of].parents[0];
   }
   return convert(result, common);
 }
@@ -302,7 +312,8 @@ const Expr* Checker::match(const syntax::Expr& expr, Type hint) {
   const Expr* subject = value(expr[0]);
   const Type over = subject->type;
   if (over.tag == Type::Error) return subject;
-  if (over.is_reference()) return error(subject->place, "`match` cannot choose by an entity", "write `if x is hero then ...`");
+  if (over.is_reference())
+    return error(subject->place, "`match` cannot choose by an entity", "write `if x is hero then ...`");
   std::vector<const Expr*> operands{subject};
   std::vector<Value> seen;
   const Expr* otherwise = nullptr;
@@ -316,14 +327,16 @@ const Expr* Checker::match(const syntax::Expr& expr, Type hint) {
     const Expr* key = constant(expr[i], over, "what a `match` line is for");
     if (key->type.tag == Type::Error) return key;
     const auto position = std::lower_bound(seen.begin(), seen.end(), key->value);
-    if (position != seen.end() && *position == key->value) return error(key->place, "this `match` already has a line for this");
+    if (position != seen.end() && *position == key->value)
+      return error(key->place, "this `match` already has a line for this");
     seen.insert(position, key->value);
     operands.insert(operands.end(), {key, branch(expr[i + 1], hint, type)});
   }
   const size_t choices = over.tag == Type::Enum ? rules_.enums[over.of].members.size() : (over == bool_type ? 2 : 0);
   for (size_t i = 0; i < choices && !otherwise; ++i) {
     if (std::binary_search(seen.begin(), seen.end(), static_cast<Value>(i))) continue;
-    return error(expr.place, join("this `match` has no line for ", quote(format_value(rules_, over, static_cast<Value>(i)))),
+    return error(expr.place,
+                 join("this `match` has no line for ", quote(format_value(rules_, over, static_cast<Value>(i)))),
                  "add one, or end with `else: ...`");
   }
   if (expr.items.size() == 1) return error(expr.place, "this `match` has no lines");
@@ -332,7 +345,8 @@ const Expr* Checker::match(const syntax::Expr& expr, Type hint) {
 }
 
 const Expr* Checker::pick(const syntax::Expr& expr, Type hint) {
-  if (expr.items.empty()) return error(expr.place, "this `pick` has nothing to pick from", "write `pick { 1: 70, 2: 30 }`");
+  if (expr.items.empty())
+    return error(expr.place, "this `pick` has nothing to pick from", "write `pick { 1: 70, 2: 30 }`");
   Expr out{.node = Node::Draw, .draw = DrawKind::Pick, .does = does::draw, .place = expr.place};
   for (size_t i = 0; i < expr.items.size(); i += 2) {
     out.operands.push_back(branch(expr[i], hint, out.type));

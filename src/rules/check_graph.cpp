@@ -37,9 +37,9 @@ void report_loop(const Rules& rules, std::span<const Descent> loop, Diagnostics&
   std::string chain;
   for (size_t i = 0; i < names.size() && i < most_shown; ++i) chain += names[i] + " -> ";
   if (names.size() > most_shown) chain += join("(", names.size() - most_shown, " more) -> ");
-  Diagnostic& error = diagnostics.error(
-      places[0], join(names[0], " depends on itself, in a loop: ", chain, names[0]),
-      "read a value part-way instead, with `.base`, `.before(step)` or `.after(step)`; in a step or modifier, `value` is what enters it");
+  Diagnostic& error = diagnostics.error(places[0], join(names[0], " depends on itself, in a loop: ", chain, names[0]),
+                                        "read a value part-way instead, with `.base`, `.before(step)` or "
+                                        "`.after(step)`; in a step or modifier, `value` is what enters it");
   for (size_t i = 1; i < names.size() && i < most_shown; ++i) {
     error.note(places[i], join(names[i], " needs ", names[(i + 1) % names.size()], " here"));
   }

@@ -26,19 +26,22 @@ std::string_view sort_name(Sort sort) {
 bool same_path(const Expr& a, const Expr& b) {
   if (a.node != b.node || a.id != b.id || a.local != b.local || a.property != b.property) return false;
   if (a.node == Node::Local || a.node == Node::Self || a.node == Node::This || a.node == Node::World) return true;
-  const bool step = a.node == Node::Member || a.node == Node::Field || a.node == Node::Property || a.node == Node::InForce;
+  const bool step =
+      a.node == Node::Member || a.node == Node::Field || a.node == Node::Property || a.node == Node::InForce;
   return step && a.operands.size() == 1 && b.operands.size() == 1 && same_path(a[0], b[0]);
 }
 
 void consider_members(const Rules& rules, Id kind, Suggestion& suggestion, bool slots = false) {
   for (; kind != no_id; kind = rules.kinds[kind].parent) {
-    for (const auto& member : slots ? rules.kinds[kind].slots : rules.kinds[kind].members) suggestion.consider(member.first);
+    for (const auto& member : slots ? rules.kinds[kind].slots : rules.kinds[kind].members)
+      suggestion.consider(member.first);
   }
 }
 
 // The first kind that declares such a member, for a hint.
 const Kind* kind_with(const Rules& rules, std::string_view name) {
-  const auto found = std::find_if(rules.kinds.begin(), rules.kinds.end(), [&](const Kind& kind) { return kind.members.contains(name); });
+  const auto found = std::find_if(rules.kinds.begin(), rules.kinds.end(),
+                                  [&](const Kind& kind) { return kind.members.contains(name); });
   return found == rules.kinds.end() ? nullptr : &*found;
 }
 
@@ -64,13 +67,14 @@ Id Checker::find_member(Id kind, const syntax::Name& name, bool slot) {
   consider_members(rules_, kind, suggestion, slot);
   std::string hint = suggestion.hint(slot ? join("declare it with `slot ", name.text, " holds 1`") : "");
   if (const Kind* other = slot ? nullptr : kind_with(rules_, name.text)) {
-    hint = other == rules_.kinds.data()
-               ? join("the world has: read it as `world.", name.text, "`")
-               : join(quote(other->name), " has; test with `is ", other->name, "`, or write the effect `for ", other->name, "`");
+    hint = other == rules_.kinds.data() ? join("the world has: read it as `world.", name.text, "`")
+                                        : join(quote(other->name), " has; test with `is ", other->name,
+                                               "`, or write the effect `for ", other->name, "`");
   } else if (std::find(rules_.removed.begin(), rules_.removed.end(), name.text) != rules_.removed.end()) {
     hint = "a revision, variant or mod removed it";
   }
-  error(name.place, join(quote(rules_.kinds[kind].name), " has no ", slot ? "slot" : "member", " named ", quote(name.text)), hint);
+  error(name.place,
+        join(quote(rules_.kinds[kind].name), " has no ", slot ? "slot" : "member", " named ", quote(name.text)), hint);
   return no_id;
 }
 
@@ -78,7 +82,8 @@ Id Checker::find_field(Id effect, const syntax::Argument& argument, size_t posit
   const Effect& of = rules_.effects[effect];
   if (!argument.name) {
     if (position < of.parameters.size()) return of.parameters[position];
-    error(argument.value->place, join(quote(of.name), " takes ", of.parameters.size(), " argument", of.parameters.size() == 1 ? "" : "s"));
+    error(argument.value->place,
+          join(quote(of.name), " takes ", of.parameters.size(), " argument", of.parameters.size() == 1 ? "" : "s"));
     return no_id;
   }
   const Id id = rules_.find_field(effect, argument.name.text);
@@ -90,13 +95,15 @@ Id Checker::find_field(Id effect, const syntax::Argument& argument, size_t posit
     if (argument.from_sheet && syntax::column_name(names.back()) == argument.name.text) return parameter;
   }
   error(argument.name.place,
-        join(argument.from_sheet ? "unknown column: " : "", quote(of.name), " has no parameter named ", quote(argument.name.text)),
+        join(argument.from_sheet ? "unknown column: " : "", quote(of.name), " has no parameter named ",
+             quote(argument.name.text)),
         suggestion.hint(names.empty() ? "it has no parameters" : join("it has ", list_names(names, "and"))));
   return no_id;
 }
 
 const Local* Checker::find_local(std::string_view name) const {
-  const auto found = std::find_if(locals_.rbegin(), locals_.rend(), [&](const Local* local) { return local->name == name; });
+  const auto found =
+      std::find_if(locals_.rbegin(), locals_.rend(), [&](const Local* local) { return local->name == name; });
   return found == locals_.rend() ? nullptr : *found;
 }
 
@@ -131,7 +138,8 @@ const Expr* Checker::narrowed(const Expr* expr) {
 
 Id Checker::self_kind() const {
   for (auto fact = facts_.rbegin(); fact != facts_.rend(); ++fact) {
-    if (fact->path->node == Node::Self || (scope_.self_variable && fact->path->local == scope_.self_variable)) return fact->type.of;
+    if (fact->path->node == Node::Self || (scope_.self_variable && fact->path->local == scope_.self_variable))
+      return fact->type.of;
   }
   return scope_.self;
 }
@@ -139,7 +147,8 @@ Id Checker::self_kind() const {
 const Expr* Checker::self(const Place& place) {
   if (scope_.self_variable) return variable(scope_.self_variable, place);
   if (scope_.self != no_id) return make(Node::Self, {Type::Entity, scope_.self}, place);
-  return error(place, join(scope_.what, " belongs to no entity, so it has no `self`"), "pass the entity in, as in `who: entity`");
+  return error(place, join(scope_.what, " belongs to no entity, so it has no `self`"),
+               "pass the entity in, as in `who: entity`");
 }
 
 const Expr* Checker::variable(const Local* local, const Place& place) {
@@ -149,7 +158,8 @@ const Expr* Checker::variable(const Local* local, const Place& place) {
 const Expr* Checker::keyword(const syntax::Expr& expr) {
   if (expr.shape == syntax::Shape::Self) return self(expr.place);
   if (expr.shape == syntax::Shape::World) return make(Node::World, {Type::Entity, world_kind}, expr.place);
-  if (scope_.effect == no_id) return error(expr.place, join(quote(expr.name.text), " has a meaning only inside an effect"));
+  if (scope_.effect == no_id)
+    return error(expr.place, join(quote(expr.name.text), " has a meaning only inside an effect"));
   const Expr* instance = make(Node::This, {Type::Instance, scope_.effect}, expr.place);
   return expr.shape == syntax::Shape::This ? instance : instance_dot(instance, expr.name, expr.place);
 }
@@ -180,8 +190,9 @@ const Expr* Checker::near_name(const syntax::Name& name, bool called) {
   const auto parameter = std::find_if(scope_.context.begin(), scope_.context.end(),
                                       [&](const Local* local) { return local->name == name.text; });
   const bool in_context = parameter != scope_.context.end();
-  const bool in_effect = scope_.effect != no_id && (rules_.find_field(scope_.effect, name.text) != no_id ||
-                                                    find_property(name.text).value_or(Property::Source) < Property::Source);
+  const bool in_effect =
+      scope_.effect != no_id && (rules_.find_field(scope_.effect, name.text) != no_id ||
+                                 find_property(name.text).value_or(Property::Source) < Property::Source);
   const Id id = scope_.self == no_id ? no_id : rules_.find_member(self_kind(), name.text);
   const bool incoming = scope_.incoming && name.text == "value" && !in_context && !in_effect;
   if (in_context + in_effect + (id != no_id) + incoming > 1) {
@@ -190,7 +201,8 @@ const Expr* Checker::near_name(const syntax::Name& name, bool called) {
     if (in_context) ways.push_back(join("`event.", name.text, "` for the parameter"));
     if (id != no_id) ways.push_back(join("`self.", name.text, "` for the member"));
     if (incoming) ways.emplace_back("rename the member to read what enters the step");
-    return error(name.place, join(quote(name.text), " has two meanings here"), join("write ", ways[0], ", or ", ways[1]));
+    return error(name.place, join(quote(name.text), " has two meanings here"),
+                 join("write ", ways[0], ", or ", ways[1]));
   }
   if (in_context) return variable(*parameter, name.place);
   if (in_effect) return instance_dot(make(Node::This, {Type::Instance, scope_.effect}, name.place), name, name.place);
@@ -200,7 +212,8 @@ const Expr* Checker::near_name(const syntax::Name& name, bool called) {
 
 const Expr* Checker::global_name(const syntax::Name& name) {
   if (const Id id = rules_.find(Sort::Constant, name.text); id != no_id) {
-    if (!require(Need::Constant, id, name.place)) return error(name.place, join(quote(name.text), " is defined by itself"));
+    if (!require(Need::Constant, id, name.place))
+      return error(name.place, join(quote(name.text), " is defined by itself"));
     const Constant& found = rules_.constants[id];
     return add({.type = found.type, .id = id, .value = found.value, .place = name.place});
   }
@@ -213,7 +226,9 @@ const Expr* Checker::global_name(const syntax::Name& name) {
   for (Id id = 0; id < rules_.enums.size(); ++id) {
     const Expr* found = enum_member(id, name);
     if (found && choice) {
-      return error(name.place, join(quote(name.text), " is a member of both ", quote(type_name(rules_, choice->type)), " and ", quote(rules_.enums[id].name)),
+      return error(name.place,
+                   join(quote(name.text), " is a member of both ", quote(type_name(rules_, choice->type)), " and ",
+                        quote(rules_.enums[id].name)),
                    join("write `", rules_.enums[id].name, ".", name.text, "`"));
     }
     if (found) choice = found;
@@ -251,11 +266,13 @@ const Expr* Checker::unknown_name(const syntax::Name& name, Type hint) {
   for (const std::string_view known : {"true", "false", "none", "self", "source", "world"}) suggestion.consider(known);
   consider_members(rules_, scope_.self, suggestion);
   if (scope_.effect != no_id) {
-    for (const Binding& binding : rules_.effects[scope_.effect].bindings) suggestion.consider(rules_.fields[binding.field].name);
+    for (const Binding& binding : rules_.effects[scope_.effect].bindings)
+      suggestion.consider(rules_.fields[binding.field].name);
     for (const std::string_view known : property_names) suggestion.consider(known);
   }
   std::string advice = suggestion.hint();
-  const bool die = name.text.size() > 1 && name.text[0] == 'd' && name.text.find_first_not_of("0123456789", 1) == std::string::npos;
+  const bool die =
+      name.text.size() > 1 && name.text[0] == 'd' && name.text.find_first_not_of("0123456789", 1) == std::string::npos;
   if (die) advice = join("one die is written `1", name.text, "`");
   if (name.text == "value") advice = "`value` is what enters a step or layer, and has no meaning elsewhere";
   if (std::find(rules_.removed.begin(), rules_.removed.end(), name.text) != rules_.removed.end()) {
@@ -287,7 +304,8 @@ const Expr* Checker::dot(const syntax::Expr& expr, bool called) {
     for (const Local* local : scope_.context) {
       if (local->name == expr.name.text) return variable(local, expr.place);
     }
-    if (!scope_.context.empty()) return error(expr.name.place, join("there is no parameter named ", quote(expr.name.text)));
+    if (!scope_.context.empty())
+      return error(expr.name.place, join("there is no parameter named ", quote(expr.name.text)));
   }
   if (const Id of = rules_.find(Sort::Enum, first); of != no_id) {
     if (const Expr* choice = enum_member(of, {expr.name.text, expr.place})) return choice;
@@ -307,12 +325,14 @@ const Expr* Checker::dot(const syntax::Expr& expr, bool called) {
 
 const Expr* Checker::entity_dot(const Expr* entity, const syntax::Name& name, const Place& place, bool called) {
   if (const Id effect = rules_.find(Sort::Effect, name.text); effect != no_id) return family(entity, effect, place);
-  if (rules_.find_member(entity->type.of, name.text) == no_id && !kind_with(rules_, name.text) && !diagnostics_.full()) {
+  if (rules_.find_member(entity->type.of, name.text) == no_id && !kind_with(rules_, name.text) &&
+      !diagnostics_.full()) {
     Suggestion suggestion(name.text);
     consider_members(rules_, entity->type.of, suggestion);
     for (const Effect& effect : rules_.effects) suggestion.consider(effect.name);
     if (const std::string hint = suggestion.hint(); !hint.empty()) {
-      return error(name.place, join(quote(type_name(rules_, entity->type)), " has no member named ", quote(name.text)), hint);
+      return error(name.place, join(quote(type_name(rules_, entity->type)), " has no member named ", quote(name.text)),
+                   hint);
     }
   }
   const Id id = find_member(entity->type.of, name);
@@ -333,15 +353,23 @@ const Expr* Checker::instance_dot(const Expr* instance, const syntax::Name& name
     require(Need::Field, field, place);
     read = make(Node::Field, rules_.fields[field].domain.type, place, {instance}, field);
     const Binding& binding = *rules_.effects[effect].binding(field);
-    if (instance->node == Node::InForce && binding.stored && require(Need::Binding, effect, place, field) && binding.formula) {
+    if (instance->node == Node::InForce && binding.stored && require(Need::Binding, effect, place, field) &&
+        binding.formula) {
       fallback = constant_value(rules_, *binding.formula);
     }
   } else {
     const Effect& of = rules_.effects[effect];
-    const Type types[] = {number_type, number_type, number_type, bool_type,
-                          {Type::Entity, of.source == no_id ? root_kind : of.source}, {Type::Entity, of.bearer}};
-    read = add({.node = Node::Property, .property = *property, .type = types[static_cast<int>(*property)],
-                .operands = {instance}, .place = place});
+    const Type types[] = {number_type,
+                          number_type,
+                          number_type,
+                          bool_type,
+                          {Type::Entity, of.source == no_id ? root_kind : of.source},
+                          {Type::Entity, of.bearer}};
+    read = add({.node = Node::Property,
+                .property = *property,
+                .type = types[static_cast<int>(*property)],
+                .operands = {instance},
+                .place = place});
     if (property == Property::Stacks || property == Property::Active) fallback = 0;
   }
   if (instance->node != Node::InForce || !fallback) return read;

@@ -28,7 +28,8 @@ Block Checker::body(const syntax::Block& statements, const Place& place) {
   Block checked = block(statements);
   const bool gives_value = scope_.result && scope_.result->tag != Type::Void && scope_.result->tag != Type::Error;
   if (gives_value && !always_leaves(checked)) {
-    error(place, join(quote(place.text()), " can reach its end without a `return`"), "end it with `return` and a value");
+    error(place, join(quote(place.text()), " can reach its end without a `return`"),
+          "end it with `return` and a value");
   }
   return checked;
 }
@@ -59,7 +60,8 @@ const Stmt* Checker::statement(const syntax::Stmt& stmt) {
       out.value = infer(*stmt.value);
       if (out.value->type.tag != Type::Error && !(out.value->does & does::write)) {
         error(stmt.place, "this formula does nothing on its own",
-              stmt.value->op == Op::Equal ? "to assign, write `=`; to test, write `expect`" : "keep its value with `let`, or assign it");
+              stmt.value->op == Op::Equal ? "to assign, write `=`; to test, write `expect`"
+                                          : "keep its value with `let`, or assign it");
       }
       break;
     case Written::While:
@@ -82,8 +84,10 @@ const Stmt* Checker::statement(const syntax::Stmt& stmt) {
     }
     case Written::Cancel:
       out.verb = Verb::Cancel;
-      if (!scope_.handler || (scope_.handler->trigger != Trigger::Event && scope_.handler->trigger != Trigger::Applying)) {
-        error(stmt.place, "there is nothing to cancel here", "`cancel` belongs in `on EVENT` and `on applying`; `return` leaves early");
+      if (!scope_.handler ||
+          (scope_.handler->trigger != Trigger::Event && scope_.handler->trigger != Trigger::Applying)) {
+        error(stmt.place, "there is nothing to cancel here",
+              "`cancel` belongs in `on EVENT` and `on applying`; `return` leaves early");
       }
       break;
     case Written::Destroy:
@@ -111,7 +115,8 @@ const Stmt* Checker::statement(const syntax::Stmt& stmt) {
 void Checker::let(const syntax::Stmt& stmt, Stmt& out) {
   Domain kept = domain(stmt.type);
   out.verb = Verb::Let;
-  out.value = stmt.value->shape == syntax::Shape::Emit && !stmt.type.name ? infer(*stmt.value) : initial(stmt.value, stmt.name, kept);
+  out.value = stmt.value->shape == syntax::Shape::Emit && !stmt.type.name ? infer(*stmt.value)
+                                                                          : initial(stmt.value, stmt.name, kept);
   if (out.value->type.tag == Type::Event) kept.type = out.value->type;
   out.local = declare(stmt.name.text, kept, stmt.name.place, kept.type.tag != Type::Event);
   show(out.local);
@@ -122,14 +127,17 @@ const Domain* Checker::assignable(const Expr& target) {
   static constexpr Domain any_number{number_type};
   const std::string text = quote(target.place.excerpt());
   if (target.node == Node::Local && target.local->assignable) return &target.local->domain;
-  if (target.node == Node::Property && (target.property == Property::Stacks || target.property == Property::Remaining)) return &any_number;
+  if (target.node == Node::Property && (target.property == Property::Stacks || target.property == Property::Remaining))
+    return &any_number;
   if (target.node == Node::Field) {
     if (rules_.effects[target[0].type.of].binding(target.id)->stored) return &rules_.fields[target.id].domain;
-    error(target.place, join(text, " is a formula, so it cannot be assigned"), "only a parameter that no parent fixes is stored");
+    error(target.place, join(text, " is a formula, so it cannot be assigned"),
+          "only a parameter that no parent fixes is stored");
   } else if (target.node == Node::Member) {
     const Definition& definition = rules_.definition(target[0].type.of, target.id);
     if (definition.stored()) return &definition.domain;
-    error(target.place, join(text, " is computed, so it cannot be assigned"), "change an input that it comes from, or apply an effect that modifies it");
+    error(target.place, join(text, " is computed, so it cannot be assigned"),
+          "change an input that it comes from, or apply an effect that modifies it");
   } else if (target.type.tag != Type::Error) {
     error(target.place, join(text, " cannot be assigned"), "inputs, pools, links, parameters and `let` variables can");
   }
@@ -144,9 +152,11 @@ void Checker::assignment(const syntax::Stmt& stmt, Stmt& out) {
   if (out.target->node == Node::Part && out.target->part == Part::Base) {
     out.target = make(Node::Member, out.target->type, out.target->place, {out.target->operands[0]}, out.target->id);
   }
-  if (out.target->node == Node::Member && (*out.target)[0].node == Node::Create) target(stmt.target->items[0], stmt.place, {});
+  if (out.target->node == Node::Member && (*out.target)[0].node == Node::Create)
+    target(stmt.target->items[0], stmt.place, {});
   const Domain* kept = assignable(*out.target);
-  const Type type = !kept ? Type{} : (out.target->node == Node::Member ? rules_.members[out.target->id].type : kept->type);
+  const Type type =
+      !kept ? Type{} : (out.target->node == Node::Member ? rules_.members[out.target->id].type : kept->type);
   out.value = value(*stmt.value, type);
   if (!kept) return;
   if (const std::string problem = change_problem(type, stmt.change); !problem.empty()) error(stmt.place, problem);
@@ -162,13 +172,17 @@ void Checker::warn_of_lasting_change(const Stmt& assignment) {
   if (rules_.definition(input[0].type.of, input.id).form != Form::Input) return;
   const std::string& name = rules_.members[input.id].name;
   if (scope_.handler && scope_.handler->trigger == Trigger::Start && scope_.effect != no_id) {
-    diagnostics_.warning(assignment.place, join("this changes ", quote(name), " for good, also after the effect has ended"),
+    diagnostics_.warning(assignment.place,
+                         join("this changes ", quote(name), " for good, also after the effect has ended"),
                          join("for as long as the effect lasts, write a modifier in its body: `", name, " += ...`"));
     return;
   }
   walk(*assignment.value, [&](const Expr& read) {
-    if (read.node != Node::Member || read.id != input.id || read.place.text() != input.place.text() || read.type != number_type) return;
-    diagnostics_.warning(read.place, join("this reads ", quote(name), " with its modifiers, and so would store them for good"),
+    if (read.node != Node::Member || read.id != input.id || read.place.text() != input.place.text() ||
+        read.type != number_type)
+      return;
+    diagnostics_.warning(read.place,
+                         join("this reads ", quote(name), " with its modifiers, and so would store them for good"),
                          join("write `+=`, or read `", name, ".base`; for a passing change, use a modifier"));
   });
 }
@@ -188,7 +202,8 @@ void Checker::if_statement(const syntax::Stmt& stmt, Stmt& out) {
 
 void Checker::return_statement(const syntax::Stmt& stmt, Stmt& out) {
   out.verb = Verb::Return;
-  if (stmt.value && !scope_.result) error(stmt.value->place, join(scope_.what, " gives no value"), "write `return` alone");
+  if (stmt.value && !scope_.result)
+    error(stmt.value->place, join(scope_.what, " gives no value"), "write `return` alone");
   if (!scope_.result) return;
   Type& result = *scope_.result;
   if (!stmt.value) {
@@ -215,14 +230,16 @@ void Checker::removal(const syntax::Stmt& stmt, Stmt& out) {
   out.value = raw(what, {});
   if (out.value->node == Node::InForce && !stmt.target && !stmt.other) {
     out = {.verb = Verb::RemoveFamily, .family = out.value->id, .target = out.value->operands[0], .place = stmt.place};
-  } else if (out.value->type.tag != Type::Error && (out.value->type.tag != Type::Instance || stmt.target || stmt.other)) {
+  } else if (out.value->type.tag != Type::Error &&
+             (out.value->type.tag != Type::Instance || stmt.target || stmt.other)) {
     error(stmt.place, "`remove` takes an effect's name with `from`, or an instance alone",
           out.value->type.tag == Type::Entity ? "for an entity, write `destroy`" : "");
   }
 }
 
 void Checker::expectation(const syntax::Stmt& stmt, Stmt& out) {
-  if (!scope_.test) error(stmt.place, "`expect` belongs in a test", "to stop an action with a reason, write `refuse \"reason\"`");
+  if (!scope_.test)
+    error(stmt.place, "`expect` belongs in a test", "to stop an action with a reason, write `refuse \"reason\"`");
   if (stmt.verb == syntax::Stmt::ExpectRefused) {
     out.verb = Verb::ExpectRefused;
     const Scope outer = scope_;

@@ -24,9 +24,9 @@ class Pending {
 
 // What a formula or statement can see and do.
 struct Scope {
-  std::string_view what = "a formula";  // For messages.
-  uint8_t allowed = 0;                  // Of `does`.
-  Id self = no_id;                      // The kind whose members bare names reach.
+  std::string_view what = "a formula";   // For messages.
+  uint8_t allowed = 0;                   // Of `does`.
+  Id self = no_id;                       // The kind whose members bare names reach.
   const Local* self_variable = nullptr;  // In a snippet, `self` is a variable.
   Id effect = no_id;
   std::vector<const Local*> context;  // The event's or the context's parameters.

@@ -82,7 +82,8 @@ class ConstantFolder {
     for (size_t i = 0; i < expr.operands.size(); ++i) {
       const Local* parameter = function.parameters[i].local;
       Value argument = value(expr[i]);
-      if (!parameter->domain.admit(argument)) fail(expr[i], describe_misfit(parameter->name, parameter->domain, argument));
+      if (!parameter->domain.admit(argument))
+        fail(expr[i], describe_misfit(parameter->name, parameter->domain, argument));
       arguments.emplace_back(parameter, argument);
     }
     std::swap(arguments, locals_);

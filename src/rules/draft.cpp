@@ -76,7 +76,8 @@ Decl* Draft::find_or_report(const syntax::Name& name, std::string_view keyword, 
       hint = join("it is a member of a kind: write `", decl->name.text, ".", name.text, "`");
     }
   }
-  diagnostics_.error(name.place, join("there is no ", quote(name.text), " to ", verb), hint.empty() ? suggestion.hint() : hint);
+  diagnostics_.error(name.place, join("there is no ", quote(name.text), " to ", verb),
+                     hint.empty() ? suggestion.hint() : hint);
   return nullptr;
 }
 
@@ -125,7 +126,8 @@ void Draft::edit_in_kind(Decl& kind, Decl& change) {
   const Edit* edit = change.as<Edit>();
   Decl* own = edit ? find_among(body, edited_member(*edit).text, keyword_of(*edit)) : nullptr;
   if (!own) return body.push_back(&change);
-  if (edit->verb == Edit::Remove && edit->path.size() == 1) removed.push_back(join(kind.name.text, ".", own->name.text));
+  if (edit->verb == Edit::Remove && edit->path.size() == 1)
+    removed.push_back(join(kind.name.text, ".", own->name.text));
   // The kind's own changes to the member came first.
   for (Decl* line : body) {
     const Edit* earlier = line->as<Edit>();
@@ -152,7 +154,8 @@ void Draft::edit_whole(Decl& target, const Edit& edit) {
   } else if (auto* pipeline = target.as<syntax::Pipeline>(); pipeline && edits_steps(edit)) {
     edit_steps(pipeline->steps, target.name, edit);
   } else {
-    diagnostics_.error(edit.path[0].place, join(quote(target.name.text), edits_steps(edit) ? " has no steps" : " is not one value"),
+    diagnostics_.error(edit.path[0].place,
+                       join(quote(target.name.text), edits_steps(edit) ? " has no steps" : " is not one value"),
                        "`set` changes a constant, an input's default, or one value as in `set rat.max_hp = 9`");
   }
 }
@@ -184,7 +187,8 @@ void Draft::edit_member(Decl& member, const Edit& edit) {
   } else if (edit.verb == Edit::Set && (word == "input" || word == "slot")) {
     body.formula = edit.value;
   } else if (edit.verb == Edit::Set) {
-    diagnostics_.error(edit.path[0].place, join("`set` changes an input's default, but ", quote(member.name.text), " is a ", word),
+    diagnostics_.error(edit.path[0].place,
+                       join("`set` changes an input's default, but ", quote(member.name.text), " is a ", word),
                        join("write `replace ", word, " ", member.name.text, " ...`"));
   } else if (word != "input" && word != "stat" && word != "roll") {
     diagnostics_.error(edit.path[0].place, join("a ", word, " has no steps"));
@@ -215,10 +219,11 @@ void Draft::edit_inside(Decl& target, const Edit& edit) {
   if (edit.verb == Edit::Set && edit.path.size() == 2 && preset) {
     // Settings share one call, so that a long history does not make a deep tree.
     const bool wrapped = preset->creation->shape == syntax::Shape::Call && preset->creation->bracketed;
-    syntax::Expr& call = store_.exprs.emplace_back(
-        wrapped ? *preset->creation
-                : syntax::Expr{.shape = syntax::Shape::Call, .bracketed = true, .items = {preset->creation},
-                               .place = preset->creation->place});
+    syntax::Expr& call = store_.exprs.emplace_back(wrapped ? *preset->creation
+                                                           : syntax::Expr{.shape = syntax::Shape::Call,
+                                                                          .bracketed = true,
+                                                                          .items = {preset->creation},
+                                                                          .place = preset->creation->place});
     std::erase_if(call.arguments, [&](const syntax::Argument& given) { return given.name.text == part.text; });
     call.arguments.push_back({part, edit.value});
     preset->creation = &call;
@@ -227,15 +232,18 @@ void Draft::edit_inside(Decl& target, const Edit& edit) {
   if (effect && (edit_in(effect->parameters) || edit_in(effect->lets) || edit_in(effect->phases))) return;
   if (auto* list = target.as<syntax::Enum>(); list && edit_in(list->members)) return;
   if (auto* event = target.as<syntax::Event>(); event && edit_in(event->parameters)) return;
-  if (auto* member = target.as<syntax::Member>(); member && (edit_in(member->steps) || edit_in(member->context))) return;
-  diagnostics_.error(part.place, join(quote(target.name.text), " has no ", quote(part.text), " that can be changed in this way"));
+  if (auto* member = target.as<syntax::Member>(); member && (edit_in(member->steps) || edit_in(member->context)))
+    return;
+  diagnostics_.error(part.place,
+                     join(quote(target.name.text), " has no ", quote(part.text), " that can be changed in this way"));
 }
 
 void Draft::edit_steps(std::vector<syntax::Step>& steps, const syntax::Name& owner, const Edit& edit) {
   syntax::Step step = *edit.step;
   const bool inserting = edit.verb == Edit::InsertStep;
   // Inserting a layer that is listed already moves it.
-  if (const auto same = find_head(steps, step.name.text); inserting && step.layer && same != steps.end() && same->layer) {
+  if (const auto same = find_head(steps, step.name.text);
+      inserting && step.layer && same != steps.end() && same->layer) {
     steps.erase(same);
   }
   const syntax::Name& wanted = inserting ? edit.other : step.name;

@@ -2,8 +2,10 @@
 // the middle of is plain data in its Thread, so odds can stop it at a draw and go on from there many times.
 #pragma once
 
+#include <optional>
 #include <span>
 
+#include "base/limits.h"
 #include "runtime/state.h"
 #include "runtime/status.h"
 
@@ -87,25 +89,44 @@ class Machine {
 
   // These run to their end, on top of whatever the machine is doing.
   Status run(const Chunk& chunk, std::span<const Value> arguments, Value& result, Id self = no_id, Id instance = no_id);
-  Status run(Routine routine, std::span<const Value> arguments, Value& result);
-  Status evaluate(const Formula& formula, Id self, Id instance, Id reader, Value& result);
-  Status read(Id entity, Id row, Id reader, Value& result);
+  Status evaluate(const Formula& formula, Id self, Id instance, Id reader, Value& result) {
+    result = formula.constant;
+    return formula.chunk ? evaluate_code(*formula.chunk, self, instance, reader, result) : Status::Ok;
+  }
+  Status read(Id entity, Id row, Id reader, Value& result) {
+    result = value_of(state.cell(state.entity(entity), row));
+    return state.is_valid(state.entity(entity), row) ? Status::Ok : read_uncached(entity, row, reader, result);
+  }
   Status compute(Id entity, const Chunk& member, std::span<const Value> context, Value& result);
-  Status read_field(Id instance, Id field, Value& result);
+  Status read_field(Id instance, Id field_id, Value& result);
   Status is_active(Id instance, Id reader, bool& active);
   Status store(Id entity, Id row, Value value);
-  Status store_field(Id instance, Id field, Value value);
+  Status store_field(Id instance, Id field_id, Value value);
   Status store_stacks(Id instance, Value stacks);
   Status store_remaining(Id instance, Value units);
   Status emit(Id event, Id entity, std::span<Value> parameters, bool& cancelled);
-  Status settle();
-  Status finish_if_spent(Id instance);
+  Status fill_pool(Id entity, const PoolLayout& pool);
+  Status pool_bounds(Id entity, Id row, Value& low, Value& high);
+  Status new_instance(Id effect, Id bearer, Value source, Id& instance);
+  Status apply(Id instance, Value& result);
+  Status end(Id instance, EndReason reason);
+  Status end_if_spent(Id instance);
+  Status settle() { return thread.holds == 0 && state.unsettled() ? settle_now() : Status::Ok; }
+
+  // Fills the pools of the world's own entity, and starts it.
+  Status start_world();
+
+  // Starts the timers that an instance or entity should have running, and stops the others.
+  Status start_timers(Value owner);
+
+  // Runs a snippet that may wait. Each of its statements is an operation of its own.
+  Status run_scenario(const Chunk& chunk, std::span<const Value> arguments, Value& result);
 
   // Moves the clock to `target`. A firing that fails is undone and goes to `reported`.
   Status advance(Ticks target);
 
-  // Carries out `operation`, which must take place. If it fails, it is undone, reported, and done without handlers.
-  Status insist(Routine routine, std::span<const Value> arguments);
+  // Always takes place: if a handler fails, that is undone and reported, and the entity goes without its handlers.
+  Status destroy(Value entity);
 
   // Gives a new operation its allowance of statements.
   void refill() {
@@ -118,8 +139,8 @@ class Machine {
   Status out_of_memory();
   Status checked(bool had_memory) { return had_memory ? Status::Ok : out_of_memory(); }
 
-  // The position of `field` in an effect's layout; it must have one.
-  [[nodiscard]] const FieldCode& field_code(const Instance& instance, Id field) const;
+  // Null if the instance's effect has no such field.
+  [[nodiscard]] const FieldCode* field_code(const Instance& instance, Id field) const;
 
   State& state;
   Thread thread;
@@ -133,14 +154,180 @@ class Machine {
   std::span<const Argument> given;  // The host's arguments for a creation.
 
   Chooser* chooser = nullptr;       // Null: the world's generator. With one, `wait` is resumable and forgives no fault.
-  bool pause_at_statement = false;  // Suspend before the next statement, once.
+  bool pause_at_statement = false;  // Suspend on entering the next statement, once.
+  bool pause_at_effect = false;     // Suspend before any instruction that does more than read and draw.
   Explorer* explorer = nullptr;
   Observer* observer = nullptr;
   Tracer* tracer = nullptr;
 
  private:
+  // Frames and failures (machine.cpp).
+  Frame& frame() { return thread.frames.back(); }
+  Value* registers() { return &thread.registers[frame().base]; }
+  Status push(const Chunk& chunk, uint32_t result, Id self, Id instance, Id reader, Id row = no_id) {
+    const uint32_t base = thread.frames.empty() ? 0 : frame().top();
+    if (base + chunk.registers > thread.registers.size() || thread.frames.size() >= frame_watermark_) [[unlikely]] {
+      SW_TRY(make_room_for(chunk, base));
+    }
+    thread.frames.extend_reserved() = {&chunk, chunk.code.data(), base, 0, result, 0, self, instance, reader, row};
+    return Status::Ok;
+  }
+  Status make_room_for(const Chunk& chunk, uint32_t base);
+  Status push_routine(Routine which, std::initializer_list<Value> arguments, uint32_t result = no_id);
+  Status push_listed(Value value);
+  Value pop_listed() { return thread.registers[frame().base + frame().chunk->registers + --frame().listed]; }
+  Status finish_pushed(Value& result);
+  Status finish_pushed(uint32_t floor);
+  Status evaluate_code(const Chunk& chunk, Id self, Id instance, Id reader, Value& result);
+  Status finish_nested(Value& result);
+  void place_failure();
+  bool name_loop();
+  Status out_of_budget(std::string message);
+  Status add_work(uint64_t amount) { return (work_ += amount) > limits::formula_work ? too_much_work() : Status::Ok; }
+  Status too_much_work();
+  Place current_place();
+
+  // The loop (execute.cpp).
+  Status execute(uint32_t floor, Value& result);
+  Status interpret(Value& result);
+  Status operator_fault(Op op, Value a, Value b);
+
+  // Instructions that only read (reads.cpp).
+  Status perform_read(const Instruction& in);
+  Status entity_at(Register at, Id member, Id& entity);
+  Status instance_at(Register at, Id& instance);
+  Status through_none();
+  Status push_member(Id entity, Id row, uint32_t result, Id reader);
+  Status read_uncached(Id entity, Id row, Id reader, Value& result);
+  Status compute_member(const Instruction& in);
+  Status field(const Instruction& in);
+  Status property(const Instruction& in);
+  Status follow(Value reference, Value& result);
+  Status in_force(Id entity, Id family, Value& instance);
+  Status passes_conditions(Id instance, Id reader, bool& passes);
+  Status strongest(Id entity, Id family, Id reader, Id& winner);
+  Status next_instance(const Instruction& in);
+  Status draw(const Instruction& in);
+
+  // Layers (layers.cpp).
+  struct Folding;
+  struct Ranked {
+    Value written;
+    Value strength;
+    uint32_t position;
+  };
+  Status fold(const Instruction& in, uint32_t first);
+  Status resume_fold(const Instruction& in);
+  Status go_on_folding(const Instruction& in, Folding& folding);
+  Status find_amount(const Instruction& in, Folding& folding, const Entry& entry, Value& amount);
+  Status take_amount(Folding& folding, Value written);
+  Status count_amount(Folding& folding, uint32_t position, Value written);
+  Status close_layer(Folding& folding);
+  Status modifier_fault(const Entry& entry, std::string_view reason);
+
+  // Instructions that write (writes.cpp).
+  Status perform_write(const Instruction& in);
+  Status statement(bool checkpoint);
+  Status store_instruction(const Instruction& in);
+  Status out_of_scenario_budget();
+  Status fill_pools(Id entity);
+  Status not_stored(Id entity, Id row);
+  Status store_given(Id entity, bool pools);
+  Status store_amount(Id entity, Id row, Value amount);
+  Status fitted_amount(Id entity, const PoolLayout& pool, Value& amount, Value& top);
+  Status refit(Id entity, Id row);
+  Status gather(Id entity, Id family, Value& count);
+  Status call_action(const Instruction& in);
+  Status announce(Notice notice, Id entity, std::span<const Value> arguments = {}) {
+    return state.notices.wants(notice.kind) ? announce_wanted(notice, entity, arguments) : Status::Ok;
+  }
+  Status announce_wanted(Notice notice, Id entity, std::span<const Value> arguments);
+
+  // What only tests do (expectations.cpp).
+  Status expect(const Instruction& in);
+  Status attempt(const Instruction& in);
+  Status mean(const Instruction& in);
+
+  // Routines. One that has pushed a frame gives Suspended, and is entered again once that frame has returned.
+  Status enter_routine(Routine which);
+  Status finish_routine(Value result = 0);
+  Status obtain(const Formula& formula, Id self, Id instance, Value& value);
+  Status push_handler(const HandlerCode& handler, Id self, Id instance, std::span<const Value> arguments = {},
+                      bool answer = false);
+  Status run_handlers(Id entity, Id instance, Trigger trigger, int phase);
+  Status is_listening(const Handler& handler, Id instance, Id reader, bool& listening);
+  Status list_handlers(Id entity, Trigger trigger, Id subject);
+  Status next_listed_handler(Id entity, uint32_t keep, const HandlerCode*& handler, Id& instance);
+  Status to_duration(Value units, Ticks& ticks);
+
+  // Applying (apply.cpp).
+  Status apply_routine();
+  Status fill_defaults(Id instance);
+  Status check_admission(Id instance);
+  Status check_kinds(Id instance);
+  Status check_room(Id instance);
+  Status refuse(Id instance, const Place& place, const std::string& reason);
+  Status intercept(Id instance, bool& cancelled);
+  Status set_durations(Id instance);
+  Status land(Id instance);
+  Status renew(Id existing, Id fresh, Value extend_limit);
+  Status abandon(Id instance);
+  [[nodiscard]] Id find_repeat(Id instance) const;
+
+  // Starting and ending (lifetimes.cpp).
+  Status start_routine();
+  Status push_start(Value owner, int how);
+  Status arrange_timers(Id entity, Id instance);
+  Status push_end(Id instance, EndReason reason);
+  Status push_end_if_spent(Id instance);
+  [[nodiscard]] bool is_spent(Id instance) const;
+  Status end_routine();
+  Status destroy_routine();
+
+  // Events (events.cpp).
+  Status push_emit(Id event, Id entity, uint32_t result);
+  Status emit_routine();
+  Status count_event();
+
+  // Settling (settle.cpp).
+  struct Due;
+  Status settle_now();
+  Status settle_routine();
+  Status find_due(Id entity, Due& due);
+  Status find_due_watcher(Id entity, Id instance, Due& due);
+  Status look_at(Id entity, Due& due);
+  Status carry_out(Id entity, const Due& due);
+
+  // Time (clock.cpp).
+  Status wait(Value units);
+  Status wait_routine();
+  Status fire_routine();
+  Status change_phase(Id instance, bool entering);
+  Status set_next_beat(const HandlerCode& handler, const Timer& timer, Id entity, Id instance);
+  Status push_fire(const Timer& timer);
+  Status fire_instant(uint64_t most, uint64_t& firings);
+  Status fire_one_by_one(uint64_t most);
+  template <typename Push>
+  Status insist_on(const Push& push_frames);
+  Status report();
+
+  const Chunk* routines_;
+  Buffer<Ranked> ranked_;
+  uint32_t frame_watermark_ = 0;  // Pushing a frame beyond this needs a closer look.
+  uint32_t floor_ = 0;            // The frames below belong to an outer run.
+  uint32_t nested_runs_ = 0;
+  Value returned_ = 0;
   uint64_t work_ = 0;
+  std::array<const Chunk*, 16> chain_{};  // The handlers that ran last.
   uint32_t chain_length_ = 0;
+  uint64_t cancels_ = 0;
+  bool muted_ = false;  // Handlers are skipped, so that an expiry or a `destroy` can take place.
+  Bookmark checkpoint_;
+  std::optional<Failure> first_report_;
+  struct {
+    uint64_t version = 0;
+    Id entity = no_id, family = no_id, reader = no_id, winner = no_id;
+  } last_strongest_;
 };
 
 }  // namespace sw

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "compile/program.h"
+#include "runtime/custom.h"
 #include "runtime/notices.h"
 #include "runtime/storage.h"
 
@@ -18,12 +19,23 @@ struct Bookmark {
   uint64_t dropped = 0;
 };
 
+struct AgendaItem {
+  uint64_t order;
+  Id entity;
+
+  friend bool operator<(const AgendaItem& a, const AgendaItem& b) { return a.order > b.order; }
+};
+
 class State {
  public:
   State(const Rules& rules_in, const Program& program_in, const Allocator& allocator_in);
 
   // Makes an empty state with just the world's entity, whose index is 0.
   [[nodiscard]] bool reset(uint64_t seed);
+
+  // Takes over another state of the same pack, which may be in the middle of an operation. The journal starts empty.
+  [[nodiscard]] bool copy_from(const State& other) { return copy_from(other.storage, other.last_serial); }
+  [[nodiscard]] bool copy_from(const Storage& other, uint32_t its_last_serial);
 
   // Looking.
 
@@ -53,6 +65,18 @@ class State {
     return (is_instance(reference) ? find_instance(reference) : find_entity(reference)) != no_id;
   }
 
+  [[nodiscard]] bool has_member(const Entity& of, Id member) const {
+    return of.kind >= program->members[member].first_kind && of.kind <= program->members[member].last_kind;
+  }
+
+  // Whether a reference is to an entity of this kind, or to an instance of this family.
+  [[nodiscard]] bool is_a(Value reference, Id kind_or_family) const {
+    if (!exists(reference)) return false;
+    if (!is_instance(reference)) return rules->is_a(entity(index_of(reference)).kind, kind_or_family);
+    const Instance& of = instance(index_of(reference));
+    return !is_custom(of) && rules->effects[of.effect].is_a(kind_or_family);
+  }
+
   uint64_t& cell(const Entity& of, Id row) { return storage.cells.items[of.base + size_t{row} * lanes]; }
   uint64_t& cell(const Instance& of, Id index) { return storage.cells.items[of.cells + index]; }
   [[nodiscard]] uint64_t cell(const Entity& of, Id row) const {
@@ -61,7 +85,28 @@ class State {
   [[nodiscard]] uint64_t cell(const Instance& of, Id index) const { return storage.cells.items[of.cells + index]; }
   uint64_t& valid_word(const Entity& of, uint32_t word) { return storage.cells.items[of.base - (word + 1) * lanes]; }
   bool is_valid(const Entity& of, Id row) { return (valid_word(of, row / 64) >> (row % 64)) & 1; }
-  [[nodiscard]] uint32_t cell_count(const Instance& of) const;
+  [[nodiscard]] const uint64_t* cells(const Instance& of) const { return &storage.cells.items[of.cells]; }
+  [[nodiscard]] bool is_custom(const Instance& of) const { return of.effect == program->custom_effect(); }
+  [[nodiscard]] CustomModifier custom_modifier(const Entry& entry) const {
+    return custom::read(cells(instance(entry.instance)) + (entry.item & ~custom_item));
+  }
+
+  [[nodiscard]] Change change_of(const Entry& entry) const {
+    return entry.item & custom_item ? custom_modifier(entry).change : program->modifiers[entry.item].change;
+  }
+
+  // Where the instance is no_id, these are about the entity's kind.
+  [[nodiscard]] const std::vector<HandlerCode>& handlers(Id entity_index, Id instance_index) const {
+    return instance_index == no_id ? layout(entity(entity_index)).handlers : layout(instance(instance_index)).handlers;
+  }
+  [[nodiscard]] uint64_t memory(Id entity_index, Id instance_index, const HandlerCode& handler) const {
+    return instance_index == no_id ? cell(entity(entity_index), handler.cell)
+                                   : cell(instance(instance_index), handler.cell);
+  }
+  [[nodiscard]] bool remember(Id entity_index, Id instance_index, const HandlerCode& handler, uint64_t bits) {
+    return instance_index == no_id ? write(entity_index, handler.cell, bits)
+                                   : write_cell(instance_index, handler.cell, bits);
+  }
 
   void cache(const Entity& of, Id row, Value value) {
     cell(of, row) = bits_of(value);
@@ -81,6 +126,22 @@ class State {
     uint32_t count = of.entry_count;
     for (; count > 1; count -= count / 2) first += list[first + count / 2 - 1].key < key ? count / 2 : 0;
     return first + (count == 1 && list[first].key < key);
+  }
+
+  // A family's entries, or with no_id those of all families.
+  [[nodiscard]] std::span<const Entry> family_entries(const Entity& of, Id family) const {
+    return family == no_id ? entries(of).first(seek(of, keys::slot(0))) : entries(of, keys::family(family));
+  }
+
+  // The entry at a position if it has this key, or else null.
+  [[nodiscard]] const Entry* entry_at(Id entity_index, uint32_t position, uint32_t key) const {
+    const std::span<const Entry> list = entries(entity(entity_index));
+    return position < list.size() && list[position].key == key ? &list[position] : nullptr;
+  }
+
+  // Whether this entry is the one that stands for its instance, among those that list it under its families.
+  [[nodiscard]] bool is_own_entry(const Entry& entry) const {
+    return entry.key == keys::family(instance(entry.instance).effect);
   }
 
   // The journal. Bookmarks nest, and each is closed by `commit` or `roll_back`.
@@ -124,13 +185,14 @@ class State {
   [[nodiscard]] bool set_phase(Id index, uint16_t phase);
   [[nodiscard]] bool set_source(Id index, Value source);
   [[nodiscard]] bool set_user_data(Id index, uint64_t data);
-  [[nodiscard]] bool set_being_made(Id index, bool being_made);
 
   // `timer` is its owner and slot; the rest is filled in.
   [[nodiscard]] bool set_handler_due(Timer timer, Ticks due);
+  [[nodiscard]] Ticks true_due(const Timer& timer) const;
 
   Id new_entity(Id kind);
-  Id new_instance(Id effect, Id bearer, Value source, uint32_t cells);
+  Id new_instance(Id effect, Id bearer, Value source);
+  Id new_custom_instance(Id bearer, Value source, std::span<const CustomModifier> modifiers);
   [[nodiscard]] bool set_entity_life(Id index, Life life);
 
   // Becoming Alive puts its modifiers and handlers on its bearer, and ceasing to be takes them off.
@@ -140,11 +202,14 @@ class State {
 
   void invalidate(Id index, const Mask& mask) {
     Entity& of = entity(index);
+    ++version;
     valid_word(of, 0) &= ~mask.first;
     constexpr uint16_t of_interest = entity_flags::has_readers | entity_flags::watched | entity_flags::bears_watchers;
     if (mask.wakes || mask.everything || !mask.rest.empty() || (of.flags & of_interest))
       invalidate_further(index, mask);
   }
+
+  void invalidate_instance(Id index);
 
   // Records that something cached on `reader`, or its settling, depends on another entity or on the clock.
   [[nodiscard]] bool add_reader(Id target, Id reader);
@@ -153,13 +218,13 @@ class State {
   // Settling.
 
   void wake(Id index);
-  [[nodiscard]] bool unsettled() const { return storage.scalars.unsettled != no_id; }
+  [[nodiscard]] bool unsettled() const { return storage.scalars.unsettled != no_id || !agenda.empty(); }
   Id take_unsettled();
 
   // Timers.
 
-  // The earliest timer that is still true, or null.
-  const Timer* next_timer();
+  // The earliest timer that is still true and due by `until`, or null.
+  const Timer* next_timer(Ticks until);
   [[nodiscard]] bool recover_timers();
 
   // Notices.
@@ -172,9 +237,10 @@ class State {
   Allocator allocator;
   Storage storage;
   NoticeQueue notices;
-  Buffer<Id> touched;        // Watched entities that have changed. Each watch reserves its place.
-  uint32_t last_serial = 0;  // Never undone or restored, so that no handle is given out twice.
-  uint64_t version = 0;      // Moves on with each change of an instance or its inputs, for short-lived memos.
+  Buffer<AgendaItem> agenda;  // A heap of the entities on which settling has found something to do.
+  Buffer<Id> touched;         // Watched entities that have changed. Each watch reserves its place.
+  uint32_t last_serial = 0;   // Never undone or restored, so that no handle is given out twice.
+  uint64_t version = 0;       // Moves on with each change of an instance or its inputs, for short-lived memos.
 
  private:
   struct Undo {
@@ -190,7 +256,6 @@ class State {
       Phase,
       Source,
       UserData,
-      BeingMade,
       EntityLife,
       InstanceLife
     };
@@ -203,31 +268,38 @@ class State {
 
   // Carries out a write in either direction, and gives what it replaced.
   uint64_t exchange(const Undo& change);
-  bool record(Undo change);
-  uint64_t exchange_entity_life(Id index, Life life);
+  bool record(Undo change) {
+    if (!undos_.make_room(1)) return false;
+    change.bits = exchange(change);
+    undos_.push_reserved(change);
+    return true;
+  }
+  uint64_t exchange_entity_life(Id index, uint64_t bits);
   uint64_t exchange_instance_life(Id index, Life life);
   void free_dead();
   void free_entity(Id index);
   void free_instance(Id index);
   bool add_page(Id kind);
   uint32_t new_serial();
+  Id add_instance(Id effect, Id bearer, Value source, uint32_t cell_count);
 
   bool make_entry_room(Id index, uint32_t more);
   bool make_room_to_attach(Id index, Value source);
-  void insert_entry(Entity& on, Entry entry);
-  void erase_entry(Entity& on, Entry entry);
   [[nodiscard]] bool precedes(const Entry& a, const Entry& b) const;
+  [[nodiscard]] int priority_of(const Entry& entry) const;
   void list_instance(Id index, bool present);
   void list_on_source(Id index, bool present);
   void list_custom(Id index, bool present);
+  void list_entry(Entity& on, Entry entry, bool present);
 
   void invalidate_further(Id index, const Mask& mask);
   void clear_valid(Id index, const Mask& mask);
-  void invalidate_instance(Id index);
   void invalidate_readers(Id index);
   void invalidate_clock_readers();
+  void spread();
+  void invalidate_foreign(Id index);
 
-  [[nodiscard]] Ticks true_due(const Timer& timer) const;
+  [[nodiscard]] bool is_true(const Timer& timer) const;
   [[nodiscard]] uint64_t timer_order(const Timer& timer) const;
   void schedule(Timer timer);
   void schedule_instance(Id index);
@@ -238,8 +310,6 @@ class State {
   Buffer<Id> spreading_;  // Entities whose readers are yet to be told. Has room for every entity.
   uint32_t depth_ = 0;
   bool has_dead_ = false;
-
-  friend class World;
 };
 
 }  // namespace sw

@@ -23,9 +23,11 @@ enum class [[nodiscard]] Status : uint8_t {
 
 }  // namespace sw
 
-// Hands a failure on to the caller.
-#define SW_TRY(operation)                                                                       \
-  do {                                                                                          \
-    if (const ::sw::Status sw_status = (operation); sw_status != ::sw::Status::Ok) [[unlikely]] \
-      return sw_status;                                                                         \
+// Hands a failure on to the caller. The variable is numbered, since one of these may stand inside another's lambda.
+#define SW_TRY(operation) SW_TRY_NUMBERED(__COUNTER__, operation)
+#define SW_TRY_NUMBERED(number, operation) SW_TRY_AS(number, operation)
+#define SW_TRY_AS(number, operation)                                       \
+  do {                                                                     \
+    const ::sw::Status sw_status_##number = (operation);                   \
+    if (sw_status_##number != ::sw::Status::Ok) return sw_status_##number; \
   } while (false)

@@ -18,7 +18,6 @@ inline constexpr uint16_t reads_crowd = 8;
 inline constexpr uint16_t reads_clock = 16;  // In the list of clock readers.
 inline constexpr uint16_t watched = 32;      // The host watches it, and has seen its last change.
 inline constexpr uint16_t bears_watchers = 64;
-inline constexpr uint16_t being_made = 128;  // Its pools are not filled yet.
 }  // namespace entity_flags
 
 // An entity's index is its page times `lanes`, plus its lane.
@@ -69,6 +68,10 @@ struct Timer {
   uint64_t order;  // Periodic handlers first, then by age.
   uint32_t owner;
   uint32_t slot;
+
+  static Timer of(Id entity, Id instance, uint32_t slot) {
+    return {0, 0, instance == no_id ? entity | of_entity : instance, slot};
+  }
 
   [[nodiscard]] bool before(const Timer& other) const {
     return due != other.due ? due < other.due : order < other.order;

@@ -24,16 +24,6 @@ struct WorldOptions {
   uint32_t notice_capacity = 4096;
 };
 
-// A modifier that no rules file mentions, such as one on generated loot.
-struct CustomModifier {
-  Id member = no_id;
-  Change change = Change::Add;
-  Id layer = no_id;  // no_id: the operator's standard layer.
-  int priority = 0;
-  Value amount = 0;
-  std::string_view label;
-};
-
 struct InstanceInfo {
   Id effect = no_id;  // no_id for a group of custom modifiers.
   Value bearer = none;
@@ -63,6 +53,8 @@ class World {
   // Null if memory ran out, or if the rules fault while the world's own entity is made; `error` then says why.
   static std::unique_ptr<World> make(std::shared_ptr<const Pack> pack, const WorldOptions& options = {},
                                      Diagnostic* error = nullptr);
+
+  World(std::shared_ptr<const Pack> pack, const WorldOptions& options);  // For `make`, which can fail.
 
   [[nodiscard]] const Pack& pack() const { return *pack_; }
   [[nodiscard]] const std::shared_ptr<const Pack>& shared_pack() const { return pack_; }
@@ -171,11 +163,79 @@ class World {
   Machine machine;
 
  private:
+  struct Scope {
+    Bookmark start;
+    bool preview;
+  };
+
+  struct Watch {
+    Value entity;
+    Id member;
+    Value last;  // `nothing` while it cannot be computed.
+  };
+
+  // Runs `work` and settles, as one atomic operation.
+  template <typename Work>
+  Status operate(const Work& work) {
+    machine.refill();
+    const Bookmark start = state.open();
+    Status status = work();
+    if (status == Status::Ok) status = machine.settle();
+    if (status != Status::Ok) state.rewind(start);
+    state.commit();
+    return status;
+  }
+
+  // Checking what the host passes in (world_checks.cpp).
+  Status invalid(std::string message) { return machine.fail(Status::Invalid, std::move(message)); }
+  Status check_entity(Value entity, Id& index) {
+    index = state.find_entity(entity);
+    return index == no_id ? stale("entity") : Status::Ok;
+  }
+  Status check_instance(Value instance, Id& index) {
+    index = state.find_instance(instance);
+    return index == no_id ? stale("instance") : Status::Ok;
+  }
+  Status stale(std::string_view what);
+  Status check_id(Id id, size_t count, std::string_view what) { return id < count ? Status::Ok : unknown(id, what); }
+  Status unknown(Id id, std::string_view what);
+  Status check_member(Id kind, Id member);
+  Status check_value(std::string_view name, Type type, Value value) {
+    return type.tag == Type::Number && number::finite(value) ? Status::Ok : check_other_value(name, type, value);
+  }
+  Status check_other_value(std::string_view name, Type type, Value value);
+  Status check_stored(Id kind, Id member, Value value);
+  Status check_field(Id effect, Id field, Value value);
+  Status check_distinct(std::span<const Argument> arguments);
+  Status check_custom(Id kind, CustomModifier& modifier);
+  Status check_readable(Value entity, Id member, Id& index);
+  Status check_idle(std::string_view what);
+  Status fill_arguments(const Named& callee, const std::vector<Parameter>& parameters,
+                        const std::vector<Formula>* defaults, std::span<const Argument> arguments);
+
   Status get_uncached(Value entity, Id member, Value& value);
+  [[nodiscard]] Value existing(Value value) const { return is_reference(value) && !state.exists(value) ? none : value; }
+  Status compute(Id index, Id member, std::span<const Argument> context, Value& value);
+  Status store(Value entity, Id member, Value value);
+  Status find_instances(Value entity, Id family);
+  Status create_with(const Chunk& chunk, Id kind, std::span<const Argument> arguments, Value& entity);
+  Status open_scope(bool preview);
+  Status close_scope(bool preview, bool keep);
+  Value read_watched(const Watch& watch);
+  Watch* first_watch(Id entity);
+  void notice_changes();
+  void recheck_watches();
+  void adopt(std::shared_ptr<const Pack> pack);
 
   std::shared_ptr<const Pack> pack_;
   const MemberLayout* members_ = nullptr;
   Id member_count_ = 0;
+  Buffer<Scope> scopes_;
+  Buffer<Watch> watches_;  // By entity index.
+  Buffer<Value> values_;   // The arguments of the call under way.
+  Buffer<Id> listed_;
+  Census census_;
+  uint64_t previews_ = 0;
 };
 
 }  // namespace sw

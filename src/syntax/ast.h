@@ -323,8 +323,8 @@ struct Decl : Head {
   Name keyword;
   Name owner;  // The kind in `stat hero.luck = 1`.
   bool removed = false;
-  std::variant<PackLine, ClockLine, Use, Enum, Constant, Function, Table, Layer, Pipeline, Kind, Member, Handler, Effect,
-               Preset, Rows, Event, Action, Test, Changes, Edit>
+  std::variant<PackLine, ClockLine, Use, Enum, Constant, Function, Table, Layer, Pipeline, Kind, Member, Handler,
+               Effect, Preset, Rows, Event, Action, Test, Changes, Edit>
       body;
 
   template <typename T>

@@ -18,10 +18,10 @@ struct Spelling {
 
 // Signs that come with a formula pasted from a wiki.
 constexpr Spelling pasted_signs[] = {
-    {"\xC3\x97=", "*="},   {"\xC3\xB7=", "/="},   {"\xE2\x88\x92=", "-="}, {"\xE2\x80\x93=", "-="},
-    {"\xC3\x97", "*"},     {"\xC2\xB7", "*"},     {"\xE2\x8B\x85", "*"},   {"\xE2\x88\x97", "*"},
-    {"\xC3\xB7", "/"},     {"\xE2\x88\x95", "/"}, {"\xE2\x81\x84", "/"},   {"\xE2\x88\x92", "-"},
-    {"\xE2\x80\x93", "-"}, {"\xE2\x89\xA4", "<="}, {"\xE2\x89\xA5", ">="}, {"\xE2\x89\xA0", "!="}};
+    {"\xC3\x97=", "*="},   {"\xC3\xB7=", "/="},    {"\xE2\x88\x92=", "-="}, {"\xE2\x80\x93=", "-="},
+    {"\xC3\x97", "*"},     {"\xC2\xB7", "*"},      {"\xE2\x8B\x85", "*"},   {"\xE2\x88\x97", "*"},
+    {"\xC3\xB7", "/"},     {"\xE2\x88\x95", "/"},  {"\xE2\x81\x84", "/"},   {"\xE2\x88\x92", "-"},
+    {"\xE2\x80\x93", "-"}, {"\xE2\x89\xA4", "<="}, {"\xE2\x89\xA5", ">="},  {"\xE2\x89\xA0", "!="}};
 
 // Habits from other languages and from print, each with what to type instead.
 constexpr Spelling foreign_signs[] = {
@@ -52,7 +52,10 @@ bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z')
 class Lexer {
  public:
   Lexer(Place text, Diagnostics& diagnostics)
-      : source_(text.source), text_(text.source->text().substr(0, text.end)), at_(text.begin), diagnostics_(diagnostics) {}
+      : source_(text.source),
+        text_(text.source->text().substr(0, text.end)),
+        at_(text.begin),
+        diagnostics_(diagnostics) {}
 
   Token next() {
     token_ = {};
@@ -192,7 +195,8 @@ std::vector<Token> tokenize(Place text, size_t& total, Diagnostics& diagnostics)
   do {
     tokens.push_back(lexer.next());
     if (++total > limits::pack_tokens) {
-      diagnostics.error(tokens.back().place, join("the pack is past the limit of ", limits::pack_tokens, " words and signs"));
+      diagnostics.error(tokens.back().place,
+                        join("the pack is past the limit of ", limits::pack_tokens, " words and signs"));
     }
     if (total > limits::pack_tokens || diagnostics.full()) return {Token{.place = {text.source, text.end, text.end}}};
   } while (tokens.back().kind != Token::End);
@@ -200,9 +204,9 @@ std::vector<Token> tokenize(Place text, size_t& total, Diagnostics& diagnostics)
 }
 
 bool is_reserved(std::string_view word) {
-  static constexpr std::string_view words[] = {"if",   "then",  "else", "when", "and",    "or",   "not",
-                                               "in",   "is",    "with", "match", "pick",  "let",  "true",
-                                               "false", "none", "self", "this", "source", "world"};
+  static constexpr std::string_view words[] = {"if",    "then", "else", "when",  "and",    "or",   "not",
+                                               "in",    "is",   "with", "match", "pick",   "let",  "true",
+                                               "false", "none", "self", "this",  "source", "world"};
   return std::find(std::begin(words), std::end(words), word) != std::end(words);
 }
 

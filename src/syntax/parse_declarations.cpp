@@ -7,9 +7,10 @@ namespace sw::syntax {
 namespace {
 
 constexpr std::string_view member_words[] = {"input", "stat", "roll", "pool", "link", "slot"};
-constexpr std::string_view other_words[] = {
-    "pack",   "clock",   "enum",    "const", "fn",     "table",    "layer",    "pipeline", "kind", "effect",
-    "preset", "effects", "presets", "event", "action", "scenario", "revision", "variant",  "test", "abstract", "use"};
+constexpr std::string_view other_words[] = {"pack",    "clock",    "enum",   "const",    "fn",       "table",
+                                            "layer",   "pipeline", "kind",   "effect",   "preset",   "effects",
+                                            "presets", "event",    "action", "scenario", "revision", "variant",
+                                            "test",    "abstract", "use"};
 
 bool is_member_word(std::string_view word) {
   return std::find(std::begin(member_words), std::end(member_words), word) != std::end(member_words);
@@ -18,7 +19,8 @@ bool is_member_word(std::string_view word) {
 }  // namespace
 
 bool is_declaration_word(std::string_view word) {
-  return is_member_word(word) || std::find(std::begin(other_words), std::end(other_words), word) != std::end(other_words);
+  return is_member_word(word) ||
+         std::find(std::begin(other_words), std::end(other_words), word) != std::end(other_words);
 }
 
 std::vector<Decl*> Parser::declarations() {
@@ -120,7 +122,8 @@ void Parser::unknown_declaration() {
   } else if (first.kind == Token::Sign || first.is("and") || first.is("or")) {
     hint = "to go on with a formula, end the line before with its operator";
   } else if (first.kind == Token::Word && at("=", 1)) {
-    hint = join("write `stat ", first.text, " = ...` for a formula, or `input ", first.text, " = ...` for a stored value");
+    hint =
+        join("write `stat ", first.text, " = ...` for a formula, or `input ", first.text, " = ...` for a stored value");
   } else if (first.kind == Token::Word && change_at(1)) {
     hint = "a modifier belongs inside an `effect`";
   }
@@ -130,8 +133,10 @@ void Parser::unknown_declaration() {
 Use Parser::use() {
   Use out;
   out.bundled = peek().kind != Token::Text;
-  out.target = out.bundled ? std::string(name("a pack's name, or a file name in double quotes").text) : text("a file name");
-  if (out.bundled && (at(".") || at("/"))) error(peek().place, "a file name goes in double quotes", "write `use \"other.stat\"`");
+  out.target =
+      out.bundled ? std::string(name("a pack's name, or a file name in double quotes").text) : text("a file name");
+  if (out.bundled && (at(".") || at("/")))
+    error(peek().place, "a file name goes in double quotes", "write `use \"other.stat\"`");
   if (!at("@") && !at("+")) return out;
   while (!at_item_end()) out.selection += advance().text;
   return out;

@@ -54,8 +54,9 @@ void Parser::effect_item(Effect& out) {
                                         "per", "stacks", "every", "whenever", "on", "let"}) {
       suggestion.consider(word);
     }
-    expected("a modifier, a clause or a handler",
-             suggestion.hint("write `speed += 2` or `lasts 5 seconds`; statements go in a handler such as `on start { }`"));
+    expected(
+        "a modifier, a clause or a handler",
+        suggestion.hint("write `speed += 2` or `lasts 5 seconds`; statements go in a handler such as `on start { }`"));
   }
 }
 
@@ -98,7 +99,8 @@ bool Parser::clause(Clause& out) {
 
 void Parser::lasts_clause(Clause& out) {
   if (at("forever") || (at("for") && !at_item_end(1))) {
-    error(peek().place, "`lasts` takes a duration", "write `lasts 5 seconds`, or leave it out for an effect that stays");
+    error(peek().place, "`lasts` takes a duration",
+          "write `lasts 5 seconds`, or leave it out for an effect that stays");
   }
   if (take("while")) out.word = Clause::LastsWhile;
   out.formula = formula();

@@ -92,7 +92,8 @@ const Expr* Parser::comparison() {
     expr = &node(*op == Op::Subset ? Shape::In : Shape::Operate, since(first), {left, right});
     expr->op = *op;
   } else if (take("is")) {
-    if (at("not") || at("none")) error(peek().place, "`is` takes the name of a kind", "write `not x is hero`, or `x == none`");
+    if (at("not") || at("none"))
+      error(peek().place, "`is` takes the name of a kind", "write `not x is hero`, or `x == none`");
     const Name kind = name("the name of a kind");
     expr = &node(Shape::Is, since(first), {left});
     expr->name = kind;
@@ -289,7 +290,8 @@ const Expr* Parser::dice() {
 const Expr* Parser::conditional() {
   const Token& first = advance();
   const Expr* condition = formula();
-  if (!take_from_any_line("then")) expected("`then`", peek().is("=") ? "to compare, write `==`" : "write `if C then A else B`");
+  if (!take_from_any_line("then"))
+    expected("`then`", peek().is("=") ? "to compare, write `==`" : "write `if C then A else B`");
   const Expr* yes = formula();
   if (!take_from_any_line("else")) expected("`else`", "a formula needs a value either way: `if C then A else B`");
   const Expr* no = formula();

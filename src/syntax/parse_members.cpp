@@ -63,7 +63,8 @@ Member Parser::member(Decl& decl) {
   if (word == "pool") {
     pool(out);
   } else {
-    expect("=", word == "input" ? "an input needs a default, as in `input level: int = 1`" : "write `stat speed = 2 * agility`");
+    expect("=", word == "input" ? "an input needs a default, as in `input level: int = 1`"
+                                : "write `stat speed = 2 * agility`");
     out.formula = formula();
     display(out);
     if (take("using")) out.pipeline = name("the name of a pipeline");
@@ -132,8 +133,8 @@ Layer Parser::layer() {
   if (!peek().is("{")) return out;
   braces([&] {
     const Name line = one_of({"order", "each", "fold"});
-    const bool repeated = (line.text == "order" && out.order) || (line.text == "fold" && out.fold) ||
-                          (line.text == "each" && out.each);
+    const bool repeated =
+        (line.text == "order" && out.order) || (line.text == "fold" && out.fold) || (line.text == "each" && out.each);
     if (repeated) error(line.place, join("this layer already has ", quote(line.text)));
     if (line.text == "order") out.order = one_of({"applied", "strongest"});
     if (line.text == "fold") out.fold = one_of({"sum", "product", "max", "min"});

@@ -28,7 +28,9 @@ Change Parser::change() {
 }
 
 // A statement's or clause's word is a plain name when an operator or a dot follows it.
-bool Parser::at_keyword(std::string_view word) const { return at(word) && !(goes_on(1) && (change_at(1) || at(".", 1))); }
+bool Parser::at_keyword(std::string_view word) const {
+  return at(word) && !(goes_on(1) && (change_at(1) || at(".", 1)));
+}
 
 bool Parser::take_keyword(std::string_view word) { return at_keyword(word) && take(word); }
 
@@ -104,7 +106,8 @@ void Parser::if_statement(Stmt& stmt) {
   const Token& first = tokens_[at_ - 1];
   stmt.value = formula();
   stmt.place = since(first);
-  if (at("then")) error(peek().place, "an `if` statement takes braces, not `then`", "write `if C { ... } else { ... }`");
+  if (at("then"))
+    error(peek().place, "an `if` statement takes braces, not `then`", "write `if C { ... } else { ... }`");
   stmt.body = block();
   if (!take_from_any_line("else")) return;
   const Nesting nesting(*this, false);
@@ -116,7 +119,8 @@ void Parser::for_statement(Stmt& stmt) {
   const Name variable = name("the name of a variable");
   expect("in", "write `for e in target.poison { ... }`");
   const Expr* family = postfix();
-  if (at("..")) error(peek().place, "`for` goes through the instances of an effect", "to count, write `repeat N { ... }`");
+  if (at(".."))
+    error(peek().place, "`for` goes through the instances of an effect", "to count, write `repeat N { ... }`");
   const Expr* where = take("where") ? formula() : nullptr;
   stmt.place = since(first);
   Expr& query = node(Shape::Query, stmt.place, {family, where, nullptr});

@@ -44,7 +44,8 @@ bool Parser::at_name(size_t ahead) const {
 }
 
 bool Parser::touches_previous(size_t ahead) const {
-  return at_ + ahead > 0 && at_ + ahead < tokens_.size() && tokens_[at_ + ahead - 1].place.end == peek(ahead).place.begin;
+  return at_ + ahead > 0 && at_ + ahead < tokens_.size() &&
+         tokens_[at_ + ahead - 1].place.end == peek(ahead).place.begin;
 }
 
 bool Parser::at_item_end(size_t ahead) const {
@@ -55,7 +56,8 @@ bool Parser::at_item_end(size_t ahead) const {
 bool Parser::at_declaration() const {
   const Token& next = peek(1);
   return peek().starts_line && peek().kind == Token::Word && is_declaration_word(peek().text) && !next.starts_line &&
-         (next.kind == Token::Text || (next.kind == Token::Word && !is_reserved(next.text) && unit_seconds(next.text) < 0));
+         (next.kind == Token::Text ||
+          (next.kind == Token::Word && !is_reserved(next.text) && unit_seconds(next.text) < 0));
 }
 
 bool Parser::take(std::string_view text) {
@@ -103,7 +105,9 @@ void Parser::expected(std::string_view what, std::string_view hint) {
   }
 }
 
-Place Parser::since(const Token& first) const { return at_ == 0 ? first.place : first.place.to(tokens_[at_ - 1].place); }
+Place Parser::since(const Token& first) const {
+  return at_ == 0 ? first.place : first.place.to(tokens_[at_ - 1].place);
+}
 
 Name Parser::name(std::string_view what) {
   const Token& token = peek();
@@ -155,8 +159,9 @@ void Parser::items(bool braced, bool commas, const std::function<void()>& item) 
     if (commas && take(",")) continue;
     if (!at_item_end()) {
       const bool assigns = peek().is("=");
-      expected(commas ? "a comma or a new line" : "the end of the line",
-               assigns ? "to compare, write `==`" : "is an operator missing? Two items on one line need a `;` between them");
+      expected(
+          commas ? "a comma or a new line" : "the end of the line",
+          assigns ? "to compare, write `==`" : "is an operator missing? Two items on one line need a `;` between them");
     }
     if (lost_) recover(first);
   }

@@ -86,7 +86,8 @@ Record find_header(RecordReader& reader, std::span<const std::string_view> wante
   for (int row = 0; row < rows_to_try && reader.next(record); row += !record.empty()) {
     for (Cell& cell : record) cell.text = column_name(cell.text);
     const auto present = [&](std::string_view name) {
-      return std::any_of(record.begin(), record.end(), [&](const Cell& cell) { return cell.text == column_name(name); });
+      return std::any_of(record.begin(), record.end(),
+                         [&](const Cell& cell) { return cell.text == column_name(name); });
     };
     if (!record.empty() && std::all_of(wanted.begin(), wanted.end(), present)) return record;
   }
@@ -149,8 +150,9 @@ bool check_header(const Sheet& sheet, Diagnostics& diagnostics) {
 bool add_row(Sheet& sheet, Record& record, Diagnostics& diagnostics) {
   for (size_t i = 0; i < record.size(); ++i) {
     if (!record[i].text.empty() && (i >= sheet.header.size() || sheet.header[i].text.empty())) {
-      diagnostics.error(record[i].place, "this cell has no column heading above it",
-                        join("a cell that holds a `", std::string(1, sheet.separator), "` needs double quotes around it"));
+      diagnostics.error(
+          record[i].place, "this cell has no column heading above it",
+          join("a cell that holds a `", std::string(1, sheet.separator), "` needs double quotes around it"));
       return false;
     }
     if (i < sheet.header.size() && (sheet.header[i].text == "label" || sheet.header[i].text == "notes")) continue;
@@ -192,7 +194,8 @@ std::string column_name(std::string_view heading) {
   return name;
 }
 
-bool read_sheet(const Source& source, std::span<const std::string_view> wanted, Sheet& sheet, Diagnostics& diagnostics) {
+bool read_sheet(const Source& source, std::span<const std::string_view> wanted, Sheet& sheet,
+                Diagnostics& diagnostics) {
   size_t widest = 0;
   for (const char separator : {',', ';', '\t', '|'}) {
     RecordReader trial(source, separator);

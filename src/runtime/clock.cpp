@@ -1,0 +1,228 @@
+// Time: firing timers, advancing the clock, and `wait`.
+#include <utility>
+
+#include "base/text.h"
+#include "rules/describe.h"
+#include "runtime/routines.h"
+
+namespace sw {
+namespace {
+
+enum FireStage : uint8_t { Firing, OldPhaseExpires, OldPhaseEnds, Fired };
+
+constexpr size_t most_reports_kept = 64;
+
+}  // namespace
+
+Status Machine::push_fire(const Timer& timer) {
+  const Id owner = timer.owner & ~Timer::of_entity;
+  if (timer.slot == Timer::Ends) return push_end(owner, EndReason::Expired);
+  return push_routine(Routine::Fire,
+                      {timer.owner & Timer::of_entity ? state.entity_reference(owner) : state.instance_reference(owner),
+                       static_cast<Value>(timer.slot)});
+}
+
+Status Machine::set_next_beat(const HandlerCode& handler, const Timer& timer, Id entity, Id instance) {
+  Value period = 0;
+  SW_TRY(obtain(handler.formula, entity, instance, period));
+  const Ticks length = to_ticks(period).value_or(0);
+  if (length > 0) return checked(state.set_handler_due(timer, state.now() + length));
+  const Status status =
+      fail(Status::Fault, join("a period must be longer than 0 and at most ", max_units, ", but this one is ", period));
+  failure.place = handler.handler->formula->place;
+  return status;
+}
+
+// First is the timer's owner, and Second its slot. Third is the phase that is being left.
+Status Machine::fire_routine() {
+  const Value owner = registers()[routine::First];
+  if (!state.exists(owner) || frame().stage == Fired) return finish_routine();
+  const Id instance = is_instance(owner) ? index_of(owner) : no_id;
+  const Id entity = instance == no_id ? index_of(owner) : state.instance(instance).bearer;
+  const Timer timer = Timer::of(entity, instance, routine::as_index(registers()[routine::Second]));
+  const bool entering = frame().stage == Firing;
+  if (entering) frame().stage = OldPhaseExpires;
+  if (timer.slot == Timer::PhaseEnds) return change_phase(instance, entering);
+
+  const HandlerCode& handler = state.handlers(entity, instance)[timer.slot];
+  bool listening = false;
+  if (entering && !muted_) SW_TRY(is_listening(*handler.handler, instance, no_id, listening));
+  if (listening) SW_TRY(push_handler(handler, entity, instance));
+  // The handler may have started the beat over.
+  if (state.true_due(timer) == state.now()) SW_TRY(set_next_beat(handler, timer, entity, instance));
+  return finish_routine();
+}
+
+Status Machine::change_phase(Id instance, bool entering) {
+  const Instance& of = state.instance(instance);
+  const Id bearer = of.bearer;
+  if (entering) {
+    const Value left = registers()[routine::Third] = of.phase;
+    SW_TRY(checked(state.set_phase(instance, static_cast<uint16_t>(of.phase + 1))));
+    SW_TRY(announce({.kind = NoticeKind::NewPhase,
+                     .id = of.effect,
+                     .instance = registers()[routine::First],
+                     .before = left,
+                     .after = left + 1},
+                    bearer));
+  }
+  for (; frame().stage < Fired; ++frame().stage) {
+    SW_TRY(run_handlers(bearer, instance, frame().stage == OldPhaseExpires ? Trigger::Expire : Trigger::End,
+                        static_cast<int>(registers()[routine::Third])));
+  }
+  return routine::wait_for(push_start(registers()[routine::First], routine::NextPhase));
+}
+
+Status Machine::report() {
+  if (!first_report_) first_report_ = failure;
+  const Id id = reported.size() < most_reports_kept ? static_cast<Id>(reported.size()) : no_id;
+  if (id != no_id) reported.push_back(failure.diagnostic());
+  return checked(state.notify({.kind = NoticeKind::Fault, .id = id, .place = failure.place}, no_id));
+}
+
+// One operation, which settles at its end. If it fails it is undone, reported, and done again with handlers muted.
+template <typename Push>
+Status Machine::insist_on(const Push& push_frames) {
+  const auto attempt_once = [&] {
+    const uint32_t floor = thread.frames.size();
+    const Bookmark before = state.open();
+    refill();
+    ++thread.holds;
+    Status status = push_frames();
+    if (status == Status::Ok) status = finish_pushed(floor);
+    --thread.holds;
+    if (status == Status::Ok) status = settle();
+    if (status != Status::Ok) state.rewind(before);
+    state.commit();
+    return status;
+  };
+  if (!muted_) {
+    const Status status = attempt_once();
+    if (status == Status::Ok || status == Status::Memory) return status;
+    SW_TRY(report());
+  }
+  const bool was_muted = std::exchange(muted_, true);
+  const Status status = attempt_once();
+  muted_ = was_muted;
+  return status;
+}
+
+Status Machine::destroy(Value entity) {
+  return insist_on([&] { return push_routine(Routine::Destroy, {entity}); });
+}
+
+// All that is due now, with one settling at the end. Any failure fails the whole.
+Status Machine::fire_instant(uint64_t most, uint64_t& firings) {
+  const uint32_t floor = thread.frames.size();
+  Status status = Status::Ok;
+  ++thread.holds;
+  for (const uint64_t last = firings + most;
+       const Timer* timer = status == Status::Ok ? state.next_timer(state.now()) : nullptr;) {
+    refill();
+    status = ++firings > last ? Status::Budget : push_fire(*timer);
+    if (status == Status::Ok) status = finish_pushed(floor);
+  }
+  --thread.holds;
+  refill();
+  return status == Status::Ok ? settle() : status;
+}
+
+// The careful way through an instant that has failed: each firing is an operation of its own.
+Status Machine::fire_one_by_one(uint64_t most) {
+  Status status = Status::Ok;
+  for (uint64_t count = 0; const Timer* next = status == Status::Ok ? state.next_timer(state.now()) : nullptr;) {
+    const Timer timer = *next;
+    if (++count == most) {
+      (void)fail(Status::Budget, join("timers keep setting each other off at one instant, past the limit of ",
+                                      firing_limit, " firings"));
+      status = report();
+      muted_ = true;
+    }
+    if (status == Status::Ok) status = insist_on([&] { return push_fire(timer); });
+    if (status == Status::Ok || status == Status::Memory) continue;
+    // Even without handlers it failed, so a period cannot be computed. That timer stops.
+    const bool periodic = timer.slot < Timer::PhaseEnds;
+    const bool stopped =
+        periodic ? state.set_handler_due(timer, never)
+        : timer.slot == Timer::Ends
+            ? state.set_instance_life(timer.owner, Life::Dead)
+            : state.set_phase(timer.owner, static_cast<uint16_t>(state.instance(timer.owner).phase + 1));
+    status = checked(stopped);
+  }
+  muted_ = false;
+  return status;
+}
+
+Status Machine::advance(Ticks target) {
+  for (uint64_t firings = 0;;) {
+    if (!state.recover_timers()) return out_of_memory();
+    const Timer* timer = state.next_timer(target);
+    if (!timer) break;
+    if (firings >= firing_limit && timer->due > state.now()) {
+      return fail(Status::Unfinished, join("the advance stopped at the limit of ", firing_limit, " timer firings"),
+                  "advance again to go on");
+    }
+    const Ticks instant = std::max(timer->due, state.now());
+    const uint64_t most =
+        firing_limit + 4 * (uint64_t{state.storage.timer_heap.size()} + state.storage.timer_queue.size());
+    const uint64_t fired_before = firings;
+    const Bookmark before = state.open();
+    Status status = state.set_clock(instant) ? fire_instant(most, firings) : out_of_memory();
+    if (status != Status::Ok && status != Status::Memory && scenario_budget > 0) {
+      state.rewind(before);
+      status = state.set_clock(instant) ? fire_one_by_one(most) : out_of_memory();
+    }
+    // A timer that could not be queued may have been due at this very instant.
+    if (status == Status::Ok && state.storage.scalars.timers_lost) status = out_of_memory();
+    if (status != Status::Ok) state.rewind(before);
+    state.commit();
+    SW_TRY(status);
+    if (observer && state.depth() == 0) observer->settled();
+    checkpoint_ = state.here();
+    scenario_budget -= std::min(scenario_budget, firings - fired_before);
+    if (scenario_budget == 0) return out_of_scenario_budget();
+  }
+  SW_TRY(checked(state.set_clock(target)));
+  state.flush();
+  return Status::Ok;
+}
+
+Status Machine::wait(Value units) {
+  Ticks length = 0;
+  SW_TRY(to_duration(units, length));
+  const Ticks target = state.now() + length;
+  if (target > max_ticks) return fail(Status::Fault, join("this would take the clock past its limit of ", max_units));
+  if (chooser) {
+    thread.wait_until = target;
+    return push_routine(Routine::Wait, {});
+  }
+  Status status = Status::Unfinished;
+  while (status == Status::Unfinished) status = advance(target);
+  checkpoint_ = state.here();
+  return status;
+}
+
+// A `wait` that can be suspended, for odds. Stage 1 is in the middle of an instant.
+Status Machine::wait_routine() {
+  if (!state.recover_timers()) return out_of_memory();
+  const bool in_instant = frame().stage == 1;
+  const Timer* next = state.next_timer(in_instant ? state.now() : thread.wait_until);
+  if (!next && in_instant) {
+    frame().stage = 0;
+    return --thread.holds == 0 && state.unsettled() ? push_routine(Routine::Settle, {}) : Status::Ok;
+  }
+  if (!next) {
+    SW_TRY(checked(state.set_clock(thread.wait_until)));
+    return finish_routine();
+  }
+  const Timer timer = *next;
+  if (scenario_budget == 0) return out_of_scenario_budget();
+  --scenario_budget;
+  refill();
+  thread.holds += !in_instant;
+  frame().stage = 1;
+  SW_TRY(checked(state.set_clock(std::max(timer.due, state.now()))));
+  return push_fire(timer);
+}
+
+}  // namespace sw

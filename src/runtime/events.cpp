@@ -1,0 +1,95 @@
+// Delivering an event. Its frame lists the parameters, then the instances that count it, then the handlers.
+#include <utility>
+
+#include "base/text.h"
+#include "rules/describe.h"
+#include "runtime/routines.h"
+
+namespace sw {
+namespace {
+
+enum EmitStage : uint8_t { Listing, Handling, Counting, CountingCancelled };
+
+}  // namespace
+
+// The caller lists the parameters next. The register `result` takes `cancelled`, and those after it the parameters.
+Status Machine::push_emit(Id event, Id entity, uint32_t result) {
+  return push_routine(Routine::Emit, {state.entity_reference(entity), static_cast<Value>(event)}, result);
+}
+
+Status Machine::emit(Id event, Id entity, std::span<Value> parameters, bool& cancelled) {
+  SW_TRY(push_emit(event, entity, no_id));
+  const uint32_t first = frame().top();
+  for (const Value parameter : parameters) {
+    if (push_listed(parameter) == Status::Ok) continue;
+    thread.frames.pop();
+    return Status::Memory;
+  }
+  Value result = 0;
+  SW_TRY(finish_pushed(result));
+  std::copy_n(thread.registers.begin() + first, parameters.size(), parameters.begin());
+  cancelled = result != 0;
+  return Status::Ok;
+}
+
+// First is the entity, Second the event, and Third how many listed values are not handlers.
+Status Machine::emit_routine() {
+  const Id entity = index_of(registers()[routine::First]);
+  const Id event = routine::as_index(registers()[routine::Second]);
+  const std::vector<Parameter>& declared = state.rules->events[event].parameters;
+  const uint32_t first = frame().base + routine::Registers;
+  const auto parameters = [&] { return std::span(thread.registers.begin() + first, declared.size()); };
+
+  if (frame().stage == Listing) {
+    for (size_t i = 0; i < declared.size(); ++i) {
+      const Domain& domain = declared[i].local->domain;
+      if (domain.restricts() && !domain.admit(parameters()[i]))
+        return fail(Status::Fault, describe_misfit(declared[i].name, domain, parameters()[i]));
+    }
+    const std::span<const Entry> counting = state.entries(state.entity(entity), keys::event_limit(event));
+    for (auto entry = counting.rbegin(); entry != counting.rend(); ++entry) {
+      SW_TRY(push_listed(state.instance_reference(entry->instance)));
+      SW_TRY(push_listed(entry->item));
+    }
+    registers()[routine::Third] = frame().listed;
+    SW_TRY(list_handlers(entity, Trigger::Event, event));
+    frame().stage = Handling;
+  }
+  if (frame().stage == Handling) {
+    // A handler works on a copy of the parameters, which is still where its frame was.
+    const Value answer = std::exchange(registers()[routine::Answer], nothing);
+    if (!is_nothing(answer)) std::copy_n(&thread.registers[frame().top()], declared.size(), parameters().begin());
+    const bool cancelled = answer == 1;
+    const uint32_t keep = routine::as_index(registers()[routine::Third]);
+    const HandlerCode* handler = nullptr;
+    Id instance = no_id;
+    if (!cancelled) SW_TRY(next_listed_handler(entity, keep, handler, instance));
+    if (handler) {
+      const Status status = push_handler(*handler, entity, instance, {}, true);
+      if (status == Status::Suspended) std::ranges::copy(parameters(), registers());
+      return status;
+    }
+    cancels_ += cancelled;
+    frame().listed = keep;
+    frame().stage = cancelled ? CountingCancelled : Counting;
+    SW_TRY(announce(
+        {.kind = NoticeKind::Event, .id = event, .entity = registers()[routine::First], .after = truth(cancelled)},
+        entity, parameters()));
+  }
+  if (frame().listed > declared.size()) return count_event();
+  if (frame().result != no_id) std::ranges::copy(parameters(), thread.registers.begin() + frame().result + 1);
+  return finish_routine(truth(frame().stage == CountingCancelled));
+}
+
+// Counts the event against one `lasts N of EVENT`.
+Status Machine::count_event() {
+  const uint32_t position = routine::as_index(pop_listed());
+  const Id instance = state.find_instance(pop_listed());
+  if (instance == no_id) return Status::Ok;
+  const Id cell = state.layout(state.instance(instance)).first_count_cell + position;
+  const uint64_t left = state.cell(state.instance(instance), cell);
+  SW_TRY(checked(state.write_cell(instance, cell, left - (left > 0))));
+  return push_end_if_spent(instance);
+}
+
+}  // namespace sw

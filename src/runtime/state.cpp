@@ -1,0 +1,304 @@
+// The journal, and the lives of entities and instances.
+#include "runtime/state.h"
+
+#include <utility>
+
+namespace sw {
+namespace {
+
+template <typename T>
+uint64_t exchange_as(T& field, uint64_t bits) {
+  return static_cast<uint64_t>(std::exchange(field, static_cast<T>(bits)));
+}
+
+// An entity's life is journalled with its serial, which is 0 while it is dead.
+uint64_t life_with_serial(Life life, uint32_t serial) { return static_cast<uint64_t>(life) | uint64_t{serial} << 8; }
+
+}  // namespace
+
+State::State(const Rules& rules_in, const Program& program_in, const Allocator& allocator_in)
+    : rules(&rules_in),
+      program(&program_in),
+      allocator(allocator_in),
+      storage(allocator_in),
+      notices(allocator_in),
+      agenda(allocator_in),
+      touched(allocator_in),
+      undos_(allocator_in),
+      spreading_(allocator_in) {}
+
+bool State::reset(uint64_t seed) {
+  if (!storage.copy_from(Storage()) || !storage.free_entities.resize(program->kinds.size())) return false;
+  std::fill(storage.free_entities.begin(), storage.free_entities.end(), no_id);
+  storage.scalars.generator = scramble(seed);
+  if (new_entity(world_kind) == no_id) return false;
+  entity(0).flags |= entity_flags::crowded;
+  flush();
+  return true;
+}
+
+bool State::copy_from(const Storage& other, uint32_t its_last_serial) {
+  if (!spreading_.reserve(other.entities.size()) || !storage.copy_from(other)) return false;
+  last_serial = std::max(last_serial, its_last_serial);
+  undos_.truncate(0);
+  agenda.truncate(0);
+  touched.truncate(0);
+  ++version;
+  return true;
+}
+
+uint64_t State::exchange(const Undo& change) {
+  const Id owner = change.owner;
+  uint64_t old = 0;
+  switch (change.what) {
+    case Undo::Clock: invalidate_clock_readers(); return exchange_as(storage.scalars.now, change.bits);
+    case Undo::Generator: return std::exchange(storage.scalars.generator, change.bits);
+    case Undo::UserData: return std::exchange(entity(owner).user_data, change.bits);
+    case Undo::EntityLife: return exchange_entity_life(owner, change.bits);
+    case Undo::InstanceLife: return exchange_instance_life(owner, static_cast<Life>(change.bits));
+    case Undo::Row:
+      invalidate(owner, layout(entity(owner)).rows[change.index].mask);
+      return std::exchange(cell(entity(owner), change.index), change.bits);
+    case Undo::Due: {
+      const Id index = owner & ~Timer::of_entity;
+      uint64_t& due = owner & Timer::of_entity
+                          ? cell(entity(index), layout(entity(index)).handlers[change.index].cell)
+                          : cell(instance(index), layout(instance(index)).handlers[change.index].cell);
+      old = std::exchange(due, change.bits);
+      schedule({0, 0, owner, change.index});
+      return old;
+    }
+    case Undo::Cell:
+      old = std::exchange(cell(instance(owner), change.index), change.bits);
+      if (change.index == layout(instance(owner)).first_phase_cell + instance(owner).phase)
+        schedule({0, 0, owner, Timer::PhaseEnds});
+      break;
+    case Undo::Stacks: old = exchange_as(instance(owner).stacks, change.bits); break;
+    case Undo::Started: old = exchange_as(instance(owner).started, change.bits); break;
+    case Undo::Ends:
+      old = exchange_as(instance(owner).ends, change.bits);
+      schedule({0, 0, owner, Timer::Ends});
+      break;
+    case Undo::Phase:
+      old = exchange_as(instance(owner).phase, change.bits);
+      schedule({0, 0, owner, Timer::PhaseEnds});
+      break;
+    case Undo::Source: {
+      const bool listed = instance(owner).life == Life::Alive;
+      if (listed) list_on_source(owner, false);
+      old = bits_of(std::exchange(instance(owner).source, value_of(change.bits)));
+      if (listed) list_on_source(owner, true);
+      break;
+    }
+  }
+  if (instance(owner).life == Life::Alive) invalidate_instance(owner);
+  return old;
+}
+
+void State::rewind(const Bookmark& to) {
+  while (undos_.size() > to.undos) exchange(undos_.pop());
+  notices.list.truncate(std::min(to.notices, notices.list.size()));
+  notices.arguments.truncate(std::min(to.notice_arguments, notices.arguments.size()));
+  notices.head = std::min(notices.head, notices.list.size());
+  notices.dropped = to.dropped;
+}
+
+bool State::set_clock(Ticks time) { return time == now() || record({Undo::Clock, 0, 0, static_cast<uint64_t>(time)}); }
+bool State::set_generator(uint64_t word) { return record({Undo::Generator, 0, 0, word}); }
+bool State::set_user_data(Id index, uint64_t data) { return record({Undo::UserData, index, 0, data}); }
+
+bool State::write(Id entity_index, Id row, uint64_t bits) {
+  return cell(entity(entity_index), row) == bits || record({Undo::Row, entity_index, row, bits});
+}
+
+bool State::write_cell(Id instance_index, Id index, uint64_t bits) {
+  return cell(instance(instance_index), index) == bits || record({Undo::Cell, instance_index, index, bits});
+}
+
+bool State::set_stacks(Id index, int32_t stacks) {
+  return instance(index).stacks == stacks || record({Undo::Stacks, index, 0, static_cast<uint64_t>(stacks)});
+}
+
+bool State::set_started(Id index, Ticks time) {
+  return instance(index).started == time || record({Undo::Started, index, 0, static_cast<uint64_t>(time)});
+}
+
+bool State::set_ends(Id index, Ticks time) {
+  return instance(index).ends == time || record({Undo::Ends, index, 0, static_cast<uint64_t>(time)});
+}
+
+bool State::set_phase(Id index, uint16_t phase) {
+  return instance(index).phase == phase || record({Undo::Phase, index, 0, phase});
+}
+
+bool State::set_source(Id index, Value source) {
+  if (bits_of(instance(index).source) == bits_of(source)) return true;
+  return make_room_to_attach(index, source) && record({Undo::Source, index, 0, bits_of(source)});
+}
+
+bool State::set_handler_due(Timer timer, Ticks due) {
+  return record({Undo::Due, timer.owner, timer.slot, static_cast<uint64_t>(due)});
+}
+
+uint32_t State::new_serial() { return last_serial = last_serial % serial_mask + 1; }
+
+bool State::add_page(Id kind) {
+  const KindLayout& plan = program->kinds[kind];
+  const uint32_t first = storage.entities.size();
+  if (first + lanes > index_mask || !storage.entities.make_room(lanes) ||
+      !spreading_.reserve(storage.entities.capacity()))
+    return false;
+  const size_t words = plan.initial_valid.size();
+  const size_t size = (words + plan.rows.size()) * lanes;
+  const Id page = storage.cells.append(size);
+  if (page == no_id) return false;
+  // Column code computes whole rows, so idle lanes must hold plain numbers too.
+  std::fill_n(&storage.cells.items[page], size, 0);
+  for (uint32_t lane = 0; lane < lanes; ++lane) {
+    storage.entities.push_reserved({.kind = static_cast<uint16_t>(kind),
+                                    .base = static_cast<uint32_t>(page + words * lanes + lane),
+                                    .entries = lane + 1 < lanes ? first + lane + 1 : storage.free_entities[kind]});
+  }
+  storage.free_entities[kind] = first;
+  return true;
+}
+
+Id State::new_entity(Id kind) {
+  if (!undos_.make_room(1) || (storage.free_entities[kind] == no_id && !add_page(kind))) return no_id;
+  const Id index = storage.free_entities[kind];
+  Entity& made = entity(index);
+  storage.free_entities[kind] = std::exchange(made.entries, no_id);
+  made.serial = new_serial();
+  made.life = Life::Alive;
+  made.age = storage.scalars.next_age++;
+  made.user_data = 0;
+  const KindLayout& plan = layout(made);
+  for (uint32_t word = 0; word < plan.initial_valid.size(); ++word) valid_word(made, word) = plan.initial_valid[word];
+  for (Id row = 0; row < plan.rows.size(); ++row) cell(made, row) = plan.initial_cells[row];
+  undos_.push_reserved({Undo::EntityLife, index, 0, life_with_serial(Life::Free, 0)});
+  wake(index);
+  return index;
+}
+
+bool State::set_entity_life(Id index, Life life) {
+  return record({Undo::EntityLife, index, 0, life_with_serial(life, life == Life::Dead ? 0 : entity(index).serial)});
+}
+
+uint64_t State::exchange_entity_life(Id index, uint64_t bits) {
+  Entity& of = entity(index);
+  const uint64_t old = life_with_serial(of.life, of.serial);
+  const bool revived = of.life == Life::Dead;
+  invalidate(index, layout(of).foreign);
+  of.life = static_cast<Life>(bits & 0xFF);
+  of.serial = static_cast<uint32_t>(bits >> 8);
+  has_dead_ |= of.life == Life::Dead;
+  if (of.life == Life::Free) free_entity(index);
+  if (of.life == Life::Alive) schedule_entity(index);
+  if (of.life == Life::Alive || revived) wake(index);
+  return old;
+}
+
+void State::free_entity(Id index) {
+  Entity& of = entity(index);
+  invalidate_readers(index);
+  if (of.entry_room > 0) storage.entries.release(of.entries, of.entry_room);
+  of.entry_count = of.entry_room = 0;
+  of.life = Life::Free;
+  // These two say that it is in a list, where it stays until that list is next gone through.
+  of.flags &= entity_flags::unsettled | entity_flags::reads_clock;
+  of.entries = std::exchange(storage.free_entities[of.kind], index);
+}
+
+Id State::add_instance(Id effect, Id bearer, Value source, uint32_t cell_count) {
+  Id& first_free = storage.scalars.free_instances;
+  if (!undos_.make_room(1)) return no_id;
+  if (first_free == no_id) {
+    if (storage.instances.size() >= index_mask || !storage.instances.push({})) return no_id;
+    first_free = storage.instances.size() - 1;
+  }
+  const Id block = cell_count == 0 ? 0 : storage.cells.allocate(cell_count);
+  if (block == no_id) return no_id;
+  const Id index = std::exchange(first_free, instance(first_free).bearer);
+  instance(index) = {new_serial(), effect, bearer, block,        storage.scalars.next_age++, source, now(),
+                     never,        1,      0,      Life::Pending};
+  undos_.push_reserved({Undo::InstanceLife, index, 0, static_cast<uint64_t>(Life::Free)});
+  return index;
+}
+
+Id State::new_instance(Id effect, Id bearer, Value source) {
+  const EffectLayout& plan = program->effects[effect];
+  const Id index = add_instance(effect, bearer, source, plan.cell_count);
+  for (uint32_t i = 0; index != no_id && i < plan.cell_count; ++i) cell(instance(index), i) = plan.initial_cells[i];
+  return index;
+}
+
+Id State::new_custom_instance(Id bearer, Value source, std::span<const CustomModifier> modifiers) {
+  uint64_t size = custom::first;
+  for (const CustomModifier& modifier : modifiers) size += custom::size_of(modifier);
+  const Id index =
+      size > index_mask ? no_id : add_instance(program->custom_effect(), bearer, source, static_cast<uint32_t>(size));
+  if (index == no_id) return no_id;
+  uint64_t* at = &cell(instance(index), 0);
+  *at++ = size;
+  for (const CustomModifier& modifier : modifiers) {
+    custom::write(modifier, at);
+    at += custom::size_of(modifier);
+  }
+  return index;
+}
+
+bool State::set_instance_life(Id index, Life life) {
+  if (life == Life::Alive) {
+    if (!make_room_to_attach(index, instance(index).source)) return false;
+    instance(index).age = storage.scalars.next_age++;
+  }
+  return record({Undo::InstanceLife, index, 0, static_cast<uint64_t>(life)});
+}
+
+uint64_t State::exchange_instance_life(Id index, Life life) {
+  const Life old = std::exchange(instance(index).life, life);
+  if (old == Life::Alive || life == Life::Alive) list_instance(index, life == Life::Alive);
+  if (life == Life::Alive) schedule_instance(index);
+  // A parameter or a link may refer to an instance that never landed.
+  if (old == Life::Pending && life != Life::Alive) invalidate_readers(instance(index).bearer);
+  if (life == Life::Free) free_instance(index);
+  has_dead_ |= life == Life::Dead;
+  return static_cast<uint64_t>(old);
+}
+
+void State::free_instance(Id index) {
+  Instance& of = instance(index);
+  const auto count = static_cast<uint32_t>(is_custom(of) ? cell(of, 0) : layout(of).cell_count);
+  if (count > 0) storage.cells.release(of.cells, count);
+  of.life = Life::Free;
+  of.bearer = std::exchange(storage.scalars.free_instances, index);
+}
+
+void State::free_dead() {
+  for (const Undo& undo : undos_) {
+    if (undo.what == Undo::InstanceLife && instance(undo.owner).life == Life::Dead) free_instance(undo.owner);
+    if (undo.what == Undo::EntityLife && entity(undo.owner).life == Life::Dead) free_entity(undo.owner);
+  }
+  has_dead_ = false;
+}
+
+bool State::notify(Notice notice, Id entity_index, std::span<const Value> arguments) {
+  if (!notices.wants(notice.kind)) return true;
+  if (notices.list.size() - notices.head >= notices.capacity) {
+    ++notices.dropped;
+    return true;
+  }
+  if (!notices.list.make_room(1) || !notices.arguments.make_room(arguments.size())) return false;
+  notice.time = now();
+  if (entity_index != no_id) {
+    if (entity(entity_index).serial != 0) notice.entity = entity_reference(entity_index);
+    notice.user_data = entity(entity_index).user_data;
+  }
+  notice.first_argument = notices.arguments.size();
+  notice.argument_count = static_cast<uint32_t>(arguments.size());
+  for (const Value argument : arguments) notices.arguments.push_reserved(argument);
+  notices.list.push_reserved(notice);
+  return true;
+}
+
+}  // namespace sw
