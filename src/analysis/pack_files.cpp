@@ -142,9 +142,9 @@ std::optional<PackAddress> PackFiles::locate(const std::string& name, Problems& 
     if (path.empty()) return std::nullopt;
     std::string bytes;
     std::string ignored;
-    const FileRequest file{tidy_path(path)};
+    FileRequest file{tidy_path(path)};
     if (!file.path.empty() && read(file, bytes, problem)) return file;
-    const FileRequest in_folder{tidy_path(join(path, entry_suffix))};
+    FileRequest in_folder{tidy_path(join(path, entry_suffix))};
     if (read(in_folder, bytes, ignored)) return in_folder;
     return std::nullopt;
   };

@@ -31,6 +31,8 @@ bool holds_only_strings(const Json& value) {
   return std::all_of(value.begin(), value.end(), [](const Json& item) { return item.is_string(); });
 }
 
+bool is_blank(const Json& value) { return value.is_string() ? value.get<std::string>().empty() : value.empty(); }
+
 // What the value should have been, or empty if it is that.
 std::string_view unmet_type(Option::Type type, const Json& value) {
   switch (type) {
@@ -82,7 +84,7 @@ void check_options(const Command& command, const Json& request, Problems& proble
   }
   for (const Option& option : command.options) {
     const auto given = request.find(std::string(option.name));
-    if (option.required() && (given == request.end() || given->empty() || *given == "")) {
+    if (option.required() && (given == request.end() || is_blank(*given))) {
       problems.wrong_call(join(quote(command.name), " needs ", quote(option.name)), std::string(option.help));
     }
   }

@@ -1,0 +1,136 @@
+// What only a host can do to the JSON call. The pages in tests/cli cover the commands themselves.
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <nlohmann/json.hpp>
+
+#include "analysis/session.h"
+#include "api/tools/command.h"
+#include "api/tools/tools.h"
+
+namespace sw {
+namespace {
+
+Json reply_to_text(std::string_view request, const ToolsHost& host = {}) {
+  return Json::parse(call_tools(request, host));
+}
+
+Json reply_to(const Json& request, const ToolsHost& host = {}) { return reply_to_text(request.dump(), host); }
+
+std::string first_message(const Json& reply) { return reply.at("diagnostics").at(0).at("message"); }
+
+TEST(JsonCall, AnswersAMalformedRequestAsAWrongCall) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"", "the request is not valid JSON"},
+      {R"({"command": "packs")", "the request is not valid JSON"},
+      {"{\"command\": \"\xFF\xFE\"}", "the request is not valid JSON"},
+      {R"({"command": "eval", "seed": 1e999})", "the request is not valid JSON"},
+      {std::string(100'000, '['), "the request is nested too deeply"},
+      {"[1]", "the request is not a JSON object"},
+      {"{}", "the request names no `command`"},
+      {R"({"command": 7})", "the request names no `command`"},
+      {R"({"command": "explian"})", "there is no command `explian`"},
+      {R"({"command": "check"})", "`check` needs `pack`"},
+      {R"({"command": "test", "pack": []})", "`test` needs `pack`"},
+      {R"({"command": "test", "pack": [null]})", "`pack` must be a list of texts, not [null]"},
+      {R"({"command": "packs", "pack": "x"})", "`packs` takes no `pack`"},
+      {R"({"command": "packs", "format": "svg"})", "`packs` has no format `svg`"},
+      {R"({"command": "packs", "files": {"a": 1}})",
+       R"(`files` must be an object from each file's path to its text, not {"a":1})"},
+  };
+  for (const auto& [request, message] : cases) {
+    const Json reply = reply_to_text(request);
+    EXPECT_EQ(reply["ok"], false) << message;
+    EXPECT_EQ(reply["exit_code"], 2) << message;
+    EXPECT_EQ(first_message(reply), message);
+  }
+}
+
+TEST(JsonCall, RefusesTheWrongTypeForEveryOptionOfEveryCommand) {
+  for (const Command& command : commands()) {
+    for (const Option& option : command.options) {
+      const std::string name(option.name);
+      const Json reply = reply_to({{"command", command.name}, {name, Json::array({Json::object()})}});
+      EXPECT_EQ(reply["exit_code"], 2);
+      EXPECT_TRUE(first_message(reply).starts_with("`" + name + "` must be ")) << command.name << " " << name;
+    }
+  }
+}
+
+TEST(JsonCall, FollowsEachEditOfFilesInMemory) {
+  Json request{{"command", "eval"}, {"pack", "game"}, {"formula", "twice"}, {"who", "entity()"}};
+  request["files"]["./game/pack.stat"] = "use \"part.stat\"\nstat twice = 2 * base";
+  for (const int base : {3, 4, 3}) {
+    request["files"]["game/part.stat"] = "const base = " + std::to_string(base);
+    EXPECT_EQ(reply_to(request)["value"], 2 * base);
+  }
+  request["files"].erase("game/part.stat");
+  EXPECT_EQ(reply_to(request)["exit_code"], 1);
+}
+
+TEST(JsonCall, ReadsTheDiskOnlyThroughItsHost) {
+  Json request{{"command", "check"}, {"pack", "tests/acceptance/pitfalls.stat"}};
+  FolderLoader disk;
+  const ToolsHost host{&disk, {}};
+  EXPECT_EQ(reply_to(request, host)["exit_code"], 0);
+  EXPECT_EQ(reply_to(request)["exit_code"], 2);
+
+  request["pack"] = "mine.stat";
+  request["files"]["mine.stat"] = "use \"tests/acceptance/pitfalls.stat\"";
+  EXPECT_EQ(reply_to(request, host)["exit_code"], 1);
+}
+
+TEST(JsonCall, GivesTextOnlyWhenAFormatIsAskedFor) {
+  Json request{{"command", "eval"}, {"pack", "a.stat"}, {"files", {{"a.stat", ""}}}, {"formula", "0.1 + 0.2"}};
+  EXPECT_FALSE(reply_to(request).contains("text"));
+  request["format"] = "text";
+  const Json reply = reply_to(request);
+  EXPECT_EQ(reply["text"], "0.3\n");
+  EXPECT_EQ(reply["value"], 0.1 + 0.2);
+}
+
+TEST(JsonCall, ReportsProgressAndCanBeCancelled) {
+  const Json request{{"command", "test"},
+                     {"pack", "a.stat"},
+                     {"files", {{"a.stat", "test \"a\" { expect true }\ntest \"b\" { expect true }"}}}};
+  int reports = 0;
+  ToolsHost host;
+  host.progress.on_report = [&](std::string_view, double, double) { ++reports; };
+  host.progress.is_cancelled = [&] { return reports > 1; };
+  const Json reply = reply_to(request, host);
+  EXPECT_EQ(reply["passed"], 1);
+  EXPECT_EQ(reply["exit_code"], 1);
+  EXPECT_EQ(first_message(reply), "the tests were cancelled");
+}
+
+TEST(Session, ACopyHasTheSameNamesAndAWorldOfItsOwn) {
+  Problems problems;
+  const auto original = Session::open(load_text("input level = 1").pack, {.who = "entity(level = 5)"}, problems);
+  ASSERT_TRUE(original);
+  const auto twin = original->copy(problems);
+  const auto raise = original->compile("level += 1", "test", problems, SnippetRequest::Statements);
+  const auto level = original->compile("level", "test", problems);
+  ASSERT_TRUE(twin && raise && level);
+  Value value = 0;
+  EXPECT_TRUE(twin->evaluate(*raise, value, problems) && twin->evaluate(*level, value, problems));
+  EXPECT_EQ(value, 6);
+  EXPECT_TRUE(original->evaluate(*level, value, problems));
+  EXPECT_EQ(value, 5);
+}
+
+TEST(ParallelFor, VisitsEachIndexOnceAndStopsWhenTold) {
+  for (const unsigned threads : {1U, 3U}) {
+    const Progress progress{.threads = threads};
+    std::vector<std::atomic<int>> visits(1000);
+    EXPECT_TRUE(parallel_for(visits.size(), progress, "", [&](size_t index, unsigned worker) {
+      ++visits[index];
+      return worker < threads;
+    }));
+    for (const std::atomic<int>& count : visits) EXPECT_EQ(count, 1);
+    EXPECT_FALSE(parallel_for(visits.size(), progress, "", [](size_t index, unsigned) { return index != 10; }));
+  }
+}
+
+}  // namespace
+}  // namespace sw
