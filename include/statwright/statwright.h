@@ -304,7 +304,7 @@ SW_API sw_status sw_set_many(sw_world* world, const sw_entity* entities, size_t 
 SW_API sw_status sw_get_with(sw_world* world, sw_entity entity, sw_id member, const sw_arg* args, size_t count,
                              double* value);
 
-// The value before any step or modifier.
+// An input's stored value, before any step or modifier.
 SW_API sw_status sw_get_base(sw_world* world, sw_entity entity, sw_id member, double* value);
 
 // `high` is infinite for a pool with no top.

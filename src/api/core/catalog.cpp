@@ -1,0 +1,168 @@
+#include "api/core/catalog.h"
+
+#include "runtime/census.h"
+
+namespace sw::api {
+
+void Catalog::fill(const Pack& pack) {
+  rules_ = &pack.rules;
+  // An effect's parameters come first, so that their positions are the core's field ids.
+  add_effects();
+  add_entities();
+  add_calls();
+  add_values();
+  for (const Layer& layer : rules_->layers) add(SW_LAYER, layer);
+  for (const Revision& revision : pack.revisions) add(SW_REVISION, revision).about.value = truth(revision.applied);
+  for (const Variant& variant : pack.variants) add(SW_VARIANT, variant).about.value = truth(variant.applied);
+  stamp_fingerprint();
+}
+
+Catalog::Item& Catalog::add(sw_sort sort, const Named& named, sw_id owner) {
+  const sw_id own_id = id(sort, count(sort));
+  Item& added = items_[sort].emplace_back();
+  added.named = &named;
+  sw_declaration& about = added.about;
+  about.id = own_id;
+  about.owner = owner;
+  about.sort = sort;
+  about.name = lend(named.name);
+  about.label = lend(named.label.empty() ? titles_.emplace_back(named.title()) : named.label);
+  about.doc = lend(named.doc);
+  const Source* source = named.place.source;
+  about.file = source ? lend(source->name()) : empty_string;
+  about.line = source ? source->line_at(named.place.begin) : 0;
+  about.low = -infinity;
+  about.high = infinity;
+  return added;
+}
+
+void Catalog::set_type(Item& typed, const Domain& domain) const {
+  typed.type = domain.type;
+  sw_declaration& about = typed.about;
+  about.whole = domain.whole;
+  about.low = domain.low;
+  about.high = domain.high;
+  const auto is = [&](sw_type type, sw_sort of) {
+    about.type = type;
+    about.type_of = id(of, domain.type.of);
+  };
+  switch (domain.type.tag) {
+    case Type::Number: about.type = SW_TYPE_NUMBER; break;
+    case Type::Bool: about.type = SW_TYPE_BOOL; break;
+    case Type::Enum: is(SW_TYPE_ENUM, SW_ENUM); break;
+    case Type::Set: is(SW_TYPE_SET, SW_ENUM); break;
+    case Type::Entity: is(SW_TYPE_ENTITY, SW_KIND); break;
+    case Type::Instance: is(SW_TYPE_INSTANCE, SW_EFFECT); break;
+    default: about.type = SW_TYPE_NONE;
+  }
+}
+
+void Catalog::add_parameters(Item& owner, const std::vector<Parameter>& parameters) {
+  owner.first_part = count(SW_PARAMETER);
+  for (const Parameter& parameter : parameters) {
+    Item& added = add(SW_PARAMETER, parameter, owner.about.id);
+    added.position = owner.part_count++;
+    set_type(added, parameter.local->domain);
+  }
+}
+
+void Catalog::add_effects() {
+  for (const Field& field : rules_->fields) {
+    Item& added = add(SW_PARAMETER, field, id(SW_EFFECT, field.effect));
+    added.position = count(SW_PARAMETER) - 1;
+    set_type(added, field.domain);
+  }
+  stacks_.name = "stacks";
+  Item& stacks = add(SW_PARAMETER, stacks_);
+  stacks.position = stacks_field;
+  set_type(stacks, {number_type, true, 0, infinity});
+
+  for (const Effect& effect : rules_->effects) {
+    Item& added = add(SW_EFFECT, effect, effect.parents.empty() ? 0 : id(SW_EFFECT, effect.parents.front()));
+    added.about.is_abstract = effect.abstract;
+    added.about.type_of = id(SW_KIND, effect.bearer);
+    added.first_part = count(SW_PHASE);
+    for (const Phase& phase : effect.phases) add(SW_PHASE, phase, added.about.id).about.value = added.part_count++;
+  }
+}
+
+void Catalog::add_entities() {
+  for (const Kind& kind : rules_->kinds) add(SW_KIND, kind, id(SW_KIND, kind.parent));
+  for (const Preset& preset : rules_->presets) add(SW_PRESET, preset, id(SW_KIND, preset.creation->id));
+  for (const Member& member : rules_->members) {
+    Domain domain = rules_->definition(member.kind, count(SW_MEMBER)).domain;
+    domain.type = member.type;
+    Item& added = add(SW_MEMBER, member, id(SW_KIND, member.kind));
+    static_assert(static_cast<int>(Form::Input) + 1 == SW_INPUT && static_cast<int>(Form::Slot) + 1 == SW_SLOT);
+    added.about.form = static_cast<sw_form>(member.form) + 1;
+    added.display = member.display;
+    set_type(added, domain);
+    add_parameters(added, member.context);
+  }
+}
+
+void Catalog::add_calls() {
+  for (const Event& event : rules_->events) add_parameters(add(SW_EVENT, event), event.parameters);
+  for (const Action& action : rules_->actions) {
+    Item& added = add(SW_ACTION, action);
+    added.about.is_abstract = action.scenario;
+    set_type(added, {action.result});
+    add_parameters(added, action.parameters);
+  }
+  for (const Function& function : rules_->functions) {
+    Item& added = add(SW_FUNCTION, function);
+    set_type(added, {function.body->type});
+    add_parameters(added, function.parameters);
+  }
+}
+
+void Catalog::add_values() {
+  for (const Constant& constant : rules_->constants) {
+    Item& added = add(SW_CONSTANT, constant);
+    added.about.value = constant.value;
+    set_type(added, {constant.type});
+  }
+  for (const Enum& enumeration : rules_->enums) {
+    const Type type{Type::Enum, count(SW_ENUM)};
+    Item& owner = add(SW_ENUM, enumeration);
+    owner.first_part = count(SW_CONSTANT);
+    for (const Named& member : enumeration.members) {
+      Item& added = add(SW_CONSTANT, member, owner.about.id);
+      added.about.value = owner.part_count++;
+      set_type(added, {type});
+    }
+  }
+}
+
+void Catalog::stamp_fingerprint() {
+  Digest digest;
+  for (const std::vector<Item>& items : items_) {
+    for (const Item& named : items) {
+      digest.add(named.about.id);
+      digest.add(named.about.owner);
+      for (const char letter : named.named->name) digest.add(static_cast<unsigned char>(letter));
+    }
+  }
+  fingerprint_ = digest.finish() >> 40 << (sort_shift + 4);
+  for (std::vector<Item>& items : items_) {
+    for (Item& stamped : items) {
+      for (sw_id* public_id : {&stamped.about.id, &stamped.about.owner, &stamped.about.type_of}) {
+        if (*public_id) *public_id |= fingerprint_;
+      }
+    }
+  }
+}
+
+bool is_plain_value(const Rules& rules, Type type, double value) {
+  const auto whole_below = [value](double limit) { return value >= 0 && value < limit && value == std::floor(value); };
+  switch (type.tag) {
+    case Type::Number: return std::isfinite(value);
+    case Type::Bool: return whole_below(2);
+    case Type::Enum: return whole_below(static_cast<double>(rules.enums[type.of].members.size()));
+    case Type::Set:
+      return whole_below(type.of == no_id ? 1 : as_set(uint64_t{1} << rules.enums[type.of].members.size()));
+    default: return false;
+  }
+}
+
+}  // namespace sw::api

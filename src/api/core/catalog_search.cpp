@@ -1,0 +1,118 @@
+// Finding and listing in a Catalog.
+#include "api/core/catalog.h"
+#include "base/text.h"
+
+namespace sw::api {
+namespace {
+
+constexpr std::array<std::string_view, SW_VARIANT + 1> sort_phrases = {
+    "",           "a kind",  "a preset", "a member",   "an effect", "a parameter", "an event", "an action",
+    "a function", "a layer", "an enum",  "a constant", "a phase",   "a revision",  "a variant"};
+
+// The sort of an item's parts.
+sw_sort sort_of_parts(sw_sort owner) {
+  if (owner == SW_EFFECT) return SW_PHASE;
+  return owner == SW_ENUM ? SW_CONSTANT : SW_PARAMETER;
+}
+
+}  // namespace
+
+const Catalog::Item* Catalog::item(sw_id public_id) const {
+  const auto sort = static_cast<sw_sort>(public_id >> sort_shift & 15);
+  const Id position = sort <= last_sort ? index(sort, public_id) : no_id;
+  return position == no_id ? nullptr : &at(sort, position);
+}
+
+sw_id Catalog::find(sw_sort sort, sw_id owner, std::string_view name) const {
+  if (!rules_ || sort < 1 || sort > last_sort || name.empty()) return 0;
+  if (owner == 0) return find_in_pack(sort, name);
+  if (const Id kind = index(SW_KIND, owner); kind != no_id && sort == SW_MEMBER) return find_member(kind, name);
+  if (const Id effect = index(SW_EFFECT, owner); effect != no_id && sort == SW_PARAMETER) {
+    const Id field = rules_->find_field(effect, name);
+    return field == no_id && name == stacks_.name ? stacks_id() : id(SW_PARAMETER, field);
+  }
+  for (const sw_id candidate : list(sort, owner)) {
+    if (item(candidate)->named->answers_to(name)) return candidate;
+  }
+  return 0;
+}
+
+sw_id Catalog::find_in_pack(sw_sort sort, std::string_view name) const {
+  switch (sort) {
+    case SW_KIND: return id(sort, name == "world" ? world_kind : rules_->find(Sort::Kind, name));
+    case SW_PRESET: return id(sort, rules_->find(Sort::Preset, name));
+    case SW_EFFECT: return id(sort, rules_->find(Sort::Effect, name));
+    case SW_EVENT: return id(sort, rules_->find(Sort::Event, name));
+    case SW_ACTION: return id(sort, rules_->find(Sort::Action, name));
+    case SW_FUNCTION: return id(sort, rules_->find(Sort::Function, name));
+    case SW_LAYER: return id(sort, rules_->find(Sort::Layer, name));
+    case SW_ENUM: return id(sort, rules_->find(Sort::Enum, name));
+    case SW_CONSTANT: return id(sort, rules_->find(Sort::Constant, name));
+    case SW_MEMBER: {
+      if (const sw_id common = find_member(root_kind, name)) return common;
+      sw_id only = 0;
+      for (Id kind = 0; kind < count(SW_KIND); ++kind) {
+        const sw_id found = find_member(kind, name);
+        if (found && only && found != only) return 0;
+        if (found) only = found;
+      }
+      return only;
+    }
+    case SW_REVISION:
+    case SW_VARIANT:
+      for (const Item& change : items_[sort]) {
+        if (change.named->answers_to(name)) return change.about.id;
+      }
+      return 0;
+    default: return 0;
+  }
+}
+
+sw_id Catalog::find_member(Id kind, std::string_view name) const {
+  const Id member = rules_->find_member(kind, name);
+  return id(SW_MEMBER, member != no_id ? member : rules_->find_member(kind, name, true));
+}
+
+std::vector<sw_id> Catalog::list(sw_sort sort, sw_id owner) const {
+  std::vector<sw_id> ids;
+  if (!rules_ || sort < 1 || sort > last_sort) return ids;
+  const auto take = [&](size_t first, size_t size) {
+    for (size_t i = first; i < first + size; ++i) ids.push_back(id(sort, static_cast<Id>(i)));
+  };
+  const Id kind = index(SW_KIND, owner);
+  const Id effect = index(SW_EFFECT, owner);
+  if (owner == 0) {
+    take(0, sort == SW_CONSTANT ? rules_->constants.size() : count(sort));
+  } else if (kind != no_id && sort == SW_KIND) {
+    take(kind, rules_->kinds[kind].last_descendant - kind + 1);
+  } else if (kind != no_id && sort == SW_PRESET) {
+    for (Id preset = 0; preset < count(sort); ++preset) {
+      if (rules_->is_a(rules_->presets[preset].creation->id, kind)) take(preset, 1);
+    }
+  } else if (kind != no_id && sort == SW_MEMBER) {
+    for (const Definition* definition : rules_->kinds[kind].definitions) take(definition->member, 1);
+  } else if (effect != no_id && sort == SW_EFFECT) {
+    for (const Id relative : rules_->family_members(effect)) take(relative, 1);
+  } else if (effect != no_id && sort == SW_PARAMETER) {
+    for (const Id field : rules_->effects[effect].parameters) take(field, 1);
+  } else if (const Item* whole = item(owner); whole && sort == sort_of_parts(whole->about.sort)) {
+    take(whole->first_part, whole->part_count);
+  }
+  return ids;
+}
+
+Diagnostic Catalog::misuse(sw_id public_id, std::string_view wanted) const {
+  if (const Item* known = item(public_id)) {
+    const Item* owner = known->about.sort == SW_PARAMETER ? item(known->about.owner) : nullptr;
+    return complaint(join(quote(known->named->name), " is ", sort_phrases[known->about.sort],
+                          owner ? join(" of ", quote(owner->named->name)) : "", ", but the call needs ", wanted));
+  }
+  if (public_id == 0) {
+    return complaint(join("the call needs ", wanted, ", but the id is 0"),
+                     "a look-up gives 0 for a name that the rules do not declare, or that several kinds do");
+  }
+  return complaint(join("the call needs ", wanted, ", but the id is not one of these rules"),
+                   "look ids up again after a reload");
+}
+
+}  // namespace sw::api

@@ -1,0 +1,58 @@
+// Reads files as sw_load_options says: from the host's callback or from disk.
+#pragma once
+
+#include "api/core/boundary.h"
+#include "load/loader.h"
+
+namespace sw::api {
+
+class HostFiles : public Loader {
+ public:
+  explicit HostFiles(const sw_load_options& options) : options_(options), disk_(folders(options)) {}
+
+  bool read(const FileRequest& request, std::string& bytes, std::string& problem) override {
+    if (!read_anywhere(request, bytes, problem)) return false;
+    paths_.push_back(place_of(request));
+    return true;
+  }
+
+  // Of all that was read.
+  [[nodiscard]] const std::vector<std::string>& paths() const { return paths_; }
+
+ private:
+  static std::vector<std::string> folders(const sw_load_options& options) {
+    std::vector<std::string> roots;
+    for (const sw_string& folder : std::span(options.folders, options.folder_count)) roots.emplace_back(view(folder));
+    return roots;
+  }
+
+  bool read_anywhere(const FileRequest& request, std::string& bytes, std::string& problem) {
+    if (!options_.read) return disk_.read(request, bytes, problem);
+    sw_string answer{};
+    const bool found = options_.read(options_.user, lend(request.path), request.bundled, &answer);
+    (found ? bytes : problem) = view(answer);
+    if (!found && problem.empty()) problem = "the host has no such file";
+    return found;
+  }
+
+  // A pack that was named lies in the first folder that has it.
+  [[nodiscard]] std::string place_of(const FileRequest& request) const {
+    if (options_.read || !request.bundled) return request.path;
+    for (const std::string& folder : folders(options_)) {
+      std::string bytes;
+      std::string problem;
+      if (FolderLoader({folder}).read(request, bytes, problem)) return folder + "/" + request.path;
+    }
+    return request.path;
+  }
+
+  sw_load_options options_;
+  FolderLoader disk_;
+  std::vector<std::string> paths_;
+};
+
+inline bool read_load_options(const sw_load_options* given, sw_load_options& out) {
+  return read_options(given, out) && (out.folders || out.folder_count == 0);
+}
+
+}  // namespace sw::api

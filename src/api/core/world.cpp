@@ -1,0 +1,165 @@
+// A world's life, its errors and arguments, its clock, and batches and previews.
+#include "api/core/host_world.h"
+#include "base/text.h"
+
+namespace sw::api {
+namespace {
+
+constexpr uint32_t optional_notices = SW_NOTICE_STARTED | SW_NOTICE_ENDED | SW_NOTICE_EVENT | SW_NOTICE_CREATED |
+                                      SW_NOTICE_DESTROYED | SW_NOTICE_RENEWED | SW_NOTICE_PHASE;
+
+WorldOptions core_options(const sw_world_options& given, const Allocator& allocator) {
+  WorldOptions options;
+  options.seed = given.seed;
+  options.allocator = allocator;
+  options.notices |= given.notices & optional_notices;
+  if (given.notice_capacity) options.notice_capacity = given.notice_capacity;
+  if (given.statement_budget) options.statement_budget = given.statement_budget;
+  if (given.firing_limit) options.firing_limit = given.firing_limit;
+  return options;
+}
+
+sw_status perform(sw_world* world, Status (World::*operation)()) {
+  SW_CHECK(usable(world));
+  return world->finish((*world->core.*operation)());
+}
+
+}  // namespace
+}  // namespace sw::api
+
+sw_world::~sw_world() {
+  function_calls.clear();
+  core.reset();
+  sw_rules_release(rules);
+}
+
+void sw_world::adopt(const sw_rules* adopted) {
+  function_calls.clear();
+  sw_rules_release(std::exchange(rules, sw_rules_retain(adopted)));
+  first_member = catalog().id(SW_MEMBER, 0);
+  member_count = catalog().count(SW_MEMBER);
+}
+
+sw_status sw_world::fail(sw_status status, sw::Diagnostic why) {
+  error.set(status, std::move(why));
+  return status;
+}
+
+sw_status sw_world::fail_as_core(sw::Status status) {
+  switch (status) {
+    case sw::Status::Refused: return fail(SW_REFUSED, core->error());
+    case sw::Status::Stale: return fail(SW_STALE, core->error());
+    case sw::Status::Budget: return fail(SW_BUDGET, core->error());
+    case sw::Status::Memory: return fail_for_memory();
+    case sw::Status::Invalid: return fail(SW_INVALID, core->error());
+    case sw::Status::BadSave: return fail(SW_BAD_SAVE, core->error());
+    case sw::Status::Unfinished: return fail(SW_UNFINISHED, core->error());
+    default: return fail(SW_FAULT, core->error());
+  }
+}
+
+sw_status sw_world::fail_for_id(sw_id id, std::string_view wanted) {
+  return fail(SW_INVALID, catalog().misuse(id, wanted));
+}
+
+sw_status sw_world::fail_for_null(std::string_view what) {
+  return fail(SW_INVALID, sw::api::complaint(sw::join("the pointer to ", what, " is null")));
+}
+
+sw_status sw_world::fail_for_memory() { return fail(SW_MEMORY, sw::api::complaint("out of memory")); }
+
+sw_status sw_world::fail_for_rules(const sw_rules* broken) {
+  if (!broken) return fail_for_null("the rules");
+  error.set(SW_BAD_RULES, broken->first_error, broken->report);
+  return SW_BAD_RULES;
+}
+
+sw_status sw_world::to_reference(const sw::api::Catalog::Item& target, double& value) {
+  if (value >= 0 && value <= static_cast<double>(SW_ANY) && value == std::floor(value)) {
+    value = sw::from_handle(static_cast<sw::Handle>(value));
+    return SW_OK;
+  }
+  const char* const problem = target.type.is_reference() ? " is not a handle" : " is not a number";
+  return fail(SW_INVALID, sw::api::complaint(sw::join("the value for ", sw::quote(target.named->name), problem)));
+}
+
+sw_status sw_world::convert_arguments(sw_id owner, const sw_arg* args, size_t count) {
+  if (!args) return fail_for_null("the arguments");
+  if (!arguments.resize(count)) return fail_for_memory();
+  const sw::api::Catalog::Item& whose = *catalog().item(owner);
+  const bool creating = whose.about.sort == SW_KIND || whose.about.sort == SW_PRESET;
+  const sw_sort sort = creating ? SW_MEMBER : SW_PARAMETER;
+
+  // An effect takes fields and `stacks`, which come first; the core checks that they are its own.
+  const bool applying = whose.about.sort == SW_EFFECT;
+  const size_t first = creating || applying ? 0 : whose.first_part;
+  const size_t size = creating ? member_count : applying ? core->rules().fields.size() + 1 : whose.part_count;
+
+  for (size_t i = 0; i < count; ++i) {
+    const sw::Id index = catalog().index(sort, args[i].id);
+    if (index == sw::no_id || index - first >= size) {
+      return fail_for_id(args[i].id,
+                         sw::join(creating ? "a member of " : "a parameter of ", sw::quote(whose.named->name)));
+    }
+    const sw::api::Catalog::Item& target = catalog().at(sort, index);
+    arguments[i] = {creating ? index : target.position, args[i].value};
+    SW_CHECK(to_core(target, arguments[i].value));
+  }
+  return SW_OK;
+}
+
+sw_world* sw_world_new(const sw_rules* rules, const sw_world_options* options) {
+  sw_world_options given;
+  const bool understood = sw::api::read_options(options, given);
+  auto* world = new sw_world({given.reallocate, given.user});
+  if (!understood) {
+    world->fail(SW_INVALID, sw::api::complaint(sw::api::bad_options));
+  } else if (!rules || !rules->pack) {
+    world->fail_for_rules(rules);
+  } else {
+    sw::Diagnostic why;
+    world->core = sw::World::make(rules->pack, sw::api::core_options(given, world->allocator), &why);
+    if (world->core) {
+      world->adopt(rules);
+    } else if (why.message.starts_with("out of memory") || why.location.line == 0) {
+      world->fail_for_memory();
+    } else {
+      world->fail(SW_FAULT, std::move(why));
+    }
+  }
+  return world;
+}
+
+void sw_world_free(sw_world* world) { delete world; }
+
+const sw_rules* sw_world_rules(const sw_world* world) { return world ? world->rules : nullptr; }
+
+const sw_diagnostic* sw_error(sw_world* world) {
+  static constexpr char message[] = "the pointer to the world is null";
+  static constexpr sw_string text{message, sizeof message - 1};
+  static constexpr sw_diagnostic no_world{.status = SW_INVALID,
+                                          .file = sw::api::empty_string,
+                                          .message = text,
+                                          .hint = sw::api::empty_string,
+                                          .text = text};
+  if (!world) return &no_world;
+  return world->error.status() == SW_OK ? nullptr : &world->error.lend();
+}
+
+sw_status sw_advance(sw_world* world, sw_ticks ticks) {
+  SW_CHECK(sw::api::usable(world));
+  return world->finish(world->core->advance(ticks));
+}
+
+sw_ticks sw_now(const sw_world* world) { return sw::api::usable(world) == SW_OK ? world->core->now() : 0; }
+
+sw_status sw_reseed(sw_world* world, uint64_t seed) {
+  SW_CHECK(sw::api::usable(world));
+  return world->finish(world->core->reseed(seed));
+}
+
+sw_status sw_begin_batch(sw_world* world) { return sw::api::perform(world, &sw::World::begin_batch); }
+sw_status sw_end_batch(sw_world* world) { return sw::api::perform(world, &sw::World::end_batch); }
+sw_status sw_cancel_batch(sw_world* world) { return sw::api::perform(world, &sw::World::cancel_batch); }
+sw_status sw_begin_preview(sw_world* world) { return sw::api::perform(world, &sw::World::begin_preview); }
+sw_status sw_end_preview(sw_world* world) { return sw::api::perform(world, &sw::World::end_preview); }
