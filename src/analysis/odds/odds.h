@@ -1,27 +1,21 @@
-// The chance of every way that a formula can turn out, by following each draw or by playing it many times.
+// The chance of every way that a formula can turn out.
 #pragma once
 
-#include <functional>
 #include <vector>
 
+#include "analysis/progress.h"
 #include "runtime/machine.h"
 
 namespace sw {
 
-struct OddsProgress {
-  uint64_t done = 0;   // States, or trials.
-  uint64_t total = 0;  // Trials; 0 while following states, whose number is not known beforehand.
-};
-
 struct OddsOptions {
   static constexpr uint64_t default_states = 2'000'000;
+  static constexpr uint64_t most_states = 200'000'000;
+  static constexpr uint64_t most_trials = 10'000'000'000;
 
   uint64_t max_states = default_states;
-  unsigned threads = 0;  // For trials. 0 uses every core; the answer is the same for any number.
-  uint64_t seed = 0;     // For trials.
-
-  // Called now and then on the asking thread. Returning false cancels the question.
-  std::function<bool(const OddsProgress&)> progress;
+  uint64_t seed = 0;  // For trials.
+  Progress progress;
 };
 
 struct Odds {
@@ -40,26 +34,18 @@ struct Odds {
     double probability = 0;
   };
 
-  std::vector<Outcome> outcomes;  // By rising value. A reference counts as 1 if it exists, or else 0.
+  std::vector<Outcome> outcomes;  // By rising value. A reference counts as 1 if it exists, or else as 0.
   std::vector<Mishap> mishaps;    // The likeliest first.
   double never_ends = 0;
   double unresolved = 0;
   uint64_t states = 0;
   uint64_t trials = 0;  // 0 if every outcome was followed.
+
+  // Why there is no plain answer: each mishap, and never ending, with the chance of it. Empty if there is one.
+  [[nodiscard]] std::vector<Mishap> objections() const;
 };
 
-// Answers `odds()` and `mean()` for a machine whose `explorer` points to it.
-class OddsExplorer : public Explorer {
- public:
-  explicit OddsExplorer(OddsOptions options_in = {}) : options(std::move(options_in)) {}
-
-  Status mean(Machine& start, uint64_t trials, double& result) override;
-
-  // `start` is about to evaluate the formula, and its state is left as it was. Fails, with start.failure saying why,
-  // only if the question outgrows its budget or is cancelled.
-  Status distribution(Machine& start, uint64_t trials, Odds& odds);
-
-  OddsOptions options;
-};
+// A probability in a sentence, never rounded to 0% or 100%: "66.08%", "99.9999%", "2.1e-09%".
+std::string format_chance(double probability);
 
 }  // namespace sw

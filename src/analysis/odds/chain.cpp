@@ -1,0 +1,140 @@
+#include "analysis/odds/chain.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/odds/cycle.h"
+
+namespace sw {
+namespace {
+
+// The strongly connected components that waiting probability can reach, by Tarjan's method without recursion.
+class Components {
+ public:
+  Components(const Chain& chain, std::span<const double> waiting) : chain_(chain), low_(chain.states(), unseen) {
+    for (Id state = 0; state < chain.states(); ++state) {
+      if (waiting[state] > 0 && low_[state] == unseen && chain.is_open(state)) search(state);
+    }
+  }
+
+  // Each comes before those that it leads to.
+  template <typename Visit>
+  void for_each(Visit visit) const {
+    for (size_t i = starts_.size() - 1; i > 0; --i) {
+      visit(std::span(members_).subspan(starts_[i - 1], starts_[i] - starts_[i - 1]));
+    }
+  }
+
+ private:
+  static constexpr uint32_t unseen = 0;
+  static constexpr uint32_t finished = no_id;
+
+  struct Call {
+    Id state;
+    uint32_t edge;
+    uint32_t position;  // On the stack, counted from 1.
+  };
+
+  void enter(Id state) {
+    stack_.push_back(state);
+    low_[state] = static_cast<uint32_t>(stack_.size());
+    calls_.push_back({state, chain_.edges(state).first, low_[state]});
+  }
+
+  void search(Id root) {
+    enter(root);
+    while (!calls_.empty()) {
+      Call& call = calls_.back();
+      const uint32_t end = chain_.edges(call.state).end;
+      for (; call.edge < end; ++call.edge) {
+        const Id next = chain_.target(call.edge);
+        if (next & Chain::ending_bit) continue;
+        if (low_[next] == unseen) {
+          if (chain_.is_open(next)) break;
+          low_[next] = finished;
+        }
+        low_[call.state] = std::min(low_[call.state], low_[next]);
+      }
+      if (call.edge < end) {
+        enter(chain_.target(call.edge));
+        continue;
+      }
+      if (low_[call.state] == call.position) close(call.position - 1);
+      calls_.pop_back();
+    }
+  }
+
+  void close(size_t first) {
+    for (size_t i = first; i < stack_.size(); ++i) {
+      low_[stack_[i]] = finished;
+      members_.push_back(stack_[i]);
+    }
+    stack_.resize(first);
+    starts_.push_back(static_cast<uint32_t>(members_.size()));
+  }
+
+  const Chain& chain_;
+  std::vector<uint32_t> low_;
+  std::vector<Id> stack_;
+  std::vector<Call> calls_;
+  std::vector<Id> members_;
+  std::vector<uint32_t> starts_{0};
+};
+
+}  // namespace
+
+Id Chain::add_state() {
+  edges_.emplace_back();
+  return static_cast<Id>(edges_.size() - 1);
+}
+
+bool Chain::open(Id state, std::span<const double> chances) {
+  if (!chances_.make_room(chances.size()) || !targets_.make_room(chances.size())) return false;
+  edges_[state].first = targets_.size();
+  for (const double chance : chances) {
+    chances_.push_reserved(chance);
+    targets_.push_reserved(no_id);
+  }
+  edges_[state].end = targets_.size();
+  return true;
+}
+
+void Flow::advance(const Chain& chain, size_t endings, double& effort) {
+  waiting.resize(chain.states());
+  visits.resize(chain.states());
+  ended.resize(endings);
+  std::vector<Id> position(chain.states(), no_id);  // Within the component at hand.
+  Cycle cycle;
+
+  const auto inside = [&](Id target) { return !(target & Chain::ending_bit) && position[target] != no_id; };
+
+  Components(chain, waiting).for_each([&](std::span<const Id> members) {
+    for (size_t i = 0; i < members.size(); ++i) position[members[i]] = static_cast<Id>(i);
+    cycle.clear();
+    for (const Id state : members) {
+      double leaving = 0;
+      for (auto [edge, end] = chain.edges(state); edge < end; ++edge) {
+        if (inside(chain.target(edge))) {
+          cycle.add_link(position[chain.target(edge)], chain.chance(edge));
+        } else {
+          leaving += chain.chance(edge);
+        }
+      }
+      cycle.end_state(std::exchange(waiting[state], 0), leaving);
+    }
+    (cycle.has_exit() ? lost : trapped) += cycle.solve(effort);
+
+    for (size_t i = 0; i < members.size(); ++i) {
+      const double passes = cycle.visits()[i];
+      visits[members[i]] += passes;
+      for (auto [edge, end] = chain.edges(members[i]); edge < end; ++edge) {
+        const Id next = chain.target(edge);
+        if (next == no_id || inside(next)) continue;
+        (next & Chain::ending_bit ? ended[next ^ Chain::ending_bit] : waiting[next]) += passes * chain.chance(edge);
+      }
+    }
+    for (const Id state : members) position[state] = no_id;
+  });
+}
+
+}  // namespace sw

@@ -1,0 +1,53 @@
+// States and the chances of going from one to the next: a Markov chain, and the probability that flows through it.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/memory.h"
+
+namespace sw {
+
+class Chain {
+ public:
+  // A target is a state's number, or an ending's with this bit set, or no_id for an edge that cannot be taken.
+  static constexpr Id ending_bit = 1U << 31;
+
+  struct Edges {
+    uint32_t first = 0;
+    uint32_t end = 0;
+  };
+
+  Id add_state();
+
+  // Gives a state its edges, whose targets are set afterwards. False if memory ran out.
+  [[nodiscard]] bool open(Id state, std::span<const double> chances);
+
+  [[nodiscard]] size_t states() const { return edges_.size(); }
+  [[nodiscard]] size_t transitions() const { return targets_.size(); }
+  [[nodiscard]] bool is_open(Id state) const { return edges_[state].end != 0; }
+  [[nodiscard]] Edges edges(Id state) const { return edges_[state]; }
+  [[nodiscard]] double chance(uint32_t edge) const { return chances_[edge]; }
+  [[nodiscard]] Id target(uint32_t edge) const { return targets_[edge]; }
+  void set_target(uint32_t edge, Id target) { targets_[edge] = target; }
+
+ private:
+  std::vector<Edges> edges_;
+  Buffer<double> chances_{Allocator{}};
+  Buffer<Id> targets_{Allocator{}};
+};
+
+// Where the probability is. It starts in state 0.
+struct Flow {
+  // Moves all that is waiting until it has ended, is trapped, or waits at a state that is not open yet. The chain may
+  // grow between calls. `effort` is the arithmetic that large cycles may still take.
+  void advance(const Chain& chain, size_t endings, double& effort);
+
+  std::vector<double> waiting{1};
+  std::vector<double> visits;  // How often each state has been passed, on average.
+  std::vector<double> ended;
+  double trapped = 0;  // In cycles with no way out.
+  double lost = 0;     // In cycles that could not be solved.
+};
+
+}  // namespace sw

@@ -1,0 +1,78 @@
+// The points in the code where a machine stops, and what of its thread still matters there.
+#pragma once
+
+#include <array>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/machine.h"
+
+namespace sw {
+
+// Keeping states at a statement pays only if many paths meet there, which is rare while a drawn number is still held
+// in a variable. So a statement where few states repeat is passed over, for longer each time.
+class MergeRecord {
+ public:
+  bool resting() {
+    if (rest_ == 0) return false;
+    --rest_;
+    return true;
+  }
+
+  void note(bool repeated) {
+    repeats_ += repeated;
+    if (++looks_ < window) return;
+    last_rest_ = 3 * repeats_ >= 2 * window ? 0 : std::max(window, 4 * last_rest_);
+    rest_ = last_rest_;
+    looks_ = repeats_ = 0;
+  }
+
+ private:
+  static constexpr uint64_t window = 512;
+
+  uint64_t looks_ = 0;
+  uint64_t repeats_ = 0;
+  uint64_t rest_ = 0;
+  uint64_t last_rest_ = 0;
+};
+
+struct Site {
+  std::vector<Register> live;
+  bool lone_draw = false;  // A draw that only arithmetic follows, until its statement acts.
+  MergeRecord merges;
+};
+
+class Sites {
+ public:
+  Site& at(const Frame& frame) {
+    Recent& recent = recent_[reinterpret_cast<uintptr_t>(frame.next) / sizeof(Instruction) % recent_.size()];
+    if (recent.next != frame.next) recent = {frame.next, &look_up(frame)};
+    return *recent.site;
+  }
+
+  // Visits, for each frame, the frame and then each value of it that can still be read.
+  template <typename VisitFrame, typename VisitValue>
+  void for_each_live(const Thread& thread, VisitFrame visit_frame, VisitValue visit_value) {
+    for (const Frame* frame = thread.frames.begin(); frame != thread.frames.end(); ++frame) {
+      visit_frame(*frame);
+      const uint32_t awaited = frame + 1 == thread.frames.end() ? no_id : frame[1].result;
+      for (const Register r : at(*frame).live) {
+        if (frame->base + r != awaited) visit_value(thread.registers[frame->base + r]);
+      }
+      for (uint32_t r = frame->top() - frame->listed; r < frame->top(); ++r) visit_value(thread.registers[r]);
+    }
+  }
+
+ private:
+  struct Recent {
+    const Instruction* next = nullptr;
+    Site* site = nullptr;
+  };
+
+  Site& look_up(const Frame& frame);
+
+  std::array<Recent, 256> recent_{};
+  std::unordered_map<const Instruction*, Site> sites_;
+};
+
+}  // namespace sw

@@ -1,0 +1,38 @@
+// Reading register code without running it.
+#pragma once
+
+#include <vector>
+
+#include "compile/program.h"
+
+namespace sw {
+
+// The instructions before Statement only compute, read and draw.
+inline bool is_pure(Opcode opcode) { return opcode < Opcode::Statement; }
+
+inline bool has_operand(const Instruction& instruction, char letter) {
+  return operands_of(instruction.opcode).find(letter) != std::string_view::npos;
+}
+
+// Visits once each instruction that can follow `from`, and goes past those for which `visit` gives true.
+template <typename Visit>
+void walk_code(const Chunk& chunk, const Instruction* from, Visit visit) {
+  std::vector<bool> seen(chunk.code.size());
+  std::vector<size_t> branches{static_cast<size_t>(from - chunk.code.data())};
+  while (!branches.empty()) {
+    size_t at = branches.back();
+    branches.pop_back();
+    for (; at < seen.size() && !seen[at]; ++at) {
+      seen[at] = true;
+      const Instruction& instruction = chunk.code[at];
+      if (!visit(instruction)) break;
+      if (has_operand(instruction, 'J')) branches.push_back(instruction.x);
+      if (has_operand(instruction, 'S')) break;
+    }
+  }
+}
+
+// The registers that may be read, from `from` on, before they are written.
+std::vector<Register> live_registers(const Chunk& chunk, const Instruction* from);
+
+}  // namespace sw
