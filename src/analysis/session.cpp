@@ -65,12 +65,7 @@ std::unique_ptr<Session> Session::open(std::shared_ptr<const Pack> pack, const S
                                        const Progress& progress) {
   std::unique_ptr<Session> session = make(std::move(pack), setup.world, problems);
   if (!session) return nullptr;
-  session->explorer_.options.threads = progress.threads;
-  session->explorer_.options.progress = [progress](const OddsProgress& odds) {
-    progress.report(odds.total == 0 ? "states" : "trials", static_cast<double>(odds.done),
-                    static_cast<double>(odds.total));
-    return !progress.cancelled();
-  };
+  session->explorer_.options.progress = progress;
 
   std::vector<Task> tasks;
   for (const std::string& step : setup.steps) {
@@ -98,8 +93,7 @@ std::unique_ptr<Session> Session::copy(Problems& problems) {
   std::unique_ptr<Session> twin = make(world_->shared_pack(), options_, problems);
   if (!twin || !twin->check(twin->world_->restore(snapshot), problems)) return nullptr;
   twin->explorer_.options = explorer_.options;
-  twin->explorer_.options.threads = 1;
-  twin->explorer_.options.progress = nullptr;
+  twin->explorer_.options.progress = {.threads = 1};
   twin->title_ = title_;
   twin->variables_ = variables_;
   twin->values_ = values_;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/odds/odds.h"
+#include "analysis/odds/explorer.h"
 #include "analysis/problems.h"
 #include "analysis/progress.h"
 #include "load/snippet.h"

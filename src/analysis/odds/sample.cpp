@@ -105,7 +105,11 @@ Status sample(Machine& start, uint64_t trials, const OddsOptions& options, Odds&
     if (!player->copy_world()) return start.out_of_memory();
   }
 
-  const bool finished = parallel_for(batches, options.progress, "trials", [&](size_t index, unsigned worker) {
+  Progress progress = options.progress;
+  progress.on_report = [&](std::string_view doing, double done, double total) {
+    options.progress.report(doing, std::floor(done / total * static_cast<double>(trials)), static_cast<double>(trials));
+  };
+  const bool finished = parallel_for(batches, progress, "trials", [&](size_t index, unsigned worker) {
     Player& player = *players[worker];
     for (uint64_t trial = index * batch; trial < std::min(trials, (index + 1) * batch); ++trial) {
       if (!player.play(trial)) return false;

@@ -12,6 +12,7 @@ Command eval_command();
 Command show_command();
 Command explain_command();
 Command run_command();
+Command odds_command();
 Command table_command();
 Command diff_command();
 Command history_command();
@@ -28,6 +29,7 @@ std::span<const Command> commands() {
       show_command(),     //
       explain_command(),  //
       run_command(),      //
+      odds_command(),     // Balancing.
       table_command(),    // Reports.
       diff_command(),     //
       history_command(),  //

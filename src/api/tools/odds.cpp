@@ -21,9 +21,8 @@ void run_odds(Call& call) {
   const std::shared_ptr<Snippet> snippet = session->compile(formula, "formula", call.problems);
   if (!snippet) return;
 
-  OddsExplorer explorer({.max_states = call.count("max-states", OddsOptions::default_states),
-                         .seed = call.count("seed"),
-                         .progress = call.progress});
+  OddsExplorer& explorer = session->explorer();
+  explorer.options.max_states = call.count("max-states", OddsOptions::default_states);
   Odds odds;
   const Status status = explorer.distribution(session->world().machine, *snippet->entry, session->values(), call.count("trials"), odds);
   if (!session->check(status, call.problems)) return;

@@ -1,0 +1,78 @@
+// Exact odds against plain Python that was written for the one question.
+#include <algorithm>
+#include <ctime>
+#include <memory>
+
+#include "analysis/pack_files.h"
+#include "analysis/session.h"
+#include "harness.h"
+#include "heap.h"
+
+namespace bench {
+namespace {
+
+// Nothing is remembered from one answer to the next.
+class OddsBench {
+ public:
+  explicit OddsBench(const std::string& formula) {
+    sw::FolderLoader disk;
+    const auto pack = sw::PackFiles(&disk).open("tests/acceptance/odds.stat", problems_);
+    if (pack) session_ = sw::Session::open(pack, {}, problems_);
+    if (session_) snippet_ = session_->compile(formula, "formula", problems_);
+    if (!snippet_) fail(sw::render(problems_.list().back()));
+  }
+
+  double answer() {
+    sw::Value result = 0;
+    if (!session_->evaluate(*snippet_, result, problems_)) fail(sw::render(problems_.list().back()));
+    return result;
+  }
+
+  sw::Progress& progress() { return session_->explorer().options.progress; }
+
+ private:
+  sw::Problems problems_;
+  std::unique_ptr<sw::Session> session_;
+  std::shared_ptr<sw::Snippet> snippet_;
+};
+
+void add_question(const std::string& row, const std::string& formula) {
+  add_timing(row + "/engine", 1, [formula] {
+    const auto question = std::make_shared<OddsBench>(formula);
+    return Contestant{[question] { question->answer(); }, [question] { return std::vector{question->answer()}; }};
+  });
+  add_script(row + "/python", 1, "python3 bench/python/odds.py " + row);
+}
+
+struct FightCost {
+  double seconds = 0;
+  double mebibytes = 0;
+};
+
+const FightCost& late_fight() {
+  static const FightCost cost = [] {
+    OddsBench question("odds(duel(hero(level = 20, strength = 18) with [greatsword, plate_armor], golem))");
+    double most_bytes = 0;
+    question.progress().on_report = [&](std::string_view, double, double) { most_bytes = std::max(most_bytes, heap_bytes()); };
+    const std::clock_t start = std::clock();
+    question.answer();
+    return FightCost{static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC, most_bytes / 0x1p20};
+  }();
+  return cost;
+}
+
+void declare() {
+  add_question("dice_duel", "odds(dice_duel())");
+  add_target({"Odds of a dice duel: times as fast as Python", "dice_duel/python", "dice_duel/engine", Target::AtLeast, 1, 10});
+  add_question("hundred_dice", "odds(100d6 == 350)");
+  add_target({"Odds of 100d6: times as fast as Python", "hundred_dice/python", "hundred_dice/engine", Target::AtLeast, 50});
+  add_count("late_fight/seconds", [] { return late_fight().seconds; });
+  add_target({"Odds of a late fight: CPU seconds", "late_fight/seconds", "", Target::AtMost});
+  add_count("late_fight/memory", [] { return late_fight().mebibytes; });
+  add_target({"Odds of a late fight: MiB", "late_fight/memory", "", Target::AtMost, 1024});
+}
+
+const Rows rows(declare);
+
+}  // namespace
+}  // namespace bench

@@ -1,0 +1,234 @@
+// Exact odds against playing every path, die by die, with no merging and no memory.
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <random>
+
+#include "base/text.h"
+#include "odds_support.h"
+
+namespace sw {
+namespace {
+
+// Gives each sequence of choices in turn, like an odometer.
+class EveryPath : public Chooser {
+ public:
+  bool choose(const Draw& draw, double& outcome) override {
+    if (draw.kind == DrawKind::Chance) {
+      outcome = turn({1 - draw.probability, draw.probability});
+    } else if (draw.kind == DrawKind::Pick) {
+      outcome = turn({draw.weights.begin(), draw.weights.end()});
+    } else if (draw.kind == DrawKind::Uniform) {
+      outcome = static_cast<double>(draw.low) + evenly(draw.high - draw.low + 1);
+    } else if (draw.kind == DrawKind::Triangular) {
+      outcome = static_cast<double>(draw.low) + turn(slices_of_a_triangle(draw.high - draw.low + 1));
+    } else {
+      std::vector<double> faces(static_cast<size_t>(draw.count));
+      for (double& face : faces) face = 1 + evenly(draw.high);
+      std::ranges::sort(faces);
+      if (draw.kind == DrawKind::KeepHighest) std::ranges::reverse(faces);
+      outcome = std::accumulate(faces.begin(), faces.begin() + draw.keep, 0.0);
+    }
+    return true;
+  }
+
+  bool next() {
+    while (!wheels_.empty() && ++wheels_.back().position == wheels_.back().size) wheels_.pop_back();
+    used_ = 0;
+    chance = 1;
+    return !wheels_.empty();
+  }
+
+  double chance = 1;
+
+ private:
+  struct Wheel {
+    size_t position;
+    size_t size;
+  };
+
+  // The mean of two continuous numbers lies below x with the chance 2x², up to the middle.
+  static std::vector<double> slices_of_a_triangle(int64_t count) {
+    const auto below = [&](int64_t i) {
+      const double x = static_cast<double>(i) / static_cast<double>(count);
+      return x <= 0.5 ? 2 * x * x : 1 - 2 * (1 - x) * (1 - x);
+    };
+    std::vector<double> slices(static_cast<size_t>(count));
+    for (int64_t i = 0; i < count; ++i) slices[static_cast<size_t>(i)] = below(i + 1) - below(i);
+    return slices;
+  }
+
+  double evenly(int64_t count) { return turn(std::vector<double>(static_cast<size_t>(count), 1)); }
+
+  double turn(const std::vector<double>& weights) {
+    if (used_ == wheels_.size()) wheels_.push_back({0, weights.size()});
+    const size_t position = wheels_[used_++].position;
+    chance *= weights[position] / std::accumulate(weights.begin(), weights.end(), 0.0);
+    return static_cast<double>(position);
+  }
+
+  std::vector<Wheel> wheels_;
+  size_t used_ = 0;
+};
+
+// Faults and refusals are counted under these values.
+double value_for(Status status) { return status == Status::Refused ? -1e300 : -2e300; }
+
+// Empty if there are too many paths.
+std::map<double, double> play_every_path(const OddsQuestion& question, size_t most_paths) {
+  World& world = question.session->world();
+  EveryPath path;
+  world.machine.chooser = &path;
+  std::map<double, double> chances;
+  for (size_t count = 0; count < most_paths; ++count) {
+    const Bookmark before = world.state.open();
+    Value value = 0;
+    const Status status = world.run(*question.snippet->entry, {}, value);
+    world.state.roll_back(before);
+    if (path.chance > 0) chances[status == Status::Ok ? value : value_for(status)] += path.chance;
+    if (!path.next()) break;
+    if (count + 1 == most_paths) chances.clear();
+  }
+  world.machine.chooser = nullptr;
+  return chances;
+}
+
+void expect_same_odds(const OddsQuestion& question, const std::map<double, double>& expected) {
+  Odds odds;
+  ASSERT_EQ(question.ask(odds), Status::Ok) << question.session->world().error().message;
+  std::map<double, double> found;
+  for (const auto& [value, probability] : odds.outcomes) found[value] = probability;
+  for (const Odds::Mishap& mishap : odds.mishaps) found[value_for(mishap.status)] += mishap.probability;
+  EXPECT_EQ(found.size(), expected.size());
+  for (const auto& [value, chance] : expected) EXPECT_NEAR(found[value], chance, 1e-13) << "for " << value;
+  EXPECT_EQ(odds.unresolved + odds.never_ends, 0);
+}
+
+// Each way in which the world can bear on a draw, or a draw on the world, so that a key or a footprint that leaves one
+// out merges states that differ.
+constexpr std::string_view arena_rules = R"(
+clock turns
+world { input wind = 0 }
+input might = 1
+input wounds = 0
+link ally: entity
+stat max_hp = 6
+pool hp in 0..max_hp
+stat hurt = hp < 5
+stat reach(far = 0) = might + far + world.wind
+roll hit = uniform(0, 1) + might { desperate: += 1d2 when hurt }
+roll guard = if ally then uniform(0, ally.might) else 0
+event struck(amount = 0)
+whenever hp < 3 { wounds += 1d2 }
+effect venom(dose = 1d2) { lasts 1d2 turns; stacks up to 2; every 1 turn { hp -= dose * stacks } }
+effect rage { lasts 2 turns; hit += 1d2 + wounds }
+effect focus { active when wounds > 0; hit *= 2 }
+effect fading { lasts 3 turns; guard += remaining }
+effect growing { hit += elapsed }
+effect tide { phase 1 turn { might += 1 }; phase 1 turn { max_hp -= 2 } }
+effect thorns { lasts 1 of struck; on struck { if chance(50%) { amount += 1 } } }
+effect charm(boost = 0) { again separate; let total = boost + wounds; guard += total }
+effect banner by entity { lasts while source; hit += source.hp }
+effect parting { lasts 1 turn; on expire { might += pick { 0: 1, 2: 3 } } }
+action strike(from: entity, to: entity) {
+  let blow = emit struck(amount = max(0, from.hit - to.guard)) on to
+  to.hp -= blow.amount
+  return blow.amount
+}
+)";
+
+class ProgramMaker {
+ public:
+  explicit ProgramMaker(uint64_t seed) : bits_(seed) {}
+
+  // A draw that lands in the world comes first, so that what follows is met in worlds that differ.
+  std::string scenario() {
+    std::string text = join("scenario play() {\n  let a = entity() with ", effect(), "\n");
+    text += join("  let b = entity(ally = a) with ", effect(), "\n  let x = 0\n  let y = 0\n");
+    text += join("  if chance(50%) { ", change(), " }\n");
+    for (size_t n = 1 + below(3); n > 0; --n) text += join("  ", statement(2), "\n");
+    return text + join("  return ", one_of({"x + 10 * a.hp + 100 * b.hp", "a.hit + 10 * y", "b.guard + b.wounds", "x + now"}), "\n}\n");
+  }
+
+ private:
+  size_t below(size_t count) { return bits_() % count; }
+  std::string one_of(std::initializer_list<const char*> choices) { return choices.begin()[below(choices.size())]; }
+  std::string who() { return one_of({"a", "b"}); }
+  std::string effect() { return one_of({"venom", "rage", "focus", "fading", "growing", "tide", "thorns", "charm", "parting"}); }
+
+  std::string number() {
+    if (below(4) == 0) return one_of({"a.hit", "b.hit", "a.guard", "b.guard"});
+    std::string drawn = one_of({"1d2", "uniform(-1, 1)", "triangular(0, 2)", "pick { 0: 2, 3: 1 }", "keep_highest(1, 2, 2)", "dice(abs(y), 2)"});
+    drawn += one_of({" + ", " - ", " * "});
+    return drawn + one_of({"1", "x", "a.hp", "a.reach(1)", "count(b.charm)", "a.venom.stacks", "a.might.base", "a.hit.before(desperate)",
+                           "sum(e in b.charm: e.total)", "(if a.focus then 1 else 0)", "floor(2 / (x - 1))"});
+  }
+
+  std::string change() {
+    const std::string target = who();
+    switch (below(7)) {
+      case 0: return join(target, one_of({".hp -= 2", ".might += 1", ".wounds += 1", ".ally = none", ".ally = b"}));
+      case 1: return one_of({"world.wind += 1", "apply banner to a by b", "apply charm(boost = 1d2) to b", "apply venom to a"});
+      case 2: return join("remove ", effect(), " from ", target);
+      case 3: return join("apply ", effect(), " to ", target);
+      case 4: return one_of({"wait 1", "wait 1d2"});
+      case 5: return one_of({"strike(a, b)", "x += strike(b, a)"});
+      default: return join(target, ".hp -= ", number());
+    }
+  }
+
+  std::string statement(int depth) {
+    const size_t choice = below(depth == 0 ? 5 : 10);
+    if (choice < 3) return change();
+    const std::string variable = one_of({"x", "y"});
+    if (choice < 5) return join(variable, " = min(3, ", number(), ")");
+    const std::string inner = statement(depth - 1);
+    if (choice == 5) return join("repeat 2 { ", inner, " }");
+    if (choice == 6) return join("if ", variable, " > 1 { ", one_of({"refuse \"no\"", "return -1", "destroy b"}), " } else { ", inner, " }");
+    if (choice == 7) return join("if chance(30%) { ", inner, " }");
+    if (choice == 8) return join("for e in b.charm { e.boost += 1d2 }; ", inner);
+    return join("batch { a.hp -= 4; y = 1d2; a.hp += y }");
+  }
+
+  std::mt19937_64 bits_;
+};
+
+TEST(OddsByBruteForce, GeneratedScenarios) {
+  const char* wanted = std::getenv("STATWRIGHT_ODDS_PROGRAMS");
+  const uint64_t programs = wanted ? std::strtoull(wanted, nullptr, 10) : 300;
+  uint64_t compared = 0;
+  for (uint64_t seed = 0; seed < programs && !HasFailure(); ++seed) {
+    const std::string scenario = ProgramMaker(seed).scenario();
+    SCOPED_TRACE(scenario);
+    const OddsQuestion question(join(arena_rules, scenario), "play()");
+    ASSERT_TRUE(question.compiled());
+    const std::map<double, double> expected = play_every_path(question, 2000);
+    if (expected.empty()) continue;
+    expect_same_odds(question, expected);
+    ++compared;
+  }
+  EXPECT_GT(4 * compared, 3 * programs);
+}
+
+TEST(OddsByBruteForce, EveryKindOfDraw) {
+  std::vector<std::string> formulas{"chance(30%)", "chance(2)", "pick { 1: 70, 2: 0, 5: 30, 1: 5 }", "dice(1d3, 1d4)"};
+  for (int sides = 1; sides <= 5; ++sides) {
+    formulas.push_back(join("triangular(-2, ", sides - 3, ") + 10 * uniform(1, ", sides, ")"));
+    for (int count = 0; count <= 4; ++count) {
+      formulas.push_back(join("dice(", count, ", ", sides, ")"));
+      for (int keep = 0; keep <= count; ++keep) {
+        formulas.push_back(join("keep_highest(", keep, ", ", count, ", ", sides, ")"));
+        formulas.push_back(join("keep_lowest(", keep, ", ", count, ", ", sides, ")"));
+      }
+    }
+  }
+  for (const std::string& formula : formulas) {
+    SCOPED_TRACE(formula);
+    const OddsQuestion question("", formula);
+    ASSERT_TRUE(question.compiled());
+    expect_same_odds(question, play_every_path(question, 2000));
+  }
+}
+
+}  // namespace
+}  // namespace sw
