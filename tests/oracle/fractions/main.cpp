@@ -1,20 +1,20 @@
 // Checks the engine against the model. A case is one call, and the reads after it. On a disagreement RapidCheck
 // shrinks the calls, and the pack and what is left of them are printed.
-// Usage: oracle [CASES [SEED]]
+// Usage: oracle [CASES]
 #include <rapidcheck.h>
 
 #include <cstdlib>
 #include <iostream>
+#include <string>
 
 #include "trial.h"
 
 int main(int count, char** arguments) {
   const uint64_t cases = count > 1 ? std::strtoull(arguments[1], nullptr, 10) : 10'000;
   constexpr int longest_sequence = 100;
-  rc::detail::TestParams parameters;
-  parameters.seed = count > 2 ? std::strtoull(arguments[2], nullptr, 10) : 1;
-  parameters.maxSuccess = 20;
-  rc::detail::TestListenerAdapter quiet;
+  // Sequences average half the longest, and a few are cut short. RC_PARAMS, if it is set, wins.
+  const std::string parameters = "seed=1 max_success=" + std::to_string(1 + cases / (longest_sequence / 2 - 3));
+  setenv("RC_PARAMS", parameters.c_str(), 0);
 
   oracle::Tally tally;
   const auto agrees = [&] {
@@ -24,12 +24,7 @@ int main(int count, char** arguments) {
     const std::string disagreement = oracle::run_trial(pack, calls, tally);
     if (!disagreement.empty()) RC_FAIL(disagreement);
   };
-  for (; tally.calls < cases; parameters.seed += 1'000'003) {
-    const rc::detail::TestResult result = rc::detail::checkTestable(agrees, rc::detail::TestMetadata{}, parameters, quiet);
-    if (result.is<rc::detail::SuccessResult>()) continue;
-    rc::detail::printResultMessage(result, std::cout);
-    return 1;
-  }
+  if (!rc::check("the engine agrees with exact fractions", agrees)) return 1;
 
   std::cout << tally.calls << " calls on " << tally.packs << " packs, " << tally.refusals << " of them refused\n"
             << tally.values << " values and " << tally.faults << " faults agree\n"
