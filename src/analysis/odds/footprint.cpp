@@ -7,7 +7,7 @@
 namespace sw {
 
 // Follows reads through the code of members and of the effects that are present. Where the code does not say whose
-// member it reads, it takes that row of every kind that is present.
+// member it reads, it takes that of every kind that is present and has it.
 class Footprint::Search {
  public:
   Search(const State& state, const Census& census, Footprint& out) : program_(*state.program), out_(out) {
@@ -49,10 +49,10 @@ class Footprint::Search {
   void note(const Chunk& chunk, const Instruction& instruction, Id own_kind) {
     switch (instruction.opcode) {
       case Opcode::Now: out_.reads_now_ = true; break;
-      case Opcode::ReadOwn: add_row(own_kind, instruction.x); break;
+      case Opcode::ReadOwn: add_row(own_kind, instruction.y, instruction.x); break;
       case Opcode::Read:
-      case Opcode::ReadStored: add_row(kind_read(chunk, instruction, own_kind), instruction.x); break;
-      case Opcode::Compute: add_row(any_kind, instruction.x); break;
+      case Opcode::ReadStored: add_row(instruction.b == own ? own_kind : any_kind, instruction.y, instruction.x); break;
+      case Opcode::Compute: add_row(any_kind, instruction.x, program_.members[instruction.x].row); break;
       case Opcode::ComputePart: add_parts(chunk.parts[instruction.x]); break;
       case Opcode::Field: add_field(instruction.x); break;
       case Opcode::Property: add_property(static_cast<Property>(instruction.x)); break;
@@ -63,22 +63,16 @@ class Footprint::Search {
     }
   }
 
-  static Id kind_read(const Chunk& chunk, const Instruction& read, Id own_kind) {
-    if (read.b == own) return own_kind;
-    const Instruction* before = &read == chunk.code.data() ? nullptr : &read - 1;
-    return before && before->opcode == Opcode::World && before->a == read.b ? world_kind : any_kind;
-  }
-
   void add(const Chunk* chunk, Id kind) {
     if (chunk && seen_chunks_.emplace(chunk, kind).second) pending_.emplace_back(chunk, kind);
   }
 
-  void add_row(Id wanted_kind, Id index) {
+  void add_row(Id wanted_kind, Id member, Id index) {
+    const MemberLayout& layout = program_.members[member];
     for (auto& [kind, stored] : out_.rows_) {
-      const std::vector<Row>& rows = program_.kinds[kind].rows;
-      if ((wanted_kind != any_kind && kind != wanted_kind) || index >= rows.size()) continue;
+      if ((wanted_kind != any_kind && kind != wanted_kind) || kind < layout.first_kind || kind > layout.last_kind) continue;
       if (!seen_rows_.emplace(kind, index).second) continue;
-      const Row& row = rows[index];
+      const Row& row = program_.kinds[kind].rows[index];
       if (row.use == Row::Plain || row.use == Row::Hidden) stored.push_back(index);
       if (row.stored != no_id && row.stored != index) stored.push_back(row.stored);
       add(row.code, kind);
@@ -167,9 +161,6 @@ void Footprint::digest(const State& state, const Census& census, Digest& out) co
     if (reads_timers_) {
       out.add(from_now(instance.started));
       out.add(from_now(instance.ends));
-      for (Id cell = layout.first_phase_cell; cell < layout.first_count_cell; ++cell) {
-        out.add(from_now(static_cast<Ticks>(state.cell(instance, cell))));
-      }
     }
   }
 }

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "runtime/census.h"
 #include "runtime/machine.h"
 
 namespace sw {
@@ -44,6 +45,8 @@ struct Site {
 
 class Sites {
  public:
+  explicit Sites(const Program& program) : program_(program) {}
+
   Site& at(const Frame& frame) {
     Recent& recent = recent_[reinterpret_cast<uintptr_t>(frame.next) / sizeof(Instruction) % recent_.size()];
     if (recent.next != frame.next) recent = {frame.next, &look_up(frame)};
@@ -71,8 +74,12 @@ class Sites {
 
   Site& look_up(const Frame& frame);
 
+  const Program& program_;
   std::array<Recent, 256> recent_{};
   std::unordered_map<const Instruction*, Site> sites_;
 };
+
+// A handler runs on after its entity or instance has died, and can still read it. No census lists those.
+void digest_departed(const State& state, const Frame& frame, Digest& out);
 
 }  // namespace sw

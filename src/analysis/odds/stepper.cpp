@@ -29,6 +29,7 @@ Stepper::Checkpoint Stepper::checkpoint() {
   for (Id index = state_.storage.scalars.unsettled; index != no_id; index = state_.entity(index).next_unsettled) {
     awake_.push_back(index);
   }
+  for (const AgendaItem& item : state_.agenda) awake_.push_back(item.entity);
   return {.bookmark = state_.here(),
           .world = world_,
           .wait_until = machine_.thread.wait_until,
@@ -46,6 +47,7 @@ void Stepper::rewind(const Checkpoint& checkpoint) {
   const Bookmark here = state_.here();
   const Bookmark& there = checkpoint.bookmark;
   if (here.undos != there.undos || here.notices != there.notices || here.dropped != there.dropped) state_.rewind(there);
+  state_.agenda.truncate(0);
   for (uint32_t i = checkpoint.first_awake; i < checkpoint.end_awake; ++i) state_.wake(awake_[i]);
   machine_.thread.wait_until = checkpoint.wait_until;
   world_ = checkpoint.world;
@@ -106,6 +108,7 @@ Digest Stepper::key() {
     if (plain) return;
     key.add(uint64_t{frame.stage} << 32 | frame.listed);
     key.add(uint64_t{census_.entity_rank(frame.self)} << 32 | census_.instance_rank(frame.instance));
+    digest_departed(state_, frame, key);
   };
   inquiry_.sites.for_each_live(thread, add_frame, [&](Value value) { key.add(census_.canonical(state_, value)); });
   return key;

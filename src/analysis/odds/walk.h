@@ -32,7 +32,8 @@ void walk_code(const Chunk& chunk, const Instruction* from, Visit visit) {
   }
 }
 
-// The registers that may be read, from `from` on, before they are written.
-std::vector<Register> live_registers(const Chunk& chunk, const Instruction* from);
+// The registers that may be read, from `from` on, before they are written. The first `handed_back` of them are read
+// once the chunk has returned.
+std::vector<Register> live_registers(const Chunk& chunk, const Instruction* from, size_t handed_back);
 
 }  // namespace sw
