@@ -53,7 +53,9 @@ const FightCost& late_fight() {
   static const FightCost cost = [] {
     OddsBench question("odds(duel(hero(level = 20, strength = 18) with [greatsword, plate_armor], golem))");
     double most_bytes = 0;
-    question.progress().on_report = [&](std::string_view, double, double) { most_bytes = std::max(most_bytes, heap_bytes()); };
+    question.progress().on_report = [&](std::string_view, double, double) {
+      most_bytes = std::max(most_bytes, heap_bytes());
+    };
     const std::clock_t start = std::clock();
     question.answer();
     return FightCost{static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC, most_bytes / 0x1p20};
@@ -63,9 +65,11 @@ const FightCost& late_fight() {
 
 void declare() {
   add_question("dice_duel", "odds(dice_duel())");
-  add_target({"Odds of a dice duel: times as fast as Python", "dice_duel/python", "dice_duel/engine", Target::AtLeast, 1, 10});
+  add_target(
+      {"Odds of a dice duel: times as fast as Python", "dice_duel/python", "dice_duel/engine", Target::AtLeast, 1, 10});
   add_question("hundred_dice", "odds(100d6 == 350)");
-  add_target({"Odds of 100d6: times as fast as Python", "hundred_dice/python", "hundred_dice/engine", Target::AtLeast, 50});
+  add_target(
+      {"Odds of 100d6: times as fast as Python", "hundred_dice/python", "hundred_dice/engine", Target::AtLeast, 50});
   add_count("late_fight/seconds", [] { return late_fight().seconds; });
   add_target({"Odds of a late fight: CPU seconds", "late_fight/seconds", "", Target::AtMost});
   add_count("late_fight/memory", [] { return late_fight().mebibytes; });

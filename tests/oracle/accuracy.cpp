@@ -72,7 +72,8 @@ double error_of(Function function, Arguments arguments) {
     got = sw::number::power(x, y);
   }
   const double nearest = mpfr_get_d(truth.get(), MPFR_RNDN);
-  if (std::isinf(nearest) || !std::isfinite(got) || mpfr_cmp_d(truth.get(), nearest) == 0) return got == nearest ? 0 : HUGE_VAL;
+  if (std::isinf(nearest) || !std::isfinite(got) || mpfr_cmp_d(truth.get(), nearest) == 0)
+    return got == nearest ? 0 : HUGE_VAL;
   // Below the normal range a result is rounded twice, which may cost the one smallest step.
   if (std::fabs(nearest) < 0x1p-1022) return std::fabs(got - nearest) <= 0x1p-1074 ? 0 : HUGE_VAL;
   const mpfr_exp_t exponent = mpfr_get_exp(truth.get());
@@ -146,7 +147,8 @@ int main(int count, char** arguments) {
   row("ln, near 1", Function::Ln, [&] { return Arguments{in.near_one()}; });
   row("exp, whole range", Function::Exp, [&] { return Arguments{in.between(-750, 715)}; });
   row("exp, near 0", Function::Exp, [&] { return Arguments{in.near_one() - 1}; });
-  row("^, whole base and power", Function::Power, [&] { return Arguments{in.whole(-40, 40) + 0.0, in.whole(0, 60) + 0.0}; });
+  row("^, whole base and power", Function::Power,
+      [&] { return Arguments{in.whole(-40, 40) + 0.0, in.whole(0, 60) + 0.0}; });
   row("^, whole power", Function::Power, [&] { return Arguments{in.between(0.5, 2), in.whole(-1200, 1200) + 0.0}; });
   row("^, as in games", Function::Power, [&] { return Arguments{in.between(0.01, 100), in.between(-30, 30)}; });
   row("^, any size of result", Function::Power, [&] {

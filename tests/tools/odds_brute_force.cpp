@@ -147,28 +147,36 @@ class ProgramMaker {
     text += join("  let b = entity(ally = a) with ", effect(), "\n  let x = 0\n  let y = 0\n");
     text += join("  if chance(50%) { ", change(), " }\n");
     for (size_t n = 1 + below(3); n > 0; --n) text += join("  ", statement(2), "\n");
-    return text + join("  return ", one_of({"x + 10 * a.hp + 100 * b.hp", "a.hit + 10 * y", "b.guard + b.wounds", "x + now"}), "\n}\n");
+    return text + join("  return ",
+                       one_of({"x + 10 * a.hp + 100 * b.hp", "a.hit + 10 * y", "b.guard + b.wounds", "x + now"}),
+                       "\n}\n");
   }
 
  private:
   size_t below(size_t count) { return bits_() % count; }
   std::string one_of(std::initializer_list<const char*> choices) { return choices.begin()[below(choices.size())]; }
   std::string who() { return one_of({"a", "b"}); }
-  std::string effect() { return one_of({"venom", "rage", "focus", "fading", "growing", "tide", "thorns", "charm", "parting"}); }
+  std::string effect() {
+    return one_of({"venom", "rage", "focus", "fading", "growing", "tide", "thorns", "charm", "parting"});
+  }
 
   std::string number() {
     if (below(4) == 0) return one_of({"a.hit", "b.hit", "a.guard", "b.guard"});
-    std::string drawn = one_of({"1d2", "uniform(-1, 1)", "triangular(0, 2)", "pick { 0: 2, 3: 1 }", "keep_highest(1, 2, 2)", "dice(abs(y), 2)"});
+    std::string drawn = one_of({"1d2", "uniform(-1, 1)", "triangular(0, 2)", "pick { 0: 2, 3: 1 }",
+                                "keep_highest(1, 2, 2)", "dice(abs(y), 2)"});
     drawn += one_of({" + ", " - ", " * "});
-    return drawn + one_of({"1", "x", "a.hp", "a.reach(1)", "count(b.charm)", "a.venom.stacks", "a.might.base", "a.hit.before(desperate)",
-                           "sum(e in b.charm: e.total)", "(if a.focus then 1 else 0)", "floor(2 / (x - 1))"});
+    return drawn + one_of({"1", "x", "a.hp", "a.reach(1)", "count(b.charm)", "a.venom.stacks", "a.might.base",
+                           "a.hit.before(desperate)", "sum(e in b.charm: e.total)", "(if a.focus then 1 else 0)",
+                           "floor(2 / (x - 1))"});
   }
 
   std::string change() {
     const std::string target = who();
     switch (below(7)) {
       case 0: return join(target, one_of({".hp -= 2", ".might += 1", ".wounds += 1", ".ally = none", ".ally = b"}));
-      case 1: return one_of({"world.wind += 1", "apply banner to a by b", "apply charm(boost = 1d2) to b", "apply venom to a"});
+      case 1:
+        return one_of(
+            {"world.wind += 1", "apply banner to a by b", "apply charm(boost = 1d2) to b", "apply venom to a"});
       case 2: return join("remove ", effect(), " from ", target);
       case 3: return join("apply ", effect(), " to ", target);
       case 4: return one_of({"wait 1", "wait 1d2"});
@@ -184,7 +192,9 @@ class ProgramMaker {
     if (choice < 5) return join(variable, " = min(3, ", number(), ")");
     const std::string inner = statement(depth - 1);
     if (choice == 5) return join("repeat 2 { ", inner, " }");
-    if (choice == 6) return join("if ", variable, " > 1 { ", one_of({"refuse \"no\"", "return -1", "destroy b"}), " } else { ", inner, " }");
+    if (choice == 6)
+      return join("if ", variable, " > 1 { ", one_of({"refuse \"no\"", "return -1", "destroy b"}), " } else { ", inner,
+                  " }");
     if (choice == 7) return join("if chance(30%) { ", inner, " }");
     if (choice == 8) return join("for e in b.charm { e.boost += 1d2 }; ", inner);
     return join("batch { a.hp -= 4; y = 1d2; a.hp += y }");

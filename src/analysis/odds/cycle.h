@@ -41,7 +41,9 @@ class Cycle {
       starts.resize(1);
     }
     void end_row() { starts.push_back(items.size()); }
-    std::span<const Link> operator[](size_t row) const { return {items.data() + starts[row], items.data() + starts[row + 1]}; }
+    std::span<const Link> operator[](size_t row) const {
+      return {items.data() + starts[row], items.data() + starts[row + 1]};
+    }
   };
 
   [[nodiscard]] double pending() const;

@@ -40,7 +40,9 @@ std::vector<double> sum_of_dice(size_t count, size_t sides) {
 void top_face_counts(size_t count, size_t faces, std::vector<double>& chances) {
   chances.assign(count + 1, 0);
   const size_t likeliest = std::min(count, (count + 1) / faces);
-  const auto ratio = [&](size_t n) { return static_cast<double>(count - n) / static_cast<double>((n + 1) * (faces - 1)); };
+  const auto ratio = [&](size_t n) {
+    return static_cast<double>(count - n) / static_cast<double>((n + 1) * (faces - 1));
+  };
   chances[likeliest] = 1;
   for (size_t n = likeliest; n < count; ++n) chances[n + 1] = chances[n] * ratio(n);
   for (size_t n = likeliest; n > 0 && faces > 1; --n) chances[n - 1] = chances[n] / ratio(n - 1);
@@ -74,9 +76,12 @@ std::vector<double> shortfall_of_best(size_t keep, size_t count, size_t sides) {
 
 // Two continuous numbers are two whole parts and a carry, which is a fair coin.
 std::vector<double> triangle(int64_t size) {
-  const auto pairs = [&](int64_t sum) { return static_cast<double>(std::max<int64_t>(0, size - std::abs(sum + 1 - size))); };
+  const auto pairs = [&](int64_t sum) {
+    return static_cast<double>(std::max<int64_t>(0, size - std::abs(sum + 1 - size)));
+  };
   std::vector<double> ways(static_cast<size_t>(size));
-  for (int64_t i = 0; i < size; ++i) ways[static_cast<size_t>(i)] = pairs(2 * i - 1) + 2 * pairs(2 * i) + pairs(2 * i + 1);
+  for (int64_t i = 0; i < size; ++i)
+    ways[static_cast<size_t>(i)] = pairs(2 * i - 1) + 2 * pairs(2 * i) + pairs(2 * i + 1);
   normalize(ways);
   return ways;
 }

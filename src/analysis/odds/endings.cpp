@@ -9,7 +9,8 @@ namespace {
 // 0.1 + 0.2 and 0.3 are one outcome to a reader. This is far stricter than `==`, so that small values stay apart.
 void merge_float_noise(std::vector<Odds::Outcome>& outcomes) {
   if (outcomes.empty()) return;
-  const double least_scale = std::min(1.0, std::max(std::fabs(outcomes.front().value), std::fabs(outcomes.back().value)));
+  const double least_scale =
+      std::min(1.0, std::max(std::fabs(outcomes.front().value), std::fabs(outcomes.back().value)));
   size_t kept = 0;
   for (size_t i = 1; i < outcomes.size(); ++i) {
     Odds::Outcome& last = outcomes[kept];

@@ -73,7 +73,8 @@ class Enumeration {
       Level& level = path_.back();
       if (level.next_edge == level.edges.end) {
         leave();
-      } else if (const uint32_t edge = level.next_edge++; !(level.retracing ? retrace(level, edge) : follow(level, edge))) {
+      } else if (const uint32_t edge = level.next_edge++;
+                 !(level.retracing ? retrace(level, edge) : follow(level, edge))) {
         return false;
       }
     }
@@ -84,7 +85,8 @@ class Enumeration {
   // chance is raised; it is tuned by how many of the last pass's states turned out to matter.
   void plan_next_pass() {
     const auto wasted = std::ranges::count_if(opened_, [&](Id state) { return flow_.visits[state] < negligible; });
-    caution_ = std::clamp(2 * static_cast<size_t>(wasted) > opened_.size() ? 2 * caution_ : caution_ / 2, 1.0 / 64, 1.0);
+    caution_ =
+        std::clamp(2 * static_cast<size_t>(wasted) > opened_.size() ? 2 * caution_ : caution_ / 2, 1.0 / 64, 1.0);
     for (Route& route : routes_) route.wanted = false;
     for (Id state = 0; state < chain_.states(); ++state) {
       if (flow_.waiting[state] < negligible) continue;

@@ -23,7 +23,8 @@ class Footprint::Search {
   void run(const Machine& machine) {
     for (uint32_t i = machine.thread.frames.size(); i-- > 0;) {
       const Frame& frame = machine.thread.frames[i];
-      if (!scan(*frame.chunk, frame.next, frame.self == no_id ? any_kind : machine.state.entity(frame.self).kind)) break;
+      if (!scan(*frame.chunk, frame.next, frame.self == no_id ? any_kind : machine.state.entity(frame.self).kind))
+        break;
     }
     while (!pending_.empty()) {
       const auto [chunk, kind] = pending_.back();
@@ -70,7 +71,8 @@ class Footprint::Search {
   void add_row(Id wanted_kind, Id member, Id index) {
     const MemberLayout& layout = program_.members[member];
     for (auto& [kind, stored] : out_.rows_) {
-      if ((wanted_kind != any_kind && kind != wanted_kind) || kind < layout.first_kind || kind > layout.last_kind) continue;
+      if ((wanted_kind != any_kind && kind != wanted_kind) || kind < layout.first_kind || kind > layout.last_kind)
+        continue;
       if (!seen_rows_.emplace(kind, index).second) continue;
       const Row& row = program_.kinds[kind].rows[index];
       if (row.use == Row::Plain || row.use == Row::Hidden) stored.push_back(index);
@@ -124,7 +126,9 @@ class Footprint::Search {
   std::vector<std::pair<const Chunk*, Id>> pending_;
 };
 
-Footprint::Footprint(const Machine& machine, const Census& census) { Search(machine.state, census, *this).run(machine); }
+Footprint::Footprint(const Machine& machine, const Census& census) {
+  Search(machine.state, census, *this).run(machine);
+}
 
 Digest Footprint::outline(const Machine& machine, const Census& census) {
   const State& state = machine.state;
@@ -134,7 +138,8 @@ Digest Footprint::outline(const Machine& machine, const Census& census) {
     out.add(frame.self == no_id ? no_id : state.entity(frame.self).kind);
   }
   for (const Census::Thing& thing : census.things()) {
-    out.add(thing.is_instance ? 2 * uint64_t{state.instance(thing.index).effect} : 2 * uint64_t{state.entity(thing.index).kind} + 1);
+    out.add(thing.is_instance ? 2 * uint64_t{state.instance(thing.index).effect}
+                              : 2 * uint64_t{state.entity(thing.index).kind} + 1);
   }
   return out;
 }

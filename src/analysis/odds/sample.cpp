@@ -117,7 +117,8 @@ Status sample(Machine& start, uint64_t trials, const OddsOptions& options, Odds&
     return player.counts.size() <= options.max_states;
   });
 
-  const auto& first = (*std::ranges::min_element(players, {}, [](const auto& player) { return player->stuck.trial; }))->stuck;
+  const auto& first =
+      (*std::ranges::min_element(players, {}, [](const auto& player) { return player->stuck.trial; }))->stuck;
   if (first.status != Status::Ok) {
     start.failure = first.failure;
     start.failure.message = join("trial ", first.trial + 1, " did not end: ", first.failure.message);
@@ -126,7 +127,8 @@ Status sample(Machine& start, uint64_t trials, const OddsOptions& options, Odds&
   if (options.progress.cancelled()) return start.fail(Status::Unfinished, "the odds were cancelled");
   if (finished) pool_counts(players, trials, odds);
   if (finished && odds.outcomes.size() <= options.max_states) return Status::Ok;
-  return start.fail(Status::Budget, join("the trials are past the limit of ", options.max_states, " different outcomes"),
+  return start.fail(Status::Budget,
+                    join("the trials are past the limit of ", options.max_states, " different outcomes"),
                     "round the formula, or ask for fewer trials");
 }
 

@@ -22,7 +22,8 @@ std::shared_ptr<const Stretch> Stretches::from_here(const Census& census) {
 
   auto stretch = std::make_shared<Stretch>();
   if (!work_out(*stretch)) return nullptr;
-  memory_bytes_ += 2 * (sizeof(Stretch) + stretch->threads.bytes() + stretch->exits.size() * (sizeof(double) + sizeof(Id)));
+  memory_bytes_ +=
+      2 * (sizeof(Stretch) + stretch->threads.bytes() + stretch->exits.size() * (sizeof(double) + sizeof(Id)));
   if (!finds_instances_) memory_[slot] = stretch;
   return stretch;
 }
@@ -56,9 +57,9 @@ Digest Stretches::memory_key(const Census& census) {
 
   // The footprint knows instances by their order, so the thread's must be tied to it.
   const auto add_frame = [&](const Frame& frame) {
- key.add(census.instance_rank(frame.instance));
- digest_departed(machine_.state, frame, key);
- };
+    key.add(census.instance_rank(frame.instance));
+    digest_departed(machine_.state, frame, key);
+  };
   inquiry_.sites.for_each_live(machine_.thread, add_frame, [&](Value value) {
     if (is_reference(value)) key.add(census.rank(machine_.state, value));
   });
@@ -67,11 +68,13 @@ Digest Stretches::memory_key(const Census& census) {
 
 // An exit that holds an instance which the stretch looked up is no good in another world, where its handle may differ.
 void Stretches::note_instances(bool at_start) {
-  inquiry_.sites.for_each_live(machine_.thread, [](const Frame&) {}, [&](Value value) {
-    if (!is_reference(value) || !is_instance(value)) return;
-    if (at_start) known_instances_.push_back(bits_of(value));
-    finds_instances_ |= std::ranges::find(known_instances_, bits_of(value)) == known_instances_.end();
-  });
+  inquiry_.sites.for_each_live(
+      machine_.thread, [](const Frame&) {},
+      [&](Value value) {
+        if (!is_reference(value) || !is_instance(value)) return;
+        if (at_start) known_instances_.push_back(bits_of(value));
+        finds_instances_ |= std::ranges::find(known_instances_, bits_of(value)) == known_instances_.end();
+      });
 }
 
 bool Stretches::work_out(Stretch& stretch) {
@@ -129,7 +132,8 @@ bool Stretches::branch(const Wave& wave, Id thread, Wave& next, Stretch& stretch
       stretch.chances[exit] += chance;
     }
     if (next.chances.size() + stretch.exits.size() > max_states ||
-        next.threads.bytes() + stretch.threads.bytes() > std::max(max_states * Inquiry::bytes_per_state, uint64_t{1} << 20)) {
+        next.threads.bytes() + stretch.threads.bytes() >
+            std::max(max_states * Inquiry::bytes_per_state, uint64_t{1} << 20)) {
       return inquiry_.outgrow("one of its formulas has too many outcomes");
     }
   }

@@ -12,7 +12,8 @@ class SavedThreads {
  public:
   Id save(const Thread& thread) {
     frames_.insert(frames_.end(), thread.frames.begin(), thread.frames.end());
-    registers_.insert(registers_.end(), thread.registers.begin(), thread.registers.begin() + thread.frames.back().top());
+    registers_.insert(registers_.end(), thread.registers.begin(),
+                      thread.registers.begin() + thread.frames.back().top());
     ends_.push_back({frames_.size(), registers_.size(), thread.holds});
     return size() - 1;
   }

@@ -69,7 +69,8 @@ class TimeSearch {
       if (entry.key >= keys::modifier(0, 0)) add(program_.modifiers[entry.item].amount.chunk);
     }
     for (const FieldCode& field : layout.fields) add(field.formula.chunk);
-    for (const auto* list : {&layout.uses, &layout.requirements, &layout.durations, &layout.lasts_while, &layout.active_when}) {
+    for (const auto* list :
+         {&layout.uses, &layout.requirements, &layout.durations, &layout.lasts_while, &layout.active_when}) {
       for (const Formula& formula : *list) add(formula.chunk);
     }
     add(layout.strength.chunk);

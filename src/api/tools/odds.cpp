@@ -14,7 +14,9 @@ bool count_within(Call& call, std::string_view option, uint64_t most) {
 }
 
 void run_odds(Call& call) {
-  if (!count_within(call, "trials", OddsOptions::most_trials) || !count_within(call, "max-states", OddsOptions::most_states)) return;
+  if (!count_within(call, "trials", OddsOptions::most_trials) ||
+      !count_within(call, "max-states", OddsOptions::most_states))
+    return;
   const std::unique_ptr<Session> session = call.open_session();
   if (!session) return;
   const std::string formula = call.text("formula");
@@ -24,7 +26,8 @@ void run_odds(Call& call) {
   OddsExplorer& explorer = session->explorer();
   explorer.options.max_states = call.count("max-states", OddsOptions::default_states);
   Odds odds;
-  const Status status = explorer.distribution(session->world().machine, *snippet->entry, session->values(), call.count("trials"), odds);
+  const Status status =
+      explorer.distribution(session->world().machine, *snippet->entry, session->values(), call.count("trials"), odds);
   if (!session->check(status, call.problems)) return;
   for (const Odds::Mishap& objection : odds.objections()) call.problems.add(objection.failure.diagnostic());
 
@@ -38,21 +41,23 @@ void run_odds(Call& call) {
 }  // namespace
 
 Command odds_command() {
-  return {.name = "odds",
-          .summary = "The chance of every outcome of a roll, an action or a scenario",
-          .example = "statwright odds rules.stat 'keep_highest(3, 4, 6)'\n"
-                     "statwright odds rules.stat 'duel(hero(level = 4), crab)' --trials 100000",
-          .options = {options::pack,
-                      {"formula", Option::Text, "FORMULA", "What to follow, such as 'attack(rat, hero)'", Option::Argument},
-                      options::optional_who,
-                      options::let,
-                      options::statements,
-                      {"trials", Option::Count, "N", "Estimate by playing it N times, instead of following every outcome"},
-                      {"max-states", Option::Count, "N", "Give up on an exact answer past N states (default 2000000)"},
-                      options::seed,
-                      options::threads},
-          .formats = {"text", "csv", "svg"},
-          .run = run_odds};
+  return {
+      .name = "odds",
+      .summary = "The chance of every outcome of a roll, an action or a scenario",
+      .example =
+          "statwright odds rules.stat 'keep_highest(3, 4, 6)'\n"
+          "statwright odds rules.stat 'duel(hero(level = 4), crab)' --trials 100000",
+      .options = {options::pack,
+                  {"formula", Option::Text, "FORMULA", "What to follow, such as 'attack(rat, hero)'", Option::Argument},
+                  options::optional_who,
+                  options::let,
+                  options::statements,
+                  {"trials", Option::Count, "N", "Estimate by playing it N times, instead of following every outcome"},
+                  {"max-states", Option::Count, "N", "Give up on an exact answer past N states (default 2000000)"},
+                  options::seed,
+                  options::threads},
+      .formats = {"text", "csv", "svg"},
+      .run = run_odds};
 }
 
 }  // namespace sw

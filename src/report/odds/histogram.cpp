@@ -40,9 +40,11 @@ std::vector<OddsBar> histogram(const OddsReport& report, size_t most) {
   while (first + 1 < last && summary.at_most[first] < tail) ++first;
   while (first + 1 < last && summary.at_least[last] < tail) --last;
 
-  const bool whole = std::ranges::all_of(outcomes, [](const auto& each) { return each.value == std::floor(each.value); });
+  const bool whole =
+      std::ranges::all_of(outcomes, [](const auto& each) { return each.value == std::floor(each.value); });
   const auto count = static_cast<double>(most);
-  const double width = round_bar_width(std::max(outcomes[last].value / count - outcomes[first].value / count, whole ? 1 : 1e-300));
+  const double width =
+      round_bar_width(std::max(outcomes[last].value / count - outcomes[first].value / count, whole ? 1 : 1e-300));
   const auto band = [&](size_t outcome) { return number::floor(outcomes[outcome].value / width); };
   const auto bands = static_cast<size_t>(band(last) - band(first)) + 1;
 

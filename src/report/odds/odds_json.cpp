@@ -5,7 +5,9 @@
 namespace sw {
 namespace {
 
-Json interval_json(const Interval& interval) { return {{"low", number_json(interval.low)}, {"high", number_json(interval.high)}}; }
+Json interval_json(const Interval& interval) {
+  return {{"low", number_json(interval.low)}, {"high", number_json(interval.high)}};
+}
 
 Json outcomes_json(const OddsReport& report) {
   Json list = Json::array();

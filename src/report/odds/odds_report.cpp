@@ -8,7 +8,10 @@
 namespace sw {
 
 OddsReport::OddsReport(const Rules& rules_in, Type type_in, std::string formula_in, const Odds& odds_in)
-    : rules(rules_in), type(type_in.is_reference() ? bool_type : type_in), formula(std::move(formula_in)), odds(odds_in) {
+    : rules(rules_in),
+      type(type_in.is_reference() ? bool_type : type_in),
+      formula(std::move(formula_in)),
+      odds(odds_in) {
   if (!odds.outcomes.empty()) summary.emplace(odds);
 }
 
@@ -17,8 +20,9 @@ std::string OddsReport::value_text(Value value) const {
 }
 
 std::string OddsReport::method() const {
-  return sampled() ? fmt::format("Estimated from {} trial{}", fmt::group_digits(odds.trials), odds.trials == 1 ? "" : "s")
-                   : "Exact";
+  return sampled()
+             ? fmt::format("Estimated from {} trial{}", fmt::group_digits(odds.trials), odds.trials == 1 ? "" : "s")
+             : "Exact";
 }
 
 std::string odds_csv(const OddsReport& report) {

@@ -15,7 +15,8 @@ constexpr size_t most_chart_bars = 80;
 std::string chart_caption(const OddsReport& report) {
   std::string caption = report.method();
   if (report.numeric()) {
-    caption += join(". Mean ", brief_number(report.summary->mean), ", standard deviation ", brief_number(report.summary->deviation));
+    caption += join(". Mean ", brief_number(report.summary->mean), ", standard deviation ",
+                    brief_number(report.summary->deviation));
   }
   double mishaps = 0;
   for (const Odds::Mishap& mishap : report.odds.mishaps) mishaps += mishap.probability;
@@ -56,7 +57,8 @@ std::string odds_svg(const OddsReport& report) {
     const double x = left + pitch * static_cast<double>(i);
     const double y = y_of(100 * bar.chance);
     std::string tooltip = join(bar.label, ": ", format_chance(bar.chance));
-    if (report.numeric()) tooltip += join(", at least ", format_chance(bar.at_least), ", at most ", format_chance(bar.at_most));
+    if (report.numeric())
+      tooltip += join(", at least ", format_chance(bar.at_least), ", at most ", format_chance(bar.at_most));
     svg.rect({x + 0.08 * pitch, y}, 0.84 * pitch, bottom - y, ink::series(0), tooltip);
     if (i % labelled == 0) svg.text({x + pitch / 2, bottom + 16}, shorten(bar.label, 24), {.anchor = Anchor::Middle});
   }

@@ -33,7 +33,8 @@ std::string text_bar(double share) {
 std::string figures_text(const OddsReport& report, const Style& style) {
   const OddsSummary& summary = *report.summary;
   std::string mean = format_number(summary.mean, 6);
-  if (const Interval interval = mean_interval(report.odds, summary); report.sampled() && number::finite(interval.high)) {
+  if (const Interval interval = mean_interval(report.odds, summary);
+      report.sampled() && number::finite(interval.high)) {
     mean += join(" ± ", format_number(interval.high - summary.mean, 2), " (95% confidence)");
   }
   std::string percentiles;
@@ -76,7 +77,8 @@ std::string bars_text(const OddsReport& report, const Style& style) {
                {text_bar(bar.chance / tallest), Ink::Accent}});
   }
   for (const Odds::Mishap& mishap : report.odds.mishaps) {
-    table.row({{mishap.status == Status::Refused ? "refused" : "fault", Ink::Bad}, {format_chance(mishap.probability)}});
+    table.row(
+        {{mishap.status == Status::Refused ? "refused" : "fault", Ink::Bad}, {format_chance(mishap.probability)}});
   }
   if (report.odds.never_ends > 0) table.row({{"never ends", Ink::Bad}, {format_chance(report.odds.never_ends)}});
   return table.render(style);

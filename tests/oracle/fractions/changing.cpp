@@ -106,7 +106,8 @@ bool Model::apply(int effect, int bearer, int source, int parameter) {
 }
 
 void Model::remove(int effect, int bearer) {
-  std::erase_if(instances, [&](const Instance& instance) { return instance.bearer == bearer && instance.effect == effect; });
+  std::erase_if(instances,
+                [&](const Instance& instance) { return instance.bearer == bearer && instance.effect == effect; });
 }
 
 void Model::advance(int quarters) {
@@ -124,7 +125,8 @@ void Model::advance(int quarters) {
 void Model::settle() {
   std::erase_if(instances, [&](const Instance& instance) {
     const Effect& effect = pack->effects[instance.effect];
-    const bool over = (effect.lasts_while_alert && !creatures[instance.bearer].alert) || (effect.lasts_while_source && !exists(instance.source));
+    const bool over = (effect.lasts_while_alert && !creatures[instance.bearer].alert) ||
+                      (effect.lasts_while_source && !exists(instance.source));
     if (over && effect.marks_expiry) add_marks(*this, instance.bearer, instance.parameter);
     return over;
   });

@@ -39,7 +39,8 @@ Exact operator-(const Exact& a) {
 }
 
 Exact operator*(const Exact& a, const Exact& b) {
-  return {a.value_ * b.value_, std::fabs(a.approximate()) * b.noise_ + std::fabs(b.approximate()) * a.noise_ + a.noise_ * b.noise_};
+  return {a.value_ * b.value_,
+          std::fabs(a.approximate()) * b.noise_ + std::fabs(b.approximate()) * a.noise_ + a.noise_ * b.noise_};
 }
 
 Exact operator/(const Exact& a, const Exact& b) {
@@ -51,7 +52,8 @@ Exact operator/(const Exact& a, const Exact& b) {
 
 Exact least(const Exact& a, const Exact& b) {
   Exact result = a.value_ < b.value_ ? a : b;
-  if (std::fabs(mpq_class(a.value_ - b.value_).get_d()) <= a.noise_ + b.noise_) result.noise_ = std::max(a.noise_, b.noise_);
+  if (std::fabs(mpq_class(a.value_ - b.value_).get_d()) <= a.noise_ + b.noise_)
+    result.noise_ = std::max(a.noise_, b.noise_);
   return result;
 }
 

@@ -50,7 +50,8 @@ class PackMaker {
   Formula leaf(const Scope& scope) {
     if (scope.in_effect && dice_.one_in(3)) return {dice_.among({Op::Parameter, Op::Parameter, Op::Stacks})};
     if (scope.incoming && dice_.one_in(4)) return {Op::Incoming};
-    if (dice_.one_in(10)) return {dice_.among({Op::Depth, Op::Count, Op::SumOfParameters}), dice_.below(lowest_targets_.size())};
+    if (dice_.one_in(10))
+      return {dice_.among({Op::Depth, Op::Count, Op::SumOfParameters}), dice_.below(lowest_targets_.size())};
     return dice_.one_in(3) ? figure_of(dice_.figure()) : read(scope);
   }
 
@@ -68,7 +69,10 @@ class PackMaker {
       case 2: return {dice_.among({Op::Min, Op::Max, Op::Multiply}), 0, {part(), part()}};
       case 3: return {Op::Multiply, 0, {part(), figure_of(dice_.figure())}};
       case 4:
-      case 5: return {dice_.among({Op::Floor, Op::Floor, Op::Ceil, Op::Round, Op::Round, Op::Trunc, Op::Abs, Op::Square}), 0, {part()}};
+      case 5:
+        return {dice_.among({Op::Floor, Op::Floor, Op::Ceil, Op::Round, Op::Round, Op::Trunc, Op::Abs, Op::Square}),
+                0,
+                {part()}};
       default: return {dice_.among({Op::Add, Op::Add, Op::Subtract}), 0, {part(), part()}};
     }
   }
@@ -110,11 +114,13 @@ class PackMaker {
     if (index == pack_.pool) {
       return {Member::Pool, {Op::Add, 0, {figure_of(1000), {Op::Abs, 0, {{Op::Own, dice_.between(1, index - 1)}}}}}};
     }
-    Member made = index < Pack::inputs ? Member{Member::Input, figure_of(dice_.figure())} : Member{Member::Stat, number(scope, 3)};
+    Member made = index < Pack::inputs ? Member{Member::Input, figure_of(dice_.figure())}
+                                       : Member{Member::Stat, number(scope, 3)};
     scope.incoming = true;
     for (int n = dice_.between(0, 4); n > 0; --n) {
       Step step;
-      const int listed = dice_.one_in(3) ? dice_.below(standard_layers) : dice_.between(standard_layers, static_cast<int>(pack_.layers.size()) - 1);
+      const int listed = dice_.one_in(3) ? dice_.below(standard_layers)
+                                         : dice_.between(standard_layers, static_cast<int>(pack_.layers.size()) - 1);
       if (dice_.one_in(2) && std::ranges::count(made.steps, listed, &Step::layer) == 0) {
         step.layer = listed;
       } else {
@@ -163,7 +169,8 @@ class PackMaker {
   Effect effect(int lowest) {
     const Scope safe{.members = pack_.pool + 1};
     Effect made;
-    made.again = dice_.among({Effect::Refresh, Effect::Restart, Effect::Extend, Effect::Ignore, Effect::Separate, Effect::Separate, Effect::Separate});
+    made.again = dice_.among({Effect::Refresh, Effect::Restart, Effect::Extend, Effect::Ignore, Effect::Separate,
+                              Effect::Separate, Effect::Separate});
     made.has_source = dice_.one_in(3);
     made.uses_slot = made.again == Effect::Separate && dice_.one_in(3);
     made.only_strongest = made.again == Effect::Separate && dice_.one_in(3);
@@ -176,7 +183,8 @@ class PackMaker {
     made.drain = number({.members = safe.members, .in_effect = true}, 1);
     made.marks_expiry = (made.lasts || !made.phases.empty()) && dice_.one_in(3);
     if (made.again == Effect::Separate && dice_.one_in(5)) made.requirement = condition({.members = lowest}, 1);
-    if (!made.only_strongest && dice_.one_in(3)) made.active_when = condition({.members = lowest, .in_effect = true}, 1);
+    if (!made.only_strongest && dice_.one_in(3))
+      made.active_when = condition({.members = lowest, .in_effect = true}, 1);
     for (int n = dice_.between(1, 5); n > 0; --n) add_modifier(made, lowest);
     return made;
   }

@@ -28,7 +28,8 @@ int main(int count, char** arguments) {
 
   std::cout << tally.calls << " calls on " << tally.packs << " packs, " << tally.refusals << " of them refused\n"
             << tally.values << " values and " << tally.faults << " faults agree\n"
-            << "set aside as undecided: " << tally.undecided_values << " values, and " << tally.undecided_calls << " calls\n";
+            << "set aside as undecided: " << tally.undecided_values << " values, and " << tally.undecided_calls
+            << " calls\n";
   // An oracle that set much aside would prove little.
   return 20 * tally.undecided_values < tally.values && 10 * tally.undecided_calls < tally.packs ? 0 : 1;
 }

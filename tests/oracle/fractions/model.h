@@ -1,4 +1,5 @@
-// A world as docs/language.md describes it, in the plainest way: nothing is cached, and every value is an exact fraction.
+// A world as docs/language.md describes it, in the plainest way: nothing is cached, and every value is an exact
+// fraction.
 #pragma once
 
 #include "exact.h"

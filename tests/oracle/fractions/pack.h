@@ -11,11 +11,45 @@ namespace oracle {
 
 enum class Op : uint8_t {
   // Leaves. `number` is hundredths for a Constant, or else a member or an effect.
-  Constant, Own, Stored, Before, Ally, Source, Depth, Incoming, Amount, Rank, Parameter, Stacks, Count, SumOfParameters,
+  Constant,
+  Own,
+  Stored,
+  Before,
+  Ally,
+  Source,
+  Depth,
+  Incoming,
+  Amount,
+  Rank,
+  Parameter,
+  Stacks,
+  Count,
+  SumOfParameters,
   // Numbers.
-  Add, Subtract, Multiply, Divide, Square, Min, Max, Mod, Abs, Floor, Ceil, Round, Trunc, If,
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Square,
+  Min,
+  Max,
+  Mod,
+  Abs,
+  Floor,
+  Ceil,
+  Round,
+  Trunc,
+  If,
   // Conditions.
-  Alert, HasAlly, InForce, Less, AtMost, Equal, And, Or, Not,
+  Alert,
+  HasAlly,
+  InForce,
+  Less,
+  AtMost,
+  Equal,
+  And,
+  Or,
+  Not,
 };
 
 struct Formula {
@@ -113,7 +147,9 @@ class Dice {
   bool one_in(int count) { return between(1, count) == 1; }
 
   template <typename T>
-  T among(std::initializer_list<T> choices) { return choices.begin()[below(choices.size())]; }
+  T among(std::initializer_list<T> choices) {
+    return choices.begin()[below(choices.size())];
+  }
 
   // In hundredths. It favours the figures that games use, which are also those that land on boundaries.
   int figure();

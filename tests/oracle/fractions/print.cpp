@@ -10,20 +10,24 @@ const char* const change_words[] = {"+=", "-=", "increased by", "reduced by", "*
 const char* const base_words[] = {"flat", "percent", "factor", "override", "limits", "sequence"};
 
 std::string decimal(int hundredths) {
-  const std::string digits = std::to_string(std::abs(hundredths) / 100) + "." + std::to_string(100 + std::abs(hundredths) % 100).substr(1);
+  const std::string digits =
+      std::to_string(std::abs(hundredths) / 100) + "." + std::to_string(100 + std::abs(hundredths) % 100).substr(1);
   return hundredths < 0 ? "(-" + digits + ")" : digits;
 }
 
 std::string seconds(int quarters) { return decimal(25 * quarters) + " seconds"; }
 
-std::string layer_name(int layer) { return layer < standard_layers ? base_words[layer] : "layer" + std::to_string(layer); }
+std::string layer_name(int layer) {
+  return layer < standard_layers ? base_words[layer] : "layer" + std::to_string(layer);
+}
 
 class Printer {
  public:
   explicit Printer(const Pack& pack) : pack_(pack) {}
 
   std::string run() {
-    out_ << "world { input depth = 1 }\ninput alert = false\nlink ally: entity\nslot hand holds " << Pack::slot_room << "\n";
+    out_ << "world { input depth = 1 }\ninput alert = false\nlink ally: entity\nslot hand holds " << Pack::slot_room
+         << "\n";
     for (int i = standard_layers; i < std::ssize(pack_.layers); ++i) layer(i, pack_.layers[i]);
     for (int i = 0; i < std::ssize(pack_.members); ++i) member(i, pack_.members[i]);
     if (pack_.whenever) out_ << "whenever " << text(*pack_.whenever) << " { m" << Pack::marks << " += 1 }\n";
@@ -36,7 +40,9 @@ class Printer {
     const std::string n = std::to_string(formula.number);
     const auto operand = [&](size_t i) { return text(formula.operands[i]); };
     const auto infix = [&](const char* sign) { return "(" + operand(0) + " " + sign + " " + operand(1) + ")"; };
-    const auto call = [&](const char* name) { return name + ("(" + operand(0)) + (formula.operands.size() > 1 ? ", " + operand(1) : "") + ")"; };
+    const auto call = [&](const char* name) {
+      return name + ("(" + operand(0)) + (formula.operands.size() > 1 ? ", " + operand(1) : "") + ")";
+    };
     switch (formula.op) {
       case Op::Constant: return decimal(formula.number);
       case Op::Own: return "m" + n;
@@ -95,8 +101,9 @@ class Printer {
     static const char* const raises[] = {"keep", "shift", "scale"};
     static const char* const lowers[] = {"clamp", "shift", "scale"};
     if (of.form == Member::Pool) {
-      out_ << "pool m" << index << " in 0.." << text(of.base) << " { on raise " << raises[static_cast<int>(pack_.on_raise)]
-           << "; on lower " << lowers[static_cast<int>(pack_.on_lower)] << " }\n";
+      out_ << "pool m" << index << " in 0.." << text(of.base) << " { on raise "
+           << raises[static_cast<int>(pack_.on_raise)] << "; on lower " << lowers[static_cast<int>(pack_.on_lower)]
+           << " }\n";
       return;
     }
     out_ << (of.form == Member::Input ? "input m" : "stat m") << index << " = " << text(of.base) << " {\n";
@@ -115,7 +122,8 @@ class Printer {
   void modifiers(const Effect& of, std::optional<int> phase) {
     for (const Modifier& modifier : of.modifiers) {
       if (modifier.phase != phase) continue;
-      out_ << "  m" << modifier.member << " " << change_words[static_cast<int>(modifier.change)] << " " << text(modifier.amount);
+      out_ << "  m" << modifier.member << " " << change_words[static_cast<int>(modifier.change)] << " "
+           << text(modifier.amount);
       if (modifier.layer >= standard_layers) out_ << " into " << layer_name(modifier.layer);
       if (modifier.priority != 0) out_ << " priority " << modifier.priority;
       out_ << (modifier.when ? " when " + text(*modifier.when) : "") << "\n";
@@ -124,7 +132,8 @@ class Printer {
 
   void effect(int index, const Effect& of) {
     static const char* const agains[] = {"refresh", "restart", "extend", "ignore", "separate"};
-    out_ << "effect e" << index << "(p = 1)" << (of.has_source ? " by entity" : "") << " {\n  again " << agains[of.again] << "\n";
+    out_ << "effect e" << index << "(p = 1)" << (of.has_source ? " by entity" : "") << " {\n  again "
+         << agains[of.again] << "\n";
     if (of.has_source && !of.lasts_while_source && of.again != Effect::Separate) out_ << "  per source\n";
     if (of.uses_slot) out_ << "  uses hand\n";
     if (of.only_strongest) out_ << "  only strongest by p\n";
@@ -132,7 +141,8 @@ class Printer {
     if (of.lasts_while_source) out_ << "  lasts while source\n";
     if (of.most_stacks > 1) out_ << "  stacks up to " << of.most_stacks << "\n";
     if (of.lasts) out_ << "  lasts " << seconds(*of.lasts) << "\n";
-    if (of.period) out_ << "  every " << seconds(*of.period) << " { m" << pack_.pool << " -= " << text(of.drain) << " }\n";
+    if (of.period)
+      out_ << "  every " << seconds(*of.period) << " { m" << pack_.pool << " -= " << text(of.drain) << " }\n";
     if (of.marks_expiry) out_ << "  on expire { m" << Pack::marks << " += p }\n";
     if (of.requirement) out_ << "  requires " << text(*of.requirement) << "\n";
     if (of.active_when) out_ << "  active when " << text(*of.active_when) << "\n";

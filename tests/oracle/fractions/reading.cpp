@@ -66,7 +66,8 @@ Exact folded(const Model& model, const Layer& layer, const std::vector<InForce>&
   }
   Exact total;
   for (int rank = 0; rank < std::ssize(amounts); ++rank) {
-    const Exact counted = layer.each ? model.number(*layer.each, {.amount = amounts[rank], .rank = rank}) : amounts[rank];
+    const Exact counted =
+        layer.each ? model.number(*layer.each, {.amount = amounts[rank], .rank = rank}) : amounts[rank];
     switch (layer.fold.value_or(layer.base == Factor ? Layer::Product : Layer::Sum)) {
       case Layer::Sum: total = total + counted; break;
       case Layer::Product: total = rank == 0 ? counted : total * counted; break;
@@ -102,7 +103,8 @@ Exact Model::read(int who, int member, std::optional<int> before_step) const {
   Exact value = of.form == Member::Stat ? number(of.base, {who}) : creatures[who].stored[member];
   const auto unless_listed = [&](std::initializer_list<int> layers) {
     for (const int layer : layers) {
-      if (std::ranges::count(of.steps, layer, &Step::layer) == 0) value = through_layer(*this, who, member, layer, value);
+      if (std::ranges::count(of.steps, layer, &Step::layer) == 0)
+        value = through_layer(*this, who, member, layer, value);
     }
   };
   unless_listed({Flat, Percent, Factor});

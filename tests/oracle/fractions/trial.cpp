@@ -49,7 +49,8 @@ class Trial {
  private:
   void expect(Status got, Status wanted = Status::Ok) const {
     if (got == wanted) return;
-    throw Disagreement{join("status ", static_cast<int>(got), " in place of ", static_cast<int>(wanted), ": ", world_->error().message)};
+    throw Disagreement{join("status ", static_cast<int>(got), " in place of ", static_cast<int>(wanted), ": ",
+                            world_->error().message)};
   }
 
   [[nodiscard]] std::vector<int> living() const {
@@ -186,7 +187,8 @@ class Trial {
 
     const bool faulted = std::ranges::count(values, std::optional<double>{}) > 0;
     expect(column_status, faulted ? Status::Fault : Status::Ok);
-    for (size_t i = 0; i < bulk_size && !faulted; ++i) expect_same_bits("the column", column[i], *values[i % values.size()]);
+    for (size_t i = 0; i < bulk_size && !faulted; ++i)
+      expect_same_bits("the column", column[i], *values[i % values.size()]);
   }
 
   // Gives the engine's value, unless it faults.
@@ -199,7 +201,8 @@ class Trial {
     try {
       const Exact truth = model_.read(who, member);
       expect(status);
-      if (!truth.matches(value)) throw Disagreement{join("#", who, ".m", member, " is ", value, " in place of ", truth.approximate())};
+      if (!truth.matches(value))
+        throw Disagreement{join("#", who, ".m", member, " is ", value, " in place of ", truth.approximate())};
       ++tally_.values;
     } catch (const Fault&) {
       expect(status, Status::Fault);
@@ -212,7 +215,8 @@ class Trial {
 
   static void expect_same_bits(const char* what, double got, double scalar) {
     if (sw::bits_of(got) == sw::bits_of(scalar)) return;
-    throw Disagreement{join(what, " has ", sw::format_number(got, 17), " and the single read ", sw::format_number(scalar, 17))};
+    throw Disagreement{
+        join(what, " has ", sw::format_number(got, 17), " and the single read ", sw::format_number(scalar, 17))};
   }
 
   const Pack& pack_;
