@@ -103,6 +103,7 @@ struct Instruction {
 namespace apply_flags {
 inline constexpr uint32_t result_taken = 1;  // A refusal gives none, instead of refusing the whole operation.
 inline constexpr uint32_t start_later = 2;   // Part of a creation: gives the instance only if it has yet to start.
+inline constexpr uint32_t prepare_only = 4;
 }  // namespace apply_flags
 
 // A member's code keeps its running value in register 0, then the fold's state, then its context.

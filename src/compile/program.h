@@ -142,6 +142,8 @@ struct MemberLayout {
   uint16_t first_kind = 0;
   uint16_t last_kind = 0;
   bool is_set = false;
+
+  [[nodiscard]] bool is_in(Id kind) const { return kind >= first_kind && kind <= last_kind; }
 };
 
 struct Program {

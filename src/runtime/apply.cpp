@@ -22,21 +22,31 @@ Status Machine::apply(Id instance, Value& result) {
   return finish_pushed(result);
 }
 
+Status Machine::prepare(Id instance) {
+  const uint32_t floor = thread.frames.size();
+  SW_TRY(push_routine(Routine::Apply, {state.instance_reference(instance), apply_flags::prepare_only}));
+  return finish_pushed(floor);
+}
+
 // First is the pending instance, Second the flags, and Third what the routine will give.
 Status Machine::apply_routine() {
   const Id instance = index_of(registers()[routine::First]);
-  const bool result_taken = routine::as_index(registers()[routine::Second]) & apply_flags::result_taken;
+  const uint32_t flags = routine::as_index(registers()[routine::Second]);
+  const bool result_taken = flags & apply_flags::result_taken;
+  const bool prepare_only = flags & apply_flags::prepare_only;
   const auto unless_refused = [&](Status status) {
     return status == Status::Refused && result_taken ? abandon(instance) : status;
   };
   switch (frame().stage) {
     case Defaults:
-      if (const Status status = check_kinds(instance); status != Status::Ok) return unless_refused(status);
+      if (const Status status = check_kinds(instance); status != Status::Ok && !prepare_only)
+        return unless_refused(status);
       SW_TRY(fill_defaults(instance));
       frame().stage = Durations;
       [[fallthrough]];
     case Durations:
       SW_TRY(set_durations(instance));
+      if (prepare_only) return finish_routine();
       if (const Status status = check_admission(instance); status != Status::Ok) return unless_refused(status);
       SW_TRY(list_handlers(state.instance(instance).bearer, Trigger::Applying, state.instance(instance).effect));
       frame().stage = Interception;

@@ -6,8 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "base/operators.h"
-#include "base/value.h"
+#include "rules/rules.h"
 
 namespace sw {
 
@@ -25,6 +24,9 @@ struct CustomModifier {
 namespace custom {
 
 inline constexpr uint32_t first = 1;
+
+// Why an entity of this kind cannot have such a modifier, or an empty string. Its member and layer must exist.
+std::string problem(const Rules& rules, Id kind, const CustomModifier& modifier);
 
 inline uint32_t size_of(const CustomModifier& modifier) {
   return 3 + static_cast<uint32_t>((modifier.label.size() + 7) / 8);

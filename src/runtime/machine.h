@@ -109,6 +109,7 @@ class Machine {
   Status pool_bounds(Id entity, Id row, Value& low, Value& high);
   Status new_instance(Id effect, Id bearer, Value source, Id& instance);
   Status apply(Id instance, Value& result);
+  Status prepare(Id instance);  // Gives a pending instance its defaults and durations, and does not apply it.
   Status end(Id instance, EndReason reason);
   Status end_if_spent(Id instance);
   Status settle() { return thread.holds == 0 && state.unsettled() ? settle_now() : Status::Ok; }

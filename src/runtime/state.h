@@ -56,6 +56,11 @@ class State {
     if (index >= storage.entities.size() || entity(index).serial == 0) return no_id;
     return bits_of(reference) == bits_of(entity_reference(index)) ? index : no_id;
   }
+  [[nodiscard]] const Entity* entity_with(Handle handle) const {
+    const Id index = handle & index_mask;
+    const uint64_t serial = handle >> index_bits;
+    return index < storage.entities.size() && entity(index).serial == serial && serial != 0 ? &entity(index) : nullptr;
+  }
   [[nodiscard]] Id find_instance(Value reference) const {
     const Id index = index_of(reference);
     if (index >= storage.instances.size() || bits_of(reference) != bits_of(instance_reference(index))) return no_id;
@@ -65,9 +70,7 @@ class State {
     return (is_instance(reference) ? find_instance(reference) : find_entity(reference)) != no_id;
   }
 
-  [[nodiscard]] bool has_member(const Entity& of, Id member) const {
-    return of.kind >= program->members[member].first_kind && of.kind <= program->members[member].last_kind;
-  }
+  [[nodiscard]] bool has_member(const Entity& of, Id member) const { return program->members[member].is_in(of.kind); }
 
   // Whether a reference is to an entity of this kind, or to an instance of this family.
   [[nodiscard]] bool is_a(Value reference, Id kind_or_family) const {
@@ -190,6 +193,7 @@ class State {
   [[nodiscard]] bool set_handler_due(Timer timer, Ticks due);
   [[nodiscard]] Ticks true_due(const Timer& timer) const;
 
+  [[nodiscard]] bool add_page(Id kind);
   Id new_entity(Id kind);
   Id new_instance(Id effect, Id bearer, Value source);
   Id new_custom_instance(Id bearer, Value source, std::span<const CustomModifier> modifiers);
@@ -279,7 +283,7 @@ class State {
   void free_dead();
   void free_entity(Id index);
   void free_instance(Id index);
-  bool add_page(Id kind);
+
   uint32_t new_serial();
   Id add_instance(Id effect, Id bearer, Value source, uint32_t cell_count);
 

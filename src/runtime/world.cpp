@@ -12,6 +12,7 @@ World::World(std::shared_ptr<const Pack> pack, const WorldOptions& options)
       watches_(options.allocator),
       values_(options.allocator),
       listed_(options.allocator),
+      customs_(options.allocator),
       census_(options.allocator) {
   adopt(std::move(pack));
   state.notices.wanted = options.notices;

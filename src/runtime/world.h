@@ -15,6 +15,9 @@
 
 namespace sw {
 
+struct Image;
+struct Restoring;
+
 struct WorldOptions {
   uint64_t seed = 0;
   Allocator allocator;
@@ -76,18 +79,19 @@ class World {
   // Members. A context's arguments name its parameters by number. `get` never draws, and so refuses a roll.
 
   Status get(Value entity, Id member, Value& value) {
-    const Id index = state.find_entity(entity);
-    if (index != no_id && member < member_count_) [[likely]] {
-      const Entity& of = state.entity(index);
-      const MemberLayout& layout = members_[member];
-      if (of.kind >= layout.first_kind && of.kind <= layout.last_kind && state.is_valid(of, layout.row)) [[likely]] {
-        value = value_of(state.cell(of, layout.row));
-        if (!is_reference(value)) [[likely]]
-          return Status::Ok;
-      }
-    }
-    return get_uncached(entity, member, value);
+    return get_cached(to_handle(entity), member, value) ? Status::Ok : get_uncached(entity, member, value);
   }
+
+  // The hot half of `get`. False if there is more to do, or anything is wrong.
+  bool get_cached(Handle entity, Id member, Value& value) {
+    const Entity* of = state.entity_with(entity);
+    if (!of || member >= member_count_) return false;
+    const MemberLayout& layout = members_[member];
+    if (!layout.is_in(of->kind) || !state.is_valid(*of, layout.row)) return false;
+    value = value_of(state.cell(*of, layout.row));
+    return !std::isnan(value);
+  }
+  Status get_uncached(Value entity, Id member, Value& value);
   Status get_in_context(Value entity, Id member, std::span<const Argument> context, Value& value);
   Status get_base(Value entity, Id member, Value& value);
   Status get_bounds(Value entity, Id pool, Value& low, Value& high);  // `high` is infinity with no top.
@@ -213,7 +217,6 @@ class World {
   Status fill_arguments(const Named& callee, const std::vector<Parameter>& parameters,
                         const std::vector<Formula>* defaults, std::span<const Argument> arguments);
 
-  Status get_uncached(Value entity, Id member, Value& value);
   [[nodiscard]] Value existing(Value value) const { return is_reference(value) && !state.exists(value) ? none : value; }
   Status compute(Id index, Id member, std::span<const Argument> context, Value& value);
   Status store(Value entity, Id member, Value value);
@@ -226,14 +229,18 @@ class World {
   void notice_changes();
   void recheck_watches();
   void adopt(std::shared_ptr<const Pack> pack);
+  Status read_save(std::string_view bytes, bool whole_world, Image& image);
+  Status rebuild(const Pack& pack, const Image& image, Restoring& restoring);
 
   std::shared_ptr<const Pack> pack_;
+  std::shared_ptr<const Pack> rejected_pack_;
   const MemberLayout* members_ = nullptr;
   Id member_count_ = 0;
   Buffer<Scope> scopes_;
   Buffer<Watch> watches_;  // By entity index.
   Buffer<Value> values_;   // The arguments of the call under way.
   Buffer<Id> listed_;
+  Buffer<CustomModifier> customs_;
   Census census_;
   uint64_t previews_ = 0;
 };

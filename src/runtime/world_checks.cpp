@@ -13,7 +13,7 @@ Status World::unknown(Id id, std::string_view what) { return invalid(join("there
 
 Status World::check_member(Id kind, Id member) {
   SW_TRY(check_id(member, member_count_, "member"));
-  if (kind >= members_[member].first_kind && kind <= members_[member].last_kind) return Status::Ok;
+  if (members_[member].is_in(kind)) return Status::Ok;
   return invalid(join(describe_type(rules(), {Type::Entity, kind}), " has no ", quote(rules().members[member].name)));
 }
 
@@ -70,14 +70,8 @@ Status World::check_custom(Id kind, CustomModifier& modifier) {
   SW_TRY(check_id(static_cast<Id>(modifier.change), static_cast<size_t>(Change::AtMost) + 1, "operator"));
   if (modifier.layer == no_id) modifier.layer = default_layer(modifier.change);
   SW_TRY(check_id(modifier.layer, rules().layers.size(), "layer"));
-  std::string problem =
-      rules().modifier_problem(kind, modifier.member, modifier.change, modifier.layer, modifier.priority != 0);
+  const std::string problem = custom::problem(rules(), kind, modifier);
   const Member& member = rules().members[modifier.member];
-  if (member.type.is_reference())
-    problem = join(quote(member.name), " holds a reference, which a custom modifier cannot");
-  if (modifier.change == Change::Divide && modifier.amount == 0) problem = "a modifier cannot divide by zero";
-  if (modifier.label.size() > limits::label_bytes)
-    problem = join("a label is limited to ", limits::label_bytes, " bytes");
   modifier.amount = tidy(modifier.amount);
   return problem.empty() ? check_value(member.name, member.type, modifier.amount) : invalid(problem);
 }

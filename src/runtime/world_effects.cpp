@@ -32,14 +32,14 @@ Status World::add_modifiers(Value entity, std::span<const CustomModifier> modifi
   instance = none;
   SW_TRY(check_entity(entity, bearer));
   SW_TRY(check_value("source", {Type::Entity, root_kind}, source));
-  Buffer<CustomModifier> complete(state.allocator);
+  customs_.truncate(0);
   for (CustomModifier modifier : modifiers) {
     SW_TRY(check_custom(state.entity(bearer).kind, modifier));
-    SW_TRY(machine.checked(complete.push(modifier)));
+    SW_TRY(machine.checked(customs_.push(modifier)));
   }
   Value added = none;
   SW_TRY(operate([&] {
-    const Id index = state.new_custom_instance(bearer, source, complete);
+    const Id index = state.new_custom_instance(bearer, source, customs_);
     SW_TRY(machine.checked(index != no_id && state.set_instance_life(index, Life::Alive)));
     added = state.instance_reference(index);
     return machine.checked(state.notify({.kind = NoticeKind::Started, .instance = added, .after = 1}, bearer));
