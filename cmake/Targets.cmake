@@ -31,8 +31,10 @@ function(statwright_target target)
     target_compile_options(${target} PRIVATE -Wno-restrict)
   endif()
   if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    # GCC takes a source file that a unity unit includes for a header.
-    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
+    # GCC takes a source file that a unity unit includes for a header. Having inlined across files, it also takes the
+    # strings of a nested aggregate for uninitialised.
+    target_compile_options(${target} PRIVATE
+      -Wno-maybe-uninitialized $<$<COMPILE_LANGUAGE:CXX>:-Wno-subobject-linkage>)
   endif()
   if(NOT arg_RTTI)
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${no_rtti}>)
