@@ -1,0 +1,23 @@
+if(NOT TARGET arena)
+  return()
+endif()
+
+# 20 + 5 * (12 + 4)
+foreach(start IN ITEMS start_c start_cpp)
+  add_test(NAME examples/${start} COMMAND ${start} WORKING_DIRECTORY ${root})
+  set_tests_properties(examples/${start} PROPERTIES PASS_REGULAR_EXPRESSION "^max_hp: 100\n$")
+endforeach()
+
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+add_test(NAME examples/arena COMMAND Python3::Interpreter -B ${here}/play_arena.py $<TARGET_FILE:arena>)
+add_test(NAME examples/arena.stat COMMAND statwright_cli test examples/arena/arena.stat WORKING_DIRECTORY ${root})
+
+set(guide ${CMAKE_CURRENT_BINARY_DIR}/guide)
+add_custom_command(OUTPUT ${guide}/guide.cpp
+  COMMAND Python3::Interpreter -B ${here}/guide.py extract ${root}/docs/embedding.md cpp ${guide}
+  DEPENDS guide.py ${root}/docs/embedding.md ${root}/examples/start/start.c ${root}/examples/start/start.cpp
+  VERBATIM)
+add_executable(embedding_guide ${guide}/guide.cpp)
+statwright_target(embedding_guide)
+target_link_libraries(embedding_guide PRIVATE statwright::core)
+add_test(NAME docs/embedding.md COMMAND Python3::Interpreter -B ${here}/guide.py check ${guide} $<TARGET_FILE:embedding_guide>)
