@@ -11,9 +11,9 @@ namespace {
 // The strongly connected components that waiting probability can reach, by Tarjan's method without recursion.
 class Components {
  public:
-  Components(const Chain& chain, std::span<const double> waiting) : chain_(chain), low_(chain.states(), unseen) {
+  Components(const Chain& chain, std::span<const CarefulSum> waiting) : chain_(chain), low_(chain.states(), unseen) {
     for (Id state = 0; state < chain.states(); ++state) {
-      if (waiting[state] > 0 && low_[state] == unseen && chain.is_open(state)) search(state);
+      if (waiting[state].value() > 0 && low_[state] == unseen && chain.is_open(state)) search(state);
     }
   }
 
@@ -120,7 +120,7 @@ void Flow::advance(const Chain& chain, size_t endings, double& effort) {
           leaving += chain.chance(edge);
         }
       }
-      cycle.end_state(std::exchange(waiting[state], 0), leaving);
+      cycle.end_state(std::exchange(waiting[state], {}).value(), leaving);
     }
     (cycle.has_exit() ? lost : trapped) += cycle.solve(effort);
 
@@ -130,7 +130,7 @@ void Flow::advance(const Chain& chain, size_t endings, double& effort) {
       for (auto [edge, end] = chain.edges(members[i]); edge < end; ++edge) {
         const Id next = chain.target(edge);
         if (next == no_id || inside(next)) continue;
-        (next & Chain::ending_bit ? ended[next ^ Chain::ending_bit] : waiting[next]) += passes * chain.chance(edge);
+        (next & Chain::ending_bit ? ended[next ^ Chain::ending_bit] : waiting[next]).add(passes * chain.chance(edge));
       }
     }
     for (const Id state : members) position[state] = no_id;

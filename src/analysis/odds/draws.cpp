@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "analysis/odds/careful_sum.h"
+
 namespace sw {
 namespace {
 
@@ -11,8 +13,9 @@ constexpr double additions_per_state = 1000;
 constexpr size_t most_remembered_chances = size_t{1} << 22;
 
 void normalize(std::vector<double>& weights) {
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  for (double& weight : weights) weight /= total;
+  CarefulSum total;
+  for (const double weight : weights) total.add(weight);
+  for (double& weight : weights) weight /= total.value();
 }
 
 // Counts the ways to throw each sum, a die at a time, with a sliding window. Only the rising half is worked out and

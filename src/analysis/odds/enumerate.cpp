@@ -30,13 +30,13 @@ class Enumeration {
       flow_.advance(chain_, endings_.size(), effort);
       if (flow_.lost > Odds::tolerance / 2) return inquiry_.outgrow("its loops take too long to solve");
       odds.unresolved = flow_.lost;
-      for (const double waiting : flow_.waiting) odds.unresolved += waiting;
+      for (const CarefulSum& waiting : flow_.waiting) odds.unresolved += waiting.value();
       const bool room_to_spare = 4 * chain_.states() < max_states_;
       if (odds.unresolved <= flow_.lost + (room_to_spare ? settled : Odds::tolerance / 2)) break;
       if (opened_.empty()) return inquiry_.outgrow("it goes on for too long");
       plan_next_pass();
     }
-    endings_.report(flow_.ended, 1, odds);
+    endings_.report(values_of(flow_.ended), 1, odds);
     odds.never_ends = std::min(flow_.trapped, 1.0);
     odds.states = chain_.states();
     return true;
@@ -89,7 +89,7 @@ class Enumeration {
         std::clamp(2 * static_cast<size_t>(wasted) > opened_.size() ? 2 * caution_ : caution_ / 2, 1.0 / 64, 1.0);
     for (Route& route : routes_) route.wanted = false;
     for (Id state = 0; state < chain_.states(); ++state) {
-      if (flow_.waiting[state] < negligible) continue;
+      if (waiting_at(state) < negligible) continue;
       for (Id on = state; on != no_id && !routes_[on].wanted; on = routes_[on].parent) routes_[on].wanted = true;
     }
   }
@@ -203,7 +203,7 @@ class Enumeration {
     ++inquiry_.states;
   }
 
-  [[nodiscard]] double waiting_at(Id state) const { return state < flow_.waiting.size() ? flow_.waiting[state] : 0; }
+  [[nodiscard]] double waiting_at(Id state) const { return state < flow_.waiting.size() ? flow_.waiting[state].value() : 0; }
 
   [[nodiscard]] bool has_room() const {
     const size_t bytes = path_.size() * sizeof(Level) + path_bytes_ + stepper_.bytes();

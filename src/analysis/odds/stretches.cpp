@@ -79,13 +79,14 @@ void Stretches::note_instances(bool at_start) {
 
 bool Stretches::work_out(Stretch& stretch) {
   exit_index_.clear();
+  exit_chances_.clear();
   known_instances_.clear();
   finds_instances_ = false;
   note_instances(true);
 
   Wave wave;
   wave.threads.save(machine_.thread);
-  wave.chances.push_back(1);
+  wave.chances.emplace_back(1);
   while (!wave.chances.empty()) {
     Wave next;
     for (Id thread = 0; thread < wave.chances.size(); ++thread) {
@@ -93,6 +94,7 @@ bool Stretches::work_out(Stretch& stretch) {
     }
     wave = std::move(next);
   }
+  stretch.chances = values_of(exit_chances_);
   return true;
 }
 
@@ -108,7 +110,7 @@ bool Stretches::branch(const Wave& wave, Id thread, Wave& next, Stretch& stretch
   for (size_t outcome = 0; outcome < chances.size(); ++outcome) {
     if (chances[outcome] == 0) continue;
     if (!inquiry_.spend(1)) return false;
-    const double chance = wave.chances[thread] * chances[outcome];
+    const double chance = wave.chances[thread].value() * chances[outcome];
     wave.threads.restore(thread, machine_.thread);
     give_outcome(machine_.thread, lowest + static_cast<double>(outcome));
     const Status status = run(result);
@@ -117,9 +119,9 @@ bool Stretches::branch(const Wave& wave, Id thread, Wave& next, Stretch& stretch
       const Id merged = next.index.find_or_add(thread_digest(), next.threads.size());
       if (merged == next.threads.size()) {
         next.threads.save(machine_.thread);
-        next.chances.push_back(0);
+        next.chances.emplace_back();
       }
-      next.chances[merged] += chance;
+      next.chances[merged].add(chance);
     } else {
       const Id ending = status == Status::Suspended ? no_id : endings_.number(machine_, status, result);
       const auto fresh = static_cast<Id>(stretch.exits.size());
@@ -127,9 +129,9 @@ bool Stretches::branch(const Wave& wave, Id thread, Wave& next, Stretch& stretch
       if (exit == fresh) {
         if (ending == no_id) note_instances(false);
         stretch.exits.push_back(ending == no_id ? stretch.threads.save(machine_.thread) : ending | Chain::ending_bit);
-        stretch.chances.push_back(0);
+        exit_chances_.emplace_back();
       }
-      stretch.chances[exit] += chance;
+      exit_chances_[exit].add(chance);
     }
     if (next.chances.size() + stretch.exits.size() > max_states ||
         next.threads.bytes() + stretch.threads.bytes() >

@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "analysis/odds/careful_sum.h"
 #include "analysis/odds/endings.h"
 #include "analysis/odds/footprint.h"
 #include "analysis/odds/inquiry.h"
@@ -30,7 +31,7 @@ class Stretches {
   // Threads that have made equally many draws, and wait at the next.
   struct Wave {
     SavedThreads threads;
-    std::vector<double> chances;
+    std::vector<CarefulSum> chances;
     DigestIndex index;
   };
 
@@ -54,6 +55,7 @@ class Stretches {
 
   // Of the stretch that is being worked out.
   DigestIndex exit_index_;
+  std::vector<CarefulSum> exit_chances_;
   std::vector<uint64_t> known_instances_;
   bool finds_instances_ = false;
 };

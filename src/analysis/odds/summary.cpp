@@ -3,25 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analysis/odds/careful_sum.h"
+
 namespace sw {
 namespace {
 
 constexpr double normal_95 = 1.959963984540054;
-
-// Neumaier's sum, so that a million outcomes lose no more digits than two.
-class CarefulSum {
- public:
-  void add(double term) {
-    const double next = sum_ + term;
-    lost_ += std::fabs(sum_) >= std::fabs(term) ? (sum_ - next) + term : (term - next) + sum_;
-    sum_ = next;
-  }
-  [[nodiscard]] double value() const { return sum_ + lost_; }
-
- private:
-  double sum_ = 0;
-  double lost_ = 0;
-};
 
 }  // namespace
 

@@ -36,17 +36,15 @@ void add_marks(Model& model, int who, int count) {
   model.store(who, Pack::marks, model.creatures[who].stored[Pack::marks] + count);
 }
 
-// A handler settles at its end, which may end instances, so each search starts afresh.
 void run_beats(Model& model) {
-  for (;;) {
-    const auto due = std::ranges::find(model.instances, model.now, &Instance::next_beat);
-    if (due == model.instances.end()) return;
-    const Effect& effect = model.pack->effects[due->effect];
-    *due->next_beat += *effect.period;
-    if (!model.is_active(*due)) continue;
+  for (Instance& instance : model.instances) {
+    if (instance.next_beat != model.now) continue;
+    const Effect& effect = model.pack->effects[instance.effect];
+    *instance.next_beat += *effect.period;
+    if (!model.is_active(instance)) continue;
+    const int who = instance.bearer;
     const int pool = model.pack->pool;
-    model.store(due->bearer, pool, model.read(due->bearer, pool) - model.number(effect.drain, {due->bearer, &*due}));
-    model.settle();
+    model.store(who, pool, model.read(who, pool) - model.number(effect.drain, {who, &instance}));
   }
 }
 
@@ -114,8 +112,6 @@ void Model::advance(int quarters) {
   for (; quarters > 0; --quarters) {
     ++now;
     run_beats(*this);
-    const auto is_due = [&](const Instance& instance) { return instance.ends == now || instance.phase_ends == now; };
-    if (std::ranges::none_of(instances, is_due)) continue;
     run_endings(*this);
     settle();
   }
