@@ -35,22 +35,30 @@ Exact changed(const Exact& value, Change change, const Exact& written) {
   return value;
 }
 
-// Oldest first.
+// Oldest first. Of overrides only the winner is given: the others wait their turn, and so cannot fault.
 std::vector<InForce> modifiers_in(const Model& model, int who, int member, int layer, const Exact& incoming) {
-  std::vector<InForce> found;
+  std::vector<std::pair<const Instance*, const Modifier*>> candidates;
   for (const Instance& instance : model.instances) {
-    if (instance.bearer != who) continue;
     for (const Modifier& modifier : model.pack->effects[instance.effect].modifiers) {
-      if (modifier.member != member || modifier.layer != layer) continue;
-      if (modifier.phase.value_or(instance.phase) != instance.phase || !model.is_active(instance)) continue;
-      const Model::Place place{who, &instance, true, incoming};
-      try {
-        if (modifier.when && !model.holds(*modifier.when, place)) continue;
-        found.push_back({modifier.change, model.number(modifier.amount, place), modifier.priority});
-      } catch (const ThroughNone&) {
-        continue;
-      }
+      if (instance.bearer == who && modifier.member == member && modifier.layer == layer) candidates.emplace_back(&instance, &modifier);
     }
+  }
+  const bool overrides = model.pack->layers[layer].base == Override;
+  if (overrides) {
+    std::ranges::stable_sort(candidates, {}, [](const auto& candidate) { return candidate.second->priority; });
+    std::ranges::reverse(candidates);
+  }
+  std::vector<InForce> found;
+  for (const auto& [instance, modifier] : candidates) {
+    if (modifier->phase.value_or(instance->phase) != instance->phase || !model.is_active(*instance)) continue;
+    const Model::Place place{who, instance, true, incoming};
+    try {
+      if (modifier->when && !model.holds(*modifier->when, place)) continue;
+      found.push_back({modifier->change, model.number(modifier->amount, place), modifier->priority});
+    } catch (const ThroughNone&) {
+      continue;
+    }
+    if (overrides) break;
   }
   return found;
 }
