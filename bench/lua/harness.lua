@@ -23,8 +23,8 @@ local function best_time(step, steps)
   return best
 end
 
--- Prints the columns after three steps, then the time of one. Random branches overflow LuaJIT's default limits on
--- traces, so it gets the best of three settings.
+-- Prints the columns after three steps, then the time of one. Random branches defeat LuaJIT's tracing, so it gets the
+-- better of its compiler and its interpreter. Higher limits on traces only add minutes of compiling.
 function harness.run(step, columns, size)
   local best = best_time(step, 3)
   for _, column in ipairs(columns) do
@@ -34,9 +34,6 @@ function harness.run(step, columns, size)
   end
   if jit then
     best = math.min(best, best_time(step, 3))
-    jit.flush()
-    jit.opt.start("maxtrace=60000", "maxside=10000", "maxmcode=65536", "sizemcode=65536")
-    best = math.min(best, best_time(step, 8))
     jit.flush()
     jit.off()
     best = math.min(best, best_time(step, 2))
