@@ -35,6 +35,10 @@ const Chunk& Assembler::bound(const Definition& pool, bool top) {
                   [&](Lowering& lowering) { lowering.bound(pool, top); });
 }
 
+const Chunk& Assembler::list_read(const Definition& definition, const Expr& read) {
+  return assemble(Role::Formula, {}, read.place, [&](Lowering& lowering) { lowering.list_read(definition, read); });
+}
+
 const Chunk& Assembler::part(const Definition& definition, Id stop) {
   Chunk*& chunk = parts_[{&definition, stop}];
   if (chunk) return *chunk;

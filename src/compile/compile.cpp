@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/ticks.h"
 #include "compile/assembler.h"
+#include "compile/columns.h"
 #include "compile/masks.h"
 #include "rules/constants.h"
 
@@ -24,12 +25,17 @@ bool needs_cell(const Handler& handler) {
 class Compiler {
  public:
   Compiler(const Rules& rules, Program& program)
-      : rules_(rules), program_(program), assembler_(rules, program, program.code), modified_(rules.members.size()) {}
+      : rules_(rules),
+        program_(program),
+        assembler_(rules, program, program.code),
+        columns_(rules, program),
+        modified_(rules.members.size()) {}
 
   void run(Diagnostics& diagnostics) {
     for (const Modifier& modifier : rules_.modifiers) modified_[modifier.member] = true;
     program_.members.resize(rules_.members.size());
     program_.kinds.resize(rules_.kinds.size());
+    family_rows_.resize(rules_.kinds.size());
     for (Id kind = 0; kind < rules_.kinds.size(); ++kind) lay_out_kind(kind);
     for (Id kind = 0; kind < rules_.kinds.size(); ++kind) assemble_kind(kind);
 
@@ -67,10 +73,13 @@ class Compiler {
       }
       if (layout.rows[member.row].definition != definition) lay_out_member(layout, member.row, *definition);
     }
+    lay_out_list_reads(id);
     for (size_t i = layout.handlers.size(); i < kind.handlers.size(); ++i) {
       const Handler& handler = *kind.handlers[i];
       const bool timer = handler.trigger == Trigger::Every;
       layout.handlers.push_back({&handler});
+      layout.intercepts |= handler.trigger == Trigger::Applying;
+      layout.watches |= handler.trigger >= Trigger::Whenever;
       if (!needs_cell(handler)) continue;
       layout.handlers[i].cell = add_row(layout, timer ? Row::Timer : Row::Hidden, no_id, initial_memory(handler));
       layout.rows.back().mask.wakes = !timer;
@@ -83,6 +92,23 @@ class Compiler {
     for (size_t row = 0; row < layout.rows.size(); ++row) {
       if (layout.rows[row].stored != no_id) layout.stored_rows.push_back(layout.rows[row].stored);
       layout.initial_valid[row / 64] |= uint64_t{layout.rows[row].use == Row::Plain} << (row % 64);
+    }
+  }
+
+  void lay_out_list_reads(Id id) {
+    KindLayout& layout = program_.kinds[id];
+    if (rules_.kinds[id].parent != no_id) family_rows_[id] = family_rows_[rules_.kinds[id].parent];
+    for (const Definition* definition : rules_.kinds[id].definitions) {
+      const Id row = program_.members[definition->member].row;
+      for (size_t i = layout.rows[row].list_rows.size(); i < definition->list_reads.size(); ++i) {
+        // Many stats ask for the same families, so those share a row.
+        const Expr& read = *definition->list_reads[i];
+        const bool family = read.node == Node::Exists && read[0].node == Node::InForce && read[0][0].node == Node::Self;
+        const auto fresh = static_cast<Id>(layout.rows.size());
+        const Id cache = family ? family_rows_[id].try_emplace(read[0].id, fresh).first->second : fresh;
+        if (cache == fresh) add_row(layout, Row::Cached);
+        layout.rows[row].list_rows.push_back(cache);
+      }
     }
   }
 
@@ -127,9 +153,15 @@ class Compiler {
       return parent && row < parent->rows.size() && parent->rows[row].definition == layout.rows[row].definition;
     };
     for (size_t row = 0; row < layout.rows.size(); ++row) {
-      if (const Definition* definition = layout.rows[row].definition) {
-        layout.rows[row].code = inherits(row) ? parent->rows[row].code : &assembler_.member(*definition);
+      Row& plan = layout.rows[row];
+      if (!plan.definition) continue;
+      plan.code = inherits(row) ? parent->rows[row].code : &assembler_.member(*plan.definition);
+      for (size_t i = 0; i < plan.list_rows.size(); ++i) {
+        const Chunk*& code = chunks_[plan.definition->list_reads[i]];
+        if (!code) code = &assembler_.list_read(*plan.definition, *plan.definition->list_reads[i]);
+        layout.rows[plan.list_rows[i]].code = code;
       }
+      if (plan.definition->columnar && plan.use == Row::Cached) plan.columns = columns_.compile(plan, plan.list_rows);
     }
     for (PoolLayout& pool : layout.pools) {
       const Definition& definition = *layout.rows[pool.row].definition;
@@ -156,6 +188,7 @@ class Compiler {
     if (!body) body = &assembler_.handler(*code.handler);
     code.body = body;
     code.formula = formula(code.handler->formula, code.handler->owner->name);
+    if (code.handler->trigger == Trigger::Every) code.period = to_ticks(code.formula.constant).value_or(0);
   }
 
   void assemble_effect(Id id) {
@@ -194,6 +227,22 @@ class Compiler {
     }
     assemble_clauses(effect, layout);
     for (const Modifier* modifier : effect.modifiers) add_modifier(*modifier, layout);
+    find_whether_simple(effect, layout);
+  }
+
+  static void find_whether_simple(const Effect& effect, EffectLayout& layout) {
+    const auto has_default = [](const FieldCode& field) {
+      return field.cell == no_id || !is_nothing(field.formula.constant);
+    };
+    layout.simple = effect.source == no_id && layout.uses.empty() && layout.requirements.empty() &&
+                    layout.conflicts.empty() && !layout.max_stacks.chunk &&
+                    layout.durations.size() == effect.lasts.size() && !layout.handles(Trigger::Start) &&
+                    !layout.handles(Trigger::Every) && !layout.handles(Trigger::Change) &&
+                    std::all_of(layout.fields.begin(), layout.fields.end(), has_default);
+    for (const Formula& duration : layout.durations) {
+      layout.simple_length = std::min(layout.simple_length, to_ticks(duration.constant).value_or(0));
+    }
+    layout.simple &= layout.simple_length > 0;
   }
 
   void assemble_clauses(const Effect& effect, EffectLayout& layout) {
@@ -227,8 +276,10 @@ class Compiler {
   }
 
   void add_modifier(const Modifier& modifier, EffectLayout& layout) {
-    ModifierCode code{&modifier,        {}, no_id, layout.conditional || modifier.phase != any_phase, modifier.change,
-                      modifier.priority};
+    ModifierCode code{.modifier = &modifier,
+                      .guarded = layout.conditional || modifier.phase != any_phase,
+                      .change = modifier.change,
+                      .priority = modifier.priority};
     const Expr& amount = *modifier.amount;
     if (!modifier.when && !amount.type.is_reference())
       code.amount.constant = constant_value(rules_, amount).value_or(nothing);
@@ -242,6 +293,7 @@ class Compiler {
       const Chunk*& chunk = chunks_[&modifier];
       code.amount.chunk = chunk = chunk ? chunk : &assembler_.modifier(modifier);
     }
+    code.quick = !code.guarded && !code.amount.chunk && modifier.layer < standard_layers && amount.type == number_type;
     layout.entries.push_back(
         {keys::modifier(modifier.member, modifier.layer), static_cast<uint32_t>(program_.modifiers.size())});
     program_.modifiers.push_back(code);
@@ -272,7 +324,9 @@ class Compiler {
   const Rules& rules_;
   Program& program_;
   Assembler assembler_;
-  std::vector<bool> modified_;  // For each member: some effect has a modifier on it.
+  ColumnCompiler columns_;
+  std::vector<std::map<Id, Id>> family_rows_;  // For each kind: the rows that cache whether a family is in force.
+  std::vector<bool> modified_;                 // For each member: some effect has a modifier on it.
   std::unordered_map<const Expr*, Formula> formulas_;
   std::unordered_map<const void*, const Chunk*> chunks_;
 };

@@ -136,6 +136,14 @@ void Lowering::bound(const Definition& pool, bool top) {
   finish(bound, written->place);
 }
 
+// Column code computes only the default context.
+void Lowering::list_read(const Definition& definition, const Expr& read) {
+  for (const Parameter& parameter : rules_.members[definition.member].context) {
+    locals_[parameter.local] = {Operand::IsConstant, 0, parameter.initial->value};
+  }
+  finish(value(read), read.place);
+}
+
 void Lowering::step(const Step& step, bool on_sets) {
   Jumps skip;
   if (step.when) jump_if(*step.when, false, skip);

@@ -15,6 +15,7 @@ class Lowering {
   // Whole chunks (lower_chunks.cpp).
   void member(const Definition& definition, Id stop);
   void bound(const Definition& pool, bool top);
+  void list_read(const Definition& definition, const Expr& read);
   void modifier(const Modifier& modifier);
   void handler(const Handler& handler);
   void each(const Layer& layer);

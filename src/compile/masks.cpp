@@ -62,8 +62,9 @@ std::vector<Mask> spread_masks(const Graph& graph, const Program& program) {
     const Graph::Vertex& vertex = graph.vertices[id];
     masks[id].wakes = vertex.topic == Topic::KindWatch;
     masks[id].wakes_watchers = vertex.topic == Topic::EffectWatch;
-    if (vertex.topic != Topic::Member && vertex.topic != Topic::Bounds) continue;
-    const Id row = program.members[vertex.id].row + (vertex.topic == Topic::Bounds ? 1 + vertex.detail : 0);
+    if (vertex.topic != Topic::Member && vertex.topic != Topic::Bounds && vertex.topic != Topic::ListRead) continue;
+    Id row = program.members[vertex.id].row + (vertex.topic == Topic::Bounds ? 1 + vertex.detail : 0);
+    if (vertex.topic == Topic::ListRead) row = program.kinds[vertex.kind].rows[row].list_rows[vertex.detail];
     if (program.kinds[vertex.kind].rows[row].use == Row::Cached)
       add_bits(masks[id], row / 64, uint64_t{1} << (row % 64));
   }

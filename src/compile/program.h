@@ -1,10 +1,10 @@
 // Rules made ready to run: where values live, the code that computes them, and what each change invalidates.
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "base/diagnostics.h"
+#include "base/ticks.h"
 #include "compile/code.h"
 
 namespace sw {
@@ -26,7 +26,34 @@ struct Mask {
   bool wakes_watchers = false;  // Only if the entity bears an effect that watches something.
 };
 
-struct ColumnCode;
+// A value for each lane of a page.
+struct Column {
+  enum Place : uint8_t { Temporary, Row, Constant };
+
+  Place place = Temporary;
+  uint32_t index = 0;
+};
+
+// See columns.h. Temporary 0 is the member's running value, and guard 0 the lanes that are wanted.
+struct ColumnStep {
+  enum What : uint8_t {
+    Operate,  // to = a op b
+    Move,     // to = a
+    LookUp,   // to = table x at a
+    Need,     // Make row x valid.
+    Where,    // The next guard is this one where a holds. If that is nowhere, go to step x.
+    WhereNot,
+    Fold,  // As instruction x of the scalar code.
+  };
+
+  What what = Operate;
+  Op op = Op::Add;
+  uint8_t guard = 0;
+  uint8_t to = 0;
+  Column a;
+  Column b;
+  uint32_t x = 0;
+};
 
 struct Row {
   enum Use : uint8_t {
@@ -43,14 +70,16 @@ struct Row {
   const Chunk* code = nullptr;
   const Definition* definition = nullptr;  // Null for rows that are not a member's own.
   Mask mask;                               // Of a change to what it stores, or to its modifiers.
-  const ColumnCode* columns = nullptr;
+  std::vector<ColumnStep> columns;
+  std::vector<Id> list_rows;  // Where each of the definition's list reads is cached.
 };
 
 struct HandlerCode {
   const Handler* handler = nullptr;
   const Chunk* body = nullptr;
   Formula formula;
-  Id cell = no_id;  // The row or cell with its timer, or with what it last saw.
+  Id cell = no_id;   // The row or cell with its timer, or with what it last saw.
+  Ticks period = 0;  // If it is periodic, and its period is constant.
 };
 
 // A pool's amount is in its member's row, and its bounds in the two rows after it.
@@ -63,11 +92,13 @@ struct PoolLayout {
 struct KindLayout {
   std::vector<Row> rows;
   std::vector<uint64_t> initial_cells;  // For each row.
-  std::vector<uint64_t> initial_valid;  // For each word of valid bits. Those words lie before row 0.
+  std::vector<uint64_t> initial_valid;  // For each word of valid bits.
   std::vector<Id> stored_rows;          // Those that hold members' stored values, and pools' last tops.
   std::vector<PoolLayout> pools;
   std::vector<HandlerCode> handlers;
-  Mask foreign;  // Of a change on another entity, or of the clock.
+  bool intercepts = false;  // It has an `on applying`.
+  bool watches = false;     // It has a `whenever` or an `on change`.
+  Mask foreign;             // Of a change on another entity, or of the clock.
   const Chunk* create = nullptr;
 };
 
@@ -92,6 +123,7 @@ struct ModifierCode {
   Formula amount;        // Its code takes the incoming value and the context, and gives `nothing` when not in force.
   Id cell = no_id;       // If the amount is just a parameter: that cell.
   bool guarded = false;  // Its instance may be inactive, or in another phase.
+  bool quick = false;    // It is always in force, its amount needs no code, and it goes into a standard layer.
   Change change = Change::Add;
   int priority = 0;
 };
@@ -131,6 +163,11 @@ struct EffectLayout {
   uint16_t triggers = 0;            // A bit for each Trigger that it handles.
   bool conditional = false;         // It may be inactive.
   bool counts_on_source = false;
+
+  // Nothing can refuse it, and applying it runs no code of its own. It then lasts for `simple_length`.
+  bool simple = false;
+  Ticks simple_length = never;
+
   bool watches = false;  // Settling has to look at it.
 
   [[nodiscard]] bool handles(Trigger trigger) const { return (triggers >> static_cast<int>(trigger)) & 1; }
@@ -158,7 +195,7 @@ struct Program {
   std::vector<std::vector<Formula>> action_defaults;
   std::vector<std::vector<Formula>> event_defaults;
   Code code;
-  std::vector<std::shared_ptr<const ColumnCode>> columns;
+  std::vector<uint64_t> column_constants;  // Each fills all the lanes.
 
   [[nodiscard]] Id custom_effect() const { return static_cast<Id>(effects.size() - 1); }
 };

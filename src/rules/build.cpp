@@ -5,6 +5,7 @@
 #include "rules/builder.h"
 #include "rules/constants.h"
 #include "rules/describe.h"
+#include "rules/list_reads.h"
 
 namespace sw {
 namespace {
@@ -36,7 +37,9 @@ Type likely_type(const syntax::Expr& expr) {
 
 void build_rules(Draft& draft, Rules& rules, Diagnostics& diagnostics) {
   Builder(draft, rules, diagnostics).build();
-  if (!diagnostics.failed()) build_graph(rules, diagnostics);
+  if (diagnostics.failed()) return;
+  for (Definition& definition : rules.definitions) find_list_reads(rules, definition);
+  build_graph(rules, diagnostics);
   if (!diagnostics.failed()) check_graph(rules, diagnostics);
 }
 

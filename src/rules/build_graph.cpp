@@ -26,8 +26,10 @@ class GraphBuilder {
         watchers_.push_back(id);
     }
     for (Id kind = 0; kind < rules_.kinds.size(); ++kind) {
-      for (const Definition* definition : rules_.kinds[kind].definitions)
+      for (const Definition* definition : rules_.kinds[kind].definitions) {
         vertex(Topic::Member, kind, definition->member);
+        for (Id i = 0; i < definition->list_reads.size(); ++i) vertex(Topic::ListRead, kind, definition->member, i);
+      }
       vertex(Topic::KindWatch, kind);
       vertex(Topic::EffectWatch, kind);
       // Tests and tools may read any field, so a loop among them is an error even if the pack reads none.
@@ -70,6 +72,7 @@ class GraphBuilder {
     switch (at.topic) {
       case Topic::Member: expand_member(at.id, no_id); break;
       case Topic::Partial: expand_member(at.id, at.detail); break;
+      case Topic::ListRead: read(rules_.definition(kind_, at.id).list_reads[at.detail]); break;
       case Topic::Bounds: {
         const Definition& pool = rules_.definition(kind_, at.id);
         read(at.detail == 0 ? pool.low : pool.high);

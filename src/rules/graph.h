@@ -23,6 +23,7 @@ enum class Topic : uint8_t {
   Strongest,     // The winner of family id.
   KindWatch,     // All that settling looks at for the kind itself,
   EffectWatch,   // and for its effects.
+  ListRead,      // Number `detail` of member id.
   // What changes.
   Origin,   // Member id's stored value, or its list of modifiers.
   Family,   // The instances of family id, and what they store.

@@ -120,6 +120,8 @@ struct Definition {
   const Expr* low = nullptr;   // A pool's bounds; `high` may be null.
   const Expr* high = nullptr;
   bool has_top = false;
+  bool columnar = false;  // See list_reads.h.
+  std::vector<const Expr*> list_reads;
   Refit on_raise = Refit::Keep;
   Refit on_lower = Refit::Keep;
   Place place;

@@ -17,7 +17,37 @@ Status Machine::new_instance(Id effect, Id bearer, Value source, Id& instance) {
   return checked(instance != no_id);
 }
 
+// Most applications need none of the routine's stages.
+bool Machine::lands_at_once(Id instance) const {
+  const Instance& fresh = state.instance(instance);
+  const Entity& bearer = state.entity(fresh.bearer);
+  return state.layout(fresh).simple && fresh.stacks > 0 && bearer.life != Life::Dead &&
+         !state.layout(bearer).intercepts && !(bearer.flags & entity_flags::bears_interceptors) &&
+         state.rules->is_a(bearer.kind, state.layout(fresh).first_kind) && find_repeat(instance) == no_id;
+}
+
+Status Machine::land_at_once(Id instance, Value& result) {
+  const Ticks length = state.layout(state.instance(instance)).simple_length;
+  result = state.instance_reference(instance);
+  // Nothing has seen the pending instance, and undo will free it, so this needs no journal.
+  state.instance(instance).ends = length == never ? never : state.now() + length;
+  return attach(instance);
+}
+
+Status Machine::attach(Id instance) {
+  SW_TRY(checked(state.set_instance_life(instance, Life::Alive)));
+  const Instance& landed = state.instance(instance);
+  if (state.layout(landed).max_stacks.chunk) SW_TRY(store_stacks(instance, landed.stacks));
+  if (!state.notices.wants(NoticeKind::Started)) return Status::Ok;
+  return announce({.kind = NoticeKind::Started,
+                   .id = landed.effect,
+                   .instance = state.instance_reference(instance),
+                   .after = static_cast<Value>(landed.stacks)},
+                  landed.bearer);
+}
+
 Status Machine::apply(Id instance, Value& result) {
+  if (lands_at_once(instance)) return land_at_once(instance, result);
   SW_TRY(push_routine(Routine::Apply, {state.instance_reference(instance), 0}));
   return finish_pushed(result);
 }
@@ -234,16 +264,9 @@ Status Machine::land(Id instance) {
     frame().stage = Repeated;
     return routine::wait_for(renew(existing, instance, limit));
   }
-  const Instance& landed = state.instance(instance);
-  const EffectLayout& layout = state.layout(landed);
+  const EffectLayout& layout = state.layout(state.instance(instance));
   const Value reference = state.instance_reference(instance);
-  SW_TRY(checked(state.set_instance_life(instance, Life::Alive)));
-  if (layout.max_stacks.chunk) SW_TRY(store_stacks(instance, landed.stacks));
-  SW_TRY(announce({.kind = NoticeKind::Started,
-                   .id = landed.effect,
-                   .instance = reference,
-                   .after = static_cast<Value>(landed.stacks)},
-                  landed.bearer));
+  SW_TRY(attach(instance));
   if (start_later || (layout.triggers == 0 && !is_spent(instance))) return finish_routine(reference);
   registers()[routine::Third] = reference;
   frame().stage = Landed;

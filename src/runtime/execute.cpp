@@ -71,7 +71,8 @@ Status Machine::interpret(Value& result) {
           status = push_member(current->self, in.x, current->base + in.a, current->reader);
           break;
         case Opcode::Fold: {
-          const uint32_t first = state.seek(*self, in.x);
+          const bool modified = state.has_modifiers(*self, state.program->members[keys::member_of(in.x)].row);
+          const uint32_t first = modified ? state.seek(*self, in.x) : self->entry_count;
           if (first == self->entry_count || state.entries(*self)[first].key > in.y) {
             ++next;
             continue;

@@ -73,6 +73,23 @@ Status Machine::fold(const Instruction& in, uint32_t first) {
   return go_on_folding(in, folding);
 }
 
+Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction, Value& value) {
+  const Instruction* const in = &member.code[instruction];
+  const uint32_t floor = thread.frames.size();
+  SW_TRY(push(member, no_id, entity, no_id, entity));
+  registers()[Running] = value;
+  std::ranges::copy(member.default_context, registers() + first_context);
+  frame().next = in + 1;
+  Status status = fold(*in, state.seek(state.entity(entity), in->x));
+  while (status == Status::Ok && thread.frames.size() > floor + 1) {
+    status = finish_pushed(floor + 1);
+    if (status == Status::Ok) status = resume_fold(*frame().next++);
+  }
+  value = thread.registers[thread.frames[floor].base + Running];
+  thread.frames.truncate(floor);
+  return status;
+}
+
 Status Machine::resume_fold(const Instruction& in) {
   Value* const r = registers();
   Folding folding{frame().self, frame().chunk->traced,    r[Running], static_cast<uint32_t>(r[Position]), r[Total],

@@ -98,6 +98,7 @@ class Machine {
     return state.is_valid(state.entity(entity), row) ? Status::Ok : read_uncached(entity, row, reader, result);
   }
   Status compute(Id entity, const Chunk& member, std::span<const Value> context, Value& result);
+  Status fold_alone(Id entity, const Chunk& member, uint32_t instruction, Value& value);  // For column code.
   Status read_field(Id instance, Id field_id, Value& result);
   Status is_active(Id instance, Id reader, bool& active);
   Status store(Id entity, Id row, Value value);
@@ -271,6 +272,9 @@ class Machine {
   Status intercept(Id instance, bool& cancelled);
   Status set_durations(Id instance);
   Status land(Id instance);
+  [[nodiscard]] bool lands_at_once(Id instance) const;
+  Status land_at_once(Id instance, Value& result);
+  Status attach(Id instance);
   Status renew(Id existing, Id fresh, Value extend_limit);
   Status abandon(Id instance);
   [[nodiscard]] Id find_repeat(Id instance) const;

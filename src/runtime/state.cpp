@@ -107,10 +107,6 @@ bool State::set_clock(Ticks time) { return time == now() || record({Undo::Clock,
 bool State::set_generator(uint64_t word) { return record({Undo::Generator, 0, 0, word}); }
 bool State::set_user_data(Id index, uint64_t data) { return record({Undo::UserData, index, 0, data}); }
 
-bool State::write(Id entity_index, Id row, uint64_t bits) {
-  return cell(entity(entity_index), row) == bits || record({Undo::Row, entity_index, row, bits});
-}
-
 bool State::write_cell(Id instance_index, Id index, uint64_t bits) {
   return cell(instance(instance_index), index) == bits || record({Undo::Cell, instance_index, index, bits});
 }
@@ -148,7 +144,7 @@ bool State::add_page(Id kind) {
   if (first + lanes > index_mask || !storage.entities.make_room(lanes) ||
       !spreading_.reserve(storage.entities.capacity()))
     return false;
-  const size_t words = plan.initial_valid.size();
+  const size_t words = 2 * plan.initial_valid.size();
   const size_t size = (words + plan.rows.size()) * lanes;
   const Id page = storage.cells.append(size);
   if (page == no_id) return false;
@@ -173,7 +169,10 @@ Id State::new_entity(Id kind) {
   made.age = storage.scalars.next_age++;
   made.user_data = 0;
   const KindLayout& plan = layout(made);
-  for (uint32_t word = 0; word < plan.initial_valid.size(); ++word) valid_word(made, word) = plan.initial_valid[word];
+  for (uint32_t word = 0; word < plan.initial_valid.size(); ++word) {
+    valid_word(made, word) = plan.initial_valid[word];
+    modified_word(made, word) = 0;
+  }
   for (Id row = 0; row < plan.rows.size(); ++row) cell(made, row) = plan.initial_cells[row];
   undos_.push_reserved({Undo::EntityLife, index, 0, life_with_serial(Life::Free, 0)});
   wake(index);

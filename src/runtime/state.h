@@ -86,7 +86,14 @@ class State {
     return storage.cells.items[of.base + size_t{row} * lanes];
   }
   [[nodiscard]] uint64_t cell(const Instance& of, Id index) const { return storage.cells.items[of.cells + index]; }
-  uint64_t& valid_word(const Entity& of, uint32_t word) { return storage.cells.items[of.base - (word + 1) * lanes]; }
+
+  // Before row 0 lie two words for each 64 rows: which are valid, and which have modifiers.
+  static constexpr size_t valid_offset(uint32_t word) { return (2 * size_t{word} + 1) * lanes; }
+  uint64_t& valid_word(const Entity& of, uint32_t word) { return storage.cells.items[of.base - valid_offset(word)]; }
+  uint64_t& modified_word(const Entity& of, uint32_t word) {
+    return storage.cells.items[of.base - valid_offset(word) - lanes];
+  }
+  bool has_modifiers(const Entity& of, Id row) { return (modified_word(of, row / 64) >> (row % 64)) & 1; }
   bool is_valid(const Entity& of, Id row) { return (valid_word(of, row / 64) >> (row % 64)) & 1; }
   [[nodiscard]] const uint64_t* cells(const Instance& of) const { return &storage.cells.items[of.cells]; }
   [[nodiscard]] bool is_custom(const Instance& of) const { return of.effect == program->custom_effect(); }
@@ -180,7 +187,19 @@ class State {
 
   [[nodiscard]] bool set_clock(Ticks time);
   [[nodiscard]] bool set_generator(uint64_t word);
-  [[nodiscard]] bool write(Id entity_index, Id row, uint64_t bits);
+  [[nodiscard]] bool write(Id entity_index, Id row, uint64_t bits) {
+    if (!make_journal_room(1)) return false;
+    write_reserved(entity_index, row, layout(entity(entity_index)).rows[row].mask, bits);
+    return true;
+  }
+  [[nodiscard]] bool make_journal_room(size_t writes) { return undos_.make_room(writes); }
+  void write_reserved(Id entity_index, Id row, const Mask& mask, uint64_t bits) {
+    uint64_t& held = cell(entity(entity_index), row);
+    if (held == bits) return;
+    undos_.push_reserved({Undo::Row, entity_index, row, held});
+    held = bits;
+    invalidate(entity_index, mask);
+  }
   [[nodiscard]] bool write_cell(Id instance_index, Id index, uint64_t bits);
   [[nodiscard]] bool set_stacks(Id index, int32_t stacks);
   [[nodiscard]] bool set_started(Id index, Ticks time);

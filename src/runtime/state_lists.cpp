@@ -2,6 +2,13 @@
 #include "runtime/state.h"
 
 namespace sw {
+namespace {
+
+void set_bit(uint64_t& word, Id row, bool value) {
+  word = (word & ~(uint64_t{1} << (row % 64))) | uint64_t{value} << (row % 64);
+}
+
+}  // namespace
 
 std::span<const Entry> State::entries(const Entity& of, uint32_t key) const {
   const std::span<const Entry> rest = entries(of).subspan(seek(of, key));
@@ -68,6 +75,11 @@ void State::list_entry(Entity& on, Entry entry, bool present) {
     std::copy(at + 1, last, at);
     --on.entry_count;
   }
+  if (entry.key < keys::modifier(0, 0) || entry.key >= keys::reader(0)) return;
+  const auto same_member = [&](const Entry* other) { return (other->key ^ entry.key) >> keys::layer_bits == 0; };
+  const bool modified = present || (at != first && same_member(at - 1)) || (at + 1 != last && same_member(at));
+  const Id row = program->members[keys::member_of(entry.key)].row;
+  set_bit(modified_word(on, row / 64), row, modified);
 }
 
 void State::list_instance(Id index, bool present) {
@@ -78,9 +90,10 @@ void State::list_instance(Id index, bool present) {
   Entity& bearer = entity(instance(index).bearer);
   for (const EffectLayout::Entry& entry : plan.entries) list_entry(bearer, {entry.key, index, entry.item}, present);
   if (plan.counts_on_source) list_on_source(index, present);
-  if (!plan.watches) return;
-  bearer.flags &= static_cast<uint16_t>(~entity_flags::bears_watchers);
+  if (!plan.watches && !plan.handles(Trigger::Applying)) return;
+  bearer.flags &= static_cast<uint16_t>(~(entity_flags::bears_watchers | entity_flags::bears_interceptors));
   if (!entries(bearer, keys::watcher).empty()) bearer.flags |= entity_flags::bears_watchers;
+  if (!entries(bearer, keys::applying).empty()) bearer.flags |= entity_flags::bears_interceptors;
 }
 
 void State::list_on_source(Id index, bool present) {
@@ -102,11 +115,7 @@ void State::list_custom(Id index, bool present) {
     const Id row = program->members[modifier.member].row;
     invalidate(bearer, layout(on).rows[row].mask);
     list_entry(on, {keys::modifier(modifier.member, modifier.layer), index, custom_item | offset}, present);
-    if (layout(on).rows[row].use != Row::Plain) return;
-    const bool unmodified =
-        seek(on, keys::modifier(modifier.member, 0)) == seek(on, keys::modifier(modifier.member + 1, 0));
-    uint64_t& valid = valid_word(on, row / 64);
-    valid = (valid & ~(uint64_t{1} << (row % 64))) | uint64_t{unmodified} << (row % 64);
+    if (layout(on).rows[row].use == Row::Plain) set_bit(valid_word(on, row / 64), row, !has_modifiers(on, row));
   });
 }
 

@@ -22,7 +22,7 @@ const Catalog::Item* find_field(const sw_world& world, sw_id id) {
   SW_CHECK(usable(world));
   Value found = 0;
   if (const sw_id member = id - world->first_member; member < world->member_count) {
-    return deliver(world, world->core->get(from_handle(handle), static_cast<Id>(member), found), found, value);
+    return deliver(world, world->core->get_uncached(from_handle(handle), static_cast<Id>(member), found), found, value);
   }
   const Catalog::Item* field = find_field(*world, id);
   if (!field) return world->fail_for_id(id, member_or_field);
@@ -50,13 +50,9 @@ sw_status read_in_context(sw_world* world, ContextRead read, sw_entity entity, s
 }  // namespace sw::api
 
 sw_status sw_get(sw_world* world, sw_handle handle, sw_id id, double* value) {
-  if (!world || !value || id - world->first_member >= world->member_count) [[unlikely]]
-    return sw::api::get_slowly(world, handle, id, value);
-  const sw::Status status =
-      world->core->get(sw::from_handle(handle), static_cast<sw::Id>(id - world->first_member), *value);
-  if (status == sw::Status::Ok && !sw::is_reference(*value)) [[likely]]
-    return SW_OK;
-  return sw::api::deliver(world, status, *value, value);
+  const bool cached = world && value && id - world->first_member < world->member_count &&
+                      world->core->get_cached(handle, static_cast<sw::Id>(id - world->first_member), *value);
+  return cached ? SW_OK : sw::api::get_slowly(world, handle, id, value);
 }
 
 sw_status sw_set(sw_world* world, sw_handle handle, sw_id id, double value) {
