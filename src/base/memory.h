@@ -91,8 +91,8 @@ class Buffer {
   [[gnu::noinline]] bool grow(size_t needed) {
     constexpr size_t most = std::min<size_t>(size_t{1} << 31, SIZE_MAX / 2 / sizeof(T));
     if (needed > most) return false;
-    // Large arrays grow by a sixteenth, so that a big world wastes little.
-    const size_t step = size_t{capacity_} * sizeof(T) < 16384 ? capacity_ : capacity_ / 16;
+    // Large arrays grow by a thirty-second part, so that a big world wastes little.
+    const size_t step = size_t{capacity_} * sizeof(T) < 16384 ? capacity_ : capacity_ / 32;
     const size_t capacity = std::min(most, std::max({needed, capacity_ + step, size_t{8}}));
     void* block = allocator_(items_, size_t{capacity_} * sizeof(T), capacity * sizeof(T));
     if (!block) return false;

@@ -23,6 +23,7 @@ Status Machine::push_fire(const Timer& timer) {
 }
 
 Status Machine::set_next_beat(const HandlerCode& handler, const Timer& timer, Id entity, Id instance) {
+  if (handler.period > 0) return checked(state.set_handler_due(timer, state.now() + handler.period));
   Value period = 0;
   SW_TRY(obtain(handler.formula, entity, instance, period));
   const Ticks length = to_ticks(period).value_or(0);
@@ -49,7 +50,7 @@ Status Machine::fire_routine() {
   if (entering && !muted_) SW_TRY(is_listening(*handler.handler, instance, no_id, listening));
   if (listening) SW_TRY(push_handler(handler, entity, instance));
   // The handler may have started the beat over.
-  if (state.true_due(timer) == state.now()) SW_TRY(set_next_beat(handler, timer, entity, instance));
+  if (state.true_due(timer) <= state.now()) SW_TRY(set_next_beat(handler, timer, entity, instance));
   return finish_routine();
 }
 
@@ -111,6 +112,25 @@ Status Machine::destroy(Value entity) {
   return insist_on([&] { return push_routine(Routine::Destroy, {entity}); });
 }
 
+// A tick with a constant period needs no routine, when nothing can suspend it.
+Status Machine::fire(Timer timer, uint32_t floor) {
+  const Id instance = timer.owner & Timer::of_entity ? no_id : timer.owner;
+  const Id entity = instance == no_id ? timer.owner & ~Timer::of_entity : state.instance(instance).bearer;
+  const HandlerCode* const handler =
+      timer.slot < Timer::PhaseEnds ? &state.handlers(entity, instance)[timer.slot] : nullptr;
+  if (!handler || handler->period == 0) {
+    SW_TRY(push_fire(timer));
+    return finish_pushed(floor);
+  }
+  bool listening = false;
+  SW_TRY(is_listening(*handler->handler, instance, no_id, listening));
+  if (const Status status = listening ? push_handler(*handler, entity, instance) : Status::Ok;
+      status != Status::Suspended)
+    SW_TRY(status);
+  SW_TRY(finish_pushed(floor));
+  return state.true_due(timer) == timer.due ? set_next_beat(*handler, timer, entity, instance) : Status::Ok;
+}
+
 // All that is due now, with one settling at the end. Any failure fails the whole.
 Status Machine::fire_instant(uint64_t most, uint64_t& firings) {
   const uint32_t floor = thread.frames.size();
@@ -119,8 +139,7 @@ Status Machine::fire_instant(uint64_t most, uint64_t& firings) {
   for (const uint64_t last = firings + most;
        const Timer* timer = status == Status::Ok ? state.next_timer(state.now()) : nullptr;) {
     refill();
-    status = ++firings > last ? Status::Budget : push_fire(*timer);
-    if (status == Status::Ok) status = finish_pushed(floor);
+    status = ++firings > last ? Status::Budget : fire(*timer, floor);
   }
   --thread.holds;
   refill();

@@ -1,4 +1,4 @@
-// The interpreter's loop. What is short and common is here; all else is a call away.
+// The interpreter's loop. What is short and common is here; all else, and the rare cases of these, is a call away.
 #include <utility>
 
 #include "runtime/machine.h"
@@ -73,7 +73,8 @@ Status Machine::interpret(Value& result) {
         case Opcode::Fold: {
           const bool modified = state.has_modifiers(*self, state.program->members[keys::member_of(in.x)].row);
           const uint32_t first = modified ? state.seek(*self, in.x) : self->entry_count;
-          if (first == self->entry_count || state.entries(*self)[first].key > in.y) {
+          if (first == self->entry_count || state.entries(*self)[first].key > in.y ||
+              (!current->chunk->traced && fold_quickly(*self, first, in.y, r[in.a]))) {
             ++next;
             continue;
           }
@@ -81,6 +82,31 @@ Status Machine::interpret(Value& result) {
           status = fold(in, first);
           break;
         }
+        case Opcode::ReadStored:
+          if (in.b != own || state.layout(*self).rows[in.x].stored == no_id) goto elsewhere;
+          r[in.a] = value_of(state.cell(*self, state.layout(*self).rows[in.x].stored));
+          continue;
+        case Opcode::Field: {
+          if (in.b != own) goto elsewhere;
+          const Instance& instance = state.instance(current->instance);
+          const FieldCode* code = field_code(instance, in.x);
+          if (!code || code->cell == no_id || is_nothing(value_of(state.cell(instance, code->cell)))) goto elsewhere;
+          r[in.a] = value_of(state.cell(instance, code->cell));
+          continue;
+        }
+        case Opcode::Statement:
+          if (in.y != 0 || budget == 0 || scenario_budget == 0 || pause_at_effect || pause_at_statement) goto elsewhere;
+          --budget;
+          --scenario_budget;
+          continue;
+        case Opcode::Hold:
+        case Opcode::Release:
+          if (pause_at_effect) goto elsewhere;
+          in.opcode == Opcode::Hold ? ++thread.holds : --thread.holds;
+          continue;
+        case Opcode::Settle:
+          if (pause_at_effect || (thread.holds == 0 && state.unsettled())) goto elsewhere;
+          continue;
         case Opcode::Return: {
           const Value value = r[in.a];
           if (current->row != no_id) state.cache(*self, current->row, tidy(value));
@@ -90,6 +116,7 @@ Status Machine::interpret(Value& result) {
           break;
         }
         default:
+        elsewhere:
           if (in.opcode >= Opcode::Statement && pause_at_effect) [[unlikely]] {
             current->next = next - 1;
             return Status::Suspended;

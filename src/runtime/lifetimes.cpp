@@ -116,11 +116,12 @@ Status Machine::push_end(Id instance, EndReason reason) {
   const EffectLayout& layout = state.layout(of);
   const bool has_handlers = layout.handles(Trigger::Expire) || layout.handles(Trigger::End);
   const Value reference = state.instance_reference(instance);
-  SW_TRY(announce({.kind = NoticeKind::Ended,
-                   .reason = reason,
-                   .id = state.is_custom(of) ? no_id : of.effect,
-                   .instance = reference},
-                  of.bearer));
+  if (state.notices.wants(NoticeKind::Ended))
+    SW_TRY(announce({.kind = NoticeKind::Ended,
+                     .reason = reason,
+                     .id = state.is_custom(of) ? no_id : of.effect,
+                     .instance = reference},
+                    of.bearer));
   SW_TRY(checked(state.set_instance_life(instance, has_handlers ? Life::Ending : Life::Dead)));
   if (!has_handlers) return Status::Ok;
   return push_routine(Routine::End,

@@ -236,6 +236,7 @@ Status Machine::run_scenario(const Chunk& chunk, std::span<const Value> argument
   state.flush();
   if (status == Status::Ok && observer && outermost) observer->settled();
   if (!first_report_) return status;
+  if (status != Status::Ok) reported.push_back(failure.diagnostic());
   failure = *first_report_;
   return Status::Fault;
 }

@@ -219,6 +219,7 @@ class Machine {
     uint32_t position;
   };
   Status fold(const Instruction& in, uint32_t first);
+  bool fold_quickly(const Entity& entity, uint32_t first, uint32_t last_key, Value& value) const;
   Status resume_fold(const Instruction& in);
   Status go_on_folding(const Instruction& in, Folding& folding);
   Status find_amount(const Instruction& in, Folding& folding, const Entry& entry, Value& amount);
@@ -309,6 +310,7 @@ class Machine {
   Status fire_routine();
   Status change_phase(Id instance, bool entering);
   Status set_next_beat(const HandlerCode& handler, const Timer& timer, Id entity, Id instance);
+  Status fire(Timer timer, uint32_t floor);
   Status push_fire(const Timer& timer);
   Status fire_instant(uint64_t most, uint64_t& firings);
   Status fire_one_by_one(uint64_t most);

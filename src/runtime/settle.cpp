@@ -92,7 +92,7 @@ Status Machine::find_due(Id entity, Due& due) {
     due = {Due::Refit, of.age, i};
     return Status::Ok;
   }
-  SW_TRY(find_due_watcher(entity, no_id, due));
+  if (state.layout(of).watches) SW_TRY(find_due_watcher(entity, no_id, due));
   for (uint32_t at = first_watcher; const Entry* entry = state.entry_at(entity, at, keys::watcher); ++at) {
     SW_TRY(find_due_watcher(entity, entry->instance, due));
   }

@@ -251,13 +251,16 @@ bool State::set_instance_life(Id index, Life life) {
     if (!make_room_to_attach(index, instance(index).source)) return false;
     instance(index).age = storage.scalars.next_age++;
   }
-  return record({Undo::InstanceLife, index, 0, static_cast<uint64_t>(life)});
+  if (!undos_.make_room(1)) return false;
+  undos_.push_reserved({Undo::InstanceLife, index, 0, exchange_instance_life(index, life)});
+  return true;
 }
 
 uint64_t State::exchange_instance_life(Id index, Life life) {
   const Life old = std::exchange(instance(index).life, life);
   if (old == Life::Alive || life == Life::Alive) list_instance(index, life == Life::Alive);
-  if (life == Life::Alive) schedule_instance(index);
+  if (life == Life::Alive && (instance(index).ends != never || !layout(instance(index)).simple))
+    schedule_instance(index);
   // A parameter or a link may refer to an instance that never landed.
   if (old == Life::Pending && life != Life::Alive) invalidate_readers(instance(index).bearer);
   if (life == Life::Free) free_instance(index);

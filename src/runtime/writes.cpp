@@ -11,9 +11,7 @@ Status Machine::perform_write(const Instruction& in) {
   Id index = no_id;
   switch (in.opcode) {
     case Opcode::Statement: return statement(in.y != 0);
-    case Opcode::Hold: ++thread.holds; break;
-    case Opcode::Release: --thread.holds; break;
-    case Opcode::Settle: return thread.holds == 0 && state.unsettled() ? push_routine(Routine::Settle, {}) : Status::Ok;
+    case Opcode::Settle: return push_routine(Routine::Settle, {});
     case Opcode::Store:
     case Opcode::Refit:
       SW_TRY(entity_at(in.b, in.y, index));
@@ -154,6 +152,7 @@ Status Machine::store_amount(Id entity, Id row, Value amount) {
   amount = tidy(amount);
   if (bits_of(before) == bits_of(amount)) return Status::Ok;
   SW_TRY(checked(state.write(entity, plan.stored, bits_of(amount))));
+  if (!state.notices.wants(NoticeKind::Stored)) return Status::Ok;
   return announce({.kind = NoticeKind::Stored, .id = plan.member, .before = before, .after = amount}, entity);
 }
 
