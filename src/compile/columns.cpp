@@ -1,8 +1,11 @@
 #include "compile/columns.h"
 
+#include <algorithm>
+
 namespace sw {
 namespace {
 
+constexpr size_t most_steps = 1000;
 constexpr Column running{Column::Temporary, 0};
 
 }  // namespace
@@ -22,6 +25,7 @@ std::vector<ColumnStep> ColumnCompiler::compile(const Row& row, const std::vecto
   // Layers are folded by the scalar code's own instructions, a lane at a time.
   const std::vector<Instruction>& scalar = row.code->code;
   for (uint32_t next = 0; const Step& written : definition.steps) {
+    if (steps_.size() > most_steps) return {};
     if (written.layer == no_id) step(written, member.type.tag == Type::Set);
     while (next < scalar.size() && scalar[next].opcode != Opcode::Fold) ++next;
     if (written.layer == no_id || next == scalar.size() ||
@@ -39,6 +43,10 @@ Column ColumnCompiler::constant(Value number) {
 }
 
 Column ColumnCompiler::read(Id row) {
+  const auto is_same_need = [&](const ColumnStep& step) {
+    return step.what == ColumnStep::Need && step.x == row && step.guard == 0;
+  };
+  if (std::any_of(steps_.begin(), steps_.end(), is_same_need)) return {Column::Row, row};
   steps_.push_back({.what = ColumnStep::Need, .guard = guard_, .x = row});
   return {Column::Row, row};
 }

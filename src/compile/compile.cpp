@@ -132,6 +132,9 @@ class Compiler {
     }
     layout.rows[row] = {.use = use, .stored = stored, .member = definition.member, .definition = &definition};
     if (definition.form == Form::Input) {
+      const auto by_layer = [](const Step& a, const Step& b) { return a.layer < b.layer; };
+      layout.rows[row].bare_input = use == Row::Cached && definition.steps.size() == standard_layers &&
+                                    std::is_sorted(definition.steps.begin(), definition.steps.end(), by_layer);
       Value initial = definition.base->value;
       definition.domain.admit(initial);
       layout.initial_cells[stored] = bits_of(tidy(initial));

@@ -65,7 +65,8 @@ struct Row {
   };
 
   Use use = Cached;
-  Id stored = no_id;  // The row that holds its stored value, if it has one.
+  bool bare_input = false;  // An input with just the standard layers, in their usual order.
+  Id stored = no_id;        // The row that holds its stored value, if it has one.
   Id member = no_id;
   const Chunk* code = nullptr;
   const Definition* definition = nullptr;  // Null for rows that are not a member's own.

@@ -14,7 +14,7 @@ namespace {
 using Lanes = std::array<uint64_t, lanes>;
 
 constexpr int deepest_columns = 6;
-constexpr int fewest_lanes = 3;
+constexpr int fewest_lanes = 2;
 constexpr uint64_t exponent_bits = 0x7FF0'0000'0000'0000;
 
 constexpr Lanes lane_bits = [] {
@@ -25,10 +25,17 @@ constexpr Lanes lane_bits = [] {
 
 uint64_t all_if(bool condition) { return uint64_t{0} - static_cast<uint64_t>(condition); }
 
-LaneSet lanes_with(const uint64_t* words, uint64_t bits) {
+[[gnu::always_inline]] inline LaneSet lanes_with(const uint64_t* words, uint64_t bits) {
   uint64_t set = 0;
   for (uint32_t lane = 0; lane < lanes; ++lane) set |= ~all_if((words[lane] & bits) == 0) & lane_bits[lane];
   return static_cast<LaneSet>(set);
+}
+
+// A page's rows are read in no order that a processor could foresee.
+[[gnu::always_inline]] inline void prefetch_row([[maybe_unused]] const uint64_t* row) {
+#ifdef __GNUC__
+  for (const size_t lane : {0, 8, 16, 24, 31}) __builtin_prefetch(row + lane);
+#endif
 }
 
 template <typename Visit>
@@ -38,7 +45,8 @@ void for_each_lane(LaneSet set, const Visit& visit) {
 
 // Writes the guarded lanes of `to`, and says whether all of those are finite. The operands may be `to` itself.
 template <typename Compute>
-bool blend(Lanes& to, const uint64_t* a, const uint64_t* b, const Lanes& guard, const Compute& compute) {
+[[gnu::always_inline]] inline bool blend(Lanes& to, const uint64_t* a, const uint64_t* b, const Lanes& guard,
+                                         const Compute& compute) {
   uint64_t carries = 0;
 #if defined(__clang__)
 #pragma clang loop vectorize(assume_safety)
@@ -54,7 +62,7 @@ bool blend(Lanes& to, const uint64_t* a, const uint64_t* b, const Lanes& guard, 
 }
 
 template <Op op>
-bool blend_with(Lanes& to, const uint64_t* a, const uint64_t* b, const Lanes& guard) {
+[[gnu::always_inline]] inline bool blend_with(Lanes& to, const uint64_t* a, const uint64_t* b, const Lanes& guard) {
   return blend(to, a, b, guard, [](Value x, Value y) { return compute<op>(x, y); });
 }
 
@@ -64,14 +72,16 @@ struct ColumnRunner::Page {
   Id first;
   Id row;
   int depth;
+  size_t words;  // Of valid bits.
   LaneSet live;  // The lanes that are wanted, and have not faulted.
   const Row* plan;
   uint64_t* cells;
+  const uint64_t* next_cells;  // Of the page that is likely to come next.
   const uint64_t* constants;
   alignas(32) std::array<Lanes, column_temporaries> temporaries;
   alignas(32) std::array<Lanes, column_guards> guards;
 
-  [[nodiscard]] const uint64_t* operator[](Column column) const {
+  [[nodiscard, gnu::always_inline]] const uint64_t* operator[](Column column) const {
     if (column.place == Column::Temporary) return temporaries[column.index].data();
     return (column.place == Column::Row ? cells : constants) + size_t{column.index} * lanes;
   }
@@ -92,9 +102,13 @@ void ColumnRunner::fill(Id first, Id row, LaneSet wanted, int depth) {
   page.first = first;
   page.row = row;
   page.depth = depth;
+  page.words = state_.layout(entity).initial_valid.size();
   page.live = wanted;
   page.plan = &plan;
   page.cells = &state_.cell(entity, 0);
+  const bool has_next =
+      first + lanes < state_.storage.entities.size() && state_.entity(first + lanes).kind == entity.kind;
+  page.next_cells = has_next ? &state_.cell(state_.entity(first + lanes), 0) : page.cells;
   page.constants = state_.program->column_constants.data();
 #ifdef SW_HAS_AVX2_PATH
   if (__builtin_cpu_supports("avx2")) return run_with_avx2(page);
@@ -105,22 +119,33 @@ void ColumnRunner::fill(Id first, Id row, LaneSet wanted, int depth) {
 [[gnu::always_inline]] inline void ColumnRunner::run(Page& page) {
   page.live &= ~page.valid(page.row);
   if (page.live == 0) return;
-  uint64_t always_valid = ~uint64_t{0};
   uint64_t modified = 0;
-  const uint64_t* first_words = page.valid_words(0);
   const uint64_t* modified_words = page.valid_words(page.row) - lanes;
+  Lanes wanted;
   for (uint32_t lane = 0; lane < lanes; ++lane) {
-    const uint64_t guard = page.guards[0][lane] = ~all_if((page.live & lane_bits[lane]) == 0);
-    always_valid &= first_words[lane] | ~guard;
-    modified |= modified_words[lane] & guard;
+    wanted[lane] = ~all_if((page.live & lane_bits[lane]) == 0);
+    modified |= modified_words[lane] & wanted[lane];
   }
+  page.guards[0] = wanted;
+  // The first rows that are valid in every lane need no further look.
+  std::array<uint64_t, 4> always_valid{};
+  for (uint32_t word = 0; word < always_valid.size() && word < page.words; ++word) {
+    const uint64_t* const words = page.valid_words(word * 64);
+    uint64_t all = ~uint64_t{0};
+    for (uint32_t lane = 0; lane < lanes; ++lane) all &= words[lane] | ~wanted[lane];
+    always_valid[word] = all;
+    prefetch_row(page.next_cells - State::valid_offset(word));
+  }
+  prefetch_row(page.next_cells + (modified_words - page.cells));
+  prefetch_row(page.next_cells + size_t{page.row} * lanes);
   const std::vector<ColumnStep>& steps = page.plan->columns;
   for (size_t next = 0; next < steps.size();) {
     const ColumnStep& step = steps[next++];
     const Lanes& guard = page.guards[step.guard];
     Lanes& to = page.temporaries[step.to];
     if (step.what == ColumnStep::Need) {
-      if (step.x < 64 && ((always_valid >> step.x) & 1)) continue;
+      prefetch_row(page.next_cells + size_t{step.x} * lanes);
+      if (step.x / 64 < always_valid.size() && ((always_valid[step.x / 64] >> (step.x % 64)) & 1)) continue;
       if (const LaneSet missing = page.guarded(step) & ~page.valid(step.x)) need(page, step.x, missing);
     } else if (step.what == ColumnStep::Where || step.what == ColumnStep::WhereNot) {
       const uint64_t* condition = page[step.a];

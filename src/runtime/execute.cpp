@@ -67,6 +67,7 @@ Status Machine::interpret(Value& result) {
             r[in.a] = value_of(state.cell(*self, in.x));
             continue;
           }
+          if (fill_quickly(*self, in.x, r[in.a])) continue;
           current->next = next;
           status = push_member(current->self, in.x, current->base + in.a, current->reader);
           break;

@@ -99,6 +99,7 @@ class Machine {
   }
   Status compute(Id entity, const Chunk& member, std::span<const Value> context, Value& result);
   Status fold_alone(Id entity, const Chunk& member, uint32_t instruction, Value& value);  // For column code.
+  bool fill_quickly(const Entity& entity, Id row, Value& result);
   Status read_field(Id instance, Id field_id, Value& result);
   Status is_active(Id instance, Id reader, bool& active);
   Status store(Id entity, Id row, Value value);

@@ -119,7 +119,22 @@ Status Machine::push_member(Id entity, Id row, uint32_t result, Id reader) {
   return Status::Ok;
 }
 
+// An input with only simple modifiers needs no frame.
+bool Machine::fill_quickly(const Entity& entity, Id row, Value& result) {
+  const Row& plan = state.layout(entity).rows[row];
+  if (!plan.bare_input) return false;
+  result = value_of(state.cell(entity, plan.stored));
+  const uint32_t first_key = keys::modifier(plan.member, 0);
+  if (state.has_modifiers(entity, row) &&
+      !fold_quickly(entity, state.seek(entity, first_key), first_key + standard_layers - 1, result))
+    return false;
+  result = tidy(result);
+  state.cache(entity, row, result);
+  return true;
+}
+
 Status Machine::read_uncached(Id entity, Id row, Id reader, Value& result) {
+  if (fill_quickly(state.entity(entity), row, result)) return Status::Ok;
   SW_TRY(push_member(entity, row, no_id, reader));
   return finish_pushed(result);
 }

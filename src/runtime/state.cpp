@@ -107,6 +107,37 @@ bool State::set_clock(Ticks time) { return time == now() || record({Undo::Clock,
 bool State::set_generator(uint64_t word) { return record({Undo::Generator, 0, 0, word}); }
 bool State::set_user_data(Id index, uint64_t data) { return record({Undo::UserData, index, 0, data}); }
 
+// The same as `write`, with all that the loop needs kept out of memory.
+size_t State::write_many(std::span<const Handle> entities, Id kind, const Row& row, const Value* values) {
+  const Domain domain = row.definition->domain;
+  const bool restricted = domain.restricts();
+  const bool reaches_far = row.mask.wakes || row.mask.everything;
+  const Id stored = row.stored;
+  const uint64_t keep = ~row.mask.first;
+  const std::span<const Mask::Word> more_words = row.mask.rest;
+  const std::span<const Entity> records = storage.entities;
+  uint64_t* const all_cells = storage.cells.items.begin();
+  Undo* undo = undos_.end();
+  size_t done = 0;
+  for (; done < entities.size(); ++done) {
+    const Id index = entities[done] & index_mask;
+    Value value = values[done];
+    if (index >= records.size() || !number::finite(value) || (restricted && !domain.admit(value))) break;
+    const Entity& of = records[index];
+    if (of.serial != entities[done] >> index_bits || of.serial == 0 || of.kind != kind) break;
+    uint64_t* const own_cells = all_cells + of.base;
+    const uint64_t bits = bits_of(value + 0.0);  // Adding 0 turns a negative zero into the other one.
+    if (own_cells[size_t{stored} * lanes] == bits) continue;
+    *undo++ = {Undo::Row, index, stored, std::exchange(own_cells[size_t{stored} * lanes], bits)};
+    *(own_cells - valid_offset(0)) &= keep;
+    for (const Mask::Word& word : more_words) *(own_cells - valid_offset(word.index)) &= ~word.bits;
+    if (reaches_far || (of.flags & entity_flags::heeded)) invalidate_further(index, row.mask);
+  }
+  undos_.truncate(static_cast<size_t>(undo - undos_.begin()));
+  ++version;
+  return done;
+}
+
 bool State::write_cell(Id instance_index, Id index, uint64_t bits) {
   return cell(instance(instance_index), index) == bits || record({Undo::Cell, instance_index, index, bits});
 }

@@ -188,18 +188,17 @@ class State {
   [[nodiscard]] bool set_clock(Ticks time);
   [[nodiscard]] bool set_generator(uint64_t word);
   [[nodiscard]] bool write(Id entity_index, Id row, uint64_t bits) {
-    if (!make_journal_room(1)) return false;
-    write_reserved(entity_index, row, layout(entity(entity_index)).rows[row].mask, bits);
+    uint64_t& held = cell(entity(entity_index), row);
+    if (held == bits) return true;
+    if (!undos_.push({Undo::Row, entity_index, row, held})) return false;
+    held = bits;
+    invalidate(entity_index, layout(entity(entity_index)).rows[row].mask);
     return true;
   }
+
+  // Stores numbers into an input for as long as the entities are of this kind and the numbers fit. Gives how many.
   [[nodiscard]] bool make_journal_room(size_t writes) { return undos_.make_room(writes); }
-  void write_reserved(Id entity_index, Id row, const Mask& mask, uint64_t bits) {
-    uint64_t& held = cell(entity(entity_index), row);
-    if (held == bits) return;
-    undos_.push_reserved({Undo::Row, entity_index, row, held});
-    held = bits;
-    invalidate(entity_index, mask);
-  }
+  size_t write_many(std::span<const Handle> entities, Id kind, const Row& row, const Value* values);
   [[nodiscard]] bool write_cell(Id instance_index, Id index, uint64_t bits);
   [[nodiscard]] bool set_stacks(Id index, int32_t stacks);
   [[nodiscard]] bool set_started(Id index, Ticks time);
@@ -227,8 +226,8 @@ class State {
     Entity& of = entity(index);
     ++version;
     valid_word(of, 0) &= ~mask.first;
-    constexpr uint16_t of_interest = entity_flags::has_readers | entity_flags::watched | entity_flags::bears_watchers;
-    if (mask.wakes || mask.everything || !mask.rest.empty() || (of.flags & of_interest))
+
+    if (mask.wakes || mask.everything || !mask.rest.empty() || (of.flags & entity_flags::heeded))
       invalidate_further(index, mask);
   }
 

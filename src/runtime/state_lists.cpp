@@ -4,6 +4,9 @@
 namespace sw {
 namespace {
 
+// Up to this length, walking a list beats searching it and calling memmove.
+constexpr uint32_t short_list = 24;
+
 void set_bit(uint64_t& word, Id row, bool value) {
   word = (word & ~(uint64_t{1} << (row % 64))) | uint64_t{value} << (row % 64);
 }
@@ -51,6 +54,11 @@ int State::priority_of(const Entry& entry) const {
 
 bool State::precedes(const Entry& a, const Entry& b) const {
   if (a.key != b.key) return a.key < b.key;
+  if (a.key >= keys::reader(0)) return false;
+  const bool goes_by_age = a.key < keys::event(0) || (a.key >= keys::modifier(0, 0) &&
+                                                      keys::layer_of(a.key) <= static_cast<Id>(LayerBase::Factor));
+  if (goes_by_age)
+    return a.instance == b.instance ? a.item < b.item : instance(a.instance).age < instance(b.instance).age;
   const auto order = [&](const Entry& entry) {
     return std::tuple(priority_of(entry), instance(entry.instance).age, entry.item);
   };
@@ -63,18 +71,22 @@ bool State::precedes(const Entry& a, const Entry& b) const {
 void State::list_entry(Entity& on, Entry entry, bool present) {
   Entry* const first = &storage.entries.items[on.entries];
   Entry* const last = first + on.entry_count;
-  Entry* at = first + seek(on, entry.key);
-  if (at != last && at->key == entry.key && (present || at->instance != entry.instance || at->item != entry.item)) {
-    at = std::partition_point(at, last, [&](const Entry& other) { return precedes(other, entry); });
-  }
-  if (present) {
-    std::copy_backward(at, last, last + 1);
+  Entry* at = last;
+  if (on.entry_count > short_list) {
+    at = std::partition_point(first, last, [&](const Entry& other) { return precedes(other, entry); });
+    present ? std::copy_backward(at, last, last + 1) : std::copy(at + 1, last, at);
+    if (present) *at = entry;
+  } else if (present) {
+    for (; at != first && (at[-1].key != entry.key ? at[-1].key > entry.key : precedes(entry, at[-1])); --at)
+      *at = at[-1];
     *at = entry;
-    ++on.entry_count;
   } else {
-    std::copy(at + 1, last, at);
-    --on.entry_count;
+    // Each entry from the end on takes the place of the one before it, until the one that goes is reached.
+    for (Entry carried = *--at;
+         carried.instance != entry.instance || carried.key != entry.key || carried.item != entry.item;)
+      std::swap(carried, *--at);
   }
+  present ? ++on.entry_count : --on.entry_count;
   if (entry.key < keys::modifier(0, 0) || entry.key >= keys::reader(0)) return;
   const auto same_member = [&](const Entry* other) { return (other->key ^ entry.key) >> keys::layer_bits == 0; };
   const bool modified = present || (at != first && same_member(at - 1)) || (at + 1 != last && same_member(at));

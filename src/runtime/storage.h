@@ -19,6 +19,8 @@ inline constexpr uint16_t reads_clock = 16;  // In the list of clock readers.
 inline constexpr uint16_t watched = 32;      // The host watches it, and has seen its last change.
 inline constexpr uint16_t bears_watchers = 64;
 inline constexpr uint16_t bears_interceptors = 128;
+inline constexpr uint16_t heeded =
+    has_readers | watched | bears_watchers;  // A change may concern more than its caches.
 }  // namespace entity_flags
 
 // An entity's index is its page times `lanes`, plus its lane.

@@ -101,7 +101,10 @@ Status World::check_readable(Value entity, Id member, Id& index) {
 }
 
 Status World::get_uncached(Value entity, Id member, Value& value) {
-  Id index = no_id;
+  Id index = state.find_entity(entity);
+  if (index != no_id && member < member_count_ && members_[member].is_in(state.entity(index).kind) &&
+      machine.fill_quickly(state.entity(index), members_[member].row, value))
+    return Status::Ok;
   SW_TRY(check_readable(entity, member, index));
   const Id row = members_[member].row;
   if (state.layout(state.entity(index)).rows[row].use == Row::Fresh) return get_in_context(entity, member, {}, value);

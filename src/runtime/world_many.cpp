@@ -42,14 +42,8 @@ Status World::set_many(std::span<const Handle> entities, Id member, const Value*
       SW_TRY(store(from_handle(entities[i]), member, values[i]));
       const uint16_t kind = state.entity_with(entities[i++])->kind;
       const Row& row = pack_->program.kinds[kind].rows[layout.row];
-      const Domain domain = row.definition->domain;
-      if (row.definition->form != Form::Input || domain.type != number_type || wants_notices) continue;
-      for (const Id stored = row.stored; i < entities.size(); ++i) {
-        const Entity* entity = state.entity_with(entities[i]);
-        Value value = values[i];
-        if (!entity || entity->kind != kind || !number::finite(value) || !domain.admit(value)) break;
-        state.write_reserved(entities[i] & index_mask, stored, row.mask, bits_of(tidy(value)));
-      }
+      if (row.definition->form != Form::Input || row.definition->domain.type != number_type || wants_notices) continue;
+      i += state.write_many(entities.subspan(i), kind, row, values + i);
     }
     return Status::Ok;
   });

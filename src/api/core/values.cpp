@@ -12,7 +12,7 @@ const Catalog::Item* find_field(const sw_world& world, sw_id id) {
   return index <= world.core->rules().fields.size() ? &world.catalog().at(SW_PARAMETER, index) : nullptr;
 }
 
-[[gnu::noinline]] sw_status deliver(sw_world* world, Status status, const Value& found, double* value) {
+sw_status deliver(sw_world* world, Status status, const Value& found, double* value) {
   give(value, status == Status::Ok ? to_host(found) : 0);
   return world->finish(status);
 }
