@@ -14,6 +14,13 @@
 
 namespace sw {
 
+// Asks for memory that will soon be needed, where the processor could not foresee it.
+inline void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+  __builtin_prefetch(address);
+#endif
+}
+
 struct Allocator {
   // Like realloc: a null block allocates, a new size of 0 frees, and failure gives null and leaves the block alone.
   void* (*reallocate)(void* user, void* block, size_t old_size, size_t new_size) = nullptr;

@@ -31,11 +31,8 @@ uint64_t all_if(bool condition) { return uint64_t{0} - static_cast<uint64_t>(con
   return static_cast<LaneSet>(set);
 }
 
-// A page's rows are read in no order that a processor could foresee.
-[[gnu::always_inline]] inline void prefetch_row([[maybe_unused]] const uint64_t* row) {
-#ifdef __GNUC__
-  for (const size_t lane : {0, 8, 16, 24, 31}) __builtin_prefetch(row + lane);
-#endif
+[[gnu::always_inline]] inline void prefetch_row(const uint64_t* row) {
+  for (const size_t lane : {0, 8, 16, 24, 31}) prefetch(row + lane);
 }
 
 template <typename Visit>

@@ -110,7 +110,8 @@ bool Machine::name_loop() {
     (void)fail(Status::Fault,
                join(top.chunk->name, " depends on itself, in a loop through links, sources or arguments: ", chain,
                     top.chunk->name));
-    failure.place = place_in(earlier);
+    // The last step is most often the one that closed the loop.
+    failure.place = place_in(*(&top - 1));
     return true;
   }
   return false;
@@ -165,19 +166,21 @@ void Machine::place_failure() {
   constexpr size_t most_notes = 6;
   if (!failure.place.source) failure.place = current_place();
   if (!failure.notes.empty()) return;
-  Place last = failure.place;
   const Chunk* inner = nullptr;
   for (uint32_t i = thread.frames.size(); i-- > 0 && failure.notes.size() < most_notes;) {
     const Frame& outer = thread.frames[i];
     const Place place = place_in(outer);
     if (!place.source) continue;
-    if (last.source != place.source || place.source->line_at(place.begin) != place.source->line_at(last.begin)) {
+    const auto on_same_line = [&](const Place& other) {
+      return other.source == place.source && place.source->line_at(place.begin) == place.source->line_at(other.begin);
+    };
+    if (!on_same_line(failure.place) && std::none_of(failure.notes.begin(), failure.notes.end(),
+                                                     [&](const auto& note) { return on_same_line(note.first); })) {
       const bool named = inner && !inner->name.empty();
       failure.notes.emplace_back(
           place, named ? join(is_formula(*inner) ? "while computing " : "while running ", inner->name, ", from here")
                        : "from here");
     }
-    last = place;
     inner = outer.chunk;
   }
 }

@@ -113,6 +113,7 @@ size_t State::write_many(std::span<const Handle> entities, Id kind, const Row& r
   const bool restricted = domain.restricts();
   const bool reaches_far = row.mask.wakes || row.mask.everything;
   const Id stored = row.stored;
+  const Id cached = row.bare_input ? program->members[row.member].row : no_id;
   const uint64_t keep = ~row.mask.first;
   const std::span<const Mask::Word> more_words = row.mask.rest;
   const std::span<const Entity> records = storage.entities;
@@ -126,12 +127,20 @@ size_t State::write_many(std::span<const Handle> entities, Id kind, const Row& r
     const Entity& of = records[index];
     if (of.serial != entities[done] >> index_bits || of.serial == 0 || of.kind != kind) break;
     uint64_t* const own_cells = all_cells + of.base;
+    if (index % 8 == 0 && index + 2 * lanes < records.size() && records[index + 2 * lanes].kind == kind) {
+      const uint64_t* const ahead = all_cells + records[index + 2 * lanes].base;
+      prefetch(ahead + size_t{stored} * lanes);
+      prefetch(ahead - valid_offset(0));
+      if (cached != no_id) prefetch(ahead + size_t{cached} * lanes);
+      if (cached != no_id) prefetch(ahead - valid_offset(cached / 64) - lanes);
+    }
     const uint64_t bits = bits_of(value + 0.0);  // Adding 0 turns a negative zero into the other one.
     if (own_cells[size_t{stored} * lanes] == bits) continue;
     *undo++ = {Undo::Row, index, stored, std::exchange(own_cells[size_t{stored} * lanes], bits)};
     *(own_cells - valid_offset(0)) &= keep;
     for (const Mask::Word& word : more_words) *(own_cells - valid_offset(word.index)) &= ~word.bits;
     if (reaches_far || (of.flags & entity_flags::heeded)) invalidate_further(index, row.mask);
+    if (cached != no_id && !has_modifiers(of, cached)) cache(of, cached, value_of(bits));
   }
   undos_.truncate(static_cast<size_t>(undo - undos_.begin()));
   ++version;
