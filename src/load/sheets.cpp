@@ -49,6 +49,7 @@ void read_rows(const Source& source, const syntax::Decl& line, syntax::Store& st
   syntax::Sheet sheet;
   if (!syntax::read_sheet(source, wanted, sheet, diagnostics)) return;
   std::vector<syntax::Name> columns;
+  columns.reserve(sheet.header.size());
   for (const syntax::Cell& heading : sheet.header)
     columns.push_back({store.texts.emplace_back(heading.text), heading.place});
   for (const std::vector<syntax::Cell>& cells : sheet.rows) {

@@ -137,11 +137,12 @@ const Expr* Checker::narrowed(const Expr* expr) {
 }
 
 Id Checker::self_kind() const {
-  for (auto fact = facts_.rbegin(); fact != facts_.rend(); ++fact) {
-    if (fact->path->node == Node::Self || (scope_.self_variable && fact->path->local == scope_.self_variable))
-      return fact->type.of;
+  Id kind = scope_.self;
+  for (const Fact& fact : facts_) {
+    if (fact.path->node == Node::Self || (scope_.self_variable && fact.path->local == scope_.self_variable))
+      kind = fact.type.of;
   }
-  return scope_.self;
+  return kind;
 }
 
 const Expr* Checker::self(const Place& place) {

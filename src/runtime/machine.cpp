@@ -99,9 +99,9 @@ bool Machine::name_loop() {
   const Frame& top = frames[last == 0 ? frames.size() - 1 : last - 1];
   const auto context = [&](const Frame& of) { return thread.registers.begin() + of.base + first_context; };
   const auto same_bits = [](Value a, Value b) { return bits_of(a) == bits_of(b); };
-  for (auto first = static_cast<uint32_t>(&top - frames.begin());
-       !top.chunk->random && first-- > 0 && is_formula(*frames[first].chunk);) {
-    const Frame& earlier = frames[first];
+  for (const Frame* inner = &top; !top.chunk->random && inner != frames.begin() && is_formula(*inner[-1].chunk);
+       --inner) {
+    const Frame& earlier = inner[-1];
     if (earlier.chunk != top.chunk || earlier.self != top.self || earlier.instance != top.instance) continue;
     const size_t count = top.chunk->default_context.size();
     if (count > 0 && !std::equal(context(top), context(top) + count, context(earlier), same_bits)) continue;

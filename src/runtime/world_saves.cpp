@@ -35,8 +35,7 @@ bool reserve_places(State& fresh, const State& old, const Image& image) {
       if (!taken[instance][index]) put_first(instance, index);
     }
   }
-  for (auto reference = kept.rbegin(); reference != kept.rend(); ++reference)
-    put_first(is_instance(*reference), index_of(*reference));
+  for (; !kept.empty(); kept.pop_back()) put_first(is_instance(kept.back()), index_of(kept.back()));
   return true;
 }
 

@@ -21,7 +21,8 @@ class RecordReader {
     do {
       if (++cells_ > limits::pack_tokens) return fail(at_, "this sheet is past the limit of 2,000,000 cells");
       record.push_back(read_cell());
-    } while (at_ < text_.size() && text_[at_++] == separator_);
+      ++at_;
+    } while (at_ <= text_.size() && text_[at_ - 1] == separator_);
     while (!record.empty() && record.back().text.empty()) record.pop_back();
     return !problem;
   }
@@ -67,7 +68,8 @@ class RecordReader {
     const uint32_t opening = at_++;
     for (; at_ < text_.size(); ++at_) {
       if (text_[at_] != '"') continue;
-      if (++at_ == text_.size() || text_[at_] != '"') return;
+      ++at_;
+      if (at_ == text_.size() || text_[at_] != '"') return;
     }
     fail(opening, "this quote is never closed");
   }
