@@ -6,6 +6,9 @@
 namespace sw {
 namespace {
 
+// It moves exactly when something is drawn.
+uint64_t generator_of(Session& session) { return session.world().state.storage.scalars.generator; }
+
 Status run_part(Session& session, Snippet& snippet, const Expr& part, Value& value) {
   return session.world().run(snippet.lower_part(session.pack(), part), session.values(), value);
 }
@@ -37,8 +40,9 @@ class MemberFinder {
     if (expr.node == Node::Constant) return expr.value;
     if (expr.node == Node::World) return session_.world().world_entity();
     if (!known) {
-      if ((expr.does & (does::draw | does::wait)) != 0) return std::nullopt;
-      return run_part(session_, snippet_, expr, value) == Status::Ok ? std::optional(value) : std::nullopt;
+      const uint64_t generator = generator_of(session_);
+      if ((expr.does & does::wait) != 0 || run_part(session_, snippet_, expr, value) != Status::Ok) return std::nullopt;
+      return generator_of(session_) == generator ? std::optional(value) : std::nullopt;
     }
     if (expr.node == Node::Local && known->contains(expr.local)) return known->at(expr.local);
     if (expr.node == Node::Member && expr.operands.size() == 1) {
@@ -51,7 +55,7 @@ class MemberFinder {
   void visit(const Expr& expr, const Known* known) {
     // These have variables of their own, or do more than read.
     if (expr.node == Node::Query || expr.node == Node::Mean || expr.node == Node::Create) return;
-    if (expr.node == Node::Member) {
+    if (expr.node == Node::Member || expr.node == Node::Part) {
       add_member(expr, known);
       return;
     }
@@ -74,13 +78,13 @@ class MemberFinder {
       if (!value) return;
       operands.push_back(*value);
     }
-    const std::string text = expr.place.excerpt();
+    const Member& member = session_.rules().members[expr.id];
+    const std::string text = expr.node == Node::Part ? member.name : expr.place.excerpt();
     const bool repeated = std::any_of(readings_.begin(), readings_.end(), [&](const Reading& earlier) {
       return earlier.text == text && (!known || bits_of(earlier.entity) == bits_of(operands[0]));
     });
     auto explanation = std::make_shared<Explanation>();
     if (repeated || explain_member(session_.world(), expr.id, operands, depth_, *explanation) != Status::Ok) return;
-    const Member& member = session_.rules().members[expr.id];
     readings_.push_back({.text = text,
                          .type = member.type,
                          .display = member.display,
@@ -121,15 +125,15 @@ std::optional<FormulaExplanation> explain_formula(Session& session, Snippet& for
   // Looking comes first, and is undone, so that the formula and its parts see the same world.
   if (!session.check(session.world().begin_preview(), problems)) return std::nullopt;
   explanation.inputs = MemberFinder(session, formula, depth).find();
+  if (!session.check(session.world().end_preview(), problems)) return std::nullopt;
+  const uint64_t generator = generator_of(session);
   Value value = 0;
-  if (!session.check(session.world().end_preview(), problems) || !session.evaluate(formula, value, problems)) {
-    return std::nullopt;
-  }
+  if (!session.evaluate(formula, value, problems)) return std::nullopt;
   const Expr& shown = root.node == Node::Call ? *session.rules().functions[root.id].body : root;
   explanation.value = explanation.base = {value, value};
   explanation.formula = shown.place.excerpt();
   if (&shown != &root) explanation.location = Location(shown.place);
-  result.is_one_draw = (root.does & does::draw) != 0;
+  result.is_one_draw = generator_of(session) != generator;
   return result;
 }
 

@@ -141,11 +141,13 @@ std::optional<PackAddress> PackFiles::locate(const std::string& name, Problems& 
   const auto find_entry = [&](const std::string& path) -> std::optional<FileRequest> {
     if (path.empty()) return std::nullopt;
     std::string bytes;
-    std::string ignored;
+    std::string why_not;
     FileRequest file{tidy_path(path)};
-    if (!file.path.empty() && read(file, bytes, problem)) return file;
+    if (!file.path.empty() && read(file, bytes, why_not)) return file;
+    problem = join("cannot read ", quote(path), ": ", why_not);
     FileRequest in_folder{tidy_path(join(path, entry_suffix))};
-    if (read(in_folder, bytes, ignored)) return in_folder;
+    if (read(in_folder, bytes, why_not)) return in_folder;
+    if (!path.ends_with(".stat")) problem = join("cannot read ", quote(in_folder.path), ": ", why_not);
     return std::nullopt;
   };
 
@@ -172,8 +174,7 @@ std::optional<PackAddress> PackFiles::locate(const std::string& name, Problems& 
                                : suggestion.hint(join("a pack is a `.stat` file, a folder with a `pack.stat`, ",
                                                       "or one of ", list_names(names)));
   const bool is_path = path.find_first_of("/\\.") != std::string::npos && !problem.empty();
-  problems.wrong_call(
-      is_path ? join("cannot read ", quote(path), ": ", problem) : join("there is no pack ", quote(path)), hint);
+  problems.wrong_call(is_path ? problem : join("there is no pack ", quote(path)), hint);
   return std::nullopt;
 }
 

@@ -19,7 +19,7 @@ constexpr std::string_view starter_rules = R"(use "tests.stat"
 
 # An input is stored for each character. A stat is a formula, and is always up to date.
 
-## Two hashes document what follows, and the tools show it.
+## A comment with two hashes is shown by the tools.
 input strength "Strength": int in 1..20 = 10
 
 stat max_hp "Maximum health" = 20 + 5 * strength

@@ -10,18 +10,23 @@
 namespace sw {
 namespace {
 
-// The name in the `let` that a creation stands in, if any: the scenario's own word for the entity.
-std::string name_given_at(const Place& place) {
+// The scenario's own word for an entity: the name in the `let` that its creation stands in, or else its preset.
+std::string name_given_at(const Rules& rules, const Place& place) {
   if (!place.source) return {};
   const std::string_view text = place.source->text();
   const size_t before = place.begin == 0 ? std::string_view::npos : text.find_last_of("\n;{", place.begin - 1);
   const std::string_view statement = text.substr(before + 1);
-  return std::string(name_bound_by(statement.substr(0, statement.find_first_of("\n;"))));
+  const std::string_view name = name_bound_by(statement.substr(0, statement.find_first_of("\n;")));
+  const size_t value_at = statement.find_first_not_of(' ', statement.find('=') + 1);
+  if (!name.empty() && before + 1 + value_at == place.begin) return std::string(name);
+  const std::string_view head = place.text().substr(0, place.text().find_first_of("( "));
+  return std::string(rules.find(Sort::Preset, head) != no_id ? head : "");
 }
 
 class TimelineRecorder : public Observer {
  public:
-  TimelineRecorder(Session& session, Timeline& timeline) : world_(session.world()), timeline_(timeline) {
+  TimelineRecorder(Session& session, Timeline& timeline, Problems& problems)
+      : world_(session.world()), timeline_(timeline), problems_(problems) {
     for (Notice earlier; world_.poll(earlier);) {
     }
     std::vector<Value> entities;
@@ -40,6 +45,8 @@ class TimelineRecorder : public Observer {
 
   void settled() override {
     const size_t first = timeline_.happenings.size();
+    first_newborn_ = followed_.size();
+    problems_.add(world_.machine.reported);
     for (Notice notice; world_.poll(notice);) record(notice);
     if (is_full()) return;
     const size_t last = timeline_.happenings.size();
@@ -79,28 +86,53 @@ class TimelineRecorder : public Observer {
 
   void record(const Notice& notice) {
     if (is_full()) return;
-    if (notice.kind == NoticeKind::Created) meet(notice.entity, notice.id, name_given_at(notice.place));
-    auto followed = std::find_if(followed_.begin(), followed_.end(),
-                                 [&](const Followed& one) { return bits_of(one.entity) == bits_of(notice.entity); });
-    if (followed == followed_.end() && notice.kind != NoticeKind::Fault) return;
-    if (followed == followed_.end()) followed = followed_.begin();
+    if (notice.kind == NoticeKind::Created) meet(notice.entity, notice.id, name_given_at(world_.rules(), notice.place));
+    if (notice.kind == NoticeKind::Fault) {
+      record_fault(notice);
+      return;
+    }
+    const auto followed = std::find_if(followed_.begin(), followed_.end(), [&](const Followed& one) {
+      return bits_of(one.entity) == bits_of(notice.entity);
+    });
+    if (followed == followed_.end()) return;
 
+    const Place place = place_of(notice);
     Timeline::Happening happening{notice, static_cast<size_t>(followed - followed_.begin()), number_of(notice.instance),
-                                  notice.place.excerpt(), Location(notice.place)};
+                                  place.excerpt(), Location(place)};
     const std::span<const Value> arguments = world_.state.notices.arguments_of(notice);
     happening.arguments.assign(arguments.begin(), arguments.end());
     if (notice.kind == NoticeKind::Started || notice.kind == NoticeKind::Renewed) {
       for (EffectReading& effect : read_effects(world_, notice.entity)) {
         if (bits_of(effect.instance) == bits_of(notice.instance)) happening.effect = std::move(effect);
       }
-    } else if (notice.kind == NoticeKind::Fault) {
-      const Diagnostic* fault = world_.reported_fault(notice);
-      happening.cause = fault ? fault->message : "";
-      if (fault) happening.location = fault->location;
     } else if (notice.kind == NoticeKind::Stored) {
       if (!note_store(happening, *followed)) return;
     }
     timeline_.happenings.push_back(std::move(happening));
+  }
+
+  void record_fault(const Notice& notice) {
+    Timeline::Happening happening{.notice = notice, .location = Location(notice.place)};
+    if (const Diagnostic* fault = world_.reported_fault(notice)) {
+      happening.cause = fault->message;
+      if (!fault->notes.empty()) {
+        happening.context = fault->notes[0].message.substr(0, fault->notes[0].message.rfind(", from here"));
+      }
+    }
+    timeline_.happenings.push_back(std::move(happening));
+  }
+
+  // What the clock brings about is explained by the effect's own clause, not by the `wait` that was running.
+  [[nodiscard]] Place place_of(const Notice& notice) const {
+    const bool by_clause = notice.kind == NoticeKind::Ended && notice.reason != EndReason::Removed &&
+                           notice.reason != EndReason::BearerDestroyed;
+    if (notice.id == no_id || (!by_clause && notice.kind != NoticeKind::NewPhase)) return notice.place;
+    const Effect& effect = world_.rules().effects[notice.id];
+    if (!by_clause) return effect.phases[static_cast<size_t>(notice.after)].place;
+    if (notice.reason == EndReason::Expired && effect.lasts.size() == 1) return effect.lasts[0]->place;
+    if (notice.reason == EndReason::ConditionFailed && effect.lasts_while.size() == 1)
+      return effect.lasts_while[0]->place;
+    return effect.place;
   }
 
   // A pool shows each assignment. An input shows its value with modifiers, which `compare` finds.
@@ -111,6 +143,8 @@ class TimelineRecorder : public Observer {
       stores_[{happening.actor, notice.id}] = notice.place;
       return false;
     }
+    // Filling a new entity's pools is no change; an assignment in one of its handlers is.
+    if (happening.actor >= first_newborn_ && happening.cause.find('=') == std::string::npos) return false;
     notice.kind = NoticeKind::Changed;
     followed.last_seen[world_.rules().members[notice.id].position] = notice.after;
     return true;
@@ -156,10 +190,12 @@ class TimelineRecorder : public Observer {
 
   World& world_;
   Timeline& timeline_;
+  Problems& problems_;
   std::vector<Followed> followed_;  // As the timeline's actors.
   std::map<std::string, int> names_;
   std::unordered_map<uint64_t, size_t> instance_numbers_;
   std::map<std::pair<size_t, Id>, Place> stores_;  // Where each input was last assigned.
+  size_t first_newborn_ = 0;                       // Actors from here on were created since the world last settled.
   bool crowded_ = false;
 };
 
@@ -179,15 +215,16 @@ bool is_about_effect(const Notice& notice) {
 Timeline play(Session& session, const Snippet& scenario, Problems& problems) {
   World& world = session.world();
   Timeline timeline;
-  TimelineRecorder recorder(session, timeline);
+  TimelineRecorder recorder(session, timeline, problems);
   world.state.notices.wanted = ~uint32_t{0};
   world.state.notices.capacity = 4 * Timeline::most_happenings;
   world.machine.observer = &recorder;
+  timeline.value = nothing;
   const Status status = session.run(scenario, timeline.value);
   world.machine.observer = nullptr;
 
-  problems.add(world.machine.reported);
-  timeline.finished = session.check(status, problems);
+  // A timer's fault fails the run, but does not keep it from its end.
+  timeline.finished = session.check(status, problems) || !is_nothing(timeline.value);
   recorder.settled();
   timeline.end = world.now();
   if (recorder.is_full() || world.state.notices.dropped > 0) {

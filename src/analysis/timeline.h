@@ -10,6 +10,7 @@
 namespace sw {
 
 struct Timeline {
+  static constexpr size_t nobody = SIZE_MAX;
   static constexpr size_t most_entities = 100;
   static constexpr size_t most_happenings = 20'000;
 
@@ -22,10 +23,11 @@ struct Timeline {
 
   struct Happening {
     Notice notice;
-    size_t actor = 0;
+    size_t actor = nobody;
     size_t instance = 0;  // Counted from 1; 0 if it is not about an effect.
     std::string cause;    // The statement or handler as written, the effects behind a change, or a fault's message.
     Location location;
+    std::string context;           // Of a fault: what was running.
     std::vector<Value> arguments;  // Of an event.
     EffectReading effect;          // Once settled, if an effect that started or was renewed is still there.
   };

@@ -111,7 +111,7 @@ std::string character_text(const Rules& rules, const Character& character, std::
   if (!character.effects.empty()) effects.line("\n" + style.paint(Ink::Bold, "Effects"));
   for (const EffectReading& effect : character.effects) {
     const Effect& declared = rules.effects[effect.info.effect];
-    std::string state = effect_state(rules, effect, true);
+    std::string state = effect_state(rules, effect, effect.parameters.size() <= 3);
     if (effect.source_kind != no_id && bits_of(effect.info.source) != bits_of(effect.info.bearer)) {
       add_to_list(state, "from " + rules.kinds[effect.source_kind].name);
     }

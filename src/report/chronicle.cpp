@@ -28,6 +28,10 @@ std::string actor_or_value(const Rules& rules, const Timeline& timeline, Type ty
   return brief_value(rules, type, value, display);
 }
 
+std::string actor_name(const Timeline& timeline, const Timeline::Happening& happening) {
+  return happening.actor == Timeline::nobody ? "" : timeline.actors[happening.actor].name;
+}
+
 std::string with_state(const Rules& rules, std::string text, const EffectReading& effect) {
   if (effect.info.effect != no_id) add_to_list(text, effect_state(rules, effect, false), ": ");
   return text;
@@ -50,9 +54,10 @@ Telling tell_of_effect(const Rules& rules, const Timeline::Happening& happening)
   const Notice& notice = happening.notice;
   const Effect& effect = rules.effects[notice.id];
   const std::string title = effect.title();
+  const std::string cause = happening.cause == effect.name ? "" : happening.cause;
   switch (notice.kind) {
     case NoticeKind::Started:
-      return {"started", &effect, with_state(rules, title + " starts", happening.effect), happening.cause, Ink::Good};
+      return {"started", &effect, with_state(rules, title + " starts", happening.effect), cause, Ink::Good};
     case NoticeKind::Renewed:
       return {"renewed", &effect, with_state(rules, title + " is applied again", happening.effect), happening.cause,
               Ink::Good};
@@ -75,6 +80,11 @@ Telling tell_of_effect(const Rules& rules, const Timeline::Happening& happening)
 Telling tell(const Rules& rules, const Timeline& timeline, const Timeline::Happening& happening) {
   const Notice& notice = happening.notice;
   if (is_about_effect(notice)) return tell_of_effect(rules, happening);
+  if (notice.kind == NoticeKind::Fault) {
+    std::string text = "A fault is undone";
+    add_to_list(text, happening.cause, ": ");
+    return {"fault", nullptr, text, happening.context, Ink::Bad};
+  }
   const Kind& kind = rules.kinds[timeline.actors[happening.actor].first_seen.kind];
   switch (notice.kind) {
     case NoticeKind::Created: return {"created", &kind, "is created", happening.cause, Ink::Bold};
@@ -83,7 +93,6 @@ Telling tell(const Rules& rules, const Timeline& timeline, const Timeline::Happe
       return {"handled", &kind, happening.cause.starts_with("every") ? "ticks" : "reacts", happening.cause};
     case NoticeKind::Event:
       return {"event", &rules.events[notice.id], event_text(rules, timeline, happening), "", Ink::Accent};
-    case NoticeKind::Fault: return {"fault", nullptr, "a fault, which is undone", happening.cause, Ink::Bad};
     default: break;
   }
   const Member& member = rules.members[notice.id];
@@ -129,7 +138,7 @@ Json happening_json(const Rules& rules, const Timeline& timeline, const Timeline
   const Telling telling = tell(rules, timeline, happening);
   Json object{{"time", time_json(notice.time)},
               {"what", telling.what},
-              {"entity", timeline.actors[happening.actor].name},
+              {"entity", actor_name(timeline, happening)},
               {"name", telling.subject ? telling.subject->name : ""},
               {"label", telling.subject ? telling.subject->title() : ""},
               {"text", telling.text},
@@ -166,16 +175,16 @@ std::string timeline_text(const Rules& rules, const Timeline& timeline, Type res
     const Telling telling = tell(rules, timeline, happening);
     const bool is_change = happening.notice.kind == NoticeKind::Changed;
     table.row({time_cell(happening.notice.time),
-               {timeline.actors[happening.actor].name},
+               {actor_name(timeline, happening)},
                {join(is_change ? "  " : "", telling.text), telling.ink},
                {shortened(telling.why), Ink::Dim},
                {brief_location(happening.location), Ink::Dim}});
   }
 
-  std::string ending = timeline.finished ? "Ends" : "Stops";
+  std::string ending = timeline.finished ? "Ended" : "Stopped";
   if (timeline.end > 0) ending += " after " + format_duration(rules, to_units(timeline.end));
   if (timeline.finished && result.tag != Type::Void) {
-    ending += " with " + actor_or_value(rules, timeline, result, timeline.value);
+    ending += ". Result: " + actor_or_value(rules, timeline, result, timeline.value);
   }
   return join(table.render(style), table.empty() ? "" : "\n", style.paint(Ink::Bold, ending), "\n");
 }

@@ -38,7 +38,7 @@ class Waterfall {
   }
 
  private:
-  static constexpr size_t detail_width = 52;
+  static constexpr size_t detail_width = 56;
 
   [[nodiscard]] std::string shown(const Extent& extent) const { return brief_extent(rules_, type_, extent, display_); }
 
@@ -73,30 +73,38 @@ class Waterfall {
     }
   }
 
-  // What a formula read. If it is nothing but one name, the row shows that value already.
-  void add_readings(std::vector<std::string>& details, std::span<const Reading> inputs,
-                    std::string_view formula) const {
-    for (const Reading& input : inputs) {
-      const bool is_draw = !input.draw.empty();
-      if (input.text == formula && (!is_draw || input.draw == input.text)) continue;
-      std::string text = input.text == formula ? "" : input.text;
-      if (is_draw && input.draw != input.text) add_to_list(text, input.draw, " is ");
-      if (input.text != formula) {
-        add_to_list(text, brief_extent(rules_, input.type, input.value, input.display), is_draw ? ": " : " ");
-      }
-      details.push_back(std::move(text));
-    }
+  [[nodiscard]] std::string reading(const Reading& input) const {
+    const std::string value = brief_extent(rules_, input.type, input.value, input.display);
+    if (input.draw.empty()) return join(input.text, " ", value);
+    return join(input.draw, " gives ", value);
   }
 
-  // The formula gets lines of its own, and the other details share theirs as far as they fit.
-  void add_row(std::vector<TextTable::Cell> cells, const std::string& formula, const std::vector<std::string>& details,
+  // What a formula read, but for what its row shows anyway: the whole formula's value, and conditions that held.
+  [[nodiscard]] std::vector<std::string> readings(std::span<const Reading> inputs, std::string_view whole,
+                                                  bool is_condition_known) const {
+    std::vector<std::string> out;
+    for (const Reading& input : inputs) {
+      const bool held = is_condition_known && input.type.tag == Type::Bool && input.value.low != 0;
+      if (input.text != whole && !held && !is_plain_figure(input.text)) out.push_back(reading(input));
+    }
+    return out;
+  }
+
+  // Details follow the formula on its line if they all fit, and otherwise stand under it.
+  void add_row(std::vector<TextTable::Cell> cells, std::string formula, std::vector<std::string> details,
                const Location& location) {
+    std::erase(details, "");
+    std::string all;
+    for (const std::string& detail : details) add_to_list(all, detail);
+    if (!formula.empty() && !all.empty() && display_width(formula) + display_width(all) + 4 <= detail_width) {
+      formula += join("  (", all, ")");
+      details.clear();
+    }
     std::vector<TextTable::Cell> lines;
     for (std::string& line : wrap_words(formula, detail_width)) lines.push_back({std::move(line), cells[2].ink});
     const size_t formula_lines = lines.size();
     for (const std::string& detail : details) {
-      if (lines.size() > formula_lines &&
-          display_width(lines.back().text) + display_width(detail) + 2 <= detail_width) {
+      if (lines.size() > formula_lines && display_width(lines.back().text + detail) + 2 <= detail_width) {
         add_to_list(lines.back().text, detail);
         continue;
       }
@@ -110,40 +118,50 @@ class Waterfall {
   }
 
   void add_base() {
-    const std::string base = shown(explanation_.base);
-    std::vector<std::string> details;
-    add_readings(details, explanation_.inputs, explanation_.formula);
-    const bool is_stored = member_ && explanation_.formula.empty();
-    const std::string_view label = !member_ ? "formula" : is_stored ? "stored" : "base";
-    add_row({{base, Ink::Accent}, {}, {std::string(label)}}, explanation_.formula == base ? "" : explanation_.formula,
-            details, {});
+    std::string formula = is_plain_figure(explanation_.formula) ? "" : explanation_.formula;
+    std::string label = !member_ ? "formula" : explanation_.formula.empty() ? "stored" : "base";
+    if (member_ && explanation_.form == Form::Pool && !explanation_.inputs.empty()) {
+      formula = join("in ", explanation_.inputs[0].text, "..",
+                     explanation_.inputs.size() > 1 ? explanation_.inputs[1].text : "");
+    }
+    add_row({{shown(explanation_.base), Ink::Accent}, {}, {std::move(label)}}, formula,
+            readings(explanation_.inputs, formula, false), {});
   }
 
-  void add_contribution(const Contribution& line, const std::string& label, std::vector<std::string> remarks) {
-    const std::string figure = line.applied ? amount(line.change, line.amount) : "";
-    const bool is_figure = line.applied ? line.formula == figure : is_plain_figure(line.formula);
-    std::string formula = is_figure ? "" : line.formula;
+  void add_contribution(const Contribution& line, const std::string& label, const std::vector<std::string>& remarks) {
+    const bool is_figure = !line.formula.empty() && is_plain_figure(line.formula);
     std::string operation(sign_of(line.change));
-    add_to_list(operation, line.applied ? figure : is_figure ? line.formula : "?", " ");
-    // The first column has the result already.
-    if (line.change == Change::Set && !is_figure) operation = "=";
-    if (!line.condition.empty()) add_to_list(formula, "when " + line.condition, " ");
+    // After `=`, the first column has the amount already.
+    if (line.applied && (line.change != Change::Set || is_figure || line.formula.empty())) {
+      add_to_list(operation, amount(line.change, line.amount), " ");
+    } else if (is_figure) {
+      add_to_list(operation, line.formula, " ");
+    }
 
+    std::string formula;
     std::vector<std::string> details;
-    add_readings(details, line.inputs, line.applied ? line.formula : "");
-    if (!line.applied) details.push_back(line.why_not);
+    if (line.applied) {
+      if (!is_figure) formula = line.formula;
+      if (!line.condition.empty()) add_to_list(formula, "when " + line.condition, " ");
+      details = readings(line.inputs, line.formula, !line.condition.empty() && type_.tag != Type::Bool);
+    } else if (!line.condition.empty() && line.why_not.starts_with(quote(line.condition))) {
+      formula = "needs " + line.condition;
+      details = readings(line.inputs, line.condition, false);
+    } else {
+      formula = line.why_not;
+    }
     details.insert(details.end(), remarks.begin(), remarks.end());
-    std::erase(details, "");
     const Ink ink = line.applied ? Ink::Plain : Ink::Dim;
     add_row({{line.applied ? shown(line.after) : "-", line.applied ? Ink::Accent : Ink::Dim},
              {operation, ink},
              {label.empty() ? line.name : label, ink}},
-            formula, details, line.location);
+            formula, std::move(details), line.location);
   }
 
   static bool is_plain_figure(std::string_view formula) {
+    const std::string_view digits = formula.substr(formula.starts_with('-') ? 1 : 0);
     return formula == "true" || formula == "false" ||
-           formula.find_first_not_of("0123456789_.%-") == std::string_view::npos;
+           digits.find_first_not_of("0123456789_.%") == std::string_view::npos;
   }
 
   void add_modifier(const StepLine& layer, const ModifierLine& modifier) {
@@ -162,7 +180,7 @@ class Waterfall {
     remarks.push_back(time_left(rules_, modifier.remaining));
     std::string label = modifier.label.empty() ? modifier.name : modifier.label;
     if (!modifier.parameters.empty()) label += join(" (", modifier.parameters, ")");
-    add_contribution(modifier, label, std::move(remarks));
+    add_contribution(modifier, label, remarks);
   }
 
   const Rules& rules_;

@@ -70,6 +70,7 @@ void add_to_list(std::string& list, std::string_view item, std::string_view sepa
 }
 
 std::vector<std::string> wrap_words(std::string_view text, size_t width) {
+  if (!text.empty() && display_width(text) <= width) return {printable(text)};
   std::vector<std::string> lines;
   for (size_t begin = 0; begin < text.size();) {
     const size_t end = std::min(text.find_first_of(" \n", begin), text.size());

@@ -34,7 +34,8 @@ std::string time_left(const Rules& rules, Ticks remaining) {
 }
 
 std::string brief_location(const Location& location) {
-  if (location.line == 0) return {};
+  // A formula on the command line has a name such as "WHO", and only one line.
+  if (location.line == 0 || location.file.find('.') == std::string::npos) return {};
   return join(location.file.substr(location.file.rfind('/') + 1), ":", location.line);
 }
 
