@@ -87,7 +87,7 @@ class CatalogWriter {
   // A type is left out where the default tells it.
   [[nodiscard]] std::string declare(const std::string& name, const Domain& domain, const Expr* initial) const {
     std::string out = name;
-    if (domain.restricts() || (!initial && domain.type != number_type) || domain.type.is_reference()) {
+    if (domain.restricts() || (domain.type != number_type && (!initial || domain.type != bool_type))) {
       out += ": " + domain_name(rules_, domain);
     }
     if (!initial) return out;
@@ -107,7 +107,7 @@ class CatalogWriter {
     const Kind& kind = rules_.kinds[id];
     section(id == world_kind ? "World" : join("Kind ", kind.name));
     if (id > root_kind) heading_ += join(": ", rules_.kinds[kind.parent].name);
-    if (id > root_kind && !kind.doc.empty() && filter_.keeps(kind)) item("", kind);
+    if (id > root_kind && filter_.keeps(kind)) item(join(kind.name, "(...)"), kind);
     for (const Definition* definition : kind.definitions) {
       const Member& member = rules_.members[definition->member];
       const bool inherited = member.kind != id && &rules_.definition(kind.parent, definition->member) == definition;

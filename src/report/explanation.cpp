@@ -130,7 +130,9 @@ class Waterfall {
 
   void add_contribution(const Contribution& line, const std::string& label, const std::vector<std::string>& remarks) {
     const bool is_figure = !line.formula.empty() && is_plain_figure(line.formula);
-    std::string operation(sign_of(line.change));
+    // Beside a percentage, "+ 20%" would read as twenty points.
+    const bool is_relative = line.change == Change::Increase || line.change == Change::Reduce;
+    std::string operation(is_relative && display_.percent ? spelling(line.change) : sign_of(line.change));
     // After `=`, the first column has the amount already.
     if (line.applied && (line.change != Change::Set || is_figure || line.formula.empty())) {
       add_to_list(operation, amount(line.change, line.amount), " ");
