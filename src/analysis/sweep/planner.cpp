@@ -411,48 +411,13 @@ class SweepPlanner {
 
   bool add_columns() {
     for (const std::string& text : request_.columns) {
-      const size_t colon = find_outside_brackets(text, ":");
-      const bool labelled = colon != std::string::npos;
-      Column column{.name = without_margins(text.substr(0, colon))};
-      column.snippet = compile(without_margins(labelled ? text.substr(colon + 1) : text), "--column", problems_);
-      if (!column.snippet || !check_column(*column.snippet)) return false;
-      if (labelled && column.name.size() > 1 && column.name.starts_with('"') && column.name.ends_with('"')) {
-        column.name = column.name.substr(1, column.name.size() - 2);
-      }
-      describe_column(column);
-      if (labelled) column.title = column.name;
-      sweep_.columns.push_back(std::move(column));
+      const auto [label, formula] = split_column(text);
+      auto snippet = compile(formula, "--column", problems_);
+      std::optional<Column> column = snippet ? make_column(rules_, label, snippet, problems_) : std::nullopt;
+      if (!column) return false;
+      sweep_.columns.push_back(std::move(*column));
     }
     return true;
-  }
-
-  bool check_column(const Snippet& snippet) {
-    const Expr& formula = *snippet.formula;
-    const std::string text = without_margins(snippet.source->text());
-    if (snippet.type.tag == Type::Void || snippet.type.tag == Type::Event) {
-      return problems_.error(join(quote(text), " gives no value to show"), {}, formula.place);
-    }
-    if ((formula.does & does::draw) == 0) return true;
-    return problems_.error(join(quote(text), " is random, so one value would say little"),
-                           join("ask for ", snippet.type == bool_type ? "odds(" : "mean(", text, ")"), formula.place);
-  }
-
-  void describe_column(Column& column) const {
-    const Expr& formula = *column.snippet->formula;
-    const bool mean = formula.node == Node::Mean;
-    const Expr& shown = mean ? formula[0] : formula;
-    column.title = column.name;
-    if (mean && shown.type == bool_type) {
-      column.display.percent = true;
-    } else if (shown.node == Node::Member) {
-      const Member& member = rules_.members[shown.id];
-      column.display = member.display;
-      const std::string_view written = shown.place.text();
-      if (!written.starts_with(member.name)) return;
-      const std::string_view context = written.substr(member.name.size());
-      column.title = mean ? "Mean " + in_sentence(member) : member.title();
-      if (!context.empty()) column.title += join(" ", context);
-    }
   }
 
   [[nodiscard]] bool is_used(const Role& role) const { return role.variable < used_.size() && used_[role.variable]; }

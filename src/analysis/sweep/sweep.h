@@ -5,6 +5,7 @@
 #include <span>
 
 #include "analysis/sweep/axis.h"
+#include "analysis/sweep/column.h"
 
 namespace sw {
 
@@ -12,13 +13,6 @@ struct SweepRequest {
   Setup setup;
   std::vector<std::string> over;     // "level=1..30", "foe=enemy", "movement"
   std::vector<std::string> columns;  // "max_hp", "Health: max_hp"
-};
-
-struct Column {
-  std::string name;  // Its label, or else its formula as it was given.
-  std::string title;
-  Display display;
-  std::shared_ptr<Snippet> snippet;
 };
 
 // Immutable once it is prepared, so any number of threads may evaluate it, each in its own sandbox.

@@ -29,7 +29,7 @@ std::string Printer::braces(const Block& body) {
 
 // " to target", or nothing where the bearer is meant anyway.
 std::string Printer::path(std::string_view word, const Expr* entity) {
-  if (!entity || (entity->node == Node::Self && word != "by")) return "";
+  if (!entity || entity->node == Node::Self) return "";
   return join(" ", word, " ", formula(*entity, Grip::Whole));
 }
 
@@ -64,7 +64,7 @@ std::string Printer::statement(const Stmt& stmt) {
     case Verb::RemoveFamily: {
       std::string out = "remove " + name(rules_.effects[stmt.family]);
       out += path("from", stmt.target);
-      return out += path("by", stmt.value);
+      return stmt.value ? with_value(out + " by ") : out;
     }
     case Verb::Destroy: return with_value("destroy ");
     case Verb::Batch: return with_body("batch");

@@ -22,15 +22,12 @@ std::string chance_text(const Rules& rules, Value chance, int decimals) {
   return percent(chance);
 }
 
-bool is_chance(const Column& column) {
-  const Expr& formula = *column.snippet->formula;
-  return formula.node == Node::Mean && formula[0].type == bool_type;
-}
+
 
 std::string cell_text(const SweepTable& table, size_t row, size_t index, int chance_decimals = 1) {
   const Column& column = table.sweep->columns[index];
   const Value value = table.cell(row, index);
-  if (is_chance(column) && !is_nothing(value)) return chance_text(table.pack->rules, value, chance_decimals);
+  if (column.is_chance() && !is_nothing(value)) return chance_text(table.pack->rules, value, chance_decimals);
   return figure_text(table.pack->rules, column.snippet->type, value, column.display);
 }
 

@@ -1,0 +1,110 @@
+#include "analysis/sweep/column.h"
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/sweep/axis.h"
+#include "analysis/wording/phrases.h"
+#include "base/text.h"
+
+namespace sw {
+namespace {
+
+// Expr::does takes every creation and action for random. This looks inside them, though not into handlers.
+class DrawFinder {
+ public:
+  explicit DrawFinder(const Rules& rules) : rules_(rules) {}
+
+  bool finds_in(const Expr& formula) {
+    add(&formula);
+    while (!exprs_.empty() || !stmts_.empty()) {
+      if (!stmts_.empty()) open_statement();
+      if (!exprs_.empty() && open_formula()) return true;
+    }
+    return false;
+  }
+
+ private:
+  void add(const Expr* expr) {
+    if (expr && (expr->does & does::draw) != 0) exprs_.push_back(expr);
+  }
+  void add(const Block& body) { stmts_.insert(stmts_.end(), body.begin(), body.end()); }
+
+  void open_statement() {
+    const Stmt& stmt = *stmts_.back();
+    stmts_.pop_back();
+    add(stmt.target);
+    add(stmt.value);
+    add(stmt.body);
+    add(stmt.otherwise);
+  }
+
+  bool open_formula() {
+    const Expr& expr = *exprs_.back();
+    exprs_.pop_back();
+    for (const Expr* operand : expr.operands) add(operand);
+    for (const Assignment& argument : expr.arguments) add(argument.value);
+    if (expr.node == Node::Call) add(rules_.functions[expr.id].body);
+    if (expr.node == Node::Act && actions_.insert(expr.id).second) add(rules_.actions[expr.id].body);
+    const bool reads = expr.node == Node::Member || expr.node == Node::Part;
+    return expr.node == Node::Draw || (reads && rules_.members[expr.id].form == Form::Roll);
+  }
+
+  const Rules& rules_;
+  std::vector<const Expr*> exprs_;
+  std::vector<const Stmt*> stmts_;
+  std::set<Id> actions_;
+};
+
+// A column that is just a stat, or its mean, is headed and shown as that stat is.
+void take_after_member(const Rules& rules, Column& column) {
+  const Expr& formula = *column.snippet->formula;
+  const bool mean = formula.node == Node::Mean;
+  const Expr& shown = mean ? formula[0] : formula;
+  if (shown.node != Node::Member) return;
+  const Member& member = rules.members[shown.id];
+  column.display = member.display;
+  const std::string_view written = shown.place.text();
+  const std::string_view context = written.substr(std::min(member.name.size(), written.size()));
+  if (!written.starts_with(member.name) || (!context.empty() && context[0] != '(')) return;
+  column.title = mean ? "Mean " + in_sentence(member) : member.title();
+  if (!context.empty()) column.title += join(" ", context);
+}
+
+}  // namespace
+
+std::pair<std::string, std::string> split_column(const std::string& text) {
+  // No formula starts with a quote, so such a label may hold anything at all.
+  const size_t quote_end = text.starts_with('"') ? text.rfind("\":") : std::string::npos;
+  if (quote_end != std::string::npos && quote_end > 0) {
+    return {text.substr(1, quote_end - 1), without_margins(text.substr(quote_end + 2))};
+  }
+  const size_t colon = find_outside_brackets(text, ":");
+  if (colon == std::string::npos) return {"", without_margins(text)};
+  return {without_margins(text.substr(0, colon)), without_margins(text.substr(colon + 1))};
+}
+
+std::optional<Column> make_column(const Rules& rules, const std::string& label, std::shared_ptr<Snippet> snippet,
+                                  Problems& problems) {
+  const Expr& formula = *snippet->formula;
+  const std::string text = without_margins(snippet->source->text());
+  if (snippet->type.tag == Type::Void || snippet->type.tag == Type::Event) {
+    problems.error(join(quote(text), " gives no value to show"), {}, formula.place);
+    return std::nullopt;
+  }
+  if (DrawFinder(rules).finds_in(formula)) {
+    problems.error(join(quote(text), " is random, so one value would say little"),
+                   join("ask for `", snippet->type == bool_type ? "odds(" : "mean(", text, ")`"), formula.place);
+    return std::nullopt;
+  }
+  Column column{.name = text, .title = text, .snippet = std::move(snippet)};
+  if (column.is_chance()) {
+    column.display.percent = true;
+  } else {
+    take_after_member(rules, column);
+  }
+  if (!label.empty()) column.name = column.title = label;
+  return column;
+}
+
+}  // namespace sw

@@ -1,0 +1,29 @@
+// What one `--column` shows.
+#pragma once
+
+#include <optional>
+
+#include "analysis/problems.h"
+#include "load/snippet.h"
+
+namespace sw {
+
+struct Column {
+  std::string name;  // Its label, or else its formula as it was given.
+  std::string title;
+  Display display;
+  std::shared_ptr<Snippet> snippet;
+
+  [[nodiscard]] bool is_chance() const {
+    return snippet->formula->node == Node::Mean && (*snippet->formula)[0].type == bool_type;
+  }
+};
+
+// "Health: max_hp" as a label and a formula. The label may be in quotes, or missing.
+std::pair<std::string, std::string> split_column(const std::string& text);
+
+// Nothing, after an error, for a formula that has no one value to show.
+std::optional<Column> make_column(const Rules& rules, const std::string& label, std::shared_ptr<Snippet> snippet,
+                                  Problems& problems);
+
+}  // namespace sw

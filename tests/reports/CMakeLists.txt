@@ -1,0 +1,9 @@
+if(NOT TARGET statwright_cli)
+  return()
+endif()
+
+foreach(script changes formats)
+  add_test(NAME tests/reports/${script} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMAND Python3::Interpreter -B test_${script}.py)
+  set_tests_properties(tests/reports/${script} PROPERTIES ENVIRONMENT "STATWRIGHT=$<TARGET_FILE:statwright_cli>")
+endforeach()
