@@ -176,14 +176,14 @@ class FactWriter {
   }
 
   void preset(const Expr& creation) {
-    add_name("kind", "a", rules_.kinds[creation.id]);
+    add_name("kind", "kind", rules_.kinds[creation.id]).minor = creation.id == root_kind;
     for (const Assignment& argument : creation.arguments) {
       const Member& member = rules_.members[argument.id];
       add_formula(identity(member), in_sentence(alias(member)), argument.value);
       facts_.back().mentions.push_back(facts_.back().target = outline_.item_of(member));
     }
     for (const Expr* apply : creation.operands) {
-      add("with " + identity(rules_.effects[apply->id]), "with", [&](Printer& p) {
+      add("with " + identity(rules_.effects[apply->id]), "effect", [&](Printer& p) {
         return p.effect(*apply);
       }).sequence = "effects";
     }
@@ -225,7 +225,7 @@ class FactWriter {
     }
 
     Fact& fact = add(identity(field), in_sentence(alias(field)),
-                     [&](Printer& p) { return entry.formula ? p.formula(*entry.formula) : "(to be given)"; });
+                     [&](Printer& p) { return entry.formula ? p.formula(*entry.formula) : "(no default)"; });
     fact.mentions.push_back(fact.target = outline_.item_of(field));
     fact.minor = !use || entry.formula->value == 0;
     if (use) {

@@ -89,19 +89,17 @@ void Influences::visit(Id position) {
   }
 }
 
-std::vector<Id> Influences::mentioned_by_changes() const {
+std::vector<const Fact*> Influences::changed_or_naming_changes() const {
   const auto is_changed_figure = [&](Id mention) {
     const Item& item = outline_.items[mention];
     const bool figure = item.sort >= ItemSort::Constant && item.sort <= ItemSort::Table;
     return figure && std::ranges::any_of(item.facts, &Fact::changed);
   };
-  std::vector<Id> mentions;
-  for (const Fact* fact : noted_) {
-    if (fact->changed || std::ranges::any_of(fact->mentions, is_changed_figure)) {
-      mentions.insert(mentions.end(), fact->mentions.begin(), fact->mentions.end());
-    }
-  }
-  return mentions;
+  std::vector<const Fact*> facts = noted_;
+  std::erase_if(facts, [&](const Fact* fact) {
+    return !fact->changed && std::ranges::none_of(fact->mentions, is_changed_figure);
+  });
+  return facts;
 }
 
 }  // namespace sw

@@ -16,8 +16,8 @@ class Influences {
   void follow(const Fact& fact);
   void follow_effect(Id effect);
 
-  // What the facts that were changed, or that name a changed constant or function, mention.
-  [[nodiscard]] std::vector<Id> mentioned_by_changes() const;
+  // The changed facts, and those that name a changed constant, function or table.
+  [[nodiscard]] std::vector<const Fact*> changed_or_naming_changes() const;
 
   std::set<Id> items;
   std::set<Id> involved;  // Those of the effects that play a part.

@@ -24,17 +24,17 @@ struct Portraits {
   explicit Portraits(const Outline& outline) {
     std::vector<std::vector<std::string>> mentions(outline.items.size());
     for (const Item& item : outline.items) {
-      std::vector<std::string> own;
+      std::vector<std::string> said;
       for (const Facts* facts : outline.all_facts(item)) {
         for (const Fact& fact : *facts) {
-          own.push_back(join(fact.aspect, " ", fact.key, fact.body_key));
+          said.push_back(join(fact.aspect, " ", fact.key, fact.body_key));
           for (size_t i = 0; i < fact.mentions.size(); ++i) {
             if (outline.items[fact.mentions[i]].counterpart != no_id) continue;
-            mentions[fact.mentions[i]].push_back(join(item.identity, " ", own.back(), " ", i));
+            mentions[fact.mentions[i]].push_back(join(item.identity, " ", said.back(), " ", i));
           }
         }
       }
-      definition.push_back(item.counterpart == no_id ? sorted_text(std::move(own)) : "");
+      definition.push_back(item.counterpart == no_id ? sorted_text(std::move(said)) : "");
     }
     for (auto& lines : mentions) uses.push_back(sorted_text(std::move(lines)));
   }

@@ -194,9 +194,7 @@ class TrialRunner {
     if (trial.effect.empty()) without_effect = size;
     if (outcome.same.count == outcome.cases && !keeps_unmoved_) {
       const bool known = std::ranges::count(result_.unmoved, outcome.title) > 0;
-      if (!known && trial.tried != Tried::Asked && trial.moment.empty() && trial.stat != "duration") {
-        result_.unmoved.push_back(outcome.title);
-      }
+      if (!known && trial.rewritten) result_.unmoved.push_back(outcome.title);
     } else if (trial.touched || number::less(without_effect, size)) {
       result_.moved.push_back(std::move(outcome));
     }

@@ -54,7 +54,7 @@ struct Outcome {
 
 struct Outcomes {
   std::vector<Outcome> moved;        // Also what did not move, if the user asked for it by name.
-  std::vector<std::string> unmoved;  // Stats that the change reaches, but that stayed the same in every case tried.
+  std::vector<std::string> unmoved;  // Stats whose rules changed, but that stayed the same in every case tried.
 
   struct Untried {
     std::string who;

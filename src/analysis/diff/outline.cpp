@@ -60,8 +60,8 @@ std::vector<const Definition*> Outline::distinct_definitions(Id member) const {
   const Id first = rules.members[member].kind;
   std::vector<const Definition*> list;
   for (Id kind = first; kind <= rules.kinds[first].last_descendant; ++kind) {
-    const Definition* own = &rules.definition(kind, member);
-    if (kind == first || own != &rules.definition(rules.kinds[kind].parent, member)) list.push_back(own);
+    const Definition* version = &rules.definition(kind, member);
+    if (kind == first || version != &rules.definition(rules.kinds[kind].parent, member)) list.push_back(version);
   }
   return list;
 }
@@ -70,7 +70,8 @@ void Outline::gather_facts() {
   for (Item& item : items) {
     item.facts = item_facts(*this, item);
     if (item.sort != ItemSort::Member) continue;
-    for (const Definition* own : distinct_definitions(item.id)) definitions[own] = definition_facts(*this, *own);
+    for (const Definition* version : distinct_definitions(item.id))
+      definitions[version] = definition_facts(*this, *version);
   }
 }
 
@@ -86,7 +87,7 @@ const Facts& Outline::facts(const Item& item, Id kind) const {
 std::vector<const Facts*> Outline::all_facts(const Item& item) const {
   if (item.sort != ItemSort::Member) return {&item.facts};
   std::vector<const Facts*> list;
-  for (const Definition* own : distinct_definitions(item.id)) list.push_back(&definitions.at(own));
+  for (const Definition* version : distinct_definitions(item.id)) list.push_back(&definitions.at(version));
   return list;
 }
 

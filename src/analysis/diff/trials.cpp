@@ -21,6 +21,10 @@ class TrialPlanner {
 
   std::vector<Trial> plan() {
     for (const Kind& kind : rules_.kinds) try_kind(kind);
+    // The kinds with the most to them, such as a game's hero, make the most telling bearers.
+    std::ranges::stable_sort(bearers_, std::greater(), [&](const Specimen& bearer) {
+      return std::pair(has_range(bearer.kind[1]), rules_.kinds[bearer.kind[1]].definitions.size());
+    });
     for (const Preset& preset : rules_.presets) try_preset(preset);
     for (const Effect& effect : rules_.effects) try_effect(effect);
     return std::move(trials_);
@@ -86,6 +90,15 @@ class TrialPlanner {
   void add(Trial trial, const Specimen& specimen, Twins member, const Pair& influences) {
     sides_.add_axes(trial, specimen.kind, influences, specimen.preset[1] != no_id);
     sides_.add_measure(trial, specimen.kind, member, true);
+    for (const int side : {0, 1}) {
+      const Outline& outline = sides_[side];
+      const Item& item = outline.item(outline.rules.members[member[side]]);
+      const Facts& facts = outline.facts(item, specimen.kind[side]);
+      for (const Fact* fact : influences[side].changed_or_naming_changes()) {
+        const bool defines_it = std::ranges::any_of(facts, [&](const Fact& other) { return &other == fact; });
+        trial.rewritten = trial.rewritten || defines_it || fact->target == outline.item_of(*item.named);
+      }
+    }
     trials_.push_back(std::move(trial));
   }
 
@@ -101,10 +114,14 @@ class TrialPlanner {
     }
   }
 
+  [[nodiscard]] bool has_range(Id kind) const {
+    const auto ranged = [](const Definition* d) { return d->form == Form::Input && number::finite(d->domain.high); };
+    return std::ranges::any_of(rules_.kinds[kind].definitions, ranged);
+  }
+
   // A kind with no range of numbers is a blank form, whose zeros would hide every factor. A plain preset fills it in.
   [[nodiscard]] Specimen typical(const Specimen& blank) const {
-    const auto ranged = [](const Definition* d) { return d->form == Form::Input && number::finite(d->domain.high); };
-    if (std::ranges::any_of(rules_.kinds[blank.kind[1]].definitions, ranged)) return blank;
+    if (has_range(blank.kind[1])) return blank;
     for (const Preset& preset : rules_.presets) {
       const Twins twins = sides_.ids(preset);
       if (twins[0] == no_id || preset.creation->id != blank.kind[1] || !preset.creation->operands.empty()) continue;
@@ -148,29 +165,20 @@ class TrialPlanner {
     const Twins effect = sides_.ids(declared);
     if (effect[0] == no_id || declared.abstract || sides_[0].rules.effects[effect[0]].abstract) return;
 
-    // Kinds that show the same change are tried once, on the one that has the most to say about it.
-    struct Candidate {
-      const Specimen* bearer;
-      size_t richness;
-    };
-    std::map<std::pair<Twins, std::string>, Candidate> chosen;
-    const Specimen* richest = nullptr;
+    // Each stat is tried on the first bearer that shows a change, and on others only for changes of their own.
+    std::map<Twins, std::set<std::string>> shown;
+    const Specimen* first = nullptr;
     for (const Specimen& bearer : bearers_) {
       if (!can_bear(bearer.kind, effect)) continue;
-      const auto size = [&](const Specimen* of) { return rules_.kinds[of->kind[1]].definitions.size(); };
-      if (!richest || size(&bearer) > size(richest)) richest = &bearer;
+      if (!first) first = &bearer;
       for (const Twins member : members_of(bearer.kind)) {
         if (!may_matter(bearer.kind, member, effect) || repeats_a_stat(bearer.kind, member)) continue;
         const Pair influences = trace(bearer.kind, member, {{{effect[0]}, {effect[1]}}});
         const bool involved = influences[0].involved.contains(effect[0]) || influences[1].involved.contains(effect[1]);
-        if (!involved || !any_change(influences)) continue;
-        const Candidate candidate{&bearer, influences[1].items.size() + (bearer.preset[1] == no_id ? 0 : 1)};
-        Candidate& best = chosen.try_emplace({member, signature(influences)}, candidate).first->second;
-        if (candidate.richness > best.richness) best = candidate;
+        if (involved && any_change(influences)) try_modifiers(effect, bearer, member, influences, shown[member]);
       }
     }
-    for (const auto& [key, candidate] : chosen) try_modifiers(effect, *candidate.bearer, key.first);
-    if (richest) try_course(effect, *richest);
+    if (first) try_course(effect, *first);
   }
 
   [[nodiscard]] bool can_bear(Twins kind, Twins effect) const {
@@ -192,14 +200,6 @@ class TrialPlanner {
       if (std::ranges::any_of(outline.item(declared).facts, reaches)) return true;
     }
     return false;
-  }
-
-  static std::string signature(const Pair& influences) {
-    std::set<std::string> keys;
-    for (const Influences& side : influences) {
-      for (const Fact* fact : side.changed) keys.insert(fact->aspect + fact->key + fact->body_key);
-    }
-    return comma_list({keys.begin(), keys.end()});
   }
 
   [[nodiscard]] Trial trial_with(Twins effect, const Specimen& bearer,
@@ -229,21 +229,28 @@ class TrialPlanner {
            std::ranges::any_of(effect.phases, draws, &Phase::duration);
   }
 
-  void try_modifiers(Twins effect, const Specimen& bearer, Twins member) {
-    const Borne borne = {{{effect[0]}, {effect[1]}}};
-    const Pair influences = trace(bearer.kind, member, borne);
-    Pair around = start(bearer.kind, borne);
+  // An effect is touched if it has changed itself, or goes into a rule that has. `shown` holds the changed rules that
+  // earlier bearers had.
+  void try_modifiers(Twins effect, const Specimen& bearer, Twins member, const Pair& influences,
+                     std::set<std::string>& shown) {
+    const bool is_first = shown.empty();
+    Pair around = start(bearer.kind, {{{effect[0]}, {effect[1]}}});
     std::set<Id> mentioned;
     bool touched = false;
     for (const int side : {0, 1}) {
-      for (const Id item : influences[side].mentioned_by_changes()) {
-        around[side].follow(item);
-        mentioned.insert(side == 1 ? item : sides_[0].items[item].counterpart);
+      const Facts& effect_facts = sides_[side].item(sides_[side].rules.effects[effect[side]]).facts;
+      for (const Fact* fact : influences[side].changed_or_naming_changes()) {
+        if (!shown.insert(join(side, fact->aspect, fact->key, fact->body_key)).second) continue;
+        touched = touched || std::ranges::any_of(effect_facts, [&](const Fact& other) { return &other == fact; });
+        for (const Id item : fact->mentions) {
+          around[side].follow(item);
+          mentioned.insert(side == 1 ? item : sides_[0].items[item].counterpart);
+        }
       }
-      touched = touched || around[side].involved.contains(effect[side]) ||
-                std::ranges::any_of(sides_[side].item(sides_[side].rules.effects[effect[side]]).facts, &Fact::changed);
+      touched = touched || around[side].involved.contains(effect[side]);
     }
     mentioned.erase(no_id);
+    if (!touched && !is_first) return;
 
     Trial trial = trial_with(effect, bearer);
     trial.touched = touched;

@@ -21,8 +21,9 @@ struct Trial {
   std::string stat;    // With its title, for the one column of a question that nobody asked.
   std::string title;
 
-  bool touched = true;  // False for an effect that only scales a change made elsewhere.
-  bool slow = false;    // Each case follows odds, or lets time pass.
+  bool touched = true;     // False for an effect that only scales a change made elsewhere.
+  bool rewritten = false;  // The stat's own rules changed, and not just what it depends on.
+  bool slow = false;       // Each case follows odds, or lets time pass.
   bool complete = true;
 };
 

@@ -87,21 +87,21 @@ std::string literal_text(const Expr& constant) {
 bool has_implied_owner(const Expr& expr) { return expr[0].node == Node::Self || expr[0].node == Node::This; }
 
 std::vector<Assignment> own_arguments(const Rules& rules, const Expr& creation) {
-  std::vector<Assignment> own = creation.arguments;
-  if (creation.preset == no_id) return own;
+  std::vector<Assignment> kept = creation.arguments;
+  if (creation.preset == no_id) return kept;
   for (const Assignment& given : rules.presets[creation.preset].creation->arguments) {
-    std::erase_if(own, [&](const Assignment& argument) { return same_place(*argument.value, *given.value); });
+    std::erase_if(kept, [&](const Assignment& argument) { return same_place(*argument.value, *given.value); });
   }
-  return own;
+  return kept;
 }
 
 std::vector<const Expr*> own_effects(const Rules& rules, const Expr& creation) {
-  std::vector<const Expr*> own = creation.operands;
-  if (creation.preset == no_id) return own;
+  std::vector<const Expr*> kept = creation.operands;
+  if (creation.preset == no_id) return kept;
   for (const Expr* given : rules.presets[creation.preset].creation->operands) {
-    std::erase_if(own, [&](const Expr* apply) { return same_place(*apply, *given); });
+    std::erase_if(kept, [&](const Expr* apply) { return same_place(*apply, *given); });
   }
-  return own;
+  return kept;
 }
 
 std::string comma_list(const std::vector<std::string>& items) {

@@ -1,4 +1,6 @@
 // The part of Printer that deals with statements and with the pieces of declarations.
+#include <algorithm>
+
 #include "analysis/wording/printer.h"
 #include "base/text.h"
 #include "rules/describe.h"
@@ -10,6 +12,16 @@ std::string indented(std::string_view lines) {
   std::string out = "  ";
   for (const char c : lines) out += c == '\n' ? "\n  " : std::string(1, c);
   return out;
+}
+
+// Whether a unit of time is written in a formula, or in a constant that it names.
+bool has_unit(const Rules& rules, const Expr& expr) {
+  if (expr.node == Node::Constant) {
+    const Expr& written = expr.id == no_id ? expr : *rules.constants[expr.id].formula;
+    return written.node == Node::Constant && literal_text(written).find(' ') != std::string::npos;
+  }
+  return expr.node == Node::Operate &&
+         std::ranges::any_of(expr.operands, [&](const Expr* operand) { return has_unit(rules, *operand); });
 }
 
 }  // namespace
@@ -98,11 +110,8 @@ std::string Printer::duration(const Expr& expr) {
   const bool plain = expr.node == Node::Constant && expr.id == no_id;
   if (mode_ == Canonical) return formula(expr);
   if (plain) return format_duration(rules_, expr.value);
-  const std::string text = formula(expr, Grip::Whole);
-  for (const std::string_view unit : {" ms", " second", " minute", " hour", " turn"}) {
-    if (text.find(unit) != std::string::npos && expr.node == Node::Operate) return formula(expr);
-  }
-  return text + (rules_.counts_turns ? " turns" : " seconds");
+  if (has_unit(rules_, expr)) return formula(expr);
+  return formula(expr, Grip::Whole) + (rules_.counts_turns ? " turns" : " seconds");
 }
 
 std::string Printer::type(Type of) {

@@ -28,7 +28,7 @@ void add_changes(Document& document, const std::vector<RuleChange>& changes, con
 void add_outcome_in_full(Document& document, const OutcomeWords& words, const Outcome& outcome,
                          const std::string& who) {
   document.bullet({who.empty() ? capitalized(words.verdict()) : join(who, ": ", words.verdict())});
-  if (outcome.axes.empty()) return;
+  if (words.is_told_case_by_case()) return;
   const auto add_group = [&](const char* heading, Span::Look look, const Outcome::Group& group, const char* extreme) {
     std::string text = group.count == 1 && extreme ? "" : words.members(group);
     if (group.count > 0 && extreme) {
@@ -98,24 +98,23 @@ Document diff_document(const DiffReport& report) {
   const Outcomes& outcomes = report.outcomes;
   if (report.comparison.changes.empty() && outcomes.moved.empty()) return document;
   document.heading(2, "Outcomes");
-  std::vector<std::string> titles;
+  std::map<std::pair<std::string, std::string>, size_t> positions;
+  std::vector<std::vector<const Outcome*>> by_stat;
   for (const Outcome& outcome : outcomes.moved) {
-    if (std::ranges::count(titles, outcome.title) == 0) titles.push_back(outcome.title);
+    const auto [position, is_new] = positions.try_emplace({outcome.stat, outcome.title}, by_stat.size());
+    if (is_new) by_stat.emplace_back();
+    by_stat[position->second].push_back(&outcome);
   }
-  for (const std::string& title : titles) {
-    std::vector<const Outcome*> of_stat;
-    for (const Outcome& outcome : outcomes.moved) {
-      if (outcome.title == title) of_stat.push_back(&outcome);
-    }
-    document.heading(3, title);
-    add_outcomes_of_stat(document, report.comparison, std::move(of_stat));
+  for (const std::vector<const Outcome*>& of_stat : by_stat) {
+    document.heading(3, of_stat[0]->title);
+    add_outcomes_of_stat(document, report.comparison, of_stat);
   }
-  if (titles.empty()) document.paragraph({"No stat moved in the cases that were tried."});
+  if (by_stat.empty()) document.paragraph({"No stat moved in the cases that were tried."});
   if (!outcomes.unmoved.empty()) {
     std::vector<std::string> names(outcomes.unmoved.size());
     std::ranges::transform(outcomes.unmoved, names.begin(),
                            [](const std::string& title) { return in_sentence(title); });
-    document.paragraph({join("Within reach of the change, but the same in every case tried: ", and_list(names), ".")});
+    document.paragraph({join("Changed in their rules, but the same in every case tried:  ", and_list(names), ".")});
   }
   if (!outcomes.untried.empty()) document.paragraph({"Could not be tried:"});
   for (const auto& [who, reason] : outcomes.untried) document.bullet({join(who, ": ", reason)});

@@ -42,7 +42,7 @@ std::string OutcomeWords::move(const Outcome::Case& one) const {
   };
   const bool too_close = one.share != 0 && side_text(0, false) == side_text(1, false);
   std::string text = join(side_text(0, too_close), " → ", side_text(1, too_close));
-  if (one.share == 0) text = "stays at " + side_text(1, false);
+  if (one.share == 0) text = "stays " + side_text(1, false);
   if (one.share != 0 && number::finite(one.share)) text += join(" (", share_text(one.share), ")");
   return one.where.empty() ? text : join(text, " at ", where(one));
 }
@@ -55,9 +55,19 @@ std::string OutcomeWords::space() const {
   return join(titles.size() == 1 ? "values of " : "combinations of ", and_list(titles));
 }
 
+bool OutcomeWords::is_told_case_by_case() const {
+  return outcome_.axes.empty() || (outcome_.exhaustive && outcome_.cases <= 2);
+}
+
 std::string OutcomeWords::verdict() const {
   if (outcome_.axes.empty()) return move(outcome_.largest) + (outcome_.exhaustive ? "" : " (sampled)");
   std::vector<std::string> parts;
+  if (is_told_case_by_case()) {
+    for (const Outcome::Group* group : {&outcome_.rises, &outcome_.falls, &outcome_.differs, &outcome_.same}) {
+      for (const Outcome::Case& one : group->listed) parts.push_back(move(one));
+    }
+    return and_list(parts) + " (exhaustive)";
+  }
   for (const auto& [verb, group] : {std::pair{"falls", &outcome_.falls}, std::pair{"stays", &outcome_.same},
                                     std::pair{"rises", &outcome_.rises}, std::pair{"changes", &outcome_.differs}}) {
     const bool all = group->count == outcome_.cases;
@@ -78,7 +88,7 @@ std::string OutcomeWords::extremes() const {
   for (const auto& [noun, group] :
        {std::pair{"biggest rise ", &outcome_.rises}, std::pair{"biggest fall ", &outcome_.falls},
         std::pair{"for one, ", &outcome_.differs}}) {
-    if (group->count > 0 && !outcome_.axes.empty()) text += join("; ", noun, move(group->most));
+    if (group->count > 0 && !is_told_case_by_case()) text += join("; ", noun, move(group->most));
   }
   return text;
 }

@@ -18,6 +18,9 @@ class OutcomeWords {
   // "1.175 → 1.75 (+48.9%)" for one case, or else "falls for 6 and rises for 94 of the 100 ... (exhaustive)".
   [[nodiscard]] std::string verdict() const;
 
+  // Whether there are so few cases that the verdict gives each one.
+  [[nodiscard]] bool is_told_case_by_case() const;
+
   // All of it: who, what, the verdict and the extremes.
   [[nodiscard]] std::string sentence() const;
 
@@ -27,7 +30,7 @@ class OutcomeWords {
   // Which cases a group holds: each of a few, or the bounds of many. Empty if that would say nothing.
   [[nodiscard]] std::string members(const Outcome::Group& group) const;
 
-  // "rise" and "fall", each with its farthest move.
+  // "; biggest rise ...; biggest fall ...", to follow the verdict.
   [[nodiscard]] std::string extremes() const;
 
   [[nodiscard]] std::string where(const Outcome::Case& one) const;

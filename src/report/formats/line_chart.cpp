@@ -24,14 +24,14 @@ std::vector<Panel> share_scales(const std::vector<Series>& series) {
   const auto size = [](chart::Interval of) { return std::max(std::fabs(of.low), std::fabs(of.high)); };
   std::vector<Panel> panels;
   for (size_t i = 0; i < series.size(); ++i) {
-    const chart::Interval own = chart::extent_of(series[i].values);
+    const chart::Interval range = chart::extent_of(series[i].values);
     auto panel = std::ranges::find_if(panels, [&](const Panel& other) {
-      const bool alike = size(own) <= 8 * size(other.extent) && size(other.extent) <= 8 * size(own);
-      return other.percent == series[i].percent && (alike || other.percent || size(own) == 0);
+      const bool alike = size(range) <= 8 * size(other.extent) && size(other.extent) <= 8 * size(range);
+      return other.percent == series[i].percent && (alike || other.percent || size(range) == 0);
     });
-    if (panel == panels.end()) panel = panels.insert(panel, {{}, own, series[i].percent});
+    if (panel == panels.end()) panel = panels.insert(panel, {{}, range, series[i].percent});
     panel->members.push_back(i);
-    panel->extent = {std::min(panel->extent.low, own.low), std::max(panel->extent.high, own.high)};
+    panel->extent = {std::min(panel->extent.low, range.low), std::max(panel->extent.high, range.high)};
     const auto is_whole = [](double value) { return std::isnan(value) || value == std::floor(value); };
     panel->whole = panel->whole && !panel->percent && std::ranges::all_of(series[i].values, is_whole);
   }
@@ -192,8 +192,9 @@ std::string bar_chart(const std::string& title, const ChartAxis& axis, const std
   double start = left;
   for (size_t index = 0; index < series.size(); start += column_width(series[index++])) {
     const Series& one = series[index];
-    const chart::Interval own = chart::extent_of(one.values);
-    const chart::Interval scale{std::min(own.low, 0.0), std::max(own.high, one.percent && own.high > 0.5 ? 1.0 : 0.0)};
+    const chart::Interval range = chart::extent_of(one.values);
+    const chart::Interval scale{std::min(range.low, 0.0),
+                                std::max(range.high, one.percent && range.high > 0.5 ? 1.0 : 0.0)};
     const auto x = [&](double value) { return start + figures_width(one) + scale.share(value) * width; };
     svg.text({start + 18, top - 16}, shorten(one.title, chart::longest_label),
              {.size = 13, .colour = ink::series(index), .bold = true});

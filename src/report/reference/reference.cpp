@@ -183,14 +183,14 @@ Span ReferenceWriter::change(Change how, const Expr& amount) const {
   return {text, amount.node == Node::Constant && amount.id == no_id ? Span::Plain : Span::Code};
 }
 
-Line ReferenceWriter::condition(const Expr* when) const {
+Line ReferenceWriter::condition(const Expr* when, Grip needed) const {
   if (!when) return {};
   const Expr& inner = when->node == Node::Exists ? (*when)[0] : *when;
   if (inner.node == Node::InForce && has_implied_owner(inner)) return {link(rules_.effects[inner.id])};
-  if (inner.node != Node::And) return {{printer().formula(inner, Grip::And), Span::Code}};
-  Line line = condition(inner.operands[0]);
+  if (inner.node != Node::And) return {{printer().formula(inner, needed), Span::Code}};
+  Line line = condition(inner.operands[0], Grip::And);
   line.emplace_back(" and ");
-  for (Span& span : condition(inner.operands[1])) line.push_back(std::move(span));
+  for (Span& span : condition(inner.operands[1], Grip::And)) line.push_back(std::move(span));
   return line;
 }
 

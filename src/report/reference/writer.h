@@ -26,7 +26,7 @@ class ReferenceWriter {
   [[nodiscard]] Line links(const char* start, const std::vector<const Named*>& list) const;
   [[nodiscard]] Span formula(const Expr& expr) const;
   [[nodiscard]] Span change(Change how, const Expr& amount) const;
-  [[nodiscard]] Line condition(const Expr* when) const;
+  [[nodiscard]] Line condition(const Expr* when, Grip needed = Grip::If) const;
   [[nodiscard]] Printer printer() const { return Printer(rules_, Printer::ForPeople); }
   [[nodiscard]] std::string handler_text(const Handler& handler) const;
   [[nodiscard]] Line explanation(const Item& item) const;

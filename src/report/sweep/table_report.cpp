@@ -22,8 +22,6 @@ std::string chance_text(const Rules& rules, Value chance, int decimals) {
   return percent(chance);
 }
 
-
-
 std::string cell_text(const SweepTable& table, size_t row, size_t index, int chance_decimals = 1) {
   const Column& column = table.sweep->columns[index];
   const Value value = table.cell(row, index);
