@@ -61,11 +61,13 @@ stage_tidy() {
 }
 
 stage_native() {
+  need_apt pandoc
   build release
   ctest --preset release --parallel "$jobs"
 }
 
 stage_sanitize() {
+  need_apt pandoc
   build sanitize
   ctest --preset sanitize --parallel "$jobs"
 }

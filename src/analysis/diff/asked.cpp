@@ -105,7 +105,7 @@ std::optional<Trial> plan_asked_trial(const Comparison& comparison, const SweepR
   };
   if (has_who || asked.columns.empty() || std::ranges::any_of(sweeps[1]->columns, uses_who)) {
     trial.who = trial.requests[1].setup.who;
-    if (has_who || sides[1].rules.kinds.size() > root_kind + 1) trial.bearer = sweeps[1]->who_title;
+    trial.bearer = sweeps[1]->who_title;
   }
   if (!has_who && asked.over.empty()) {
     sides.add_axes(trial, kind,

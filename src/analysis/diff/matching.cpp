@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <set>
 
 #include "base/text.h"
 
@@ -23,6 +24,7 @@ std::string sorted_text(std::vector<std::string> lines) {
 struct Portraits {
   explicit Portraits(const Outline& outline) {
     std::vector<std::vector<std::string>> mentions(outline.items.size());
+    users.resize(outline.items.size());
     for (const Item& item : outline.items) {
       std::vector<std::string> said;
       for (const Facts* facts : outline.all_facts(item)) {
@@ -30,6 +32,7 @@ struct Portraits {
           said.push_back(join(fact.aspect, " ", fact.key, fact.body_key));
           for (size_t i = 0; i < fact.mentions.size(); ++i) {
             if (outline.items[fact.mentions[i]].counterpart != no_id) continue;
+            if (item.counterpart != no_id) users[fact.mentions[i]].insert(item.identity);
             mentions[fact.mentions[i]].push_back(join(item.identity, " ", said.back(), " ", i));
           }
         }
@@ -41,6 +44,7 @@ struct Portraits {
 
   std::vector<std::string> definition;
   std::vector<std::string> uses;
+  std::vector<std::set<std::string>> users;  // The matched items that mention it, in whatever way.
 };
 
 class Matcher {
@@ -153,13 +157,19 @@ class Matcher {
       const bool movable = item.sort == ItemSort::Member || item.sort == ItemSort::Field;
       return movable && has_relative(side, item) ? item.named->name : "";
     };
+    // What uses it may have been edited at the same time.
+    const Trait same_users = [&](int side, Id i, const Item& item) {
+      const std::set<std::string>& users = portraits[side].users[i];
+      if (users.empty() || portraits[side].definition[i].empty()) return std::string();
+      return within_owner(side, item, portraits[side].definition[i] + sorted_text({users.begin(), users.end()}));
+    };
     // With no label and no use to tell them apart, two that say the same are the same.
     const Trait plain = [&](int side, Id i, const Item& item) {
       const bool unlabelled = item.named->label.empty() && portraits[side].uses[i].empty();
       return unlabelled && item.sort <= ItemSort::Enum ? within_owner(side, item, portraits[side].definition[i]) : "";
     };
     return pair_by(labelled) || pair_by(everything) || pair_by(moved) || pair_by(label) || pair_by(definition) ||
-           pair_by(everything, true) || pair_by(plain);
+           pair_by(everything, true) || pair_by(same_users) || pair_by(plain);
   }
 
   static bool is_distinctive(const Outline& outline, const Item& item) {

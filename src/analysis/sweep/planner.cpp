@@ -171,9 +171,13 @@ class SweepPlanner {
     const Expr& who = *who_->formula;
     const bool plain =
         who.node == Node::Create && own_arguments(rules_, who).empty() && own_effects(rules_, who).empty();
-    sweep_.who_title = !plain                ? request_.setup.who
-                       : who.preset != no_id ? rules_.presets[who.preset].title()
-                                             : rules_.kinds[who.id].title();
+    if (!plain) {
+      sweep_.who_title = request_.setup.who;
+    } else if (who.preset != no_id) {
+      sweep_.who_title = rules_.presets[who.preset].title();
+    } else if (who.id != root_kind) {
+      sweep_.who_title = rules_.kinds[who.id].title();
+    }
     return true;
   }
 

@@ -32,8 +32,8 @@ class Sweep {
 
   std::vector<Axis> axes;
   std::vector<Column> columns;
-  std::string who_title;
-  Id who_kind = no_id;  // no_id without a WHO.
+  std::string who_title;  // Empty for a plain `entity`.
+  Id who_kind = no_id;    // no_id without a WHO.
 
  private:
   friend class SweepPlanner;

@@ -6,6 +6,11 @@
 
 namespace sw {
 
+struct ChartTitle {
+  std::string text;
+  std::string note;  // In smaller type; may be empty.
+};
+
 struct ChartAxis {
   std::string title;
   std::vector<std::string> labels;
@@ -21,11 +26,11 @@ struct Series {
 };
 
 // Lines over numbers, or bars over names. Series of unlike sizes get a panel each.
-std::string line_chart(const std::string& title, const ChartAxis& axis, const std::vector<Series>& series);
-std::string bar_chart(const std::string& title, const ChartAxis& axis, const std::vector<Series>& series);
+std::string line_chart(const ChartTitle& title, const ChartAxis& axis, const std::vector<Series>& series);
+std::string bar_chart(const ChartTitle& title, const ChartAxis& axis, const std::vector<Series>& series);
 
 // A map for each series.
-std::string heat_map(const std::string& title, const ChartAxis& first, const ChartAxis& second,
+std::string heat_map(const ChartTitle& title, const ChartAxis& first, const ChartAxis& second,
                      const std::vector<Series>& series);
 
 }  // namespace sw

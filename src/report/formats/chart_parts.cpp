@@ -29,10 +29,13 @@ double widest_label(const std::vector<std::string>& labels, double size) {
   return widest;
 }
 
-Svg titled_canvas(const std::string& title, double width, double height) {
-  const std::string shown = shorten(title, 3 * longest_label);
-  Svg svg(std::max(width, text_width(shown, title_size) + 2 * margin), height, title);
-  svg.text({margin, margin + 6}, shown, {.size = title_size, .bold = true});
+Svg titled_canvas(const ChartTitle& title, double width, double height) {
+  const std::string text = shorten(title.text, 3 * longest_label);
+  const std::string note = shorten(title.note, 3 * longest_label);
+  const double needed = std::max(text_width(text, title_size), text_width(note)) + 2 * margin;
+  Svg svg(std::max(width, needed), height, title.text);
+  svg.text({margin, margin + (note.empty() ? 12 : 4)}, text, {.size = title_size, .bold = true});
+  if (!note.empty()) svg.text({margin, margin + 25}, note, {.colour = ink::faint});
   return svg;
 }
 

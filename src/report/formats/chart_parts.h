@@ -8,8 +8,8 @@ namespace sw::chart {
 
 inline constexpr double margin = 20;
 inline constexpr double title_size = 17;
-inline constexpr double title_height = 50;
-inline constexpr size_t longest_label = 36;  // In characters.
+inline constexpr double title_height = 62;
+inline constexpr size_t longest_label = 40;  // In characters.
 
 struct Interval {
   double low;
@@ -26,6 +26,6 @@ std::string tick_text(double value, bool percent);
 double widest_label(const std::vector<std::string>& labels, double size = 12);
 
 // A canvas with its title drawn, widened if the title needs that.
-Svg titled_canvas(const std::string& title, double width, double height);
+Svg titled_canvas(const ChartTitle& title, double width, double height);
 
 }  // namespace sw::chart

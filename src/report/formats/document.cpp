@@ -226,7 +226,7 @@ std::string document_wiki(const Document& document, Links links) {
         return join(anchor, marks, " ", line, " ", marks, "\n");
       }
       case Document::Bullet: return join(std::string(piece.level, '*'), " ", line, "\n");
-      case Document::Formula: return join(": ", line, "\n");
+
       case Document::Listing: {
         const auto escaped = [](std::string_view text) { return wiki_text(join(",", text)).substr(1); };
         return join("<pre>\n", each_line(piece.line[0].text, escaped), "</pre>\n");

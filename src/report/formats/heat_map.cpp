@@ -46,7 +46,7 @@ class HeatMap {
     left_ = chart::margin + 24 + chart::widest_label(rows_.labels) + 8;
   }
 
-  std::string draw(const std::string& title) {
+  std::string draw(const ChartTitle& title) {
     const double caption = series_.size() > 1 ? 24 : 0;
     const double each = caption + head_ + height() + 64;
     const double overhang = slanted_ ? head_ - 44 : 0;
@@ -90,7 +90,9 @@ class HeatMap {
   }
 
   void draw_cells(Svg& svg, double top, const Series& one) const {
-    const chart::Interval extent = chart::extent_of(one.values);
+    chart::Interval extent = chart::extent_of(one.values);
+    // A chance has the same colour on every map.
+    if (one.percent && extent.low >= 0 && extent.high > 0.5 && extent.high <= 1) extent = {0, 1};
     const std::vector<double> ticks = round_ticks(extent.low, extent.high, 4);
     const chart::Interval scale{ticks.front(), ticks.back()};
     const double gap = std::min(cell_width_, cell_height_) >= 12 ? 1 : 0;
@@ -105,7 +107,7 @@ class HeatMap {
                       one.texts[i]));
         if (!shows_figures_) continue;
         svg.text({x(column) + (cell_width_ - gap) / 2, y + (cell_height_ - gap) / 2}, one.texts[i],
-                 {.size = figure_size, .anchor = Anchor::Middle, .colour = share > 0.64 ? ink::paper : ink::text});
+                 {.size = figure_size, .anchor = Anchor::Middle, .colour = share > 0.61 ? ink::paper : ink::text});
       }
     }
     draw_key(svg, top + height() + 16, ticks, one.percent);
@@ -139,7 +141,7 @@ class HeatMap {
 
 }  // namespace
 
-std::string heat_map(const std::string& title, const ChartAxis& first, const ChartAxis& second,
+std::string heat_map(const ChartTitle& title, const ChartAxis& first, const ChartAxis& second,
                      const std::vector<Series>& series) {
   return HeatMap(first, second, series).draw(title);
 }

@@ -140,7 +140,7 @@ class LinePlot {
 
 }  // namespace
 
-std::string line_chart(const std::string& title, const ChartAxis& axis, const std::vector<Series>& series) {
+std::string line_chart(const ChartTitle& title, const ChartAxis& axis, const std::vector<Series>& series) {
   const std::vector<Panel> panels = share_scales(series);
   constexpr double foot = 66;
   const auto height_of = [&](const Panel& panel) {
@@ -165,7 +165,7 @@ std::string line_chart(const std::string& title, const ChartAxis& axis, const st
   return svg.finish();
 }
 
-std::string bar_chart(const std::string& title, const ChartAxis& axis, const std::vector<Series>& series) {
+std::string bar_chart(const ChartTitle& title, const ChartAxis& axis, const std::vector<Series>& series) {
   constexpr double row = 22;
   constexpr double bars_width = 220;
   const double width = series.size() == 1 ? 2 * bars_width : bars_width;

@@ -1,5 +1,6 @@
 #include "report/sweep/table_report.h"
 
+#include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
 
@@ -118,10 +119,10 @@ std::string table_svg(const SweepTable& table) {
     }
   }
 
-  const std::string by = " by " + and_list(axis_titles);
-  const std::string title = series.size() > 1         ? (sweep.who_title.empty() ? "Figures" : sweep.who_title) + by
-                            : sweep.who_title.empty() ? series[0].title + by
-                                                      : join(sweep.who_title, ": ", in_sentence(series[0].title), by);
+  std::vector<std::string> subjects(series.size());
+  std::ranges::transform(series, subjects.begin(), [](const Series& one) { return in_sentence(one.title); });
+  subjects[0] = series[0].title;
+  const ChartTitle title{join(and_list(subjects, 2), " by ", and_list(axis_titles)), sweep.who_title};
   if (axes.size() > 1) return heat_map(title, axes[0], axes[1], series);
   return axes[0].positions.empty() ? bar_chart(title, axes[0], series) : line_chart(title, axes[0], series);
 }
