@@ -114,7 +114,7 @@ Document diff_document(const DiffReport& report) {
     std::vector<std::string> names(outcomes.unmoved.size());
     std::ranges::transform(outcomes.unmoved, names.begin(),
                            [](const std::string& title) { return in_sentence(title); });
-    document.paragraph({join("Changed in their rules, but the same in every case tried:  ", and_list(names), ".")});
+    document.paragraph({join("Changed in their rules, but the same in every case tried: ", and_list(names), ".")});
   }
   if (!outcomes.untried.empty()) document.paragraph({"Could not be tried:"});
   for (const auto& [who, reason] : outcomes.untried) document.bullet({join(who, ": ", reason)});
