@@ -63,8 +63,8 @@ typedef struct sw_versions {
 
 SW_API const sw_versions* sw_version(void);
 
-// Handles name the things in a world. They fit in 53 bits and are never given out twice, so one that has outlived its
-// thing gives SW_STALE. 0 is none.
+// Handles name the things in a world. They fit in 53 bits, and 0 is none. Each has a serial number, which comes round
+// again only after 268 million others, so one that has outlived its thing gives SW_STALE.
 typedef uint64_t sw_handle;
 typedef sw_handle sw_entity;
 typedef sw_handle sw_instance;  // An effect on its bearer, or a group of sw_modifier.
@@ -533,7 +533,7 @@ SW_API sw_status sw_load(sw_world* world, sw_string bytes, uint32_t flags);
 SW_API sw_status sw_load_entity(sw_world* world, sw_string bytes, uint32_t flags, sw_entity* entity);
 
 // Hot reload: moves the world to other rules, keeping its handles, timers and watches. Look your ids up again. If the
-// rules are broken or the world does not fit them, it keeps the old ones.
+// rules are broken or the world does not fit them, it keeps the old ones. Poll first: waiting notices count as lost.
 SW_API sw_status sw_reload(sw_world* world, const sw_rules* rules, uint32_t flags);
 
 // What did not fit in the latest load or reload, whether it was dropped or made that fail. Good until the next one.
