@@ -17,7 +17,7 @@ class Player : public GameIds {
   // Makes the one call that `seed` stands for. None of them moves the clock.
   statwright::Status move(World& world, uint32_t seed) const {
     Dice dice(seed);
-    const auto listed = world.entities();
+    auto listed = world.entities();
     if (!listed.ok()) return listed;
     const std::vector<Entity>& all = *listed;
     if (all.size() < 3) return world.create(below(dice, 2) ? creature : hero);

@@ -1,0 +1,95 @@
+#nullable enable
+using System;
+
+namespace Statwright
+{
+    /// <summary>A handle that is checked on each use. The default is none.</summary>
+    public readonly struct Entity : IEquatable<Entity>
+    {
+        public Entity(ulong handle) => Handle = handle;
+
+        public ulong Handle { get; }
+        public bool IsNone => Handle == 0;
+
+        public bool Equals(Entity other) => Handle == other.Handle;
+        public override bool Equals(object? obj) => obj is Entity other && Equals(other);
+        public override int GetHashCode() => Handle.GetHashCode();
+        public override string ToString() => $"Entity {Handle}";
+        public static bool operator ==(Entity left, Entity right) => left.Equals(right);
+        public static bool operator !=(Entity left, Entity right) => !left.Equals(right);
+    }
+
+    /// <summary>An effect on its bearer, or a group of modifiers. The default is none.</summary>
+    public readonly struct Instance : IEquatable<Instance>
+    {
+        public Instance(ulong handle) => Handle = handle;
+
+        public ulong Handle { get; }
+        public bool IsNone => Handle == 0;
+
+        public bool Equals(Instance other) => Handle == other.Handle;
+        public override bool Equals(object? obj) => obj is Instance other && Equals(other);
+        public override int GetHashCode() => Handle.GetHashCode();
+        public override string ToString() => $"Instance {Handle}";
+        public static bool operator ==(Instance left, Instance right) => left.Equals(right);
+        public static bool operator !=(Instance left, Instance right) => !left.Equals(right);
+    }
+
+    /// <summary>
+    /// A number, bool, enum member, entity or instance. A set has the bit 1 &lt;&lt; position for each member.
+    /// </summary>
+    public readonly struct Value
+    {
+        public Value(double number) => Number = number;
+
+        public double Number { get; }
+        public bool AsBool => Number != 0;
+        public Entity AsEntity => new Entity((ulong)Number);
+        public Instance AsInstance => new Instance((ulong)Number);
+
+        public static implicit operator Value(double number) => new Value(number);
+        public static implicit operator Value(bool flag) => new Value(flag ? 1 : 0);
+        public static implicit operator Value(Entity entity) => new Value(entity.Handle);
+        public static implicit operator Value(Instance instance) => new Value(instance.Handle);
+        public static implicit operator Value(Constant constant) => new Value(constant.Value);
+    }
+
+    /// <summary>A value tagged with what it is for. Make one with <c>level.Is(3)</c>.</summary>
+    public readonly struct Arg
+    {
+        internal Arg(ulong id, Value value)
+        {
+            Id = id;
+            Value = value;
+        }
+
+        public ulong Id { get; }
+        public Value Value { get; }
+    }
+
+    /// <summary>A pool's bounds, or the least and the most that a roll can give.</summary>
+    public readonly struct Extent
+    {
+        public Extent(double low, double high)
+        {
+            Low = low;
+            High = high;
+        }
+
+        public double Low { get; }
+        public double High { get; }
+    }
+
+    /// <summary>The clock counts whole ticks, so that the usual frame rates add up exactly.</summary>
+    public static class Ticks
+    {
+        /// <summary>In a second or a turn, whichever the pack counts.</summary>
+        public const long PerUnit = 705_600_000;
+        public const long Never = long.MaxValue;
+
+        /// <summary>The nearest tick, or -1, which no call accepts, if that is negative or out of range.</summary>
+        public static long From(double units) => Native.sw_to_ticks(units);
+
+        public static double ToUnits(long ticks) => ticks == Never ? double.PositiveInfinity : (double)ticks / PerUnit;
+    }
+}
