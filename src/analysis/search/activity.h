@@ -1,0 +1,74 @@
+// Which handlers can run while a build is made or scored, and what they may do. Entities are not told apart: what may
+// happen to one is taken to happen to all.
+#pragma once
+
+#include <vector>
+
+#include "rules/rules.h"
+
+namespace sw::search {
+
+// What some code may do, itself or through what it calls.
+struct Deeds {
+  std::vector<Id> members;    // Written.
+  std::vector<Id> fields;     // Written.
+  std::vector<Id> applied;    // To an entity that exists,
+  std::vector<Id> born_with;  // or to a new one.
+  std::vector<Id> unsettled;  // Families whose instances it removes, or whose stacks or time it sets.
+  std::vector<Id> emitted;
+  std::vector<Id> created;  // Kinds.
+  bool acts = false;        // It calls an action, applies or emits.
+  bool refuses = false;
+  bool cancels = false;
+  bool destroys = false;
+  bool draws = false;
+  bool waits = false;
+  bool samples = false;  // It asks for odds by trials.
+};
+
+Deeds deeds_of(const Rules& rules, const Expr& formula);
+
+// Leaves out what happens inside `mean` and `odds`, which is undone.
+Deeds lasting_deeds_of(const Rules& rules, const Expr& formula);
+
+struct LiveHandler {
+  const Handler* handler = nullptr;
+  Id effect = no_id;  // no_id for a kind's.
+  Deeds deeds;
+};
+
+class Activity {
+ public:
+  explicit Activity(const Rules& rules);
+
+  void add_kind(Id kind);
+
+  // An effect that comes a second time may meet itself.
+  void add_effect(Id effect);
+  void add_deeds(const Deeds& deeds);
+
+  // Follows handlers, and what they set off, until there is nothing new.
+  void close();
+
+  std::vector<bool> kinds;
+  std::vector<Id> effects;  // Those that may be present.
+  std::vector<bool> repeated;
+  std::vector<bool> added;      // Effects that code may apply,
+  std::vector<bool> removable;  // and those that may end, be cancelled, or have their stacks set.
+  std::vector<bool> written_members;
+  std::vector<bool> written_fields;
+  std::vector<LiveHandler> handlers;
+  bool destroys = false;
+
+ private:
+  [[nodiscard]] bool can_run(const Handler& handler, Id effect) const;
+  void unsettle(Id family);
+
+  const Rules* rules_;
+  std::vector<bool> present_;
+  std::vector<bool> events_;
+  std::vector<LiveHandler> dormant_;
+  bool waits_ = false;
+};
+
+}  // namespace sw::search

@@ -1,0 +1,34 @@
+// The best builds that a list of effects and some points allow, with proof that there is none better.
+#pragma once
+
+#include "analysis/search/problem.h"
+
+namespace sw::search {
+
+struct Result {
+  double score = 0;
+  std::string who;
+  std::vector<std::string> effects;                    // The chosen ones, in order.
+  std::vector<std::pair<std::string, double>> inputs;  // Those of `spend`, with their points added.
+};
+
+struct BestOptions {
+  size_t top = 1;
+  std::optional<double> seconds;
+};
+
+struct Best {
+  std::vector<Result> results;  // The best first.
+  std::optional<double> start;  // WHO's own score, if it has one.
+  bool proven = false;
+  double bound = 0;  // No build scores better. It may be infinite.
+
+  // The work, which varies with the timing of threads: builds put on a world, and partial builds bounded.
+  uint64_t applied = 0;
+  uint64_t bounded = 0;
+};
+
+// If there is no result, `problems` says why.
+Best find_best(const Problem& problem, const BestOptions& options, const Progress& progress, Problems& problems);
+
+}  // namespace sw::search

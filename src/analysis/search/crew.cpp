@@ -1,0 +1,140 @@
+#include "analysis/search/crew.h"
+
+#include <condition_variable>
+#include <thread>
+#include <utility>
+
+#include "base/text.h"
+
+namespace sw::search {
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+constexpr std::chrono::milliseconds report_period{50};
+
+class Crew {
+ public:
+  Crew(const Problem& problem, const Plan& plan, Ranking& ranking, const Limits& limits, const Progress& progress)
+      : problem_(problem), plan_(plan), ranking_(ranking), limits_(limits), progress_(progress) {}
+
+  Walk run() {
+    std::vector<std::unique_ptr<Session>> sessions;
+    const unsigned wanted = progress_.workers(problem_.choices.size() + static_cast<size_t>(problem_.points));
+    for (Problems problems; sessions.size() + 1 < wanted && !problems.failed();) {
+      if (auto copy = problem_.session->copy(problems)) sessions.push_back(std::move(copy));
+    }
+    std::vector<std::thread> helpers;
+    helpers.reserve(sessions.size());
+    for (const auto& session : sessions) helpers.emplace_back([&] { work(*session, false); });
+    work(*problem_.session, true);
+    for (std::thread& helper : helpers) helper.join();
+
+    for (const Task& task : tasks_) walk_.bound = std::max(walk_.bound, task.partial.bound);
+    walk_.finished = !left_over_ && tasks_.empty();
+    return std::move(walk_);
+  }
+
+ private:
+  void work(Session& session, bool leads) {
+    Walker walker(problem_, plan_, session, ranking_);
+    std::optional<Task> task = leads ? Task{plan_.start} : next_task(leads, false);
+    for (; task; task = next_task(leads, true)) {
+      walker.visit(std::move(*task));
+      while (walker.busy() && goes_on(leads)) {
+        walker.step();
+        if (waiting_.load(std::memory_order_relaxed) > 0) share(walker);
+        if (walker.done > 1e-4) hand_in(walker);
+      }
+    }
+    const std::lock_guard lock(mutex_);
+    left_over_ |= walker.busy();
+    walk_.bound = std::max(walk_.bound, walker.bound_of_rest());
+    walk_.findings.add(walker.findings());
+  }
+
+  // Nothing once all are idle, or the search is stopped.
+  std::optional<Task> next_task(bool leads, bool was_working) {
+    std::unique_lock lock(mutex_);
+    if (was_working && --working_ == 0) changed_.notify_all();
+    ++waiting_;
+    while (!stopped_ && tasks_.empty() && working_ > 0) {
+      changed_.wait_for(lock, report_period);
+      lock.unlock();
+      goes_on(leads);
+      lock.lock();
+    }
+    if (stopped_ || tasks_.empty()) return std::nullopt;
+    ++working_;
+    Task task = std::move(tasks_.back());
+    tasks_.pop_back();
+    return task;
+  }
+
+  void share(Walker& walker) {
+    std::optional<Task> task = walker.spare();
+    if (!task) return;
+    const std::lock_guard lock(mutex_);
+    tasks_.push_back(std::move(*task));
+    --waiting_;
+    changed_.notify_one();
+  }
+
+  void hand_in(Walker& walker) {
+    const std::lock_guard lock(mutex_);
+    done_ += std::exchange(walker.done, 0);
+  }
+
+  bool goes_on(bool leads) {
+    const Clock::time_point now = Clock::now();
+    bool stop = (limits_.deadline && now >= *limits_.deadline) || (limits_.any_build && ranking_.version() > 0);
+    if (leads && now >= next_report_) {
+      next_report_ = now + report_period;
+      report();
+      stop = stop || progress_.cancelled();
+    }
+    if (stop) {
+      const std::lock_guard lock(mutex_);
+      stopped_ = true;
+      changed_.notify_all();
+    }
+    return !stopped_;
+  }
+
+  void report() {
+    if (!progress_.on_report) return;
+    std::unique_lock lock(mutex_);
+    const double done = std::min(done_, 1.0);
+    lock.unlock();
+    const std::optional<Ranked> best = ranking_.first();
+    progress_.report(
+        best ? join("best so far ", format_number(best->score, 6), ": ", problem_.who_with(best->build).text())
+             : "searching",
+        done, 1);
+  }
+
+  const Problem& problem_;
+  const Plan& plan_;
+  Ranking& ranking_;
+  const Limits& limits_;
+  const Progress& progress_;
+  Clock::time_point next_report_;
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Task> tasks_;
+  size_t working_ = 1;
+  std::atomic<int> waiting_ = 0;  // Idle threads, less the tasks that wait for them.
+  std::atomic<bool> stopped_ = false;
+  bool left_over_ = false;
+  double done_ = 0;
+  Walk walk_;
+};
+
+}  // namespace
+
+Walk walk(const Problem& problem, const Plan& plan, Ranking& ranking, const Limits& limits, const Progress& progress) {
+  return Crew(problem, plan, ranking, limits, progress).run();
+}
+
+}  // namespace sw::search

@@ -1,0 +1,24 @@
+// Shares one search among threads. A thread that runs dry is handed a branch by one that has some to spare.
+#pragma once
+
+#include <chrono>
+
+#include "analysis/search/walker.h"
+
+namespace sw::search {
+
+struct Limits {
+  std::optional<std::chrono::steady_clock::time_point> deadline;
+  bool any_build = false;  // Stop at the first that meets the requirements.
+};
+
+struct Walk {
+  bool finished = false;
+  double bound = -infinity;  // On the merit of what was not visited.
+  Findings findings;
+};
+
+// Fills `ranking`. The host's callbacks are called on this thread alone.
+Walk walk(const Problem& problem, const Plan& plan, Ranking& ranking, const Limits& limits, const Progress& progress);
+
+}  // namespace sw::search

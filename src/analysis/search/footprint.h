@@ -1,0 +1,44 @@
+// What a problem's answer can depend on, and so which short cuts are safe.
+#pragma once
+
+#include "analysis/search/problem.h"
+#include "analysis/search/reads.h"
+
+namespace sw::search {
+
+class Footprint {
+ public:
+  // The session's world must hold the starting entity.
+  explicit Footprint(const Problem& problem);
+  Footprint(const Footprint&) = delete;
+  Footprint& operator=(const Footprint&) = delete;
+
+  // Whether having the effect can make any difference to a build.
+  [[nodiscard]] bool matters(Id effect) const;
+
+  Activity building;                  // While entities are made,
+  Activity scoring;                   // and with all that the goals go on to do.
+  Reads reads;                        // Of the goals, of the choices' clauses, and of the handlers that matter.
+  std::vector<bool> handler_matters;  // For each of `scoring.handlers`.
+
+  bool acts = false;           // A goal calls an action or a scenario.
+  bool samples = false;        // A goal plays trials.
+  bool handled = false;        // A handler that matters may run while a build is made.
+  bool lucky = false;          // Making a build draws something that matters.
+  bool replays = false;        // Putting effects on one by one may differ from creating the entity with them.
+  bool late_refusals = false;  // A refused build may become acceptable with one more effect.
+
+ private:
+  [[nodiscard]] bool touches(const LiveHandler& live) const;
+  void find_handlers_that_matter();
+  void find_luck();
+
+  const Problem& problem_;
+  const Rules& rules_;
+  std::vector<bool> has_handler_that_matters_;
+};
+
+// The instances on an entity, oldest first.
+std::vector<Value> instances_on(World& world, Value entity);
+
+}  // namespace sw::search

@@ -1,0 +1,171 @@
+// The model's view of instances: their parameters, whether they are in force, and queries over them.
+#include <utility>
+
+#include "analysis/search/model.h"
+
+namespace sw::search {
+
+const std::vector<Resident>& Model::residents(Value entity) {
+  const auto [entry, fresh] = residents_.try_emplace(bits_of(entity));
+  if (fresh) entry->second = roster(problem_, footprint_, entity, bits_of(entity) == bits_of(self_));
+  return entry->second;
+}
+
+bool Model::always_holds(Id effect, const Requirement& requirement) {
+  const std::vector<Resident>& all = residents(self_);
+  return std::all_of(all.begin(), all.end(), [&](const Resident& resident) {
+    return resident.effect != effect || circuit_.is(gate(*requirement.condition, {self_, &resident}), 1);
+  });
+}
+
+// Given that its choice is taken.
+Id Model::presence(const Resident& resident) {
+  return resident.doubtful ? circuit_.unknown(any_truth) : circuit_.constant(1);
+}
+
+Id Model::active(const Resident& resident) {
+  const auto [entry, fresh] = activity_.try_emplace(&resident, no_id);
+  if (!fresh) return entry->second == no_id ? circuit_.unknown(any_truth) : entry->second;
+
+  const Effect& effect = rules_.effects[resident.effect];
+  const size_t doubts = doubts_;
+  ++calls_;
+  Id result = presence(resident);
+  for (const Expr* clause : effect.active_when) result = both(result, gate(*clause, {resident.bearer, &resident}));
+  if (effect.rivals != no_id) {
+    const Id rivals = gather(resident.bearer, effect.rivals, {}, [](const Resident&, Term&) {});
+    const Id alone = circuit_.operate(Op::LessEqual, rivals, circuit_.constant(1));
+    result = both(result, circuit_.operate(Op::Max, alone, circuit_.unknown(any_truth)));
+  }
+  --calls_;
+  if (std::exchange(doubts_, doubts) != doubts) result = circuit_.unknown(any_truth);
+  return entry->second = result;
+}
+
+Id Model::stacks(const Resident& resident) {
+  const Effect& effect = rules_.effects[resident.effect];
+  if (resident.doubtful) return circuit_.unknown({0, infinity});
+  if (resident.choice == no_id) return circuit_.constant(world_.state.instance(index_of(resident.instance)).stacks);
+
+  const Argument* given = problem_.choices[resident.choice].argument(stacks_field);
+  if (!given && resident.repeats.empty()) return circuit_.constant(1);
+  const Id each = circuit_.constant(given ? given->value : 1);
+  TermList repeats;
+  for (const Id choice : resident.repeats) repeats.terms.push_back({choice, {each}, circuit_.constant(1)});
+  const Id total = circuit_.operate(Op::Add, each, circuit_.list(std::move(repeats)));
+  const bool plain = effect.max_stacks && effect.max_stacks->node == Node::Constant &&
+                     effect.max_stacks->value == std::floor(effect.max_stacks->value) && effect.again != Again::Ignore;
+  if (plain) return circuit_.operate(Op::Min, total, circuit_.constant(effect.max_stacks->value));
+  return circuit_.either(circuit_.constant(0), total);
+}
+
+Model::Symbol Model::field(const Resident& resident, Id field) {
+  const Domain& domain = rules_.fields[field].domain;
+  const Binding* binding = rules_.effects[resident.effect].binding(field);
+  if (!binding) return unknown(domain.type);
+  if (!binding->stored) {
+    ++calls_;
+    Symbol live = evaluate(*binding->formula, {resident.bearer, &resident});
+    --calls_;
+
+    // Whether a bound argument is held to its parameter's domain is left open.
+    if (domain.restricts()) live.gate = circuit_.either(live.gate, admitted(live.gate, domain));
+    return live;
+  }
+
+  const auto anything = [&] {
+    return domain.type == number_type ? Symbol{circuit_.unknown({domain.low, domain.high})} : unknown(domain.type);
+  };
+  if (footprint_.building.written_fields[field]) return anything();
+  const bool snapshot = binding->formula && binding->formula->node != Node::Constant;
+  Value value = 0;
+  if (resident.choice == no_id) {
+    const bool may_vary = snapshot && !problem_.shares.empty() && bits_of(resident.bearer) == bits_of(self_);
+    if (may_vary || world_.get_field(resident.instance, field, value) != Status::Ok) return anything();
+  } else if (const Argument* given = problem_.choices[resident.choice].argument(field)) {
+    value = given->value;
+  } else {
+    if (snapshot || !binding->formula) return anything();
+    value = binding->formula->value;
+    if (!domain.admit(value)) return anything();
+  }
+  return known(domain.type, value);
+}
+
+Model::Symbol Model::property(const Resident& resident, const Expr& expr) {
+  switch (expr.property) {
+    case Property::Stacks: return {stacks(resident)};
+    case Property::Active: return {active(resident)};
+    case Property::Bearer: return known(expr.type, resident.bearer);
+    case Property::Source: {
+      InstanceInfo info;
+      if (resident.merges || (resident.choice == no_id && world_.inspect(resident.instance, info) != Status::Ok)) break;
+      return known(expr.type, info.source);
+    }
+    case Property::Elapsed:
+    case Property::Remaining: return {circuit_.unknown({0, infinity})};
+  }
+  return unknown(expr.type);
+}
+
+Model::Symbol Model::of_instance(const Expr& expr, const Scope& scope, Id fallback) {
+  const auto read = [&](const Resident& resident) {
+    return expr.node == Node::Field ? field(resident, expr.id) : property(resident, expr);
+  };
+  const Symbol instance = evaluate(expr[0], scope);
+  if (instance.resident) return read(*instance.resident);
+  if (instance.family == no_id || expr.type.is_reference()) return unknown(expr.type);
+  if (fallback == no_id) ++doubts_;
+  const auto make = [&](const Resident& resident, Term& term) {
+    term.when = active(resident);
+    term.amounts = {read(resident).gate};
+  };
+  const Id newest = gather(instance.entity, instance.family, {.way = TermList::Newest}, make, fallback);
+  return {expr.type == bool_type ? admitted(newest, {.low = 0, .high = 1}) : newest};
+}
+
+Model::Symbol Model::in_force(const Expr& expr, const Scope& scope) {
+  const Symbol entity = evaluate(expr[0], scope);
+  if (!entity.is_entity()) return unknown(expr.type);
+  const Id count =
+      gather(entity.entity, expr.id, {}, [&](const Resident& resident, Term& term) { term.when = active(resident); });
+  return {
+      .gate = circuit_.operate(Op::Greater, count, circuit_.constant(0)), .entity = entity.entity, .family = expr.id};
+}
+
+Model::Symbol Model::query(const Expr& expr, const Scope& scope) {
+  const Symbol entity = evaluate(expr[0], scope);
+  if (!entity.is_entity()) return unknown(expr.type);
+  const bool finds = expr.query == Query::Newest || expr.query == Query::Oldest;
+  const bool counts = finds || expr.query == Query::Count;
+  const auto operand = [&](size_t index) { return index < expr.operands.size() ? expr.operands[index] : nullptr; };
+
+  Scope inner = scope;
+  inner.locals.emplace_back(expr.local, Symbol{});
+  const auto make = [&](const Resident& resident, Term& term) {
+    inner.locals.back().second = {.gate = circuit_.constant(1), .resident = &resident};
+    term.when = both(term.when, condition(operand(1), inner));
+    if (!counts && !circuit_.is(term.when, 0)) term.amounts = {gate(*operand(2), inner)};
+  };
+  const TermList::Way way = expr.query == Query::Max   ? TermList::Max
+                            : expr.query == Query::Min ? TermList::Min
+                                                       : TermList::Sum;
+  const Id result = gather(entity.entity, expr.id, {.way = way}, make);
+  return {finds ? circuit_.operate(Op::Greater, result, circuit_.constant(0)) : result};
+}
+
+// A term counts 1 while its instance is there, unless `make` changes it.
+Id Model::gather(Value entity, Id family, TermList list, const TermMaker& make, Id fallback) {
+  for (const Id effect : footprint_.building.effects) {
+    if (footprint_.building.added[effect] && rules_.effects[effect].is_a(family)) return unknown(number_type).gate;
+  }
+  for (const Resident& resident : residents(entity)) {
+    if (!rules_.effects[resident.effect].is_a(family)) continue;
+    Term term{resident.choice, {circuit_.constant(1)}, presence(resident)};
+    make(resident, term);
+    if (!circuit_.is(term.when, 0)) list.terms.push_back(std::move(term));
+  }
+  return circuit_.list(std::move(list), fallback);
+}
+
+}  // namespace sw::search

@@ -1,0 +1,162 @@
+#include "analysis/search/order.h"
+
+#include <numeric>
+
+namespace sw::search {
+
+namespace {
+
+// Something that serves its members by age.
+struct Queue {
+  enum Sort : uint8_t { Layer, Family, Instance, Event, Watchers, Timers };
+
+  Sort sort;
+  Id id = 0;
+  Id layer = 0;
+  int priority = 0;
+
+  friend auto operator<=>(const Queue&, const Queue&) = default;
+};
+
+struct Queues {
+  std::map<Queue, std::vector<Id>> members;
+  std::vector<Id> meddlers;  // Choices whose order may matter against every other.
+};
+
+// Under `order strongest`, age only settles ties, and a tie between equal amounts changes nothing.
+bool ties_can_differ(const std::vector<double>& amounts, double neutral) {
+  std::map<double, double> by_strength;
+  return std::any_of(amounts.begin(), amounts.end(), [&](double amount) {
+    return std::isnan(amount) || by_strength.try_emplace(std::fabs(amount - neutral), amount).first->second != amount;
+  });
+}
+
+void add_layers(const Problem& problem, const Footprint& footprint, Model& model, const Circuit& circuit, Value self,
+                Queues& queues) {
+  const Rules& rules = problem.rules();
+  std::map<Queue, std::vector<double>> amounts;
+  for (const Resident& resident : model.residents(self)) {
+    if (resident.choice == no_id) continue;
+    for (const Modifier* modifier : rules.effects[resident.effect].modifiers) {
+      if (!footprint.reads.members.contains(modifier->member)) continue;
+      const Layer& layer = rules.layers[modifier->layer];
+      const bool on_sets = rules.members[modifier->member].type.tag == Type::Set;
+      if (!layer.takes_priority() && !reads_rank(layer) && !on_sets) continue;
+      const Queue queue{Queue::Layer, modifier->member, modifier->layer, modifier->priority};
+      queues.members[queue].push_back(resident.choice);
+      if (!layer.strongest_first || layer.base > LayerBase::Factor || on_sets) continue;
+      const Id amount = model.amount(resident, *modifier);
+      amounts[queue].push_back(circuit.is_constant(amount) && !footprint.acts ? circuit.value(amount) : nothing);
+    }
+  }
+  for (const auto& [queue, list] : amounts) {
+    if (!ties_can_differ(list, rules.layers[queue.layer].base == LayerBase::Factor ? 1 : 0))
+      queues.members.erase(queue);
+  }
+}
+
+void add_handler(const Handler& handler, Id choice, Queues& queues) {
+  switch (handler.trigger) {
+    case Trigger::Event: queues.members[{Queue::Event, handler.subject, 0, handler.priority}].push_back(choice); break;
+    case Trigger::Whenever:
+    case Trigger::Change: queues.members[{Queue::Watchers}].push_back(choice); break;
+    case Trigger::Every:
+    case Trigger::Expire:
+    case Trigger::End: queues.members[{Queue::Timers}].push_back(choice); break;
+    default: queues.meddlers.push_back(choice);
+  }
+}
+
+void add_choice(const Problem& problem, const Footprint& footprint, Id choice, Queues& queues) {
+  const Id id = problem.choices[choice].effect;
+  const Effect& effect = problem.rules().effects[id];
+  if (footprint.lucky) queues.meddlers.push_back(choice);
+  for (size_t i = 0; i < footprint.scoring.handlers.size(); ++i) {
+    const LiveHandler& live = footprint.scoring.handlers[i];
+    if (!footprint.handler_matters[i]) continue;
+    if (live.effect == id) add_handler(*live.handler, choice, queues);
+    if (live.handler->trigger == Trigger::Applying && effect.is_a(live.handler->subject))
+      queues.meddlers.push_back(choice);
+  }
+  if (!footprint.matters(id)) return;
+  for (const Id family : effect.families) {
+    if (footprint.reads.ordered.contains(family)) queues.members[{Queue::Family, family}].push_back(choice);
+  }
+  if (effect.again != Again::Separate) queues.members[{Queue::Instance, id}].push_back(choice);
+  if (!effect.lasts_while.empty()) queues.members[{Queue::Watchers}].push_back(choice);
+
+  // Effects that end together do so by age, and a handler of one may see what is left of the others.
+  const bool ends_are_seen =
+      std::any_of(footprint.scoring.handlers.begin(), footprint.scoring.handlers.end(), [](const LiveHandler& live) {
+        return live.handler->trigger == Trigger::End || live.handler->trigger == Trigger::Expire;
+      });
+  const bool timed = !effect.lasts.empty() || !effect.phases.empty();
+  if (ends_are_seen && (timed || footprint.scoring.removable[id])) queues.members[{Queue::Timers}].push_back(choice);
+}
+
+}  // namespace
+
+Order::Order(const Problem& problem, const Footprint& footprint, const Slots& slots, Model& model,
+             const Circuit& circuit, Value self)
+    : count_(problem.choices.size()), pairs_(count_ * count_), circles_(count_, no_id) {
+  Queues queues;
+  add_layers(problem, footprint, model, circuit, self, queues);
+  std::map<Id, std::vector<Id>> by_effect;
+  for (Id choice = 0; choice < count_; ++choice) {
+    add_choice(problem, footprint, choice, queues);
+    by_effect[problem.choices[choice].effect].push_back(choice);
+    for (Id twin = problem.choices[choice].twin; twin != no_id; twin = problem.choices[twin].twin)
+      join({choice}, {twin}, slots);
+  }
+  for (const auto& [queue, members] : queues.members) join(members, members, slots);
+  std::vector<Id> all(count_);
+  std::iota(all.begin(), all.end(), 0);
+  join(queues.meddlers, all, slots);
+
+  // An effect's clauses and defaults see only what came before it.
+  for (const auto& [effect, choices] : by_effect) {
+    Reads needs(problem.rules(), footprint.building);
+    needs.add_admission(effect,
+                        [&](const Requirement& requirement) { return !model.always_holds(effect, requirement); });
+    for (const auto& [other, others] : by_effect) {
+      if (needs.feels(other)) join(choices, others, slots);
+    }
+  }
+  find_circles();
+}
+
+void Order::join(const std::vector<Id>& some, const std::vector<Id>& others, const Slots& slots) {
+  for (const Id a : some) {
+    for (const Id b : others) {
+      if (a != b && !matters(a, b) && !slots.clash(a, b)) pairs_[a * count_ + b] = pairs_[b * count_ + a] = true;
+    }
+  }
+}
+
+void Order::find_circles() {
+  std::vector<Id> pending;
+  for (Id first = 0; first < count_; ++first) {
+    if (circles_[first] == no_id) pending.push_back(first);
+    while (!pending.empty()) {
+      const Id next = pending.back();
+      pending.pop_back();
+      for (Id other = first; other < count_; ++other) {
+        if (circles_[other] != no_id || !matters(next, other)) continue;
+        circles_[other] = first;
+        pending.push_back(other);
+      }
+    }
+  }
+}
+
+void Order::normalize(std::vector<Id>& choices) const {
+  for (auto place = choices.begin(); place != choices.end(); ++place) {
+    auto first = place;
+    for (auto next = place + 1; next != choices.end(); ++next) {
+      if (*next < *first && std::none_of(place, next, [&](Id before) { return matters(before, *next); })) first = next;
+    }
+    std::rotate(place, first, first + 1);
+  }
+}
+
+}  // namespace sw::search

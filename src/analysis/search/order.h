@@ -1,0 +1,33 @@
+// Which pairs of choices may give another outcome when they change places. Only those are tried in both orders.
+#pragma once
+
+#include "analysis/search/model.h"
+#include "analysis/search/slots.h"
+
+namespace sw::search {
+
+class Order {
+ public:
+  Order() = default;
+  Order(const Problem& problem, const Footprint& footprint, const Slots& slots, Model& model, const Circuit& circuit,
+        Value self);
+
+  [[nodiscard]] bool matters(Id a, Id b) const { return pairs_[a * count_ + b]; }
+  [[nodiscard]] bool matters(Id choice) const { return circles_[choice] != no_id; }
+
+  // Choices that are joined by a chain of such pairs share a circle, named after one of them.
+  [[nodiscard]] Id circle(Id choice) const { return circles_[choice]; }
+
+  // Of all orders that are sure to give the same outcome, makes it the one nearest to the order of the list.
+  void normalize(std::vector<Id>& choices) const;
+
+ private:
+  void join(const std::vector<Id>& some, const std::vector<Id>& others, const Slots& slots);
+  void find_circles();
+
+  size_t count_ = 0;
+  std::vector<bool> pairs_;
+  std::vector<Id> circles_;
+};
+
+}  // namespace sw::search

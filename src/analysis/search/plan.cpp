@@ -1,0 +1,32 @@
+#include "analysis/search/plan.h"
+
+namespace sw::search {
+
+std::optional<Plan> Plan::make(const Problem& problem, bool only_the_best, Problems& problems) {
+  const Trial trial(problem.session->world());
+  Value self = none;
+  if (!problem.session->evaluate(*problem.creation, self, problems)) return std::nullopt;
+
+  const Footprint footprint(problem);
+  Plan plan{.circuit = Circuit(problem.choices.size()),
+            .replays = footprint.replays,
+            .late_refusals = footprint.late_refusals,
+            .lucky = footprint.lucky,
+            .samples = footprint.samples};
+  Model model(problem, footprint, self, plan.circuit);
+  plan.objective = model.goal(problem.objective);
+  for (const Goal& requirement : problem.requirements) plan.requirements.push_back(model.goal(requirement));
+  plan.slots = Slots(problem, footprint, model, plan.circuit, self);
+  plan.order = Order(problem, footprint, plan.slots, model, plan.circuit, self);
+
+  // A choice that changes nothing loses every tie, but it does make runners-up.
+  std::vector<Id> choices;
+  for (Id choice = 0; choice < problem.choices.size(); ++choice) {
+    if (!only_the_best || plan.order.matters(choice) || footprint.matters(problem.choices[choice].effect))
+      choices.push_back(choice);
+  }
+  plan.start = plan.slots.start(choices, problem.at_most);
+  return plan;
+}
+
+}  // namespace sw::search

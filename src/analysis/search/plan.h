@@ -1,0 +1,26 @@
+// All that is worked out once before a search, and then shared by its threads.
+#pragma once
+
+#include "analysis/search/order.h"
+
+namespace sw::search {
+
+struct Plan {
+  // Nothing if the starting entity cannot be made.
+  static std::optional<Plan> make(const Problem& problem, bool only_the_best, Problems& problems);
+
+  Circuit circuit;
+  Id objective = no_id;
+  std::vector<Id> requirements;
+  Slots slots;
+  Order order;
+  Partial start;
+
+  // See Footprint.
+  bool replays = false;
+  bool late_refusals = false;
+  bool lucky = false;
+  bool samples = false;
+};
+
+}  // namespace sw::search

@@ -1,0 +1,45 @@
+// Decides whether a partial build can still lead to a place in the ranking, and narrows it to what can.
+#pragma once
+
+#include "analysis/search/plan.h"
+#include "analysis/search/ranking.h"
+#include "analysis/search/tangent.h"
+
+namespace sw::search {
+
+class Pruner {
+ public:
+  Pruner(const Problem& problem, const Plan& plan, const Ranking& ranking);
+  Pruner(const Pruner&) = delete;
+  Pruner& operator=(const Pruner&) = delete;
+
+  // Each lowers the partial's bound, and gives false if it is hopeless. The second takes longer, and closes choices.
+  bool check(Partial& partial);
+  bool narrow(Partial& partial);
+
+  // For an open choice of the partial that was last narrowed.
+  [[nodiscard]] double bound_with(Id choice) const { return has_plane_ ? tangent_.bound_with(choice) : infinity; }
+
+  // The objective's range in the partial that was last checked.
+  [[nodiscard]] Interval objective() const { return bounds_[plan_.objective]; }
+
+  [[nodiscard]] bool out_of_reach(double bound);
+  [[nodiscard]] bool would_rank(const Ranked& entry);
+
+ private:
+  void refresh();
+  [[nodiscard]] bool loses_ties_of_equal_size(const Partial& partial);
+
+  const Problem& problem_;
+  const Plan& plan_;
+  const Ranking& ranking_;
+  Bounds bounds_;
+  Tangent tangent_;
+  bool has_plane_ = false;
+  uint64_t version_ = 0;
+  std::optional<Ranked> rival_;  // The last in the ranking, if that is full.
+  Picker picker_;
+  std::vector<Id> earliest_;
+};
+
+}  // namespace sw::search

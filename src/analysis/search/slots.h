@@ -1,0 +1,45 @@
+// What slots and `excludes` are sure to rule out. The world has the last word on the rest.
+#pragma once
+
+#include "analysis/search/model.h"
+#include "analysis/search/partial.h"
+
+namespace sw::search {
+
+class Slots {
+ public:
+  Slots() = default;
+  Slots(const Problem& problem, const Footprint& footprint, Model& model, Circuit& circuit, Value self);
+
+  // Whether no build can have both.
+  [[nodiscard]] bool clash(Id a, Id b) const;
+
+  // The empty build, with those of `choices` open that fit at all.
+  [[nodiscard]] Partial start(const std::vector<Id>& choices, size_t at_most) const;
+
+  // Adds an open choice, and closes those that no longer fit.
+  void take(Partial& partial, Id choice) const;
+
+ private:
+  struct Use {
+    Id slot;  // A position in `free_`.
+    double count;
+  };
+
+  struct Entrant {
+    std::vector<Use> uses;
+    const Effect* effect = nullptr;  // Null if it may be gone again, and so keeps nothing off.
+    std::vector<Id> excludes;
+    Id run = no_id;
+  };
+
+  [[nodiscard]] bool excludes(Id a, Id b) const;
+  [[nodiscard]] double free_after(const std::vector<Id>& taken, Id slot) const;
+
+  std::vector<double> free_;  // The most room that each slot can have for choices.
+  std::vector<bool> mixed_;   // Whether the room of its run does not tell all.
+  std::vector<Entrant> entrants_;
+  bool exclusions_ = false;
+};
+
+}  // namespace sw::search

@@ -1,0 +1,246 @@
+#include "analysis/search/tangent.h"
+
+#include <numeric>
+
+namespace sw::search {
+
+namespace {
+
+constexpr double merit_noise = 0x1p-44;
+constexpr int rounds_to_settle = 8;
+constexpr double least_blend = 0.5;
+
+double middle(Interval range) {
+  return range.finite() ? range.low / 2 + range.high / 2 : std::clamp(0.0, range.low, range.high);
+}
+
+bool rounds(Op op) { return op >= Op::Floor && op <= Op::RoundEven; }
+
+}  // namespace
+
+Tangent::Tangent(const Problem& problem, const Circuit& circuit, const Bounds& bounds, Id objective,
+                 const std::vector<Id>& requirements)
+    : problem_(problem),
+      circuit_(circuit),
+      bounds_(bounds),
+      objective_(objective),
+      maker_(problem, circuit, bounds),
+      heights_(problem.choices.size()) {
+  for (const Id requirement : requirements) add_demands(requirement);
+  for (const Gate& gate : circuit.gates) guess_.push_back(middle(gate.range));
+  response_ = guess_;
+}
+
+void Tangent::add_demands(Id requirement) {
+  const Gate& gate = circuit_.gates[requirement];
+  if (gate.sort != Gate::Operate) return;
+  if (gate.op == Op::Min) {
+    add_demands(gate.a);
+    add_demands(gate.b);
+  }
+  if (gate.op == Op::Greater || gate.op == Op::GreaterEqual || gate.op == Op::Equal)
+    demands_.push_back({gate.a, gate.b});
+  if (gate.op == Op::Less || gate.op == Op::LessEqual || gate.op == Op::Equal) demands_.push_back({gate.b, gate.a});
+}
+
+void Tangent::find_core() {
+  core_ = objective_;
+  offset_ = 0;
+  for (const Gate* gate = &circuit_.gates[core_]; gate->sort == Gate::Operate; gate = &circuit_.gates[core_]) {
+    if (rounds(gate->op)) {
+      offset_ += PlaneMaker::rounding_reach(gate->op, problem_.sign, bounds_[gate->a]);
+      core_ = gate->a;
+    } else if (gate->op == Op::Add && (circuit_.is_constant(gate->a) || circuit_.is_constant(gate->b))) {
+      const bool first = circuit_.is_constant(gate->a);
+      const double constant = circuit_.value(first ? gate->a : gate->b);
+      offset_ += problem_.sign * constant + std::fabs(constant) * merit_noise;
+      core_ = first ? gate->b : gate->a;
+    } else {
+      break;
+    }
+  }
+  const Gate& gate = circuit_.gates[core_];
+  const Interval value = bounds_[core_];
+  const bool multiplies = gate.sort == Gate::Operate
+                              ? gate.op == Op::Multiply || gate.op == Op::Divide || gate.op == Op::Power
+                              : gate.sort == Gate::Mean || gate.sort == Gate::If;
+  logarithmic_ = multiplies && (value.low > 0 || (value.low == 0 && problem_.sign > 0));
+}
+
+double Tangent::to_merit(double height) const {
+  const double merit = logarithmic_ ? problem_.sign * std::exp(problem_.sign * height) : height;
+  return number::finite(merit) ? merit + std::fabs(merit) * merit_noise + offset_ : merit;
+}
+
+// A build below the result is below `merit`.
+double Tangent::to_height(double merit) const {
+  double core = merit - offset_;
+  core -= (std::fabs(merit) + std::fabs(offset_)) * merit_noise;
+  if (!logarithmic_) return core;
+  if (problem_.sign * core <= 0) return -infinity;
+  const double height = problem_.sign * std::log(problem_.sign * core);
+  return height - (1 + std::fabs(height)) * merit_noise;
+}
+
+// Works out the other gates from the lists and the points.
+void Tangent::guess_rest(std::vector<double>& guess) const {
+  for (const Id id : bounds_.order()) {
+    const Gate& gate = circuit_.gates[id];
+    const Interval range = bounds_[id];
+    double value = guess[id];
+    if (range.is_point()) {
+      value = range.low;
+    } else if (gate.sort == Gate::Operate) {
+      const bool on_sets = gate.op == Op::SetOf || gate.op >= Op::Union;
+      value = on_sets ? 0 : compute(gate.op, guess[gate.a], gate.b == no_id ? 0 : guess[gate.b]);
+    } else if (gate.sort == Gate::If) {
+      value = guess[guess[gate.a] >= 0.5 ? gate.b : gate.c];
+    } else if (gate.sort == Gate::Mean) {
+      value = guess[gate.b];
+    } else if (gate.sort != Gate::List && gate.sort != Gate::Points) {
+      value = middle(range);
+    }
+    guess[id] = number::finite(value) ? std::clamp(value, range.low, range.high) : middle(range);
+  }
+}
+
+// A mix of true planes is true, and settles where single ones would swing.
+bool Tangent::make_plane(const Partial& partial, double blend) {
+  if (logarithmic_) {
+    maker_.weigh_logarithm(core_, problem_.sign);
+  } else {
+    maker_.weigh(core_, problem_.sign);
+  }
+  double forgiven = 0;
+  for (size_t i = 0; i < demands_.size(); ++i) {
+    const Demand& demand = demands_[i];
+    maker_.weigh(demand.more, partial.prices[i]);
+    maker_.weigh(demand.less, -partial.prices[i]);
+    forgiven +=
+        2 * partial.prices[i] * number::tolerance(bounds_[demand.more].magnitude(), bounds_[demand.less].magnitude());
+  }
+  if (!maker_.make(partial, guess_, fresh_)) return false;
+  fresh_.base += forgiven;
+  if (blend == 1) {
+    std::swap(plane_, fresh_);
+    return true;
+  }
+  const auto mix = [blend](double& old, double fresh) { old += blend * (fresh - old); };
+  mix(plane_.base, fresh_.base);
+  for (const Id choice : partial.open) mix(plane_.choices[choice], fresh_.choices[choice]);
+  for (size_t share = 0; share < plane_.points.size(); ++share) mix(plane_.points[share], fresh_.points[share]);
+  return true;
+}
+
+// Gives the points that are left to the inputs where they are worth most.
+double Tangent::spend(const Partial& partial) {
+  const std::vector<int>& given = partial.build.points;
+  if (given.size() == problem_.shares.size()) return 0;
+  spent_.assign(problem_.shares.size(), -1);
+  int left = problem_.points - std::accumulate(given.begin(), given.end(), 0);
+  double worth = 0;
+  for (size_t turn = given.size(); turn < spent_.size(); ++turn) {
+    size_t best = no_id;
+    for (size_t share = given.size(); share < spent_.size(); ++share) {
+      if (spent_[share] < 0 && (best == no_id || plane_.points[share] > plane_.points[best])) best = share;
+    }
+    const int points = std::min(left, problem_.shares[best].room);
+    left -= points;
+    spent_[best] = points;
+    worth += points * plane_.points[best];
+  }
+  return worth;
+}
+
+// Finds the best build under the plane, and gives its height.
+double Tangent::respond(const Partial& partial) {
+  picks_ = picker_.best(partial, [&](uint32_t position) { return plane_.choices[partial.open[position]]; });
+  double height = plane_.base + spend(partial);
+  for (const Picker::Pick& pick : picks_) height += pick.gain;
+
+  for (const Id id : bounds_.order()) {
+    const Gate& gate = circuit_.gates[id];
+    if (gate.sort == Gate::Points && gate.id >= partial.build.points.size()) response_[id] = spent_[gate.id];
+    if (gate.sort != Gate::List) continue;
+    const TermList::Way way = circuit_.lists[gate.id].way;
+    const Bounds::Parts& parts = bounds_.parts(gate.id);
+    double value = middle(way <= TermList::Product ? parts.settled : bounds_[id]);
+    for (const Picker::Pick& pick : picks_) {
+      if (way == TermList::Sum) value += middle(parts.offers[partial.open[pick.position]]);
+      if (way == TermList::Product) value *= middle(parts.offers[partial.open[pick.position]]);
+    }
+    response_[id] = value;
+  }
+  guess_rest(response_);
+  return height;
+}
+
+// To take a choice, the best build under the plane gives up its weakest pick in that run if the run is full, or else
+// its weakest of all if the build is.
+void Tangent::close_short(Partial& partial, double height, double needed) {
+  weakest_.assign(partial.runs.size(), {0, infinity});
+  double weakest_of_all = picks_.size() == partial.room ? infinity : 0;
+  for (const Picker::Pick& pick : picks_) {
+    weakest_[pick.run] = {weakest_[pick.run].first + 1, std::min(weakest_[pick.run].second, pick.gain)};
+    weakest_of_all = std::min(weakest_of_all, pick.gain);
+  }
+  uint32_t position = 0;
+  for (size_t run = 0; run < partial.runs.size(); ++run) {
+    const double given_up = weakest_[run].first == partial.runs[run].room ? weakest_[run].second : weakest_of_all;
+    for (; position < partial.runs[run].end; ++position) {
+      const Id choice = partial.open[position];
+      const double with = height + std::min(0.0, plane_.choices[choice] - given_up);
+      heights_[choice] = found_ ? std::min(heights_[choice], with) : with;
+    }
+  }
+  found_ = true;
+  partial.close_if([&](Id choice, uint32_t) { return heights_[choice] < needed; });
+}
+
+// A price rises while the best build under the plane falls short of its demand, in steps that shrink as it turns.
+void Tangent::move_prices(Partial& partial) {
+  const Interval core = bounds_[core_];
+  const double reach =
+      logarithmic_ ? std::log(core.high / std::max(middle(core), core.high / 2)) : (core.high - core.low) / 2;
+  for (size_t i = 0; i < demands_.size(); ++i) {
+    Demand& demand = demands_[i];
+    double& price = partial.prices[i];
+    const Interval margin = operate(Op::Subtract, bounds_[demand.more], bounds_[demand.less]);
+    if (margin.low >= 0 || !margin.finite() || margin.is_point() || !number::finite(reach)) {
+      price = 0;
+      continue;
+    }
+    const double direction = response_[demand.more] < response_[demand.less] ? 1 : -1;
+    if (direction < 0 && price == 0) continue;
+    const double first = std::max(price / 4, (reach > 0 ? reach : 1) / (margin.high - margin.low) / 2);
+    demand.step = demand.step == 0 ? direction * first : demand.step * (demand.step * direction > 0 ? 1.5 : -0.5);
+    price = std::max(0.0, price + demand.step);
+  }
+}
+
+void Tangent::tighten(Partial& partial, double needed) {
+  found_ = false;
+  if (bounds_.picks() == 0) {
+    if (partial.build.points.size() == problem_.shares.size()) return;
+    partial.close_if([](Id, uint32_t) { return true; });
+  }
+  find_core();
+  const double needed_height = to_height(needed);
+  partial.prices.resize(demands_.size());
+  for (Demand& demand : demands_) demand.step = 0;
+  for (const Id id : bounds_.order()) guess_[id] = middle(bounds_[id]);
+  guess_rest(guess_);
+
+  for (int round = 0; round < rounds_to_settle; ++round) {
+    if (!make_plane(partial, round < 2 ? 1 : least_blend)) return;
+    const double height = respond(partial);
+    partial.bound = std::min(partial.bound, to_merit(height));
+    if (height < needed_height) return;
+    close_short(partial, height, needed_height);
+    move_prices(partial);
+    for (const Id id : bounds_.order()) guess_[id] += (response_[id] - guess_[id]) / (round + 2);
+    guess_rest(guess_);
+  }
+}
+
+}  // namespace sw::search

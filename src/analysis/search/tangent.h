@@ -1,0 +1,64 @@
+// Looks for a plane that lies close above the objective, and closes the choices that fall short under it. Requirements
+// enter at a price: adding a multiple of something that is never negative keeps a plane true.
+#pragma once
+
+#include "analysis/search/plane.h"
+
+namespace sw::search {
+
+class Tangent {
+ public:
+  Tangent(const Problem& problem, const Circuit& circuit, const Bounds& bounds, Id objective,
+          const std::vector<Id>& requirements);
+
+  // The bounds must have been evaluated for `partial`. Lowers its bound, and closes each choice with which no build
+  // has the `needed` merit.
+  void tighten(Partial& partial, double needed);
+
+  // A bound on the merit of the builds that take an open choice, as of the last `tighten`.
+  [[nodiscard]] double bound_with(Id choice) const { return found_ ? to_merit(heights_[choice]) : infinity; }
+
+ private:
+  // `more` is at least `less`.
+  struct Demand {
+    Id more;
+    Id less;
+    double step = 0;  // How far its price moves next, with the direction of the last move.
+  };
+
+  void add_demands(Id requirement);
+  void find_core();
+  [[nodiscard]] double to_merit(double height) const;
+  [[nodiscard]] double to_height(double merit) const;
+  void guess_rest(std::vector<double>& guess) const;
+  bool make_plane(const Partial& partial, double blend);
+  double respond(const Partial& partial);
+  double spend(const Partial& partial);
+  void close_short(Partial& partial, double height, double needed);
+  void move_prices(Partial& partial);
+
+  const Problem& problem_;
+  const Circuit& circuit_;
+  const Bounds& bounds_;
+  Id objective_;
+  std::vector<Demand> demands_;
+  PlaneMaker maker_;
+  Picker picker_;
+
+  // Merit is at most the core times the problem's sign, plus the offset. Planes bound that product, or its logarithm.
+  Id core_ = no_id;
+  double offset_ = 0;
+  bool logarithmic_ = false;
+
+  Plane fresh_;
+  Plane plane_;
+  std::span<const Picker::Pick> picks_;
+  std::vector<double> guess_;     // A value for each gate: a running mean of
+  std::vector<double> response_;  // those in the best build under each plane.
+  std::vector<double> spent_;
+  std::vector<double> heights_;
+  std::vector<std::pair<uint32_t, double>> weakest_;  // For each run: how many picks, and the least gain.
+  bool found_ = false;
+};
+
+}  // namespace sw::search

@@ -1,0 +1,116 @@
+// `best` and `upgrades`, which take the same question.
+#include <nlohmann/json.hpp>
+
+#include "api/tools/call.h"
+#include "base/text.h"
+#include "report/search/builds.h"
+#include "syntax/encoding.h"
+
+namespace sw {
+namespace {
+
+bool read_choose_option(Call& call, search::Question& question) {
+  const std::string choose = call.text("choose");
+  if (!choose.ends_with(".csv") && !choose.ends_with(".CSV")) {
+    question.choose = choose;
+    return true;
+  }
+  std::string bytes;
+  std::string why_not;
+  if (!call.files.read({choose}, bytes, why_not))
+    return call.problems.wrong_call(join("cannot read ", quote(choose), ": ", why_not));
+  question.inventory.emplace(choose, syntax::decode_text(bytes));
+  return true;
+}
+
+// Gives `answer` the problem, unless there is an error.
+template <typename Answer>
+void with_build_problem(Call& call, Answer answer) {
+  Problems& problems = call.problems;
+  if (call.has("maximize") == call.has("minimize")) problems.wrong_call("give either --maximize or --minimize");
+  if (call.text("choose").empty() && call.text("spend").empty())
+    problems.wrong_call("there is nothing to choose from", "give --choose, --spend or both");
+  if (call.count("top", 1) == 0) problems.wrong_call("--top must be at least 1");
+  if (call.number("limit") < 0) problems.wrong_call("--limit must not be negative");
+
+  search::Question question{.who = call.text("who"),
+                            .objective = call.text(call.has("minimize") ? "minimize" : "maximize"),
+                            .minimize = call.has("minimize"),
+                            .requirements = call.texts("require"),
+                            .spend = call.text("spend"),
+                            .at_most = static_cast<size_t>(std::min<uint64_t>(call.count("at-most", no_id), no_id))};
+  Setup setup = call.setup();
+  setup.who.clear();
+  if (problems.failed() || !read_choose_option(call, question)) return;
+  const std::shared_ptr<const Pack> pack = call.open_pack();
+  const std::unique_ptr<Session> session = pack ? Session::open(pack, setup, problems, call.progress) : nullptr;
+  if (!session) return;
+  if (const auto problem = search::read_question(*session, question, problems)) answer(*problem);
+}
+
+size_t top_option(const Call& call, uint64_t otherwise) {
+  return static_cast<size_t>(std::min<uint64_t>(call.count("top", otherwise), no_id));
+}
+
+void run_best(Call& call) {
+  with_build_problem(call, [&](const search::Problem& problem) {
+    search::BestOptions options{.top = top_option(call, 1)};
+    if (call.has("limit")) options.seconds = call.number("limit");
+    const search::Best best = search::find_best(problem, options, call.progress, call.problems);
+    search::add_json(call.reply, best);
+    if (!best.results.empty()) call.print(search::render(problem, best, call.style));
+  });
+}
+
+void run_upgrades(Call& call) {
+  with_build_problem(call, [&](const search::Problem& problem) {
+    search::Upgrades upgrades = search::find_upgrades(problem, call.progress, call.problems);
+    upgrades.results.resize(std::min(upgrades.results.size(), top_option(call, no_id)));
+    search::add_json(call.reply, upgrades);
+    if (!call.problems.failed()) call.print(search::render(problem, upgrades, call.style));
+  });
+}
+
+std::vector<Option> build_options(std::initializer_list<Option> own) {
+  std::vector<Option> all{
+      options::pack,
+      options::who,
+      {"maximize", Option::Text, "FORMULA", "What should be as high as it can be"},
+      {"minimize", Option::Text, "FORMULA", "What should be as low as it can be"},
+      {"choose", Option::Text, "EFFECTS", "A list such as '[ring, blessed]', or an inventory sheet ending in .csv"},
+      {"require", Option::Texts, "COND", "A condition that a build must meet; repeatable"}};
+  all.insert(all.end(), own);
+  all.insert(all.end(), {options::let, options::statements, options::seed, options::threads});
+  return all;
+}
+
+}  // namespace
+
+Command best_command() {
+  return {
+      .name = "best",
+      .summary = "Find the best build, and prove it",
+      .example = "statwright best mygame 'knight' --maximize damage --choose '[weapon, ring]' --require 'speed >= 1'",
+      .options = build_options({
+          {"spend", Option::Text, "'N on A, B'", "Share N more points among these inputs"},
+          {"at-most", Option::Count, "N", "Take no more than N effects"},
+          {"top", Option::Count, "N", "Show the N best builds (default 1)"},
+          {"limit", Option::Number, "SECONDS", "Stop then, and give the best so far"},
+      }),
+      .run = run_best,
+      .interruptible = true};
+}
+
+Command upgrades_command() {
+  return {.name = "upgrades",
+          .summary = "Rank every single addition or swap by its gain",
+          .example = "statwright upgrades mygame 'knight with [sword]' --maximize damage --choose '[weapon, ring]'",
+          .options = build_options({
+              {"spend", Option::Text, "'N on A, B'", "Also try N more points on each of these inputs"},
+              {"top", Option::Count, "N", "Show only the N best steps"},
+          }),
+          .run = run_upgrades,
+          .interruptible = true};
+}
+
+}  // namespace sw

@@ -1,0 +1,198 @@
+// The search against brute force, which writes out every build, has the engine make it, and keeps the best.
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
+#include "analysis/search/best.h"
+#include "analysis/search/ranking.h"
+#include "base/text.h"
+#include "search_puzzles.h"
+
+namespace sw::search {
+namespace {
+
+using puzzles::Puzzle;
+
+std::string written_who(const Puzzle& puzzle, const Build& build) {
+  std::vector<std::string> inputs;
+  for (size_t i = 0; i < build.points.size(); ++i) {
+    if (build.points[i] > 0) inputs.push_back(join(i == 0 ? "a" : "b", " = ", 3 + build.points[i]));
+  }
+  std::vector<std::string> effects = puzzle.worn;
+  for (const Id choice : build.choices) effects.push_back(puzzle.choices[choice]);
+  return join("entity(", comma_list(inputs), ")", effects.empty() ? "" : join(" with [", comma_list(effects), "]"));
+}
+
+class BruteForce {
+ public:
+  BruteForce(const Puzzle& puzzle, const std::shared_ptr<const Pack>& pack)
+      : puzzle_(puzzle), session_(Session::open(pack, {}, problems_)) {
+    session_->bind("self", {Type::Entity, root_kind}, none);
+    for (const std::string& text : puzzle.requirements) goals_.push_back(session_->compile(text, "goal", problems_));
+    goals_.push_back(session_->compile(puzzle.objective, "goal", problems_));
+  }
+
+  std::vector<Ranked> best() {
+    for (int on_a = 0; on_a <= puzzle_.points; ++on_a) {
+      if (on_a > 3 || puzzle_.points - on_a > 3) continue;
+      if (puzzle_.points > 0) build_.points = {on_a, puzzle_.points - on_a};
+      extend();
+    }
+    std::sort(found_.begin(), found_.end());
+    std::vector<Ranked> distinct;
+    for (const Ranked& next : found_) {
+      const auto same = [&](const Ranked& kept) {
+        return kept.sorted == next.sorted && kept.build.points == next.build.points;
+      };
+      if (distinct.size() < puzzle_.top && std::none_of(distinct.begin(), distinct.end(), same))
+        distinct.push_back(next);
+    }
+    return distinct;
+  }
+
+ private:
+  void extend() {
+    score();
+    std::vector<Id>& taken = build_.choices;
+    if (taken.size() == puzzle_.at_most) return;
+    std::vector<std::string> tried;
+    for (Id choice = puzzle_.ordered || taken.empty() ? 0 : taken.back(); choice < puzzle_.choices.size(); ++choice) {
+      const std::string& text = puzzle_.choices[choice];
+      if (std::count(taken.begin(), taken.end(), choice) + std::count(tried.begin(), tried.end(), text) > 0) continue;
+      tried.push_back(text);
+      taken.push_back(choice);
+      extend();
+      taken.pop_back();
+    }
+  }
+
+  void score() {
+    const auto creation = session_->compile(written_who(puzzle_, build_), "WHO", problems_);
+    ASSERT_TRUE(creation);
+    const Trial trial(session_->world());
+    Value value = none;
+    session_->rebind(0, none);
+    if (session_->run(*creation, value) != Status::Ok) return;
+    session_->rebind(0, value);
+    for (const auto& goal : goals_) {
+      if (session_->run(*goal, value) != Status::Ok || (goal != goals_.back() && value == 0)) return;
+    }
+    found_.emplace_back(build_, value, puzzle_.minimize ? -1 : 1);
+  }
+
+  const Puzzle& puzzle_;
+  Problems problems_;
+  std::unique_ptr<Session> session_;
+  std::vector<std::shared_ptr<Snippet>> goals_;
+  Build build_;
+  std::vector<Ranked> found_;
+};
+
+Question question_of(const Puzzle& puzzle) {
+  return {.who = written_who(puzzle, {}),
+          .objective = puzzle.objective,
+          .minimize = puzzle.minimize,
+          .choose = join("[", comma_list(puzzle.choices), "]"),
+          .requirements = puzzle.requirements,
+          .spend = puzzle.points > 0 ? join(puzzle.points, " on a, b") : "",
+          .at_most = puzzle.at_most};
+}
+
+std::string all_of(const std::vector<Diagnostic>& diagnostics) {
+  std::string text;
+  for (const Diagnostic& diagnostic : diagnostics) text += render(diagnostic);
+  return text;
+}
+
+// False if the rules refuse the starting entity itself.
+bool expect_agreement(const Puzzle& puzzle) {
+  const Question question = question_of(puzzle);
+  SCOPED_TRACE(join(puzzle.rules, question.who, puzzle.minimize ? " --minimize " : " --maximize ", question.objective,
+                    " --choose ", question.choose, " --require ", comma_list(question.requirements), " --spend ",
+                    question.spend, " --at-most ", puzzle.at_most, " --top ", puzzle.top));
+  const Loaded loaded = load_text(puzzle.rules);
+  if (!loaded.pack) {
+    ADD_FAILURE() << all_of(loaded.diagnostics);
+    return false;
+  }
+  Problems problems;
+  const auto session = Session::open(loaded.pack, {}, problems);
+  const std::optional<Problem> problem = read_question(*session, question, problems);
+  if (!problem) {
+    EXPECT_FALSE(puzzle.worn.empty()) << all_of(problems.list());
+    return false;
+  }
+
+  const std::vector<Ranked> expected = BruteForce(puzzle, loaded.pack).best();
+  for (const unsigned threads : {1U, 3U}) {
+    Problems found;
+    const Best best = find_best(*problem, {.top = puzzle.top}, {.threads = threads}, found);
+    EXPECT_TRUE(best.proven) << all_of(found.list());
+    EXPECT_EQ(found.failed(), expected.empty()) << all_of(found.list());
+    std::string got;
+    std::string wanted;
+    for (const Result& result : best.results) got += join(format_number(result.score, 17), " ", result.who, "\n");
+    for (const Ranked& entry : expected)
+      wanted += join(format_number(entry.score, 17), " ", written_who(puzzle, entry.build), "\n");
+    EXPECT_EQ(got, wanted) << threads << " threads";
+  }
+
+  // Stopped at once, it may claim a proof only for the true best, and its bound must hold that.
+  Problems found;
+  const Best stopped = find_best(*problem, {.seconds = 0}, {.threads = 1}, found);
+  if (!expected.empty() && !stopped.results.empty()) {
+    EXPECT_GE(grade_of(problem->sign * stopped.bound), expected[0].grade);
+    EXPECT_TRUE(!stopped.proven || stopped.results[0].who == written_who(puzzle, expected[0].build));
+  }
+  return true;
+}
+
+// STATWRIGHT_SEARCH_SEEDS asks for a longer run.
+template <typename Make>
+void expect_agreement_on_seeds(Make make) {
+  const char* asked = std::getenv("STATWRIGHT_SEARCH_SEEDS");
+  const uint64_t seeds = asked ? std::strtoull(asked, nullptr, 10) : 60;
+  uint64_t compared = 0;
+  for (uint64_t seed = 0; seed < seeds && !testing::Test::HasFailure(); ++seed) {
+    SCOPED_TRACE(join("seed ", seed));
+    compared += expect_agreement(make(seed));
+  }
+  EXPECT_GT(compared, seeds * 3 / 4);
+}
+
+TEST(Search, AgreesWithBruteForceOnLayersAndClauses) {
+  expect_agreement_on_seeds([](uint64_t seed) { return puzzles::tangled(seed, false); });
+}
+
+TEST(Search, AgreesWithBruteForceOnHandlersAndPools) {
+  expect_agreement_on_seeds([](uint64_t seed) { return puzzles::tangled(seed, true); });
+}
+
+TEST(Search, AgreesWithBruteForceOnProducts) { expect_agreement_on_seeds(puzzles::smooth); }
+
+// Forty effects in a layer that nothing can bound, so that the search would go on for ever.
+TEST(Search, GivesTheBestSoFarWhenCancelled) {
+  std::string rules =
+      "input mark = 0\nabstract effect step(n = 0) { on start { mark = mod(mark.base * 7 + n, 1009) } }\n";
+  for (int n = 1; n <= 40; ++n) rules += join("effect e", n, ": step(n = ", n, ")\n");
+  Problems problems;
+  const auto session = Session::open(load_text(rules).pack, {}, problems);
+  const auto problem = read_question(*session, {.who = "entity()", .objective = "mark", .choose = "step"}, problems);
+  ASSERT_TRUE(problem) << all_of(problems.list());
+
+  std::string last_report;
+  const Progress progress{.on_report = [&](std::string_view doing, double, double) { last_report = doing; },
+                          .is_cancelled = [&] { return last_report.find(" with [") != std::string::npos; },
+                          .threads = 2};
+  const Best best = find_best(*problem, {}, progress, problems);
+  EXPECT_FALSE(best.proven);
+  EXPECT_EQ(best.bound, infinity);
+  ASSERT_EQ(best.results.size(), 1U);
+  EXPECT_GT(best.results[0].score, 0);
+  EXPECT_TRUE(last_report.starts_with("best so far "));
+}
+
+}  // namespace
+}  // namespace sw::search
