@@ -1,0 +1,53 @@
+# The core and the tools as one WebAssembly module. Configure with `emcmake cmake`, or run ./build.
+cmake_minimum_required(VERSION 3.25)
+project(statwright_js LANGUAGES C CXX)
+
+if(NOT EMSCRIPTEN)
+  message(FATAL_ERROR "This project needs Emscripten: run bindings/js/build")
+endif()
+
+# The host's copy of a header-only library will do, but its folder also holds the host's C library, which must stay out
+# of sight. A library that the host lacks is downloaded by the main project.
+function(borrow_headers package target folder header)
+  find_path(${package}_host_headers ${folder}/${header} PATHS /usr/include /usr/local/include NO_CMAKE_FIND_ROOT_PATH)
+  if(NOT ${package}_host_headers)
+    return()
+  endif()
+  set(include ${PROJECT_BINARY_DIR}/borrowed)
+  file(COPY ${${package}_host_headers}/${folder} DESTINATION ${include})
+  add_library(${target} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(${target} INTERFACE ${include})
+  target_compile_definitions(${target} INTERFACE ${ARGN})
+  string(TOLOWER ${package} config)
+  file(TOUCH ${CMAKE_FIND_PACKAGE_REDIRECTS_DIR}/${config}-config.cmake)
+endfunction()
+borrow_headers(fmt fmt::fmt-header-only fmt format.h FMT_HEADER_ONLY=1)
+borrow_headers(nlohmann_json nlohmann_json::nlohmann_json nlohmann json.hpp)
+
+set(STATWRIGHT_TOOLS ON)
+set(STATWRIGHT_CLI OFF)
+set(CMAKE_HAVE_LIBC_PTHREAD ON) # Spares a slow test. No thread is ever started.
+add_subdirectory(../.. statwright)
+set_target_properties(statwright_core_objects statwright_tools_objects PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+target_compile_options(statwright_tools_objects PRIVATE -fwasm-exceptions)
+
+# Every function of the C API is exported.
+set(exports _malloc _free)
+foreach(name IN ITEMS statwright.h tools.h)
+  set(header ${statwright_SOURCE_DIR}/include/statwright/${name})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(READ ${header} text)
+  string(REGEX MATCHALL "\nSW_API [^(]+" functions "${text}")
+  list(TRANSFORM functions REPLACE ".*[ *]" "_")
+  list(APPEND exports ${functions})
+endforeach()
+list(JOIN exports "," exports)
+
+add_executable(engine $<TARGET_OBJECTS:statwright_core_objects> $<TARGET_OBJECTS:statwright_tools_objects>)
+set_target_properties(engine PROPERTIES OUTPUT_NAME statwright SUFFIX .js LINKER_LANGUAGE CXX)
+target_link_options(engine PRIVATE
+  --no-entry -fwasm-exceptions
+  -sEXPORTED_FUNCTIONS=${exports} -sEXPORTED_RUNTIME_METHODS=addFunction -sALLOW_TABLE_GROWTH -sWASM_BIGINT
+  -sSTACK_SIZE=8MB -sALLOW_MEMORY_GROWTH -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
+  # src/native.ts reads the module itself, so one loader serves pages, workers and Node.
+  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm)

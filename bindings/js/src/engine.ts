@@ -1,0 +1,101 @@
+import { Native, type WasmSource } from "./native.js";
+import { Rules } from "./rules.js";
+import { loadOptions, readVersions, toolsOptions } from "./structs.js";
+import type { Command, Progress, Reply, Request } from "./tools.js";
+
+export interface RulesOptions {
+  /** Path to text: all the rules files and sheets that can be read. Bundled packs need no entry here. */
+  files?: Record<string, string>;
+  /** "@2024-04-30", "+hard_mode" or both. By default, every revision and no variant. */
+  selection?: string;
+}
+
+/** Give false to cancel. */
+export type OnProgress = (progress: Progress) => boolean | undefined;
+
+/** Starts an engine. By default its code is read from beside this file, in a browser and in Node alike. */
+export async function loadEngine(wasm: WasmSource = new URL("statwright.wasm", import.meta.url)): Promise<Engine> {
+  return new Engine(await Native.load(wasm));
+}
+
+export class Engine {
+  readonly version: { release: string; abi: number; save: number; numerics: number };
+
+  private readCallback: number;
+  private progressCallback: number;
+  private files = new Map<string, string>();
+  private onProgress?: OnProgress;
+
+  /** @internal */
+  constructor(private native: Native) {
+    this.version = readVersions(native, native.call("_sw_version"));
+    this.readCallback = native.functionPointer((_user, path, inPack, bytes) => {
+      const text = this.read(native.text(path), inPack !== 0);
+      if (text !== undefined) native.string(text, bytes);
+      return Number(text !== undefined);
+    }, "iiiii");
+    this.progressCallback = native.functionPointer(
+      (_user, doing, done, total) => Number(this.onProgress?.({ doing: native.text(doing), done, total }) !== false),
+      "iiidd",
+    );
+  }
+
+  /** Rules from their text. `parseRules("use NAME")` gives a bundled pack. */
+  parseRules(text: string, options: RulesOptions = {}): Rules {
+    return this.rules("_sw_rules_parse", text, options);
+  }
+
+  /** Rules from one of `files`, or from a folder among them that has a pack.stat. */
+  loadRules(path: string, options: RulesOptions): Rules {
+    return this.rules("_sw_rules_load", path, options);
+  }
+
+  /** Any command of the command line. It runs to its end before this returns, so give long work to a worker. */
+  tools<C extends Command>(request: Request<C>, onProgress?: OnProgress): Reply<C> {
+    const { native } = this;
+    const outer = this.onProgress;
+    // An exception must not pass through the engine's frames, so it cancels the work and is thrown afterwards.
+    const thrown: unknown[] = [];
+    this.onProgress = (progress) => {
+      try {
+        return thrown.length === 0 && onProgress?.(progress);
+      } catch (error) {
+        thrown.push(error);
+        return false;
+      }
+    };
+    const reply = native.scope(() => {
+      const options = native.allocate(toolsOptions.size);
+      native.view.setUint32(options, toolsOptions.size, true);
+      native.view.setUint32(options + toolsOptions.threads, 1, true);
+      native.view.setUint32(options + toolsOptions.progress, this.progressCallback, true);
+      return native.call("_sw_tools_call", native.string(JSON.stringify(request)), options);
+    });
+    this.onProgress = outer;
+    if (reply === 0) throw new RangeError("the engine is out of memory");
+    const text = native.terminatedText(reply);
+    native.call("_sw_tools_free", reply);
+    if (thrown.length > 0) throw thrown[0];
+    return JSON.parse(text) as Reply<C>;
+  }
+
+  private rules(load: `_${string}`, source: string, { files = {}, selection = "" }: RulesOptions): Rules {
+    const { native } = this;
+    this.files = new Map(Object.entries(files));
+    const address = native.scope(() => {
+      const options = native.allocate(loadOptions.size);
+      native.string(selection, options + loadOptions.selection);
+      native.view.setUint32(options, loadOptions.size, true);
+      native.view.setUint32(options + loadOptions.read, this.readCallback, true);
+      return native.call(load, native.string(source), options);
+    });
+    this.files.clear();
+    return new Rules(native, address);
+  }
+
+  private read(path: string, inPack: boolean): string | undefined {
+    if (this.files.has(path) || !inPack) return this.files.get(path);
+    const [pack = ""] = path.split("/");
+    return this.tools({ command: "new", folder: pack, from: pack }).files?.[path];
+  }
+}

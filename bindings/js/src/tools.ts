@@ -1,0 +1,364 @@
+// The requests and replies of the tools' JSON call, which docs/json.md describes.
+
+export interface Progress {
+  doing: string;
+  done: number;
+  /** 0 if the end is not known. */
+  total: number;
+}
+
+/** Counted from 1. Line 0 means no place. */
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+}
+
+export interface Named extends Place {
+  name: string;
+  label: string;
+  doc: string;
+}
+
+export interface Typed {
+  type: "number" | "int" | "bool" | "enum" | "set" | "entity" | "effect" | "event" | "none";
+  /** The enum, kind, effect or event. */
+  of?: string | null;
+  min?: number | null;
+  max?: number | null;
+}
+
+export interface Range {
+  low: number;
+  high: number;
+}
+
+export type Value = number | boolean | string | string[] | Range | null;
+
+export interface Diagnostic extends Place {
+  severity: "error" | "warning";
+  message: string;
+  width: number;
+  hint: string;
+  notes: (Place & { message: string })[];
+  text: string;
+}
+
+export interface Parameter extends Named, Typed {
+  default?: Value;
+  formula?: string | null;
+  required: boolean;
+}
+
+export type Form = "input" | "stat" | "roll" | "pool" | "link" | "slot";
+
+export interface Member extends Named, Typed {
+  form: Form;
+  kind: string;
+  default?: Value;
+  formula?: string | null;
+  percent: boolean;
+  decimals?: number | null;
+  context: Parameter[];
+  steps: { name: string; label: string; layer: boolean }[];
+}
+
+export interface Kind extends Named {
+  parent: string | null;
+  members: Member[];
+}
+
+export interface Effect extends Named {
+  abstract: boolean;
+  bearer: string;
+  source: string | null;
+  parents: string[];
+  families: string[];
+  parameters: Parameter[];
+  uses: string[];
+  modifies: string[];
+  lasts: string | null;
+  max_stacks: string | null;
+  again: string;
+}
+
+export interface Preset extends Named {
+  kind: string;
+  inputs: Record<string, Value>;
+  effects: string[];
+}
+
+export interface Callable extends Named, Typed {
+  parameters: Parameter[];
+}
+
+export interface PackSummary {
+  name: string;
+  title: string;
+  doc: string;
+  revisions: (Named & { date: string | null; applied: boolean })[];
+  variants: (Named & { applied: boolean })[];
+}
+
+export interface Catalogue extends PackSummary {
+  clock: "seconds" | "turns";
+  files: string[];
+  enums: (Named & { members: string[] })[];
+  kinds: Kind[];
+  effects: Effect[];
+  presets: Preset[];
+  events: (Named & { parameters: Parameter[] })[];
+  actions: (Callable & { scenario: boolean })[];
+  functions: Callable[];
+  constants: (Named & Typed & { value: Value })[];
+  tables: Named[];
+  layers: Named[];
+}
+
+export interface TestResults {
+  passed: number;
+  failed: number;
+  tests: (Place & { name: string; passed: boolean; diagnostics: Diagnostic[] })[];
+}
+
+export interface SheetMember {
+  name: string;
+  label: string;
+  form: Form;
+  value: Value;
+  text: string;
+  base?: Value;
+  min?: number | null;
+  max?: number | null;
+  used?: number;
+  error?: string;
+}
+
+export interface BorneEffect {
+  name: string;
+  label: string;
+  parameters: Record<string, Value>;
+  stacks: number;
+  elapsed: number;
+  remaining: number | null;
+  phase: string | null;
+  active: boolean;
+  source: string | null;
+}
+
+export interface Sheet {
+  kind: string;
+  label: string;
+  time: number;
+  stats: Record<string, Value>;
+  members: SheetMember[];
+  effects: BorneEffect[];
+}
+
+/** Something that a formula read. */
+export interface Reading {
+  name: string;
+  value: Value;
+  text: string;
+  draw?: string;
+  member?: string | null;
+  explanation?: Explanation;
+}
+
+export interface Step extends Partial<Place> {
+  name: string;
+  label: string;
+  applied: boolean;
+  before: Value;
+  after: Value;
+  layer?: boolean;
+  modifiers?: Modifier[];
+  operator?: string;
+  amount?: Value;
+  formula?: string;
+  condition?: string | null;
+  why_not?: string | null;
+  inputs?: Reading[];
+}
+
+export interface Modifier extends Step {
+  parameters: string;
+  rank: number | null;
+  signed_amount: Value;
+  counted: Value;
+  stacks: number;
+  remaining: number | null;
+}
+
+export interface Explanation extends Place {
+  name: string;
+  label: string;
+  form: Form | "formula";
+  value: Value;
+  shown: string;
+  percent: boolean;
+  context: Record<string, Value>;
+  base: Value;
+  formula: string;
+  inputs: Reading[];
+  steps: Step[];
+  exact: boolean;
+}
+
+export interface Happening extends Place {
+  time: number;
+  what: "created" | "destroyed" | "started" | "renewed" | "phase" | "ended" | "handled" | "event" | "changed" | "fault";
+  entity: string;
+  name: string;
+  label: string;
+  text: string;
+  why: string;
+  before?: Value;
+  after?: Value;
+  instance?: number;
+}
+
+export interface Run {
+  value: Value;
+  time: number;
+  entities: {
+    name: string;
+    kind: string;
+    stats: Record<string, Value>;
+    effects: (BorneEffect & { instance: number })[];
+  }[];
+  timeline: Happening[];
+}
+
+export interface Outcome {
+  value: Value;
+  probability: number;
+  /** For numbers. */
+  at_least?: number;
+  at_most?: number;
+}
+
+export interface Odds {
+  exact: boolean;
+  mean: number | null;
+  /** For numbers. */
+  deviation?: number;
+  percentiles?: Record<string, number>;
+  /** For an estimate: how many trials, and the mean's 95% confidence interval. */
+  trials?: number;
+  interval?: Range;
+  unresolved: number;
+  never_ends: number;
+  faults: (Place & { message: string; probability: number; refused: boolean })[];
+  outcomes: Outcome[];
+}
+
+export interface Build {
+  score: number;
+  gain: number | null;
+  effects: string[];
+  inputs?: Record<string, number>;
+  who: string;
+}
+
+export interface Builds {
+  proven: boolean;
+  bound?: number | null;
+  results: Build[];
+}
+
+export interface Axis {
+  name: string;
+  title: string;
+  of: "values" | "entities" | "effects";
+  points: { text: string; title: string }[];
+}
+
+export interface Table {
+  /** The axes, then the formulas. */
+  columns: string[];
+  /** One for each combination, the last axis changing fastest. A cell that failed is null. */
+  rows: Value[][];
+  axes: Axis[];
+  headings: { title: string; percent: boolean }[];
+}
+
+export interface Change extends Partial<Place> {
+  text: string;
+}
+
+export interface Difference {
+  changes: Change[];
+  outcomes: {
+    who: string;
+    stat: string;
+    cases: number;
+    rises: number;
+    falls: number;
+    same: number;
+    exhaustive: boolean;
+    text: string;
+  }[];
+}
+
+export interface Setup {
+  let?: string[];
+  do?: string[];
+  who?: string;
+  after?: string;
+  seed?: number;
+}
+
+interface OnPack {
+  pack: string;
+}
+
+type OnEntity = OnPack & Setup & { who: string };
+
+interface Search extends OnEntity {
+  maximize?: string;
+  minimize?: string;
+  choose?: string;
+  require?: string[];
+  top?: number;
+}
+
+/** Each command's own keys, and the data of its reply. */
+interface Commands {
+  packs: [object, { packs: PackSummary[] }];
+  list: [OnPack & { text?: string }, Catalogue];
+  new: [{ folder: string; from?: string }, { files: Record<string, string> }];
+  check: [OnPack, { errors: number; warnings: number }];
+  test: [{ pack: string | string[]; filter?: string }, TestResults];
+  eval: [OnPack & Setup & { formula: string }, Typed & { value: Value }];
+  show: [OnEntity, Sheet];
+  explain: [OnEntity & { stat: string; depth?: number }, Explanation];
+  run: [OnPack & Setup & { scenario: string }, Run];
+  odds: [OnPack & Setup & { formula: string; trials?: number }, Odds];
+  best: [Search & { "at-most"?: number; spend?: string; limit?: number }, Builds];
+  upgrades: [Search, object];
+  table: [OnPack & Setup & { over: string[]; column: string[] }, Table];
+  diff: [
+    Setup & { old: string; new: string; "old-files"?: Record<string, string>; over?: string[]; column?: string[] },
+    Difference,
+  ];
+  history: [OnPack, { revisions: { name: string; label: string; date: string | null; changes: Change[] }[] }];
+  docs: [OnPack, object];
+}
+
+export type Command = keyof Commands;
+
+export type Data<C extends Command> = Commands[C][1];
+
+export type Request<C extends Command> = Commands[C][0] & {
+  command: C;
+  /** Path to text. These files stand in for the disk. */
+  files?: Record<string, string>;
+  /** With this, the reply has `text` too. */
+  format?: "text" | "csv" | "markdown" | "wiki" | "svg";
+};
+
+/** A reply that is not `ok` may still hold data, such as the stats that did not fault. */
+export type Reply<C extends Command> = { exit_code: 0 | 1 | 2; diagnostics: Diagnostic[]; text?: string } & (
+  ({ ok: true } & Data<C>) | ({ ok: false } & Partial<Data<C>>)
+);

@@ -1,0 +1,84 @@
+import type { Entity, Instance } from "./entity.js";
+import type { Diagnostic } from "./error.js";
+
+/** An enum's member is its name, a set is a list of names, `none` is null, and a duration is in the clock's unit. */
+export type Value = number | boolean | string | string[] | Entity | Instance | null;
+
+/** Arguments by name. What is left out takes its default. */
+export type Args = Record<string, Value | undefined>;
+
+/** An event as its handlers left it. */
+export interface Outcome {
+  args: Record<string, Value>;
+  cancelled: boolean;
+}
+
+export const operators = ["+=", "-=", "increased by", "reduced by", "*=", "/=", "=", "at least", "at most"] as const;
+export type Operator = (typeof operators)[number];
+
+/** A modifier that no rules file mentions, such as one on generated loot. */
+export interface Modifier {
+  member: string;
+  operator: Operator;
+  amount: Value;
+  label?: string;
+  layer?: string;
+  priority?: number;
+}
+
+/** For a roll, the least and the most that a number can be. For anything else, both are the value. */
+export interface Range {
+  low: number;
+  high: number;
+}
+
+export const roles = ["member", "base", "step", "layer", "modifier", "reading"] as const;
+
+/** A line of an explanation. A member's children are its base, steps and layers; a layer's are its modifiers. */
+export interface Line {
+  role: (typeof roles)[number];
+  name: string;
+  label: string;
+  formula: string;
+  condition: string;
+  parameters: string;
+  applied: boolean;
+  whyNot: string;
+  /** Of a step or a modifier. */
+  operator: Operator;
+  amount: Range;
+  /** What a modifier's layer made of its signed amount, as with diminishing returns. */
+  counted: Range;
+  before: Range;
+  after: Range;
+  /** `after` as the rules show it: "28.03", "77%", "2 to 12". */
+  shown: string;
+  rank: number;
+  stacks: number;
+  remaining: number;
+  children: Line[];
+}
+
+// prettier-ignore
+export const noticeKinds = [
+  "changed", "started", "ended", "event", "fault", "created", "destroyed", "renewed", "phase", "overflow",
+] as const;
+export type NoticeKind = (typeof noticeKinds)[number];
+
+export const endReasons = ["removed", "expired", "condition", "used_up", "destroyed"] as const;
+
+export interface Notice {
+  kind: NoticeKind;
+  /** Of the member, effect, event or kind that it is about. */
+  name: string;
+  time: number;
+  entity: Entity | null;
+  instance: Instance | null;
+  /** A watched member's values, a renewed effect's stacks, or positions of phases. After an overflow, the number lost. */
+  before: number;
+  after: number;
+  /** Why an effect ended. */
+  reason?: (typeof endReasons)[number];
+  outcome?: Outcome;
+  fault?: Diagnostic;
+}

@@ -1,0 +1,277 @@
+import { Entity } from "./entity.js";
+import { invalid, readDiagnostics } from "./error.js";
+import { any, Link } from "./link.js";
+import type { Native } from "./native.js";
+import type { Rules } from "./rules.js";
+import { nameAt, readNotice, ticksPerUnit, worldOptions } from "./structs.js";
+import { endReasons, noticeKinds, type Args, type Notice, type NoticeKind, type Value } from "./values.js";
+
+export interface WorldOptions {
+  seed?: number | bigint;
+  /** What `poll` reports, besides watched changes, faults and overflow. */
+  notices?: NoticeKind[];
+  noticeCapacity?: number;
+  /** For one operation. */
+  statementBudget?: number;
+  /** For one `advance`. */
+  firingLimit?: number;
+}
+
+export interface LoadOptions {
+  /** Drops what no longer fits the rules, in place of failing. */
+  dropMisfits?: boolean;
+}
+
+function newWorld(native: Native, rules: Rules, options: WorldOptions): number {
+  const notices = (options.notices ?? []).reduce((bits, kind) => {
+    if (!noticeKinds.includes(kind)) throw invalid(`no notice '${kind}'; there are: ${noticeKinds.join(", ")}`);
+    return bits | (1 << noticeKinds.indexOf(kind));
+  }, 0);
+  return native.scope(() => {
+    const at = native.allocate(worldOptions.size);
+    native.view.setUint32(at, worldOptions.size, true);
+    native.view.setUint32(at + worldOptions.notices, notices, true);
+    native.view.setUint32(at + worldOptions.noticeCapacity, options.noticeCapacity ?? 0, true);
+    for (const name of ["seed", "statementBudget", "firingLimit"] as const) {
+      native.view.setBigUint64(at + worldOptions[name], BigInt(options[name] ?? 0), true);
+    }
+    return native.call("_sw_world_new", rules.pointer, at);
+  });
+}
+
+/** A copy of a world's memory, cheap enough for every frame of rollback. */
+export class Snapshot {
+  /** @internal */
+  constructor(
+    private native: Native,
+    private address: number,
+  ) {}
+
+  dispose(): void {
+    if (this.address !== 0) this.native.call("_sw_snapshot_free", this.address);
+    this.address = 0;
+  }
+
+  /** @internal */
+  pointer(native: Native): number {
+    if (native !== this.native) throw invalid("this snapshot was taken by another engine");
+    if (this.address === 0) throw invalid("this snapshot has been disposed of");
+    return this.address;
+  }
+}
+
+/** Entities, their effects, a clock and a random generator. A call that throws has changed nothing. */
+export class World {
+  private link: Link;
+
+  /** @internal */
+  constructor(
+    private native: Native,
+    rules: Rules,
+    options: WorldOptions,
+  ) {
+    const address = newWorld(native, rules, options);
+    this.link = new Link(native, rules.retain(native), address);
+    const error = this.link.error();
+    if (error) {
+      this.dispose();
+      throw error;
+    }
+  }
+
+  /** The one entity that has the members of `world { ... }`. */
+  get entity(): Entity {
+    return new Entity(this.link, this.native.call("_sw_world_entity", this.link.pointer));
+  }
+
+  /** In the clock's unit. */
+  get now(): number {
+    return this.native.call("_sw_now", this.link.pointer) / ticksPerUnit;
+  }
+
+  /** The arguments set inputs, pools and links. */
+  create(kindOrPreset = "entity", args: Args = {}): Entity {
+    const { link, native } = this;
+    const made = link.rules.need(["kind", "preset"], kindOrPreset);
+    return native.scope(() => {
+      const handle = link.result("_sw_create", BigInt(made.id), ...link.args(link.rules.kindOf(made), args));
+      return new Entity(link, native.u64(handle));
+    });
+  }
+
+  /** Oldest first. */
+  entities(kind?: string): Entity[] {
+    const { link } = this;
+    const filter = kind === undefined ? any : BigInt(link.rules.need("kind", kind).id);
+    return link.handles("_sw_list_entities", filter).map((handle) => new Entity(link, handle));
+  }
+
+  /** One member of a whole crowd, in one call. */
+  getMany(entities: Entity[], member: string): Float64Array {
+    const { native } = this;
+    return this.withCrowd(entities, member, (words, values) => {
+      this.link.run("_sw_get_many", ...words, values);
+      return new Float64Array(native.view.buffer, values, entities.length).slice();
+    });
+  }
+
+  setMany(entities: Entity[], member: string, numbers: ArrayLike<number>): void {
+    if (numbers.length !== entities.length) throw invalid(`${numbers.length} values for ${entities.length} entities`);
+    this.withCrowd(entities, member, (words, values) => {
+      new Float64Array(this.native.view.buffer, values, entities.length).set(numbers);
+      this.link.run("_sw_set_many", ...words, values);
+    });
+  }
+
+  /** Calls an action or a function. */
+  call(name: string, args: Args = {}): Value {
+    const { link, native } = this;
+    const called = link.rules.need(["action", "function"], name);
+    return native.scope(() =>
+      link.decode(called, native.f64(link.result("_sw_call", BigInt(called.id), ...link.args(called, args)))),
+    );
+  }
+
+  /** Moves the clock on, in seconds or turns. One long step gives the same state as many short ones. */
+  advance(time: number): void {
+    this.link.run("_sw_advance", this.link.ticks(time));
+  }
+
+  reseed(seed: number | bigint): void {
+    this.link.run("_sw_reseed", BigInt(seed));
+  }
+
+  /** Settles once, at the end, so that a gear swap clips no pool. If `work` throws, all of it is undone. */
+  batch<T>(work: () => T): T {
+    this.link.run("_sw_begin_batch");
+    let result: T;
+    try {
+      result = work();
+    } catch (error) {
+      this.link.run("_sw_cancel_batch");
+      throw error;
+    }
+    this.link.run("_sw_end_batch");
+    return result;
+  }
+
+  /** "What if I equip this?" Gives what `work` gives, and undoes what it did. */
+  preview<T>(work: () => T): T {
+    this.link.run("_sw_begin_preview");
+    try {
+      return work();
+    } finally {
+      this.link.run("_sw_end_preview");
+    }
+  }
+
+  /** What has happened since the last poll, oldest first. */
+  poll(): Notice[] {
+    const notices: Notice[] = [];
+    for (let address; (address = this.native.call("_sw_poll", this.link.pointer));) notices.push(this.notice(address));
+    return notices;
+  }
+
+  /** The same rules, seed and calls give the same hash here and in every native build. */
+  hash(): bigint {
+    const { native } = this;
+    return native.scope(() => {
+      const hash = this.link.result("_sw_hash");
+      return native.view.getBigUint64(hash, true);
+    });
+  }
+
+  /** Taking it `into` an earlier snapshot reuses that one's room. */
+  snapshot(into?: Snapshot): Snapshot {
+    const snapshot = into ?? new Snapshot(this.native, this.native.call("_sw_snapshot_new", this.link.pointer));
+    try {
+      this.link.run("_sw_take_snapshot", snapshot.pointer(this.native));
+    } catch (error) {
+      if (!into) snapshot.dispose();
+      throw error;
+    }
+    return snapshot;
+  }
+
+  restore(snapshot: Snapshot): void {
+    this.link.run("_sw_restore", snapshot.pointer(this.native));
+  }
+
+  /** A save loads on any platform, and under later rules. */
+  save(): Uint8Array {
+    return this.native.scope(() => this.native.bytes(this.link.result("_sw_save")));
+  }
+
+  /** Replaces all that is in the world. */
+  load(save: Uint8Array, options: LoadOptions = {}): void {
+    this.native.scope(() => this.link.run("_sw_load", this.native.string(save), options.dropMisfits ? 1 : 0));
+  }
+
+  loadEntity(save: Uint8Array, options: LoadOptions = {}): Entity {
+    const { link, native } = this;
+    return native.scope(() => {
+      const handle = link.result("_sw_load_entity", native.string(save), options.dropMisfits ? 1 : 0);
+      return new Entity(link, native.u64(handle));
+    });
+  }
+
+  /** Hot reload: moves to other rules, keeping entities, timers and watches. */
+  reload(rules: Rules, options: LoadOptions = {}): void {
+    let spare = rules.retain(this.native);
+    try {
+      this.link.run("_sw_reload", spare.pointer, options.dropMisfits ? 1 : 0);
+      [this.link.rules, spare] = [spare, this.link.rules];
+    } finally {
+      spare.dispose();
+    }
+  }
+
+  /** What did not fit in the latest load or reload. */
+  misfits(): string[] {
+    const { native } = this;
+    return native.scope(() => {
+      const count = native.allocate(4);
+      const first = native.call("_sw_misfits", this.link.pointer, count);
+      return native.array(first, native.u32(count), 8, (at) => native.text(at));
+    });
+  }
+
+  /** Frees the world's memory, which the garbage collector cannot see. */
+  dispose(): void {
+    this.link.dispose();
+  }
+
+  private withCrowd<T>(
+    entities: Entity[],
+    member: string,
+    work: (words: [number, number, bigint], values: number) => T,
+  ) {
+    const { native } = this;
+    const { id } = entities[0]?.declaration(member) ?? this.link.rules.need("member", member);
+    return native.scope(() => {
+      const handles = native.allocate(entities.length * 8);
+      const values = native.allocate(entities.length * 8);
+      const { view } = native;
+      entities.forEach((entity, index) => view.setBigUint64(handles + index * 8, this.link.handleOf(entity), true));
+      return work([handles, entities.length, BigInt(id)], values);
+    });
+  }
+
+  private notice(address: number): Notice {
+    const { link, native } = this;
+    const raw = readNotice(native, address);
+    const kind = nameAt(noticeKinds, Math.log2(raw.kind));
+    return {
+      kind,
+      name: link.rules.describe(raw.id)?.name ?? "",
+      time: raw.time,
+      entity: link.entity(raw.entity),
+      instance: link.instance(raw.instance),
+      before: raw.before,
+      after: raw.after,
+      reason: kind === "ended" ? endReasons[raw.reason] : undefined,
+      outcome: raw.outcome ? link.outcome(raw.outcome) : undefined,
+      fault: readDiagnostics(native, raw.fault)[0],
+    };
+  }
+}

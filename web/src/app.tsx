@@ -1,0 +1,137 @@
+import { ChartColumn, Clock, Dices, FileCode, GitCompare, Trophy, User, X } from "lucide-preact";
+import type { FunctionComponent } from "preact";
+import { useErrorBoundary } from "preact/hooks";
+import { built, type Built } from "./state/built";
+import { explaining } from "./state/navigate";
+import { messageOf, notice } from "./state/notices";
+import { games, project, setWork, work } from "./state/projects";
+import { errors, original, rules, stale } from "./state/rules";
+import { storageFailed } from "./state/storage";
+import { views, type View } from "./state/work";
+import { TopBar } from "./top-bar";
+import { IconButton, Message, PlaceLink } from "./ui/parts";
+import { BestView } from "./views/best/best";
+import { CharacterView } from "./views/character/character";
+import { CompareView } from "./views/compare/compare";
+import { ExplainPanel } from "./views/explain/explain";
+import { OddsView } from "./views/odds/odds";
+import { RulesView } from "./views/rules/rules";
+import { TablesView } from "./views/tables/tables";
+import { TimeView } from "./views/time/time";
+
+const tabs = {
+  character: { label: "Character", Icon: User },
+  time: { label: "Time", Icon: Clock },
+  odds: { label: "Odds", Icon: Dices },
+  tables: { label: "Tables", Icon: ChartColumn },
+  best: { label: "Best build", Icon: Trophy },
+  compare: { label: "Compare", Icon: GitCompare },
+  rules: { label: "Rules", Icon: FileCode },
+};
+
+const numberViews: Record<Exclude<View, "rules">, FunctionComponent<{ built: Built }>> = {
+  character: CharacterView,
+  time: TimeView,
+  odds: OddsView,
+  tables: TablesView,
+  best: BestView,
+  compare: CompareView,
+};
+
+function Tabs() {
+  const { view, edits } = work.value;
+  return (
+    <nav class="tabs" aria-label="Views">
+      {views.map((name) => {
+        const { label, Icon } = tabs[name];
+        return (
+          <button key={name} aria-current={name === view && "page"} onClick={() => setWork({ view: name })}>
+            <Icon size={16} />
+            {label}
+            {name === "rules" && (stale.value || Object.keys(edits).length > 0) && (
+              <span class={`dot ${stale.value ? "loss" : ""}`} title={stale.value ? "Has errors" : "Edited"} />
+            )}
+          </button>
+        );
+      })}
+    </nav>
+  );
+}
+
+function Warnings() {
+  const [first] = errors.value;
+  return (
+    <div class="warnings">
+      {stale.value && work.value.view !== "rules" && (
+        <Message tone="warn">
+          <strong>{rules.value ? "These are the last good numbers." : "There are no numbers yet."}</strong> The rules do
+          not load: {first?.message} {first && <PlaceLink place={first} />}
+        </Message>
+      )}
+      {storageFailed.value && (
+        <Message tone="warn">
+          This browser could not keep your work. Copy a link, or download the files, before you leave.
+        </Message>
+      )}
+    </div>
+  );
+}
+
+function CurrentView() {
+  const [error, reset] = useErrorBoundary() as [unknown, () => void];
+  const { view } = work.value;
+  if (error) {
+    return (
+      <Message tone="loss">
+        This view could not be drawn: {messageOf(error)}{" "}
+        <button class="link" onClick={reset}>
+          Try again
+        </button>
+      </Message>
+    );
+  }
+  if (view === "rules" && original.value) return <RulesView />;
+  if (view === "rules" || !built.value) return stale.value ? null : <p class="empty">Loading the rules…</p>;
+  const Numbers = numberViews[view];
+  return <Numbers built={built.value} />;
+}
+
+function Notice() {
+  const shown = notice.value;
+  return (
+    <div class="notices" aria-live="polite">
+      {shown && (
+        <div class={`notice row ${shown.bad ? "loss" : ""}`}>
+          <span class="grow">{shown.text}</span>
+          <IconButton label="Dismiss" onClick={() => (notice.value = undefined)}>
+            <X size={15} />
+          </IconButton>
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function App() {
+  const { view } = work.value;
+  return (
+    <>
+      {games.value.length === 0 ? (
+        <p class="empty">Starting the engine…</p>
+      ) : (
+        <div class={`app ${stale.value ? "stale" : ""}`}>
+          <TopBar />
+          <Tabs />
+          <Warnings />
+          <div class="panes" key={project.value}>
+            <main aria-label={tabs[view].label}>
+              <CurrentView key={view} />
+            </main>
+            {explaining.value && built.value?.sheet && <ExplainPanel built={built.value} />}
+          </div>
+        </div>
+      )}
+      <Notice />
+    </>
+  );
+}

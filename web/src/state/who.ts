@@ -1,0 +1,65 @@
+// Writes a character in the rules language.
+import type { Tools } from "statwright";
+import { named } from "./catalogue";
+import type { Character, Texts, Worn } from "./work";
+
+export function literal(value: Tools.Value | undefined): string {
+  if (value === null || value === undefined) return "none";
+  if (Array.isArray(value)) return `[${value.join(", ")}]`;
+  return String(typeof value === "object" ? value.low : value);
+}
+
+export const argumentsText = (args: Texts) =>
+  Object.entries(args)
+    .map(([name, value]) => `${name} = ${value}`)
+    .join(", ");
+
+export const callText = (name: string, args: Texts) =>
+  Object.keys(args).length > 0 ? `${name}(${argumentsText(args)})` : name;
+
+export const wornText = ({ name, args }: Worn) => callText(name, args);
+
+/** Splits at the commas that are outside brackets. */
+export function splitList(text: string): string[] {
+  const items = [""];
+  let depth = 0;
+  for (const character of text) {
+    depth += Number("([{".includes(character)) - Number(")]}".includes(character));
+    items.push(character === "," && depth === 0 ? "" : `${items.pop() ?? ""}${character}`);
+  }
+  return items.map((item) => item.trim()).filter(Boolean);
+}
+
+/** Reads back `name(a = 1, b = 2)`. Arguments given by position take the parameters' names. */
+export function readCall(text: string, parametersOf: (name: string) => { name: string }[]): Worn {
+  const [, name = text, inside = ""] = /^\s*(\w+)\s*(?:\((.*)\))?\s*$/s.exec(text) ?? [];
+  const args = splitList(inside).map((item, index): [string, string] => {
+    const [, key, value] = /^(\w+)\s*=(?!=)\s*(.*)$/s.exec(item) ?? [];
+    return [key ?? parametersOf(name)[index]?.name ?? "", value ?? item];
+  });
+  return { name, args: Object.fromEntries(args) };
+}
+
+export const without = (texts: Texts, name: string): Texts =>
+  Object.fromEntries(Object.entries(texts).filter(([key]) => key !== name));
+
+export interface Who {
+  who: string;
+  do: string[];
+}
+
+/** `with` cannot name a giver, so effects from the first that needs one are applied by statements, in the same order. */
+export function whoOf(catalogue: Tools.Catalogue, { base, inputs, world, effects }: Character): Who {
+  const giverOf = ({ name }: Worn) => named(catalogue.effects, name)?.source;
+  const firstGiven = effects.findIndex(giverOf);
+  const worn = firstGiven < 0 ? effects : effects.slice(0, firstGiven);
+  const applied = effects.slice(worn.length).flatMap((effect, index) => {
+    const apply = `apply ${wornText(effect)} to self`;
+    const giver = giverOf(effect);
+    return giver ? [`let giver_${index} = ${giver}()`, `${apply} by giver_${index}`] : [apply];
+  });
+  return {
+    who: `${base}(${argumentsText(inputs)})${worn.length > 0 ? ` with [${worn.map(wornText).join(", ")}]` : ""}`,
+    do: [...Object.entries(world).map(([name, value]) => `world.${name} = ${value}`), ...applied],
+  };
+}

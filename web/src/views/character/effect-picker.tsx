@@ -1,0 +1,127 @@
+import { Plus } from "lucide-preact";
+import { useState } from "preact/hooks";
+import type { Tools } from "statwright";
+import type { Built } from "../../state/built";
+import { effectsFor, named } from "../../state/catalogue";
+import { notifyOfError } from "../../state/notices";
+import { setPart, work } from "../../state/projects";
+import type { Worn } from "../../state/work";
+import { requiredArguments } from "../../ui/controls";
+import { Card, IconButton, Message } from "../../ui/parts";
+import { tryOn, type Preview } from "./preview";
+import { shifts } from "./sheet";
+import { labelOf } from "./worn-list";
+
+/** A pack may declare thousands; the rest are found by searching. */
+const mostListed = 200;
+
+function wear(effect: Worn, replaced?: Worn): void {
+  setPart("character", { effects: [...work.value.character.effects.filter((each) => each !== replaced), effect] });
+}
+
+function PreviewNote({ built, preview }: { built: Built; preview?: Preview }) {
+  if (!preview || !built.sheet) return <p class="hint">Point at an effect to see what it would change.</p>;
+  const { effect, replaces, sheet, failure } = preview;
+  const changes = sheet ? shifts(built, built.sheet, sheet) : [];
+  return (
+    <div class="row wrap">
+      <span>
+        {built.character.effects.includes(effect) && "Without "}
+        <strong>{labelOf(built, effect)}</strong>
+        {replaces && ` in place of ${labelOf(built, replaces)}`}
+      </span>
+      {changes.map(({ name, label, text, tone }) => (
+        <span key={name} class={`badge ${tone}`}>
+          {label} {text}
+        </span>
+      ))}
+      {changes.length === 0 && (
+        <span class={failure ? "loss" : "muted"}>{failure ?? "changes no stat right now."}</span>
+      )}
+    </div>
+  );
+}
+
+interface Props {
+  built: Built;
+  preview?: Preview;
+  onPoint: (effect?: Worn) => void;
+}
+
+export function EffectPicker({ built, preview, onPoint }: Props) {
+  const { catalogue } = built;
+  const [query, setQuery] = useState("");
+  const [refused, setRefused] = useState<{ of: Built; preview: Preview }>();
+
+  const familyOf = ({ parents }: Tools.Effect) => named(catalogue.effects, parents[0])?.label ?? "";
+  const terms = query.toLowerCase().split(/\s+/);
+  const mentions = (...texts: string[]) => terms.every((term) => texts.join(" ").toLowerCase().includes(term));
+  const found = effectsFor(catalogue, built.kind)
+    .filter((each) => !each.abstract && mentions(each.label, each.name, each.doc, ...each.families, ...each.modifies))
+    .sort((a, b) => Number(mentions(b.label)) - Number(mentions(a.label)));
+
+  const fresh = ({ name, parameters }: Tools.Effect) => ({ name, args: requiredArguments(catalogue, parameters) });
+  const add = (effect: Tools.Effect) => {
+    tryOn(built, fresh(effect)).then((tried) => {
+      onPoint();
+      setRefused(tried.refusal === undefined ? undefined : { of: built, preview: tried });
+      if (tried.refusal === undefined) wear(tried.effect);
+    }, notifyOfError);
+  };
+  const refusal = refused?.of === built ? refused.preview : undefined;
+
+  return (
+    <Card title="Add an effect" class="picker">
+      <input
+        type="search"
+        aria-label="Search effects"
+        placeholder="Search by name, kind or stat"
+        value={query}
+        onInput={({ currentTarget }) => setQuery(currentTarget.value)}
+        onKeyDown={({ key }) => key === "Enter" && found[0] && add(found[0])}
+      />
+      <ul class="offers" onPointerLeave={({ pointerType }) => pointerType === "mouse" && onPoint()}>
+        {found.slice(0, mostListed).map((effect) => (
+          // A finger cannot hover, so its tap previews, and only the button adds.
+          <li
+            key={effect.name}
+            class="row"
+            title={effect.doc}
+            onPointerEnter={() => onPoint(fresh(effect))}
+            onPointerUp={({ pointerType, button, target }) =>
+              pointerType === "mouse" && button === 0 && !(target as Element).closest("button") && add(effect)
+            }
+          >
+            <span class="grow">{effect.label}</span>
+            <span class="hint">{familyOf(effect)}</span>
+            <IconButton
+              label={`Add ${effect.label}`}
+              onClick={() => add(effect)}
+              onFocus={() => onPoint(fresh(effect))}
+              onBlur={() => onPoint()}
+            >
+              <Plus size={15} />
+            </IconButton>
+          </li>
+        ))}
+        {found.length === 0 && (
+          <li class="empty">{query ? "No effect matches." : "These rules have no effects for it."}</li>
+        )}
+        {found.length > mostListed && <li class="empty">Search to see {found.length - mostListed} more.</li>}
+      </ul>
+      {refusal && (
+        <Message tone="loss">
+          {refusal.refusal}{" "}
+          {refusal.replaces && (
+            <button class="link" onClick={() => wear(refusal.effect, refusal.replaces)}>
+              Take off {labelOf(built, refusal.replaces)} for it
+            </button>
+          )}
+        </Message>
+      )}
+      <div class="preview" role="status" aria-label="Preview">
+        <PreviewNote built={built} preview={preview} />
+      </div>
+    </Card>
+  );
+}

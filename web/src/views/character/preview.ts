@@ -1,0 +1,45 @@
+import { useEffect, useState } from "preact/hooks";
+import { attempt, type Attempt, type Built } from "../../state/built";
+import { named } from "../../state/catalogue";
+import { notifyOfError } from "../../state/notices";
+import type { Worn } from "../../state/work";
+
+export type Preview = Attempt & {
+  effect: Worn;
+  /** Why it cannot simply be added. */
+  refusal?: string;
+  /** What must go to make room, if that helps. The sheet is then the one after the swap. */
+  replaces?: Worn;
+};
+
+/** What the character would be with this effect, or without it if it is already worn. */
+export async function tryOn(built: Built, effect: Worn, signal?: AbortSignal): Promise<Preview> {
+  const worn = built.character.effects;
+  const wearing = (effects: Worn[]) => attempt(built, { ...built.character, effects }, signal);
+  const allBut = (gone: Worn) => worn.filter((each) => each !== gone);
+  if (worn.includes(effect)) return { effect, ...(await wearing(allBut(effect))) };
+
+  const added = await wearing([...worn, effect]);
+  if (added.sheet) return { effect, ...added };
+  const slotsOf = ({ name }: Worn) => named(built.catalogue.effects, name)?.uses ?? [];
+  const sharesSlot = (other: Worn) => Number(slotsOf(other).some((slot) => slotsOf(effect).includes(slot)));
+  for (const replaces of worn.toSorted((a, b) => sharesSlot(b) - sharesSlot(a))) {
+    const swapped = await wearing([...allBut(replaces), effect]);
+    if (swapped.sheet) return { effect, ...swapped, refusal: added.failure, replaces };
+  }
+  return { effect, ...added, refusal: added.failure };
+}
+
+export function usePreview(built: Built, effect: Worn | undefined): Preview | undefined {
+  const [latest, setLatest] = useState<{ of: Built; preview: Preview }>();
+  useEffect(() => {
+    if (!effect) return;
+    const control = new AbortController();
+    tryOn(built, effect, control.signal).then(
+      (preview) => control.signal.aborted || setLatest({ of: built, preview }),
+      (error: unknown) => control.signal.aborted || notifyOfError(error),
+    );
+    return () => control.abort();
+  }, [built, effect]);
+  return effect && latest?.of === built ? latest.preview : undefined;
+}

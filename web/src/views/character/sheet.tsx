@@ -1,0 +1,108 @@
+import { useState } from "preact/hooks";
+import type { Tools } from "statwright";
+import type { Built } from "../../state/built";
+import { membersOf, named } from "../../state/catalogue";
+import { explain, explaining } from "../../state/navigate";
+import { work } from "../../state/projects";
+import { rangeOf, signedText, valueText } from "../../ui/format";
+
+export interface Shift {
+  name: string;
+  label: string;
+  text: string;
+  tone: "gain" | "loss" | "";
+}
+
+/** The members that differ between two sheets. A rise counts as a gain: the rules do not say which way is better. */
+export function shifts(built: Built, before: Tools.Sheet, after: Tools.Sheet): Shift[] {
+  return after.members.flatMap(({ name, label, form, value, text }): Shift[] => {
+    const old = named(before.members, name);
+    if (!old || form === "slot" || JSON.stringify(old.value) === JSON.stringify(value)) return [];
+    const [from, to] = [rangeOf(old.value), rangeOf(value)];
+    const rise = from && to ? to.low + to.high - from.low - from.high : 0;
+    const tone = rise > 0 ? "gain" : rise < 0 ? "loss" : "";
+    if (typeof value !== "number" || !from) return [{ name, label, tone, text: `→ ${text}` }];
+    const percent = named(membersOf(built.catalogue, built.kind), name)?.percent;
+    return Math.abs(rise) < 1e-9 ? [] : [{ name, label, tone, text: signedText(value - from.low, percent) }];
+  });
+}
+
+interface Props {
+  built: Built;
+  sheet: Tools.Sheet;
+  /** What the sheet would become. */
+  compared?: Tools.Sheet;
+  /** What it was. */
+  earlier?: Tools.Sheet;
+}
+
+/** A longer sheet keeps its noughts folded away. */
+const shortSheet = 16;
+
+export function SheetTable({ built, sheet, compared, earlier }: Props) {
+  const [showsAll, showAll] = useState(false);
+  const changes = compared ? shifts(built, sheet, compared) : earlier ? shifts(built, earlier, sheet) : [];
+  const declared = (name: string) => named(membersOf(built.catalogue, built.kind), name);
+  const explained = explaining.value && work.value.explain.stat;
+
+  // An input that nothing can modify would only repeat its control.
+  const isModifiable = ({ name }: Tools.SheetMember) =>
+    declared(name)?.steps.some(({ layer }) => !layer) ||
+    built.catalogue.effects.some(({ modifies }) => modifies.includes(name));
+  const all = sheet.members
+    .filter((member) => member.form !== "slot" && member.form !== "link")
+    .filter(
+      (member) =>
+        member.form !== "input" || member.base !== undefined || named(changes, member.name) || isModifiable(member),
+    )
+    .toSorted((a, b) => Number(b.form === "input") - Number(a.form === "input"));
+  const isNought = ({ name, value, form }: Tools.SheetMember) =>
+    (value === 0 || value === false) && form !== "pool" && name !== explained && !named(changes, name);
+  const noughts = all.length > shortSheet ? all.filter(isNought) : [];
+  const slots = sheet.members.filter(({ form }) => form === "slot");
+
+  return (
+    <>
+      <ul class="sheet">
+        {[...all.filter((member) => !noughts.includes(member)), ...(showsAll ? noughts : [])].map((member) => {
+          const change = named(changes, member.name);
+          return (
+            <li key={member.name}>
+              <button
+                title={member.error ?? declared(member.name)?.doc}
+                aria-current={member.name === explained}
+                onClick={() => explain(member.name)}
+              >
+                <span class="grow">{member.label}</span>
+                {change && <span class={`badge ${change.tone}`}>{change.text}</span>}
+                <strong class={member.error ? "loss" : ""}>
+                  {member.error
+                    ? "fault"
+                    : member.value === null
+                      ? "…"
+                      : typeof member.value === "boolean"
+                        ? valueText(member.value)
+                        : member.text}
+                </strong>
+              </button>
+            </li>
+          );
+        })}
+      </ul>
+      {noughts.length > 0 && (
+        <button class="link hint" aria-expanded={showsAll} onClick={() => showAll(!showsAll)}>
+          {showsAll ? "Hide" : "Show"} {noughts.length} at zero
+        </button>
+      )}
+      {slots.length > 0 && (
+        <div class="row wrap">
+          {slots.map(({ name, label, used, value }) => (
+            <span key={name} class="badge">
+              {label} {used} of {valueText(value)}
+            </span>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,179 @@
+import { ChevronDown, GripVertical, X } from "lucide-preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import Sortable from "sortablejs";
+import type { Tools } from "statwright";
+import type { Built } from "../../state/built";
+import { named } from "../../state/catalogue";
+import { setPart, work } from "../../state/projects";
+import type { Worn } from "../../state/work";
+import { Arguments } from "../../ui/controls";
+import { durationText, words } from "../../ui/format";
+import { IconButton, Message, PlaceLink } from "../../ui/parts";
+
+export const labelOf = ({ catalogue }: Built, { name }: Worn) => named(catalogue.effects, name)?.label ?? name;
+
+export function argumentsSummary({ args }: Worn): string {
+  const said = ([name, value]: [string, string]) =>
+    value === "true" ? name : /^[a-z_]+$/.test(value) && value !== "false" ? value : `${name} ${value}`;
+  return Object.entries(args).map(said).join(", ").replaceAll("_", " ");
+}
+
+/** Its parameters, and `stacks` if it has them. */
+function settingsOf(effect: Tools.Effect): Tools.Parameter[] {
+  if (!effect.max_stacks) return effect.parameters;
+  const range = { min: 1, max: Number(effect.max_stacks) || null };
+  return [
+    ...effect.parameters,
+    { ...effect, ...range, name: "stacks", label: "Stacks", type: "int", default: 1, required: false },
+  ];
+}
+
+function stateText(built: Built, borne?: Tools.BorneEffect): string | undefined {
+  if (!borne?.active) return borne && "inactive";
+  return borne.remaining === null ? undefined : durationText(borne.remaining, built.catalogue.clock);
+}
+
+const setEffects = (effects: Worn[]) => setPart("character", { effects });
+
+function move(from: number, to: number): boolean {
+  const { effects } = work.value.character;
+  const moved = effects[from];
+  if (!moved || from === to || to < 0 || to >= effects.length) return false;
+  setEffects(effects.toSpliced(from, 1).toSpliced(to, 0, moved));
+  return true;
+}
+
+interface RowProps {
+  built: Built;
+  index: number;
+  worn: Worn;
+  borne?: Tools.BorneEffect;
+  isOpen: boolean;
+  onToggle: () => void;
+  onMove: (to: number) => void;
+  onRemove: () => void;
+  onPoint: (effect?: Worn) => void;
+}
+
+function Row({ built, index, worn, borne, isOpen, onToggle, onMove, onRemove, onPoint }: RowProps) {
+  const effect = named(built.catalogue.effects, worn.name);
+  const label = labelOf(built, worn);
+  const refusal = built.leftOut.get(worn);
+  const state = stateText(built, borne);
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
+    event.preventDefault();
+    onMove(index + (event.key === "ArrowUp" ? -1 : 1));
+  };
+  return (
+    <li class={refusal ? "refused" : ""}>
+      <div class="row">
+        <button
+          class="icon-button grip"
+          aria-label={`Move ${label}`}
+          title="Drag, or press the up and down keys"
+          onKeyDown={onKeyDown}
+        >
+          <GripVertical size={15} />
+        </button>
+        <button class="row grow" aria-expanded={isOpen} onClick={onToggle}>
+          <span class="grow">
+            <span class="name">{label}</span> <span class="hint">{argumentsSummary(worn)}</span>
+          </span>
+          {state && <span class="badge">{state}</span>}
+          <ChevronDown size={14} class="muted chevron" />
+        </button>
+        <IconButton
+          label={`Remove ${label}`}
+          onClick={onRemove}
+          onPointerEnter={() => refusal ?? onPoint(worn)}
+          onPointerLeave={() => onPoint()}
+        >
+          <X size={15} />
+        </IconButton>
+      </div>
+      {refusal && <Message tone="loss">Left out: {refusal}</Message>}
+      {isOpen && effect && (
+        <div class="stack tight details">
+          {effect.doc && <p class="hint">{effect.doc}</p>}
+          <Arguments
+            catalogue={built.catalogue}
+            parameters={settingsOf(effect)}
+            args={worn.args}
+            onChange={(args) => setEffects(work.value.character.effects.with(index, { ...worn, args }))}
+          />
+          <PlaceLink place={effect} />
+        </div>
+      )}
+    </li>
+  );
+}
+
+export function WornList({ built, onPoint }: { built: Built; onPoint: RowProps["onPoint"] }) {
+  const { effects } = work.value.character;
+  const list = useRef<HTMLOListElement>(null);
+  const [open, setOpen] = useState<number>();
+  const [moved, setMoved] = useState<{ to: number; said: string }>();
+
+  useEffect(() => {
+    if (!list.current) return;
+    const sortable = Sortable.create(list.current, {
+      handle: ".grip",
+      animation: 120,
+      forceFallback: true,
+      onEnd({ item, from, oldIndex = 0, newIndex = 0 }) {
+        // The rows are Preact's to arrange, so the dragged one goes back before the state moves it.
+        item.remove();
+        from.insertBefore(item, from.children[oldIndex] ?? null);
+        if (move(oldIndex, newIndex)) setOpen(undefined);
+      },
+    });
+    return () => sortable.destroy();
+  }, []);
+
+  useLayoutEffect(() => {
+    if (moved) list.current?.querySelectorAll<HTMLElement>(".grip")[moved.to]?.focus();
+  }, [moved]);
+
+  // The sheet also holds effects that the rules applied themselves. Those are left over after matching.
+  const unmatched = [...(built.sheet?.effects ?? [])];
+  const match = (worn: Worn) => {
+    const index = built.leftOut.has(worn) ? -1 : unmatched.findIndex(({ name }) => name === worn.name);
+    return index < 0 ? undefined : unmatched.splice(index, 1)[0];
+  };
+  const rows = effects.map((worn, index) => (
+    <Row
+      key={index}
+      {...{ built, index, worn, onPoint }}
+      borne={match(worn)}
+      isOpen={open === index}
+      onToggle={() => setOpen(open === index ? undefined : index)}
+      onMove={(to) => {
+        if (!move(index, to)) return;
+        setOpen(undefined);
+        setMoved({ to, said: `${labelOf(built, worn)} is now ${to + 1} of ${effects.length}` });
+      }}
+      onRemove={() => {
+        onPoint();
+        setOpen(undefined);
+        setEffects(effects.toSpliced(index, 1));
+      }}
+    />
+  ));
+  const caused = built.character.effects.length + built.leftOut.size > effects.length ? [] : unmatched;
+
+  return (
+    <>
+      <ol class="worn" ref={list}>
+        {rows}
+      </ol>
+      {effects.length === 0 && <p class="hint">Nothing yet. Add an item or a buff below.</p>}
+      {caused.length > 0 && (
+        <p class="hint">Also, by the rules: {caused.map(({ label, name }) => label || words(name)).join(", ")}</p>
+      )}
+      <p class="unseen" aria-live="polite">
+        {moved?.said}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,177 @@
+import type { Tools } from "statwright";
+import { reasonOf } from "../../engine/ask";
+import { useAnswer } from "../../engine/use-answer";
+import type { Built } from "../../state/built";
+import { setPart, work } from "../../state/projects";
+import { original, selectionOf, type Source } from "../../state/rules";
+import { CopyButtons } from "../../ui/copy-buttons";
+import { counted } from "../../ui/format";
+import { Card, Field, PlaceLink, Status } from "../../ui/parts";
+import { shifts } from "../character/sheet";
+
+// A side is "edited" or "original", followed by a selection such as "@base" or "+hard_mode".
+const isEdited = (side: string) => side.startsWith("edited");
+
+function sidesOf({ catalogue }: Built, hasEdits: boolean): [string, string][] {
+  const selection = selectionOf(work.value);
+  const sides: [string, string][] = [
+    ...(hasEdits ? [[`edited${selection}`, "Your edits"] satisfies [string, string]] : []),
+    ["original", hasEdits ? "The original" : catalogue.revisions.length > 0 ? "Latest revision" : "The usual rules"],
+    ...catalogue.revisions
+      .toReversed()
+      .map(({ name, label, date }): [string, string] => [
+        `original@${name}`,
+        date ? `${date.slice(0, 10)} · ${label}` : label,
+      ]),
+    ...(catalogue.revisions.length > 0 ? [["original@base", "Before any revision"] satisfies [string, string]] : []),
+    ...catalogue.variants.map(({ name, label }): [string, string] => [`original+${name}`, `Variant: ${label}`]),
+  ];
+  if (!sides.some(([side]) => side === `original${selection}`))
+    sides.push([`original${selection}`, `The original, ${selection}`]);
+  return sides;
+}
+
+/** With no edits to compare: the latest revision with the one before it, or else the first variant. */
+function usualSides({ catalogue: { revisions, variants } }: Built): [string, string] {
+  if (revisions.length > 0) return [`original@${revisions.at(-2)?.name ?? "base"}`, "original"];
+  return ["original", variants[0] ? `original+${variants[0].name}` : "original"];
+}
+
+function Outcome({ outcome: { text, rises, falls, same } }: { outcome: Tools.Difference["outcomes"][number] }) {
+  const shares = [
+    ["gain", rises],
+    ["same", same],
+    ["loss", falls],
+  ] as const;
+  return (
+    <li class="row">
+      <span class="grow">{text}</span>
+      <span class="shares" title={`Rises in ${rises}, stays in ${same}, falls in ${falls}`}>
+        {shares.map(([tone, count]) => count > 0 && <span key={tone} class={tone} style={{ flexGrow: count }} />)}
+      </span>
+    </li>
+  );
+}
+
+function OwnCharacter({ built, before, after }: { built: Built; before: Source; after: Source }) {
+  const sheets = [
+    useAnswer<"show">({ command: "show", ...built.subject, ...before }),
+    useAnswer<"show">({ command: "show", ...built.subject, ...after }),
+  ] as const;
+  const [old, now] = sheets.map(({ reply }) => reply?.members && (reply as Tools.Sheet));
+  const changes = old && now ? shifts(built, old, now) : [];
+  const textIn = (sheet: Tools.Sheet | undefined, member: string) =>
+    sheet?.members.find(({ name }) => name === member)?.text;
+  const failed = sheets.find(({ reply }) => reply && !reply.members);
+  return (
+    <Card title="Your character" class="numbers">
+      {failed && <p class="hint">It cannot be built under both: {failed.reply && reasonOf(failed.reply)}</p>}
+      {old && now && changes.length === 0 && <p class="hint">Its stats are the same under both.</p>}
+      {changes.length > 0 && (
+        <ul class="stack tight">
+          {changes.map(({ name, label, text, tone }) => (
+            <li key={name} class="row">
+              <span class="grow">{label}</span>
+              <span class="muted">{textIn(old, name)} →</span>
+              <strong>{textIn(now, name)}</strong>
+              {!text.startsWith("→") && <span class={`badge ${tone}`}>{text}</span>}
+            </li>
+          ))}
+        </ul>
+      )}
+    </Card>
+  );
+}
+
+const mostListed = 200;
+
+export function CompareView({ built }: { built: Built }) {
+  const { compare, edits } = work.value;
+  const hasEdits = Object.keys(edits).length > 0;
+  const sides = sidesOf(built, hasEdits);
+  const known = (side?: string) => sides.find(([each]) => each === side)?.[0];
+  const selection = selectionOf(work.value);
+  const [usualOld, usualNew] = hasEdits ? [`original${selection}`, `edited${selection}`] : usualSides(built);
+  const old = known(compare.old) ?? usualOld;
+  const now = known(compare.new) ?? usualNew;
+
+  const { entry = "", files = {} } = original.value ?? {};
+  const sourceOf = (side: string): Source => ({
+    pack: entry + side.replace(/^[a-z]+/, ""),
+    files: isEdited(side) ? built.source.files : files,
+  });
+  const [before, after] = [sourceOf(old), sourceOf(now)];
+  const answer = useAnswer<"diff">(
+    old === now
+      ? undefined
+      : { command: "diff", old: before.pack, new: after.pack, "old-files": before.files, files: after.files },
+  );
+  const difference = answer.reply?.changes && (answer.reply as Tools.Difference);
+
+  const picker = (label: string, key: "old" | "new", value: string) => (
+    <Field label={label}>
+      <select
+        aria-label={label}
+        value={value}
+        onChange={({ currentTarget }) => setPart("compare", { old, new: now, [key]: currentTarget.value })}
+      >
+        {sides.map(([side, title]) => (
+          <option key={side} value={side}>
+            {title}
+          </option>
+        ))}
+      </select>
+    </Field>
+  );
+
+  return (
+    <div class="split side-first">
+      <div class="stack">
+        <Card title="Versions">
+          {picker("Before", "old", old)}
+          {picker("After", "new", now)}
+          {!hasEdits && <p class="hint">Edit the rules, and your edits are compared with the original here.</p>}
+        </Card>
+        {old !== now && <OwnCharacter built={built} before={before} after={after} />}
+      </div>
+      <div class="stack">
+        <Card
+          title="Changes to the rules"
+          class="numbers"
+          busy={answer.busy}
+          actions={
+            difference && answer.request && <CopyButtons request={answer.request} offered={["wiki", "markdown"]} />
+          }
+        >
+          <Status answer={answer} />
+          {old === now && <p class="empty">Choose two different versions.</p>}
+          {difference?.changes.length === 0 && (
+            <p class="hint">No rule differs. Layout, comments and names do not count.</p>
+          )}
+          <ul class="findings">
+            {difference?.changes.slice(0, mostListed).map((change, index) => (
+              <li key={index} class="row">
+                <span class="grow">{change.text}</span>
+                <PlaceLink place={change} />
+              </li>
+            ))}
+          </ul>
+        </Card>
+        {difference && difference.outcomes.length > 0 && (
+          <Card
+            title="Who gains and who loses"
+            class="numbers"
+            busy={answer.busy}
+            actions={<span class="hint">{counted(difference.outcomes.length, "outcome")}</span>}
+          >
+            <ul class="findings">
+              {difference.outcomes.slice(0, mostListed).map((outcome, index) => (
+                <Outcome key={index} outcome={outcome} />
+              ))}
+            </ul>
+          </Card>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,107 @@
+import { expect, test } from "./workbench";
+
+test("opens on a built character, whose controls move its stats", async ({ app }) => {
+  await app.open();
+  await expect(app.stat("Evasion")).toHaveText("31.03"); // ((4 + 9) × 1.125^4 + 4) × 1.25
+  await expect(app.stat("Maximum health")).toHaveText("60");
+
+  await app.slider("Level").press("ArrowRight");
+  await expect(app.stat("Maximum health")).toHaveText("65");
+
+  await app.page.getByRole("switch", { name: "Into Darkness challenge" }).check();
+  await expect(app.stat("View distance")).toHaveText("2");
+
+  await app.button(/^Ring of Evasion/).click();
+  await app.card("Effects").getByRole("spinbutton", { name: "Level" }).fill("0");
+  await expect(app.stat("Evasion")).toHaveText("24.69"); // (14 × 1.125 + 4) × 1.25
+
+  await app.card("Character").getByRole("spinbutton", { name: "Level" }).fill("99");
+  await expect(app.card("Character").getByRole("alert")).toContainText("30");
+});
+
+test("a preset is taken apart into inputs and effects", async ({ app }) => {
+  await app.open();
+  await app.field("Start from").selectOption("veteran");
+  await expect(app.worn()).toHaveText(["Mace", "Mail armor", "Ring of Evasion", "Ring of Might", "Blessed"], {
+    ignoreCase: true,
+  });
+  await expect(app.stat("Maximum health")).toHaveText("91"); // 85 × 1.035^2
+});
+
+test("reordering by keyboard and by dragging changes the chain", async ({ app, page }) => {
+  await app.open("discworld");
+  await app.button("Remove Muddled contemplation").click();
+  await expect(app.stat("Strength")).toHaveText("9");
+
+  await app.button("Move Flat cap").press("ArrowDown");
+  await expect(app.worn()).toHaveText(["Bless", "Prayer beads", "Flat cap"]);
+  await expect(app.button("Move Flat cap")).toBeFocused();
+  await expect(app.stat("Strength")).toHaveText("7");
+  await expect(app.stat("Wisdom")).toHaveText("16");
+
+  const top = await app.button("Move Bless").boundingBox();
+  await app.button("Move Flat cap").hover();
+  await page.mouse.down();
+  await expect(async () => {
+    await page.mouse.move((top?.x ?? 0) + 20, (top?.y ?? 0) + 20, { steps: 3 });
+    await page.mouse.move((top?.x ?? 0) + 20, (top?.y ?? 0) + 2, { steps: 3 });
+    await expect(app.worn().first()).toHaveText("Flat cap", { timeout: 500 });
+  }).toPass();
+  await page.mouse.up();
+  await expect(app.worn()).toHaveText(["Flat cap", "Bless", "Prayer beads"]);
+
+  await app.button("Remove Bless").click();
+  await expect(app.stat("Wisdom")).toHaveText("17");
+});
+
+test("pointing previews, and a refusal says why", async ({ app }) => {
+  await app.open("phoenix");
+  await expect(app.stat("Armor class")).toHaveText("81"); // 3 × 7 + 2 × 5 + 50
+
+  await app.field("Search effects").fill("flash");
+  await expect(app.button(/^Add /)).toHaveCount(1);
+  await app.button(/^Add Flash/).hover();
+  await expect(app.field("Preview")).toContainText("Armor class +50");
+  await expect(app.statRow("Armor class").locator(".badge")).toHaveText("+50");
+  await expect(app.stat("Armor class")).toHaveText("81");
+
+  await app.field("Search effects").fill("kamikaze");
+  await app.button("Add Kamikaze").click();
+  await expect(app.card("Add an effect").getByRole("alert")).toContainText(/Kamikaze.*Dodger|Dodger.*Kamikaze/);
+  await expect(app.worn()).toHaveText(["Dodger"]);
+
+  await app.button("Take off Dodger for it").click();
+  await expect(app.stat("Armor class")).toHaveText("0");
+});
+
+test("a number leads to its waterfall, and a step to its line", async ({ app, page }) => {
+  await app.open("phoenix");
+  await app.statRow("Effective armor class").click();
+  const steps = app.explanation().getByRole("listitem");
+  await expect(steps.locator("strong")).toHaveText(["81", "54", "54", "54"]);
+  await expect(steps.nth(1)).toContainText("Walking");
+
+  await app.button("Show 1 step that does not apply").click();
+  await expect(steps.nth(2)).toContainText("Standing still");
+
+  await steps.nth(1).getByTitle("Show in the rules").click();
+  await expect(page.locator(".cm-activeLine")).toContainText("*= walking_share");
+
+  await steps.first().getByRole("button", { name: "armor_class 81" }).click();
+  await expect(steps.locator("strong")).toHaveText(["31", "81", "81"]);
+});
+
+test("any pack gets controls, even for sets and for effects that need a giver", async ({ app }) => {
+  await app.openFiles({
+    "mage.stat": `enum element { fire, cold }
+      input wards: set of element = []
+      input power: int in 0..10 = 4
+      stat resistance = 0 { warded: += 30 when fire in wards }
+      effect curse(depth: int in 1..5) by entity { resistance -= depth * source.power }`,
+  });
+  await app.go("Character");
+  await app.button("Fire").click();
+  await expect(app.stat("Resistance")).toHaveText("30");
+  await app.button("Add Curse").click();
+  await expect(app.stat("Resistance")).toHaveText("26");
+});

@@ -1,0 +1,135 @@
+import { expect, test } from "./workbench";
+
+test("time: the clock moves stats, and the timeline shows each effect", async ({ app }) => {
+  await app.open("discworld");
+  await app.go("Time");
+  await expect(app.stat("Intelligence")).toHaveText("9"); // The three items cancel out, and contemplation takes 4.
+  await expect(app.field("Effects over time").getByRole("listitem").filter({ hasText: "contemplation" })).toContainText(
+    "until 50 min",
+  );
+  await expect(app.field("Stats over time")).toBeVisible();
+
+  for (const item of ["Bless", "Flat cap", "Prayer beads"]) {
+    await app.go("Character");
+    await app.button(`Remove ${item}`).click();
+  }
+  await app.go("Time");
+  await app.slider("Time").fill("900");
+  await expect(app.stat("Intelligence")).toHaveText("11");
+  await app.button("Next change").click();
+  await expect(app.card("Clock")).toContainText("35 min");
+  await expect(app.stat("Intelligence")).toHaveText("12");
+
+  await app.statRow("Intelligence").click();
+  await expect(app.explanation().locator("output")).toHaveText("12");
+});
+
+test("odds: of two fighters, and of a formula", async ({ app }) => {
+  await app.openFiles({
+    "duel.stat": `input aim = 50%
+      preset ace = entity(aim = 75%)
+      action shootout(a: entity, b: entity) {
+        while true {
+          if chance(a.aim) { return true }
+          if chance(b.aim) { return false }
+        }
+      }`,
+  });
+  await app.go("Odds");
+  await expect(app.field("Yes")).toContainText("57.14%"); // 1/2 ÷ (1 - 1/2 × 1/4)
+  await app.field("Against").selectOption("entity()");
+  await expect(app.field("Yes")).toContainText("66.67%");
+
+  await app.button("Type a formula").click();
+  await app.field("Formula").fill("2d6");
+  await expect(app.field("Average")).toHaveText("Average7");
+  await expect(app.field("Outcomes").getByRole("row", { name: /^7 / }).getByRole("cell")).toHaveText([
+    "16.67%",
+    "58.33%",
+    "58.33%",
+  ]);
+  await expect(app.card("Odds")).toContainText("Exact");
+
+  await app.field("Formula").fill("2d6 + aimm");
+  await expect(app.card("Odds").getByRole("alert")).toContainText("aimm");
+});
+
+test("tables: curves, cells that explain themselves, and copies", async ({ app, page }) => {
+  await app.open("phoenix");
+  await app.go("Tables");
+  const row = (agility: number) =>
+    page
+      .locator("tbody tr")
+      .nth(agility - 1)
+      .getByRole("cell");
+  await expect(row(10)).toHaveText(["90", "60"]);
+  await expect(app.field("Each column against Agility")).toBeVisible();
+
+  await row(1).first().getByRole("button").click();
+  await expect(app.explanation().locator("output")).toHaveText("63");
+
+  await app.button("Copy as CSV").click();
+  await expect.poll(app.clipboard).toMatch(/^10,90,60\r?$/m);
+  await app.button("Copy as Wikitext").click();
+  await expect.poll(app.clipboard).toMatch(/^\{\| class="wikitable/m);
+
+  await app.button("Remove armor_class").click();
+  await app.field("Across").selectOption("movement");
+  await expect(row(10)).toHaveText(["90", "60", "30"]);
+});
+
+test("best build: finds the +9, proven, and puts it on", async ({ app }) => {
+  await app.open("discworld");
+  await app.go("Best build");
+  await app.button("Find the best").click();
+  await expect(app.card("Best builds").getByTitle("See why").first()).toHaveText("74");
+  await expect(app.card("Best builds")).toContainText("Proven");
+
+  await app.button("Use").first().click();
+  await expect(app.stat("Constitution")).toHaveText("16");
+  await expect(app.stat("Strength")).toHaveText("16");
+});
+
+test("a long search shows progress, leaves the page working, and can be cancelled", async ({ app }) => {
+  // No bound can see through the remainder, so all 2^40 builds would have to be tried.
+  const charms = Array.from(
+    { length: 40 },
+    (_, index) => `effect charm_${index}: charm { total += ${(index + 3) ** 5 * 2} }`,
+  );
+  await app.openFiles({
+    "charms.stat": ["input seed: int in 0..9 = 0", "stat total = seed", "abstract effect charm", ...charms].join("\n"),
+  });
+  await app.go("Best build");
+  await app.field("Formula").fill("mod(total, 1000000007) - mod(total * 7, 999999937)");
+  await app.addTag("Choose from", "charm");
+  await app.button("Find the best").click();
+  await expect(app.page.getByRole("progressbar")).toHaveAttribute("max");
+
+  await app.go("Character");
+  await app.number("Seed").fill("7");
+  await expect(app.stat("Total")).toHaveText("7");
+
+  await app.go("Best build");
+  await app.button("Cancel").click();
+  await expect(app.card("Best builds")).toContainText("Not proven");
+  await expect(app.button("Use").first()).toBeVisible();
+});
+
+test("compare: two revisions, and choosing one", async ({ app }) => {
+  await app.open("phoenix");
+  await app.go("Compare");
+  await expect(app.field("Before")).toHaveValue("original@formula_shown");
+  await expect(app.card("Changes to the rules")).toContainText("Dodger: armor class +35 → +50");
+  await expect(
+    app.card("Who gains and who loses").getByTitle("Rises in 90, stays in 4, falls in 6").first(),
+  ).toBeVisible();
+  await expect(app.card("Your character")).toContainText("59 →81"); // 5 + 2 × 7 + 5 + 35
+
+  await app.field("Revision").selectOption("formula_shown");
+  await app.go("Character");
+  await expect(app.stat("Armor class")).toHaveText("59");
+
+  await app.field("Revision").selectOption("base");
+  await expect(app.card("Effects").getByRole("alert")).toContainText("dodger");
+  await expect(app.stat("Armor class")).toHaveText("0");
+});

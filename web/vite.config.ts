@@ -1,0 +1,8 @@
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  base: "./", // The built folder works under any path.
+  build: { outDir: "../build/web", emptyOutDir: true, target: "es2022", license: { fileName: "licenses.md" } },
+  worker: { format: "es" },
+  server: { fs: { allow: [".", "../bindings/js"] } },
+});
