@@ -262,9 +262,17 @@ export interface Build {
 }
 
 export interface Builds {
+  start: number | null;
   proven: boolean;
-  bound?: number | null;
+  /** No build scores better. */
+  bound: number | null;
   results: Build[];
+}
+
+export interface Upgrades {
+  start: number | null;
+  complete: boolean;
+  results: (Pick<Build, "score" | "gain" | "who"> & Record<"add" | "remove" | "input", string | null>)[];
 }
 
 export interface Axis {
@@ -284,18 +292,31 @@ export interface Table {
 }
 
 export interface Change extends Partial<Place> {
+  change: "added" | "removed" | "changed" | "reordered";
+  sort: string;
+  name: string;
+  subject: string;
+  about: string;
+  old: string;
+  new: string;
   text: string;
 }
 
 export interface Difference {
   changes: Change[];
+  renames: { old: string; new: string }[];
+  unmoved: string[];
+  untried: { who: string; reason: string }[];
   outcomes: {
+    tried: "kind" | "preset" | "effect" | "asked";
     who: string;
     stat: string;
+    label: string;
     cases: number;
     rises: number;
     falls: number;
     same: number;
+    differs: number;
     exhaustive: boolean;
     text: string;
   }[];
@@ -336,14 +357,14 @@ interface Commands {
   run: [OnPack & Setup & { scenario: string }, Run];
   odds: [OnPack & Setup & { formula: string; trials?: number }, Odds];
   best: [Search & { "at-most"?: number; spend?: string; limit?: number }, Builds];
-  upgrades: [Search, object];
+  upgrades: [Search, Upgrades];
   table: [OnPack & Setup & { over: string[]; column: string[] }, Table];
   diff: [
     Setup & { old: string; new: string; "old-files"?: Record<string, string>; over?: string[]; column?: string[] },
     Difference,
   ];
   history: [OnPack, { revisions: { name: string; label: string; date: string | null; changes: Change[] }[] }];
-  docs: [OnPack, object];
+  docs: [OnPack, { pages: { name: string; title: string; sort: string; text: string }[] }];
 }
 
 export type Command = keyof Commands;
