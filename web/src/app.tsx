@@ -9,7 +9,7 @@ import { errors, original, rules, stale } from "./state/rules";
 import { storageFailed } from "./state/storage";
 import { views, type View } from "./state/work";
 import { TopBar } from "./top-bar";
-import { IconButton, Message, PlaceLink } from "./ui/parts";
+import { IconButton, Message, PlaceLink, Prose } from "./ui/parts";
 import { BestView } from "./views/best/best";
 import { CharacterView } from "./views/character/character";
 import { CompareView } from "./views/compare/compare";
@@ -65,7 +65,7 @@ function Warnings() {
       {stale.value && work.value.view !== "rules" && (
         <Message tone="warn">
           <strong>{rules.value ? "These are the last good numbers." : "There are no numbers yet."}</strong> The rules do
-          not load: {first?.message} {first && <PlaceLink place={first} />}
+          not load: <Prose text={first?.message} /> {first && <PlaceLink place={first} />}
         </Message>
       )}
       {storageFailed.value && (

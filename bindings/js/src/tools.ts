@@ -77,7 +77,7 @@ export interface Effect extends Named {
   parameters: Parameter[];
   uses: string[];
   modifies: string[];
-  lasts: string | null;
+  lasts: string;
   max_stacks: string | null;
   again: string;
 }
@@ -103,7 +103,7 @@ export interface PackSummary {
 export interface Catalogue extends PackSummary {
   clock: "seconds" | "turns";
   files: string[];
-  enums: (Named & { members: string[] })[];
+  enums: (Named & { members: Named[] })[];
   kinds: Kind[];
   effects: Effect[];
   presets: Preset[];

@@ -36,10 +36,7 @@ function choices(catalogue: Tools.Catalogue | undefined, afterDot: boolean): Com
     ...offer([...catalogue.kinds, ...catalogue.enums, ...catalogue.layers, ...catalogue.events], "type"),
     ...offer([...catalogue.functions, ...catalogue.actions, ...catalogue.tables], "function"),
     ...offer(catalogue.constants, "constant"),
-    ...plain(
-      catalogue.enums.flatMap((each) => each.members),
-      "enum",
-    ),
+    ...offer(catalogue.enums.flatMap((each) => each.members), "enum"),
     ...parameters,
     ...language,
   ];

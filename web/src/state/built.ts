@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Tools } from "statwright";
 import { ask, reasonOf } from "../engine/ask";
-import { entityKinds, kindOf, membersOf, named, richestKind } from "./catalogue";
+import { entityKinds, kindOf, membersOf, named, richestKind, withLabels } from "./catalogue";
 import { follow } from "./follow";
 import { project, work } from "./projects";
 import { rules, type Rules, type Source } from "./rules";
@@ -35,7 +35,7 @@ export async function attempt(
 ): Promise<Attempt> {
   const reply = await ask({ command: "show", ...source, ...whoOf(catalogue, character) }, { signal });
   // One stat that faults makes the reply not ok, but leaves the rest of the sheet.
-  return reply.members ? { sheet: reply as Tools.Sheet } : { failure: reasonOf(reply) };
+  return reply.members ? { sheet: reply as Tools.Sheet } : { failure: withLabels(catalogue, reasonOf(reply)) };
 }
 
 /** Adds the parts one by one, to learn which of them the rules refuse, and why. */

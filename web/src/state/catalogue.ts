@@ -22,6 +22,10 @@ export const richestKind = (catalogue: Tools.Catalogue) =>
 export const effectsFor = (catalogue: Tools.Catalogue, kind: string) =>
   catalogue.effects.filter(({ bearer }) => isKind(catalogue, kind, bearer));
 
+/** A message of the engine's for players, who know effects by their labels. */
+export const withLabels = (catalogue: Tools.Catalogue, message: string) =>
+  message.replace(/`([^`]*)`/g, (_, code: string) => named(catalogue.effects, code)?.label ?? code);
+
 export const isNumeric = ({ type }: Tools.Typed) => type === "number" || type === "int";
 
 /** Those that have one number, and so can be drawn or maximized. */

@@ -4,7 +4,7 @@ import type { Tools } from "statwright";
 import { entityKinds, isKind, isNumeric, named } from "../state/catalogue";
 import { literal, splitList, without } from "../state/who";
 import type { Texts } from "../state/work";
-import { words } from "./format";
+
 
 type Declared = Tools.Named & Tools.Typed & { default?: Tools.Value; formula?: string | null; percent?: boolean };
 
@@ -71,9 +71,9 @@ function SetControl({ catalogue, of, value, onChange }: Inner) {
     onChange(literal(chosen.includes(name) ? chosen.filter((each) => each !== name) : [...chosen, name]));
   return (
     <div class="row wrap whole-row" role="group" aria-label={of.label}>
-      {named(catalogue.enums, of.of)?.members.map((name) => (
+      {named(catalogue.enums, of.of)?.members.map(({ name, label }) => (
         <button key={name} class="chip" aria-pressed={chosen.includes(name)} onClick={() => toggle(name)}>
-          {words(name)}
+          {label}
         </button>
       ))}
     </div>
@@ -125,9 +125,9 @@ function Widget(props: Inner) {
     case "enum":
       return (
         <select id={id} value={value} onChange={choose}>
-          {named(catalogue.enums, of.of)?.members.map((name) => (
+          {named(catalogue.enums, of.of)?.members.map(({ name, label }) => (
             <option key={name} value={name}>
-              {words(name)}
+              {label}
             </option>
           ))}
         </select>
@@ -193,7 +193,7 @@ export function requiredArguments(catalogue: Tools.Catalogue, parameters: Tools.
   const first = ({ type, of, min, max }: Tools.Parameter) => {
     if (type === "bool") return "false";
     if (type === "set") return "[]";
-    if (type === "enum") return named(catalogue.enums, of)?.members[0] ?? "";
+    if (type === "enum") return named(catalogue.enums, of)?.members[0]?.name ?? "";
     if (type === "entity") return `${of ?? "entity"}()`;
     return type === "effect" ? "none" : String(Math.min(Math.max(1, min ?? 1), max ?? Infinity));
   };

@@ -109,11 +109,16 @@ export function PlaceLink({ place: { file = "", line = 0, column = 1 } }: { plac
   );
 }
 
+/** The engine's messages put code between backquotes. */
+export function Prose({ text = "" }: { text?: string | null }) {
+  return <>{text?.split("`").map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece))}</>;
+}
+
 export function Problem({ diagnostic }: { diagnostic: Tools.Diagnostic }) {
   return (
     <Message tone={diagnostic.severity === "error" ? "loss" : "warn"}>
-      {diagnostic.message} <PlaceLink place={diagnostic} />
-      {diagnostic.hint && <p class="advice">{diagnostic.hint}</p>}
+      <Prose text={diagnostic.message} /> <PlaceLink place={diagnostic} />
+      {diagnostic.hint && <p class="advice"><Prose text={diagnostic.hint} /></p>}
     </Message>
   );
 }

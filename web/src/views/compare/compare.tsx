@@ -2,6 +2,7 @@ import type { Tools } from "statwright";
 import { reasonOf } from "../../engine/ask";
 import { useAnswer } from "../../engine/use-answer";
 import type { Built } from "../../state/built";
+import { withLabels } from "../../state/catalogue";
 import { setPart, work } from "../../state/projects";
 import { original, selectionOf, type Source } from "../../state/rules";
 import { CopyButtons } from "../../ui/copy-buttons";
@@ -65,7 +66,7 @@ function OwnCharacter({ built, before, after }: { built: Built; before: Source; 
   const failed = sheets.find(({ reply }) => reply && !reply.members);
   return (
     <Card title="Your character" class="numbers">
-      {failed && <p class="hint">It cannot be built under both: {failed.reply && reasonOf(failed.reply)}</p>}
+      {failed && <p class="hint">It cannot be built under both: {failed.reply && withLabels(built.catalogue, reasonOf(failed.reply))}</p>}
       {old && now && changes.length === 0 && <p class="hint">Its stats are the same under both.</p>}
       {changes.length > 0 && (
         <ul class="stack tight">

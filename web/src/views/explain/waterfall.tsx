@@ -5,7 +5,7 @@ import type { Built } from "../../state/built";
 import { membersOf, named } from "../../state/catalogue";
 import { explain, explainedOther } from "../../state/navigate";
 import { counted, durationText, factorText, minus, rangeOf, valueText } from "../../ui/format";
-import { PlaceLink } from "../../ui/parts";
+import { PlaceLink, Prose } from "../../ui/parts";
 
 type Line = Tools.Step & Partial<Tools.Modifier> & { within?: string };
 
@@ -58,10 +58,11 @@ interface WhyProps {
 function Why({ built, line, children }: WhyProps) {
   const isOwn = ({ name, member }: Tools.Reading) =>
     name === member && named(membersOf(built.catalogue, built.kind), name);
-  return (
-    <div class="why">
+  // A plain number, or one name, is shown already.
+  const saysMore = !!line.formula && !/^-?[\d.]+%?$/.test(line.formula) && !named(line.inputs ?? [], line.formula);
+  return (<div class="why">
       <div class="grow">
-        {line.formula && !/^-?[\d.]+%?$/.test(line.formula) && <code>{line.formula}</code>}
+        {saysMore && <code>{line.formula}</code>}
         {line.inputs?.map((reading) =>
           isOwn(reading) ? (
             <button key={reading.name} class="reading" onClick={() => explain(reading.name, explainedOther.value)}>
@@ -103,7 +104,7 @@ export function Waterfall({ explanation, built }: { explanation: Tools.Explanati
       </div>
       {line.applied && <Bar from={at(line.before)} to={at(line.after)} />}
       <Why built={built} line={line.applied ? line : { ...line, formula: "", inputs: [] }}>
-        <span>{line.applied ? countedText(line) : line.why_not}</span>
+        <span>{line.applied ? countedText(line) : <Prose text={line.why_not} />}</span>
         {typeof line.remaining === "number" && <span>{durationText(line.remaining, built.catalogue.clock)} left</span>}
       </Why>
     </li>
