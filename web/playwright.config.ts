@@ -2,9 +2,8 @@ import { defineConfig } from "@playwright/test";
 
 const port = Number(process.env.STATWRIGHT_WEB_PORT ?? 4179);
 
-// Not at the root, since the built folder has to work under any path.
-const path = "/some/folder/";
-const baseURL = `http://127.0.0.1:${port}${path}`;
+// A plain static server, and not at its root, since the built folder has to work on any host and under any path.
+const baseURL = `http://127.0.0.1:${port}/web/`;
 
 export default defineConfig({
   testDir: "tests",
@@ -12,7 +11,7 @@ export default defineConfig({
   forbidOnly: true,
   workers: 1,
   timeout: 120_000,
-  expect: { timeout: 30_000 },
+  expect: { timeout: 20_000 },
   reporter: "list",
   use: {
     baseURL,
@@ -21,5 +20,9 @@ export default defineConfig({
     screenshot: "only-on-failure",
     launchOptions: { executablePath: process.env.CHROMIUM, args: ["--disable-gpu", "--disable-quic"] },
   },
-  webServer: { command: `vite preview --host 127.0.0.1 --port ${port} --strictPort --base ${path}`, url: baseURL },
+  webServer: {
+    command: `python3 -m http.server ${port} --bind 127.0.0.1 --directory ../build`,
+    url: baseURL,
+    stderr: "ignore",
+  },
 });

@@ -2,9 +2,9 @@ import { ChartColumn, Clock, Dices, FileCode, GitCompare, Trophy, User, X } from
 import type { FunctionComponent } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { built, type Built } from "./state/built";
-import { explaining } from "./state/navigate";
+import { explaining, openView } from "./state/navigate";
 import { messageOf, notice } from "./state/notices";
-import { games, project, setWork, work } from "./state/projects";
+import { games, project, work } from "./state/projects";
 import { errors, original, rules, stale } from "./state/rules";
 import { storageFailed } from "./state/storage";
 import { views, type View } from "./state/work";
@@ -45,7 +45,7 @@ function Tabs() {
       {views.map((name) => {
         const { label, Icon } = tabs[name];
         return (
-          <button key={name} aria-current={name === view && "page"} onClick={() => setWork({ view: name })}>
+          <button key={name} aria-current={name === view && "page"} onClick={() => openView(name)}>
             <Icon size={16} />
             {label}
             {name === "rules" && (stale.value || Object.keys(edits).length > 0) && (

@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { demand } from "./engine/ask";
 import { linkTo } from "./state/link";
-import { explainedOther } from "./state/navigate";
+
 import { copy, notifyOfError } from "./state/notices";
 import { downloadFiles, openFiles } from "./state/open-files";
 import { discardProject, games, isGame, openProject, otherProjects, project, setWork, work } from "./state/projects";
@@ -107,7 +107,7 @@ export function TopBar() {
   const others = otherProjects();
   const open = (id: string) => {
     const { view } = work.value;
-    explainedOther.value = undefined;
+
     openProject(id);
     setWork({ view });
   };

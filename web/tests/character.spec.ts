@@ -11,7 +11,7 @@ test("opens on a built character, whose controls move its stats", async ({ app }
   await app.page.getByRole("switch", { name: "Into Darkness challenge" }).check();
   await expect(app.stat("View distance")).toHaveText("2");
 
-  await app.button(/^Ring of Evasion/).click();
+  await app.button("Ring of Evasion level 3").click();
   await app.card("Effects").getByRole("spinbutton", { name: "Level" }).fill("0");
   await expect(app.stat("Evasion")).toHaveText("24.69"); // (14 × 1.125 + 4) × 1.25
 

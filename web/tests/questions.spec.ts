@@ -37,7 +37,7 @@ test("odds: of two fighters, and of a formula", async ({ app }) => {
   });
   await app.go("Odds");
   await expect(app.field("Yes")).toContainText("57.14%"); // 1/2 ÷ (1 - 1/2 × 1/4)
-  await app.field("Against").selectOption("entity()");
+  await app.field("Against (b)").selectOption("entity()");
   await expect(app.field("Yes")).toContainText("66.67%");
 
   await app.button("Type a formula").click();
@@ -131,5 +131,5 @@ test("compare: two revisions, and choosing one", async ({ app }) => {
 
   await app.field("Revision").selectOption("base");
   await expect(app.card("Effects").getByRole("alert")).toContainText("dodger");
-  await expect(app.stat("Armor class")).toHaveText("0");
+  await expect(app.stat("Effective armor class")).toHaveText("0");
 });

@@ -60,7 +60,7 @@ export class Workbench {
 }
 
 export const test = base.extend<{ app: Workbench }>({
-  app: async ({ page, context, baseURL = "" }, provide) => {
+  app: async ({ page, context, baseURL }, provide) => {
     const problems: string[] = [];
     page.on("pageerror", (error) => problems.push(error.message));
     page.on(
@@ -69,7 +69,7 @@ export const test = base.extend<{ app: Workbench }>({
     );
     context.on("request", (request) => {
       const url = request.url();
-      if (!url.startsWith(baseURL) && !/^(blob|data):/.test(url)) problems.push(`asked for ${url}`);
+      if (!url.startsWith(String(baseURL)) && !/^(blob|data):/.test(url)) problems.push(`asked for ${url}`);
     });
     await provide(new Workbench(page));
     expect(problems).toEqual([]);

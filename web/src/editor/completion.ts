@@ -36,7 +36,10 @@ function choices(catalogue: Tools.Catalogue | undefined, afterDot: boolean): Com
     ...offer([...catalogue.kinds, ...catalogue.enums, ...catalogue.layers, ...catalogue.events], "type"),
     ...offer([...catalogue.functions, ...catalogue.actions, ...catalogue.tables], "function"),
     ...offer(catalogue.constants, "constant"),
-    ...offer(catalogue.enums.flatMap((each) => each.members), "enum"),
+    ...offer(
+      catalogue.enums.flatMap((each) => each.members),
+      "enum",
+    ),
     ...parameters,
     ...language,
   ];

@@ -1,8 +1,15 @@
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import type { Tools } from "statwright";
-import { setPart, setWork } from "./projects";
+import { project, setPart, setWork, work } from "./projects";
+import type { Source } from "./rules";
 import type { Who } from "./who";
-import type { Texts } from "./work";
+import type { View } from "./work";
+
+/** The keys of a request that differ from the character's, and what to call it. */
+export interface Other {
+  subject: Partial<Source & Who>;
+  caption: string;
+}
 
 /** A place that the editor is to show next. */
 export const sought = signal<Tools.Place | undefined>(undefined);
@@ -10,25 +17,40 @@ export const sought = signal<Tools.Place | undefined>(undefined);
 /** Beside the views there is room for an explanation; on a smaller screen it covers them. */
 const wide = matchMedia("(min-width: 1100px)");
 
-export const explaining = signal(wide.matches);
+const isWanted = signal(wide.matches);
 
 /** Whom the explanation is about, if not the character: a row of a table, or a build that was found. */
-export const explainedOther = signal<(Who & { caption: string }) | undefined>(undefined);
+export const explainedOther = signal<Other | undefined>(undefined);
+project.subscribe(() => (explainedOther.value = undefined));
+
+const aboutTheCharacter: View[] = ["character", "time", "rules"];
+
+export const explaining = computed(
+  () => isWanted.value && (!!explainedOther.value || aboutTheCharacter.includes(work.value.view)),
+);
+
+export function openView(view: View): void {
+  batch(() => {
+    setWork({ view });
+    explainedOther.value = undefined;
+    if (!wide.matches) isWanted.value = false;
+  });
+}
 
 let opener: Element | null = null;
 
-export function explain(stat: string, other?: (typeof explainedOther)["value"], context: Texts = {}): void {
+export function explain(stat: string, other?: Other): void {
   if (!document.activeElement?.closest(".explain")) opener = document.activeElement;
   batch(() => {
-    setPart("explain", { stat, context });
+    setPart("explain", { stat, context: {} });
     explainedOther.value = other;
-    explaining.value = true;
+    isWanted.value = true;
   });
   requestAnimationFrame(() => document.querySelector<HTMLElement>(".explain")?.focus({ preventScroll: true }));
 }
 
 export function closeExplanation(): void {
-  explaining.value = false;
+  isWanted.value = false;
   if (opener instanceof HTMLElement) opener.focus();
 }
 
@@ -36,6 +58,6 @@ export function showInRules(place: Tools.Place): void {
   batch(() => {
     setWork({ view: "rules", file: place.file });
     sought.value = place;
-    if (!wide.matches) explaining.value = false;
+    if (!wide.matches) isWanted.value = false;
   });
 }

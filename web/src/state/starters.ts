@@ -18,6 +18,7 @@ const starters: Outline[] = [
       ],
     },
     explain: { stat: "evasion" },
+    file: "shattered/hero.stat",
     odds: { subject: "blows_to_kill", args: { a: "self", d: "brute" }, formula: "damage" },
     table: { over: "level=1..30", columns: ["accuracy", "evasion", "max_hp"] },
     best: {
@@ -40,6 +41,7 @@ const starters: Outline[] = [
       effects: [effect("bless"), effect("flat_cap"), effect("prayer_beads"), effect("contemplation")],
     },
     explain: { stat: "wisdom" },
+    file: "discworld/items.stat",
     odds: { subject: "scroll_cascade", args: { who: "scroll_hoarder" }, formula: "3d6 + wisdom" },
     table: { over: "constitution=8..23", columns: ["max_hp", "capacity"] },
     best: {
@@ -51,6 +53,7 @@ const starters: Outline[] = [
     pack: "phoenix",
     character: { base: "entity", inputs: { agility: "7", movement: "walking" }, effects: [effect("dodger")] },
     explain: { stat: "effective_armor_class" },
+    file: "phoenix/history.stat",
     odds: { subject: "aimed_shot", args: { target: "self", attacker_chance: "0.87" } },
     table: { over: "agility=1..10", columns: ["armor_class", "effective_armor_class"] },
     best: { goal: "minimize", formula: "hit_chance", choose: ["dodger", "flash", "kamikaze", "armor(ac = 20)"] },

@@ -5,7 +5,6 @@ import { entityKinds, isKind, isNumeric, named } from "../state/catalogue";
 import { literal, splitList, without } from "../state/who";
 import type { Texts } from "../state/work";
 
-
 type Declared = Tools.Named & Tools.Typed & { default?: Tools.Value; formula?: string | null; percent?: boolean };
 
 interface Props {

@@ -118,7 +118,11 @@ export function Problem({ diagnostic }: { diagnostic: Tools.Diagnostic }) {
   return (
     <Message tone={diagnostic.severity === "error" ? "loss" : "warn"}>
       <Prose text={diagnostic.message} /> <PlaceLink place={diagnostic} />
-      {diagnostic.hint && <p class="advice"><Prose text={diagnostic.hint} /></p>}
+      {diagnostic.hint && (
+        <p class="advice">
+          <Prose text={diagnostic.hint} />
+        </p>
+      )}
     </Message>
   );
 }

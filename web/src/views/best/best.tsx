@@ -3,7 +3,7 @@ import type { Tools } from "statwright";
 import { errorsOf } from "../../engine/ask";
 import type { Built } from "../../state/built";
 import { effectsFor, named, tellingMembers } from "../../state/catalogue";
-import { explain } from "../../state/navigate";
+import { explain, openView } from "../../state/navigate";
 import { setPart, setWork, work } from "../../state/projects";
 import { callText, readCall, whoOf } from "../../state/who";
 import type { Character } from "../../state/work";
@@ -36,7 +36,7 @@ function Results({ built, done, builds }: { built: Built; done: Search; builds: 
         <div class="score">
           <button
             title="See why"
-            onClick={() => explain(formula, { ...whoOf(catalogue, character), caption: `Build ${index + 1}` })}
+            onClick={() => explain(formula, { subject: whoOf(catalogue, character), caption: `Build ${index + 1}` })}
           >
             {numberText(score, percent)}
           </button>
@@ -57,7 +57,13 @@ function Results({ built, done, builds }: { built: Built; done: Search; builds: 
           ))}
           {added.length + spent.length === 0 && <li class="hint">Nothing added</li>}
         </ol>
-        <button class="button" onClick={() => setWork({ character, view: "character" })}>
+        <button
+          class="button"
+          onClick={() => {
+            setWork({ character });
+            openView("character");
+          }}
+        >
           Use
         </button>
       </li>

@@ -51,13 +51,17 @@ interface Props {
 export function EffectPicker({ built, preview, onPoint }: Props) {
   const { catalogue } = built;
   const [query, setQuery] = useState("");
+  const [family, setFamily] = useState("");
   const [refused, setRefused] = useState<{ of: Built; preview: Preview }>();
 
   const familyOf = ({ parents }: Tools.Effect) => named(catalogue.effects, parents[0])?.label ?? "";
   const terms = query.toLowerCase().split(/\s+/);
   const mentions = (...texts: string[]) => terms.every((term) => texts.join(" ").toLowerCase().includes(term));
-  const found = effectsFor(catalogue, built.kind)
-    .filter((each) => !each.abstract && mentions(each.label, each.name, each.doc, ...each.families, ...each.modifies))
+  const offered = effectsFor(catalogue, built.kind).filter((each) => !each.abstract);
+  const families = [...new Set(offered.map(familyOf))].filter(Boolean);
+  const found = offered
+    .filter((each) => !families.includes(family) || familyOf(each) === family)
+    .filter((each) => mentions(each.label, each.name, each.doc, ...each.families, ...each.modifies))
     .sort((a, b) => Number(mentions(b.label)) - Number(mentions(a.label)));
 
   const fresh = ({ name, parameters }: Tools.Effect) => ({ name, args: requiredArguments(catalogue, parameters) });
@@ -71,7 +75,25 @@ export function EffectPicker({ built, preview, onPoint }: Props) {
   const refusal = refused?.of === built ? refused.preview : undefined;
 
   return (
-    <Card title="Add an effect" class="picker">
+    <Card
+      title="Add an effect"
+      class="picker"
+      actions={
+        families.length > 1 && (
+          <select
+            class="fit"
+            aria-label="Family"
+            value={family}
+            onChange={({ currentTarget }) => setFamily(currentTarget.value)}
+          >
+            <option value="">All</option>
+            {families.map((label) => (
+              <option key={label}>{label}</option>
+            ))}
+          </select>
+        )
+      }
+    >
       <input
         type="search"
         aria-label="Search effects"

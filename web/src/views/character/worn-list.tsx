@@ -8,7 +8,7 @@ import { setPart, work } from "../../state/projects";
 import type { Worn } from "../../state/work";
 import { Arguments } from "../../ui/controls";
 import { durationText, words } from "../../ui/format";
-import { IconButton, Message, PlaceLink } from "../../ui/parts";
+import { IconButton, Message, PlaceLink, Prose } from "../../ui/parts";
 
 export const labelOf = ({ catalogue }: Built, { name }: Worn) => named(catalogue.effects, name)?.label ?? name;
 
@@ -95,7 +95,11 @@ function Row({ built, index, worn, borne, isOpen, onToggle, onMove, onRemove, on
       {refusal && <Message tone="loss">Left out: {refusal}</Message>}
       {isOpen && effect && (
         <div class="stack tight details">
-          {effect.doc && <p class="hint">{effect.doc}</p>}
+          {effect.doc && (
+            <p class="hint">
+              <Prose text={effect.doc} />
+            </p>
+          )}
           <Arguments
             catalogue={built.catalogue}
             parameters={settingsOf(effect)}

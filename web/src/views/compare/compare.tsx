@@ -3,6 +3,7 @@ import { reasonOf } from "../../engine/ask";
 import { useAnswer } from "../../engine/use-answer";
 import type { Built } from "../../state/built";
 import { withLabels } from "../../state/catalogue";
+import { explain } from "../../state/navigate";
 import { setPart, work } from "../../state/projects";
 import { original, selectionOf, type Source } from "../../state/rules";
 import { CopyButtons } from "../../ui/copy-buttons";
@@ -38,7 +39,17 @@ function usualSides({ catalogue: { revisions, variants } }: Built): [string, str
   return ["original", variants[0] ? `original+${variants[0].name}` : "original"];
 }
 
-function Outcome({ outcome: { text, rises, falls, same } }: { outcome: Tools.Difference["outcomes"][number] }) {
+function Sentence({ text, subject }: { text: string; subject: string }) {
+  const lead = text.startsWith(subject) ? subject : "";
+  return (
+    <span class="grow">
+      <span class="name">{lead}</span>
+      {text.slice(lead.length)}
+    </span>
+  );
+}
+
+function Outcome({ outcome: { text, label, rises, falls, same } }: { outcome: Tools.Difference["outcomes"][number] }) {
   const shares = [
     ["gain", rises],
     ["same", same],
@@ -46,7 +57,7 @@ function Outcome({ outcome: { text, rises, falls, same } }: { outcome: Tools.Dif
   ] as const;
   return (
     <li class="row">
-      <span class="grow">{text}</span>
+      <Sentence text={text} subject={/^[^:]{1,60}(?=:)/.exec(text)?.[0] ?? label} />
       <span class="shares" title={`Rises in ${rises}, stays in ${same}, falls in ${falls}`}>
         {shares.map(([tone, count]) => count > 0 && <span key={tone} class={tone} style={{ flexGrow: count }} />)}
       </span>
@@ -66,15 +77,23 @@ function OwnCharacter({ built, before, after }: { built: Built; before: Source; 
   const failed = sheets.find(({ reply }) => reply && !reply.members);
   return (
     <Card title="Your character" class="numbers">
-      {failed && <p class="hint">It cannot be built under both: {failed.reply && withLabels(built.catalogue, reasonOf(failed.reply))}</p>}
+      {failed && (
+        <p class="hint">
+          It cannot be built under both: {failed.reply && withLabels(built.catalogue, reasonOf(failed.reply))}
+        </p>
+      )}
       {old && now && changes.length === 0 && <p class="hint">Its stats are the same under both.</p>}
       {changes.length > 0 && (
         <ul class="stack tight">
           {changes.map(({ name, label, text, tone }) => (
             <li key={name} class="row">
               <span class="grow">{label}</span>
-              <span class="muted">{textIn(old, name)} →</span>
-              <strong>{textIn(now, name)}</strong>
+              <button class="muted" onClick={() => explain(name, { subject: before, caption: "Before" })}>
+                {textIn(old, name)} →
+              </button>
+              <button class="name" onClick={() => explain(name, { subject: after, caption: "After" })}>
+                {textIn(now, name)}
+              </button>
               {!text.startsWith("→") && <span class={`badge ${tone}`}>{text}</span>}
             </li>
           ))}
@@ -85,6 +104,9 @@ function OwnCharacter({ built, before, after }: { built: Built; before: Source; 
 }
 
 const mostListed = 200;
+
+const Rest = ({ count }: { count: number }) =>
+  count > mostListed && <li class="hint">A copy has the other {count - mostListed} too.</li>;
 
 export function CompareView({ built }: { built: Built }) {
   const { compare, edits } = work.value;
@@ -149,13 +171,14 @@ export function CompareView({ built }: { built: Built }) {
           {difference?.changes.length === 0 && (
             <p class="hint">No rule differs. Layout, comments and names do not count.</p>
           )}
-          <ul class="findings">
+          <ul class="findings" tabIndex={0}>
             {difference?.changes.slice(0, mostListed).map((change, index) => (
               <li key={index} class="row">
-                <span class="grow">{change.text}</span>
+                <Sentence text={change.text} subject={change.subject} />
                 <PlaceLink place={change} />
               </li>
             ))}
+            {difference && <Rest count={difference.changes.length} />}
           </ul>
         </Card>
         {difference && difference.outcomes.length > 0 && (
@@ -165,10 +188,11 @@ export function CompareView({ built }: { built: Built }) {
             busy={answer.busy}
             actions={<span class="hint">{counted(difference.outcomes.length, "outcome")}</span>}
           >
-            <ul class="findings">
+            <ul class="findings" tabIndex={0}>
               {difference.outcomes.slice(0, mostListed).map((outcome, index) => (
                 <Outcome key={index} outcome={outcome} />
               ))}
+              <Rest count={difference.outcomes.length} />
             </ul>
           </Card>
         )}

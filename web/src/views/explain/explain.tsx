@@ -8,7 +8,7 @@ import { stale } from "../../state/rules";
 import { callText } from "../../state/who";
 import { Arguments, requiredArguments } from "../../ui/controls";
 import { durationText } from "../../ui/format";
-import { IconButton, Status } from "../../ui/parts";
+import { IconButton, Prose, Status } from "../../ui/parts";
 import { Waterfall } from "./waterfall";
 
 export function ExplainPanel({ built }: { built: Built }) {
@@ -29,7 +29,7 @@ export function ExplainPanel({ built }: { built: Built }) {
       : {
           command: "explain",
           ...built.subject,
-          ...(other && { who: other.who, do: other.do }),
+          ...(other && other.subject),
           ...(later && { after: String(time.now) }),
           stat: callText(stat, context),
           depth: 1,
@@ -60,7 +60,11 @@ export function ExplainPanel({ built }: { built: Built }) {
           {!explanation.exact && <span class="badge warn">The range is an estimate</span>}
         </div>
       )}
-      {member?.doc && <p class="hint">{member.doc}</p>}
+      {member?.doc && (
+        <p class="hint">
+          <Prose text={member.doc} />
+        </p>
+      )}
       <Arguments
         catalogue={catalogue}
         parameters={parameters}

@@ -60,7 +60,8 @@ function Why({ built, line, children }: WhyProps) {
     name === member && named(membersOf(built.catalogue, built.kind), name);
   // A plain number, or one name, is shown already.
   const saysMore = !!line.formula && !/^-?[\d.]+%?$/.test(line.formula) && !named(line.inputs ?? [], line.formula);
-  return (<div class="why">
+  return (
+    <div class="why">
       <div class="grow">
         {saysMore && <code>{line.formula}</code>}
         {line.inputs?.map((reading) =>

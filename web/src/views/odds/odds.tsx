@@ -8,7 +8,7 @@ import { argumentsText, callText } from "../../state/who";
 import type { Texts } from "../../state/work";
 import { Arguments, requiredArguments } from "../../ui/controls";
 import { numberText } from "../../ui/format";
-import { Card, Field, FormulaField, Segments, Status } from "../../ui/parts";
+import { Card, Field, FormulaField, Prose, Segments, Status } from "../../ui/parts";
 import { Distribution } from "./distribution";
 
 const trials = 20_000;
@@ -47,7 +47,13 @@ function argumentsFor({ catalogue, kind }: Built, subject: Subject, chosen: Text
 function withFighterLabels(subject: Subject): Tools.Parameter[] {
   const [first, second] = fighters(subject);
   const labelOf = (each: Tools.Parameter) =>
-    each.name.length > 1 ? each.label : each === first ? "Who" : each === second ? "Against" : each.label;
+    each.name.length > 1
+      ? each.label
+      : each === first
+        ? `Who (${each.name})`
+        : each === second
+          ? `Against (${each.name})`
+          : each.label;
   return subject.parameters.map((each) => ({ ...each, label: labelOf(each) }));
 }
 
@@ -112,7 +118,11 @@ export function OddsView({ built }: { built: Built }) {
                 ))}
               </select>
             </Field>
-            {subject.doc && <p class="hint">{subject.doc}</p>}
+            {subject.doc && (
+              <p class="hint">
+                <Prose text={subject.doc} />
+              </p>
+            )}
             <Arguments
               catalogue={built.catalogue}
               parameters={withFighterLabels(subject)}

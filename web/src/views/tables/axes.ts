@@ -1,7 +1,8 @@
 import type { Tools } from "statwright";
 import type { Built } from "../../state/built";
 import { effectsFor, entityKinds, isKind, isNumeric, membersOf, named } from "../../state/catalogue";
-import { readCall, whoOf, type Who } from "../../state/who";
+import type { Other } from "../../state/navigate";
+import { readCall, whoOf } from "../../state/who";
 import type { Character } from "../../state/work";
 
 export interface AxisChoice {
@@ -62,7 +63,7 @@ export function pointsOf({ axes }: Tools.Table, row: number): Tools.Axis["points
 }
 
 /** The character as it is in one row, so that a cell can be explained. */
-export function whoInRow(built: Built, start: Character, table: Tools.Table, row: number): Who & { caption: string } {
+export function whoInRow(built: Built, start: Character, table: Tools.Table, row: number): Other {
   const { catalogue, kind } = built;
   const character = structuredClone(start);
   const bindings: string[] = [];
@@ -79,5 +80,5 @@ export function whoInRow(built: Built, start: Character, table: Tools.Table, row
   });
   const who = whoOf(catalogue, character);
   const caption = table.axes.map(({ title }, axis) => `${title}: ${points[axis]?.title ?? ""}`).join(", ");
-  return { who: who.who, do: [...who.do, ...bindings], caption };
+  return { subject: { who: who.who, do: [...who.do, ...bindings] }, caption };
 }

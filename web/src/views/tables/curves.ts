@@ -39,6 +39,7 @@ export const mostCurves = 8;
 export function curvesOf(axis: Tools.Axis, series: Series[]): ChartConfiguration {
   const xs = axis.points.map(({ text }) => Number(text));
   const isScale = axis.of === "values" && xs.every(Number.isFinite);
+  const [min, max] = [xs.reduce((a, b) => Math.min(a, b), Infinity), xs.reduce((a, b) => Math.max(a, b), -Infinity)];
   const isMixed = series.some(({ percent }) => percent) && series.some(({ percent }) => !percent);
   const percentTicks = { callback: (share: string | number) => numberText(Number(share), true) };
   return {
@@ -67,7 +68,7 @@ export function curvesOf(axis: Tools.Axis, series: Series[]): ChartConfiguration
         },
       },
       scales: {
-        x: { ...(isScale && { type: "linear", bounds: "data" }), title: { display: true, text: axis.title } },
+        x: { ...(isScale && { type: "linear", min, max }), title: { display: true, text: axis.title } },
         y: series.every(({ percent }) => percent) ? { ticks: percentTicks } : {},
         ...(isMixed && { share: { position: "right", grid: { display: false }, ticks: percentTicks } }),
       },

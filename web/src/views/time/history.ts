@@ -12,7 +12,8 @@ export interface Lifetime {
 
 const subject = "self";
 
-export const linesOf = (run: Tools.Run) => run.timeline.filter(({ entity }) => entity === subject);
+export const linesOf = (run: Tools.Run) =>
+  run.timeline.filter(({ entity, what }) => entity === subject || what === "fault");
 
 const startOf = (run: Tools.Run) => run.entities.find(({ name }) => name === subject);
 
