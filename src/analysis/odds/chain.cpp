@@ -99,6 +99,10 @@ bool Chain::open(Id state, std::span<const double> chances) {
   return true;
 }
 
+bool Chain::leads_to_itself(Id state) const {
+  return std::count(targets_.begin() + edges_[state].first, targets_.begin() + edges_[state].end, state) > 0;
+}
+
 void Flow::advance(const Chain& chain, size_t endings, double& effort) {
   waiting.resize(chain.states());
   visits.resize(chain.states());
@@ -108,7 +112,20 @@ void Flow::advance(const Chain& chain, size_t endings, double& effort) {
 
   const auto inside = [&](Id target) { return !(target & Chain::ending_bit) && position[target] != no_id; };
 
+  const auto pass_on = [&](Id state, double passes, auto is_inside) {
+    visits[state] += passes;
+    for (auto [edge, end] = chain.edges(state); edge < end; ++edge) {
+      const Id next = chain.target(edge);
+      if (next == no_id || is_inside(next)) continue;
+      (next & Chain::ending_bit ? ended[next ^ Chain::ending_bit] : waiting[next]).add(passes * chain.chance(edge));
+    }
+  };
+
   Components(chain, waiting).for_each([&](std::span<const Id> members) {
+    if (members.size() == 1 && !chain.leads_to_itself(members[0])) {
+      pass_on(members[0], std::exchange(waiting[members[0]], {}).value(), [](Id) { return false; });
+      return;
+    }
     for (size_t i = 0; i < members.size(); ++i) position[members[i]] = static_cast<Id>(i);
     cycle.clear();
     for (const Id state : members) {
@@ -123,16 +140,7 @@ void Flow::advance(const Chain& chain, size_t endings, double& effort) {
       cycle.end_state(std::exchange(waiting[state], {}).value(), leaving);
     }
     (cycle.has_exit() ? lost : trapped) += cycle.solve(effort);
-
-    for (size_t i = 0; i < members.size(); ++i) {
-      const double passes = cycle.visits()[i];
-      visits[members[i]] += passes;
-      for (auto [edge, end] = chain.edges(members[i]); edge < end; ++edge) {
-        const Id next = chain.target(edge);
-        if (next == no_id || inside(next)) continue;
-        (next & Chain::ending_bit ? ended[next ^ Chain::ending_bit] : waiting[next]).add(passes * chain.chance(edge));
-      }
-    }
+    for (size_t i = 0; i < members.size(); ++i) pass_on(members[i], cycle.visits()[i], inside);
     for (const Id state : members) position[state] = no_id;
   });
 }

@@ -30,6 +30,7 @@ class Chain {
   [[nodiscard]] Edges edges(Id state) const { return edges_[state]; }
   [[nodiscard]] double chance(uint32_t edge) const { return chances_[edge]; }
   [[nodiscard]] Id target(uint32_t edge) const { return targets_[edge]; }
+  [[nodiscard]] bool leads_to_itself(Id state) const;
   void set_target(uint32_t edge, Id target) { targets_[edge] = target; }
 
  private:

@@ -28,10 +28,6 @@ double Cycle::pending() const { return std::accumulate(pending_.begin(), pending
 // Sweeping is quick when probability leaves quickly. Elimination does not mind how slowly it leaves, but can fill
 // memory, so a large cycle gets it only once sweeping has proved slow.
 double Cycle::solve(double& effort) {
-  if (has_exit_ && links_.items.empty()) {
-    visits_ = pending_;
-    return 0;
-  }
   visits_.assign(pending_.size(), 0);
   if (!has_exit_) return pending();
   const double goal = pending() * below_rounding;

@@ -13,13 +13,20 @@ class DigestIndex {
   // The number that this digest was given before, or else `number`, which it keeps.
   Id find_or_add(const Digest& digest, Id number) {
     if (2 * count_ >= slots_.size()) grow();
-    const Slot wanted{digest.low, static_cast<uint32_t>(digest.high ^ (digest.high >> 32)), number};
+    const Slot wanted = slot_for(digest, number);
     Slot& slot = place_of(wanted);
     if (slot.number == no_id) {
       slot = wanted;
       ++count_;
     }
     return slot.number;
+  }
+
+  // Starts fetching the memory that a look-up will need.
+  void prepare([[maybe_unused]] const Digest& digest) const {
+#if defined(__GNUC__)
+    if (!slots_.empty()) __builtin_prefetch(&slots_[home_of(slot_for(digest, no_id))]);
+#endif
   }
 
   void clear() { *this = {}; }
@@ -31,9 +38,16 @@ class DigestIndex {
     Id number = no_id;
   };
 
+  static Slot slot_for(const Digest& digest, Id number) {
+    return {digest.low, static_cast<uint32_t>(digest.high ^ (digest.high >> 32)), number};
+  }
+
+  [[nodiscard]] size_t home_of(const Slot& slot) const {
+    return static_cast<size_t>(((slot.low + slot.high) * 0x9E3779B97F4A7C15) >> shift_);
+  }
+
   Slot& place_of(const Slot& wanted) {
-    auto index = static_cast<size_t>(((wanted.low + wanted.high) * 0x9E3779B97F4A7C15) >> shift_);
-    for (;; index = (index + 1) & (slots_.size() - 1)) {
+    for (size_t index = home_of(wanted);; index = (index + 1) & (slots_.size() - 1)) {
       Slot& slot = slots_[index];
       if (slot.number == no_id || (slot.low == wanted.low && slot.high == wanted.high)) return slot;
     }

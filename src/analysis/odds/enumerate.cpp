@@ -4,7 +4,8 @@
 // matter.
 #include "analysis/odds/enumerate.h"
 
-#include <cmath>
+#include <limits>
+#include <utility>
 
 #include "analysis/odds/chain.h"
 #include "analysis/odds/stepper.h"
@@ -17,13 +18,16 @@ constexpr double settled = 1e-15;
 constexpr size_t first_pass_states = 60'000;
 constexpr int64_t widest_direct_draw = 64;
 
+// Good to 0.09, and the same on every platform.
+double rough_log2(double x) { return static_cast<double>(static_cast<int64_t>(bits_of(x) - bits_of(1))) * 0x1p-52; }
+
 class Enumeration {
  public:
   Enumeration(Machine& start, Inquiry& inquiry)
       : inquiry_(inquiry), max_states_(inquiry.options.max_states), stepper_(start, inquiry, endings_) {}
 
   bool run(Odds& odds) {
-    add_state();
+    add_state({});
     double effort = Inquiry::cycle_effort_per_state * static_cast<double>(max_states_);
     for (;;) {
       if (!pass()) return false;
@@ -43,6 +47,8 @@ class Enumeration {
   }
 
  private:
+  using Stop = Stepper::Stop;
+
   // How to get to a state again.
   struct Route {
     Id parent = no_id;
@@ -51,14 +57,24 @@ class Enumeration {
     bool wanted = false;  // It lies on the way to a state that this pass should open.
   };
 
-  // A state on the search's path.
+  // Where an edge comes to rest. A draw that is not worth looking up has no record of merges, and no key.
+  struct Arrival {
+    Stop stop = Stop::End;
+    uint32_t steps = 0;
+    Id ending = no_id;
+    MergeRecord* merges = nullptr;
+    Digest key;
+  };
+
+  // A state on the search's path. One at a statement has a single edge, and needs no checkpoint.
   struct Level {
     Id state = 0;
     Chain::Edges edges;
     uint32_t next_edge = 0;
+    uint32_t first_arrival = 0;
+    uint32_t unkeyed = 0;  // How many states in a row, up to this one, have no key.
     bool retracing = false;
     bool at_draw = false;
-    double hope = 0;    // A guess at the state's chance.
     double lowest = 0;  // The outcome of the first edge, if there is no stretch.
     Stepper::Checkpoint checkpoint;
     std::shared_ptr<const Stretch> stretch;
@@ -68,17 +84,18 @@ class Enumeration {
     opened_.clear();
     pass_limit_ = std::max(first_pass_states, 3 * chain_.states());
     stepper_.go_back_to_start();
-    if (!enter(0, false, 1)) return false;
+    stepper_.refill();
+    if (!enter(0, replay(routes_[0].steps), 0)) return false;
     while (!path_.empty()) {
       Level& level = path_.back();
-      if (level.next_edge == level.edges.end) {
+      while (level.next_edge < level.edges.end && !is_worth_taking(level, level.next_edge)) ++level.next_edge;
+      if (level.next_edge == level.edges.end || !has_room()) {
         leave();
-      } else if (const uint32_t edge = level.next_edge++;
-                 !(level.retracing ? retrace(level, edge) : follow(level, edge))) {
+      } else if (!descend(level, level.next_edge++)) {
         return false;
       }
     }
-    return true;
+    return !inquiry_.given_up();
   }
 
   // Paths that meet add up, so one path's chance understates a state's. `caution_` is the power to which each step's
@@ -89,56 +106,120 @@ class Enumeration {
         std::clamp(2 * static_cast<size_t>(wasted) > opened_.size() ? 2 * caution_ : caution_ / 2, 1.0 / 64, 1.0);
     for (Route& route : routes_) route.wanted = false;
     for (Id state = 0; state < chain_.states(); ++state) {
-      if (waiting_at(state) < negligible) continue;
+      const double waiting = flow_.waiting[state].value();
+      hopes_[state] = chain_.is_open(state) ? taken : static_cast<float>(rough_log2(waiting));
+      if (waiting < negligible) continue;
       for (Id on = state; on != no_id && !routes_[on].wanted; on = routes_[on].parent) routes_[on].wanted = true;
     }
   }
 
+  [[nodiscard]] bool is_worth_taking(const Level& level, uint32_t edge) const {
+    const Id state = chain_.target(edge);
+    if (state & Chain::ending_bit) return false;
+    if (level.retracing) return routes_[state].wanted && routes_[state].edge == edge;
+    return hopes_[state] >= least_hope_ && hopes_[state] != taken;
+  }
+
+  bool descend(const Level& level, uint32_t edge) {
+    const Id state = chain_.target(edge);
+    const uint32_t index = edge - level.edges.first;
+    if (level.retracing) {
+      set_out(level, index);
+      return enter(state, replay(routes_[state].steps), 0);
+    }
+    const Arrival arrival = arrivals_[level.first_arrival + index];
+    routes_[state] = {level.state, edge, arrival.steps};
+    // The first edge was run last, so the machine is still at its end.
+    if (index > 0) {
+      set_out(level, index);
+      replay(arrival.steps);
+    }
+    return enter(state, arrival.stop, arrival.merges ? 0 : level.unkeyed + 1);
+  }
+
   // The machine is at `state`. Puts it on the path, and gives it its edges if it has none.
-  bool enter(Id state, bool at_draw, double hope) {
+  bool enter(Id state, Stop stop, uint32_t unkeyed) {
     Level& level = path_.emplace_back();
     level.state = state;
-    level.at_draw = at_draw;
-    level.hope = hope;
+    level.first_arrival = static_cast<uint32_t>(arrivals_.size());
+    level.unkeyed = unkeyed;
     level.retracing = chain_.is_open(state);
-    level.checkpoint = stepper_.checkpoint();
+    level.at_draw = stop == Stop::Draw;
 
+    // A statement that just leads on to a draw becomes one state with it.
+    if (!level.at_draw && !level.retracing) {
+      stepper_.refill();
+      run_on(true, arrivals_.emplace_back());
+      level.at_draw = arrivals_.back().stop == Stop::Draw && !arrivals_.back().merges;
+      if (level.at_draw) routes_[state].steps += arrivals_.back().steps;
+    }
     static constexpr double certain = 1;
-    std::span<const double> chances(&certain, 1);
-    if (at_draw) {
-      const Draw& draw = stepper_.draw();
-      if (stepper_.site().lone_draw && draw.highest() - draw.lowest() < widest_direct_draw) {
-        level.lowest = static_cast<double>(draw.lowest());
-        chances = inquiry_.draws.chances(draw, max_states_);
-        if (chances.empty()) return inquiry_.outgrow("one of its draws is too large");
-      } else {
-        level.stretch = stepper_.stretch();
-        if (!level.stretch) return false;
-        chances = level.stretch->chances;
-        path_bytes_ += level.stretch->threads.bytes();
-      }
-    }
-    if (!level.retracing) {
-      if (chain_.transitions() + chances.size() > max_states_ * Inquiry::transitions_per_state) {
-        return inquiry_.outgrow("there are too many ways between its states");
-      }
-      if (!chain_.open(state, chances)) return inquiry_.run_out_of_memory();
-      opened_.push_back(state);
-    }
+    const std::span<const double> chances = level.at_draw ? prepare_draw(level) : std::span(&certain, 1);
+    if (chances.empty() || !(level.retracing || open(level, chances))) return false;
     level.edges = chain_.edges(state);
     level.next_edge = level.edges.first;
-    return true;
+    return !inquiry_.given_up();
   }
 
   void leave() {
-    if (path_.back().stretch) path_bytes_ -= path_.back().stretch->threads.bytes();
-    stepper_.drop(path_.back().checkpoint);
+    const Level& level = path_.back();
+    if (level.stretch) path_bytes_ -= level.stretch->threads.bytes();
+    if (level.at_draw) stepper_.drop(level.checkpoint);
+    arrivals_.resize(level.first_arrival);
     path_.pop_back();
   }
 
+  // Gives the chances of its edges, or none if the inquiry gave up.
+  std::span<const double> prepare_draw(Level& level) {
+    level.checkpoint = stepper_.checkpoint();
+    const Draw& draw = stepper_.draw();
+    if (stepper_.site().lone_draw && draw.highest() - draw.lowest() < widest_direct_draw) {
+      level.lowest = static_cast<double>(draw.lowest());
+      const std::span<const double> chances = inquiry_.draws.chances(draw, max_states_);
+      if (chances.empty()) inquiry_.outgrow("one of its draws is too large");
+      return chances;
+    }
+    level.stretch = stepper_.stretch();
+    if (!level.stretch) return {};
+    path_bytes_ += level.stretch->threads.bytes();
+    return level.stretch->chances;
+  }
+
+  // Runs every edge before looking any up, so that the index's memory is fetched meanwhile.
+  bool open(const Level& level, std::span<const double> chances) {
+    if (chain_.transitions() + chances.size() > max_states_ * Inquiry::transitions_per_state) {
+      return inquiry_.outgrow("there are too many ways between its states");
+    }
+    if (!chain_.open(level.state, chances)) return inquiry_.run_out_of_memory();
+    opened_.push_back(level.state);
+    const auto [first, end] = chain_.edges(level.state);
+    arrivals_.resize(level.first_arrival + (end - first));
+    Arrival* const arrivals = &arrivals_[level.first_arrival];
+
+    // A state without a key may be found many times over, so there are only a few of them to each state with one.
+    const bool may_skip_key = end - first <= 2 && level.unkeyed < 2;
+    for (uint32_t index = level.at_draw ? end - first : 0; index-- > 0;) {
+      arrivals[index] = {};
+      if (chain_.chance(first + index) == 0) continue;
+      arrivals[index].ending = set_out(level, index);
+      if (arrivals[index].ending == no_id) run_on(may_skip_key, arrivals[index]);
+    }
+
+    const float hope = std::exchange(hopes_[level.state], taken);
+    for (uint32_t edge = first; edge < end; ++edge) {
+      const Arrival& arrival = arrivals[edge - first];
+      const Id target =
+          arrival.stop == Stop::End ? arrival.ending : find_state(arrival, {level.state, edge, arrival.steps});
+      chain_.set_target(edge, target);
+      if (arrival.stop == Stop::End) continue;
+      hopes_[target] = std::max(hopes_[target], hope + static_cast<float>(caution_ * rough_log2(chain_.chance(edge))));
+    }
+    if (endings_.size() > max_states_) return inquiry_.outgrow("it has too many outcomes");
+    return chain_.states() <= max_states_ || inquiry_.outgrow("it can go too many different ways");
+  }
+
   // Puts the machine at the start of an edge. If the edge just ends, gives that ending instead.
-  Id set_out(const Level& level, uint32_t edge) {
-    const uint32_t index = edge - level.edges.first;
+  Id set_out(const Level& level, uint32_t index) {
     if (level.stretch) {
       const Id exit = level.stretch->exits[index];
       if (exit & Chain::ending_bit) return exit;
@@ -150,76 +231,71 @@ class Enumeration {
     return no_id;
   }
 
-  // Finds where an edge leads, and goes on from there if that state is new and likely enough.
-  bool follow(const Level& level, uint32_t edge) {
-    if (chain_.chance(edge) == 0) return true;
-    if (const Id ending = set_out(level, edge); ending != no_id) {
-      chain_.set_target(edge, ending);
-      return true;
-    }
+  void run_on(bool may_skip_key, Arrival& arrival) {
     for (uint32_t steps = 1; inquiry_.spend(1); ++steps) {
-      const Stepper::Stop stop = stepper_.step();
-      if (stop == Stepper::Stop::End) {
-        chain_.set_target(edge, stepper_.ending() | Chain::ending_bit);
-        if (endings_.size() > max_states_) return inquiry_.outgrow("it has too many outcomes");
-        return !inquiry_.given_up();
+      const Stop stop = stepper_.step();
+      if (stop == Stop::End) {
+        arrival.ending = stepper_.ending() | Chain::ending_bit;
+        return;
       }
-      MergeRecord* merges = stop == Stepper::Stop::Statement ? &stepper_.site().merges : nullptr;
-      if (merges && merges->resting()) continue;
-      const auto fresh = static_cast<Id>(chain_.states());
-      const Id state = index_.find_or_add(stepper_.key(), fresh);
-      if (merges) merges->note(state != fresh);
-      chain_.set_target(edge, state);
-      if (state == fresh) {
-        if (fresh >= max_states_) return inquiry_.outgrow("it can go too many different ways");
-        add_state();
-      } else if (chain_.is_open(state)) {
-        return true;
-      }
-      const Route route{level.state, edge, steps};
-      if (state == fresh) routes_[state] = route;
-      const double hope = std::max(level.hope * std::pow(chain_.chance(edge), caution_), waiting_at(state));
-      if (hope < negligible || !has_room()) return true;
-      routes_[state] = route;
-      return enter(state, stop == Stepper::Stop::Draw, hope);
+      Site& site = stepper_.site();
+      if (stop == Stop::Statement && site.statement_merges.resting()) continue;
+      arrival.stop = stop;
+      arrival.steps = steps;
+      if (stop == Stop::Draw && may_skip_key && site.draw_merges.resting()) return;
+      arrival.merges = stop == Stop::Draw ? &site.draw_merges : &site.statement_merges;
+      arrival.key = stepper_.key();
+      index_.prepare(arrival.key);
+      return;
     }
-    return false;
   }
 
-  bool retrace(const Level& level, uint32_t edge) {
-    const Id state = chain_.target(edge);
-    if (state & Chain::ending_bit) return true;
-    const Route route = routes_[state];
-    if (route.edge != edge || !route.wanted || !has_room()) return true;
-    set_out(level, edge);
-    Stepper::Stop stop = Stepper::Stop::End;
-    for (uint32_t i = 0; i < route.steps; ++i) stop = stepper_.step();
-    return inquiry_.spend(route.steps) && enter(state, stop == Stepper::Stop::Draw, waiting_at(state));
+  // Steps that were taken before, and so cannot run out of budget now.
+  Stop replay(uint32_t steps) {
+    Stop stop = Stop::Statement;
+    for (uint32_t i = 0; i < steps && inquiry_.spend(1); ++i) {
+      stepper_.refill();
+      stop = stepper_.step();
+    }
+    return stop;
   }
 
-  void add_state() {
+  Id find_state(const Arrival& arrival, const Route& route) {
+    const auto fresh = static_cast<Id>(chain_.states());
+    const Id state = arrival.merges ? index_.find_or_add(arrival.key, fresh) : fresh;
+    if (arrival.merges) arrival.merges->note(state != fresh);
+    if (state == fresh) add_state(route);
+    return state;
+  }
+
+  void add_state(const Route& route) {
     chain_.add_state();
-    routes_.emplace_back();
+    routes_.push_back(route);
+    hopes_.push_back(route.parent == no_id ? 0 : -taken);
     ++inquiry_.states;
   }
 
-  [[nodiscard]] double waiting_at(Id state) const { return state < flow_.waiting.size() ? flow_.waiting[state].value() : 0; }
-
   [[nodiscard]] bool has_room() const {
-    const size_t bytes = path_.size() * sizeof(Level) + path_bytes_ + stepper_.bytes();
+    const size_t bytes =
+        path_.size() * sizeof(Level) + arrivals_.size() * sizeof(Arrival) + path_bytes_ + stepper_.bytes();
     return chain_.states() < pass_limit_ && bytes < std::max(max_states_ * Inquiry::bytes_per_state, uint64_t{1} << 20);
   }
 
+  static constexpr float taken = std::numeric_limits<float>::infinity();
+
   Inquiry& inquiry_;
   const uint64_t max_states_;
+  const double least_hope_ = rough_log2(negligible) - 1;
   Endings endings_;
   Stepper stepper_;
   Chain chain_;
   Flow flow_;
   DigestIndex index_;
   std::vector<Route> routes_;
+  std::vector<float> hopes_;  // For each state, a guess at the logarithm of its chance, or `taken` once it is open.
 
   std::vector<Level> path_;
+  std::vector<Arrival> arrivals_;
   size_t path_bytes_ = 0;
   std::vector<Id> opened_;
   size_t pass_limit_ = 0;
@@ -228,8 +304,6 @@ class Enumeration {
 
 }  // namespace
 
-bool enumerate(Machine& start, Inquiry& inquiry, Odds& odds) {
-  return Enumeration(start, inquiry).run(odds) && !inquiry.given_up();
-}
+bool enumerate(Machine& start, Inquiry& inquiry, Odds& odds) { return Enumeration(start, inquiry).run(odds); }
 
 }  // namespace sw

@@ -10,10 +10,12 @@
 
 namespace sw {
 
-// Keeping states at a statement pays only if many paths meet there, which is rare while a drawn number is still held
-// in a variable. So a statement where few states repeat is passed over, for longer each time.
+// Looking a state up pays only where paths meet, which is rare while a drawn number is still held in a variable, or
+// just after they have met. So a site where few states repeat is passed over, for longer each time.
 class MergeRecord {
  public:
+  explicit MergeRecord(bool at_draw) : enough_(at_draw ? window / 16 : 2 * window / 3) {}
+
   bool resting() {
     if (rest_ == 0) return false;
     --rest_;
@@ -23,7 +25,7 @@ class MergeRecord {
   void note(bool repeated) {
     repeats_ += repeated;
     if (++looks_ < window) return;
-    last_rest_ = 3 * repeats_ >= 2 * window ? 0 : std::max(window, 4 * last_rest_);
+    last_rest_ = repeats_ >= enough_ ? 0 : std::max(window, 4 * last_rest_);
     rest_ = last_rest_;
     looks_ = repeats_ = 0;
   }
@@ -31,6 +33,7 @@ class MergeRecord {
  private:
   static constexpr uint64_t window = 512;
 
+  uint64_t enough_;
   uint64_t looks_ = 0;
   uint64_t repeats_ = 0;
   uint64_t rest_ = 0;
@@ -39,8 +42,9 @@ class MergeRecord {
 
 struct Site {
   std::vector<Register> live;
-  bool lone_draw = false;  // A draw that only arithmetic follows, until its statement acts.
-  MergeRecord merges;
+  bool lone_draw = false;               // A draw that only arithmetic follows, until its statement acts.
+  MergeRecord statement_merges{false};  // A statement that begins with a draw stops twice at one site.
+  MergeRecord draw_merges{true};
 };
 
 class Sites {

@@ -40,7 +40,8 @@ std::vector<InForce> modifiers_in(const Model& model, int who, int member, int l
   std::vector<std::pair<const Instance*, const Modifier*>> candidates;
   for (const Instance& instance : model.instances) {
     for (const Modifier& modifier : model.pack->effects[instance.effect].modifiers) {
-      if (instance.bearer == who && modifier.member == member && modifier.layer == layer) candidates.emplace_back(&instance, &modifier);
+      if (instance.bearer == who && modifier.member == member && modifier.layer == layer)
+        candidates.emplace_back(&instance, &modifier);
     }
   }
   const bool overrides = model.pack->layers[layer].base == Override;
