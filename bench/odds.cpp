@@ -67,6 +67,8 @@ void declare() {
   add_question("dice_duel", "odds(dice_duel())");
   add_target(
       {"Odds of a dice duel: times as fast as Python", "dice_duel/python", "dice_duel/engine", Target::AtLeast, 1, 10});
+  add_script("dice_duel/python_table", 1, "python3 bench/python/odds.py dice_duel_table");
+  add_target({"Odds of a dice duel: times as fast as tuned Python", "dice_duel/python_table", "dice_duel/engine"});
   add_question("hundred_dice", "odds(100d6 == 350)");
   add_target(
       {"Odds of 100d6: times as fast as Python", "hundred_dice/python", "hundred_dice/engine", Target::AtLeast, 50});

@@ -48,6 +48,8 @@ std::vector<OddsBar> histogram(const OddsReport& report, size_t most) {
   const auto band = [&](size_t outcome) { return number::floor(outcomes[outcome].value / width); };
   const auto bands = static_cast<size_t>(band(last) - band(first)) + 1;
 
+  const auto text = [](double end) { return format_number(end, end == std::floor(end) ? 15 : 6); };
+
   std::vector<OddsBar> bars(bands);
   size_t next = 0;
   for (size_t i = 0; i < bands; ++i) {
@@ -61,7 +63,7 @@ std::vector<OddsBar> histogram(const OddsReport& report, size_t most) {
     const double low = i == 0 ? outcomes.front().value : own_band * width;
     const bool closed = whole || i + 1 == bands;
     const double high = i + 1 == bands ? outcomes.back().value : (own_band + 1) * width - truth(whole);
-    bars[i].label = low == high ? format_number(low) : join(low, closed ? " to " : " to under ", high);
+    bars[i].label = low == high ? text(low) : join(text(low), closed ? " to " : " to under ", text(high));
   }
   return bars;
 }
