@@ -10,7 +10,7 @@ namespace {
 // Words that can follow a formula, so a variable named `apply` or `emit` may stand before them.
 bool follows_formula(std::string_view word) {
   static constexpr std::string_view words[] = {"into", "priority", "within", "where", "of", "to", "by", "on", "from"};
-  return unit_seconds(word) >= 0 || std::find(std::begin(words), std::end(words), word) != std::end(words);
+  return std::find(std::begin(words), std::end(words), word) != std::end(words);
 }
 
 }  // namespace

@@ -55,7 +55,8 @@ bool Parser::at_item_end(size_t ahead) const {
 // A line that can only be a new declaration shows that the one before it was cut short.
 bool Parser::at_declaration() const {
   const Token& next = peek(1);
-  return peek().starts_line && peek().kind == Token::Word && is_declaration_word(peek().text) && !next.starts_line &&
+  return at_ != item_start_ && peek().starts_line && peek().kind == Token::Word && is_declaration_word(peek().text) &&
+         !next.starts_line &&
          (next.kind == Token::Text ||
           (next.kind == Token::Word && !is_reserved(next.text) && unit_seconds(next.text) < 0));
 }
