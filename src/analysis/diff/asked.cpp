@@ -48,7 +48,7 @@ bool choose_kind(const Sides& sides, Trial& trial, std::array<Sandbox*, 2> sandb
 
 Influences influences_on_columns(const Outline& outline, const Sweep& sweep) {
   Influences influences(outline, sweep.who_kind, {});
-  for (const Column& column : sweep.columns) {
+  for (const SweepColumn& column : sweep.columns) {
     const std::deque<Expr>& nodes = column.snippet->tree.exprs;
     if (std::ranges::any_of(nodes, [](const Expr& node) { return node.node == Node::Create; })) continue;
     Printer(outline.rules, Printer::Canonical, [&](const Named& named) {
@@ -98,7 +98,7 @@ std::optional<Trial> plan_asked_trial(const Comparison& comparison, const SweepR
   }
 
   const Twins kind = {sweeps[0]->who_kind, sweeps[1]->who_kind};
-  const auto uses_who = [](const Column& column) {
+  const auto uses_who = [](const SweepColumn& column) {
     return std::ranges::any_of(column.snippet->tree.exprs, [](const Expr& node) {
       return node.node == Node::Self || (node.node == Node::Local && node.local->name == "self");
     });

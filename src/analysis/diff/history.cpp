@@ -4,8 +4,8 @@
 
 namespace sw {
 
-std::optional<History> read_history(PackFiles& files, const PackAddress& address, const Progress& progress,
-                                    Problems& problems) {
+std::optional<PackHistory> read_history(PackFiles& files, const PackAddress& address, const Progress& progress,
+                                        Problems& problems) {
   const auto load = [&](const Selection& selection) {
     Problems found;
     std::shared_ptr<const Pack> pack = files.open({address.entry, selection}, found);
@@ -15,7 +15,7 @@ std::optional<History> read_history(PackFiles& files, const PackAddress& address
   const std::shared_ptr<const Pack> whole = load(address.selection);
   if (!whole) return std::nullopt;
 
-  History history{whole->rules.title.empty() ? whole->rules.name : whole->rules.title};
+  PackHistory history{whole->rules.title.empty() ? whole->rules.name : whole->rules.title};
   std::shared_ptr<const Pack> before;
   for (const Revision& revision : whole->revisions) {
     if (!revision.applied) continue;

@@ -16,13 +16,13 @@ struct RevisionChanges {
   std::vector<Rename> renames;
 };
 
-struct History {
+struct PackHistory {
   std::string title;
   std::vector<RevisionChanges> revisions;  // Oldest first, up to the one that the address selects.
 };
 
 // Nothing after an error. Variants are left out, since they are written against the newest rules.
-std::optional<History> read_history(PackFiles& files, const PackAddress& address, const Progress& progress,
-                                    Problems& problems);
+std::optional<PackHistory> read_history(PackFiles& files, const PackAddress& address, const Progress& progress,
+                                        Problems& problems);
 
 }  // namespace sw

@@ -58,7 +58,7 @@ class TrialRunner {
         progress_(progress),
         problems_(problems) {}
 
-  std::optional<Outcomes> run(const SweepRequest& asked) {
+  std::optional<OutcomeSet> run(const SweepRequest& asked) {
     if (!reserve(1)) return std::nullopt;
     const std::optional<Trial> question =
         plan_asked_trial(comparison_, asked, {&sandboxes_[0][0], &sandboxes_[1][0]}, problems_);
@@ -126,7 +126,7 @@ class TrialRunner {
   }
 
   bool note_untried(const Trial& trial, const std::string& reason) {
-    const bool known = std::ranges::count(result_.untried, trial.who, &Outcomes::Untried::who) > 0;
+    const bool known = std::ranges::count(result_.untried, trial.who, &OutcomeSet::Untried::who) > 0;
     if (!known && trial.touched) result_.untried.push_back({trial.who, reason});
     return true;
   }
@@ -175,7 +175,7 @@ class TrialRunner {
   // False if every case failed in both packs.
   bool keep(const Trial& trial, const std::array<std::unique_ptr<Sweep>, 2>& sweeps, const Measurements& measured,
             size_t index) {
-    const Column& column = sweeps[1]->columns[index];
+    const SweepColumn& column = sweeps[1]->columns[index];
     Outcome outcome{.tried = trial.tried,
                     .who = trial.who,
                     .bearer = trial.bearer,
@@ -208,14 +208,14 @@ class TrialRunner {
   bool keeps_unmoved_ = false;
   bool keeps_axes_ = false;
   std::map<std::pair<std::string, std::string>, double> largest_alone_;  // By bearer and stat.
-  Outcomes result_;
+  OutcomeSet result_;
 };
 
 }  // namespace
 
-std::optional<Outcomes> compare_outcomes(const std::array<std::shared_ptr<const Pack>, 2>& packs,
-                                         const Comparison& comparison, const SweepRequest& asked,
-                                         const Progress& progress, Problems& problems) {
+std::optional<OutcomeSet> compare_outcomes(const std::array<std::shared_ptr<const Pack>, 2>& packs,
+                                           const Comparison& comparison, const SweepRequest& asked,
+                                           const Progress& progress, Problems& problems) {
   return TrialRunner(packs, comparison, asked.setup.world, progress, problems).run(asked);
 }
 

@@ -52,7 +52,7 @@ struct Outcome {
   Case largest;   // By share.
 };
 
-struct Outcomes {
+struct OutcomeSet {
   std::vector<Outcome> moved;        // Also what did not move, if the user asked for it by name.
   std::vector<std::string> unmoved;  // Stats whose rules changed, but that stayed the same in every case tried.
 
@@ -64,8 +64,8 @@ struct Outcomes {
 };
 
 // With anything in `asked` besides its steps, only that is compared. Nothing after an error.
-std::optional<Outcomes> compare_outcomes(const std::array<std::shared_ptr<const Pack>, 2>& packs,
-                                         const Comparison& comparison, const SweepRequest& asked,
-                                         const Progress& progress, Problems& problems);
+std::optional<OutcomeSet> compare_outcomes(const std::array<std::shared_ptr<const Pack>, 2>& packs,
+                                           const Comparison& comparison, const SweepRequest& asked,
+                                           const Progress& progress, Problems& problems);
 
 }  // namespace sw

@@ -57,7 +57,7 @@ class DrawFinder {
 };
 
 // A column that is just a stat, or its mean, is headed and shown as that stat is.
-void take_after_member(const Rules& rules, Column& column) {
+void take_after_member(const Rules& rules, SweepColumn& column) {
   const Expr& formula = *column.snippet->formula;
   const bool mean = formula.node == Node::Mean;
   const Expr& shown = mean ? formula[0] : formula;
@@ -84,8 +84,8 @@ std::pair<std::string, std::string> split_column(const std::string& text) {
   return {without_margins(text.substr(0, colon)), without_margins(text.substr(colon + 1))};
 }
 
-std::optional<Column> make_column(const Rules& rules, const std::string& label, std::shared_ptr<Snippet> snippet,
-                                  Problems& problems) {
+std::optional<SweepColumn> make_column(const Rules& rules, const std::string& label, std::shared_ptr<Snippet> snippet,
+                                       Problems& problems) {
   const Expr& formula = *snippet->formula;
   const std::string text = without_margins(snippet->source->text());
   if (snippet->type.tag == Type::Void || snippet->type.tag == Type::Event) {
@@ -97,7 +97,7 @@ std::optional<Column> make_column(const Rules& rules, const std::string& label, 
                    join("ask for `", snippet->type == bool_type ? "odds(" : "mean(", text, ")`"), formula.place);
     return std::nullopt;
   }
-  Column column{.name = text, .title = text, .snippet = std::move(snippet)};
+  SweepColumn column{.name = text, .title = text, .snippet = std::move(snippet)};
   if (column.is_chance()) {
     column.display.percent = true;
   } else {

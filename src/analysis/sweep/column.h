@@ -8,7 +8,7 @@
 
 namespace sw {
 
-struct Column {
+struct SweepColumn {
   std::string name;  // Its label, or else its formula as it was given.
   std::string title;
   Display display;
@@ -23,7 +23,7 @@ struct Column {
 std::pair<std::string, std::string> split_column(const std::string& text);
 
 // Nothing, after an error, for a formula that has no one value to show.
-std::optional<Column> make_column(const Rules& rules, const std::string& label, std::shared_ptr<Snippet> snippet,
-                                  Problems& problems);
+std::optional<SweepColumn> make_column(const Rules& rules, const std::string& label, std::shared_ptr<Snippet> snippet,
+                                       Problems& problems);
 
 }  // namespace sw

@@ -417,7 +417,7 @@ class SweepPlanner {
     for (const std::string& text : request_.columns) {
       const auto [label, formula] = split_column(text);
       auto snippet = compile(formula, "--column", problems_);
-      std::optional<Column> column = snippet ? make_column(rules_, label, snippet, problems_) : std::nullopt;
+      std::optional<SweepColumn> column = snippet ? make_column(rules_, label, snippet, problems_) : std::nullopt;
       if (!column) return false;
       sweep_.columns.push_back(std::move(*column));
     }

@@ -31,7 +31,7 @@ class Sweep {
   [[nodiscard]] double size() const;
 
   std::vector<Axis> axes;
-  std::vector<Column> columns;
+  std::vector<SweepColumn> columns;
   std::string who_title;  // Empty for a plain `entity`.
   Id who_kind = no_id;    // no_id without a WHO.
 

@@ -22,7 +22,7 @@ std::string_view latex_sign(Op op) {
 std::string latex_number(const Expr& constant) {
   const std::string text = literal_text(constant);
   if (text.ends_with('%') && text.find('_') == std::string::npos) return text.substr(0, text.size() - 1) + "\\%";
-  const std::string digits = format_number(constant.value, 15);
+  std::string digits = format_number(constant.value, 15);
   const size_t e = digits.find('e');
   if (e == std::string::npos) return digits;
   return join("(", digits.substr(0, e), " \\times 10^{", std::stoi(digits.substr(e + 1)), "})");

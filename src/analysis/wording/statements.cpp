@@ -54,7 +54,7 @@ std::string Printer::statement(const Stmt& stmt) {
     case Verb::Assign: return with_value(join(formula(*stmt.target), " ", spelling(stmt.change), " "));
     case Verb::Do: return with_value("");
     case Verb::If: {
-      const std::string out = with_body(with_value("if "));
+      std::string out = with_body(with_value("if "));
       if (stmt.otherwise.empty()) return out;
       const bool chained = stmt.otherwise.size() == 1 && stmt.otherwise[0]->verb == Verb::If;
       return out + (chained ? " else " + block(stmt.otherwise) : " else" + braces(stmt.otherwise));

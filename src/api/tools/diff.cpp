@@ -67,7 +67,7 @@ void run_diff(Call& call) {
   if (!packs[0] || !packs[1]) return;
 
   const Comparison comparison(packs[0]->rules, packs[1]->rules);
-  const std::optional<Outcomes> outcomes = compare_outcomes(packs, comparison, asked, call.progress, call.problems);
+  const std::optional<OutcomeSet> outcomes = compare_outcomes(packs, comparison, asked, call.progress, call.problems);
   if (!outcomes) return;
   const DiffReport report{call.has("git") ? join(old_name, " at ", call.text("git")) : old_name, new_name, comparison,
                           *outcomes};

@@ -24,7 +24,7 @@ void run_table(Call& call) {
   const auto table =
       make_table(pack, request, chart ? most_chart_cells : Sweep::most_cells, call.progress, call.problems);
   if (!table) return;
-  for (const Column& column : table->sweep->columns) {
+  for (const SweepColumn& column : table->sweep->columns) {
     if (!chart || column.snippet->type == number_type || column.snippet->type == bool_type) continue;
     call.problems.wrong_call(join("a chart shows numbers, and ", quote(column.name), " is not one"));
     return;

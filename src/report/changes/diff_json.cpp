@@ -76,7 +76,7 @@ void add_diff_json(Json& reply, const DiffReport& report) {
     reply["untried"].push_back({{"who", who}, {"reason", reason}});
 }
 
-void add_history_json(Json& reply, const History& history) {
+void add_history_json(Json& reply, const PackHistory& history) {
   Json revisions = Json::array();
   Json all = Json::array();
   for (const RevisionChanges& revision : history.revisions) {

@@ -95,7 +95,7 @@ Document diff_document(const DiffReport& report) {
   document.heading(2, "Rules");
   add_changes(document, report.comparison.changes, report.comparison.renames);
 
-  const Outcomes& outcomes = report.outcomes;
+  const OutcomeSet& outcomes = report.outcomes;
   if (report.comparison.changes.empty() && outcomes.moved.empty()) return document;
   document.heading(2, "Outcomes");
   std::map<std::pair<std::string, std::string>, size_t> positions;
@@ -153,7 +153,7 @@ std::string diff_csv(const DiffReport& report) {
   return out;
 }
 
-std::string history_csv(const History& history) {
+std::string history_csv(const PackHistory& history) {
   const std::vector<std::string> heading = {"revision", "label", "date", "change", "subject",
                                             "about",    "old",   "new",  "text"};
   std::string out = csv_record(heading);
@@ -185,7 +185,7 @@ std::string render_diff(const DiffReport& report, std::string_view format, const
   return format == "csv" ? diff_csv(report) : render_document(diff_document(report), format, style);
 }
 
-std::string render_history(const History& history, std::string_view format, const Style& style) {
+std::string render_history(const PackHistory& history, std::string_view format, const Style& style) {
   if (format == "csv") return history_csv(history);
   Document document;
   document.heading(1, history.title.empty() ? "History" : "History of " + history.title);

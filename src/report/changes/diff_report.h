@@ -12,16 +12,16 @@ struct DiffReport {
   std::string old_name;
   std::string new_name;
   const Comparison& comparison;
-  const Outcomes& outcomes;
+  const OutcomeSet& outcomes;
 };
 
 // Adds `changes`, `renames`, `outcomes`, `unmoved` and `untried`.
 void add_diff_json(Json& reply, const DiffReport& report);
-void add_history_json(Json& reply, const History& history);
+void add_history_json(Json& reply, const PackHistory& history);
 
 // `format` is "text", "csv", "markdown" or "wiki".
 std::string render_diff(const DiffReport& report, std::string_view format, const Style& style);
-std::string render_history(const History& history, std::string_view format, const Style& style);
+std::string render_history(const PackHistory& history, std::string_view format, const Style& style);
 
 std::string_view change_word(RuleChange::What what);
 

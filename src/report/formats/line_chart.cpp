@@ -88,6 +88,7 @@ class LinePlot {
   // Each line is named at its right end, where the eye leaves it.
   void draw_lines(const std::vector<Series>& series) {
     std::vector<std::pair<double, size_t>> ends;
+    ends.reserve(panel_.members.size());
     for (const size_t index : panel_.members) ends.emplace_back(draw_line(series[index], index), index);
     std::ranges::sort(ends);
     constexpr double spacing = 16;

@@ -24,7 +24,7 @@ std::string chance_text(const Rules& rules, Value chance, int decimals) {
 }
 
 std::string cell_text(const SweepTable& table, size_t row, size_t index, int chance_decimals = 1) {
-  const Column& column = table.sweep->columns[index];
+  const SweepColumn& column = table.sweep->columns[index];
   const Value value = table.cell(row, index);
   if (column.is_chance() && !is_nothing(value)) return chance_text(table.pack->rules, value, chance_decimals);
   return figure_text(table.pack->rules, column.snippet->type, value, column.display);
@@ -35,7 +35,7 @@ std::string table_csv(const SweepTable& table) {
   const Rules& rules = table.pack->rules;
   std::vector<std::string> cells;
   for (const Axis& axis : sweep.axes) cells.push_back(csv_cell(axis.name));
-  for (const Column& column : sweep.columns) cells.push_back(csv_cell(column.name));
+  for (const SweepColumn& column : sweep.columns) cells.push_back(csv_cell(column.name));
   std::string out = csv_record(cells);
   for (size_t row = 0; row < table.rows; ++row) {
     cells.clear();
@@ -60,7 +60,7 @@ char alignment_of(Type type) { return type == number_type ? 'r' : 'l'; }
 Document grid_document(const SweepTable& table) {
   const Axis& down = table.sweep->axes[0];
   const Axis& across = table.sweep->axes[1];
-  const Column& column = table.sweep->columns[0];
+  const SweepColumn& column = table.sweep->columns[0];
   const auto width = static_cast<size_t>(across.size());
   std::vector<std::vector<Line>> rows = {{{join(down.title, " / ", across.title)}}};
   for (size_t i = 0; i < width; ++i) rows[0].push_back({across.point(i).title});
@@ -82,7 +82,7 @@ Document list_document(const SweepTable& table) {
     rows[0].push_back({axis.title});
     alignment += alignment_of(axis.type);
   }
-  for (const Column& column : sweep.columns) {
+  for (const SweepColumn& column : sweep.columns) {
     rows[0].push_back({column.title});
     alignment += alignment_of(column.snippet->type);
   }
@@ -162,7 +162,7 @@ void add_table_json(Json& reply, const SweepTable& table) {
     constexpr std::array sorts = {"values", "entities", "effects"};
     axes.push_back({{"name", axis.name}, {"title", axis.title}, {"of", sorts[axis.of]}, {"points", std::move(points)}});
   }
-  for (const Column& column : sweep.columns) {
+  for (const SweepColumn& column : sweep.columns) {
     names.push_back(column.name);
     headings.push_back({{"title", column.title}, {"percent", column.display.percent}});
   }
