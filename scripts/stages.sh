@@ -6,8 +6,11 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 # shellcheck disable=SC2034  # Read by the scripts that source this one.
 {
   lint_stages=(format layers shell python lua tidy)
-  test_stages=(native sanitize threads packaging determinism csharp web fuzz)
+  test_stages=(native sanitize threads packaging determinism)
 }
+if [[ -e $root/bindings/csharp/test ]]; then test_stages+=(csharp); fi
+if [[ -e $root/web/test ]]; then test_stages+=(web); fi
+if [[ -e $root/tests/fuzz/check ]]; then test_stages+=(fuzz); fi
 
 # files PATTERN... lists the project's files that match, those not yet added to git included.
 files() {
@@ -22,6 +25,9 @@ clang_format() {
 }
 
 need_python_linters() { need_conda linters ruff=0.16 mypy=2.3 python=3.11; }
+
+# Without these, CMake leaves out the oracle, and the tests of the reports skip their parser.
+need_test_packages() { need_apt libgmp-dev libmpfr-dev librapidcheck-dev pandoc; }
 
 rewrite_format() {
   clang_format -i
@@ -56,18 +62,19 @@ stage_lua() {
 
 stage_tidy() {
   need_apt clang-tidy-19 libbenchmark-dev
+  need_test_packages
   CI='' configure lint
   files '*.c' '*.cpp' | xargs -d '\n' python3 scripts/tidy.py --jobs "$jobs" build/lint
 }
 
 stage_native() {
-  need_apt pandoc
+  need_test_packages
   build release
   ctest --preset release --parallel "$jobs"
 }
 
 stage_sanitize() {
-  need_apt pandoc
+  need_test_packages
   build sanitize
   ctest --preset sanitize --parallel "$jobs"
 }
