@@ -6,7 +6,7 @@ namespace sw {
 namespace {
 
 constexpr size_t most_steps = 1000;
-constexpr Column running{Column::Temporary, 0};
+constexpr Column so_far{Column::Temporary, 0};
 
 }  // namespace
 
@@ -21,7 +21,7 @@ std::vector<ColumnStep> ColumnCompiler::compile(const Row& row, const std::vecto
   for (const Parameter& parameter : member.context) {
     if (!parameter.local->domain.type.is_reference()) locals_[parameter.local] = constant(parameter.initial->value);
   }
-  move(running, definition.stored() ? Column{Column::Row, row.stored} : value(*definition.base));
+  move(so_far, definition.stored() ? Column{Column::Row, row.stored} : value(*definition.base));
   // Layers are folded by the scalar code's own instructions, a lane at a time.
   const std::vector<Instruction>& scalar = row.code->code;
   for (uint32_t next = 0; const Step& written : definition.steps) {
@@ -90,11 +90,11 @@ void ColumnCompiler::where(Column condition, bool wanted, const Body& body) {
 void ColumnCompiler::step(const Step& step, bool on_sets) {
   const auto apply = [&] {
     Column amount = value(*step.amount);
-    if (step.change == Change::Set) return move(running, amount);
+    if (step.change == Change::Set) return move(so_far, amount);
     if (step.change == Change::Increase || step.change == Change::Reduce) {
       amount = operate(step.change == Change::Increase ? Op::Add : Op::Subtract, constant(1), amount, top_);
     }
-    operate(operator_of(step.change, on_sets), running, amount, running.index);
+    operate(operator_of(step.change, on_sets), so_far, amount, so_far.index);
   };
   top_ = 1;
   step.when ? where(value(*step.when), true, apply) : apply();
@@ -106,7 +106,7 @@ Column ColumnCompiler::value(const Expr& expr) {
   switch (expr.node) {
     case Node::Constant: return constant(expr.value);
     case Node::Local: return locals_[expr.local];
-    case Node::Incoming: return running;
+    case Node::Incoming: return so_far;
     case Node::Member: return read(program_.members[expr.id].row);
     case Node::Part: return read(program_.members[expr.id].row + 1 + (expr.part == Part::PoolMax));
     case Node::Call: return call(expr);

@@ -44,17 +44,14 @@ void for_each_lane(LaneSet set, const Visit& visit) {
 template <typename Compute>
 [[gnu::always_inline]] inline bool blend(Lanes& to, const uint64_t* a, const uint64_t* b, const Lanes& guard,
                                          const Compute& compute) {
+  Lanes results;
   uint64_t carries = 0;
-#if defined(__clang__)
-#pragma clang loop vectorize(assume_safety)
-#elif defined(__GNUC__)
-#pragma GCC ivdep
-#endif
   for (uint32_t lane = 0; lane < lanes; ++lane) {
-    const uint64_t result = bits_of(compute(value_of(a[lane]), value_of(b[lane]))) & guard[lane];
-    carries |= (result & exponent_bits) + (uint64_t{1} << 52);
-    to[lane] = result | (to[lane] & ~guard[lane]);
+    results[lane] = bits_of(compute(value_of(a[lane]), value_of(b[lane]))) & guard[lane];
+    carries |= (results[lane] & exponent_bits) + (uint64_t{1} << 52);
+    results[lane] |= to[lane] & ~guard[lane];
   }
+  for (uint32_t lane = 0; lane < lanes; ++lane) to[lane] = results[lane];
   return (carries >> 63) == 0;
 }
 
