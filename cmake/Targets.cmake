@@ -30,6 +30,10 @@ function(statwright_target target)
     # GCC 12 sees overlapping copies inside std::string that cannot happen (its bug 105329).
     target_compile_options(${target} PRIVATE -Wno-restrict)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND LINUX)
+    # Clang 19 reports a deprecated call inside libstdc++ 12's own std::stable_sort. GCC still checks ours.
+    target_compile_options(${target} PRIVATE -Wno-deprecated-declarations)
+  endif()
   if(CMAKE_UNITY_BUILD AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC takes a source file that a unity unit includes for a header. Having inlined across files, it also takes the
     # strings of a nested aggregate for uninitialised.
