@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "base/ticks.h"
 #include "rules/describe.h"
+#include "runtime/image.h"
 
 namespace sw::api {
 namespace {
@@ -69,8 +70,8 @@ sw_rules* load_with(const sw_load_options* given, Load load) {
 const sw_versions* sw_version() {
   static constexpr sw_versions versions{.release = {STATWRIGHT_VERSION_TEXT, sizeof STATWRIGHT_VERSION_TEXT - 1},
                                         .abi = SW_ABI_VERSION,
-                                        .save = 1,
-                                        .numerics = 1};
+                                        .save = sw::save_format_version,
+                                        .numerics = sw::numerics_version};
   return &versions;
 }
 
