@@ -220,6 +220,22 @@ TEST(OddsByBruteForce, GeneratedScenarios) {
   EXPECT_GT(4 * compared, 3 * programs);
 }
 
+// Such statements are run without the machine once a neighbouring state has shown where they lead.
+TEST(OddsByBruteForce, DrawsThatOnlyMoveAVariable) {
+  for (const char* statement :
+       {"x -= 1d3 + 1", "x = 1d3 - x", "x += y * 1d3", "x = floor(x / 1d3)", "x = 6 / (1d3 - y)", "x += 1d3 / 2",
+        "x = min(4, 1d3 + x)", "x = -abs(y - 1d3)", "x = 1d3 * 1e9", "if y > 1 { x += 1d3 } else { x -= 1d3 }",
+        "let z = 1d3; x += z * z", "e.hp -= x; x = 1d3"}) {
+    SCOPED_TRACE(statement);
+    const OddsQuestion question(
+        join("pool hp in 0..9\naction play() {\n let e = entity()\n let x = 1\n let y = 1d2\n repeat 3 { ", statement,
+             "; y += 1d2 - 1 }\n return 100 * x + 10 * y + e.hp\n}"),
+        "play()");
+    ASSERT_TRUE(question.compiled());
+    expect_same_odds(question, play_every_path(question, 2000));
+  }
+}
+
 TEST(OddsByBruteForce, EveryKindOfDraw) {
   std::vector<std::string> formulas{"chance(30%)", "chance(2)", "pick { 1: 70, 2: 0, 5: 30, 1: 5 }", "dice(1d3, 1d4)"};
   for (int sides = 1; sides <= 5; ++sides) {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "analysis/odds/cycle.h"
+#include "base/random.h"
 
 namespace sw {
 namespace {
@@ -89,13 +90,15 @@ Id Chain::add_state() {
 }
 
 bool Chain::open(Id state, std::span<const double> chances) {
-  if (!chances_.make_room(chances.size()) || !targets_.make_room(chances.size())) return false;
-  edges_[state].first = targets_.size();
-  for (const double chance : chances) {
-    chances_.push_reserved(chance);
-    targets_.push_reserved(no_id);
+  uint32_t& shared = recent_chances_[scramble(bits_of(chances.front()) + chances.size()) % recent_chances_.size()];
+  if (shared + chances.size() > chances_.size() || !std::equal(chances.begin(), chances.end(), &chances_[shared])) {
+    if (!chances_.make_room(chances.size())) return false;
+    shared = chances_.size();
+    for (const double chance : chances) chances_.push_reserved(chance);
   }
-  edges_[state].end = targets_.size();
+  const uint32_t first = targets_.size();
+  if (!targets_.resize(first + chances.size())) return false;
+  edges_[state] = {first, targets_.size(), shared};
   return true;
 }
 
@@ -114,10 +117,12 @@ void Flow::advance(const Chain& chain, size_t endings, double& effort) {
 
   const auto pass_on = [&](Id state, double passes, auto is_inside) {
     visits[state] += passes;
-    for (auto [edge, end] = chain.edges(state); edge < end; ++edge) {
+    const Chain::Edges edges = chain.edges(state);
+    for (uint32_t edge = edges.first; edge < edges.end; ++edge) {
       const Id next = chain.target(edge);
       if (next == no_id || is_inside(next)) continue;
-      (next & Chain::ending_bit ? ended[next ^ Chain::ending_bit] : waiting[next]).add(passes * chain.chance(edge));
+      (next & Chain::ending_bit ? ended[next ^ Chain::ending_bit] : waiting[next])
+          .add(passes * chain.chance(edges, edge));
     }
   };
 
@@ -130,11 +135,12 @@ void Flow::advance(const Chain& chain, size_t endings, double& effort) {
     cycle.clear();
     for (const Id state : members) {
       double leaving = 0;
-      for (auto [edge, end] = chain.edges(state); edge < end; ++edge) {
+      const Chain::Edges edges = chain.edges(state);
+      for (uint32_t edge = edges.first; edge < edges.end; ++edge) {
         if (inside(chain.target(edge))) {
-          cycle.add_link(position[chain.target(edge)], chain.chance(edge));
+          cycle.add_link(position[chain.target(edge)], chain.chance(edges, edge));
         } else {
-          leaving += chain.chance(edge);
+          leaving += chain.chance(edges, edge);
         }
       }
       cycle.end_state(std::exchange(waiting[state], {}).value(), leaving);

@@ -1,6 +1,7 @@
 // States and the chances of going from one to the next: a Markov chain, and the probability that flows through it.
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -17,6 +18,7 @@ class Chain {
   struct Edges {
     uint32_t first = 0;
     uint32_t end = 0;
+    uint32_t chances = 0;  // Most states share theirs with others.
   };
 
   Id add_state();
@@ -28,7 +30,7 @@ class Chain {
   [[nodiscard]] size_t transitions() const { return targets_.size(); }
   [[nodiscard]] bool is_open(Id state) const { return edges_[state].end != 0; }
   [[nodiscard]] Edges edges(Id state) const { return edges_[state]; }
-  [[nodiscard]] double chance(uint32_t edge) const { return chances_[edge]; }
+  [[nodiscard]] double chance(const Edges& of, uint32_t edge) const { return chances_[of.chances + (edge - of.first)]; }
   [[nodiscard]] Id target(uint32_t edge) const { return targets_[edge]; }
   [[nodiscard]] bool leads_to_itself(Id state) const;
   void set_target(uint32_t edge, Id target) { targets_[edge] = target; }
@@ -36,6 +38,7 @@ class Chain {
  private:
   std::vector<Edges> edges_;
   Buffer<double> chances_{Allocator{}};
+  std::array<uint32_t, 1024> recent_chances_{};
   Buffer<Id> targets_{Allocator{}};
 };
 

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "analysis/odds/chain.h"
-#include "analysis/odds/stepper.h"
+#include "analysis/odds/shortcuts.h"
 
 namespace sw {
 namespace {
@@ -57,12 +57,13 @@ class Enumeration {
     bool wanted = false;  // It lies on the way to a state that this pass should open.
   };
 
-  // Where an edge comes to rest. A draw that is not worth looking up has no record of merges, and no key.
+  // Where an edge comes to rest. A draw that is not worth looking up has neither a target nor a key.
   struct Arrival {
     Stop stop = Stop::End;
     uint32_t steps = 0;
-    Id ending = no_id;
-    MergeRecord* merges = nullptr;
+    Id target = no_id;  // If it is known without a key: an ending, or a state by a shortcut.
+    Id shortcut = no_id;
+    MergeRecord* merges = nullptr;  // Null if it has no key.
     Digest key;
   };
 
@@ -72,7 +73,8 @@ class Enumeration {
     Chain::Edges edges;
     uint32_t next_edge = 0;
     uint32_t first_arrival = 0;
-    uint32_t unkeyed = 0;  // How many states in a row, up to this one, have no key.
+    uint32_t unkeyed = 0;   // How many states in a row, up to this one, have no key.
+    uint32_t standing = 0;  // The edge at whose end the machine still is, or no_id.
     bool retracing = false;
     bool at_draw = false;
     double lowest = 0;  // The outcome of the first edge, if there is no stretch.
@@ -120,7 +122,7 @@ class Enumeration {
     return hopes_[state] >= least_hope_ && hopes_[state] != taken;
   }
 
-  bool descend(const Level& level, uint32_t edge) {
+  bool descend(Level& level, uint32_t edge) {
     const Id state = chain_.target(edge);
     const uint32_t index = edge - level.edges.first;
     if (level.retracing) {
@@ -129,12 +131,11 @@ class Enumeration {
     }
     const Arrival arrival = arrivals_[level.first_arrival + index];
     routes_[state] = {level.state, edge, arrival.steps};
-    // The first edge was run last, so the machine is still at its end.
-    if (index > 0) {
+    if (std::exchange(level.standing, no_id) != index) {
       set_out(level, index);
       replay(arrival.steps);
     }
-    return enter(state, arrival.stop, arrival.merges ? 0 : level.unkeyed + 1);
+    return enter(state, arrival.stop, arrival.stop == Stop::Draw && !arrival.merges ? level.unkeyed + 1 : 0);
   }
 
   // The machine is at `state`. Puts it on the path, and gives it its edges if it has none.
@@ -186,36 +187,54 @@ class Enumeration {
   }
 
   // Runs every edge before looking any up, so that the index's memory is fetched meanwhile.
-  bool open(const Level& level, std::span<const double> chances) {
+  bool open(Level& level, std::span<const double> chances) {
     if (chain_.transitions() + chances.size() > max_states_ * Inquiry::transitions_per_state) {
       return inquiry_.outgrow("there are too many ways between its states");
     }
     if (!chain_.open(level.state, chances)) return inquiry_.run_out_of_memory();
     opened_.push_back(level.state);
-    const auto [first, end] = chain_.edges(level.state);
-    arrivals_.resize(level.first_arrival + (end - first));
-    Arrival* const arrivals = &arrivals_[level.first_arrival];
-
-    // A state without a key may be found many times over, so there are only a few of them to each state with one.
-    const bool may_skip_key = end - first <= 2 && level.unkeyed < 2;
-    for (uint32_t index = level.at_draw ? end - first : 0; index-- > 0;) {
-      arrivals[index] = {};
-      if (chain_.chance(first + index) == 0) continue;
-      arrivals[index].ending = set_out(level, index);
-      if (arrivals[index].ending == no_id) run_on(may_skip_key, arrivals[index]);
-    }
+    const Chain::Edges edges = chain_.edges(level.state);
+    const uint32_t count = edges.end - edges.first;
+    arrivals_.resize(level.first_arrival + (level.at_draw ? 0 : 1));
+    arrivals_.resize(level.first_arrival + count);
+    const std::span<Arrival> arrivals(&arrivals_[level.first_arrival], count);
+    if (level.at_draw) run_edges(level, edges, arrivals);
 
     const float hope = std::exchange(hopes_[level.state], taken);
-    for (uint32_t edge = first; edge < end; ++edge) {
-      const Arrival& arrival = arrivals[edge - first];
-      const Id target =
-          arrival.stop == Stop::End ? arrival.ending : find_state(arrival, {level.state, edge, arrival.steps});
+    for (uint32_t edge = edges.first; edge < edges.end; ++edge) {
+      const Arrival& arrival = arrivals[edge - edges.first];
+      const bool known = arrival.stop == Stop::End || arrival.target != no_id;
+      const Id target = known ? arrival.target : find_state(arrival, {level.state, edge, arrival.steps});
       chain_.set_target(edge, target);
-      if (arrival.stop == Stop::End) continue;
-      hopes_[target] = std::max(hopes_[target], hope + static_cast<float>(caution_ * rough_log2(chain_.chance(edge))));
+      if (arrival.stop == Stop::End || hopes_[target] == taken) continue;
+      const double step = caution_ * rough_log2(chain_.chance(edges, edge));
+      hopes_[target] = std::max(hopes_[target], hope + static_cast<float>(step));
     }
     if (endings_.size() > max_states_) return inquiry_.outgrow("it has too many outcomes");
     return chain_.states() <= max_states_ || inquiry_.outgrow("it can go too many different ways");
+  }
+
+  void run_edges(Level& level, const Chain::Edges& edges, std::span<Arrival> arrivals) {
+    MergeRecord* const landing_merges = level.stretch ? nullptr : stepper_.site().landing_merges;
+    const bool has_shortcuts = landing_merges != nullptr;
+    const std::span<const Id> slots =
+        has_shortcuts ? shortcuts_.slots_for(stepper_, level.lowest, arrivals.size()) : std::span<const Id>{};
+
+    // A state without a key may be found many times over, so there are only a few of them to each state with one.
+    const bool may_skip_key = arrivals.size() <= 2 && level.unkeyed < 2;
+    level.standing = no_id;
+    for (auto index = static_cast<uint32_t>(arrivals.size()); index-- > 0;) {
+      Arrival& arrival = arrivals[index];
+      if (chain_.chance(edges, edges.first + index) == 0) continue;
+      if (has_shortcuts) arrival.shortcut = slots[index];
+      if (arrival.shortcut != no_id && shortcuts_[arrival.shortcut] != no_id) {
+        arrival = {.stop = Stop::Statement, .steps = 1, .target = shortcuts_[arrival.shortcut]};
+        landing_merges->note(true);
+      } else if (arrival.target = set_out(level, index); arrival.target == no_id) {
+        run_on(may_skip_key, arrival);
+        level.standing = index;
+      }
+    }
   }
 
   // Puts the machine at the start of an edge. If the edge just ends, gives that ending instead.
@@ -235,7 +254,7 @@ class Enumeration {
     for (uint32_t steps = 1; inquiry_.spend(1); ++steps) {
       const Stop stop = stepper_.step();
       if (stop == Stop::End) {
-        arrival.ending = stepper_.ending() | Chain::ending_bit;
+        arrival.target = stepper_.ending() | Chain::ending_bit;
         return;
       }
       Site& site = stepper_.site();
@@ -264,6 +283,8 @@ class Enumeration {
     const auto fresh = static_cast<Id>(chain_.states());
     const Id state = arrival.merges ? index_.find_or_add(arrival.key, fresh) : fresh;
     if (arrival.merges) arrival.merges->note(state != fresh);
+    if (arrival.shortcut != no_id && arrival.steps == 1 && arrival.stop == Stop::Statement)
+      shortcuts_[arrival.shortcut] = state;
     if (state == fresh) add_state(route);
     return state;
   }
@@ -291,6 +312,7 @@ class Enumeration {
   Chain chain_;
   Flow flow_;
   DigestIndex index_;
+  Shortcuts shortcuts_;
   std::vector<Route> routes_;
   std::vector<float> hopes_;  // For each state, a guess at the logarithm of its chance, or `taken` once it is open.
 

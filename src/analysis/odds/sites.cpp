@@ -1,5 +1,8 @@
 #include "analysis/odds/sites.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "analysis/odds/walk.h"
 
 namespace sw {
@@ -15,6 +18,38 @@ bool is_lone_draw(const Frame& frame) {
     return lone;
   });
   return lone;
+}
+
+void find_landing(const Frame& frame, size_t handed_back, Site& site) {
+  // Each binary operator's opcode comes again, in the same order, for a constant on its right.
+  constexpr int to_constant_form = static_cast<int>(Opcode::AddK) - static_cast<int>(Opcode::Add);
+  std::vector<Register> written{frame.next->a};
+  const auto is_written = [&](Register r) { return std::ranges::find(written, r) != written.end(); };
+  const Instruction* at = frame.next + 1;
+  for (; at->opcode != Opcode::Statement; ++at) {
+    if (at->opcode == Opcode::Settle) continue;
+    if (at->opcode == Opcode::Jump && frame.chunk->code[at->x].opcode == Opcode::Statement) {
+      at = &frame.chunk->code[at->x];
+      break;
+    }
+    const bool from_b = at->b == written.back();
+    if (at->opcode >= Opcode::Add && at->opcode < Opcode::AddK) {
+      const Register other = from_b ? at->c : at->b;
+      if ((!from_b && at->c != written.back()) || is_written(other)) return;
+      site.arithmetic.push_back({static_cast<Op>(at->opcode), other, 0, !from_b});
+    } else if (from_b && at->opcode < Opcode::Load) {
+      const int op = static_cast<int>(at->opcode) - (at->opcode >= Opcode::AddK ? to_constant_form : 0);
+      site.arithmetic.push_back({static_cast<Op>(op), own, at->k(), false});
+    } else if (!from_b || at->opcode != Opcode::Move) {
+      return;
+    }
+    written.push_back(at->a);
+  }
+  site.moved = written.back();
+  for (const Register r : live_registers(*frame.chunk, at + 1, handed_back)) {
+    if (r != site.moved && is_written(r)) return;
+  }
+  site.landing = at + 1;
 }
 
 // An event takes its parameters back from the registers of its handler.
@@ -36,12 +71,16 @@ size_t event_parameters(const Program& program, const Chunk& chunk) {
 }  // namespace
 
 Site& Sites::look_up(const Frame& frame) {
-  const auto [found, added] = sites_.try_emplace(frame.next);
-  if (added) {
-    found->second.live = live_registers(*frame.chunk, frame.next, event_parameters(program_, *frame.chunk));
-    found->second.lone_draw = is_lone_draw(frame);
+  Site& site = sites_[frame.next];
+  if (std::exchange(site.studied, true)) return site;
+  const size_t handed_back = event_parameters(program_, *frame.chunk);
+  site.live = live_registers(*frame.chunk, frame.next, handed_back);
+  site.lone_draw = is_lone_draw(frame);
+  if (site.lone_draw) find_landing(frame, handed_back, site);
+  if (site.landing) {
+    site.landing_merges = &sites_[site.landing].statement_merges;
   }
-  return found->second;
+  return site;
 }
 
 void digest_departed(const State& state, const Frame& frame, Digest& out) {

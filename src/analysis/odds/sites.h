@@ -41,10 +41,25 @@ class MergeRecord {
 };
 
 struct Site {
+  // Combines a running value with a register, or with a constant if `other` is `own`.
+  struct Operation {
+    Op op;
+    Register other;
+    Value constant;
+    bool reversed;
+  };
+
+  bool studied = false;
   std::vector<Register> live;
   bool lone_draw = false;               // A draw that only arithmetic follows, until its statement acts.
   MergeRecord statement_merges{false};  // A statement that begins with a draw stops twice at one site.
   MergeRecord draw_merges{true};
+
+  // For a draw whose statement only passes it through some arithmetic, into the register `moved`.
+  const Instruction* landing = nullptr;  // Where the machine stops in the next statement.
+  MergeRecord* landing_merges = nullptr;
+  Register moved = 0;
+  std::vector<Operation> arithmetic;
 };
 
 class Sites {

@@ -51,6 +51,8 @@ class Stepper {
   Id ending() { return endings_.number(machine_, status_, result_); }
   Site& site() { return inquiry_.sites.at(machine_.thread.frames.back()); }
   [[nodiscard]] const Draw& draw() const { return catcher_.draw; }
+  [[nodiscard]] bool is_settled() const { return !state_.unsettled(); }
+  Thread& thread() { return machine_.thread; }
   std::shared_ptr<const Stretch> stretch();
 
   // The same for states with the same future. If memory runs out, the inquiry gives up.
