@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <set>
+#include <utility>
 
 #include "base/text.h"
 #include "report/text_table.h"
@@ -83,9 +84,12 @@ class Waterfall {
   [[nodiscard]] std::vector<std::string> readings(std::span<const Reading> inputs, std::string_view whole,
                                                   bool is_condition_known) const {
     std::vector<std::string> out;
+    std::string_view previous;
     for (const Reading& input : inputs) {
       const bool held = is_condition_known && input.type.tag == Type::Bool && input.value.low != 0;
-      if (input.text != whole && !held && !is_plain_figure(input.text)) out.push_back(reading(input));
+      // A link that is tested is read twice: as an entity, and as a condition.
+      const bool repeated = input.draw.empty() && std::exchange(previous, input.text) == input.text;
+      if (input.text != whole && !held && !repeated && !is_plain_figure(input.text)) out.push_back(reading(input));
     }
     return out;
   }

@@ -7,7 +7,7 @@ namespace {
 
 void run_explain(Call& call) {
   constexpr uint64_t usual_depth = 3;
-  constexpr uint64_t greatest_depth = 100;
+  constexpr uint64_t greatest_depth = 32;  // The core follows no further.
   const uint64_t depth = call.count("depth", usual_depth);
   if (depth < 1 || depth > greatest_depth) {
     call.problems.wrong_call(join("--depth must be from 1 to ", greatest_depth, ", not ", depth));
