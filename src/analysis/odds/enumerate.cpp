@@ -257,6 +257,7 @@ class Enumeration {
         arrival.target = stepper_.ending() | Chain::ending_bit;
         return;
       }
+      if (stepper_.writes() > most_writes_) inquiry_.outgrow("it goes on for too long");
       Site& site = stepper_.site();
       if (stop == Stop::Statement && site.statement_merges.resting()) continue;
       arrival.stop = stop;
@@ -306,6 +307,7 @@ class Enumeration {
 
   Inquiry& inquiry_;
   const uint64_t max_states_;
+  const uint64_t most_writes_ = std::max(max_states_, OddsOptions::default_states) * Inquiry::writes_per_state;
   const double least_hope_ = rough_log2(negligible) - 1;
   Endings endings_;
   Stepper stepper_;

@@ -14,6 +14,7 @@ class Inquiry {
   // The rest of the budget grows with the number of states.
   static constexpr uint64_t transitions_per_state = 12;
   static constexpr uint64_t steps_per_state = 60;
+  static constexpr uint64_t writes_per_state = 4;   // Along one path, since the journal holds them all.
   static constexpr uint64_t bytes_per_state = 100;  // For each of the stores of threads.
   static constexpr double cycle_effort_per_state = 2000;
 

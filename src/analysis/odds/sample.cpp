@@ -47,6 +47,8 @@ class Player : public Chooser {
     ++counts[ending];
     if (status != Status::Budget && status != Status::Memory) return true;
     stuck = {trial, status, machine_.failure};
+    if (machine_.scenario_budget == 0)
+      stuck.failure.message = join("it is past the limit of ", trial_statements, " statements for a trial");
     return false;
   }
 

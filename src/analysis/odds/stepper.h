@@ -58,6 +58,7 @@ class Stepper {
   // The same for states with the same future. If memory runs out, the inquiry gives up.
   Digest key();
 
+  [[nodiscard]] size_t writes() const { return state_.here().undos - start_.bookmark.undos; }
   [[nodiscard]] size_t bytes() const { return threads_.bytes(); }
 
  private:
