@@ -197,9 +197,7 @@ void declare() {
               Target::AtLeast, 30, 300});
 
   add_count("chain/applied", [] { return 100 * static_cast<double>(chain_search().applied) / chain_sequences(); });
-  add_count("chain/bounded", [] { return 100 * static_cast<double>(chain_search().bounded) / chain_sequences(); });
   add_target({"6 of 24 in order: % of the sequences applied", "chain/applied", "", Target::AtMost, 1, 0.1});
-  add_target({"6 of 24 in order: % of the sequences even bounded", "chain/bounded", "", Target::AtMost, 1, 0.1});
 }
 
 const Rows rows(declare);

@@ -63,7 +63,7 @@ Bounds::Bounds(const Problem& problem, const Circuit& circuit, const std::vector
   }
 }
 
-void Bounds::evaluate(const Partial& partial) {
+bool Bounds::evaluate(const Partial& partial) {
   partial_ = &partial;
   picks_ = 0;
   uint32_t start = 0;
@@ -88,7 +88,11 @@ void Bounds::evaluate(const Partial& partial) {
       case Gate::Mean: value = mean(gate); break;
       case Gate::List: value = list(gate); break;
     }
+    if (id != partial.sliced) continue;
+    value = overlap(value, partial.slice);
+    if (value.low > value.high) return false;
   }
+  return true;
 }
 
 Interval Bounds::points(Id share) const {

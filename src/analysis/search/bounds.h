@@ -21,7 +21,8 @@ class Bounds {
 
   Bounds(const Problem& problem, const Circuit& circuit, const std::vector<Id>& roots);
 
-  void evaluate(const Partial& partial);
+  // False if no build lies in the partial's slice.
+  bool evaluate(const Partial& partial);
 
   [[nodiscard]] Interval operator[](Id gate) const { return values_[gate]; }
   [[nodiscard]] const Parts& parts(Id list) const { return parts_[list]; }

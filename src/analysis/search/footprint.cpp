@@ -114,7 +114,7 @@ Footprint::Footprint(const Problem& problem)
     samples |= deeds.samples;
     reads.add(goal->formula);
   }
-  for (const Choice& choice : problem.choices) reads.add_admission(choice.effect);
+  for (const Choice& choice : problem.choices) reads.add(admission_of(rules_.effects[choice.effect]));
   find_handlers_that_matter();
   find_luck();
 

@@ -113,11 +113,18 @@ Order::Order(const Problem& problem, const Footprint& footprint, const Slots& sl
   std::iota(all.begin(), all.end(), 0);
   join(queues.meddlers, all, slots);
 
-  // An effect's clauses and defaults see only what came before it.
+  // An effect's clauses and defaults see only what came before it. Many effects have the same ones.
+  std::map<Admission, std::vector<Id>> by_admission;
   for (const auto& [effect, choices] : by_effect) {
+    const auto counts = [&, id = effect](const Requirement& requirement) {
+      return !model.always_holds(id, requirement);
+    };
+    std::vector<Id>& alike = by_admission[admission_of(problem.rules().effects[effect], counts)];
+    alike.insert(alike.end(), choices.begin(), choices.end());
+  }
+  for (const auto& [admission, choices] : by_admission) {
     Reads needs(problem.rules(), footprint.building);
-    needs.add_admission(effect,
-                        [&](const Requirement& requirement) { return !model.always_holds(effect, requirement); });
+    needs.add(admission);
     for (const auto& [other, others] : by_effect) {
       if (needs.feels(other)) join(choices, others, slots);
     }

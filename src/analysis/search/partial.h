@@ -18,11 +18,18 @@ struct Partial {
   Build build;           // Its points may not reach to every share yet.
   std::vector<Id> open;  // Choices that may still be added, run by run.
   std::vector<Run> runs;
-  std::vector<Id> asleep;      // Open choices, sorted, that need not come next: that order is tried elsewhere.
-  size_t room = 0;             // How many more it may take.
-  double bound = infinity;     // On merit.
-  double portion = 1;          // Of the whole search, for showing progress.
-  std::vector<double> prices;  // See Tangent.
+  std::vector<Id> asleep;   // Open choices, sorted, that need not come next: that order is tried elsewhere.
+  size_t room = 0;          // How many more it may take.
+  double bound = infinity;  // On merit.
+  double portion = 1;       // Of the whole search, for showing progress.
+
+  // Only the builds in which this gate lies in the slice are meant. See Tangent::slices.
+  Id sliced = no_id;
+  Interval slice;
+
+  // Where the last Tangent ended, for the next to start from.
+  std::vector<double> prices;
+  std::vector<double> guess;
 
   // Closes the choices for which `test` is true. It is given each one's position too.
   template <typename Test>

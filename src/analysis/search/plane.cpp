@@ -7,6 +7,7 @@ namespace sw::search {
 namespace {
 
 constexpr double plane_noise = 0x1p-43;
+constexpr double short_range = 3;
 
 bool has_logarithm(Interval value, double weight) { return value.low > 0 || (value.low == 0 && weight > 0); }
 
@@ -47,6 +48,8 @@ bool PlaneMaker::make(const Partial& partial, const std::vector<double>& guess, 
   partial_ = &partial;
   guess_ = guess.data();
   plane_ = &plane;
+  loosest_ = no_id;
+  looseness_ = 0;
   plane.choices.resize(choices_);
   for (const Id choice : partial.open) plane.choices[choice] = 0;
   plane.points.assign(shares_, 0);
@@ -112,7 +115,7 @@ void PlaneMaker::pass_logarithm(Id id, double weight) {
 
 void PlaneMaker::pass(Id id, double weight) {
   const Gate& gate = circuit_.gates[id];
-  if (gate.sort == Gate::Operate && pass_operator(gate, weight)) return;
+  if (gate.sort == Gate::Operate && pass_operator(id, weight)) return;
   if (gate.sort == Gate::If && bounds_[gate.a].is_point())
     return weigh(bounds_[gate.a].surely() ? gate.b : gate.c, weight);
   if (gate.sort == Gate::Points) {
@@ -138,7 +141,8 @@ double PlaneMaker::rounding_reach(Op op, double direction, Interval operand) {
   return (down && direction > 0) || (op == Op::Ceil && direction < 0) ? forgiven : 1;
 }
 
-bool PlaneMaker::pass_operator(const Gate& gate, double weight) {
+bool PlaneMaker::pass_operator(Id id, double weight) {
+  const Gate& gate = circuit_.gates[id];
   switch (gate.op) {
     case Op::Negate: weigh(gate.a, -weight); return true;
     case Op::Add:
@@ -154,7 +158,7 @@ bool PlaneMaker::pass_operator(const Gate& gate, double weight) {
       add(std::fabs(weight) * rounding_reach(gate.op, weight, bounds_[gate.a]));
       weigh(gate.a, weight);
       return true;
-    case Op::Multiply: return pass_product(gate, weight);
+    case Op::Multiply: return pass_product(id, weight);
     case Op::Divide:
       if (!bounds_[gate.b].is_point() || bounds_[gate.b].low == 0) return false;
       weigh(gate.a, weight / bounds_[gate.b].low);
@@ -169,8 +173,8 @@ bool PlaneMaker::pass_operator(const Gate& gate, double weight) {
   }
 }
 
-// ab is (a - p)(b - q) + qa + pb - pq, and at two corners (p, q) of the box the first part has a known sign.
-bool PlaneMaker::pass_product(const Gate& gate, double weight) {
+bool PlaneMaker::pass_product(Id id, double weight) {
+  const Gate& gate = circuit_.gates[id];
   const Interval a = bounds_[gate.a];
   const Interval b = bounds_[gate.b];
   if (a.is_point() || b.is_point()) {
@@ -178,6 +182,26 @@ bool PlaneMaker::pass_product(const Gate& gate, double weight) {
     return true;
   }
   if (!a.finite() || !b.finite()) return false;
+
+  // Over a short range, a number is just below a straight line in its logarithm.
+  const Interval value = bounds_[id];
+  if (weight > 0 && a.low >= 0 && b.low >= 0) {
+    if (value.high < short_range * value.low) {
+      const double slope = (value.high - value.low) / std::log1p((value.high - value.low) / value.low);
+      add(weight * value.low);
+      add(-weight * slope * std::log(value.low));
+      weigh_logarithm(gate.a, weight * slope);
+      weigh_logarithm(gate.b, weight * slope);
+      return true;
+    }
+    if (id == partial_->sliced) return false;  // The lowest slice, whose top is small.
+    if (const double looseness = weight * (a.high - a.low) * (b.high - b.low); looseness > looseness_) {
+      looseness_ = looseness;
+      loosest_ = id;
+    }
+  }
+
+  // ab is (a - p)(b - q) + qa + pb - pq, and at two corners (p, q) of the box the first part has a known sign.
   const auto gap = [&](double p, double q) { return std::fabs((guess_[gate.a] - p) * (guess_[gate.b] - q)); };
   const bool first = gap(a.low, b.toward(weight)) <= gap(a.high, b.toward(-weight));
   const double p = first ? a.low : a.high;

@@ -28,14 +28,17 @@ class PlaneMaker {
   // Uses up the weights. False if no finite plane was found.
   bool make(const Partial& partial, const std::vector<double>& guess, Plane& plane);
 
+  // In the last plane, the product of two positive gates that it fitted worst; or no_id.
+  [[nodiscard]] Id loosest_product() const { return loosest_; }
+
   // How far rounding can raise a number, for a positive `direction`, or lower it.
   static double rounding_reach(Op op, double direction, Interval operand);
 
  private:
   void pass_logarithm(Id id, double weight);
   void pass(Id id, double weight);
-  bool pass_operator(const Gate& gate, double weight);
-  bool pass_product(const Gate& gate, double weight);
+  bool pass_operator(Id id, double weight);
+  bool pass_product(Id id, double weight);
   bool pass_extreme(const Gate& gate, double weight);
   void add(double amount);
 
@@ -48,6 +51,8 @@ class PlaneMaker {
   const Partial* partial_ = nullptr;
   const double* guess_ = nullptr;
   Plane* plane_ = nullptr;
+  Id loosest_ = no_id;
+  double looseness_ = 0;
   double base_ = 0;
   double size_ = 0;  // Of all that was summed, for the allowance for rounding.
 };

@@ -51,7 +51,7 @@ bool Pruner::loses_ties_of_equal_size(const Partial& partial) {
 
 bool Pruner::check(Partial& partial) {
   for (;;) {
-    bounds_.evaluate(partial);
+    if (!bounds_.evaluate(partial)) return false;
     for (const Id requirement : plan_.requirements) {
       if (!bounds_[requirement].possibly()) return false;
     }
@@ -73,11 +73,9 @@ bool Pruner::check(Partial& partial) {
 }
 
 bool Pruner::narrow(Partial& partial) {
-  has_plane_ = false;
   if (!check(partial)) return false;
   for (;;) {
     const size_t before = partial.open.size();
-    has_plane_ = true;
     tangent_.tighten(partial, rival_ ? least_merit_for(rival_->grade) : -infinity);
     if (out_of_reach(partial.bound)) return false;
 

@@ -18,7 +18,11 @@ class Pruner {
   bool narrow(Partial& partial);
 
   // For an open choice of the partial that was last narrowed.
-  [[nodiscard]] double bound_with(Id choice) const { return has_plane_ ? tangent_.bound_with(choice) : infinity; }
+  [[nodiscard]] double bound_with(Id choice) const { return tangent_.bound_with(choice); }
+
+  // A gate whose range is worth cutting up for the partial that was last narrowed and checked, or no_id; and its
+  // slices.
+  [[nodiscard]] Id slices(std::vector<Interval>& slices) const { return tangent_.slices(slices); }
 
   // The objective's range in the partial that was last checked.
   [[nodiscard]] Interval objective() const { return bounds_[plan_.objective]; }
@@ -35,7 +39,6 @@ class Pruner {
   const Ranking& ranking_;
   Bounds bounds_;
   Tangent tangent_;
-  bool has_plane_ = false;
   uint64_t version_ = 0;
   std::optional<Ranked> rival_;  // The last in the ranking, if that is full.
   Picker picker_;

@@ -4,6 +4,26 @@
 
 namespace sw::search {
 
+Admission admission_of(const Effect& effect, const std::function<bool(const Requirement&)>& counts) {
+  Admission admission;
+  const auto keep = [&](const Expr* formula) {
+    if (formula && formula->node != Node::Constant) admission.formulas.push_back(formula);
+  };
+  for (const SlotUse& use : effect.uses) admission.slots.push_back(use.slot);
+  for (const Requirement& requirement : effect.requirements) {
+    if (!counts || counts(requirement)) keep(requirement.condition);
+  }
+  for (const Binding& binding : effect.bindings) {
+    if (binding.stored) keep(binding.formula);
+  }
+  for (const Expr* duration : effect.lasts) keep(duration);
+  for (const Phase& phase : effect.phases) keep(phase.duration);
+  for (const EventLimit& limit : effect.lasts_events) keep(limit.count);
+  keep(effect.extend_limit);
+  keep(effect.max_stacks);
+  return admission;
+}
+
 void Reads::add(const Expr* formula) {
   follow(formula);
   drain();
@@ -16,8 +36,8 @@ void Reads::add(const Handler& handler) {
   drain();
 }
 
-void Reads::add_admission(Id effect, const RequirementTest& counts) {
-  follow_admission(effect, counts);
+void Reads::add(const Admission& admission) {
+  follow(admission);
   drain();
 }
 
@@ -135,6 +155,7 @@ void Reads::follow_member(Id member) {
 }
 
 void Reads::follow_room(Id slot) {
+  if (!rooms_.insert(slot).second) return;
   follow_member(slot);
   for (const Id effect : activity_.effects) {
     for (const SlotUse& use : rules_.effects[effect].uses) {
@@ -152,20 +173,9 @@ void Reads::follow_slot_users(Id slot) {
   }
 }
 
-void Reads::follow_admission(Id effect, const RequirementTest& counts) {
-  const Effect& declared = rules_.effects[effect];
-  for (const SlotUse& use : declared.uses) follow_room(use.slot);
-  for (const Requirement& requirement : declared.requirements) {
-    if (!counts || counts(requirement)) follow(requirement.condition);
-  }
-  for (const Binding& binding : declared.bindings) {
-    if (binding.stored) follow(binding.formula);
-  }
-  for (const Expr* duration : declared.lasts) follow(duration);
-  for (const Phase& phase : declared.phases) follow(phase.duration);
-  for (const EventLimit& limit : declared.lasts_events) follow(limit.count);
-  follow(declared.extend_limit);
-  follow(declared.max_stacks);
+void Reads::follow(const Admission& admission) {
+  for (const Id slot : admission.slots) follow_room(slot);
+  for (const Expr* formula : admission.formulas) follow(formula);
 }
 
 void Reads::visit(const Expr& expr) {
@@ -208,7 +218,7 @@ void Reads::visit(const Expr& expr) {
         ordered.insert(expr.id);
       break;
     case Node::Apply:
-      follow_admission(expr.id);
+      follow(admission_of(rules_.effects[expr.id]));
       if (expr.operands.empty() || !expr.operands[0]) break;
 
       // Code that applies an effect also feels whatever stands in its way.

@@ -9,6 +9,17 @@
 
 namespace sw::search {
 
+// What decides whether an effect lands, and how: its clauses and its defaults. Constants are left out.
+struct Admission {
+  std::vector<Id> slots;
+  std::vector<const Expr*> formulas;
+
+  friend auto operator<=>(const Admission&, const Admission&) = default;
+};
+
+// If `counts` is given, only the requirements that pass it are kept.
+Admission admission_of(const Effect& effect, const std::function<bool(const Requirement&)>& counts = {});
+
 class Reads {
  public:
   Reads(const Rules& rules, const Activity& activity) : rules_(rules), activity_(activity) {}
@@ -16,10 +27,7 @@ class Reads {
   void add(const Expr* formula);
   void add(const Handler& handler);
 
-  // What decides whether an effect lands, and how: its clauses, and the defaults that it keeps.
-  // Only the requirements that pass `counts` are followed, if it is given.
-  using RequirementTest = std::function<bool(const Requirement&)>;
-  void add_admission(Id effect, const RequirementTest& counts = {});
+  void add(const Admission& admission);
 
   // What decides whether an instance of the effect stays, and is in force.
   void add_presence(Id effect);
@@ -46,7 +54,7 @@ class Reads {
   void follow_field(Id field);
   void follow_member(Id member);
   void follow_bounds(Id member);
-  void follow_admission(Id effect, const RequirementTest& counts = {});
+  void follow(const Admission& admission);
   void follow_room(Id slot);
   void follow_slot_users(Id slot);
   void visit(const Expr& expr);
@@ -59,6 +67,7 @@ class Reads {
   std::vector<Id> pending_families_;
   Block statements_;
   std::set<const void*> seen_;
+  std::set<Id> rooms_;
 };
 
 }  // namespace sw::search

@@ -7,8 +7,6 @@ namespace sw::search {
 namespace {
 
 constexpr double merit_noise = 0x1p-44;
-constexpr int rounds_to_settle = 8;
-constexpr double least_blend = 0.5;
 
 double middle(Interval range) {
   return range.finite() ? range.low / 2 + range.high / 2 : std::clamp(0.0, range.low, range.high);
@@ -104,8 +102,7 @@ void Tangent::guess_rest(std::vector<double>& guess) const {
   }
 }
 
-// A mix of true planes is true, and settles where single ones would swing.
-bool Tangent::make_plane(const Partial& partial, double blend) {
+bool Tangent::make_plane(const Partial& partial) {
   if (logarithmic_) {
     maker_.weigh_logarithm(core_, problem_.sign);
   } else {
@@ -114,21 +111,12 @@ bool Tangent::make_plane(const Partial& partial, double blend) {
   double forgiven = 0;
   for (size_t i = 0; i < demands_.size(); ++i) {
     const Demand& demand = demands_[i];
-    maker_.weigh(demand.more, partial.prices[i]);
-    maker_.weigh(demand.less, -partial.prices[i]);
-    forgiven +=
-        2 * partial.prices[i] * number::tolerance(bounds_[demand.more].magnitude(), bounds_[demand.less].magnitude());
+    maker_.weigh(demand.more, prices_[i]);
+    maker_.weigh(demand.less, -prices_[i]);
+    forgiven += 2 * prices_[i] * number::tolerance(bounds_[demand.more].magnitude(), bounds_[demand.less].magnitude());
   }
-  if (!maker_.make(partial, guess_, fresh_)) return false;
-  fresh_.base += forgiven;
-  if (blend == 1) {
-    std::swap(plane_, fresh_);
-    return true;
-  }
-  const auto mix = [blend](double& old, double fresh) { old += blend * (fresh - old); };
-  mix(plane_.base, fresh_.base);
-  for (const Id choice : partial.open) mix(plane_.choices[choice], fresh_.choices[choice]);
-  for (size_t share = 0; share < plane_.points.size(); ++share) mix(plane_.points[share], fresh_.points[share]);
+  if (!maker_.make(partial, guess_, plane_)) return false;
+  plane_.base += forgiven;
   return true;
 }
 
@@ -198,13 +186,14 @@ void Tangent::close_short(Partial& partial, double height, double needed) {
 }
 
 // A price rises while the best build under the plane falls short of its demand, in steps that shrink as it turns.
-void Tangent::move_prices(Partial& partial) {
+void Tangent::move_prices() {
+  constexpr double first_share = 0.2;
   const Interval core = bounds_[core_];
   const double reach =
       logarithmic_ ? std::log(core.high / std::max(middle(core), core.high / 2)) : (core.high - core.low) / 2;
   for (size_t i = 0; i < demands_.size(); ++i) {
     Demand& demand = demands_[i];
-    double& price = partial.prices[i];
+    double& price = prices_[i];
     const Interval margin = operate(Op::Subtract, bounds_[demand.more], bounds_[demand.less]);
     if (margin.low >= 0 || !margin.finite() || margin.is_point() || !number::finite(reach)) {
       price = 0;
@@ -212,10 +201,24 @@ void Tangent::move_prices(Partial& partial) {
     }
     const double direction = response_[demand.more] < response_[demand.less] ? 1 : -1;
     if (direction < 0 && price == 0) continue;
-    const double first = std::max(price / 4, (reach > 0 ? reach : 1) / (margin.high - margin.low) / 2);
+    const double first = price > 0 ? price * first_share : (reach > 0 ? reach : 1) / (margin.high - margin.low) / 2;
     demand.step = demand.step == 0 ? direction * first : demand.step * (demand.step * direction > 0 ? 1.5 : -0.5);
     price = std::max(0.0, price + demand.step);
   }
+}
+
+Id Tangent::slices(std::vector<Interval>& slices) const {
+  constexpr double ratio = 1.5;
+  constexpr double widest = 100;
+  const Id gate = found_ ? maker_.loosest_product() : no_id;
+  if (gate == no_id || !bounds_[gate].finite()) return no_id;
+  const Interval range = bounds_[gate];
+  slices.assign(1, {});
+  for (double cut = range.high / ratio; cut > std::max(range.low, range.high / widest); cut /= ratio) {
+    slices.back().low = cut;
+    slices.push_back({-infinity, cut});
+  }
+  return slices.size() > 1 ? gate : no_id;
 }
 
 void Tangent::tighten(Partial& partial, double needed) {
@@ -228,17 +231,29 @@ void Tangent::tighten(Partial& partial, double needed) {
   const double needed_height = to_height(needed);
   partial.prices.resize(demands_.size());
   for (Demand& demand : demands_) demand.step = 0;
-  for (const Id id : bounds_.order()) guess_[id] = middle(bounds_[id]);
+  const std::vector<Id>& order = bounds_.order();
+  const bool warm = !partial.guess.empty();
+  for (size_t i = 0; i < order.size(); ++i) guess_[order[i]] = warm ? partial.guess[i] : middle(bounds_[order[i]]);
   guess_rest(guess_);
+  partial.guess.resize(order.size());
 
-  for (int round = 0; round < rounds_to_settle; ++round) {
-    if (!make_plane(partial, round < 2 ? 1 : least_blend)) return;
+  // Each round moves the guess towards the best build under the last plane. The root has no guess to inherit.
+  const int rounds = partial.build.choices.empty() ? 24 : 8;
+  prices_ = partial.prices;
+  double lowest = infinity;
+  for (int round = 0; round < rounds; ++round) {
+    if (!make_plane(partial)) return;
     const double height = respond(partial);
-    partial.bound = std::min(partial.bound, to_merit(height));
-    if (height < needed_height) return;
+    if (height < lowest) {
+      lowest = height;
+      partial.bound = std::min(partial.bound, to_merit(height));
+      if (height < needed_height) return;
+      partial.prices = prices_;
+      for (size_t i = 0; i < order.size(); ++i) partial.guess[i] = guess_[order[i]];
+    }
     close_short(partial, height, needed_height);
-    move_prices(partial);
-    for (const Id id : bounds_.order()) guess_[id] += (response_[id] - guess_[id]) / (round + 2);
+    move_prices();
+    for (const Id id : order) guess_[id] += (response_[id] - guess_[id]) / (round + (warm ? 4 : 2));
     guess_rest(guess_);
   }
 }

@@ -18,6 +18,10 @@ class Tangent {
   // A bound on the merit of the builds that take an open choice, as of the last `tighten`.
   [[nodiscard]] double bound_with(Id choice) const { return found_ ? to_merit(heights_[choice]) : infinity; }
 
+  // No plane fits a product inside a sum, such as a critical hit's, over a wide range; but one does over each slice of
+  // it. Gives that product's gate, or no_id, and slices that together hold every number.
+  Id slices(std::vector<Interval>& slices) const;
+
  private:
   // `more` is at least `less`.
   struct Demand {
@@ -31,11 +35,11 @@ class Tangent {
   [[nodiscard]] double to_merit(double height) const;
   [[nodiscard]] double to_height(double merit) const;
   void guess_rest(std::vector<double>& guess) const;
-  bool make_plane(const Partial& partial, double blend);
+  bool make_plane(const Partial& partial);
   double respond(const Partial& partial);
   double spend(const Partial& partial);
   void close_short(Partial& partial, double height, double needed);
-  void move_prices(Partial& partial);
+  void move_prices();
 
   const Problem& problem_;
   const Circuit& circuit_;
@@ -50,11 +54,11 @@ class Tangent {
   double offset_ = 0;
   bool logarithmic_ = false;
 
-  Plane fresh_;
   Plane plane_;
   std::span<const Picker::Pick> picks_;
   std::vector<double> guess_;     // A value for each gate: a running mean of
   std::vector<double> response_;  // those in the best build under each plane.
+  std::vector<double> prices_;
   std::vector<double> spent_;
   std::vector<double> heights_;
   std::vector<std::pair<uint32_t, double>> weakest_;  // For each run: how many picks, and the least gain.

@@ -48,11 +48,13 @@ void Walker::enter() {
   std::swap(fork.partial, partial);
   fork.branches.clear();
   fork.next = 0;
-  if (spent) {
-    fork_on_choices(fork);
-  } else {
+  if (!spent) {
     fork_on_points(fork);
+  } else if (!fork_on_slices(fork)) {
+    fork_on_choices(fork);
   }
+  std::sort(fork.branches.begin(), fork.branches.end() - (!fork.branches.empty() && fork.branches.back().step == no_id),
+            [](const Branch& a, const Branch& b) { return a.bound != b.bound ? a.bound > b.bound : a.step < b.step; });
   if (fork.branches.empty()) {
     done += fork.partial.portion;
     return;
@@ -67,6 +69,12 @@ bool Walker::try_build(const Partial& partial) {
   scratch_ = {.build = build};
   const bool promising = pruner_.check(scratch_);
   const Interval expected = pruner_.objective();
+
+  // With nothing to score, the world is asked only where it is likely to refuse what the slots allow.
+  const auto is_guarded = [&](Id choice) {
+    return !problem_.rules().effects[problem_.choices[choice].effect].requirements.empty();
+  };
+  if (!promising && (build.choices.empty() || !is_guarded(build.choices.back()))) return true;
 
   // A handler of no consequence may still fault in a state that creating the entity never passes through.
   Verdict::Sort made = plan_.replays ? Verdict::Faulted : judge_.move_to(build);
@@ -107,6 +115,7 @@ void Walker::note(Verdict::Sort sort) {
 }
 
 void Walker::fork_on_points(Fork& fork) {
+  fork.over = Fork::Points;
   const std::vector<int>& given = fork.partial.build.points;
   const int left = problem_.points - std::accumulate(given.begin(), given.end(), 0);
   int fewest = left;
@@ -118,8 +127,23 @@ void Walker::fork_on_points(Fork& fork) {
     ++findings_.bounded;
     if (pruner_.narrow(scratch_)) fork.branches.push_back({static_cast<Id>(points), scratch_.bound});
   }
-  std::stable_sort(fork.branches.begin(), fork.branches.end(),
-                   [](const Branch& a, const Branch& b) { return a.bound > b.bound; });
+}
+
+// Each slice is searched on its own, which pays only near the root, and where there is much to search.
+bool Walker::fork_on_slices(Fork& fork) {
+  constexpr size_t worth_slicing = 10;
+  Partial& partial = fork.partial;
+  if (partial.sliced != no_id || !partial.build.choices.empty() || partial.open.size() < worth_slicing) return false;
+  if (pruner_.check(partial)) partial.sliced = pruner_.slices(fork.slices);
+  if (partial.sliced == no_id) return false;
+  fork.over = Fork::Slices;
+  for (Id slice = 0; slice < fork.slices.size(); ++slice) {
+    scratch_ = partial;
+    scratch_.slice = fork.slices[slice];
+    ++findings_.bounded;
+    if (pruner_.narrow(scratch_)) fork.branches.push_back({slice, scratch_.bound});
+  }
+  return true;
 }
 
 // Of choices that are just the same, the first is taken first.
@@ -131,6 +155,7 @@ bool Walker::ready(const Partial& partial, Id choice) const {
 // Branches on the run with the fewest choices that can come next. Each branch puts its choice to sleep for the later
 // ones.
 void Walker::fork_on_choices(Fork& fork) {
+  fork.over = Fork::Choices;
   Partial& partial = fork.partial;
   size_t all_ready = 0;
   uint32_t position = 0;
@@ -157,8 +182,6 @@ void Walker::fork_on_choices(Fork& fork) {
   }
   std::erase_if(fork.branches, [](const Branch& branch) { return branch.step == no_id; });
   for (const Branch& hopeless : candidates_) put_to_sleep(partial, hopeless.step);
-  std::sort(fork.branches.begin(), fork.branches.end(),
-            [](const Branch& a, const Branch& b) { return a.bound != b.bound ? a.bound > b.bound : a.step < b.step; });
   if (others) fork.branches.push_back({no_id, partial.bound});
 }
 
@@ -187,19 +210,19 @@ void Walker::close_unreachable(Partial& partial) {
 
 bool Walker::take_branch(Fork& fork, Task& task) {
   const Branch branch = fork.branches[fork.next++];
-  const bool spent = fork.partial.build.points.size() == problem_.shares.size();
   const bool hopeful = !pruner_.out_of_reach(branch.bound);
   if (!hopeful) {
     done += fork.partial.portion;
-  } else if (spent) {
+  } else if (fork.over == Fork::Choices) {
     follow(fork.partial, branch.step, task.partial);
   } else {
     task.partial = fork.partial;
-    task.partial.build.points.push_back(static_cast<int>(branch.step));
+    if (fork.over == Fork::Points) task.partial.build.points.push_back(static_cast<int>(branch.step));
+    if (fork.over == Fork::Slices) task.partial.slice = fork.slices[branch.step];
   }
-  if (spent && branch.step != no_id) put_to_sleep(fork.partial, branch.step);
+  if (fork.over == Fork::Choices && branch.step != no_id) put_to_sleep(fork.partial, branch.step);
   task.partial.bound = branch.bound;
-  task.fresh = branch.step != no_id;
+  task.fresh = branch.step != no_id && fork.over != Fork::Slices;
   return hopeful;
 }
 

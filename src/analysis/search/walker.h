@@ -45,12 +45,16 @@ class Walker {
 
  private:
   struct Branch {
-    Id step;  // A choice, a number of points, or no_id for "none of the others".
+    Id step;  // A choice, a number of points or of a slice; or no_id for "none of the others".
     double bound;
   };
 
   struct Fork {
+    enum Over : uint8_t { Points, Slices, Choices };
+
+    Over over = Choices;
     Partial partial;
+    std::vector<Interval> slices;
     std::vector<Branch> branches;
     size_t next = 0;
   };
@@ -60,6 +64,7 @@ class Walker {
   void rank(const Build& build, double score);
   void note(Verdict::Sort sort);
   void fork_on_points(Fork& fork);
+  bool fork_on_slices(Fork& fork);
   void fork_on_choices(Fork& fork);
   bool take_branch(Fork& fork, Task& task);
   void follow(const Partial& from, Id choice, Partial& to);
