@@ -74,8 +74,8 @@ Model::Symbol Model::evaluate_node(const Expr& expr, const Scope& scope) {
   switch (expr.node) {
     case Node::Constant: return {circuit_.constant(expr.value)};
     case Node::Local:
-      for (auto entry = scope.locals.rbegin(); entry != scope.locals.rend(); ++entry) {
-        if (entry->first == expr.local) return entry->second;
+      for (size_t i = scope.locals.size(); i-- > 0;) {
+        if (scope.locals[i].first == expr.local) return scope.locals[i].second;
       }
       break;
     case Node::Incoming:
@@ -214,6 +214,7 @@ Model::Symbol Model::mean(const Expr& expr, const Scope& scope) {
 
 Id Model::draw(const Expr& expr, const Scope& scope) {
   std::vector<Id> arguments;
+  arguments.reserve(expr.operands.size());
   for (const Expr* operand : expr.operands) arguments.push_back(gate(*operand, scope));
   if (expr.draw == DrawKind::Pick) {
     Id range = arguments[0];

@@ -55,9 +55,10 @@ bool PlaneMaker::make(const Partial& partial, const std::vector<double>& guess, 
   plane.points.assign(shares_, 0);
 
   const std::vector<Id>& order = bounds_.order();
-  for (auto id = order.rbegin(); id != order.rend(); ++id) {
-    if (log_weights_[*id] != 0) pass_logarithm(*id, std::exchange(log_weights_[*id], 0));
-    if (weights_[*id] != 0) pass(*id, std::exchange(weights_[*id], 0));
+  for (size_t i = order.size(); i-- > 0;) {
+    const Id id = order[i];
+    if (log_weights_[id] != 0) pass_logarithm(id, std::exchange(log_weights_[id], 0));
+    if (weights_[id] != 0) pass(id, std::exchange(weights_[id], 0));
   }
   double all = 0;
   for (const Id choice : partial.open) all += plane.choices[choice];

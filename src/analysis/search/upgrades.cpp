@@ -32,6 +32,7 @@ Who written_out(const Problem& problem) {
     who.arguments.push_back(written(rules, rules.members[member].name, *value));
   for (const Expr* apply : creation.operands) {
     std::vector<std::string> arguments;
+    arguments.reserve(apply->arguments.size());
     for (const auto& [field, value] : apply->arguments)
       arguments.push_back(written(rules, field == stacks_field ? "stacks" : rules.fields[field].name, *value));
     const std::string& name = rules.effects[apply->id].name;
