@@ -90,15 +90,15 @@ Upgrades find_upgrades(const Problem& problem, const Progress& progress, Problem
     return true;
   });
 
-  for (Move& move : moves) {
-    if (move.verdict.sort != Verdict::Scored) continue;
-    move.upgrade.score = move.verdict.score;
-    move.upgrade.who = move.who.text();
-    upgrades.results.push_back(std::move(move.upgrade));
+  std::set<std::pair<double, size_t>> ranked;
+  for (size_t i = 0; i < moves.size(); ++i) {
+    if (moves[i].verdict.sort == Verdict::Scored) ranked.emplace(-grade_of(problem.sign * moves[i].verdict.score), i);
   }
-  std::stable_sort(upgrades.results.begin(), upgrades.results.end(), [&](const Upgrade& a, const Upgrade& b) {
-    return grade_of(problem.sign * a.score) > grade_of(problem.sign * b.score);
-  });
+  for (const auto& [grade, index] : ranked) {
+    Upgrade& upgrade = upgrades.results.emplace_back(std::move(moves[index].upgrade));
+    upgrade.score = moves[index].verdict.score;
+    upgrade.who = moves[index].who.text();
+  }
 
   const auto failed = std::find_if(moves.begin(), moves.end(), [](const Move& move) { return move.error.has_value(); });
   if (failed != moves.end()) {
