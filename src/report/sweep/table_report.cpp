@@ -34,6 +34,7 @@ std::string table_csv(const SweepTable& table) {
   const Sweep& sweep = *table.sweep;
   const Rules& rules = table.pack->rules;
   std::vector<std::string> cells;
+  cells.reserve(sweep.axes.size() + sweep.columns.size());
   for (const Axis& axis : sweep.axes) cells.push_back(csv_cell(axis.name));
   for (const SweepColumn& column : sweep.columns) cells.push_back(csv_cell(column.name));
   std::string out = csv_record(cells);
