@@ -25,6 +25,13 @@ inline std::optional<Ticks> to_ticks(double units) {
   return whole * ticks_per_unit + (fraction == 0 ? 0 : std::llround(fraction * ticks_per_unit));
 }
 
+// A period that falls between two ticks takes the shorter, so that eleven elevenths still fit in a second. 0 if it
+// is too short or too long.
+inline Ticks to_period(double units) {
+  const Ticks nearest = to_ticks(units).value_or(0);
+  return nearest - (nearest > 0 && static_cast<double>(nearest) - units * ticks_per_unit > 0.001 + units * 1e-6);
+}
+
 inline double to_units(Ticks ticks) { return static_cast<double>(ticks) / ticks_per_unit; }
 
 }  // namespace sw

@@ -191,7 +191,7 @@ class Compiler {
     if (!body) body = &assembler_.handler(*code.handler);
     code.body = body;
     code.formula = formula(code.handler->formula, code.handler->owner->name);
-    if (code.handler->trigger == Trigger::Every) code.period = to_ticks(code.formula.constant).value_or(0);
+    if (code.handler->trigger == Trigger::Every) code.period = to_period(code.formula.constant);
   }
 
   void assemble_effect(Id id) {
@@ -260,7 +260,9 @@ class Compiler {
     for (const Phase& phase : effect.phases) layout.durations.push_back(code(phase.duration));
     for (const EventLimit& limit : effect.lasts_events) layout.durations.push_back(code(limit.count));
     if (effect.extend_limit) layout.durations.push_back(code(effect.extend_limit));
-    for (const Expr* condition : effect.lasts_while) layout.lasts_while.push_back(code(condition));
+    // Like a modifier, such a condition may read through none. Otherwise destroying an aura's giver would fault.
+    for (const Expr* condition : effect.lasts_while)
+      layout.lasts_while.push_back(formula(condition, effect.name, Role::Modifier));
     for (const Expr* condition : effect.active_when) layout.active_when.push_back(code(condition));
     layout.strength = effect.strength ? code(effect.strength) : Formula{nullptr, 0};
     layout.max_stacks = code(effect.max_stacks);

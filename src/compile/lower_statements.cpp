@@ -223,19 +223,19 @@ Lowering::Operand Lowering::create(const Expr& expr, bool for_host) {
     }
     if (for_host) emit(place, Opcode::Given, 0, entity, 0, 0, pools);
   };
-  // Pools are filled again after each effect, so that the next one's defaults and conditions see them full.
-  const auto fill_pools = [&] {
-    emit(place, Opcode::FillPools, 0, entity);
+  // Pools are filled before each effect too, so that its defaults and conditions see them full.
+  const auto fill_pools = [&](bool more_to_come) {
+    emit(place, Opcode::FillPools, 0, entity, 0, 0, more_to_come);
     store_arguments(true);
   };
   emit(place, Opcode::Hold);
   emit(place, Opcode::NewEntity, entity, 0, 0, expr.id);
   store_arguments(false);
-  fill_pools();
   for (const Expr* effect : expr.operands) {
+    fill_pools(true);
     apply(*effect, entity, apply_flags::start_later);
-    fill_pools();
   }
+  fill_pools(false);
   for (size_t i = 0; i <= expr.operands.size(); ++i) emit(place, Opcode::Start, 0, static_cast<Register>(entity + i));
   emit(place, Opcode::Release);
   emit(place, Opcode::Settle);

@@ -279,7 +279,8 @@ void Builder::complete_pool(MemberDraft& draft) {
   Checker check = checker({.what = "a pool's bound", .self = draft.kind});
   pool.low = check.check(*written.type.low, number_type);
   if (written.type.high) pool.high = check.check(*written.type.high, number_type);
-  if (written.formula) pool.base = check.check(*written.formula, number_type);
+  if (written.formula)
+    pool.base = checker({.what = "`starts`", .self = draft.kind}).check(*written.formula, number_type);
   pool.on_raise = refit_of(written.on_raise);
   pool.on_lower = refit_of(written.on_lower);
   if (!pool.high && (pool.on_raise != Refit::Keep || pool.on_lower != Refit::Keep)) {

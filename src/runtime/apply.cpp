@@ -8,7 +8,7 @@
 namespace sw {
 namespace {
 
-enum ApplyStage : uint8_t { Defaults, Durations, Interception, Landed, Repeated };
+enum ApplyStage : uint8_t { Defaults, Durations, Interception, NewDurations, Landed, Repeated };
 
 }  // namespace
 
@@ -67,6 +67,13 @@ Status Machine::apply_routine() {
   const auto unless_refused = [&](Status status) {
     return status == Status::Refused && result_taken ? abandon(instance) : status;
   };
+  const std::vector<FieldCode>& fields = state.layout(state.instance(instance)).fields;
+  const auto parameter = [&](const FieldCode& code) {
+    return code.cell == no_id ? 0 : value_of(state.cell(state.instance(instance), code.cell));
+  };
+  const auto time_left = [&] {
+    return state.instance(instance).ends == never ? -1 : to_units(state.instance(instance).ends - state.now());
+  };
   switch (frame().stage) {
     case Defaults:
       if (const Status status = check_kinds(instance); status != Status::Ok && !prepare_only)
@@ -78,18 +85,33 @@ Status Machine::apply_routine() {
       SW_TRY(set_durations(instance));
       if (prepare_only) return finish_routine();
       if (const Status status = check_admission(instance); status != Status::Ok) return unless_refused(status);
+      // What it was offered with is listed first, to see afterwards what the handlers have changed.
+      for (const FieldCode& code : fields) SW_TRY(push_listed(parameter(code)));
+      SW_TRY(push_listed(time_left()));
       SW_TRY(list_handlers(state.instance(instance).bearer, Trigger::Applying, state.instance(instance).effect));
       frame().stage = Interception;
-      if (frame().listed == 0) return land(instance);
+      if (frame().listed == fields.size() + 1) return land(instance);
       [[fallthrough]];
     case Interception: {
       bool cancelled = false;
       SW_TRY(intercept(instance, cancelled));
       if (cancelled) return abandon(instance);
+      // Durations follow a changed parameter, unless a handler has set `remaining` itself.
+      const bool time_was_set = pop_listed() != time_left();
+      bool changed = false;
+      for (size_t i = fields.size(); i-- > 0;) changed |= bits_of(pop_listed()) != bits_of(parameter(fields[i]));
+      if (changed && !time_was_set) {
+        SW_TRY(checked(state.set_ends(instance, never)));
+        registers()[routine::Turn] = 0;
+      }
+      frame().stage = NewDurations;
+      [[fallthrough]];
+    }
+    case NewDurations:
+      SW_TRY(set_durations(instance));
       // The handlers may have filled the slot.
       if (const Status status = check_room(instance); status != Status::Ok) return unless_refused(status);
       return land(instance);
-    }
     case Repeated:
       if (state.instance(instance).life == Life::Pending)
         SW_TRY(checked(state.set_instance_life(instance, Life::Dead)));
@@ -250,13 +272,15 @@ Status Machine::intercept(Id instance, bool& cancelled) {
   cancelled = said_so || state.instance(instance).life != Life::Pending || state.entity(bearer).life == Life::Dead;
   const HandlerCode* handler = nullptr;
   Id owner = no_id;
-  if (!cancelled) SW_TRY(next_listed_handler(bearer, 0, handler, owner));
+  const auto offered = static_cast<uint32_t>(state.layout(state.instance(instance)).fields.size() + 1);
+  if (!cancelled) SW_TRY(next_listed_handler(bearer, offered, handler, owner));
   const Value landing = state.instance_reference(instance);
   return handler ? push_handler(*handler, bearer, owner, {&landing, 1}, true) : Status::Ok;
 }
 
 Status Machine::land(Id instance) {
   const bool start_later = routine::as_index(registers()[routine::Second]) & apply_flags::start_later;
+  frame().listed = 0;
   const Id existing = find_repeat(instance);
   if (existing != no_id) {
     const Value limit =
@@ -331,6 +355,8 @@ Status Machine::renew(Id existing, Id fresh, Value extend_limit) {
   }
   notice.after = old.stacks;
   SW_TRY(announce(notice, old.bearer));
+  // In a creation, the instance has yet to start.
+  if (routine::as_index(registers()[routine::Second]) & apply_flags::start_later) return Status::Ok;
   return push_start(reference, routine::TimersOnly);
 }
 

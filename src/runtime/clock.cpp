@@ -26,7 +26,7 @@ Status Machine::set_next_beat(const HandlerCode& handler, const Timer& timer, Id
   if (handler.period > 0) return checked(state.set_handler_due(timer, state.now() + handler.period));
   Value period = 0;
   SW_TRY(obtain(handler.formula, entity, instance, period));
-  const Ticks length = to_ticks(period).value_or(0);
+  const Ticks length = to_period(period);
   if (length > 0) return checked(state.set_handler_due(timer, state.now() + length));
   const Status status =
       fail(Status::Fault, join("a period must be longer than 0 and at most ", max_units, ", but this one is ", period));

@@ -77,7 +77,7 @@ Status Machine::through_none() {
                 "test that it exists first, as in `if owner then owner.level else 0`");
   }
   if (modifier.chunk->traced) tracer->modifier_absent(Tracer::Absence::ReadsNone);
-  thread.registers[modifier.result] = nothing;
+  (modifier.result == no_id ? returned_ : thread.registers[modifier.result]) = nothing;
   thread.frames.truncate(depth);
   return Status::Ok;
 }

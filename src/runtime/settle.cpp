@@ -76,7 +76,7 @@ Status Machine::find_due(Id entity, Due& due) {
     for (const Formula& condition : state.layout(state.instance(instance)).lasts_while) {
       Value holds = 0;
       SW_TRY(evaluate(condition, entity, instance, entity, holds));
-      if (holds != 0) continue;
+      if (holds == 1) continue;
       due = {Due::End, state.instance(instance).age, 0, instance};
       return Status::Ok;
     }

@@ -25,7 +25,10 @@ Status Machine::perform_write(const Instruction& in) {
     case Opcode::Given:
     case Opcode::FillPools:
       SW_TRY(entity_at(in.b, no_id, index));
-      return in.opcode == Opcode::Given ? store_given(index, in.y != 0) : fill_pools(index);
+      if (in.opcode == Opcode::Given) return store_given(index, in.y != 0);
+      // A bound may need an effect that is yet to come.
+      if (const Status status = fill_pools(index); status != Status::Fault || in.y == 0) return status;
+      break;
     case Opcode::NewInstance: {
       const Id bearer = state.find_entity(r[in.b]);
       if (bearer == no_id)
