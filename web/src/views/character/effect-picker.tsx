@@ -20,7 +20,8 @@ function wear(effect: Worn, replaced?: Worn): void {
 }
 
 function PreviewNote({ built, preview }: { built: Built; preview?: Preview }) {
-  if (!preview || !built.sheet) return <p class="hint">Point at an effect, or tap its name, to see what it would change.</p>;
+  if (!preview || !built.sheet)
+    return <p class="hint">Point at an effect, or tap its name, to see what it would change.</p>;
   const { effect, replaces, sheet, failure } = preview;
   const changes = sheet ? shifts(built, built.sheet, sheet) : [];
   return (
