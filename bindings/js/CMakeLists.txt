@@ -29,8 +29,6 @@ set(STATWRIGHT_CLI OFF)
 set(CMAKE_HAVE_LIBC_PTHREAD ON) # Spares a slow test. No thread is ever started.
 add_subdirectory(../.. statwright)
 set_target_properties(statwright_core_objects statwright_tools_objects PROPERTIES POSITION_INDEPENDENT_CODE OFF)
-# The module is built without SIMD, so the core's requests to vectorize loops cannot be met.
-target_compile_options(statwright_core_objects PRIVATE -Wno-pass-failed)
 target_compile_options(statwright_tools_objects PRIVATE -fwasm-exceptions)
 
 # Every function of the C API is exported.

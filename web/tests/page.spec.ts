@@ -89,6 +89,8 @@ test.describe("on a dark phone", () => {
 
   test("every view fits, and the theme can be changed", async ({ app, page }) => {
     await app.open();
+    await app.field("Search effects").scrollIntoViewIfNeeded();
+    await expect(app.stat("Evasion")).toBeInViewport();
     await app.statRow("Evasion").tap();
     await expect(app.explanation().locator("output")).toBeInViewport();
     await app.button("Close the explanation").tap();
