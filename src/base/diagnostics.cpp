@@ -19,7 +19,8 @@ class Renderer {
     if (at.line == 0) return;
     std::string line = at.line_text;
     // A tab would move the caret, and other control characters would talk to the terminal.
-    std::replace_if(line.begin(), line.end(), [](char c) { return (c >= 0 && c < ' ') || c == 0x7F; }, ' ');
+    std::replace_if(
+        line.begin(), line.end(), [](char c) { return static_cast<unsigned char>(c) < ' ' || c == 0x7F; }, ' ');
     const std::string number = join(" ", at.line, " ");
     out += join(paint("34", number + "|"), " ", line, "\n", paint("34", std::string(number.size(), ' ') + "|"),
                 std::string(at.caret, ' '), paint(code, std::string(at.width, '^')), "\n");
