@@ -9,18 +9,23 @@
 namespace sw {
 namespace {
 
+// A tab would move the caret, and other control characters would talk to the terminal.
+std::string harmless(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(), [](char c) { return (static_cast<unsigned char>(c) < ' ' && c != '\n') || c == 0x7F; },
+      ' ');
+  return text;
+}
+
 class Renderer {
  public:
   explicit Renderer(bool colour) : colour_(colour) {}
 
   void heading(const Location& at, std::string_view word, std::string_view code, std::string_view message) {
-    if (!at.file.empty()) out += join(at.to_string(), ": ");
-    out += join(paint(code, join(word, ":")), " ", paint("1", message), "\n");
+    if (!at.file.empty()) out += join(harmless(at.to_string()), ": ");
+    out += join(paint(code, join(word, ":")), " ", paint("1", harmless(std::string(message))), "\n");
     if (at.line == 0) return;
-    std::string line = at.line_text;
-    // A tab would move the caret, and other control characters would talk to the terminal.
-    std::replace_if(
-        line.begin(), line.end(), [](char c) { return static_cast<unsigned char>(c) < ' ' || c == 0x7F; }, ' ');
+    const std::string line = harmless(at.line_text);
     const std::string number = join(" ", at.line, " ");
     out += join(paint("34", number + "|"), " ", line, "\n", paint("34", std::string(number.size(), ' ') + "|"),
                 std::string(at.caret, ' '), paint(code, std::string(at.width, '^')), "\n");
@@ -48,7 +53,8 @@ std::string render(const Diagnostic& diagnostic, bool colour) {
   const bool error = diagnostic.severity == Severity::Error;
   renderer.heading(diagnostic.location, error ? "error" : "warning", error ? "1;31" : "1;33", diagnostic.message);
   for (const Diagnostic::Note& note : diagnostic.notes) renderer.heading(note.location, "note", "1;36", note.message);
-  if (!diagnostic.hint.empty()) renderer.out += join("  ", renderer.paint("1;32", "hint:"), " ", diagnostic.hint, "\n");
+  if (!diagnostic.hint.empty())
+    renderer.out += join("  ", renderer.paint("1;32", "hint:"), " ", harmless(diagnostic.hint), "\n");
   return renderer.out;
 }
 

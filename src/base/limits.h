@@ -9,6 +9,9 @@ namespace sw::limits {
 inline constexpr size_t file_bytes = size_t{8} << 20;
 inline constexpr size_t pack_bytes = size_t{16} << 20;
 inline constexpr size_t pack_tokens = 2'000'000;
+inline constexpr size_t declarations = 100'000;  // Members, changes and the rows of sheets count too.
+inline constexpr size_t name_bytes = 200;
+inline constexpr size_t text_bytes = 10'000;
 inline constexpr size_t include_depth = 64;
 inline constexpr size_t diagnostics = 200;
 
@@ -16,14 +19,17 @@ inline constexpr uint32_t nesting = 100;
 inline constexpr uint32_t tree_depth = 400;
 inline constexpr uint32_t formula_size = 100'000;  // Nodes, with its functions written out.
 inline constexpr size_t pack_size = 4'000'000;     // Instructions; also all that kinds and effects inherit.
+inline constexpr size_t load_steps = 40'000'000;   // In writing out functions, and in making changes.
 inline constexpr uint32_t registers = 60'000;
 
 inline constexpr size_t kinds = 1'000;
-inline constexpr size_t members = 1'000'000;
+inline constexpr size_t revisions = 10'000;  // Also variants.
 inline constexpr size_t layers = 1'000;
 inline constexpr size_t inheritance_depth = 64;
 inline constexpr size_t parameters = 250;
-inline constexpr size_t handlers = 1'000;  // Of one kind or effect; also its phases.
+inline constexpr size_t columns = 1'000;    // Of a sheet; also the arguments of one call.
+inline constexpr size_t variables = 1'000;  // In sight at once.
+inline constexpr size_t handlers = 1'000;   // Of one kind or effect; also its phases.
 inline constexpr size_t set_members = 52;
 
 inline constexpr double dice = 10'000;

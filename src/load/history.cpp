@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/limits.h"
 #include "base/text.h"
 
 namespace sw {
@@ -97,6 +98,10 @@ class History {
     const auto* changes = decl.as<syntax::Changes>();
     if (!changes) return;
     const bool variant = decl.keyword.text == "variant";
+    if ((variant ? variants_ : revisions_).size() == limits::revisions) {
+      diagnostics_.error({}, join("the pack is past the limit of ", limits::revisions, " ", decl.keyword.text, "s"));
+      return;
+    }
     const Id earlier =
         variant ? find_named(pack_.variants, decl.name.text) : find_named(pack_.revisions, decl.name.text);
     if (earlier != no_id || (!variant && decl.name.text == "base")) {
@@ -161,10 +166,11 @@ class History {
 
   // Puts a variant in line after those that it builds on.
   void choose(std::string_view name, const Place& place) {
-    const Id id = find_or_report(pack_.variants, name, "variant", place);
+    const Id id = diagnostics_.full() ? no_id : find_or_report(pack_.variants, name, "variant", place);
     if (id == no_id || pack_.variants[id].applied) return;
-    if (variants_[id].being_chosen || depth_ > 64) {
-      diagnostics_.error(place, join(quote(name), " builds on itself, or on more than 64 other variants"));
+    if (variants_[id].being_chosen || depth_ > limits::inheritance_depth) {
+      diagnostics_.error(place, join(quote(name), " builds on itself, or on more than ", limits::inheritance_depth,
+                                     " other variants"));
       return;
     }
     variants_[id].being_chosen = true;
@@ -233,7 +239,7 @@ class History {
   std::vector<Listed> variants_;
   std::vector<Id> chosen_;
   const syntax::Decl* clock_line_ = nullptr;
-  int depth_ = 0;
+  size_t depth_ = 0;
 };
 
 }  // namespace

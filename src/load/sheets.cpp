@@ -21,6 +21,8 @@ const syntax::Expr* cell_value(const syntax::Sheet& sheet, const syntax::Cell& c
   }
   if (formula == cell.text) return syntax::parse_formula(cell.place, store, diagnostics);
   // It was respelt, so it is a literal, and only needs its place in the sheet back.
+  if (++store.tokens > limits::pack_tokens)
+    diagnostics.error(cell.place, join("the pack is past the limit of ", limits::pack_tokens, " words and signs"));
   const Source respelt({}, formula);
   syntax::Store scratch;
   Diagnostics problems;
@@ -37,6 +39,7 @@ const syntax::Expr* cell_value(const syntax::Sheet& sheet, const syntax::Cell& c
 
 std::string name_hint(const std::string& text) {
   const std::string plain = syntax::column_name(text);
+  if (text.size() > limits::name_bytes) return join("a name is limited to ", limits::name_bytes, " characters");
   if (syntax::is_name(plain)) return join("write ", quote(plain), ", and put the name for people in a `label` column");
   return "a name has letters, digits and `_`, and does not start with a digit";
 }
@@ -54,10 +57,12 @@ void read_rows(const Source& source, const syntax::Decl& line, syntax::Store& st
     columns.push_back({store.texts.emplace_back(heading.text), heading.place});
   for (const std::vector<syntax::Cell>& cells : sheet.rows) {
     const syntax::Cell& name = cells[sheet.column("name")];
-    store.tokens += 4 + cells.size() / 4;
+    store.tokens += cells.size() / 2;
     if (store.tokens > limits::pack_tokens)
       diagnostics.error(name.place, join("the pack is past the limit of ", limits::pack_tokens, " words and signs"));
-    if (store.tokens > limits::pack_tokens || diagnostics.full()) return;
+    if (++store.declarations == limits::declarations + 1)
+      diagnostics.error(name.place, join("the pack is past the limit of ", limits::declarations, " declarations"));
+    if (store.tokens > limits::pack_tokens || store.declarations > limits::declarations || diagnostics.full()) return;
     if (!syntax::is_name(name.text)) {
       diagnostics.error(name.place,
                         name.text.empty() ? "this row has no name" : join(quote(name.text), " cannot be a name"),
@@ -95,7 +100,7 @@ void read_table(const Source& source, syntax::Table& table, syntax::Store& store
   for (const std::vector<syntax::Cell>& cells : sheet.rows) {
     const syntax::Cell& key = cells[sheet.column(wanted[0])];
     const syntax::Cell& value = cells[sheet.column(wanted[1])];
-    if (diagnostics.full()) return;
+    if (diagnostics.full() || store.tokens > limits::pack_tokens) return;
     if (key.text.empty() != value.text.empty()) {
       diagnostics.error(key.text.empty() ? value.place : key.place,
                         join("this row has nothing in column ", quote(wanted[!key.text.empty()])));

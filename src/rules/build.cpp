@@ -55,7 +55,7 @@ void Builder::build() {
   declare_kinds();
   effect_drafts_.resize(rules_.effects.size());
   for (Id id = 0; id < rules_.effects.size(); ++id) declare_family(id);
-  if (work_ > limits::pack_size) return;
+  if (work_ > limits::pack_size || fields_lost_) return;
 
   complete_in_order();
   for (Id id = standard_layers; id < rules_.layers.size(); ++id) {
@@ -69,10 +69,13 @@ void Builder::build() {
 void Builder::report_duplicate(std::string_view name, const Place& place, const Named& earlier, std::string hint) {
   if (earlier.name != name)
     hint = join("it is the former name of ", quote(earlier.name), ", which old saves and programs still use");
+  // Members are declared after everything else, wherever they stand.
+  const bool swapped =
+      earlier.name == name && earlier.place.source == place.source && earlier.place.begin > place.begin;
   Diagnostic& error = diagnostics_.error(
-      place, join(quote(name), " is already declared"),
+      swapped ? earlier.place : place, join(quote(name), " is already declared"),
       hint.empty() ? "choose another name; to change the first one, start this line with `replace`" : std::move(hint));
-  if (earlier.place.source) error.note(earlier.place, "the first one is here");
+  if (earlier.place.source) error.note(swapped ? place : earlier.place, "the first one is here");
 }
 
 template <typename T>

@@ -5,6 +5,15 @@
 #include "rules/builder.h"
 
 namespace sw {
+namespace {
+
+bool has_room_for_field(const Effect& effect, const Place& place, Diagnostics& diagnostics) {
+  if (effect.bindings.size() < limits::parameters) return true;
+  diagnostics.error(place, join("an effect is limited to ", limits::parameters, " parameters and `let` formulas"));
+  return false;
+}
+
+}  // namespace
 
 Scope Builder::effect_scope(Id id, std::string_view what, uint8_t allowed) {
   return {.what = what, .allowed = allowed, .self = rules_.effects[id].bearer, .effect = id};
@@ -37,7 +46,7 @@ void Builder::declare_family(Id id) {
       diagnostics_.error(named.name.place, "parents after the first must be abstract",
                          join("put ", quote(inherited.name), " first, or declare it with `abstract effect`"));
     }
-    if (!spend(inherited.families.size() + inherited.bindings.size() * 4, effect.place)) break;
+    if (!spend(effect.families.size() + inherited.families.size() + inherited.bindings.size() * 4, effect.place)) break;
     draft.depth = std::max(draft.depth, effect_drafts_[parent].depth + 1);
     effect.parents.push_back(parent);
     inherited.children.push_back(id);
@@ -55,10 +64,6 @@ void Builder::declare_family(Id id) {
     order.push_back(rules_.find_field(id, parameter.name.text));
   }
   for (const syntax::Parameter& let : written.lets) add_field(id, let, false);
-  for (const syntax::Argument& setting : written.settings) {
-    const Id field = checker().find_field(id, setting, 0);
-    if (field != no_id) rebind(id, field, setting.value, effect.binding(field)->stored);
-  }
   for (const Id parent : effect.parents) {
     order.insert(order.end(), rules_.effects[parent].parameters.begin(), rules_.effects[parent].parameters.end());
   }
@@ -66,6 +71,10 @@ void Builder::declare_family(Id id) {
     const bool listed = std::find(effect.parameters.begin(), effect.parameters.end(), field) != effect.parameters.end();
     if (field != no_id && !listed && effect.binding(field) && effect.binding(field)->stored)
       effect.parameters.push_back(field);
+  }
+  for (const syntax::Argument& setting : written.settings) {
+    const Id field = checker().find_field(id, setting, 0);
+    if (field != no_id) rebind(id, field, setting.value, effect.binding(field)->stored);
   }
   draft.progress = Progress::Done;
   effect_order_.push_back(id);
@@ -96,12 +105,14 @@ void Builder::inherit_kinds(Id id) {
 void Builder::inherit_fields(Id id, const syntax::Effect::Parent& written, Id parent) {
   Effect& effect = rules_.effects[id];
   const Effect& inherited = rules_.effects[parent];
-  for (size_t i = 0; i < inherited.bindings.size() && effect.bindings.size() < limits::parameters; ++i) {
+  for (size_t i = 0; i < inherited.bindings.size(); ++i) {
     const Binding& binding = inherited.bindings[i];
     BindingDraft* theirs = effect_drafts_[parent].bindings[i];
     const std::string& name = rules_.fields[binding.field].name;
     const Id known = rules_.find_field(id, name);
     if (known == no_id) {
+      fields_lost_ |= !has_room_for_field(effect, written.name.place, diagnostics_);
+      if (fields_lost_) return;
       effect.bindings.push_back(binding);
       effect_drafts_[id].bindings.push_back(theirs);
       continue;
@@ -156,11 +167,7 @@ void Builder::add_field(Id id, const syntax::Parameter& written, bool stored) {
   }
   if (name.text == "stacks")
     diagnostics_.error(name.place, "every instance has `stacks` already", "write `stacks up to N` in the body");
-  if (effect.bindings.size() >= limits::parameters) {
-    diagnostics_.error(name.place,
-                       join("an effect is limited to ", limits::parameters, " parameters and `let` formulas"));
-    return;
-  }
+  if (!has_room_for_field(effect, name.place, diagnostics_) || !spend(16, name.place)) return;
   const auto field = static_cast<Id>(rules_.fields.size());
   rules_.fields.push_back({named_from(written), id});
   effect.bindings.push_back({field, stored, nullptr, stored && !written.initial});

@@ -34,6 +34,12 @@ void Builder::declare_enum(const syntax::Decl& decl) {
       report_duplicate(member.name.text, member.name.place, declared.members[earlier->second], "remove one of them");
     declared.members.push_back(named_from(member));
   }
+  for (Id position = 0; position < declared.members.size(); ++position) {
+    const Named& member = declared.members[position];
+    const std::pair where(static_cast<Id>(rules_.enums.size() - 1), position);
+    rules_.enum_member_names[member.name].push_back(where);
+    for (const std::string& name : member.former_names) rules_.enum_member_names[name].push_back(where);
+  }
   if (declared.members.empty()) diagnostics_.error(decl.name.place, "an enum needs at least one member");
 }
 
@@ -75,6 +81,8 @@ void Builder::complete_table(Table& table, const syntax::Table& written) {
       diagnostics_.error(key->place,
                          join("a table's keys must rise, but ", key->value, " comes after ", table.keys.back()));
     }
+    if (table.linear && !table.keys.empty() && !number::finite(key->value - table.keys.back()))
+      diagnostics_.error(key->place, "this key is too far from the one before it to interpolate");
     table.keys.push_back(key->value);
     table.values.push_back(value->value);
   }

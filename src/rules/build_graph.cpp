@@ -25,7 +25,7 @@ class GraphBuilder {
       if (!effect.lasts_while.empty() || std::any_of(effect.handlers.begin(), effect.handlers.end(), watches))
         watchers_.push_back(id);
     }
-    for (Id kind = 0; kind < rules_.kinds.size(); ++kind) {
+    for (Id kind = 0; kind < rules_.kinds.size() && within_limit(); ++kind) {
       for (const Definition* definition : rules_.kinds[kind].definitions) {
         vertex(Topic::Member, kind, definition->member);
         for (Id i = 0; i < definition->list_reads.size(); ++i) vertex(Topic::ListRead, kind, definition->member, i);
@@ -99,8 +99,11 @@ class GraphBuilder {
     }
     std::stable_sort(edges_.begin(), edges_.end(),
                      [](const auto& a, const auto& b) { return std::tie(a.to, a.reach) < std::tie(b.to, b.reach); });
-    const auto end = std::unique(edges_.begin(), edges_.end(),
-                                 [](const auto& a, const auto& b) { return a.to == b.to && a.reach == b.reach; });
+    // A watcher that reads the clock is an error, which is reported for each place.
+    const bool watches = at.topic == Topic::KindWatch || at.topic == Topic::EffectWatch;
+    const auto end = std::unique(edges_.begin(), edges_.end(), [&](const auto& a, const auto& b) {
+      return a.to == b.to && a.reach == b.reach && !(watches && graph_.vertices[a.to].topic == Topic::Clock);
+    });
     graph_.vertices[index].reads.assign(edges_.begin(), end);
     edges_.clear();
   }
@@ -148,6 +151,7 @@ class GraphBuilder {
   void expand_strongest(Id family) {
     edge(Topic::Family, family, 0, rules_.effects[family].place);
     for (const Id effect : rules_.family_members(family)) {
+      ++work_;
       if (!can_bear(effect) || rules_.effects[effect].rivals != family) continue;
       effect_ = effect;
       read(rules_.effects[effect].strength);

@@ -133,7 +133,6 @@ void Builder::add_member(Id kind, const syntax::Decl& decl) {
       return report_duplicate(name, member.place, rules_.members[earlier]);
     }
   }
-  if (id >= limits::members && !spend(limits::pack_size + 1, member.place)) return;
   for (const std::string& name : spellings) (slot ? rules_.kinds[kind].slots : rules_.kinds[kind].members)[name] = id;
   rules_.members.push_back(std::move(member));
   tasks(Need::Member).push_back({&add_member_draft(kind, id, decl).decl});
@@ -165,6 +164,7 @@ void Builder::change_member(Id kind, const syntax::Decl& line) {
     }
   }
   MemberDraft* draft = kind_members_[kind][member.position];
+  if (!spend(weight_of(draft->decl) + weight_of(draft->decl.as<syntax::Member>()->steps), name.place)) return;
   if (draft->kind != kind) draft = &add_member_draft(kind, id, draft->decl);
   draft_.edit_member(draft->decl, edit);
 }
@@ -180,7 +180,8 @@ void Builder::list_steps(MemberDraft& draft) {
     tasks(Need::Member)[definition.member].formula = written.formula;
   if (definition.form > Form::Roll || work_ > limits::pack_size) return;
   draft.steps = draft_.all_steps(written);
-  if (!spend(draft.steps.size() * (2 + draft.steps.size() / 256), definition.place)) draft.steps.clear();
+  if (!spend(weight_of(draft.steps) + draft.steps.size() * (draft.steps.size() / 64), definition.place))
+    draft.steps.clear();
   for (const syntax::Step& step : draft.steps) {
     if (const Id earlier = find_named(definition.steps, step.name.text); earlier != no_id) {
       const Place& other = definition.steps[earlier].place;

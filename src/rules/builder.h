@@ -130,6 +130,7 @@ class Builder : Pending {
   std::vector<const syntax::Decl*> unplaced_kinds_;
   size_t work_ = 0;
   uint32_t depth_ = 0;
+  bool fields_lost_ = false;  // An effect lacks a field of its parent, so no formula about it can be checked.
 };
 
 Named named_from(const syntax::Head& head);

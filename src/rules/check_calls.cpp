@@ -43,6 +43,12 @@ const std::vector<BuiltIn>& all_built_ins() {
 
 constexpr std::string_view query_words[] = {"count", "sum", "min", "max", "newest", "oldest"};
 
+// As in `min(x, 1,500)`, where any number of arguments is right.
+bool looks_like_thousands(std::string_view text) {
+  return text.size() > 4 && text[text.size() - 4] == ',' &&
+         text.find_first_not_of("0123456789,") == std::string_view::npos;
+}
+
 }  // namespace
 
 const Expr* Checker::call(const syntax::Expr& expr, Type hint) {
@@ -170,8 +176,11 @@ const Expr* Checker::context_call(const Expr& member, const syntax::Expr& expr) 
 const Expr* Checker::step_call(const syntax::Expr& expr) {
   const syntax::Expr& callee = expr[0];
   const std::string_view word = callee.name.text;
-  const auto is_context = [&](const Member& known) { return known.takes_context && known.name == word; };
-  if ((word != "before" && word != "after") || std::any_of(rules_.members.begin(), rules_.members.end(), is_context))
+  const auto is_context = [&](const Kind& kind) {
+    const auto found = kind.members.find(word);
+    return found != kind.members.end() && rules_.members[found->second].takes_context;
+  };
+  if ((word != "before" && word != "after") || std::any_of(rules_.kinds.begin(), rules_.kinds.end(), is_context))
     return nullptr;
   const Expr* subject = raw(callee[0], {});
   if (subject->type.tag == Type::Error) return subject;
@@ -181,6 +190,7 @@ const Expr* Checker::step_call(const syntax::Expr& expr) {
   }
   const syntax::Name& step = expr.arguments[0].value->name;
   const std::vector<Step>& steps = rules_.definition((*subject)[0].type.of, subject->id).steps;
+  if (!write_out(steps.size(), expr.place)) return error(expr.place);
   if (find_named(steps, step.text) == no_id) {
     Suggestion suggestion(step.text);
     for (const Step& known : steps) suggestion.consider(known.name);
@@ -218,6 +228,11 @@ const Expr* Checker::built_in(const syntax::Expr& expr) {
   } else if ((word == "min" || word == "max") && expr.arguments.size() > 2) {
     const Expr* so_far = check(*expr.arguments[0].value, number_type);
     for (size_t i = 1; i < expr.arguments.size(); ++i) {
+      if (const Place both = expr.arguments[i - 1].value->place.to(expr.arguments[i].value->place);
+          looks_like_thousands(both.text())) {
+        diagnostics_.warning(both, join(quote(both.text()), " is two numbers here"),
+                             "leave the comma out for one number, or put a space after it");
+      }
       so_far = operate(found->op, number_type, expr.place, {so_far, check(*expr.arguments[i].value, number_type)});
     }
     return so_far;

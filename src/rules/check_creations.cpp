@@ -47,7 +47,7 @@ bool Checker::build_creation(const syntax::Expr& expr, Expr& out) {
     if (!require(Need::Preset, preset, expr.place))
       error(expr.place, join(quote(expr.name.text), " is made from itself"));
     const Expr* ready = rules_.presets[preset].creation;
-    if (!ready || ready->type.tag == Type::Error) return false;
+    if (!ready || ready->type.tag == Type::Error || !write_out(4 * size_t{ready->size}, expr.place)) return false;
     out.id = ready->id;
     out.preset = preset;
     out.arguments = ready->arguments;
@@ -67,7 +67,7 @@ void Checker::creation_arguments(const syntax::Expr& expr, Expr& out) {
   std::vector<Id> inputs;
   for (const Definition* definition : kind.definitions) {
     const bool by_position = !expr.arguments.empty() && !expr.arguments[0].name;
-    if (!by_position) break;
+    if (!by_position || inputs.size() == expr.arguments.size()) break;
     if (definition->form == Form::Input) inputs.push_back(definition->member);
   }
   std::vector<Id> seen;
@@ -123,6 +123,7 @@ bool Checker::effect_arguments(const syntax::Name& name, std::span<const syntax:
   out.does = does::write | does::draw;
   out.type = {Type::Instance, out.id};
   if (effect.abstract && !loosely) {
+    if (diagnostics_.full()) return false;
     std::vector<std::string_view> children;
     for (const Id child : rules_.family_members(out.id)) children.push_back(rules_.effects[child].name);
     error(name.place, join(quote(effect.name), " is abstract, so it cannot be applied itself"),

@@ -31,6 +31,8 @@ const Expr* Checker::add(Expr expr) {
                       large ? limits::formula_size : limits::tree_depth, large ? " operations" : " operations deep"),
                  "make a part of it a stat, which is computed once");
   }
+  const bool borrows = expr.node == Node::Call || expr.node == Node::Act || expr.node == Node::Emit;
+  if (borrows && !write_out(expr.size, expr.place)) return error(expr.place);
   return narrowed(&tree_.exprs.emplace_back(std::move(expr)));
 }
 
@@ -53,6 +55,15 @@ const Expr* Checker::error(const Place& place, std::string message, std::string 
 
 bool Checker::require(Need need, Id id, const Place& place, Id detail) {
   return !pending_ || pending_->require(need, id, detail, place);
+}
+
+// A short formula can stand for a large one, which later passes go through once for each use.
+bool Checker::write_out(size_t nodes, const Place& place) {
+  const bool was_within = tree_.written_out <= limits::load_steps;
+  if (was_within) tree_.written_out += nodes;
+  if (was_within && tree_.written_out > limits::load_steps)
+    error(place, join("writing out functions and presets is past the limit of ", limits::load_steps, " steps"));
+  return tree_.written_out <= limits::load_steps;
 }
 
 bool Checker::allow(uint8_t does, const Place& place) {

@@ -1,6 +1,7 @@
 // What a name means: bare, or after a dot.
 #include <algorithm>
 
+#include "base/limits.h"
 #include "rules/checker.h"
 #include "rules/constants.h"
 #include "rules/describe.h"
@@ -36,6 +37,12 @@ void consider_members(const Rules& rules, Id kind, Suggestion& suggestion, bool 
     for (const auto& member : slots ? rules.kinds[kind].slots : rules.kinds[kind].members)
       suggestion.consider(member.first);
   }
+}
+
+std::span<const std::pair<Id, Id>> enums_with(const Rules& rules, std::string_view member) {
+  const auto found = rules.enum_member_names.find(member);
+  if (found == rules.enum_member_names.end()) return {};
+  return found->second;
 }
 
 // The first kind that declares such a member, for a hint.
@@ -110,9 +117,7 @@ const Local* Checker::find_local(std::string_view name) const {
 // Whether a formula is a bare enum member or a list, whose type the other side of an operator should give.
 bool Checker::needs_hint(const syntax::Expr& expr) const {
   if (expr.shape == syntax::Shape::List) return true;
-  if (expr.shape != syntax::Shape::Name) return false;
-  return std::any_of(rules_.enums.begin(), rules_.enums.end(),
-                     [&](const Enum& candidate) { return find_named(candidate.members, expr.name.text) != no_id; });
+  return expr.shape == syntax::Shape::Name && rules_.enum_member_names.contains(expr.name.text);
 }
 
 void Checker::learn(const Expr& condition, bool holds) {
@@ -123,7 +128,9 @@ void Checker::learn(const Expr& condition, bool holds) {
   }
   if (condition.node != Node::Is || !holds) return;
   const Type type{condition[0].type.tag, condition.id};
-  if (!rules_.fits(condition[0].type, type)) facts_.push_back({condition.operands[0], type});
+  if (rules_.fits(condition[0].type, type)) return;
+  if (facts_.size() < limits::variables) return facts_.push_back({condition.operands[0], type});
+  error(condition.place, join("this is past the limit of ", limits::variables, " `is` tests in force at once"));
 }
 
 const Expr* Checker::narrowed(const Expr* expr) {
@@ -166,8 +173,9 @@ const Expr* Checker::keyword(const syntax::Expr& expr) {
 }
 
 const Expr* Checker::enum_member(Id of, const syntax::Name& name) {
-  const Id position = find_named(rules_.enums[of].members, name.text);
-  return position == no_id ? nullptr : literal({Type::Enum, of}, position, name.place);
+  const auto owners = enums_with(rules_, name.text);
+  const auto found = std::lower_bound(owners.begin(), owners.end(), std::pair(of, Id{0}));
+  return found == owners.end() || found->first != of ? nullptr : literal({Type::Enum, of}, found->second, name.place);
 }
 
 const Expr* Checker::name(const syntax::Expr& expr, Type hint, bool called) {
@@ -224,15 +232,14 @@ const Expr* Checker::global_name(const syntax::Name& name) {
     return creation({.shape = syntax::Shape::Name, .name = name, .place = name.place});
   }
   const Expr* choice = nullptr;
-  for (Id id = 0; id < rules_.enums.size(); ++id) {
-    const Expr* found = enum_member(id, name);
-    if (found && choice) {
+  for (const auto& [id, position] : enums_with(rules_, name.text)) {
+    if (choice && choice->type.of != id) {
       return error(name.place,
                    join(quote(name.text), " is a member of both ", quote(type_name(rules_, choice->type)), " and ",
                         quote(rules_.enums[id].name)),
                    join("write `", rules_.enums[id].name, ".", name.text, "`"));
     }
-    if (found) choice = found;
+    choice = enum_member(id, name);
   }
   if (choice || name.text != "now") return choice;
   if (!allow(does::read_now, name.place)) return error(name.place);
@@ -355,7 +362,7 @@ const Expr* Checker::instance_dot(const Expr* instance, const syntax::Name& name
     read = make(Node::Field, rules_.fields[field].domain.type, place, {instance}, field);
     const Binding& binding = *rules_.effects[effect].binding(field);
     if (instance->node == Node::InForce && binding.stored && require(Need::Binding, effect, place, field) &&
-        binding.formula) {
+        binding.formula && write_out(binding.formula->size, place)) {
       fallback = constant_value(rules_, *binding.formula);
     }
   } else {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/limits.h"
 #include "rules/checker.h"
 #include "rules/constants.h"
 #include "rules/describe.h"
@@ -119,7 +120,8 @@ void Checker::let(const syntax::Stmt& stmt, Stmt& out) {
                                                                           : initial(stmt.value, stmt.name, kept);
   if (out.value->type.tag == Type::Event) kept.type = out.value->type;
   out.local = declare(stmt.name.text, kept, stmt.name.place, kept.type.tag != Type::Event);
-  show(out.local);
+  if (locals_.size() < limits::variables) return show(out.local);
+  error(stmt.name.place, join("this is past the limit of ", limits::variables, " variables in sight at once"));
 }
 
 // What may be stored in a target, or null after saying why it cannot be assigned.

@@ -41,8 +41,9 @@ Domain Checker::domain(const syntax::TypeName& type) {
   if (low->type.tag == Type::Error || (high && high->type.tag == Type::Error)) return out;
   out.low = out.whole ? number::ceil(low->value) : low->value;
   if (high) out.high = out.whole ? number::floor(high->value) : high->value;
-  if (out.high < out.low) error(type.low->place, "this range is empty", "the lower end comes first");
-  return out;
+  if (out.low <= out.high) return out;
+  error(type.low->place, "this range is empty", "the lower end comes first");
+  return {out.type, out.whole};
 }
 
 const Expr* Checker::initial(const syntax::Expr* expr, const syntax::Name& name, Domain& domain) {

@@ -84,6 +84,7 @@ class Checker {
   const Expr* operate(Op op, Type type, const Place& place, std::vector<const Expr*> operands);
   const Expr* error(const Place& place, std::string message = {}, std::string hint = {});
   bool require(Need need, Id id, const Place& place, Id detail = 0);
+  bool write_out(size_t nodes, const Place& place);
   bool allow(uint8_t does, const Place& place);
   const Expr* raw(const syntax::Expr& expr, Type hint);
   const Expr* convert(const Expr* expr, Type wanted);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/limits.h"
 #include "base/text.h"
 
 namespace sw {
@@ -55,9 +56,38 @@ std::string_view keyword_of(const Edit& edit) {
   return edit.path.size() == 1 && edit.keyword.text != "step" ? edit.keyword.text : "";
 }
 
+size_t weight_of_parts(const Decl& decl) {
+  if (const auto* member = decl.as<syntax::Member>()) return weight_of(member->steps) + member->context.size();
+  if (const auto* pipeline = decl.as<syntax::Pipeline>()) return weight_of(pipeline->steps);
+  if (const auto* list = decl.as<syntax::Enum>()) return list->members.size();
+  if (const auto* effect = decl.as<syntax::Effect>()) return effect->lets.size() + effect->phases.size();
+  // A change to a preset keeps the old list of arguments beside the new.
+  const auto* preset = decl.as<syntax::Preset>();
+  return preset ? 16 * preset->creation->arguments.size() : 0;
+}
+
 }  // namespace
 
 const syntax::Name& edited_member(const Edit& edit) { return edit.replacement ? edit.replacement->name : edit.path[0]; }
+
+size_t weight_of(const syntax::Head& head) {
+  return 4 + (head.name.text.size() + head.label.size() + head.doc.size()) / 32 + 4 * head.former_names.size();
+}
+
+size_t weight_of(const std::vector<syntax::Step>& steps) {
+  size_t weight = 0;
+  for (const syntax::Step& step : steps) weight += weight_of(step);
+  return weight;
+}
+
+// Each change goes through what it changes, so many changes to one large thing add up.
+bool Draft::spend(size_t steps, const Place& place) {
+  const bool was_within = steps_ <= limits::load_steps;
+  steps_ += steps;
+  if (was_within && steps_ > limits::load_steps)
+    diagnostics_.error(place, join("making all the changes is past the limit of ", limits::load_steps, " steps"));
+  return steps_ <= limits::load_steps;
+}
 
 Decl* Draft::find(std::string_view name, std::string_view keyword) {
   const auto found = by_name_.find(name);
@@ -97,6 +127,7 @@ void Draft::add(Decl& decl) {
 }
 
 void Draft::take(Decl& decl) {
+  if (steps_ > limits::load_steps) return;
   Edit* edit = decl.as<Edit>();
   syntax::Name& owner = edit && edit->replacement ? edit->replacement->owner : decl.owner;
   if (edit && edit->path.size() > 1 && (edit->path[0].text == "entity" || find_kind(edit->path[0]))) {
@@ -124,6 +155,7 @@ void Draft::take(Decl& decl) {
 void Draft::edit_in_kind(Decl& kind, Decl& change) {
   std::vector<Decl*>& body = kind.as<syntax::Kind>()->body;
   const Edit* edit = change.as<Edit>();
+  if (edit && !spend(body.size(), change.keyword.place)) return;
   Decl* own = edit ? find_among(body, edited_member(*edit).text, keyword_of(*edit)) : nullptr;
   if (!own) return body.push_back(&change);
   if (edit->verb == Edit::Remove && edit->path.size() == 1)
@@ -139,6 +171,7 @@ void Draft::edit_in_kind(Decl& kind, Decl& change) {
 }
 
 void Draft::edit_whole(Decl& target, const Edit& edit) {
+  if (!spend(weight_of(target) + weight_of_parts(target), edited_member(edit).place)) return;
   if (edit.path.size() > 1) return edit_inside(target, edit);
   if (edit.verb == Edit::Remove) {
     target.removed = true;
@@ -194,6 +227,7 @@ void Draft::edit_member(Decl& member, const Edit& edit) {
     diagnostics_.error(edit.path[0].place, join("a ", word, " has no steps"));
   } else {
     body.steps = all_steps(body);
+    if (body.pipeline) spend(10 * weight_of(body.steps), edit.path[0].place);
     body.pipeline = {};
     body.has_steps = true;
     edit_steps(body.steps, member.name, edit);

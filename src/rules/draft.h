@@ -30,6 +30,7 @@ class Draft {
   syntax::Decl* find(std::string_view name, std::string_view keyword);
   syntax::Decl* find_or_report(const syntax::Name& name, std::string_view keyword, std::string_view verb);
   syntax::Decl* find_kind(const syntax::Name& name);
+  bool spend(size_t steps, const Place& place);
   void add(syntax::Decl& decl);
   void edit_in_kind(syntax::Decl& kind, syntax::Decl& change);
   void edit_whole(syntax::Decl& target, const syntax::Edit& edit);
@@ -40,10 +41,15 @@ class Draft {
   syntax::Store& store_;
   Diagnostics& diagnostics_;
   std::unordered_map<std::string_view, std::vector<syntax::Decl*>> by_name_;
+  size_t steps_ = 0;
 };
 
 // The member that a line in a kind's body changes.
 const syntax::Name& edited_member(const syntax::Edit& edit);
+
+// Roughly what a copy costs, in the parts that limits::pack_size counts.
+size_t weight_of(const syntax::Head& head);
+size_t weight_of(const std::vector<syntax::Step>& steps);
 
 inline constexpr std::string_view standard_layer_names[] = {"flat", "percent", "factor", "override", "limits"};
 

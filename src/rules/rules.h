@@ -308,6 +308,7 @@ struct Rules {
   NameMap<Symbol> call_names;
   NameMap<Symbol> event_names;
   NameMap<Symbol> layer_names;
+  NameMap<std::vector<std::pair<Id, Id>>> enum_member_names;  // Each enum that has it, rising, and its position there.
 
   Tree tree;
   std::deque<Definition> definitions;

@@ -180,6 +180,7 @@ struct Tree {
   std::deque<Expr> exprs;
   std::deque<Stmt> stmts;
   std::deque<Local> locals;
+  size_t written_out = 0;  // The nodes that its calls, presets and defaults stand for.
 };
 
 }  // namespace sw

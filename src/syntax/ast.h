@@ -345,6 +345,7 @@ struct Store {
   std::deque<Decl> decls;
   std::deque<std::string> texts;
   size_t tokens = 0;
+  size_t declarations = 0;
 };
 
 }  // namespace sw::syntax

@@ -10,6 +10,7 @@ namespace {
 
 constexpr std::string_view left_quote = "\xE2\x80\x9C";
 constexpr std::string_view right_quote = "\xE2\x80\x9D";
+constexpr std::string_view en_dash = "\xE2\x80\x93";
 
 struct Spelling {
   std::string_view written;
@@ -100,7 +101,8 @@ class Lexer {
     if (is_digit(peek())) return scan_number();
     if (is_letter(peek())) {
       while (is_letter(peek()) || is_digit(peek())) ++at_;
-      return Token::Word;
+      if (at_ - begin_ <= limits::name_bytes) return Token::Word;
+      return bad(join("this name is past the limit of ", limits::name_bytes, " characters"));
     }
     if (take("\"")) return scan_text(false);
     if (take(left_quote) || take(right_quote)) return scan_text(true);
@@ -120,6 +122,10 @@ class Lexer {
     if (std::string_view("+-*/^=<>()[]{},:;.@").find(peek()) != std::string_view::npos) {
       ++at_;
       return Token::Sign;
+    }
+    if (at_ > 0 && is_digit(text_[at_ - 1]) && is_digit(peek(en_dash.size())) && take(en_dash)) {
+      return bad("this dash could be a minus, or could mark a range",
+                 "write `-` to subtract, `uniform(1, 6)` to draw, or `1..6` for a range");
     }
     for (const Spelling& sign : pasted_signs) {
       if (!take(sign.written)) continue;
@@ -172,7 +178,8 @@ class Lexer {
       const uint32_t last = at_;
       if (take("\"") || (curly && (take(right_quote) || take(left_quote)))) {
         token_.text = text_.substr(first - 1, last - first + 1);
-        return Token::Text;
+        if (last - first <= limits::text_bytes) return Token::Text;
+        return bad(join("this text is past the limit of ", limits::text_bytes, " bytes"));
       }
       at_ += peek() == '\\' && at_ + 1 < text_.size() && peek(1) != '\n';
     }
@@ -194,7 +201,8 @@ std::vector<Token> tokenize(Place text, size_t& total, Diagnostics& diagnostics)
   std::vector<Token> tokens;
   do {
     tokens.push_back(lexer.next());
-    if (++total > limits::pack_tokens) {
+    total += tokens.back().kind != Token::End;
+    if (total > limits::pack_tokens) {
       diagnostics.error(tokens.back().place,
                         join("the pack is past the limit of ", limits::pack_tokens, " words and signs"));
     }
@@ -211,7 +219,7 @@ bool is_reserved(std::string_view word) {
 }
 
 bool is_name(std::string_view text) {
-  return !text.empty() && is_letter(text[0]) && !is_reserved(text) &&
+  return !text.empty() && text.size() <= limits::name_bytes && is_letter(text[0]) && !is_reserved(text) &&
          std::all_of(text.begin(), text.end(), [](char c) { return is_letter(c) || is_digit(c); });
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "syntax/parser.h"
 
@@ -38,7 +39,10 @@ Decl* Parser::declaration() {
   decl.doc = doc_of(first);
   decl.keyword = {first.text, first.place};
   decl.name.place = first.place;
-  if (at_handler()) {
+  if (++store_.declarations > limits::declarations) {
+    error(first.place, join("the pack is past the limit of ", limits::declarations, " declarations"));
+    at_ = tokens_.size() - 1;
+  } else if (at_handler()) {
     decl.body = handler();
   } else if (take("world")) {
     decl.name = decl.keyword;
@@ -209,12 +213,17 @@ Edit Parser::edit(std::string_view word) {
     Decl& replacement = store_.decls.emplace_back();
     replacement.doc = doc_of(tokens_[at_ - 1]);
     replacement.keyword = {peek().text, peek().place};
+    for (const std::string_view fixed : {"pack", "clock", "use", "test", "revision", "variant"}) {
+      if (at(fixed)) error(peek().place, join("a ", quote(fixed), " cannot be replaced"));
+    }
     if (!named_declaration(replacement)) expected("a declaration", "write `replace stat speed = 2`");
     out.replacement = &replacement;
     return out;
   }
   if (named_next && (at("step") || is_declaration_word(peek().text))) out.keyword = name("a name");
   out.path = path();
+  if (out.path.size() == 1 && out.path[0].text == "world")
+    error(out.path[0].place, "the world itself cannot be changed", "name one of its members, as in `world.depth`");
   if (word == "remove") {
     out.verb = Edit::Remove;
   } else if (word == "rename") {

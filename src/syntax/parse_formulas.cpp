@@ -186,6 +186,8 @@ std::vector<Argument> Parser::arguments() {
     }
     argument.value = formula();
     list.push_back(argument);
+    if (list.size() > limits::columns)
+      error(argument.value->place, join("this is past the limit of ", limits::columns, " arguments"));
     // A query's `where` and `:` are kept as arguments with those names, which nothing else can have.
     for (const std::string_view part : {"where", ":"}) {
       if (list.size() > 2 || list[0].name || !at(part)) continue;
@@ -230,6 +232,10 @@ const Expr* Parser::primary() {
     expr.number = first.number;
     expr.percent = first.percent;
     if (at("(")) error(peek().place, "a `*` is missing before this bracket", "write `2 * (x + 1)`");
+    if (at(",") && touches_previous() && touches_previous(1) && peek(1).text.size() == 3 &&
+        peek(1).text.starts_with('0') && peek(1).text[1] != '.') {
+      error(peek().place, "a number cannot hold a comma", "write `1000` or `1_000`, and `0.5` for a half");
+    }
     return &expr;
   }
   if (first.is("[")) {

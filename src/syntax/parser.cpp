@@ -159,11 +159,13 @@ void Parser::items(bool braced, bool commas, const std::function<void()>& item) 
     item();
     if (commas && take(",")) continue;
     if (!at_item_end()) {
-      const bool assigns = peek().is("=");
-      expected(
-          commas ? "a comma or a new line" : "the end of the line",
-          assigns ? "to compare, write `==`" : "is an operator missing? Two items on one line need a `;` between them");
+      std::string_view hint = "is an operator missing? Two items on one line need a `;` between them";
+      if (peek().is("=")) hint = "to compare, write `==`";
+      if (peek().is("x")) hint = "to multiply, write `*`";
+      if (peek().is(",") && peek(1).kind == Token::Number) hint = "a number holds no comma: write `1.5` or `1_500`";
+      expected(commas ? "a comma or a new line" : "the end of the line", hint);
     }
+    if (store_.declarations > limits::declarations) break;
     if (lost_) recover(first);
   }
   item_start_ = outer_start;

@@ -10,6 +10,9 @@ namespace {
 
 using Record = std::vector<Cell>;
 
+constexpr const char* too_many_cells = "this sheet is past the limit of 2000000 cells";
+static_assert(limits::pack_tokens == 2'000'000);
+
 class RecordReader {
  public:
   RecordReader(const Source& source, char separator) : source_(source), text_(source.text()), separator_(separator) {}
@@ -19,7 +22,7 @@ class RecordReader {
     record.clear();
     if (at_ >= text_.size() || problem) return false;
     do {
-      if (++cells_ > limits::pack_tokens) return fail(at_, "this sheet is past the limit of 2,000,000 cells");
+      if (++cells_ > limits::pack_tokens) return fail(at_, too_many_cells);
       record.push_back(read_cell());
       ++at_;
     } while (at_ <= text_.size() && text_[at_ - 1] == separator_);
@@ -176,6 +179,19 @@ char decimal_mark(const Sheet& sheet, const NumberShape& number) {
   return number.last_mark == '.' && sheet.separator != ';' && !sheet.decimal_commas ? '.' : 0;
 }
 
+// What else a cell may stand for, if it would also pass for a formula with quite another value.
+std::string_view other_meaning(std::string_view text) {
+  const auto only = [](std::string_view part, std::string_view characters) {
+    return part.find_first_not_of(characters) == std::string_view::npos;
+  };
+  if (text.starts_with('(') && text.ends_with(')') && NumberShape(text.substr(1, text.size() - 2)).is_number)
+    return "a negative number";
+  if (text.empty() || !only(text.substr(0, 1), "0123456789") || text.ends_with('-')) return {};
+  const auto dashes = std::count(text.begin(), text.end(), '-');
+  if (dashes > 0 && only(text, "0123456789.% -")) return dashes == 1 ? "a range" : "a date";
+  return only(text, "0123456789/") && std::count(text.begin(), text.end(), '/') == 2 ? "a date" : "";
+}
+
 }  // namespace
 
 size_t Sheet::column(std::string_view name) const {
@@ -213,15 +229,15 @@ bool read_sheet(const Source& source, std::span<const std::string_view> wanted, 
                       zipped ? "this is a workbook; save it as CSV" : "the header row names each column");
     return false;
   }
-  if (sheet.header.size() > 4 * limits::parameters) {
-    diagnostics.error(sheet.header.back().place, join("a sheet is limited to ", 4 * limits::parameters, " columns"));
+  if (sheet.header.size() > limits::columns) {
+    diagnostics.error(sheet.header.back().place, join("a sheet is limited to ", limits::columns, " columns"));
     return false;
   }
   bool sound = check_header(sheet, diagnostics);
   for (Record record; sound && reader.next(record);) {
     if (!record.empty()) sound = add_row(sheet, record, diagnostics);
     if (sheet.rows.size() * sheet.header.size() <= limits::pack_tokens) continue;
-    diagnostics.error(record[0].place, "this sheet is past the limit of 2,000,000 cells");
+    diagnostics.error(record[0].place, too_many_cells);
     return false;
   }
   if (reader.problem) diagnostics.error(reader.problem_place, reader.problem);
@@ -230,6 +246,11 @@ bool read_sheet(const Source& source, std::span<const std::string_view> wanted, 
 
 std::string cell_formula(const Sheet& sheet, const Cell& cell, Diagnostics& diagnostics) {
   if (std::string word = column_name(cell.text); word == "true" || word == "false") return word;
+  if (const std::string_view meaning = other_meaning(cell.text); !meaning.empty()) {
+    diagnostics.error(cell.place, join(quote(cell.text), " is ambiguous: it may be ", meaning, ", or a formula"),
+                      "write one plain number, such as `-2`; the two ends of a range need a column each");
+    return {};
+  }
   const NumberShape number(cell.text);
   if (!number.is_number) return cell.text;
   const char mark = decimal_mark(sheet, number);
