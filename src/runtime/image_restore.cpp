@@ -287,11 +287,11 @@ class Restorer {
       if (!saved(thing.values, row.definition->domain)) {
         SW_TRY(machine_.fill_pool(entity, pool));
       } else if (pool.last_top != no_id) {
+        const std::optional<Value> saved_top = saved(thing.tops, {number_type});
         Value low = 0;
-        Value top = 0;
-        SW_TRY(machine_.pool_bounds(entity, pool.row, low, top));
-        SW_TRY(machine_.checked(
-            state_.write(entity, pool.last_top, bits_of(saved(thing.tops, {number_type}).value_or(top)))));
+        Value top = saved_top.value_or(0);
+        if (!saved_top) SW_TRY(machine_.pool_bounds(entity, pool.row, low, top));
+        SW_TRY(machine_.checked(state_.write(entity, pool.last_top, bits_of(top))));
       }
     }
     return Status::Ok;

@@ -163,6 +163,9 @@ class Machine {
   Observer* observer = nullptr;
   Tracer* tracer = nullptr;
 
+  // A destroy or an expiry can leave a watcher or a bound that faults. A save of such a world must still load.
+  bool settles_past_faults = false;
+
  private:
   // Frames and failures (machine.cpp).
   Frame& frame() { return thread.frames.back(); }

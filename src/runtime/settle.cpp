@@ -62,7 +62,7 @@ Status Machine::look_at(Id entity, Due& due) {
   const Status status = state.entity(entity).life == Life::Alive ? find_due(entity, due) : Status::Ok;
   if (status == Status::Ok) return status;
   due = {};
-  if (muted_ && status != Status::Memory) return Status::Ok;
+  if ((muted_ || settles_past_faults) && status != Status::Memory) return Status::Ok;
   if (status == Status::Memory) state.wake(entity);
   return status;
 }

@@ -71,6 +71,7 @@ Status World::rebuild(const Pack& pack, const Image& image, Restoring& restoring
   State fresh(pack.rules, pack.program, state.allocator);
   Machine builder(fresh);
   builder.operation_budget = machine.operation_budget;
+  builder.settles_past_faults = !restoring.keep_handles;
   fresh.last_serial = state.last_serial;
   SW_TRY(machine.checked(fresh.reset(0) && (!restoring.keep_handles || reserve_places(fresh, state, image))));
   fresh.entity(0).serial = state.entity(0).serial;
