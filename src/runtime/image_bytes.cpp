@@ -211,7 +211,7 @@ bool hangs_together(const Image& image) {
       if ((thing.name == "world") != (image.whole_world && i == 0) || (i > 0 && !image.whole_world)) return false;
     } else if (thing.bearer == 0 || thing.bearer > i || !is_entity(thing.bearer) ||
                thing.source > image.things.size() || (thing.source != 0 && !is_entity(thing.source)) ||
-               thing.stacks == 0 || thing.elapsed > max_ticks || thing.phase > thing.phase_ends.size()) {
+               thing.stacks == 0 || thing.elapsed == never || thing.phase > thing.phase_ends.size()) {
       return false;
     }
   }

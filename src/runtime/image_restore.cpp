@@ -175,7 +175,7 @@ class Restorer {
     const Instance& instance = state_.instance(index);
     SW_TRY(machine_.checked(state_.set_source(index, made_[thing.source]) &&
                             state_.set_stacks(index, static_cast<int32_t>(thing.stacks)) &&
-                            state_.set_started(index, state_.now() - thing.elapsed)));
+                            state_.set_started(index, std::max(state_.now() - thing.elapsed, -max_ticks))));
     for (const Image::Slot& slot : thing.values) {
       const Effect& effect = rules_.effects[instance.effect];
       const Id field = rules_.find_field(instance.effect, slot.name);
