@@ -54,7 +54,7 @@ constexpr double least_recharge = 2.00005;  // Between the steps that sums can t
 // Each item has one large stat and four small ones, so that no item is best at everything.
 Stats item(int slot, int number) {
   constexpr Stats large{310, 0.46, 0.31, 0.62, 0.46, 0.52};
-  uint64_t state = sw::scramble(static_cast<uint64_t>(slot * items_per_slot + number));
+  uint64_t state = sw::scramble(static_cast<uint64_t>(slot) * items_per_slot + number);
   const auto below = [&](uint64_t count) { return sw::scramble(++state) % count; };
   Stats stats{};
   for (int roll = 0; roll < 5; ++roll) {
@@ -180,7 +180,7 @@ abstract effect item
   for (int number = 0; number < chain_items; ++number) {
     rules += join("effect item_", number, ": item {\n");
     for (int stat = 0; stat < stats; ++stat) {
-      const auto amount = static_cast<int>(sw::scramble(static_cast<uint64_t>(1 + number * stats + stat)) % 10) - 3;
+      const auto amount = static_cast<int>(sw::scramble(1 + static_cast<uint64_t>(number) * stats + stat) % 10) - 3;
       rules += join("  s", stat, " += ", amount, " into items\n");
     }
     rules += "}\n";

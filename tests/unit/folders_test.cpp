@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 class Folders : public testing::Test {
  protected:
   void SetUp() override {
-    for (const char* file : {"mods/shared.stat", "mods/mine/part.stat", "mods_private/pack.stat", "outside.stat"}) {
+    for (const char* file : {"mods/common.stat", "mods/mine/part.stat", "mods_private/pack.stat", "outside.stat"}) {
       fs::create_directories((top / file).parent_path());
       std::ofstream(top / file) << "const answer = 42\n";
     }
@@ -37,8 +37,8 @@ class Folders : public testing::Test {
 
 TEST_F(Folders, LetAModReadInside) {
   EXPECT_EQ(report_on("use \"part.stat\"\nstat a = answer"), "");
-  EXPECT_EQ(report_on("use \"../shared.stat\"\nstat a = answer"), "");
-  EXPECT_EQ(report_on("use \"../../mods/shared.stat\"\nstat a = answer"), "");
+  EXPECT_EQ(report_on("use \"../common.stat\"\nstat a = answer"), "");
+  EXPECT_EQ(report_on("use \"../../mods/common.stat\"\nstat a = answer"), "");
 }
 
 TEST_F(Folders, KeepOutEverySpellingOfAPath) {

@@ -151,10 +151,8 @@ TEST(SavedFiles, ACellWithTwoMeaningsIsRefused) {
 }
 
 TEST(SavedFiles, ACellThatIsNoValueIsRefusedWhereItStands) {
-  for (const char* cell : {"#DIV/0!", "=B1*2", "N/A", "NaN", "-", "2-", "$5", "5 kg", "1,2,3",
-                           "1\xE2\x80\x93"
-                           "6",
-                           "\x1B[2J"}) {
+  for (const char* cell :
+       {"#DIV/0!", "=B1*2", "N/A", "NaN", "-", "2-", "$5", "5 kg", "1,2,3", "1\342\200\2236", "\x1B[2J"}) {
     const Rules rules = with_cell(cell);
     EXPECT_FALSE(rules.ok()) << cell;
     EXPECT_TRUE(contains(view(rules.about().report), "a.csv:2:"));
