@@ -182,6 +182,14 @@ def variables(n: int) -> Trial:
     return Trial(f"action a {{ {each('let v@ = @', n)}\nreturn v{n} }}", "a()", n)
 
 
+@limit("declarations", 1_000, "limit of 1000 `is` tests")
+def narrowings(n: int) -> Trial:
+    checks = each("if not x.l@ is k { return 7 }", n)
+    return Trial(
+        f"kind k\n{each('link l@: entity', n)}\naction a(x: entity) {{ {checks}\nreturn 0 }}", "a(entity())", 7
+    )
+
+
 @limit("declarations", 52, "limited to 52 members")
 def set_members(n: int) -> Trial:
     return Trial(f"enum e {{ {each('m@', n)} }}", f"m{n} in [m1, m{n}] and not m2 in [m1, m{n}]", "true")
@@ -199,6 +207,11 @@ def doubling_functions(n: int) -> Trial:
 @limit("declarations", 300, "limit of 40000000 steps", 500, 90_000)
 def uses_of_a_large_function(n: int) -> Trial:
     return Trial(doubling(14) + "\n" + each("const c@ = f14(@)", n), "c2", 2**15)
+
+
+@limit("declarations", 20, "limit of 4000000", 300)
+def compiled_code(n: int) -> Trial:
+    return Trial(f"input x = 1\n{doubling(14)}\n{each('stat s@ = f14(x)', n)}", "entity().s2", 2**14)
 
 
 @limit("declarations", 400, "limit of 4000000 parts", 500, 1_000)
@@ -301,3 +314,9 @@ def odds_states_by_default(n: int) -> Trial:
 def sweep_cells(n: int) -> Trial:
     command = ["table", "pack.stat", "entity", "--over", f"a=1..{n}", "--over", "b=1..1000", "--column", "a * b"]
     return Trial("input a = 0\ninput b = 0", answer=f"{n},1000,{n * 1000}", command=[*command, "--format", "csv"])
+
+
+@limit("tools", 40_000, "the limit is 40,000")
+def chart_cells(n: int) -> Trial:
+    command = ["table", "pack.stat", "entity", "--over", f"a=1..{n}", "--column", "2 * a", "--format", "svg"]
+    return Trial("input a = 0", answer="</svg>", command=command)
