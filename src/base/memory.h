@@ -87,13 +87,6 @@ class Buffer {
   void truncate(size_t size) { size_ = static_cast<uint32_t>(size); }
   T pop() { return items_[--size_]; }
 
-  void swap(Buffer& other) noexcept {
-    std::swap(allocator_, other.allocator_);
-    std::swap(items_, other.items_);
-    std::swap(size_, other.size_);
-    std::swap(capacity_, other.capacity_);
-  }
-
  private:
   [[gnu::noinline]] bool grow(size_t needed) {
     constexpr size_t most = std::min<size_t>(size_t{1} << 31, SIZE_MAX / 2 / sizeof(T));

@@ -32,16 +32,6 @@ bool Storage::copy_from(const Storage& other) {
   return all_arrays(*this, other, [](auto& to, const auto& from) { return to.assign(from); });
 }
 
-void Storage::swap(Storage& other) noexcept {
-  std::swap(scalars, other.scalars);
-  std::swap(cells.free, other.cells.free);
-  std::swap(entries.free, other.entries.free);
-  all_arrays(*this, other, [](auto& a, auto& b) {
-    a.swap(b);
-    return true;
-  });
-}
-
 size_t Storage::bytes() const {
   size_t total = sizeof scalars + sizeof cells.free + sizeof entries.free;
   all_arrays(*this, *this, [&](const auto& array, const auto& /*same*/) {

@@ -97,7 +97,6 @@ struct Storage {
 
   // On failure nothing has changed.
   [[nodiscard]] bool copy_from(const Storage& other);
-  void swap(Storage& other) noexcept;
   [[nodiscard]] size_t bytes() const;
 
   Scalars scalars;
