@@ -6,11 +6,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 # shellcheck disable=SC2034  # Read by the scripts that source this one.
 {
   lint_stages=(format layers shell python lua tidy)
-  test_stages=(native sanitize threads packaging determinism)
+  test_stages=(native sanitize threads packaging determinism csharp web fuzz)
 }
-if [[ -e $root/bindings/csharp/test ]]; then test_stages+=(csharp); fi
-if [[ -e $root/web/test ]]; then test_stages+=(web); fi
-if [[ -e $root/tests/fuzz/check ]]; then test_stages+=(fuzz); fi
 
 # files PATTERN... lists the project's files that match, those not yet added to git included.
 files() {
