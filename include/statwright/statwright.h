@@ -418,7 +418,7 @@ enum {
   SW_NOTICE_STARTED = 1 << 1,    // An instance of effect `id` began,
   SW_NOTICE_ENDED = 1 << 2,      // or ended for a `reason`.
   SW_NOTICE_EVENT = 1 << 3,      // Event `id` was handled, with this `outcome`.
-  SW_NOTICE_FAULT = 1 << 4,      // A timer or an expiry failed with this `fault`.
+  SW_NOTICE_FAULT = 1 << 4,      // A timer, an expiry or the destroying of `entity` failed with this `fault`.
   SW_NOTICE_CREATED = 1 << 5,    // An entity of kind `id` came,
   SW_NOTICE_DESTROYED = 1 << 6,  // or went.
   SW_NOTICE_RENEWED = 1 << 7,    // Effect `id` was applied again; `before` and `after` are its stacks.

@@ -20,6 +20,9 @@ class Source {
   [[nodiscard]] uint32_t line_at(uint32_t offset) const;
   [[nodiscard]] uint32_t line_start(uint32_t line) const { return line_starts_[line - 1]; }
 
+  // Of the pack that it is part of. A pack's number is above those of the packs that it uses.
+  uint32_t pack_number = UINT32_MAX;
+
  private:
   std::string name_;
   std::string text_;
@@ -34,6 +37,9 @@ struct Place {
 
   [[nodiscard]] std::string_view text() const { return source ? source->text().substr(begin, end - begin) : ""; }
   [[nodiscard]] Place to(const Place& last) const { return {source, begin, last.end < begin ? begin : last.end}; }
+  [[nodiscard]] bool contains(const Place& inner) const {
+    return source == inner.source && begin <= inner.begin && inner.end <= end;
+  }
 
   // The text on one line, without comments.
   [[nodiscard]] std::string excerpt() const;

@@ -1,5 +1,6 @@
 // Arithmetic, conditions, calls and draws.
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "base/limits.h"
@@ -29,6 +30,18 @@ bool is_input(const Expr& expr) {
     case Node::Draw: return !expr.type.is_reference();
     default: return false;
   }
+}
+
+// The positions of a call's operands from `first` on, in the order in which they are computed. Where one may draw or
+// write, that is the order in which they are written, and the defaults come last.
+std::vector<size_t> computing_order(const Expr& call, size_t first = 0) {
+  std::vector<size_t> order(call.operands.size() - first);
+  std::iota(order.begin(), order.end(), first);
+  const auto matters = [&](size_t i) { return (call[i].does & (does::draw | does::write)) != 0; };
+  const auto column = [&](size_t i) { return call.place.contains(call[i].place) ? call[i].place.begin : UINT32_MAX; };
+  if (std::any_of(order.begin(), order.end(), matters))
+    std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) { return column(a) < column(b); });
+  return order;
 }
 
 }  // namespace
@@ -98,6 +111,21 @@ Register Lowering::push(const Expr& expr) {
   return at;
 }
 
+// Puts a call's operands from `first` on in the next free registers.
+void Lowering::push_arguments(const Expr& call, size_t first) {
+  const std::vector<size_t> order = computing_order(call, first);
+  if (std::is_sorted(order.begin(), order.end())) {
+    for (const size_t i : order) push(call[i]);
+    return;
+  }
+  const uint32_t base = top_;
+  for (size_t i = 0; i < order.size(); ++i) allocate();
+  for (const uint32_t mark = top_; const size_t i : order) {
+    move(static_cast<Register>(base + i - first), value(call[i]), call[i].place);
+    top_ = mark;
+  }
+}
+
 Register Lowering::subject(const Expr& expr) {
   const Operand operand = value(expr);
   return operand.where >= Operand::IsSelf ? own : in_register(operand, expr.place);
@@ -158,16 +186,21 @@ void Lowering::change_into(Register to, Change change, bool on_sets, Operand amo
 
 Lowering::Operand Lowering::arithmetic(const Expr& expr) {
   const uint32_t mark = top_;
-  const Operand a = value(expr[0]);
+  const bool reordered = (expr.does & (does::draw | does::write)) && !std::ranges::is_sorted(computing_order(expr));
+  if (reordered) push_arguments(expr);
+  const auto operand = [&](uint32_t i) {
+    return reordered ? Operand{Operand::InRegister, static_cast<Register>(mark + i)} : value(expr[i]);
+  };
+  const Operand a = operand(0);
   const uint32_t after_first = top_;
-  const Operand b = expr.operands.size() > 1 ? value(expr[1]) : Operand{Operand::IsConstant};
+  const Operand b = expr.operands.size() > 1 ? operand(1) : Operand{Operand::IsConstant};
   if (expr.node == Node::Operate) return operate(expr.op, a, b, mark, expr.place);
   if (expr.node == Node::Clamp) {
     const Operand raised = operate(Op::Max, a, b, mark, expr.place);
-    return operate(Op::Min, raised, value(expr[2]), mark, expr.place);
+    return operate(Op::Min, raised, operand(2), mark, expr.place);
   }
   const Operand span = operate(Op::Subtract, b, a, after_first, expr.place);
-  return operate(Op::Add, a, operate(Op::Multiply, span, value(expr[2]), after_first, expr.place), mark, expr.place);
+  return operate(Op::Add, a, operate(Op::Multiply, span, operand(2), after_first, expr.place), mark, expr.place);
 }
 
 Lowering::Operand Lowering::logic(const Expr& expr) {
@@ -219,10 +252,10 @@ Lowering::Operand Lowering::choice(const Expr& expr) {
 
 void Lowering::bind_arguments(const Expr& call) {
   const std::vector<Parameter>& parameters = rules_.functions[call.id].parameters;
-  std::vector<Operand> arguments;
-  for (size_t i = 0; i < parameters.size(); ++i) {
+  std::vector<Operand> arguments(parameters.size());
+  for (const size_t i : computing_order(call)) {
     const Domain& domain = parameters[i].local->domain;
-    arguments.push_back(domain.restricts() ? Operand{Operand::InRegister, push(call[i])} : value(call[i]));
+    arguments[i] = domain.restricts() ? Operand{Operand::InRegister, push(call[i])} : value(call[i]);
     admit(arguments[i].at, parameters[i].name, domain, call[i].place);
   }
   for (size_t i = 0; i < parameters.size(); ++i) locals_[parameters[i].local] = arguments[i];
@@ -241,7 +274,8 @@ Lowering::Operand Lowering::call(const Expr& expr) {
 Lowering::Operand Lowering::draw(const Expr& expr) {
   const uint32_t mark = top_;
   const bool pick = expr.draw == DrawKind::Pick;
-  for (size_t i = pick; i < expr.operands.size(); i += 1 + pick) push(expr[i]);
+  for (size_t weight = 1; pick && weight < expr.operands.size(); weight += 2) push(expr[weight]);
+  if (!pick) push_arguments(expr);
   const auto count = static_cast<Register>(top_ - mark);
   const Operand result = result_at(mark);
   emit(expr.place, Opcode::Draw, result.at, result.at, count, static_cast<uint32_t>(expr.draw));

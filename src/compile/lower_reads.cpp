@@ -47,8 +47,8 @@ Lowering::Operand Lowering::compute_member(const Expr& expr) {
   const Operand entity = value(expr[0]);
   const Register first = result_at(mark).at;
   move(first, entity, expr.place);
-  for (size_t i = 0; i < member.context.size(); ++i)
-    push(expr.operands.size() > 1 ? expr[i + 1] : *member.context[i].initial);
+  push_arguments(expr, 1);
+  for (size_t i = expr.operands.size() - 1; i < member.context.size(); ++i) push(*member.context[i].initial);
   const auto count = static_cast<Register>(1 + member.context.size());
   const Operand read = result_at(chunk_.traced ? top_ : mark);
   if (expr.node == Node::Member) {

@@ -267,14 +267,14 @@ Lowering::Operand Lowering::apply(const Expr& expr, Register bearer, uint32_t fl
 Lowering::Operand Lowering::emit_event(const Expr& expr) {
   const Register first = push(expr[0]);
   in_register({Operand::IsConstant}, expr.place);
-  for (size_t i = 1; i < expr.operands.size(); ++i) push(expr[i]);
+  push_arguments(expr, 1);
   emit(expr.place, Opcode::Emit, 0, first, static_cast<Register>(expr.operands.size() + 1), expr.id);
   return {Operand::InRegister, first};
 }
 
 Lowering::Operand Lowering::act(const Expr& expr) {
   const uint32_t mark = top_;
-  for (const Expr* argument : expr.operands) push(*argument);
+  push_arguments(expr);
   const Operand result = result_at(mark);
   emit(expr.place, Opcode::Call, result.at, result.at, static_cast<Register>(expr.operands.size()), expr.id);
   return result;

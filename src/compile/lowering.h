@@ -56,6 +56,7 @@ class Lowering {
   Operand value(const Expr& expr);
   Operand untraced_value(const Expr& expr);
   Register push(const Expr& expr);
+  void push_arguments(const Expr& call, size_t first = 0);
   Register subject(const Expr& expr);
   void jump_if(const Expr& condition, bool wanted, Jumps& jumps);
   Operand operate(Op op, const Operand& a, const Operand& b, uint32_t mark, const Place& place);

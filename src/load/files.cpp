@@ -35,9 +35,12 @@ FileRequest beside(const FileRequest& file, const std::string& path) {
 
 }  // namespace
 
-void FileSet::read(const FileRequest& entry) { read_file({normal_path(entry.path), entry.bundled}, nullptr, {}, 0); }
+void FileSet::read(const FileRequest& entry) {
+  read_file({normal_path(entry.path), entry.bundled}, nullptr, {}, 0);
+  for (size_t i = 0; i < readers_.size(); ++i) pack_.sources[i].pack_number = readers_[i]->pack->position;
+}
 
-const Source* FileSet::read_source(const FileRequest& request, const Place& place) {
+const Source* FileSet::read_source(const File& reader, const FileRequest& request, const Place& place) {
   std::string bytes;
   std::string problem;
   if (!loader_.read(request, bytes, problem)) {
@@ -63,6 +66,7 @@ const Source* FileSet::read_source(const FileRequest& request, const Place& plac
                                    (alone ? limits::file_bytes : limits::pack_bytes) >> 20, " MiB"));
     return nullptr;
   }
+  readers_.push_back(&reader);
   return &pack_.sources.emplace_back(request.path, syntax::decode_text(bytes));
 }
 
@@ -75,7 +79,7 @@ File* FileSet::read_file(const FileRequest& request, const File* user, const Pla
     return &file;
   }
   file.request = request;
-  file.source = read_source(request, place);
+  file.source = read_source(file, request, place);
   if (!file.source) return &file;
   file.declarations = syntax::parse_file(*file.source, *pack_.syntax, diagnostics_);
   const bool named = user && request.bundled && place.text().find('"') == std::string_view::npos;
@@ -88,6 +92,7 @@ File* FileSet::read_file(const FileRequest& request, const File* user, const Pla
     if (decl->as<syntax::Use>() && !diagnostics_.full()) follow(file, *decl, depth);
   }
   expand_sheets(file, file.declarations);
+  file.position = static_cast<uint32_t>(order.size());
   order.push_back(&file);
   return &file;
 }
@@ -122,9 +127,10 @@ void FileSet::expand_sheets(const File& file, std::vector<syntax::Decl*>& declar
     if (auto* changes = decl.as<syntax::Changes>()) expand_sheets(file, changes->body);
     if (!rows) expanded.push_back(line);
     if (!rows && (!table || table->columns.empty())) continue;
-    const Source* sheet = diagnostics_.full()
-                              ? nullptr
-                              : read_source(beside(file.request, rows ? rows->sheet : table->sheet), decl.name.place);
+    const Source* sheet =
+        diagnostics_.full()
+            ? nullptr
+            : read_source(file, beside(file.request, rows ? rows->sheet : table->sheet), decl.name.place);
     if (sheet && !rows) read_table(*sheet, *table, *pack_.syntax, diagnostics_);
     if (!sheet || !rows) continue;
     const size_t first = expanded.size();

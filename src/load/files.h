@@ -17,6 +17,7 @@ struct File {
   bool is_pack = false;        // It is the entry, a bundled pack's entry, or has a `pack` line.
   bool has_own_tests = false;  // The entry reaches it by paths alone.
   const File* pack = nullptr;  // The file whose pack it is part of.
+  uint32_t position = 0;       // In FileSet::order.
 };
 
 class FileSet {
@@ -32,13 +33,14 @@ class FileSet {
  private:
   File* read_file(const FileRequest& request, const File* user, const Place& place, size_t depth);
   void follow(File& file, const syntax::Decl& line, size_t depth);
-  const Source* read_source(const FileRequest& request, const Place& place);
+  const Source* read_source(const File& reader, const FileRequest& request, const Place& place);
   void expand_sheets(const File& file, std::vector<syntax::Decl*>& declarations);
 
   Loader& loader_;
   Pack& pack_;
   Diagnostics& diagnostics_;
   std::map<std::pair<bool, std::string>, File> files_;
+  std::vector<const File*> readers_;  // For each source: its own file, or the one that names the sheet.
   size_t bytes_ = 0;
 };
 

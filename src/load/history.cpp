@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "rules/build.h"
 
 namespace sw {
 namespace {
@@ -48,10 +49,6 @@ std::optional<int64_t> parse_date(std::string_view text, bool day_end) {
 }
 
 bool is_date(std::string_view revision) { return !revision.empty() && revision[0] >= '0' && revision[0] <= '9'; }
-
-Named name_of(const syntax::Decl& decl) {
-  return {std::string(decl.name.text), decl.label, decl.doc, decl.name.place, {}};
-}
 
 class History {
  public:
@@ -109,7 +106,7 @@ class History {
                          join("there is already a ", decl.keyword.text, " named ", quote(decl.name.text)));
     }
     if (variant) {
-      pack_.variants.push_back({name_of(decl)});
+      pack_.variants.push_back({named_from(decl)});
       variants_.push_back({file.pack, &decl});
       return;
     }
@@ -123,7 +120,7 @@ class History {
       diagnostics_.error(decl.name.place, "this revision is dated before the one above it",
                          "revisions apply in written order, so put the oldest first");
     }
-    pack_.revisions.push_back({name_of(decl), changes->date});
+    pack_.revisions.push_back({named_from(decl), changes->date});
     revisions_.push_back({file.pack, &decl, date.value_or(0)});
   }
 

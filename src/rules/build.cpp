@@ -23,7 +23,7 @@ void collect_names(const syntax::Expr& expr, std::vector<std::string_view>& name
 }  // namespace
 
 Named named_from(const syntax::Head& head) {
-  return {std::string(head.name.text), head.label, head.doc, head.name.place, head.former_names};
+  return {std::string(head.name.text), head.label, head.doc, head.name.place, head.former_names, head.origin()};
 }
 
 Type likely_type(const syntax::Expr& expr) {

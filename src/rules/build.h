@@ -13,4 +13,6 @@ void build_rules(Draft& draft, Rules& rules, Diagnostics& diagnostics);
 void build_graph(Rules& rules, Diagnostics& diagnostics);
 void check_graph(const Rules& rules, Diagnostics& diagnostics);
 
+Named named_from(const syntax::Head& head);
+
 }  // namespace sw

@@ -133,8 +133,6 @@ class Builder : Pending {
   bool fields_lost_ = false;  // An effect lacks a field of its parent, so no formula about it can be checked.
 };
 
-Named named_from(const syntax::Head& head);
-
 // A guess from its shape alone, for a formula that is needed while it is being checked.
 Type likely_type(const syntax::Expr& expr);
 

@@ -43,6 +43,20 @@ const std::vector<BuiltIn>& all_built_ins() {
 
 constexpr std::string_view query_words[] = {"count", "sum", "min", "max", "newest", "oldest"};
 
+const BuiltIn* find_built_in(std::string_view word) {
+  const auto found = std::ranges::find(all_built_ins(), word, &BuiltIn::name);
+  return found == all_built_ins().end() ? nullptr : &*found;
+}
+
+bool is_query(std::string_view word) { return std::ranges::find(query_words, word) != std::end(query_words); }
+bool is_mean(std::string_view word) { return word == "odds" || word == "mean"; }
+
+// A declaration hides a built-in, though not inside the packs that its own pack uses.
+bool is_in_sight(const Named& declared, const syntax::Name& call) {
+  return !declared.origin || declared.origin->pack_number <= call.place.source->pack_number ||
+         !(find_built_in(call.text) || is_query(call.text) || is_mean(call.text));
+}
+
 // As in `min(x, 1,500)`, where any number of arguments is right.
 bool looks_like_thousands(std::string_view text) {
   return text.size() > 4 && text[text.size() - 4] == ',' &&
@@ -61,12 +75,17 @@ const Expr* Checker::call(const syntax::Expr& expr, Type hint) {
   const std::string_view word = callee.name.text;
   const Id member_id = scope_.self == no_id ? no_id : rules_.find_member(self_kind(), word);
   const auto declared = rules_.call_names.find(word);
-  if (member_id != no_id && rules_.members[member_id].takes_context) {
+  if (member_id != no_id && rules_.members[member_id].takes_context &&
+      is_in_sight(rules_.members[member_id], callee.name)) {
     return context_call(*member(self(callee.place), member_id, callee.place, true), expr);
   }
-  if (declared != rules_.call_names.end()) return declared_call(declared->second, expr);
-  if (rules_.find(Sort::Kind, word) != no_id || rules_.find(Sort::Preset, word) != no_id) return creation(expr);
-  if (word == "odds" || word == "mean") return mean(expr);
+  if (declared != rules_.call_names.end() && is_in_sight(rules_.named(declared->second), callee.name))
+    return declared_call(declared->second, expr);
+  for (const Sort sort : {Sort::Kind, Sort::Preset}) {
+    const Id id = rules_.find(sort, word);
+    if (id != no_id && is_in_sight(rules_.named({sort, id}), callee.name)) return creation(expr);
+  }
+  if (is_mean(word)) return mean(expr);
   if (const Expr* found = built_in(expr)) return found;
 
   if (rules_.find(Sort::Effect, word) != no_id) {
@@ -210,8 +229,7 @@ const Expr* Checker::step_call(const syntax::Expr& expr) {
 const Expr* Checker::built_in(const syntax::Expr& expr) {
   const bool literal_dice = expr.shape == syntax::Shape::Dice;
   const std::string_view word = literal_dice ? "dice" : expr[0].name.text;
-  if (expr.arguments.size() == 1 &&
-      std::find(std::begin(query_words), std::end(query_words), word) != std::end(query_words)) {
+  if (expr.arguments.size() == 1 && is_query(word)) {
     const syntax::Expr& over = *expr.arguments[0].value;
     const bool bound = over.shape == syntax::Shape::In && over[0].shape == syntax::Shape::Name;
     if (bound || (word != "min" && word != "max")) {
@@ -219,9 +237,8 @@ const Expr* Checker::built_in(const syntax::Expr& expr) {
                    expr.place);
     }
   }
-  const auto found = std::find_if(all_built_ins().begin(), all_built_ins().end(),
-                                  [&](const BuiltIn& known) { return known.name == word; });
-  if (found == all_built_ins().end()) return nullptr;
+  const BuiltIn* const found = find_built_in(word);
+  if (!found) return nullptr;
   Expr out{.node = found->node, .op = found->op, .draw = found->draw, .type = number_type, .place = expr.place};
   if (literal_dice) {
     out.operands = {check(expr[0], number_type), check(expr[1], number_type)};

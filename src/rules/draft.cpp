@@ -47,6 +47,7 @@ void inherit_head(syntax::Head& head, const syntax::Head& old) {
   if (head.doc.empty()) head.doc = old.doc;
   head.name.text = old.name.text;
   head.former_names = old.former_names;
+  head.first_source = old.origin();
 }
 
 bool edits_steps(const Edit& edit) { return edit.verb >= Edit::ReplaceStep; }

@@ -19,6 +19,7 @@ struct Named {
   std::string doc;
   Place place;
   std::vector<std::string> former_names;  // Those that `rename` took away. They still resolve.
+  const Source* origin = nullptr;         // Where it was first declared, before any `replace`.
 
   // The label, or else the name as words: "Armor class".
   [[nodiscard]] std::string title() const;

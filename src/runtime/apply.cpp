@@ -291,7 +291,8 @@ Status Machine::land(Id instance) {
   const EffectLayout& layout = state.layout(state.instance(instance));
   const Value reference = state.instance_reference(instance);
   SW_TRY(attach(instance));
-  if (start_later || (layout.triggers == 0 && !is_spent(instance))) return finish_routine(reference);
+  if (start_later || (layout.triggers == 0 && !is_spent(instance) && !has_counted_out(instance)))
+    return finish_routine(reference);
   registers()[routine::Third] = reference;
   frame().stage = Landed;
   return routine::wait_for(push_start(reference, routine::Whole));

@@ -8,8 +8,6 @@
 namespace sw {
 namespace {
 
-enum FireStage : uint8_t { Firing, OldPhaseExpires, OldPhaseEnds, Fired };
-
 constexpr size_t most_reports_kept = 64;
 
 }  // namespace
@@ -37,12 +35,12 @@ Status Machine::set_next_beat(const HandlerCode& handler, const Timer& timer, Id
 // First is the timer's owner, and Second its slot. Third is the phase that is being left.
 Status Machine::fire_routine() {
   const Value owner = registers()[routine::First];
-  if (!state.exists(owner) || frame().stage == Fired) return finish_routine();
+  if (!state.exists(owner) || frame().stage == routine::Fired) return finish_routine();
   const Id instance = is_instance(owner) ? index_of(owner) : no_id;
   const Id entity = instance == no_id ? index_of(owner) : state.instance(instance).bearer;
   const Timer timer = Timer::of(entity, instance, routine::as_index(registers()[routine::Second]));
-  const bool entering = frame().stage == Firing;
-  if (entering) frame().stage = OldPhaseExpires;
+  const bool entering = frame().stage == routine::Firing;
+  if (entering) frame().stage = routine::OldPhaseExpires;
   if (timer.slot == Timer::PhaseEnds) return change_phase(instance, entering);
 
   const HandlerCode& handler = state.handlers(entity, instance)[timer.slot];
@@ -57,6 +55,10 @@ Status Machine::fire_routine() {
 Status Machine::change_phase(Id instance, bool entering) {
   const Instance& of = state.instance(instance);
   const Id bearer = of.bearer;
+  if (entering && of.ends <= state.now() && !state.rules->effects[of.effect].lasts.empty()) {
+    frame().stage = routine::Fired;  // Its `lasts` has run out too, so the next phase never starts.
+    return routine::wait_for(push_end(instance, EndReason::Expired));
+  }
   if (entering) {
     const Value left = registers()[routine::Third] = of.phase;
     SW_TRY(checked(state.set_phase(instance, static_cast<uint16_t>(of.phase + 1))));
@@ -67,23 +69,23 @@ Status Machine::change_phase(Id instance, bool entering) {
                      .after = left + 1},
                     bearer));
   }
-  for (; frame().stage < Fired; ++frame().stage) {
-    SW_TRY(run_handlers(bearer, instance, frame().stage == OldPhaseExpires ? Trigger::Expire : Trigger::End,
+  for (; frame().stage < routine::Fired; ++frame().stage) {
+    SW_TRY(run_handlers(bearer, instance, frame().stage == routine::OldPhaseExpires ? Trigger::Expire : Trigger::End,
                         static_cast<int>(registers()[routine::Third])));
   }
   return routine::wait_for(push_start(registers()[routine::First], routine::NextPhase));
 }
 
-Status Machine::report() {
+Status Machine::report(Id entity) {
   if (!first_report_) first_report_ = failure;
   const Id id = reported.size() < most_reports_kept ? static_cast<Id>(reported.size()) : no_id;
   if (id != no_id) reported.push_back(failure.diagnostic());
-  return checked(state.notify({.kind = NoticeKind::Fault, .id = id, .place = failure.place}, no_id));
+  return checked(state.notify({.kind = NoticeKind::Fault, .id = id, .place = failure.place}, entity));
 }
 
 // One operation, which settles at its end. If it fails it is undone, reported, and done again with handlers muted.
 template <typename Push>
-Status Machine::insist_on(const Push& push_frames) {
+Status Machine::insist_on(Id entity, const Push& push_frames) {
   const auto attempt_once = [&] {
     const uint32_t floor = thread.frames.size();
     const Bookmark before = state.open();
@@ -100,7 +102,7 @@ Status Machine::insist_on(const Push& push_frames) {
   if (!muted_) {
     const Status status = attempt_once();
     if (status == Status::Ok || status == Status::Memory) return status;
-    SW_TRY(report());
+    SW_TRY(report(entity));
   }
   const bool was_muted = std::exchange(muted_, true);
   const Status status = attempt_once();
@@ -109,13 +111,13 @@ Status Machine::insist_on(const Push& push_frames) {
 }
 
 Status Machine::destroy(Value entity) {
-  return insist_on([&] { return push_routine(Routine::Destroy, {entity}); });
+  return insist_on(index_of(entity), [&] { return push_routine(Routine::Destroy, {entity}); });
 }
 
 // A tick with a constant period needs no routine, when nothing can suspend it.
 Status Machine::fire(Timer timer, uint32_t floor) {
   const Id instance = timer.owner & Timer::of_entity ? no_id : timer.owner;
-  const Id entity = instance == no_id ? timer.owner & ~Timer::of_entity : state.instance(instance).bearer;
+  const Id entity = state.entity_of(timer);
   const HandlerCode* const handler =
       timer.slot < Timer::PhaseEnds ? &state.handlers(entity, instance)[timer.slot] : nullptr;
   if (!handler || handler->period == 0) {
@@ -146,7 +148,25 @@ Status Machine::fire_instant(uint64_t most, uint64_t& firings) {
   return status == Status::Ok ? settle() : status;
 }
 
-// The careful way through an instant that has failed: each firing is an operation of its own.
+// The careful way through an instant that has failed. It still settles once if it can, so that one fault clips nobody
+// else's pool. If settling is what fails, it follows each firing, to find the one to blame.
+Status Machine::fire_past_faults(uint64_t most) {
+  const Bookmark before = state.here();
+  const size_t reports = reported.size();
+  const bool had_report = first_report_.has_value();
+  ++thread.holds;
+  Status status = fire_one_by_one(most);
+  --thread.holds;
+  refill();
+  if (status == Status::Ok) status = settle();
+  if (status == Status::Ok || status == Status::Memory) return status;
+  state.rewind(before);
+  reported.resize(reports);
+  if (!had_report) first_report_.reset();
+  return fire_one_by_one(most);
+}
+
+// Each firing is an operation of its own.
 Status Machine::fire_one_by_one(uint64_t most) {
   Status status = Status::Ok;
   for (uint64_t count = 0; const Timer* next = status == Status::Ok ? state.next_timer(state.now()) : nullptr;) {
@@ -154,10 +174,10 @@ Status Machine::fire_one_by_one(uint64_t most) {
     if (++count == most) {
       (void)fail(Status::Budget, join("timers keep setting each other off at one instant, past the limit of ",
                                       firing_limit, " firings"));
-      status = report();
+      status = report(state.entity_of(timer));
       muted_ = true;
     }
-    if (status == Status::Ok) status = insist_on([&] { return push_fire(timer); });
+    if (status == Status::Ok) status = insist_on(state.entity_of(timer), [&] { return push_fire(timer); });
     if (status == Status::Ok || status == Status::Memory) continue;
     // Even without handlers it failed, so a period cannot be computed. That timer stops.
     const bool periodic = timer.slot < Timer::PhaseEnds;
@@ -189,7 +209,7 @@ Status Machine::advance(Ticks target) {
     Status status = state.set_clock(instant) ? fire_instant(most, firings) : out_of_memory();
     if (status != Status::Ok && status != Status::Memory && scenario_budget > 0) {
       state.rewind(before);
-      status = state.set_clock(instant) ? fire_one_by_one(most) : out_of_memory();
+      status = state.set_clock(instant) ? fire_past_faults(most) : out_of_memory();
     }
     // A timer that could not be queued may have been due at this very instant.
     if (status == Status::Ok && state.storage.scalars.timers_lost) status = out_of_memory();

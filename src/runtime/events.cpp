@@ -47,10 +47,7 @@ Status Machine::emit_routine() {
         return fail(Status::Fault, describe_misfit(declared[i].name, domain, parameters()[i]));
     }
     const std::span<const Entry> counting = state.entries(state.entity(entity), keys::event_limit(event));
-    for (auto entry = counting.rbegin(); entry != counting.rend(); ++entry) {
-      SW_TRY(push_listed(state.instance_reference(entry->instance)));
-      SW_TRY(push_listed(entry->item));
-    }
+    for (auto entry = counting.rbegin(); entry != counting.rend(); ++entry) SW_TRY(count_event(*entry));
     registers()[routine::Third] = frame().listed;
     SW_TRY(list_handlers(entity, Trigger::Event, event));
     frame().stage = Handling;
@@ -76,20 +73,21 @@ Status Machine::emit_routine() {
         {.kind = NoticeKind::Event, .id = event, .entity = registers()[routine::First], .after = truth(cancelled)},
         entity, parameters()));
   }
-  if (frame().listed > declared.size()) return count_event();
+  if (frame().listed > declared.size()) {
+    const Id instance = state.find_instance(pop_listed());
+    return instance != no_id && has_counted_out(instance) ? push_end(instance, EndReason::UsedUp) : Status::Ok;
+  }
   if (frame().result != no_id) std::ranges::copy(parameters(), thread.registers.begin() + frame().result + 1);
   return finish_routine(truth(frame().stage == CountingCancelled));
 }
 
-// Counts the event against one `lasts N of EVENT`.
-Status Machine::count_event() {
-  const uint32_t position = routine::as_index(pop_listed());
-  const Id instance = state.find_instance(pop_listed());
-  if (instance == no_id) return Status::Ok;
-  const Id cell = state.layout(state.instance(instance)).first_count_cell + position;
-  const uint64_t left = state.cell(state.instance(instance), cell);
-  SW_TRY(checked(state.write_cell(instance, cell, left - (left > 0))));
-  return push_end_if_spent(instance);
+// Counts the event against one `lasts N of EVENT`, and lists the instance to be ended afterwards if need be. This comes
+// before the handlers, so that an instance that they refresh has its full count.
+Status Machine::count_event(const Entry& limit) {
+  const Id cell = state.layout(state.instance(limit.instance)).first_count_cell + limit.item;
+  const uint64_t left = state.cell(state.instance(limit.instance), cell);
+  SW_TRY(checked(state.write_cell(limit.instance, cell, left - (left > 0))));
+  return push_listed(state.instance_reference(limit.instance));
 }
 
 }  // namespace sw

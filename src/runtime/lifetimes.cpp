@@ -8,6 +8,8 @@ enum StartStage : uint8_t { Timers, WholeHandlers, PhaseHandlers, Started };
 enum EndStage : uint8_t { PhaseExpires, WholeExpires, PhaseEnds, WholeEnds };
 enum DestroyStage : uint8_t { Dying, KindHandlers, Instances };
 
+constexpr Value no_phase = any_phase - 1;
+
 }  // namespace
 
 Status Machine::push_start(Value owner, int how) {
@@ -73,11 +75,11 @@ Status Machine::start_routine() {
         SW_TRY(run_handlers(entity, instance, Trigger::Start, state.instance(instance).phase));
       frame().stage = Started;
       // An effect that lasts no time does its work and goes, and a phase that lasts none is passed at once.
-      if (how != routine::NextPhase && is_spent(instance)) return routine::wait_for(push_end_if_spent(instance));
-      if (const Timer next = Timer::of(no_id, instance, Timer::PhaseEnds);
-          how != routine::NextPhase && state.true_due(next) <= state.now()) {
+      if (how == routine::NextPhase) break;
+      if (is_spent(instance)) return routine::wait_for(push_end_if_spent(instance));
+      if (has_counted_out(instance)) return routine::wait_for(push_end(instance, EndReason::UsedUp));
+      if (const Timer next = Timer::of(no_id, instance, Timer::PhaseEnds); state.true_due(next) <= state.now())
         return routine::wait_for(push_fire(next));
-      }
       break;
     default: break;
   }
@@ -86,10 +88,16 @@ Status Machine::start_routine() {
 
 bool Machine::is_spent(Id instance) const {
   const Instance& of = state.instance(instance);
+  return (of.stacks == 0 || of.ends <= state.now()) && of.life == Life::Alive;
+}
+
+bool Machine::has_counted_out(Id instance) const {
+  const Instance& of = state.instance(instance);
   const EffectLayout& layout = state.layout(of);
-  bool spent = of.stacks == 0 || of.ends <= state.now();
-  for (uint32_t i = layout.first_count_cell; i < layout.cell_count; ++i) spent |= state.cell(of, i) == 0;
-  return spent && of.life == Life::Alive;
+  for (uint32_t i = layout.first_count_cell; i < layout.cell_count; ++i) {
+    if (state.cell(of, i) == 0) return of.life == Life::Alive;
+  }
+  return false;
 }
 
 Status Machine::push_end_if_spent(Id instance) {
@@ -124,18 +132,38 @@ Status Machine::push_end(Id instance, EndReason reason) {
                     of.bearer));
   SW_TRY(checked(state.set_instance_life(instance, has_handlers ? Life::Ending : Life::Dead)));
   if (!has_handlers) return Status::Ok;
-  return push_routine(Routine::End,
-                      {reference, truth(reason != EndReason::Removed && reason != EndReason::BearerDestroyed)});
+  const Value ran_out = truth(reason != EndReason::Removed && reason != EndReason::BearerDestroyed);
+  const Frame* const change = phase_change_of(reference);
+  if (!change) return push_routine(Routine::End, {reference, ran_out, static_cast<Value>(of.phase)});
+  // The next phase has not started, so all that is left of the phases is what the old one has yet to do.
+  const Value old_phase =
+      change->stage == routine::OldPhaseExpires ? thread.registers[change->base + routine::Third] : no_phase;
+  SW_TRY(push_routine(Routine::End, {reference, ran_out, old_phase}));
+  frame().stage = WholeExpires;
+  return Status::Ok;
 }
 
-// First is the instance, and Second whether it ran out.
+// The frame that is running the last handlers of this instance's old phase, or null.
+const Frame* Machine::phase_change_of(Value instance) const {
+  for (const Frame& outer : thread.frames) {
+    const Value* const slots = &thread.registers[outer.base];
+    if (outer.chunk == &routines_[static_cast<int>(Routine::Fire)] && outer.stage != routine::Fired &&
+        bits_of(slots[routine::First]) == bits_of(instance) &&
+        routine::as_index(slots[routine::Second]) == Timer::PhaseEnds)
+      return &outer;
+  }
+  return nullptr;
+}
+
+// First is the instance, Second whether it ran out, and Third the phase that ends with it.
 Status Machine::end_routine() {
   const Id instance = index_of(registers()[routine::First]);
   const bool expired = registers()[routine::Second] != 0;
   for (; frame().stage <= WholeEnds; ++frame().stage) {
     const uint32_t stage = frame().stage;
     if (stage <= WholeExpires && !expired) continue;
-    const int phase = stage == PhaseExpires || stage == PhaseEnds ? state.instance(instance).phase : any_phase;
+    const int phase =
+        stage == PhaseExpires || stage == PhaseEnds ? static_cast<int>(registers()[routine::Third]) : any_phase;
     SW_TRY(run_handlers(state.instance(instance).bearer, instance,
                         stage <= WholeExpires ? Trigger::Expire : Trigger::End, phase));
   }

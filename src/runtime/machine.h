@@ -291,13 +291,15 @@ class Machine {
   Status push_end(Id instance, EndReason reason);
   Status push_end_if_spent(Id instance);
   [[nodiscard]] bool is_spent(Id instance) const;
+  [[nodiscard]] bool has_counted_out(Id instance) const;
+  [[nodiscard]] const Frame* phase_change_of(Value instance) const;
   Status end_routine();
   Status destroy_routine();
 
   // Events (events.cpp).
   Status push_emit(Id event, Id entity, uint32_t result);
   Status emit_routine();
-  Status count_event();
+  Status count_event(const Entry& limit);
 
   // Settling (settle.cpp).
   struct Due;
@@ -317,10 +319,11 @@ class Machine {
   Status fire(Timer timer, uint32_t floor);
   Status push_fire(const Timer& timer);
   Status fire_instant(uint64_t most, uint64_t& firings);
+  Status fire_past_faults(uint64_t most);
   Status fire_one_by_one(uint64_t most);
   template <typename Push>
-  Status insist_on(const Push& push_frames);
-  Status report();
+  Status insist_on(Id entity, const Push& push_frames);
+  Status report(Id entity);
 
   const Chunk* routines_;
   Buffer<Ranked> ranked_;

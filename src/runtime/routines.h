@@ -17,6 +17,8 @@ enum Slot : uint8_t {
 // How Routine::Start begins an instance or an entity.
 enum Beginning : uint8_t { Whole, NextPhase, TimersOnly };
 
+enum FireStage : uint8_t { Firing, OldPhaseExpires, OldPhaseEnds, Fired };
+
 inline uint32_t as_index(Value number) { return static_cast<uint32_t>(number); }
 
 // After a successful push, the routine has to wait for that frame.

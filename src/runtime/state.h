@@ -210,6 +210,9 @@ class State {
   // `timer` is its owner and slot; the rest is filled in.
   [[nodiscard]] bool set_handler_due(Timer timer, Ticks due);
   [[nodiscard]] Ticks true_due(const Timer& timer) const;
+  [[nodiscard]] Id entity_of(const Timer& timer) const {
+    return timer.owner & Timer::of_entity ? timer.owner & ~Timer::of_entity : instance(timer.owner).bearer;
+  }
 
   [[nodiscard]] bool add_page(Id kind);
   Id new_entity(Id kind);

@@ -116,7 +116,10 @@ Status World::load_entity(std::string_view bytes, const LoadOptions& options, Va
   dropped.clear();
   SW_TRY(read_save(bytes, false, image));
   Restoring restoring{options.drop_misfits};
+  // Its links are none now, which a watcher may not expect.
+  machine.settles_past_faults = true;
   const Status status = operate([&] { return restore_image(image, machine, restoring); });
+  machine.settles_past_faults = false;
   dropped = std::move(restoring.misfits);
   entity = status == Status::Ok ? restoring.first : none;
   return status;

@@ -80,7 +80,9 @@ struct Head {
   std::string label;
   std::string doc;
   std::vector<std::string> former_names;
+  const Source* first_source = nullptr;  // Where the name was first declared, if this replaces that declaration.
 
+  [[nodiscard]] const Source* origin() const { return first_source ? first_source : name.place.source; }
   [[nodiscard]] bool answers_to(std::string_view wanted) const {
     return name.text == wanted || std::find(former_names.begin(), former_names.end(), wanted) != former_names.end();
   }

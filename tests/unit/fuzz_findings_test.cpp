@@ -9,9 +9,11 @@ TEST(FuzzFindings, ASaveLoadsThoughAWatcherFaults) {
     const Rules rules = Rules::parse(std::string("input level = 3\nkind pet { link owner: entity\n") + watcher + " }");
     World world(rules);
     const Entity owner = *world.create(rules.kind("entity"));
-    ASSERT_TRUE(world.create(rules.kind("pet"), {rules.member("owner")(owner)}).ok());
-    ASSERT_TRUE(world.destroy(owner).ok());
+    const Entity pet = *world.create(rules.kind("pet"), {rules.member("owner")(owner)});
     sw_string save{};
+    ASSERT_EQ(sw_save_entity(world.get(), pet.handle, &save), SW_OK);
+    EXPECT_EQ(sw_load_entity(World(rules).get(), save, 0, nullptr), SW_OK) << watcher;
+    ASSERT_TRUE(world.destroy(owner).ok());
     ASSERT_EQ(sw_save(world.get(), &save), SW_OK);
     World loaded(rules);
     EXPECT_EQ(sw_load(loaded.get(), save, 0), SW_OK) << watcher;

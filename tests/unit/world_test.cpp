@@ -255,6 +255,7 @@ TEST_F(Game, AFailedTimerIsANoticeAndAFullQueueSaysSo) {
   const sw_notice* notice = world.poll();
   ASSERT_TRUE(notice && notice->fault);
   EXPECT_TRUE(contains(view(notice->fault->text), "6 / share"));
+  EXPECT_EQ(notice->entity, orc.handle);
   drain();
 
   for (int i = 0; i < 7; ++i) world.create(creature);
@@ -263,6 +264,28 @@ TEST_F(Game, AFailedTimerIsANoticeAndAFullQueueSaysSo) {
   ASSERT_TRUE(notice);
   EXPECT_TRUE(notice->kind == SW_NOTICE_OVERFLOW && notice->after == 3);
   EXPECT_EQ(world.poll(), nullptr);
+}
+
+TEST_F(Game, AFailedTimerClipsNobodyElsesPool) {
+  const Rules swapping = modded(R"(
+    effect drop for creature { every 1 second { remove helmet } }
+    effect fetch for creature { every 1 second { apply helmet } }
+    effect slip for creature { every 1 second { share = 0 }; whenever portion > 100 { } })");
+  for (const bool fails_in_settling : {false, true}) {
+    World other(swapping);
+    const Entity victim =
+        *other.create(swapping.kind("creature"), {swapping.member("share")(fails_in_settling ? 1 : 0)});
+    ASSERT_TRUE(other.apply(victim, swapping.effect(fails_in_settling ? "slip" : "tithe")).ok());
+    const Entity bystander = *other.create(swapping.kind("creature"));
+    for (const char* effect : {"helmet", "drop", "fetch"}) other.apply(bystander, swapping.effect(effect));
+    other.set(bystander, swapping.member("hp"), 30);
+    ASSERT_TRUE(other.advance(1).ok());
+    const sw_notice* notice = other.poll();
+    ASSERT_TRUE(notice && notice->fault && notice->entity == victim.handle);
+    EXPECT_EQ(other.poll(), nullptr);
+    // To find which firing it cannot settle after, the world has to settle after each.
+    EXPECT_EQ(*other.get(bystander, swapping.member("hp")), fails_in_settling ? 20 : 30);
+  }
 }
 
 TEST_F(Game, Explains) {
