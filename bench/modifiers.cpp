@@ -95,6 +95,14 @@ Contestant read_with_textbook() {
   });
 }
 
+// What any library's call costs: the textbook's read, where the compiler cannot inline it.
+Contestant read_with_call() {
+  static double (*volatile const read)(Character&) = [](Character& character) { return character.damage.value(); };
+  return reading(hot_count, [characters = equipped_characters(hot_count)](double* out) {
+    for (Character& character : *characters) *out++ = read(character);
+  });
+}
+
 void declare() {
   const std::string unborne = unborne_effects("entity", {"damage"});
   add_engine_timings("apply", unit_count, rules, unborne, apply_with_engine);
@@ -104,6 +112,8 @@ void declare() {
   add_engine_timings("read", hot_count, rules, unborne, read_with_engine);
   add_timing("read/textbook", hot_count, read_with_textbook);
   add_target({"read: time over the textbook's inlined read", "read/engine", "read/textbook", Target::AtMost, 4, 2});
+  add_timing("read/textbook_called", hot_count, read_with_call);
+  add_target({"read: time over the textbook's read through a call", "read/engine", "read/textbook_called"});
 }
 
 const Rows rows(declare);

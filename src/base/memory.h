@@ -14,8 +14,9 @@
 
 namespace sw {
 
-// Asks for memory that will soon be needed, where the processor could not foresee it.
-inline void prefetch([[maybe_unused]] const void* address) {
+// Asks for memory that will soon be needed, where the processor could not foresee it. GCC drops a call of this, as
+// having no effect, unless it is inlined first.
+[[gnu::always_inline]] inline void prefetch([[maybe_unused]] const void* address) {
 #ifdef __GNUC__
   __builtin_prefetch(address);
 #endif

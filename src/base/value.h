@@ -47,6 +47,11 @@ constexpr bool is_instance(Value reference) { return bits_of(reference) >> 63; }
 constexpr uint32_t index_of(Value reference) { return bits_of(reference) & index_mask; }
 constexpr uint32_t serial_of(Value reference) { return (bits_of(reference) >> index_bits) & serial_mask; }
 
+constexpr Handle entity_handle(uint32_t serial, uint32_t index) { return Handle{serial} << index_bits | index; }
+constexpr Handle instance_handle(uint32_t serial, uint32_t index) {
+  return Handle{1} << (index_bits + serial_bits) | entity_handle(serial, index);
+}
+
 constexpr Handle to_handle(Value reference) {
   if (!is_reference(reference)) return 0;
   return (bits_of(reference) & payload_mask) | (bits_of(reference) >> 63) << (index_bits + serial_bits);
@@ -61,6 +66,6 @@ constexpr Value from_handle(Handle handle) {
 }
 
 // Stored and reported values never hold a negative zero, so that equal states have equal bits.
-constexpr Value tidy(Value value) { return value == 0 ? 0 : value; }
+constexpr Value tidy(Value value) { return bits_of(value) << 1 == 0 ? 0 : value; }
 
 }  // namespace sw

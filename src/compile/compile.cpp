@@ -22,6 +22,17 @@ bool needs_cell(const Handler& handler) {
   return handler.trigger == Trigger::Every || handler.trigger >= Trigger::Whenever;
 }
 
+Shares shares_of(const ModifierCode& code) {
+  if (!code.quick || code.cell != no_id) return {};
+  const Value amount = signed_amount(code.change, code.amount.constant);
+  switch (static_cast<LayerBase>(code.modifier->layer)) {
+    case LayerBase::Flat: return {.flat = amount};
+    case LayerBase::Percent: return {.flat = 0, .percent = amount};
+    case LayerBase::Factor: return {.flat = 0, .factor = amount};
+    default: return {};
+  }
+}
+
 class Compiler {
  public:
   Compiler(const Rules& rules, Program& program)
@@ -40,6 +51,7 @@ class Compiler {
     for (Id kind = 0; kind < rules_.kinds.size(); ++kind) assemble_kind(kind);
 
     program_.effects.resize(rules_.effects.size() + 1);
+    program_.custom_effect = static_cast<Id>(rules_.effects.size());
     program_.field_positions.resize(rules_.fields.size());
     for (Id effect = 0; effect < rules_.effects.size(); ++effect) assemble_effect(effect);
     assemble_globals();
@@ -54,6 +66,17 @@ class Compiler {
     return static_cast<Id>(layout.rows.size() - 1);
   }
 
+  [[nodiscard]] MemberLayout member_layout(Id member, Id kind, Id row) const {
+    const Id kinds = rules_.kinds[kind].last_descendant - kind + 1;
+    const Type type = rules_.members[member].type;
+    return {.row = row,
+            .valid_offset = valid_offset(row / 64),
+            .first_kind = kind,
+            .kind_count = kinds,
+            .plain_kind_count = type.is_reference() ? 0 : kinds,
+            .is_set = type.tag == Type::Set};
+  }
+
   // A kind's rows begin with its parent's, so that one member has one row in all of them.
   void lay_out_kind(Id id) {
     const Kind& kind = rules_.kinds[id];
@@ -62,9 +85,7 @@ class Compiler {
     for (const Definition* definition : kind.definitions) {
       MemberLayout& member = program_.members[definition->member];
       if (member.row == no_id) {
-        member = {add_row(layout, Row::Cached, definition->member), static_cast<uint16_t>(id),
-                  static_cast<uint16_t>(kind.last_descendant),
-                  rules_.members[definition->member].type.tag == Type::Set};
+        member = member_layout(definition->member, id, add_row(layout, Row::Cached, definition->member));
         if (definition->form == Form::Pool) {
           layout.pools.push_back({member.row});
           add_row(layout, Row::Cached, definition->member);
@@ -72,6 +93,9 @@ class Compiler {
         }
       }
       if (layout.rows[member.row].definition != definition) lay_out_member(layout, member.row, *definition);
+      const Row& row = layout.rows[member.row];
+      const bool agrees = member.first_kind == id || member.bare_stored == row.stored;
+      member.bare_stored = row.bare_input && agrees ? row.stored : no_id;
     }
     lay_out_list_reads(id);
     for (size_t i = layout.handlers.size(); i < kind.handlers.size(); ++i) {
@@ -233,7 +257,7 @@ class Compiler {
     find_whether_simple(effect, layout);
   }
 
-  static void find_whether_simple(const Effect& effect, EffectLayout& layout) {
+  void find_whether_simple(const Effect& effect, EffectLayout& layout) const {
     const auto has_default = [](const FieldCode& field) {
       return field.cell == no_id || !is_nothing(field.formula.constant);
     };
@@ -246,6 +270,9 @@ class Compiler {
       layout.simple_length = std::min(layout.simple_length, to_ticks(duration.constant).value_or(0));
     }
     layout.simple &= layout.simple_length > 0;
+    if (layout.simple && layout.triggers == 0 && !layout.listens())
+      layout.passive_kinds = rules_.kinds[effect.bearer].last_descendant - effect.bearer + 1;
+    layout.separate = effect.again == Again::Separate;
   }
 
   void assemble_clauses(const Effect& effect, EffectLayout& layout) {
@@ -299,8 +326,9 @@ class Compiler {
       code.amount.chunk = chunk = chunk ? chunk : &assembler_.modifier(modifier);
     }
     code.quick = !code.guarded && !code.amount.chunk && modifier.layer < standard_layers && amount.type == number_type;
-    layout.entries.push_back(
-        {keys::modifier(modifier.member, modifier.layer), static_cast<uint32_t>(program_.modifiers.size())});
+    program_.shares.push_back(shares_of(code));
+    layout.entries.push_back({keys::modifier(modifier.member, modifier.layer),
+                              static_cast<uint32_t>(program_.modifiers.size()), program_.members[modifier.member].row});
     program_.modifiers.push_back(code);
   }
 

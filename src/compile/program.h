@@ -12,6 +12,9 @@ namespace sw {
 // Entities of one kind share pages of this many lanes: double[row][lane].
 inline constexpr uint32_t lanes = 32;
 
+// Before row 0 lie two words for each 64 rows: which are valid, and which have modifiers.
+constexpr uint32_t valid_offset(uint32_t word) { return (2 * word + 1) * lanes; }
+
 // The valid bits that a change clears, and whether settling must look at the entity afterwards.
 struct Mask {
   struct Word {
@@ -103,20 +106,25 @@ struct KindLayout {
   const Chunk* create = nullptr;
 };
 
-// Each entity keeps one sorted list of all that its effects add. These are its keys, in their order.
+// Each entity keeps one sorted list of all that its effects add. These are its keys, in their order. All are even: an
+// odd key marks a gap, which is room for more entries with the key before it.
 namespace keys {
-constexpr uint32_t family(Id effect) { return effect; }
-constexpr uint32_t slot(Id member) { return (1U << 24) + member; }
-constexpr uint32_t event(Id id) { return (2U << 24) + id; }
-constexpr uint32_t event_limit(Id id) { return (3U << 24) + id; }
+constexpr uint32_t family(Id effect) { return 2 * effect; }
+constexpr uint32_t slot(Id member) { return (1U << 24) + 2 * member; }
+constexpr uint32_t event(Id id) { return (2U << 24) + 2 * id; }
+constexpr uint32_t event_limit(Id id) { return (3U << 24) + 2 * id; }
 inline constexpr uint32_t applying = 4U << 24;
 inline constexpr uint32_t watcher = 5U << 24;
-constexpr uint32_t exclusion(Id family) { return (6U << 24) + family; }
-inline constexpr uint32_t layer_bits = 10;
-constexpr uint32_t modifier(Id member, Id layer) { return (1U << 30) + (member << layer_bits) + layer; }
-constexpr Id layer_of(uint32_t key) { return key & ((1U << layer_bits) - 1); }
-constexpr Id member_of(uint32_t key) { return (key - (1U << 30)) >> layer_bits; }
-constexpr uint32_t reader(Id entity) { return (3U << 30) + entity; }
+constexpr uint32_t exclusion(Id family) { return (6U << 24) + 2 * family; }
+inline constexpr uint32_t member_shift = 11;
+constexpr uint32_t modifier(Id member, Id layer) { return (1U << 30) + (member << member_shift) + 2 * layer; }
+constexpr Id layer_of(uint32_t key) { return (key & ((1U << member_shift) - 1)) / 2; }
+constexpr Id member_of(uint32_t key) { return (key - (1U << 30)) >> member_shift; }
+constexpr bool same_member(uint32_t a, uint32_t b) { return (a ^ b) >> member_shift == 0; }
+constexpr uint32_t reader(Id entity) { return (3U << 30) + 2 * entity; }
+constexpr Id reader_of(uint32_t key) { return (key - reader(0)) / 2; }
+constexpr uint32_t gap_after(uint32_t key) { return key + 1; }
+constexpr bool is_gap(uint32_t key) { return key % 2 == 1; }
 }  // namespace keys
 
 struct ModifierCode {
@@ -127,6 +135,13 @@ struct ModifierCode {
   bool quick = false;    // It is always in force, its amount needs no code, and it goes into a standard layer.
   Change change = Change::Add;
   int priority = 0;
+};
+
+// What a constant modifier does to the totals of the first three standard layers. For any other, they become NaN.
+struct Shares {
+  Value flat = nothing;
+  Value percent = 0;
+  Value factor = 1;
 };
 
 struct FieldCode {
@@ -140,6 +155,7 @@ struct EffectLayout {
   struct Entry {
     uint32_t key;
     uint32_t item;
+    Id row = no_id;  // Of a modifier's member.
   };
 
   // An instance's cells hold its parameters, then its handlers' cells, its phases' ends and its event counts.
@@ -169,19 +185,26 @@ struct EffectLayout {
   bool simple = false;
   Ticks simple_length = never;
 
-  bool watches = false;  // Settling has to look at it.
+  bool watches = false;   // Settling has to look at it.
+  Id passive_kinds = 0;   // If it is simple and has nothing to handle or watch: how many kinds can bear it.
+  bool separate = false;  // Applying it again adds an instance.
 
   [[nodiscard]] bool handles(Trigger trigger) const { return (triggers >> static_cast<int>(trigger)) & 1; }
+  [[nodiscard]] bool listens() const { return watches || counts_on_source || handles(Trigger::Applying); }
 };
 
 // What a read or a write from the host needs to know, close together.
-struct MemberLayout {
+struct alignas(32) MemberLayout {
   Id row = no_id;
-  uint16_t first_kind = 0;
-  uint16_t last_kind = 0;
+  Id bare_stored = no_id;  // Its Row::stored, if it is a bare input that every kind stores in that row.
+  uint32_t valid_offset = 0;
+  Id first_kind = 0;
+  Id kind_count = 0;
+  Id plain_kind_count = 0;  // 0 if it holds a reference, which may have gone stale in the cache.
   bool is_set = false;
 
-  [[nodiscard]] bool is_in(Id kind) const { return kind >= first_kind && kind <= last_kind; }
+  [[nodiscard]] bool is_in(Id kind) const { return kind - first_kind < kind_count; }
+  [[nodiscard]] bool is_plain_in(Id kind) const { return kind - first_kind < plain_kind_count; }
 };
 
 struct Program {
@@ -190,6 +213,7 @@ struct Program {
   std::vector<MemberLayout> members;
   std::vector<Id> field_positions;  // Where each field most likely is in EffectLayout::fields.
   std::vector<ModifierCode> modifiers;
+  std::vector<Shares> shares;      // For each modifier.
   std::vector<const Chunk*> each;  // For each layer; takes the incoming value, `amount` and `rank`.
   std::vector<const Chunk*> presets;
   std::vector<const Chunk*> actions;
@@ -197,8 +221,7 @@ struct Program {
   std::vector<std::vector<Formula>> event_defaults;
   Code code;
   std::vector<uint64_t> column_constants;  // Each fills all the lanes.
-
-  [[nodiscard]] Id custom_effect() const { return static_cast<Id>(effects.size() - 1); }
+  Id custom_effect = no_id;                // The last of `effects`.
 };
 
 // `program` refers to `rules`, which must outlive it.

@@ -35,7 +35,7 @@ Status Machine::land_at_once(Id instance, Value& result) {
 }
 
 Status Machine::attach(Id instance) {
-  SW_TRY(checked(state.set_instance_life(instance, Life::Alive)));
+  SW_TRY(checked(state.attach(instance)));
   const Instance& landed = state.instance(instance);
   if (state.layout(landed).max_stacks.chunk) SW_TRY(store_stacks(instance, landed.stacks));
   if (!state.notices.wants(NoticeKind::Started)) return Status::Ok;
@@ -204,11 +204,14 @@ Id Machine::find_repeat(Id instance) const {
   const Instance& fresh = state.instance(instance);
   const Effect& effect = state.rules->effects[fresh.effect];
   if (effect.again == Again::Separate) return no_id;
-  for (const Entry& entry : state.entries(state.entity(fresh.bearer), keys::family(fresh.effect))) {
-    const Instance& other = state.instance(entry.instance);
+  const uint32_t key = keys::family(fresh.effect);
+  const Entity& bearer = state.entity(fresh.bearer);
+  const Entry* const end = state.entries_end(bearer);
+  for (const Entry* entry = state.first_entry(bearer, key); entry != end && entry->key == key; ++entry) {
+    const Instance& other = state.instance(entry->instance);
     if (other.effect == fresh.effect &&
         (!effect.per_source || state.find_entity(other.source) == state.find_entity(fresh.source)))
-      return entry.instance;
+      return entry->instance;
   }
   return no_id;
 }

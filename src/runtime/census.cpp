@@ -11,15 +11,15 @@ bool Census::take(const State& state) {
       !entity_ranks_.resize(storage.entities.size()) || !instance_ranks_.resize(storage.instances.size())) {
     return false;
   }
-  const auto list = [&](const auto& records, Buffer<uint32_t>& ranks, bool instances) {
+  const auto list = [&](const auto& records, const auto& ages, Buffer<uint32_t>& ranks, bool instances) {
     for (Id index = 0; index < records.size(); ++index) {
       ranks[index] = 0;
       const Life life = records[index].life;
-      if (life != Life::Free && life != Life::Dead) things_.push_reserved({records[index].age, index, instances});
+      if (life != Life::Free && life != Life::Dead) things_.push_reserved({ages[index].age, index, instances});
     }
   };
-  list(storage.entities, entity_ranks_, false);
-  list(storage.instances, instance_ranks_, true);
+  list(storage.entities, storage.entity_details, entity_ranks_, false);
+  list(storage.instances, storage.instances, instance_ranks_, true);
   std::sort(things_.begin(), things_.end(), [](const Thing& a, const Thing& b) { return a.age < b.age; });
   for (uint32_t i = 0; i < things_.size(); ++i)
     (things_[i].is_instance ? instance_ranks_ : entity_ranks_)[things_[i].index] = i + 1;

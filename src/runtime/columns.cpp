@@ -8,6 +8,15 @@
 #define SW_HAS_AVX2_PATH
 #endif
 
+// A result may go where an operand came from, but no lane reads another. Compilers cannot tell, and need to know.
+#if defined(__clang__)
+#define SW_LANES_ARE_APART _Pragma("clang loop vectorize(assume_safety)")
+#elif defined(__GNUC__)
+#define SW_LANES_ARE_APART _Pragma("GCC ivdep")
+#else
+#define SW_LANES_ARE_APART
+#endif
+
 namespace sw {
 namespace {
 
@@ -44,14 +53,13 @@ void for_each_lane(LaneSet set, const Visit& visit) {
 template <typename Compute>
 [[gnu::always_inline]] inline bool blend(Lanes& to, const uint64_t* a, const uint64_t* b, const Lanes& guard,
                                          const Compute& compute) {
-  Lanes results;
   uint64_t carries = 0;
+  SW_LANES_ARE_APART
   for (uint32_t lane = 0; lane < lanes; ++lane) {
-    results[lane] = bits_of(compute(value_of(a[lane]), value_of(b[lane]))) & guard[lane];
-    carries |= (results[lane] & exponent_bits) + (uint64_t{1} << 52);
-    results[lane] |= to[lane] & ~guard[lane];
+    const uint64_t result = bits_of(compute(value_of(a[lane]), value_of(b[lane]))) & guard[lane];
+    carries |= (result & exponent_bits) + (uint64_t{1} << 52);
+    to[lane] = result | (to[lane] & ~guard[lane]);
   }
-  for (uint32_t lane = 0; lane < lanes; ++lane) to[lane] = results[lane];
   return (carries >> 63) == 0;
 }
 
@@ -79,10 +87,24 @@ struct ColumnRunner::Page {
     if (column.place == Column::Temporary) return temporaries[column.index].data();
     return (column.place == Column::Row ? cells : constants) + size_t{column.index} * lanes;
   }
-  [[nodiscard]] uint64_t* valid_words(Id of_row) const { return cells - State::valid_offset(of_row / 64); }
+  [[nodiscard]] uint64_t* valid_words(Id of_row) const { return cells - valid_offset(of_row / 64); }
   [[nodiscard]] LaneSet valid(Id of_row) const { return lanes_with(valid_words(of_row), uint64_t{1} << (of_row % 64)); }
   [[nodiscard]] LaneSet guarded(const ColumnStep& step) const {
     return live & lanes_with(guards[step.guard].data(), 1);
+  }
+
+  [[gnu::always_inline]] void keep_results() {
+    uint64_t* const results = cells + size_t{row} * lanes;
+    uint64_t* const words_of_row = valid_words(row);
+    const uint64_t finished = live;
+    const uint64_t valid_bit = uint64_t{1} << (row % 64);
+    SW_LANES_ARE_APART
+    for (uint32_t lane = 0; lane < lanes; ++lane) {
+      const uint64_t skip = all_if((finished & lane_bits[lane]) == 0);
+      const uint64_t result = temporaries[0][lane];
+      results[lane] = (results[lane] & skip) | (result & ~skip & ~all_if(result << 1 == 0));
+      words_of_row[lane] |= valid_bit & ~skip;
+    }
   }
 };
 
@@ -115,12 +137,13 @@ void ColumnRunner::fill(Id first, Id row, LaneSet wanted, int depth) {
   if (page.live == 0) return;
   uint64_t modified = 0;
   const uint64_t* modified_words = page.valid_words(page.row) - lanes;
-  Lanes wanted;
+  Lanes& wanted = page.guards[0];
+  const uint64_t live = page.live;
+  SW_LANES_ARE_APART
   for (uint32_t lane = 0; lane < lanes; ++lane) {
-    wanted[lane] = ~all_if((page.live & lane_bits[lane]) == 0);
+    wanted[lane] = ~all_if((live & lane_bits[lane]) == 0);
     modified |= modified_words[lane] & wanted[lane];
   }
-  page.guards[0] = wanted;
   // The first rows that are valid in every lane need no further look.
   std::array<uint64_t, 4> always_valid{};
   for (uint32_t word = 0; word < always_valid.size() && word < page.words; ++word) {
@@ -128,7 +151,7 @@ void ColumnRunner::fill(Id first, Id row, LaneSet wanted, int depth) {
     uint64_t all = ~uint64_t{0};
     for (uint32_t lane = 0; lane < lanes; ++lane) all &= words[lane] | ~wanted[lane];
     always_valid[word] = all;
-    prefetch_row(page.next_cells - State::valid_offset(word));
+    prefetch_row(page.next_cells - valid_offset(word));
   }
   prefetch_row(page.next_cells + (modified_words - page.cells));
   prefetch_row(page.next_cells + size_t{page.row} * lanes);
@@ -144,11 +167,11 @@ void ColumnRunner::fill(Id first, Id row, LaneSet wanted, int depth) {
     } else if (step.what == ColumnStep::Where || step.what == ColumnStep::WhereNot) {
       const uint64_t* condition = page[step.a];
       const uint64_t flip = all_if(step.what == ColumnStep::Where);
-      Lanes narrower;
+      Lanes& narrower = page.guards[step.guard + 1];
       uint64_t any = 0;
+      SW_LANES_ARE_APART
       for (uint32_t lane = 0; lane < lanes; ++lane)
         any |= narrower[lane] = guard[lane] & (all_if(condition[lane] == 0) ^ flip);
-      page.guards[step.guard + 1] = narrower;
       if (any == 0) next = step.x;
     } else if (step.what == ColumnStep::Fold) {
       if ((modified >> (page.row % 64)) & 1) fold(page, step);
@@ -182,18 +205,7 @@ void ColumnRunner::fill(Id first, Id row, LaneSet wanted, int depth) {
       }
     }
   }
-  Lanes results;
-  Lanes words;
-  uint64_t* const cells = page.cells + size_t{page.row} * lanes;
-  uint64_t* const valid = page.valid_words(page.row);
-  for (uint32_t lane = 0; lane < lanes; ++lane) {
-    const uint64_t keep = all_if((page.live & lane_bits[lane]) == 0);
-    const uint64_t result = page.temporaries[0][lane];
-    results[lane] = (cells[lane] & keep) | (result & ~keep & ~all_if(result << 1 == 0));
-    words[lane] = valid[lane] | (~keep & uint64_t{1} << (page.row % 64));
-  }
-  std::copy(results.begin(), results.end(), cells);
-  std::copy(words.begin(), words.end(), valid);
+  page.keep_results();
 }
 
 [[gnu::flatten]] void ColumnRunner::run_portably(Page& page) { run(page); }

@@ -75,7 +75,7 @@ Status Machine::interpret(Value& result) {
           const bool modified = state.has_modifiers(*self, state.program->members[keys::member_of(in.x)].row);
           const uint32_t first = modified ? state.seek(*self, in.x) : self->entry_count;
           if (first == self->entry_count || state.entries(*self)[first].key > in.y ||
-              (!current->chunk->traced && fold_quickly(*self, first, in.y, r[in.a]))) {
+              (!current->chunk->traced && fold_quickly(state, *self, first, in.y, r[in.a]))) {
             ++next;
             continue;
           }

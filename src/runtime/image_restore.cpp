@@ -122,8 +122,9 @@ class Restorer {
     if (thing.sort == Thing::Modifiers)
       index = state_.new_custom_instance(index_of(made_[thing.bearer]), none, custom_modifiers(thing));
     if (index == no_id) return machine_.out_of_memory();
-    if (restoring_.keep_handles)
-      (is_entity ? state_.entity(index).serial : state_.instance(index).serial) = serial_of(thing.reference);
+    if (restoring_.keep_handles && is_entity)
+      state_.entity(index).handle = entity_handle(serial_of(thing.reference), index);
+    if (restoring_.keep_handles && !is_entity) state_.instance(index).serial = serial_of(thing.reference);
     made = is_entity ? state_.entity_reference(index) : state_.instance_reference(index);
     return Status::Ok;
   }
@@ -193,7 +194,7 @@ class Restorer {
   Status take_place(const Thing& thing, Value& made) {
     const Id index = index_of(made);
     if (thing.sort == Thing::Entity) {
-      state_.entity(index).age = state_.storage.scalars.next_age++;
+      state_.details(index).age = state_.storage.scalars.next_age++;
       return Status::Ok;
     }
     const Instance& instance = state_.instance(index);
@@ -222,7 +223,7 @@ class Restorer {
       written = written && state_.write_cell(index, layout.first_phase_cell + i, due_after(thing.phase_ends[i]));
     for (uint32_t i = 0; same_timing && i < thing.counts.size(); ++i)
       written = written && state_.write_cell(index, layout.first_count_cell + i, thing.counts[i].left);
-    return machine_.checked(written && state_.set_instance_life(index, Life::Alive));
+    return machine_.checked(written && state_.attach(index));
   }
 
   [[nodiscard]] bool has_same_timing(const Thing& thing, const Instance& instance) const {

@@ -62,8 +62,9 @@ class Photographer {
   [[nodiscard]] Image::Thing entity(Id index) const {
     const Entity& of = state_.entity(index);
     const KindLayout& layout = state_.layout(of);
-    Image::Thing out{
-        .name = rules_.kinds[of.kind].name, .user_data = of.user_data, .reference = state_.entity_reference(index)};
+    Image::Thing out{.name = rules_.kinds[of.kind].name,
+                     .user_data = state_.details(index).user_data,
+                     .reference = state_.entity_reference(index)};
     for (const Row& row : layout.rows) {
       if (row.stored == no_id) continue;
       const Member& member = rules_.members[row.member];

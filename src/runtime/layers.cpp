@@ -18,16 +18,6 @@ Value folded(Fold fold, Value total, Value amount) {
   }
 }
 
-Value layer_result(LayerBase base, Value incoming, Value total, Value ceiling) {
-  switch (base) {
-    case LayerBase::Flat: return incoming + total;
-    case LayerBase::Percent: return incoming * (1 + total);
-    case LayerBase::Factor: return incoming * total;
-    case LayerBase::Limits: return number::min(number::max(incoming, total), ceiling);
-    default: return total;
-  }
-}
-
 // The same change for an amount that already carries its sign.
 Change unsigned_change(Change change) {
   const bool reverses = change == Change::Subtract || change == Change::Reduce || change == Change::Divide;
@@ -78,45 +68,11 @@ Status Machine::fold(const Instruction& in, uint32_t first) {
   return go_on_folding(in, folding);
 }
 
-// The common case, in one pass. False, with `value` untouched, if any modifier needs more or a result is not finite.
-bool Machine::fold_quickly(const Entity& entity, uint32_t first, uint32_t last_key, Value& value) const {
-  const std::span<const Entry> entries = state.entries(entity);
-  const ModifierCode* const codes = state.program->modifiers.data();
-  Value running = value;
-  for (const Entry *entry = entries.data() + first, *end = entries.data() + entries.size();
-       entry != end && entry->key <= last_key;) {
-    const uint32_t key = entry->key;
-    const auto base = static_cast<LayerBase>(keys::layer_of(key));
-    Value total = base == LayerBase::Limits ? -infinity : truth(base == LayerBase::Factor);
-    Value ceiling = infinity;
-    for (const Entry* const winner = entry; entry != end && entry->key == key; ++entry) {
-      if ((entry->item & custom_item) || !codes[entry->item].quick) return false;
-      const ModifierCode& code = codes[entry->item];
-      const Value amount = signed_amount(
-          code.change,
-          code.cell == no_id ? code.amount.constant : value_of(state.cell(state.instance(entry->instance), code.cell)));
-      if (base <= LayerBase::Percent) {
-        total += amount;
-      } else if (base == LayerBase::Factor) {
-        total *= amount;
-      } else if (base == LayerBase::Limits) {
-        code.change == Change::AtLeast ? total = number::max(total, amount) : ceiling = number::min(ceiling, amount);
-      } else if (entry == winner) {
-        total = amount;
-      }
-    }
-    running = layer_result(base, running, total, ceiling);
-    if (!number::finite(running)) return false;
-  }
-  value = running;
-  return true;
-}
-
 Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction, Value& value) {
   const Instruction* const in = &member.code[instruction];
   const uint32_t floor = thread.frames.size();
   const uint32_t first = state.seek(state.entity(entity), in->x);
-  if (fold_quickly(state.entity(entity), first, in->y, value)) return Status::Ok;
+  if (fold_quickly(state, state.entity(entity), first, in->y, value)) return Status::Ok;
   SW_TRY(push(member, no_id, entity, no_id, entity));
   registers()[Running] = value;
   std::ranges::copy(member.default_context, registers() + first_context);
@@ -146,6 +102,7 @@ Status Machine::resume_fold(const Instruction& in) {
 Status Machine::go_on_folding(const Instruction& in, Folding& folding) {
   for (;;) {
     const std::span<const Entry> entries = state.entries(state.entity(folding.entity));
+    while (folding.position < entries.size() && keys::is_gap(entries[folding.position].key)) ++folding.position;
     if (folding.position == entries.size() || entries[folding.position].key > in.y) break;
     Value amount = nothing;
     const Status status = find_amount(in, folding, Entry(entries[folding.position]), amount);

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/limits.h"
+#include "runtime/quick_folds.h"
 #include "runtime/state.h"
 #include "runtime/status.h"
 
@@ -99,7 +100,11 @@ class Machine {
   }
   Status compute(Id entity, const Chunk& member, std::span<const Value> context, Value& result);
   Status fold_alone(Id entity, const Chunk& member, uint32_t instruction, Value& value);  // For column code.
-  bool fill_quickly(const Entity& entity, Id row, Value& result);
+  // An input with only simple modifiers needs no frame. False if it is not one.
+  bool fill_quickly(const Entity& entity, Id row, Value& result) {
+    const Row& plan = state.layout(entity).rows[row];
+    return plan.bare_input && fill_bare_input(state, entity, plan.member, row, plan.stored, result);
+  }
   Status read_field(Id instance, Id field_id, Value& result);
   Status is_active(Id instance, Id reader, bool& active);
   Status store(Id entity, Id row, Value value);
@@ -223,7 +228,6 @@ class Machine {
     uint32_t position;
   };
   Status fold(const Instruction& in, uint32_t first);
-  bool fold_quickly(const Entity& entity, uint32_t first, uint32_t last_key, Value& value) const;
   Status resume_fold(const Instruction& in);
   Status go_on_folding(const Instruction& in, Folding& folding);
   Status find_amount(const Instruction& in, Folding& folding, const Entry& entry, Value& amount);

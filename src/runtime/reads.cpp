@@ -22,7 +22,7 @@ Status Machine::perform_read(const Instruction& in) {
       r[in.a] = state.rules->tables[in.x].look_up(r[in.b]);
       return number::finite(r[in.a]) ? Status::Ok : operator_fault(Op::Add, 0, 0);
     case Opcode::Self:
-      r[in.a] = state.entity(current.self).serial == 0 ? none : state.entity_reference(current.self);
+      r[in.a] = state.entity(current.self).handle == 0 ? none : state.entity_reference(current.self);
       break;
     case Opcode::This: r[in.a] = state.instance_reference(current.instance); break;
     case Opcode::World: r[in.a] = state.entity_reference(0); break;
@@ -119,20 +119,6 @@ Status Machine::push_member(Id entity, Id row, uint32_t result, Id reader) {
   return Status::Ok;
 }
 
-// An input with only simple modifiers needs no frame.
-bool Machine::fill_quickly(const Entity& entity, Id row, Value& result) {
-  const Row& plan = state.layout(entity).rows[row];
-  if (!plan.bare_input) return false;
-  result = value_of(state.cell(entity, plan.stored));
-  const uint32_t first_key = keys::modifier(plan.member, 0);
-  if (state.has_modifiers(entity, row) &&
-      !fold_quickly(entity, state.seek(entity, first_key), first_key + standard_layers - 1, result))
-    return false;
-  result = tidy(result);
-  state.cache(entity, row, result);
-  return true;
-}
-
 Status Machine::read_uncached(Id entity, Id row, Id reader, Value& result) {
   if (fill_quickly(state.entity(entity), row, result)) return Status::Ok;
   SW_TRY(push_member(entity, row, no_id, reader));
@@ -209,7 +195,7 @@ Status Machine::property(const Instruction& in) {
     case Property::Stacks: value = instance.stacks; break;
     case Property::Source: value = instance.source; break;
     case Property::Bearer:
-      value = state.entity(instance.bearer).serial == 0 ? none : state.entity_reference(instance.bearer);
+      value = state.entity(instance.bearer).handle == 0 ? none : state.entity_reference(instance.bearer);
       break;
     case Property::Active: {
       bool active = false;

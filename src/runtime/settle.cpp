@@ -89,7 +89,7 @@ Status Machine::find_due(Id entity, Due& due) {
     if (amount == value_of(state.cell(of, pools[i].row)) &&
         (pools[i].last_top == no_id || top == value_of(state.cell(of, pools[i].last_top))))
       continue;
-    due = {Due::Refit, of.age, i};
+    due = {Due::Refit, state.details(entity).age, i};
     return Status::Ok;
   }
   if (state.layout(of).watches) SW_TRY(find_due_watcher(entity, no_id, due));
@@ -116,7 +116,7 @@ Status Machine::find_due_watcher(Id entity, Id instance, Due& due) {
     const bool fires = condition ? now != 0 : !is_nothing(now) && !is_nothing(before);
     if (fires && due.work == Due::Handle) continue;
     due = {fires ? Due::Handle : Due::Remember,
-           instance == no_id ? state.entity(entity).age : state.instance(instance).age, i, instance, now};
+           instance == no_id ? state.details(entity).age : state.instance(instance).age, i, instance, now};
   }
   return Status::Ok;
 }

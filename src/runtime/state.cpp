@@ -1,4 +1,4 @@
-// The journal, and the lives of entities and instances.
+// The journal, and the lives of entities.
 #include "runtime/state.h"
 
 #include <utility>
@@ -11,8 +11,8 @@ uint64_t exchange_as(T& field, uint64_t bits) {
   return static_cast<uint64_t>(std::exchange(field, static_cast<T>(bits)));
 }
 
-// An entity's life is journalled with its serial, which is 0 while it is dead.
-uint64_t life_with_serial(Life life, uint32_t serial) { return static_cast<uint64_t>(life) | uint64_t{serial} << 8; }
+// An entity's life is journalled with its handle, which is 0 while it is dead.
+uint64_t life_with_handle(Life life, Handle handle) { return static_cast<uint64_t>(life) | handle << 8; }
 
 }  // namespace
 
@@ -53,7 +53,7 @@ uint64_t State::exchange(const Undo& change) {
   switch (change.what) {
     case Undo::Clock: invalidate_clock_readers(); return exchange_as(storage.scalars.now, change.bits);
     case Undo::Generator: return std::exchange(storage.scalars.generator, change.bits);
-    case Undo::UserData: return std::exchange(entity(owner).user_data, change.bits);
+    case Undo::UserData: return std::exchange(details(owner).user_data, change.bits);
     case Undo::EntityLife: return exchange_entity_life(owner, change.bits);
     case Undo::InstanceLife: return exchange_instance_life(owner, static_cast<Life>(change.bits));
     case Undo::Row:
@@ -125,7 +125,7 @@ size_t State::write_many(std::span<const Handle> entities, Id kind, const Row& r
     Value value = values[done];
     if (index >= records.size() || !number::finite(value) || (restricted && !domain.admit(value))) break;
     const Entity& of = records[index];
-    if (of.serial != entities[done] >> index_bits || of.serial == 0 || of.kind != kind) break;
+    if (of.handle != entities[done] || of.kind != kind) break;
     uint64_t* const own_cells = all_cells + of.base;
     if (index % 8 == 0 && index + 2 * lanes < records.size() && records[index + 2 * lanes].kind == kind) {
       const uint64_t* const ahead = all_cells + records[index + 2 * lanes].base;
@@ -176,12 +176,10 @@ bool State::set_handler_due(Timer timer, Ticks due) {
   return record({Undo::Due, timer.owner, timer.slot, static_cast<uint64_t>(due)});
 }
 
-uint32_t State::new_serial() { return last_serial = last_serial % serial_mask + 1; }
-
 bool State::add_page(Id kind) {
   const KindLayout& plan = program->kinds[kind];
   const uint32_t first = storage.entities.size();
-  if (first + lanes > index_mask || !storage.entities.make_room(lanes) ||
+  if (first + lanes > index_mask || !storage.entities.make_room(lanes) || !storage.entity_details.make_room(lanes) ||
       !spreading_.reserve(storage.entities.capacity()))
     return false;
   const size_t words = 2 * plan.initial_valid.size();
@@ -193,7 +191,8 @@ bool State::add_page(Id kind) {
   for (uint32_t lane = 0; lane < lanes; ++lane) {
     storage.entities.push_reserved({.kind = static_cast<uint16_t>(kind),
                                     .base = static_cast<uint32_t>(page + words * lanes + lane),
-                                    .entries = lane + 1 < lanes ? first + lane + 1 : storage.free_entities[kind]});
+                                    .entry_room = lane + 1 < lanes ? first + lane + 1 : storage.free_entities[kind]});
+    storage.entity_details.push_reserved({});
   }
   storage.free_entities[kind] = first;
   return true;
@@ -203,33 +202,32 @@ Id State::new_entity(Id kind) {
   if (!undos_.make_room(1) || (storage.free_entities[kind] == no_id && !add_page(kind))) return no_id;
   const Id index = storage.free_entities[kind];
   Entity& made = entity(index);
-  storage.free_entities[kind] = std::exchange(made.entries, no_id);
-  made.serial = new_serial();
+  storage.free_entities[kind] = std::exchange(made.entry_room, 0);
+  made.handle = entity_handle(new_serial(), index);
   made.life = Life::Alive;
-  made.age = storage.scalars.next_age++;
-  made.user_data = 0;
+  details(index) = {.age = storage.scalars.next_age++};
   const KindLayout& plan = layout(made);
   for (uint32_t word = 0; word < plan.initial_valid.size(); ++word) {
     valid_word(made, word) = plan.initial_valid[word];
     modified_word(made, word) = 0;
   }
   for (Id row = 0; row < plan.rows.size(); ++row) cell(made, row) = plan.initial_cells[row];
-  undos_.push_reserved({Undo::EntityLife, index, 0, life_with_serial(Life::Free, 0)});
+  undos_.push_reserved({Undo::EntityLife, index, 0, life_with_handle(Life::Free, 0)});
   wake(index);
   return index;
 }
 
 bool State::set_entity_life(Id index, Life life) {
-  return record({Undo::EntityLife, index, 0, life_with_serial(life, life == Life::Dead ? 0 : entity(index).serial)});
+  return record({Undo::EntityLife, index, 0, life_with_handle(life, life == Life::Dead ? 0 : entity(index).handle)});
 }
 
 uint64_t State::exchange_entity_life(Id index, uint64_t bits) {
   Entity& of = entity(index);
-  const uint64_t old = life_with_serial(of.life, of.serial);
+  const uint64_t old = life_with_handle(of.life, of.handle);
   const bool revived = of.life == Life::Dead;
   invalidate(index, layout(of).foreign);
   of.life = static_cast<Life>(bits & 0xFF);
-  of.serial = static_cast<uint32_t>(bits >> 8);
+  of.handle = bits >> 8;
   has_dead_ |= of.life == Life::Dead;
   if (of.life == Life::Free) free_entity(index);
   if (of.life == Life::Alive) schedule_entity(index);
@@ -241,79 +239,11 @@ void State::free_entity(Id index) {
   Entity& of = entity(index);
   invalidate_readers(index);
   if (of.entry_room > 0) storage.entries.release(of.entries, of.entry_room);
-  of.entry_count = of.entry_room = 0;
+  of.entries = of.entry_count = 0;
   of.life = Life::Free;
   // These two say that it is in a list, where it stays until that list is next gone through.
   of.flags &= entity_flags::unsettled | entity_flags::reads_clock;
-  of.entries = std::exchange(storage.free_entities[of.kind], index);
-}
-
-Id State::add_instance(Id effect, Id bearer, Value source, uint32_t cell_count) {
-  Id& first_free = storage.scalars.free_instances;
-  if (!undos_.make_room(1)) return no_id;
-  if (first_free == no_id) {
-    if (storage.instances.size() >= index_mask || !storage.instances.push({})) return no_id;
-    first_free = storage.instances.size() - 1;
-  }
-  const Id block = cell_count == 0 ? 0 : storage.cells.allocate(cell_count);
-  if (block == no_id) return no_id;
-  const Id index = std::exchange(first_free, instance(first_free).bearer);
-  instance(index) = {new_serial(), effect, bearer, block,        storage.scalars.next_age++, source, now(),
-                     never,        1,      0,      Life::Pending};
-  undos_.push_reserved({Undo::InstanceLife, index, 0, static_cast<uint64_t>(Life::Free)});
-  return index;
-}
-
-Id State::new_instance(Id effect, Id bearer, Value source) {
-  const EffectLayout& plan = program->effects[effect];
-  const Id index = add_instance(effect, bearer, source, plan.cell_count);
-  for (uint32_t i = 0; index != no_id && i < plan.cell_count; ++i) cell(instance(index), i) = plan.initial_cells[i];
-  return index;
-}
-
-Id State::new_custom_instance(Id bearer, Value source, std::span<const CustomModifier> modifiers) {
-  uint64_t size = custom::first;
-  for (const CustomModifier& modifier : modifiers) size += custom::size_of(modifier);
-  const Id index =
-      size > index_mask ? no_id : add_instance(program->custom_effect(), bearer, source, static_cast<uint32_t>(size));
-  if (index == no_id) return no_id;
-  uint64_t* at = &cell(instance(index), 0);
-  *at++ = size;
-  for (const CustomModifier& modifier : modifiers) {
-    custom::write(modifier, at);
-    at += custom::size_of(modifier);
-  }
-  return index;
-}
-
-bool State::set_instance_life(Id index, Life life) {
-  if (life == Life::Alive) {
-    if (!make_room_to_attach(index, instance(index).source)) return false;
-    instance(index).age = storage.scalars.next_age++;
-  }
-  if (!undos_.make_room(1)) return false;
-  undos_.push_reserved({Undo::InstanceLife, index, 0, exchange_instance_life(index, life)});
-  return true;
-}
-
-uint64_t State::exchange_instance_life(Id index, Life life) {
-  const Life old = std::exchange(instance(index).life, life);
-  if (old == Life::Alive || life == Life::Alive) list_instance(index, life == Life::Alive);
-  if (life == Life::Alive && (instance(index).ends != never || !layout(instance(index)).simple))
-    schedule_instance(index);
-  // A parameter or a link may refer to an instance that never landed.
-  if (old == Life::Pending && life != Life::Alive) invalidate_readers(instance(index).bearer);
-  if (life == Life::Free) free_instance(index);
-  has_dead_ |= life == Life::Dead;
-  return static_cast<uint64_t>(old);
-}
-
-void State::free_instance(Id index) {
-  Instance& of = instance(index);
-  const auto count = static_cast<uint32_t>(is_custom(of) ? cell(of, 0) : layout(of).cell_count);
-  if (count > 0) storage.cells.release(of.cells, count);
-  of.life = Life::Free;
-  of.bearer = std::exchange(storage.scalars.free_instances, index);
+  of.entry_room = std::exchange(storage.free_entities[of.kind], index);
 }
 
 void State::free_dead() {
@@ -333,8 +263,8 @@ bool State::notify(Notice notice, Id entity_index, std::span<const Value> argume
   if (!notices.list.make_room(1) || !notices.arguments.make_room(arguments.size())) return false;
   notice.time = now();
   if (entity_index != no_id) {
-    if (entity(entity_index).serial != 0) notice.entity = entity_reference(entity_index);
-    notice.user_data = entity(entity_index).user_data;
+    if (entity(entity_index).handle != 0) notice.entity = entity_reference(entity_index);
+    notice.user_data = details(entity_index).user_data;
   }
   notice.first_argument = notices.arguments.size();
   notice.argument_count = static_cast<uint32_t>(arguments.size());

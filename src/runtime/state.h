@@ -44,22 +44,22 @@ class State {
   Instance& instance(Id index) { return storage.instances[index]; }
   [[nodiscard]] const Entity& entity(Id index) const { return storage.entities[index]; }
   [[nodiscard]] const Instance& instance(Id index) const { return storage.instances[index]; }
+  EntityDetails& details(Id entity_index) { return storage.entity_details[entity_index]; }
+  [[nodiscard]] const EntityDetails& details(Id entity_index) const { return storage.entity_details[entity_index]; }
   [[nodiscard]] const KindLayout& layout(const Entity& of) const { return program->kinds[of.kind]; }
   [[nodiscard]] const EffectLayout& layout(const Instance& of) const { return program->effects[of.effect]; }
 
-  [[nodiscard]] Value entity_reference(Id index) const { return make_reference(false, entity(index).serial, index); }
+  [[nodiscard]] Value entity_reference(Id index) const { return value_of(quiet_nan | entity(index).handle | index); }
   [[nodiscard]] Value instance_reference(Id index) const { return make_reference(true, instance(index).serial, index); }
 
   // The index that a reference names, or no_id if it is none, gone, or of the other sort.
   [[nodiscard]] Id find_entity(Value reference) const {
     const Id index = index_of(reference);
-    if (index >= storage.entities.size() || entity(index).serial == 0) return no_id;
-    return bits_of(reference) == bits_of(entity_reference(index)) ? index : no_id;
+    return index < storage.entities.size() && entity(index).handle == (bits_of(reference) ^ quiet_nan) ? index : no_id;
   }
   [[nodiscard]] const Entity* entity_with(Handle handle) const {
     const Id index = handle & index_mask;
-    const uint64_t serial = handle >> index_bits;
-    return index < storage.entities.size() && entity(index).serial == serial && serial != 0 ? &entity(index) : nullptr;
+    return index < storage.entities.size() && entity(index).handle == handle ? &entity(index) : nullptr;
   }
   [[nodiscard]] Id find_instance(Value reference) const {
     const Id index = index_of(reference);
@@ -87,8 +87,6 @@ class State {
   }
   [[nodiscard]] uint64_t cell(const Instance& of, Id index) const { return storage.cells.items[of.cells + index]; }
 
-  // Before row 0 lie two words for each 64 rows: which are valid, and which have modifiers.
-  static constexpr size_t valid_offset(uint32_t word) { return (2 * size_t{word} + 1) * lanes; }
   uint64_t& valid_word(const Entity& of, uint32_t word) { return storage.cells.items[of.base - valid_offset(word)]; }
   uint64_t& modified_word(const Entity& of, uint32_t word) {
     return storage.cells.items[of.base - valid_offset(word) - lanes];
@@ -96,7 +94,7 @@ class State {
   bool has_modifiers(const Entity& of, Id row) { return (modified_word(of, row / 64) >> (row % 64)) & 1; }
   bool is_valid(const Entity& of, Id row) { return (valid_word(of, row / 64) >> (row % 64)) & 1; }
   [[nodiscard]] const uint64_t* cells(const Instance& of) const { return &storage.cells.items[of.cells]; }
-  [[nodiscard]] bool is_custom(const Instance& of) const { return of.effect == program->custom_effect(); }
+  [[nodiscard]] bool is_custom(const Instance& of) const { return of.effect == program->custom_effect; }
   [[nodiscard]] CustomModifier custom_modifier(const Entry& entry) const {
     return custom::read(cells(instance(entry.instance)) + (entry.item & ~custom_item));
   }
@@ -125,17 +123,21 @@ class State {
 
   // Spans are good until the next write or the next evaluation of a formula.
   [[nodiscard]] std::span<const Entry> entries(const Entity& of) const {
-    return {storage.entries.items.begin() + (of.entry_count ? of.entries : 0), of.entry_count};
+    return {storage.entries.items.begin() + of.entries, of.entry_count};
   }
   [[nodiscard]] std::span<const Entry> entries(const Entity& of, uint32_t key) const;
+  [[nodiscard]] const Entry* entries_end(const Entity& of) const { return entries(of).data() + of.entry_count; }
 
-  // The position of the first entry whose key is not below `key`.
+  // The first entry whose key is not below `key`, and its position.
+  [[nodiscard, gnu::always_inline]] const Entry* first_entry(const Entity& of, uint32_t key) const {
+    const Entry* first = entries(of).data();
+    size_t count = of.entry_count;
+    for (; count > 12; count -= count / 2) first = first[count / 2].key < key ? first + count / 2 : first;
+    for (const Entry* const end = first + count; first != end && first->key < key;) ++first;
+    return first;
+  }
   [[nodiscard]] uint32_t seek(const Entity& of, uint32_t key) const {
-    const std::span<const Entry> list = entries(of);
-    uint32_t first = 0;
-    uint32_t count = of.entry_count;
-    for (; count > 1; count -= count / 2) first += list[first + count / 2 - 1].key < key ? count / 2 : 0;
-    return first + (count == 1 && list[first].key < key);
+    return static_cast<uint32_t>(first_entry(of, key) - entries(of).data());
   }
 
   // A family's entries, or with no_id those of all families.
@@ -151,7 +153,7 @@ class State {
 
   // Whether this entry is the one that stands for its instance, among those that list it under its families.
   [[nodiscard]] bool is_own_entry(const Entry& entry) const {
-    return entry.key == keys::family(instance(entry.instance).effect);
+    return !keys::is_gap(entry.key) && entry.key == keys::family(instance(entry.instance).effect);
   }
 
   // The journal. Bookmarks nest, and each is closed by `commit` or `roll_back`.
@@ -220,12 +222,18 @@ class State {
   Id new_custom_instance(Id bearer, Value source, std::span<const CustomModifier> modifiers);
   [[nodiscard]] bool set_entity_life(Id index, Life life);
 
-  // Becoming Alive puts its modifiers and handlers on its bearer, and ceasing to be takes them off.
+  // Attaching makes an instance Alive and puts its entries on its bearer. Any other life takes them off.
+  [[nodiscard]] bool attach(Id index);
   [[nodiscard]] bool set_instance_life(Id index, Life life);
+
+  // A passive effect that concerns nothing but its bearer's caches comes and goes outside any operation, since nothing
+  // can fail and nothing needs settling. These give no_id or false, having changed nothing, if there is more to it.
+  Id apply_quietly(Handle bearer, Id effect, Handle source);
+  bool remove_quietly(Value reference);
 
   // Caches.
 
-  void invalidate(Id index, const Mask& mask) {
+  [[gnu::always_inline]] void invalidate(Id index, const Mask& mask) {
     Entity& of = entity(index);
     ++version;
     valid_word(of, 0) &= ~mask.first;
@@ -269,7 +277,7 @@ class State {
 
  private:
   struct Undo {
-    enum What : uint8_t {
+    enum What : uint32_t {
       Clock,
       Generator,
       Row,
@@ -285,9 +293,12 @@ class State {
       InstanceLife
     };
 
-    What what;
+    Undo(What what_in, Id owner_in, Id index_in, uint64_t bits_in)
+        : what(what_in), index(index_in), owner(owner_in), bits(bits_in) {}
+
+    What what : 4;
+    Id index : 28;
     Id owner;
-    Id index;
     uint64_t bits;
   };
 
@@ -305,17 +316,30 @@ class State {
   void free_entity(Id index);
   void free_instance(Id index);
 
-  uint32_t new_serial();
+  uint32_t new_serial() { return last_serial = last_serial == serial_mask ? 1 : last_serial + 1; }
+  Id take_instance(Id effect, Id bearer, Value source, uint32_t cell_count);
   Id add_instance(Id effect, Id bearer, Value source, uint32_t cell_count);
+  [[nodiscard]] const Mask* quiet_mask(const Entity& bearer, const EffectLayout& plan) const;
 
-  bool make_entry_room(Id index, uint32_t more);
+  bool make_entry_room(Entity& on, size_t more) {
+    return on.entry_count + more <= on.entry_room || grow_list(on, more);
+  }
+  bool grow_list(Entity& of, size_t more);
   bool make_room_to_attach(Id index, Value source);
   [[nodiscard]] bool precedes(const Entry& a, const Entry& b) const;
+  [[nodiscard]] bool precedes_by_priority(const Entry& a, const Entry& b) const;
   [[nodiscard]] int priority_of(const Entry& entry) const;
-  void list_instance(Id index, bool present);
+  void list_instance(Id index);
+  void unlist_instance(Id index);
+  void note_listeners(Id index, bool present);
   void list_on_source(Id index, bool present);
   void list_custom(Id index, bool present);
-  void list_entry(Entity& on, Entry entry, bool present);
+  void list_entry(Entity& on, Entry entry, bool present, Id row = no_id);  // The row is that of a modifier's member.
+  void add_entries(Entity& on, std::span<const EffectLayout::Entry> added, Id index);
+  void remove_entries(Entity& on, std::span<const EffectLayout::Entry> removed, Id index);
+  void add_to_long_list(Entity& on, uint32_t key, Id index, uint32_t item);
+  Entry* remove_from_long_list(Entity& on, uint32_t key, Id index, uint32_t item);
+  void close_gaps(Entity& on);
 
   void invalidate_further(Id index, const Mask& mask);
   void clear_valid(Id index, const Mask& mask);

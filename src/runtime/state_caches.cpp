@@ -7,7 +7,7 @@ namespace {
 // With more readers than this, an entity stops listing them, and a change to it looks through the whole world.
 constexpr uint32_t most_listed_readers = 256;
 
-void clear_flag(Entity& entity, uint16_t flag) { entity.flags &= static_cast<uint16_t>(~flag); }
+void clear_flag(Entity& entity, uint8_t flag) { entity.flags &= static_cast<uint8_t>(~flag); }
 
 }  // namespace
 
@@ -68,7 +68,7 @@ void State::spread() {
   while (!spreading_.empty()) {
     Entity& target = entity(spreading_.pop());
     const uint32_t first = seek(target, keys::reader(0));
-    for (const Entry& reader : entries(target).subspan(first)) invalidate_foreign(reader.key - keys::reader(0));
+    for (const Entry& reader : entries(target).subspan(first)) invalidate_foreign(keys::reader_of(reader.key));
     target.entry_count = first;
     for (Id index = 0; (target.flags & entity_flags::crowded) && index < storage.entities.size(); ++index) {
       if (!(entity(index).flags & entity_flags::reads_crowd)) continue;
@@ -84,7 +84,7 @@ bool State::add_reader(Id target, Id reader) {
     if (read.entry_count - seek(read, keys::reader(0)) >= most_listed_readers) {
       read.flags |= entity_flags::crowded;
     } else {
-      if (!make_entry_room(target, 1)) return false;
+      if (!make_entry_room(read, 1)) return false;
       list_entry(read, {keys::reader(reader), no_id, 0}, true);
     }
   }

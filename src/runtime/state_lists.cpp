@@ -1,17 +1,7 @@
 // Each entity's sorted list of families, handlers, modifiers and readers. It is derived from the instances.
-#include "runtime/state.h"
+#include "runtime/state_lists.h"
 
 namespace sw {
-namespace {
-
-// Up to this length, walking a list beats searching it and calling memmove.
-constexpr uint32_t short_list = 24;
-
-void set_bit(uint64_t& word, Id row, bool value) {
-  word = (word & ~(uint64_t{1} << (row % 64))) | uint64_t{value} << (row % 64);
-}
-
-}  // namespace
 
 std::span<const Entry> State::entries(const Entity& of, uint32_t key) const {
   const std::span<const Entry> rest = entries(of).subspan(seek(of, key));
@@ -22,10 +12,8 @@ std::span<const Entry> State::entries(const Entity& of, uint32_t key) const {
 }
 
 // Lists never shrink, so undo always finds room for what was there before.
-bool State::make_entry_room(Id index, uint32_t more) {
-  Entity& of = entity(index);
-  if (of.entry_count + more <= of.entry_room) return true;
-  const uint32_t room = Arena<Entry>::rounded(of.entry_count + more);
+[[gnu::noinline]] bool State::grow_list(Entity& of, size_t more) {
+  const uint32_t room = Arena<Entry>::rounded(static_cast<uint32_t>(of.entry_count + more));
   const Id block = storage.entries.allocate(room);
   if (block == no_id) return false;
   std::ranges::copy(entries(of), &storage.entries.items[block]);
@@ -41,7 +29,8 @@ bool State::make_room_to_attach(Id index, Value source) {
   const auto borne = static_cast<uint32_t>(is_custom(of) ? 1 + cell(of, 0) / 3 : plan.entries.size());
   const Id giver = plan.counts_on_source ? find_entity(source) : no_id;
   const uint32_t counts = giver == no_id ? 0 : plan.cell_count - plan.first_count_cell;
-  return make_entry_room(of.bearer, borne + counts) && (giver == no_id || make_entry_room(giver, counts));
+  return make_entry_room(entity(of.bearer), borne + counts) &&
+         (giver == no_id || make_entry_room(entity(giver), counts));
 }
 
 // Lower comes first.
@@ -52,13 +41,7 @@ int State::priority_of(const Entry& entry) const {
   return handler ? -layout(instance(entry.instance)).handlers[entry.item].handler->priority : 0;
 }
 
-bool State::precedes(const Entry& a, const Entry& b) const {
-  if (a.key != b.key) return a.key < b.key;
-  if (a.key >= keys::reader(0)) return false;
-  const bool goes_by_age = a.key < keys::event(0) || (a.key >= keys::modifier(0, 0) &&
-                                                      keys::layer_of(a.key) <= static_cast<Id>(LayerBase::Factor));
-  if (goes_by_age)
-    return a.instance == b.instance ? a.item < b.item : instance(a.instance).age < instance(b.instance).age;
+[[gnu::noinline]] bool State::precedes_by_priority(const Entry& a, const Entry& b) const {
   const auto order = [&](const Entry& entry) {
     return std::tuple(priority_of(entry), instance(entry.instance).age, entry.item);
   };
@@ -68,44 +51,79 @@ bool State::precedes(const Entry& a, const Entry& b) const {
   return overrides ? order(b) < order(a) : order(a) < order(b);
 }
 
-void State::list_entry(Entity& on, Entry entry, bool present) {
+// Moving the rest of the list for each entry would take quadratic time, so a move also opens a gap for those to come.
+[[gnu::noinline]] void State::add_to_long_list(Entity& on, uint32_t key, Id index, uint32_t item) {
+  const Entry entry{key, index, item};
+  if (on.entry_count == on.entry_room) close_gaps(on);
   Entry* const first = &storage.entries.items[on.entries];
   Entry* const last = first + on.entry_count;
-  Entry* at = last;
-  if (on.entry_count > short_list) {
-    at = std::partition_point(first, last, [&](const Entry& other) { return precedes(other, entry); });
-    present ? std::copy_backward(at, last, last + 1) : std::copy(at + 1, last, at);
-    if (present) *at = entry;
-  } else if (present) {
-    for (; at != first && (at[-1].key != entry.key ? at[-1].key > entry.key : precedes(entry, at[-1])); --at)
-      *at = at[-1];
-    *at = entry;
-  } else {
-    // Each entry from the end on takes the place of the one before it, until the one that goes is reached.
-    for (Entry carried = *--at;
-         carried.instance != entry.instance || carried.key != entry.key || carried.item != entry.item;)
-      std::swap(carried, *--at);
+  Entry* const run = first + seek(on, entry.key);
+  Entry* const after = first + seek(on, keys::gap_after(entry.key));
+  if (after == last || after->key != keys::gap_after(entry.key)) {
+    const uint32_t spare = on.entry_room - on.entry_count - 1;
+    const uint32_t gap = after == last ? 0 : std::min(static_cast<uint32_t>(after - run) / 8, spare / 4);
+    std::copy_backward(after, last, last + 1 + gap);
+    std::fill_n(after + 1, gap, Entry{keys::gap_after(entry.key), no_id, no_id});
+    on.entry_count += 1 + gap;
   }
-  present ? ++on.entry_count : --on.entry_count;
-  if (entry.key < keys::modifier(0, 0) || entry.key >= keys::reader(0)) return;
-  const auto same_member = [&](const Entry* other) { return (other->key ^ entry.key) >> keys::layer_bits == 0; };
-  const bool modified = present || (at != first && same_member(at - 1)) || (at + 1 != last && same_member(at));
-  const Id row = program->members[keys::member_of(entry.key)].row;
-  set_bit(modified_word(on, row / 64), row, modified);
+  const auto comes_before = [&](const Entry& other) { return precedes(other, entry); };
+  Entry* const at = run == after || comes_before(after[-1]) ? after : std::partition_point(run, after, comes_before);
+  std::copy_backward(at, after, after + 1);
+  *at = entry;
 }
 
-void State::list_instance(Id index, bool present) {
-  if (is_custom(instance(index))) return list_custom(index, present);
+// Gives the place where the entry was. A gap goes with the last entry of its key, so that `seek` never finds one.
+[[gnu::noinline]] Entry* State::remove_from_long_list(Entity& on, uint32_t key, Id index, uint32_t item) {
+  const Entry entry{key, index, item};
+  Entry* const first = &storage.entries.items[on.entries];
+  Entry* const last = first + on.entry_count;
+  Entry* const at = std::partition_point(first, last, [&](const Entry& other) { return precedes(other, entry); });
+  Entry* kept = at + 1;
+  if (at == first || at[-1].key != entry.key) {
+    while (kept != last && keys::is_gap(kept->key)) ++kept;
+  }
+  on.entry_count = static_cast<uint32_t>(std::copy(kept, last, at) - first);
+  return at;
+}
+
+void State::close_gaps(Entity& on) {
+  Entry* const first = &storage.entries.items[on.entries];
+  const auto is_gap = [](const Entry& entry) { return keys::is_gap(entry.key); };
+  on.entry_count = static_cast<uint32_t>(std::remove_if(first, first + on.entry_count, is_gap) - first);
+}
+
+void State::list_instance(Id index) {
+  const Instance& of = instance(index);
+  if (is_custom(of)) return list_custom(index, true);
+  const EffectLayout& plan = layout(of);
+  Entity& bearer = entity(of.bearer);
   // This also takes the readers off the list, which frees any room that they have taken.
-  invalidate_instance(index);
-  const EffectLayout& plan = layout(instance(index));
+  invalidate(of.bearer, plan.masks[bearer.kind - plan.first_kind]);
+  add_entries(bearer, plan.entries, index);
+  if (plan.listens()) note_listeners(index, true);
+}
+
+void State::unlist_instance(Id index) {
+  const Instance& of = instance(index);
+  if (is_custom(of)) return list_custom(index, false);
+  const EffectLayout& plan = layout(of);
+  Entity& bearer = entity(of.bearer);
+  invalidate(of.bearer, plan.masks[bearer.kind - plan.first_kind]);
+  remove_entries(bearer, plan.entries, index);
+  if (plan.listens()) note_listeners(index, false);
+}
+
+[[gnu::noinline]] void State::note_listeners(Id index, bool present) {
+  list_on_source(index, present);
   Entity& bearer = entity(instance(index).bearer);
-  for (const EffectLayout::Entry& entry : plan.entries) list_entry(bearer, {entry.key, index, entry.item}, present);
-  if (plan.counts_on_source) list_on_source(index, present);
-  if (!plan.watches && !plan.handles(Trigger::Applying)) return;
-  bearer.flags &= static_cast<uint16_t>(~(entity_flags::bears_watchers | entity_flags::bears_interceptors));
+  bearer.flags &= static_cast<uint8_t>(~(entity_flags::bears_watchers | entity_flags::bears_interceptors));
   if (!entries(bearer, keys::watcher).empty()) bearer.flags |= entity_flags::bears_watchers;
   if (!entries(bearer, keys::applying).empty()) bearer.flags |= entity_flags::bears_interceptors;
+}
+
+void State::list_entry(Entity& on, Entry entry, bool present, Id row) {
+  const EffectLayout::Entry one{entry.key, entry.item, row};
+  present ? add_entries(on, {&one, 1}, entry.instance) : remove_entries(on, {&one, 1}, entry.instance);
 }
 
 void State::list_on_source(Id index, bool present) {
@@ -118,15 +136,15 @@ void State::list_on_source(Id index, bool present) {
   }
 }
 
-void State::list_custom(Id index, bool present) {
+[[gnu::noinline]] void State::list_custom(Id index, bool present) {
   const Id bearer = instance(index).bearer;
   Entity& on = entity(bearer);
   invalidate_readers(bearer);
-  list_entry(on, {keys::family(program->custom_effect()), index, 0}, present);
+  list_entry(on, {keys::family(program->custom_effect), index, 0}, present);
   custom::each(cells(instance(index)), [&](const CustomModifier& modifier, uint32_t offset) {
     const Id row = program->members[modifier.member].row;
     invalidate(bearer, layout(on).rows[row].mask);
-    list_entry(on, {keys::modifier(modifier.member, modifier.layer), index, custom_item | offset}, present);
+    list_entry(on, {keys::modifier(modifier.member, modifier.layer), index, custom_item | offset}, present, row);
     if (layout(on).rows[row].use == Row::Plain) set_bit(valid_word(on, row / 64), row, !has_modifiers(on, row));
   });
 }

@@ -14,7 +14,7 @@ bool comes_later(const Timer& a, const Timer& b) { return b.before(a); }
 
 uint64_t State::timer_order(const Timer& timer) const {
   const Id index = timer.owner & ~Timer::of_entity;
-  const uint64_t age = timer.owner & Timer::of_entity ? entity(index).age : instance(index).age;
+  const uint64_t age = timer.owner & Timer::of_entity ? details(index).age : instance(index).age;
   return (timer.slot >= Timer::PhaseEnds ? not_periodic : 0) | age << slot_bits |
          (timer.slot & ((1U << slot_bits) - 1));
 }

@@ -6,7 +6,8 @@ namespace {
 // Calls `visit` with each array of `a` and its twin in `b`, for as long as it gives true.
 template <typename A, typename B, typename Visit>
 bool all_arrays(A& a, B& b, const Visit& visit) {
-  return visit(a.entities, b.entities) && visit(a.instances, b.instances) && visit(a.cells.items, b.cells.items) &&
+  return visit(a.entities, b.entities) && visit(a.entity_details, b.entity_details) &&
+         visit(a.instances, b.instances) && visit(a.cells.items, b.cells.items) &&
          visit(a.entries.items, b.entries.items) && visit(a.timer_heap, b.timer_heap) &&
          visit(a.timer_queue, b.timer_queue) && visit(a.free_entities, b.free_entities) &&
          visit(a.clock_readers, b.clock_readers);
@@ -16,6 +17,7 @@ bool all_arrays(A& a, B& b, const Visit& visit) {
 
 Storage::Storage(const Allocator& allocator)
     : entities(allocator),
+      entity_details(allocator),
       instances(allocator),
       cells(allocator),
       entries(allocator),

@@ -11,29 +11,32 @@ namespace sw {
 enum class Life : uint8_t { Free, Pending, Alive, Ending, Dead };
 
 namespace entity_flags {
-inline constexpr uint16_t unsettled = 1;    // In the list for settling.
-inline constexpr uint16_t has_readers = 2;  // Cached values elsewhere depend on it.
-inline constexpr uint16_t crowded = 4;      // Too many readers to list: they have the next flag instead.
-inline constexpr uint16_t reads_crowd = 8;
-inline constexpr uint16_t reads_clock = 16;  // In the list of clock readers.
-inline constexpr uint16_t watched = 32;      // The host watches it, and has seen its last change.
-inline constexpr uint16_t bears_watchers = 64;
-inline constexpr uint16_t bears_interceptors = 128;
-inline constexpr uint16_t heeded =
-    has_readers | watched | bears_watchers;  // A change may concern more than its caches.
+inline constexpr uint8_t unsettled = 1;    // In the list for settling.
+inline constexpr uint8_t has_readers = 2;  // Cached values elsewhere depend on it.
+inline constexpr uint8_t crowded = 4;      // Too many readers to list: they have the next flag instead.
+inline constexpr uint8_t reads_crowd = 8;
+inline constexpr uint8_t reads_clock = 16;  // In the list of clock readers.
+inline constexpr uint8_t watched = 32;      // The host watches it, and has seen its last change.
+inline constexpr uint8_t bears_watchers = 64;
+inline constexpr uint8_t bears_interceptors = 128;
+inline constexpr uint8_t heeded = has_readers | watched | bears_watchers;  // A change may concern more than its caches.
 }  // namespace entity_flags
 
 // An entity's index is its page times `lanes`, plus its lane.
 struct Entity {
-  uint32_t serial = 0;  // 0 once it is dead.
+  Handle handle = 0;  // 0 once it is dead.
   uint16_t kind = 0;
-  uint16_t flags = 0;
-  uint32_t base = 0;   // Its cell in row 0.
-  Id entries = no_id;  // While it is free: the next free entity of its kind.
-  uint32_t entry_count = 0;
-  uint32_t entry_room = 0;
-  Id next_unsettled = no_id;
+  uint8_t flags = 0;
   Life life = Life::Free;
+  uint32_t base = 0;  // Its cell in row 0.
+  Id entries = 0;
+  uint32_t entry_count = 0;
+  uint32_t entry_room = 0;  // While it is free: the next free entity of its kind.
+  Id next_unsettled = no_id;
+};
+
+// What is seldom needed of an entity is kept apart, so that two Entity records share a cache line.
+struct EntityDetails {
   uint64_t age = 0;  // Lower is older, among entities and instances alike. Only the order has meaning.
   uint64_t user_data = 0;
 };
@@ -101,6 +104,7 @@ struct Storage {
 
   Scalars scalars;
   Buffer<Entity> entities;
+  Buffer<EntityDetails> entity_details;
   Buffer<Instance> instances;
   Arena<uint64_t> cells;
   Arena<Entry> entries;

@@ -89,7 +89,7 @@ Status World::set_user_data(Value entity, uint64_t data) {
 Status World::user_data(Value entity, uint64_t& data) {
   Id index = no_id;
   SW_TRY(check_entity(entity, index));
-  data = state.entity(index).user_data;
+  data = state.details(index).user_data;
   return Status::Ok;
 }
 
@@ -101,10 +101,7 @@ Status World::check_readable(Value entity, Id member, Id& index) {
 }
 
 Status World::get_uncached(Value entity, Id member, Value& value) {
-  Id index = state.find_entity(entity);
-  if (index != no_id && member < member_count_ && members_[member].is_in(state.entity(index).kind) &&
-      machine.fill_quickly(state.entity(index), members_[member].row, value))
-    return Status::Ok;
+  Id index = no_id;
   SW_TRY(check_readable(entity, member, index));
   const Id row = members_[member].row;
   if (state.layout(state.entity(index)).rows[row].use == Row::Fresh) return get_in_context(entity, member, {}, value);

@@ -79,17 +79,28 @@ class World {
   // Members. A context's arguments name its parameters by number. `get` never draws, and so refuses a roll.
 
   Status get(Value entity, Id member, Value& value) {
-    return get_cached(to_handle(entity), member, value) ? Status::Ok : get_uncached(entity, member, value);
+    const Entity* const of = member < member_count_ ? plain_holder(to_handle(entity), member) : nullptr;
+    const bool known = of && (get_cached(*of, member, value) || get_quickly(*of, member, value));
+    return known ? Status::Ok : get_uncached(entity, member, value);
   }
 
-  // The hot half of `get`. False if there is more to do, or anything is wrong.
-  bool get_cached(Handle entity, Id member, Value& value) {
-    const Entity* of = state.entity_with(entity);
-    if (!of || member >= member_count_) return false;
+  // The hot parts of `get`, for an id that is a member's. Each gives null or false if there is more to do.
+  [[nodiscard]] const Entity* plain_holder(Handle entity, size_t member) const {
+    const Entity* const of = state.entity_with(entity);
+    return of && members_[member].is_plain_in(of->kind) ? of : nullptr;
+  }
+  bool get_cached(const Entity& of, size_t member, Value& value) const {
     const MemberLayout& layout = members_[member];
-    if (!layout.is_in(of->kind) || !state.is_valid(*of, layout.row)) return false;
-    value = value_of(state.cell(*of, layout.row));
-    return !std::isnan(value);
+    const uint64_t valid = state.storage.cells.items[of.base - layout.valid_offset];
+    if (!((valid >> (layout.row % 64)) & 1)) [[unlikely]]
+      return false;
+    value = value_of(state.cell(of, layout.row));
+    return true;
+  }
+  bool get_quickly(const Entity& of, size_t member, Value& value) {
+    const MemberLayout& layout = members_[member];
+    return layout.bare_stored != no_id &&
+           fill_bare_input(state, of, static_cast<Id>(member), layout.row, layout.bare_stored, value);
   }
   Status get_uncached(Value entity, Id member, Value& value);
   Status get_in_context(Value entity, Id member, std::span<const Argument> context, Value& value);
@@ -104,8 +115,13 @@ class World {
   // Effects. Arguments name fields, or stacks_field. If a handler cancels, the status is Ok and the instance none.
 
   Status apply(Value entity, Id effect, std::span<const Argument> arguments, Value source, Value& instance);
+  // The hot part of `apply` with no arguments. Gives 0, having changed nothing, if there is more to do.
+  Handle apply_quickly(Handle entity, Id effect, Handle source) {
+    const Id index = state.apply_quietly(entity, effect, source);
+    return index == no_id ? 0 : instance_handle(state.instance(index).serial, index);
+  }
   Status add_modifiers(Value entity, std::span<const CustomModifier> modifiers, Value source, Value& instance);
-  Status remove(Value instance);
+  Status remove(Value instance) { return state.remove_quietly(instance) ? Status::Ok : remove_in_full(instance); }
   Status remove_matching(Value entity, Id family, Value source, uint32_t& count);  // no_id and none match all.
   Status list_instances(Value entity, Id family, Value* oldest_first, size_t capacity, size_t& count);
   Status inspect(Value instance, InstanceInfo& info);
@@ -220,6 +236,7 @@ class World {
   [[nodiscard]] Value existing(Value value) const { return is_reference(value) && !state.exists(value) ? none : value; }
   Status compute(Id index, Id member, std::span<const Argument> context, Value& value);
   Status store(Value entity, Id member, Value value);
+  Status remove_in_full(Value instance);
   Status find_instances(Value entity, Id family);
   Status create_with(const Chunk& chunk, Id kind, std::span<const Argument> arguments, Value& entity);
   Status open_scope(bool preview);

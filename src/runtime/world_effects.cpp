@@ -40,7 +40,7 @@ Status World::add_modifiers(Value entity, std::span<const CustomModifier> modifi
   Value added = none;
   SW_TRY(operate([&] {
     const Id index = state.new_custom_instance(bearer, source, customs_);
-    SW_TRY(machine.checked(index != no_id && state.set_instance_life(index, Life::Alive)));
+    SW_TRY(machine.checked(index != no_id && state.attach(index)));
     added = state.instance_reference(index);
     return machine.checked(state.notify({.kind = NoticeKind::Started, .instance = added, .after = 1}, bearer));
   }));
@@ -48,7 +48,7 @@ Status World::add_modifiers(Value entity, std::span<const CustomModifier> modifi
   return Status::Ok;
 }
 
-Status World::remove(Value instance) {
+Status World::remove_in_full(Value instance) {
   Id index = no_id;
   SW_TRY(check_instance(instance, index));
   return operate([&] { return machine.end(index, EndReason::Removed); });

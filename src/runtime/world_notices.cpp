@@ -35,7 +35,7 @@ Status World::watch(Value entity, Id member) {
   std::rotate(at, watches_.end() - 1, watches_.end());
   // With no room, the entity is in the list already or gets there at its next change.
   if (state.touched.size() >= watches_.capacity()) recheck_watches();
-  state.entity(index).flags &= static_cast<uint16_t>(~entity_flags::watched);
+  state.entity(index).flags &= static_cast<uint8_t>(~entity_flags::watched);
   state.touched.push_reserved(index);
   return Status::Ok;
 }
@@ -57,7 +57,7 @@ void World::recheck_watches() {
     watches_.truncate(static_cast<size_t>(std::remove_if(watches_.begin(), watches_.end(), gone) - watches_.begin()));
   for (Entity& entity : state.storage.entities) {
     if (watches_.capacity() == 0) break;
-    entity.flags &= static_cast<uint16_t>(~entity_flags::watched);
+    entity.flags &= static_cast<uint8_t>(~entity_flags::watched);
   }
   state.touched.truncate(0);
   for (const Watch& watch : watches_) {
@@ -68,7 +68,7 @@ void World::recheck_watches() {
 
 void World::notice_changes() {
   Buffer<Id>& touched = state.touched;
-  std::sort(touched.begin(), touched.end(), [&](Id a, Id b) { return state.entity(a).age > state.entity(b).age; });
+  std::sort(touched.begin(), touched.end(), [&](Id a, Id b) { return state.details(a).age > state.details(b).age; });
   // Those that do not fit in the queue wait for the next round.
   while (!touched.empty() && state.notices.list.size() <= state.notices.capacity / 2) {
     const Id index = touched.back();

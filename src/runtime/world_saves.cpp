@@ -20,7 +20,7 @@ bool reserve_places(State& fresh, const State& old, const Image& image) {
   std::fill(storage.free_entities.begin(), storage.free_entities.end(), no_id);
   const auto put_first = [&](bool instance, Id index) {
     Id& head = instance ? storage.scalars.free_instances : storage.free_entities[fresh.entity(index).kind];
-    (instance ? fresh.instance(index).bearer : fresh.entity(index).entries) = head;
+    (instance ? fresh.instance(index).bearer : fresh.entity(index).entry_room) = head;
     head = index;
   };
   std::vector<Value> kept;
@@ -74,7 +74,7 @@ Status World::rebuild(const Pack& pack, const Image& image, Restoring& restoring
   builder.settles_past_faults = !restoring.keep_handles;
   fresh.last_serial = state.last_serial;
   SW_TRY(machine.checked(fresh.reset(0) && (!restoring.keep_handles || reserve_places(fresh, state, image))));
-  fresh.entity(0).serial = state.entity(0).serial;
+  fresh.entity(0).handle = state.entity(0).handle;
   fresh.storage.scalars.now = image.now;
   fresh.storage.scalars.generator = image.generator;
   fresh.notices.wanted = state.notices.wanted;

@@ -71,8 +71,7 @@ class Footprint::Search {
   void add_row(Id wanted_kind, Id member, Id index) {
     const MemberLayout& layout = program_.members[member];
     for (auto& [kind, stored] : out_.rows_) {
-      if ((wanted_kind != any_kind && kind != wanted_kind) || kind < layout.first_kind || kind > layout.last_kind)
-        continue;
+      if ((wanted_kind != any_kind && kind != wanted_kind) || !layout.is_in(kind)) continue;
       if (!seen_rows_.emplace(kind, index).second) continue;
       const Row& row = program_.kinds[kind].rows[index];
       if (row.use == Row::Plain || row.use == Row::Hidden) stored.push_back(index);
@@ -162,7 +161,7 @@ void Footprint::digest(const State& state, const Census& census, Digest& out) co
       if (field.cell != no_id) out.add(census.canonical(state, value_of(state.cell(instance, field.cell))));
     }
     // The host's own modifiers never change, so their handle stands for them.
-    if (instance.effect == state.program->custom_effect()) out.add(instance.serial);
+    if (instance.effect == state.program->custom_effect) out.add(instance.serial);
     if (reads_timers_) {
       out.add(from_now(instance.started));
       out.add(from_now(instance.ends));

@@ -13,7 +13,7 @@ class TimeSearch {
 
   TimeUse run(const Machine& machine) {
     for (const Entity& entity : machine.state.storage.entities) {
-      if (entity.serial != 0) add_kind(entity.kind);
+      if (entity.handle != 0) add_kind(entity.kind);
     }
     for (const Instance& instance : machine.state.storage.instances) {
       if (instance.life != Life::Free && instance.life != Life::Dead) add_effect(instance.effect);

@@ -34,6 +34,11 @@ sw_status deliver(sw_world* world, Status status, const Value& found, double* va
   return deliver(world, status, info.stacks, value);
 }
 
+[[gnu::noinline]] sw_status get_afresh(sw_world* world, const Entity& of, size_t member, double* value) {
+  if (world->core->get_quickly(of, member, *value)) return SW_OK;
+  return get_slowly(world, of.handle, world->first_member + member, value);
+}
+
 using ContextRead = Status (World::*)(Value, Id, std::span<const Argument>, Value&);
 
 sw_status read_in_context(sw_world* world, ContextRead read, sw_entity entity, sw_id id, const sw_arg* args,
@@ -50,9 +55,13 @@ sw_status read_in_context(sw_world* world, ContextRead read, sw_entity entity, s
 }  // namespace sw::api
 
 sw_status sw_get(sw_world* world, sw_handle handle, sw_id id, double* value) {
-  const bool cached = world && value && id - world->first_member < world->member_count &&
-                      world->core->get_cached(handle, static_cast<sw::Id>(id - world->first_member), *value);
-  return cached ? SW_OK : sw::api::get_slowly(world, handle, id, value);
+  if (!world || !value || id - world->first_member >= world->member_count) [[unlikely]]
+    return sw::api::get_slowly(world, handle, id, value);
+  const auto member = static_cast<size_t>(id - world->first_member);
+  const sw::Entity* const of = world->core->plain_holder(handle, member);
+  if (!of) [[unlikely]]
+    return sw::api::get_slowly(world, handle, id, value);
+  return world->core->get_cached(*of, member, *value) ? SW_OK : sw::api::get_afresh(world, *of, member, value);
 }
 
 sw_status sw_set(sw_world* world, sw_handle handle, sw_id id, double value) {
