@@ -70,8 +70,8 @@ typedef sw_handle sw_entity;
 typedef sw_handle sw_instance;  // An effect on its bearer, or a group of sw_modifier.
 
 // An id names something that the rules declare. Look ids up once, outside the frame loop. They fit in 53 bits, and 0
-// is what a failed look-up gives. Rules that declare the same names have the same ids; an id of other rules, or of the
-// wrong sort, gives SW_INVALID.
+// is what a failed look-up gives. Rules that declare the same names in the same order have the same ids; an id of other
+// rules, or of the wrong sort, gives SW_INVALID.
 typedef uint64_t sw_id;
 
 // Where a call filters by a kind, a family or a source, this lets all through.
@@ -198,7 +198,7 @@ enum {
 // 0 if there is no such thing. Names that `rename` took away are still found.
 SW_API sw_id sw_find(const sw_rules* rules, sw_sort sort, sw_id owner, sw_string name);
 
-// Writes as many ids as fit, and gives how many there are.
+// Writes as many ids as fit, and gives how many there are. An `owner` of 0 or SW_ANY lists all of the sort.
 SW_API size_t sw_list(const sw_rules* rules, sw_sort sort, sw_id owner, sw_id* ids, size_t capacity);
 
 typedef int32_t sw_form;
@@ -528,7 +528,8 @@ SW_API sw_status sw_save_entity(sw_world* world, sw_entity entity, sw_string* by
 // What no longer fits the rules gives SW_BAD_SAVE, unless a `remove` explains it or you pass this flag.
 enum { SW_DROP_MISFITS = 1 };
 
-// sw_load replaces all that is in the world; sw_load_entity adds to it. Neither runs `on start` or clips a pool.
+// sw_load replaces all that is in the world; sw_load_entity adds to it. Neither runs `on start`, and only
+// changed rules can make one clip a pool.
 SW_API sw_status sw_load(sw_world* world, sw_string bytes, uint32_t flags);
 SW_API sw_status sw_load_entity(sw_world* world, sw_string bytes, uint32_t flags, sw_entity* entity);
 

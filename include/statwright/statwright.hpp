@@ -11,6 +11,7 @@
 
 #include <initializer_list>
 #include <iterator>
+#include <limits>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -130,9 +131,22 @@ struct Release {
   }
 };
 
+// As `trunc` in the rules, which forgives float noise: 100 * 1.15 gives 115. What does not fit gives the nearest limit.
+template <typename T>
+T whole(double value) {
+  const double size = value < 0 ? -value : value;
+  const double noise = size < 0x1p19 ? 0x1p-27 : (size < 0x1p36 ? size * 0x1p-46 : 0x1p-10);
+  value += value < 0 ? -noise : noise;
+  if (value <= static_cast<double>((std::numeric_limits<T>::min)())) return (std::numeric_limits<T>::min)();
+  return value < static_cast<double>((std::numeric_limits<T>::max)()) ? static_cast<T>(value)
+                                                                      : (std::numeric_limits<T>::max)();
+}
+
 template <typename T>
 Result<T> typed(sw_status status, double value) {
-  if constexpr (std::is_arithmetic_v<T>) {
+  if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+    return {{status}, whole<T>(value)};
+  } else if constexpr (std::is_arithmetic_v<T>) {
     return {{status}, static_cast<T>(value)};
   } else {
     return {{status}, T{static_cast<sw_handle>(value)}};

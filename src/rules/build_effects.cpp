@@ -250,6 +250,14 @@ const Modifier* Builder::modifier(Id effect, const syntax::Modifier& written, in
         join("write `", member.name, out.change == Change::Add ? " increased by " : " reduced by ", amount,
              "`, or declare it `shown as percent`"));
   }
+  const bool by_share = out.change == Change::Increase || out.change == Change::Reduce;
+  if (by_share && written.amount->shape == syntax::Shape::Number && !written.amount->percent &&
+      written.amount->number >= 5) {
+    diagnostics_.warning(written.amount->place,
+                         join("this changes ", quote(member.name), " by ", written.amount->number * 100, "%"),
+                         join("write `", written.amount->place.text(), "%`, or `", member.name,
+                              out.change == Change::Increase ? " += " : " -= ", written.amount->place.text(), "`"));
+  }
   return &rules_.modifiers.emplace_back(out);
 }
 

@@ -172,12 +172,11 @@ Status World::emit(Value entity, Id event, std::span<const Argument> arguments, 
 Status World::call(Id action, std::span<const Argument> arguments, Value& result) {
   SW_TRY(check_id(action, rules().actions.size(), "action"));
   const Action& declared = rules().actions[action];
-  if (declared.scenario && machine.thread.holds > 0)
-    return invalid("a scenario may wait, so it cannot run inside a batch");
+  if (declared.scenario)
+    return invalid(join(quote(declared.name), " is a scenario, which may wait: a game can call only actions"));
   SW_TRY(operate([&] {
     SW_TRY(fill_arguments(declared, declared.parameters, &pack_->program.action_defaults[action], arguments));
-    const Chunk& code = *pack_->program.actions[action];
-    return declared.scenario ? machine.run_scenario(code, values_, result) : machine.run(code, values_, result);
+    return machine.run(*pack_->program.actions[action], values_, result);
   }));
   result = existing(result);
   return Status::Ok;

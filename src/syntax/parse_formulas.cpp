@@ -60,10 +60,7 @@ const Expr* Parser::binary(int level) {
     const Shape shape = level == 0 ? Shape::Or : Shape::And;
     Expr& expr = node(level < 2 ? shape : Shape::Operate, since(first), {left, right});
     expr.op = static_cast<Op>(static_cast<int>(level == 4 ? Op::Multiply : Op::Add) + second);
-    if (expr.op == Op::Divide && left->shape == Shape::Number && right->shape == Shape::Unit && !right->bracketed) {
-      error(expr.place, "a unit belongs only to the number just before it, so this needs brackets",
-            join("write `(", left->place.text(), " / ", (*right)[0].place.text(), ") ", right->name.text, "`"));
-    }
+    if (level > 2) check_reach_of_unit(expr);
     left = &expr;
   }
   return left;
@@ -130,7 +127,28 @@ const Expr* Parser::unary() {
   const Expr* exponent = unary();
   Expr& expr = node(Shape::Operate, since(first), {base, exponent});
   expr.op = Op::Power;
+  check_reach_of_unit(expr);
   return &expr;
+}
+
+// People read `1/2 minute` and `1d4 + 1 minutes` as if the unit came last.
+void Parser::check_reach_of_unit(const Expr& operation) {
+  const Expr& left = operation[0];
+  const Expr& right = operation[1];
+  if (right.shape != Shape::Unit || right.bracketed) return;
+  const std::string hint = join("write `(", left.place.text(), " ", spelling(operation.op), " ", right[0].place.text(),
+                                ") ", right.name.text, "`");
+  const bool is_clock_unit = unit_seconds(right.name.text) == 0 || unit_seconds(right.name.text) == 1;
+  const bool adds_to_figure = (operation.op == Op::Add || operation.op == Op::Subtract) &&
+                              (left.shape == Shape::Number || left.shape == Shape::Dice);
+  if ((operation.op == Op::Divide && left.shape == Shape::Number) || (operation.op == Op::Power && !is_clock_unit)) {
+    error(operation.place, "a unit belongs only to the number just before it, so this needs brackets", hint);
+  } else if (adds_to_figure && !is_clock_unit && !lost_) {
+    diagnostics_.warning(operation.place,
+                         join("the unit belongs only to ", quote(right[0].place.text()), ", so ",
+                              quote(left.place.text()), " counts in seconds"),
+                         hint);
+  }
 }
 
 const Expr* Parser::postfix() {

@@ -64,6 +64,7 @@ class Parser {
   const Expr* binary(int level);
   const Expr* comparison();
   const Expr* unary();
+  void check_reach_of_unit(const Expr& operation);
   const Expr* postfix();
   const Expr* with(const Expr* creation);
   const Expr* effect_use();

@@ -92,6 +92,15 @@ def chain_of_plus(n: int) -> Trial:
     return Trial(f"input a = 1\nstat b = {each('a', n, ' + ')}", "entity().b", n)
 
 
+@limit("text", 240, "limit of 60000 values", 260)
+def values_at_once(n: int) -> Trial:
+    # Each call holds 240 arguments while it computes the last, which is the next call.
+    parameters = each("p@", 241, ", ")
+    held = each("@", 240, ", ")
+    nested = "".join(f"fn f{i}(a) = last({held}, f{i + 1}(a))\n" for i in range(n))
+    return Trial(f"input a = 7\nfn last({parameters}) = p241\n{nested}fn f{n}(a) = a\nstat b = f0(a)", "entity().b", 7)
+
+
 @limit("text", 1_000, "limit of 1000 arguments")
 def arguments(n: int) -> Trial:
     return Trial(each("input a@ = 0", n), f"entity({each('@', n, ', ')}).a{n}", n)

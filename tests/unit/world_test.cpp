@@ -44,6 +44,26 @@ TEST_F(Game, ReadsAndWrites) {
   EXPECT_EQ(sw_get(world.get(), orc.handle, hp.id, nullptr), SW_OK);
 }
 
+TEST(WholeNumbers, ForgiveFloatNoiseAndStayInRange) {
+  const Rules rules = Rules::parse("input x = 0");
+  World world(rules);
+  const auto holding = [&](double value) { return *world.create(rules.kind("entity"), {rules.member("x")(value)}); };
+  const std::pair<double, int32_t> cases[] = {{100 * 1.15, 115}, {-100 * 1.15, -115}, {2.9, 2},
+                                              {-2.9, -2},        {1e20, INT32_MAX},   {-1e20, INT32_MIN}};
+  for (const auto& [value, whole] : cases) EXPECT_EQ(*world.get<int32_t>(holding(value), rules.member("x")), whole);
+  EXPECT_EQ(*world.get<uint64_t>(holding(-1), rules.member("x")), 0U);
+  EXPECT_EQ(*world.get<uint64_t>(holding(0x1p53 - 1), rules.member("x")), (uint64_t{1} << 53) - 1);
+}
+
+TEST_F(Game, CallsNoScenario) {
+  const Rules waiting = modded("scenario nap { wait 5 seconds }");
+  ASSERT_TRUE(works(world.reload(waiting)));
+  EXPECT_TRUE(fails(world.call(waiting.action("nap")), SW_INVALID, "`nap` is a scenario"));
+  EXPECT_EQ(sw_now(world.get()), 0);
+}
+
+TEST_F(Game, ListsAllOfASortForAnyOwner) { EXPECT_EQ(sw_list(rules.get(), SW_EVENT, SW_ANY, nullptr, 0), 1U); }
+
 TEST_F(Game, ReadsAndWritesCrowds) {
   std::vector<Entity> crowd;
   std::vector<double> values;

@@ -2,7 +2,7 @@ import { invalid, StatwrightError } from "./error.js";
 import { any, type Link } from "./link.js";
 import type { Native } from "./native.js";
 import type { Declaration } from "./rules.js";
-import { chain, modifier, nameAt, readInstanceInfo, readLine } from "./structs.js";
+import { chain, modifier, nameAt, never, readInstanceInfo, readLine } from "./structs.js";
 import {
   operators,
   roles,
@@ -238,8 +238,9 @@ export class Instance extends Thing {
     };
   }
 
+  /** `Infinity` makes it stay until it is removed. */
   setRemaining(time: number): void {
-    this.link.run("_sw_set_remaining", BigInt(this.handle), this.link.ticks(time));
+    this.link.run("_sw_set_remaining", BigInt(this.handle), time === Infinity ? never : this.link.ticks(time));
   }
 
   remove(): void {

@@ -2,7 +2,7 @@
 import type { Native } from "./native.js";
 
 export const ticksPerUnit = 705_600_000;
-const never = 2n ** 63n - 1n;
+export const never = 2n ** 63n - 1n;
 
 interface Field<T> {
   size: number;

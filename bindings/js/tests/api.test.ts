@@ -61,6 +61,9 @@ await test("effects run their time, and leave notices", () => {
 
   world.advance(4);
   assert.deepEqual([world.now, rage.inspect().elapsed, rage.inspect().remaining], [4, 4, 6]);
+  rage.setRemaining(Infinity);
+  assert.equal(rage.inspect().remaining, Infinity);
+  rage.setRemaining(6);
   world.advance(6);
   const ended = world.poll().find(({ kind }) => kind === "ended");
   assert.deepEqual([ended?.name, ended?.reason, ended?.time, rage.exists], ["rage", "expired", 10, false]);

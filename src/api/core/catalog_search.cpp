@@ -81,7 +81,7 @@ std::vector<sw_id> Catalog::list(sw_sort sort, sw_id owner) const {
   };
   const Id kind = index(SW_KIND, owner);
   const Id effect = index(SW_EFFECT, owner);
-  if (owner == 0) {
+  if (owner == 0 || owner == SW_ANY) {
     take(0, sort == SW_CONSTANT ? rules_->constants.size() : count(sort));
   } else if (kind != no_id && sort == SW_KIND) {
     take(kind, rules_->kinds[kind].last_descendant - kind + 1);
