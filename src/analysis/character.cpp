@@ -48,14 +48,17 @@ bool needs_context(const Member& member) {
   return std::any_of(member.context.begin(), member.context.end(), [](const Parameter& p) { return !p.initial; });
 }
 
-std::vector<EffectReading> read_effects(World& world, Value entity) {
+std::vector<Value> instances_on(World& world, Value entity) {
   size_t count = 0;
-  if (world.list_instances(entity, no_id, nullptr, 0, count) != Status::Ok) return {};
+  (void)world.list_instances(entity, no_id, nullptr, 0, count);
   std::vector<Value> instances(count);
-  if (world.list_instances(entity, no_id, instances.data(), instances.size(), count) != Status::Ok) return {};
+  (void)world.list_instances(entity, no_id, instances.data(), instances.size(), count);
+  return instances;
+}
 
+std::vector<EffectReading> read_effects(World& world, Value entity) {
   std::vector<EffectReading> effects;
-  for (const Value instance : instances) {
+  for (const Value instance : instances_on(world, entity)) {
     EffectReading reading{.instance = instance};
     if (world.inspect(instance, reading.info) != Status::Ok) {
       // Only `active when` can fault, and the stats that it touches report that.

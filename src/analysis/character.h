@@ -37,6 +37,8 @@ struct Character {
 // A member that faults says so, and does not hide the rest.
 Character read_character(World& world, Value entity);
 
+// The instances on an entity, oldest first.
+std::vector<Value> instances_on(World& world, Value entity);
 std::vector<EffectReading> read_effects(World& world, Value entity);
 
 // Whether a member's bare name is not enough, because a parameter of its context has no default.

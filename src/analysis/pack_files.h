@@ -31,7 +31,10 @@ class PackFiles : public Loader {
   // A file wins over a folder, and a folder over a bundled pack. Finding none is a wrong call.
   std::optional<PackAddress> locate(const std::string& name, Problems& problems);
 
-  // Null after an error. Warnings are added too. The last few packs are remembered while their files stay the same.
+  // Null after an error. The last few packs are remembered while their files stay the same.
+  std::shared_ptr<const Pack> open_with_warnings(const PackAddress& address, Problems& problems);
+
+  // The same, but a pack that loads keeps its warnings to itself.
   std::shared_ptr<const Pack> open(const PackAddress& address, Problems& problems);
   std::shared_ptr<const Pack> open(const std::string& name, Problems& problems);
 

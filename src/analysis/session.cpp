@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/typed_text.h"
 #include "base/text.h"
 #include "rules/describe.h"
 
@@ -10,11 +11,6 @@ namespace {
 
 constexpr std::string_view self_name = "self";
 
-// Bytes outside ASCII count, and are left for the compiler to judge.
-bool in_word(char c) {
-  return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || (c & 0x80);
-}
-
 std::string_view without_leading_spaces(std::string_view text) {
   return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
 }
@@ -22,7 +18,8 @@ std::string_view without_leading_spaces(std::string_view text) {
 bool mentions_word(std::string_view text, std::string_view word) {
   for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
     const size_t end = at + word.size();
-    if ((at == 0 || !in_word(text[at - 1])) && (end == text.size() || !in_word(text[end]))) return true;
+    if ((at == 0 || !is_name_character(text[at - 1])) && (end == text.size() || !is_name_character(text[end])))
+      return true;
   }
   return false;
 }
@@ -33,7 +30,8 @@ std::string_view name_bound_by(std::string_view step) {
   step = without_leading_spaces(step);
   if (!step.starts_with("let ") || step.find(';') != std::string_view::npos) return {};
   step = without_leading_spaces(step.substr(4));
-  const std::string_view name = step.substr(0, std::find_if_not(step.begin(), step.end(), in_word) - step.begin());
+  const std::string_view name =
+      step.substr(0, std::find_if_not(step.begin(), step.end(), is_name_character) - step.begin());
   const std::string_view rest = without_leading_spaces(step.substr(name.size()));
   const bool is_name = !name.empty() && (name[0] < '0' || name[0] > '9');
   return is_name && rest.starts_with('=') && !rest.starts_with("==") ? name : std::string_view();

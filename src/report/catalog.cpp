@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "report/text_table.h"
 #include "report/values.h"

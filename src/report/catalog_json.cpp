@@ -2,6 +2,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "analysis/wording/phrases.h"
 #include "report/catalog.h"
 #include "report/values.h"
 

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "report/text_table.h"
 #include "report/values.h"
@@ -60,7 +61,7 @@ Json member_reading_json(const Rules& rules, const MemberReading& reading) {
 
 }  // namespace
 
-std::string phase_title(const Effect& effect, size_t phase) {
+std::string phase_label(const Effect& effect, size_t phase) {
   const bool is_named = phase < effect.phases.size() && !effect.phases[phase].title().empty();
   return is_named ? effect.phases[phase].title() : join("phase ", phase + 1, " of ", effect.phases.size());
 }
@@ -76,7 +77,7 @@ std::string effect_state(const Rules& rules, const EffectReading& effect, bool a
     add_to_list(state, join(field.name, " = ", brief_value(rules, field.domain.type, parameter.value)));
   }
   if (info.stacks != 1 || declared.max_stacks) add_to_list(state, counted(static_cast<size_t>(info.stacks), "stack"));
-  if (!declared.phases.empty()) add_to_list(state, phase_title(declared, static_cast<size_t>(info.phase)));
+  if (!declared.phases.empty()) add_to_list(state, phase_label(declared, static_cast<size_t>(info.phase)));
   add_to_list(state, time_left(rules, info.remaining));
   if (!info.active) add_to_list(state, "not active");
   return state;
@@ -146,7 +147,7 @@ Json effect_json(const Rules& rules, const EffectReading& effect) {
           {"stacks", info.stacks},
           {"elapsed", time_json(info.elapsed)},
           {"remaining", time_json(info.remaining)},
-          {"phase", declared.phases.empty() ? Json() : Json(phase_title(declared, static_cast<size_t>(info.phase)))},
+          {"phase", declared.phases.empty() ? Json() : Json(phase_label(declared, static_cast<size_t>(info.phase)))},
           {"active", info.active},
           {"source", effect.source_kind == no_id ? Json() : Json(rules.kinds[effect.source_kind].name)}};
 }

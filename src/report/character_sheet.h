@@ -20,6 +20,6 @@ Json effect_json(const Rules& rules, const EffectReading& effect);
 std::string effect_state(const Rules& rules, const EffectReading& effect, bool all_parameters);
 
 // A phase's label or name, or else "phase 2".
-std::string phase_title(const Effect& effect, size_t phase);
+std::string phase_label(const Effect& effect, size_t phase);
 
 }  // namespace sw

@@ -62,7 +62,7 @@ Telling tell_of_effect(const Rules& rules, const Timeline::Happening& happening)
       return {"renewed", &effect, with_state(rules, title + " is applied again", happening.effect), happening.cause,
               Ink::Good};
     case NoticeKind::NewPhase:
-      return {"phase", &effect, join(title, " enters ", phase_title(effect, static_cast<size_t>(notice.after))), "",
+      return {"phase", &effect, join(title, " enters ", phase_label(effect, static_cast<size_t>(notice.after))), "",
               Ink::Accent};
     case NoticeKind::Handled:
       return {"handled", &effect, title + (happening.cause.starts_with("every") ? " ticks" : " reacts"),

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "analysis/wording/phrases.h"
 #include "report/explanation.h"
 #include "report/values.h"
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <cmath>
 
 #include "base/text.h"
@@ -37,11 +36,6 @@ std::string brief_location(const Location& location) {
   // A formula on the command line has a name such as "WHO", and only one line.
   if (location.line == 0 || location.file.find('.') == std::string::npos) return {};
   return join(location.file.substr(location.file.rfind('/') + 1), ":", location.line);
-}
-
-std::string_view form_name(Form form) {
-  constexpr std::array<std::string_view, 6> names{"input", "stat", "roll", "pool", "link", "slot"};
-  return names[static_cast<size_t>(form)];
 }
 
 }  // namespace sw

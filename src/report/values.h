@@ -23,7 +23,4 @@ std::string time_left(const Rules& rules, Ticks remaining);
 // "armor.stat:12", without the folders.
 std::string brief_location(const Location& location);
 
-// As the rules spell them: "input", "pool".
-std::string_view form_name(Form form);
-
 }  // namespace sw

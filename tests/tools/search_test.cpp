@@ -7,6 +7,7 @@
 
 #include "analysis/search/best.h"
 #include "analysis/search/ranking.h"
+#include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "search_puzzles.h"
 

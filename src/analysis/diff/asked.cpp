@@ -1,11 +1,21 @@
 // Completes the user's own question, and words it for both packs.
 #include <algorithm>
 
+#include "analysis/character.h"
 #include "analysis/diff/sides.h"
+#include "analysis/typed_text.h"
 #include "analysis/wording/printer.h"
 
 namespace sw {
 namespace {
+
+// Keeps the difference between a wrong call and a problem in the rules.
+void pass_on(const Problems& found, std::string_view prefix, Problems& problems) {
+  for (Diagnostic diagnostic : found.list()) {
+    diagnostic.message.insert(0, prefix);
+    found.exit_code() == 1 ? problems.add(diagnostic) : problems.wrong_call(diagnostic.message, diagnostic.hint);
+  }
+}
 
 bool prepares(const Trial& trial, std::array<Sandbox*, 2> sandboxes, Problems& problems,
               std::array<std::unique_ptr<Sweep>, 2>& sweeps) {
@@ -13,10 +23,7 @@ bool prepares(const Trial& trial, std::array<Sandbox*, 2> sandboxes, Problems& p
     Problems found;
     sweeps[side] = Sweep::prepare(*sandboxes[side], trial.requests[side], found);
     if (sweeps[side]) continue;
-    for (Diagnostic diagnostic : found.list()) {
-      if (side == 0) diagnostic.message = "in the old rules, " + diagnostic.message;
-      found.exit_code() == 1 ? problems.add(diagnostic) : problems.wrong_call(diagnostic.message, diagnostic.hint);
-    }
+    pass_on(found, side == 0 ? "in the old rules, " : "", problems);
     return false;
   }
   return true;
@@ -40,9 +47,7 @@ bool choose_kind(const Sides& sides, Trial& trial, std::array<Sandbox*, 2> sandb
     Problems later;
     if (prepares(trial, sandboxes, kind == order[0] ? first : later, sweeps)) return true;
   }
-  for (const Diagnostic& diagnostic : first.list()) {
-    first.exit_code() == 1 ? problems.add(diagnostic) : problems.wrong_call(diagnostic.message, diagnostic.hint);
-  }
+  pass_on(first, "", problems);
   return false;
 }
 
@@ -113,8 +118,7 @@ std::optional<Trial> plan_asked_trial(const Comparison& comparison, const SweepR
   }
   for (const Definition* definition : sides[1].rules.kinds[kind[1]].definitions) {
     const Twins member = sides.ids(sides[1].rules.members[definition->member]);
-    const auto& context = sides[1].rules.members[definition->member].context;
-    const bool has_defaults = std::ranges::all_of(context, [](const Parameter& p) { return p.initial != nullptr; });
+    const bool has_defaults = !needs_context(sides[1].rules.members[definition->member]);
     if (asked.columns.empty() && has_defaults && sides.can_measure(kind, member)) {
       sides.add_measure(trial, kind, member, false);
     }

@@ -13,10 +13,9 @@ namespace sw {
 namespace {
 
 std::string sort_word(const Outline& outline, const Item& item) {
-  constexpr std::array forms = {"input", "stat", "roll", "pool", "link", "slot"};
   constexpr std::array sorts = {"clock",    "kind",  "",       "effect", "preset", "constant",
                                 "function", "table", "action", "event",  "layer",  "enum"};
-  if (item.sort == ItemSort::Member) return forms[static_cast<size_t>(outline.rules.members[item.id].form)];
+  if (item.sort == ItemSort::Member) return std::string(form_name(outline.rules.members[item.id].form));
   return sorts[static_cast<size_t>(item.sort)];
 }
 

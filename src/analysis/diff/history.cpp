@@ -6,12 +6,7 @@ namespace sw {
 
 std::optional<PackHistory> read_history(PackFiles& files, const PackAddress& address, const Progress& progress,
                                         Problems& problems) {
-  const auto load = [&](const Selection& selection) {
-    Problems found;
-    std::shared_ptr<const Pack> pack = files.open({address.entry, selection}, found);
-    if (!pack) problems.add(found.list());
-    return pack;
-  };
+  const auto load = [&](const Selection& selection) { return files.open({address.entry, selection}, problems); };
   const std::shared_ptr<const Pack> whole = load(address.selection);
   if (!whole) return std::nullopt;
 

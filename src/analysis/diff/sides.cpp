@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/wording/phrases.h"
-#include "analysis/wording/printer.h"
 #include "base/text.h"
 
 namespace sw {

@@ -4,32 +4,9 @@
 
 #include <vector>
 
-#include "rules/rules.h"
+#include "analysis/deeds.h"
 
 namespace sw::search {
-
-// What some code may do, itself or through what it calls.
-struct Deeds {
-  std::vector<Id> members;    // Written.
-  std::vector<Id> fields;     // Written.
-  std::vector<Id> applied;    // To an entity that exists,
-  std::vector<Id> born_with;  // or to a new one.
-  std::vector<Id> unsettled;  // Families whose instances it removes, or whose stacks or time it sets.
-  std::vector<Id> emitted;
-  std::vector<Id> created;  // Kinds.
-  bool acts = false;        // It calls an action, applies or emits.
-  bool refuses = false;
-  bool cancels = false;
-  bool destroys = false;
-  bool draws = false;
-  bool waits = false;
-  bool samples = false;  // It asks for odds by trials.
-};
-
-Deeds deeds_of(const Rules& rules, const Expr& formula);
-
-// Leaves out what happens inside `mean` and `odds`, which is undone.
-Deeds lasting_deeds_of(const Rules& rules, const Expr& formula);
 
 struct LiveHandler {
   const Handler* handler = nullptr;

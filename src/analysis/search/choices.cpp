@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "rules/describe.h"
 #include "syntax/sheet.h"

@@ -1,6 +1,7 @@
 #include "analysis/search/footprint.h"
 
 #include <algorithm>
+#include "analysis/character.h"
 
 namespace sw::search {
 
@@ -91,14 +92,6 @@ bool can_block(const Pack& pack, Id effect) {
 }
 
 }  // namespace
-
-std::vector<Value> instances_on(World& world, Value entity) {
-  size_t count = 0;
-  (void)world.list_instances(entity, no_id, nullptr, 0, count);
-  std::vector<Value> instances(count);
-  (void)world.list_instances(entity, no_id, instances.data(), instances.size(), count);
-  return instances;
-}
 
 Footprint::Footprint(const Problem& problem)
     : building(activity_of_building(problem)),

@@ -38,7 +38,4 @@ class Footprint {
   std::vector<bool> has_handler_that_matters_;
 };
 
-// The instances on an entity, oldest first.
-std::vector<Value> instances_on(World& world, Value entity);
-
 }  // namespace sw::search

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/search/activity.h"
+#include "analysis/deeds.h"
 #include "analysis/search/choices.h"
+#include "analysis/typed_text.h"
 #include "base/text.h"
 #include "rules/describe.h"
 
@@ -72,7 +73,7 @@ bool read_share(Problem& problem, const std::string& name, Value entity, Problem
 
 bool read_spending(Problem& problem, std::string_view text, Value entity, Problems& problems) {
   const size_t on = text.find(" on ");
-  const std::string_view count = without_spaces(text.substr(0, on));
+  const std::string count = without_margins(text.substr(0, on));
   const std::vector<std::string> names = split_list(on == std::string_view::npos ? "" : text.substr(on + 4));
   if (names.empty() || count.empty() || count.find_first_not_of("0123456789") != std::string_view::npos)
     return problems.wrong_call(join("--spend cannot read ", quote(text)), "write it like `10 on strength, wisdom`");

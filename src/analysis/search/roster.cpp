@@ -1,6 +1,7 @@
 #include "analysis/search/roster.h"
 
 #include <map>
+#include "analysis/character.h"
 
 namespace sw::search {
 

@@ -5,6 +5,7 @@
 
 #include "analysis/search/judge.h"
 #include "analysis/search/ranking.h"
+#include "analysis/wording/phrases.h"
 #include "base/text.h"
 
 namespace sw::search {

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include "analysis/typed_text.h"
+#include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "rules/describe.h"
 
@@ -11,10 +14,13 @@ namespace {
 
 int nesting_step(char c) { return c == '(' || c == '[' || c == '{' ? 1 : c == ')' || c == ']' || c == '}' ? -1 : 0; }
 
+void skip_spaces(std::string_view& text) { text.remove_prefix(std::min(text.find_first_not_of(' '), text.size())); }
+
 std::string_view take_name(std::string_view& text) {
-  text = without_spaces(text);
-  const std::string_view name = text.substr(0, text.find_first_of(" ()[]=,;"));
-  text = without_spaces(text.substr(name.size()));
+  skip_spaces(text);
+  const std::string_view name = text.substr(0, std::ranges::find_if_not(text, is_name_character) - text.begin());
+  text.remove_prefix(name.size());
+  skip_spaces(text);
   return name;
 }
 
@@ -28,31 +34,6 @@ std::string_view take_brackets(std::string_view& text) {
 }
 
 }  // namespace
-
-std::string_view without_spaces(std::string_view text) {
-  constexpr std::string_view spaces = " \t\r\n";
-  const size_t first = text.find_first_not_of(spaces);
-  return first == std::string_view::npos ? "" : text.substr(first, text.find_last_not_of(spaces) - first + 1);
-}
-
-std::vector<std::string> split_list(std::string_view text) {
-  std::vector<std::string> items;
-  size_t start = 0;
-  int depth = 0;
-  for (size_t i = 0; i <= text.size(); ++i) {
-    if (i < text.size() && (depth += nesting_step(text[i]), text[i] != ',' || depth > 0)) continue;
-    const std::string_view item = without_spaces(text.substr(start, i - start));
-    if (!item.empty()) items.emplace_back(item);
-    start = i + 1;
-  }
-  return items;
-}
-
-std::string comma_list(const std::vector<std::string>& items) {
-  std::string text;
-  for (const std::string& item : items) text += text.empty() ? item : ", " + item;
-  return text;
-}
 
 std::string literal(const Rules& rules, Type type, Value value) {
   return type.tag == Type::Number ? fmt::format("{}", tidy(value)) : format_value(rules, type, value);

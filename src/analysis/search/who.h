@@ -27,10 +27,4 @@ struct Who {
 // A value as the language reads it back, to the last bit. It must not be a reference.
 std::string literal(const Rules& rules, Type type, Value value);
 
-std::string_view without_spaces(std::string_view text);
-
-// Cuts at the commas that are outside all brackets. Empty pieces are left out.
-std::vector<std::string> split_list(std::string_view text);
-std::string comma_list(const std::vector<std::string>& items);
-
 }  // namespace sw::search

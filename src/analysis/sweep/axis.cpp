@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/wording/printer.h"
+#include "analysis/typed_text.h"
 #include "base/text.h"
 #include "rules/describe.h"
 
@@ -11,18 +11,9 @@ namespace {
 
 constexpr size_t nowhere = std::string_view::npos;
 
-std::vector<std::string> list_items(std::string text) {
-  if (text.starts_with('[') && find_outside_brackets(text, ",") == nowhere && text.ends_with(']')) {
-    text = text.substr(1, text.size() - 2);
-  }
-  std::vector<std::string> items;
-  for (size_t from = 0; from <= text.size();) {
-    const size_t comma = std::min(find_outside_brackets(text, ",", from), text.size());
-    std::string item = without_margins(std::string_view(text).substr(from, comma - from));
-    if (!item.empty()) items.push_back(std::move(item));
-    from = comma + 1;
-  }
-  return items;
+std::vector<std::string> list_items(std::string_view text) {
+  const bool bracketed = text.starts_with('[') && text.ends_with(']') && find_outside_brackets(text, ",") == nowhere;
+  return split_list(bracketed ? text.substr(1, text.size() - 2) : text);
 }
 
 Point value_point(const Rules& rules, Type type, Value value) {
@@ -48,28 +39,6 @@ Id common_family(const Rules& rules, const std::vector<Point>& points) {
 }
 
 }  // namespace
-
-bool is_name_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || (c & 0x80) != 0;
-}
-
-size_t find_outside_brackets(std::string_view text, std::string_view wanted, size_t from) {
-  int depth = 0;
-  bool quoted = false;
-  for (size_t i = from; i < text.size(); ++i) {
-    if (text[i] == '"') quoted = !quoted;
-    if (quoted) continue;
-    if (depth == 0 && text.substr(i).starts_with(wanted)) return i;
-    if (text[i] == '(' || text[i] == '[' || text[i] == '{') ++depth;
-    if (text[i] == ')' || text[i] == ']' || text[i] == '}') --depth;
-  }
-  return nowhere;
-}
-
-std::string without_margins(std::string_view text) {
-  const size_t first = text.find_first_not_of(" \t\r\n");
-  return first == nowhere ? "" : std::string(text.substr(first, text.find_last_not_of(" \t\r\n") - first + 1));
-}
 
 Value Axis::value(size_t index) const {
   if (!points.empty()) return points[index].value;

@@ -63,11 +63,4 @@ class AxisReader {
   Problems& problems_;
 };
 
-// Where `wanted` first stands outside brackets and quotes, or npos.
-size_t find_outside_brackets(std::string_view text, std::string_view wanted, size_t from = 0);
-std::string without_margins(std::string_view text);
-
-// Letters, digits and underscores; also whatever is not ASCII.
-bool is_name_character(char c);
-
 }  // namespace sw

@@ -1,60 +1,14 @@
 #include "analysis/sweep/column.h"
 
 #include <algorithm>
-#include <set>
 
-#include "analysis/sweep/axis.h"
+#include "analysis/deeds.h"
+#include "analysis/typed_text.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 
 namespace sw {
 namespace {
-
-// Expr::does takes every creation and action for random. This looks inside them, though not into handlers.
-class DrawFinder {
- public:
-  explicit DrawFinder(const Rules& rules) : rules_(rules) {}
-
-  bool finds_in(const Expr& formula) {
-    add(&formula);
-    while (!exprs_.empty() || !stmts_.empty()) {
-      if (!stmts_.empty()) open_statement();
-      if (!exprs_.empty() && open_formula()) return true;
-    }
-    return false;
-  }
-
- private:
-  void add(const Expr* expr) {
-    if (expr && (expr->does & does::draw) != 0) exprs_.push_back(expr);
-  }
-  void add(const Block& body) { stmts_.insert(stmts_.end(), body.begin(), body.end()); }
-
-  void open_statement() {
-    const Stmt& stmt = *stmts_.back();
-    stmts_.pop_back();
-    add(stmt.target);
-    add(stmt.value);
-    add(stmt.body);
-    add(stmt.otherwise);
-  }
-
-  bool open_formula() {
-    const Expr& expr = *exprs_.back();
-    exprs_.pop_back();
-    for (const Expr* operand : expr.operands) add(operand);
-    for (const Assignment& argument : expr.arguments) add(argument.value);
-    if (expr.node == Node::Call) add(rules_.functions[expr.id].body);
-    if (expr.node == Node::Act && actions_.insert(expr.id).second) add(rules_.actions[expr.id].body);
-    const bool reads = expr.node == Node::Member || expr.node == Node::Part;
-    return expr.node == Node::Draw || (reads && rules_.members[expr.id].form == Form::Roll);
-  }
-
-  const Rules& rules_;
-  std::vector<const Expr*> exprs_;
-  std::vector<const Stmt*> stmts_;
-  std::set<Id> actions_;
-};
 
 // A column that is just a stat, or its mean, is headed and shown as that stat is.
 void take_after_member(const Rules& rules, SweepColumn& column) {
@@ -92,7 +46,7 @@ std::optional<SweepColumn> make_column(const Rules& rules, const std::string& la
     problems.error(join(quote(text), " gives no value to show"), {}, formula.place);
     return std::nullopt;
   }
-  if (DrawFinder(rules).finds_in(formula)) {
+  if (lasting_deeds_of(rules, formula).draws) {
     problems.error(join(quote(text), " is random, so one value would say little"),
                    join("ask for `", snippet->type == bool_type ? "odds(" : "mean(", text, ")`"), formula.place);
     return std::nullopt;

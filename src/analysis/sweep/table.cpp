@@ -4,7 +4,7 @@
 #include <map>
 #include <mutex>
 
-#include "analysis/wording/printer.h"
+#include "analysis/wording/phrases.h"
 #include "base/text.h"
 
 namespace sw {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/wording/phrases.h"
 #include "analysis/wording/printer.h"
 #include "base/text.h"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <array>
 #include "base/text.h"
 
 namespace sw {
@@ -15,6 +16,12 @@ std::string in_sentence(std::string title) {
 std::string capitalized(std::string text) {
   if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] -= 'a' - 'A';
   return text;
+}
+
+std::string comma_list(const std::vector<std::string>& items) {
+  std::string out;
+  for (const std::string& item : items) out += &item == items.data() ? item : ", " + item;
+  return out;
 }
 
 std::string and_list(const std::vector<std::string>& items, size_t most, std::string_view word) {
@@ -47,6 +54,11 @@ const Expr* default_amount(const Effect& effect, const Modifier& modifier) {
 std::string phase_title(const Effect& effect, int phase) {
   const Phase& stage = effect.phases[phase];
   return stage.name.empty() ? join("phase ", phase + 1) : join("phase ", in_sentence(stage));
+}
+
+std::string_view form_name(Form form) {
+  constexpr std::array<std::string_view, 6> names{"input", "stat", "roll", "pool", "link", "slot"};
+  return names[static_cast<size_t>(form)];
 }
 
 std::string_view again_phrase(Again again) {

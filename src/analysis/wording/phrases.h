@@ -14,6 +14,8 @@ inline std::string in_sentence(const Named& named) { return in_sentence(named.ti
 
 std::string capitalized(std::string text);
 
+std::string comma_list(const std::vector<std::string>& items);
+
 // "a, b and c". Past `most` items it ends in "and 3 more".
 std::string and_list(const std::vector<std::string>& items, size_t most = SIZE_MAX, std::string_view word = "and");
 
@@ -26,6 +28,9 @@ const Expr* default_amount(const Effect& effect, const Modifier& modifier);
 
 // "phase 2", or the phase's own name.
 std::string phase_title(const Effect& effect, int phase);
+
+// As the rules spell them: "input", "pool".
+std::string_view form_name(Form form);
 
 // What applying an effect again does: "renews its time".
 std::string_view again_phrase(Again again);

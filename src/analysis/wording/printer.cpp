@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "rules/describe.h"
 
@@ -104,12 +105,6 @@ std::vector<const Expr*> own_effects(const Rules& rules, const Expr& creation) {
   return kept;
 }
 
-std::string comma_list(const std::vector<std::string>& items) {
-  std::string out;
-  for (const std::string& item : items) out += &item == items.data() ? item : ", " + item;
-  return out;
-}
-
 std::string Printer::formula(const Expr& expr, Grip needed) {
   return grip_of(expr) < needed ? join("(", bare(expr), ")") : bare(expr);
 }
@@ -209,10 +204,6 @@ std::string Printer::local(const Local& variable) {
   if (mode_ != Canonical) return variable.name;
   if (std::ranges::find(locals_, &variable) == locals_.end()) locals_.push_back(&variable);
   return join("$", std::ranges::find(locals_, &variable) - locals_.begin());
-}
-
-void Printer::declare(const std::vector<Parameter>& list) {
-  for (const Parameter& parameter : list) local(*parameter.local);
 }
 
 void Printer::declare(const std::vector<const Local*>& list) {
@@ -344,9 +335,10 @@ std::string Printer::assignments(std::vector<std::string> pairs) {
   return pairs.empty() ? "" : join("(", comma_list(pairs), ")");
 }
 
-std::string Printer::arguments(const Expr& expr, size_t first) {
+std::string Printer::arguments(const Expr& expr) {
   std::vector<std::string> list;
-  for (size_t i = first; i < expr.operands.size(); ++i) list.push_back(formula(expr[i]));
+  list.reserve(expr.operands.size());
+  for (const Expr* operand : expr.operands) list.push_back(formula(*operand));
   return join("(", comma_list(list), ")");
 }
 

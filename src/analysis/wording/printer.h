@@ -24,8 +24,6 @@ bool has_implied_owner(const Expr& expr);
 std::vector<Assignment> own_arguments(const Rules& rules, const Expr& creation);
 std::vector<const Expr*> own_effects(const Rules& rules, const Expr& creation);
 
-std::string comma_list(const std::vector<std::string>& items);
-
 class Printer {
  public:
   enum Mode : uint8_t {
@@ -67,7 +65,6 @@ class Printer {
   std::string effect(const Expr& apply);
 
   // Canonical text numbers locals by first mention. This gives parameters their numbers by position instead.
-  void declare(const std::vector<Parameter>& list);
   void declare(const std::vector<const Local*>& list);
 
  private:
@@ -83,7 +80,7 @@ class Printer {
   std::string query(const Expr& expr);
   std::string draw(const Expr& expr);
   std::string creation(const Expr& expr);
-  std::string arguments(const Expr& expr, size_t first = 0);
+  std::string arguments(const Expr& expr);
   std::string named_arguments(const Expr& expr, const std::vector<Parameter>& list);
   std::string assignments(std::vector<std::string> pairs);
   std::string path(std::string_view word, const Expr* entity);

@@ -1,6 +1,7 @@
 // The part of Printer that deals with statements and with the pieces of declarations.
 #include <algorithm>
 
+#include "analysis/wording/phrases.h"
 #include "analysis/wording/printer.h"
 #include "base/text.h"
 #include "rules/describe.h"

@@ -70,13 +70,7 @@ void Call::print(std::string_view rendered) {
   reply["text"].get_ref<std::string&>() += rendered;
 }
 
-std::shared_ptr<const Pack> Call::open_pack(std::string_view option) {
-  Problems found;
-  const std::optional<PackAddress> address = files.locate(text(option), problems);
-  std::shared_ptr<const Pack> pack = address ? files.open(*address, found) : nullptr;
-  if (!pack) problems.add(found.list());
-  return pack;
-}
+std::shared_ptr<const Pack> Call::open_pack() { return files.open(text("pack"), problems); }
 
 Setup Call::setup() {
   Setup setup{.who = text("who"), .after = text("after"), .world = {.seed = count("seed")}};

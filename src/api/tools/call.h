@@ -33,7 +33,7 @@ class Call {
   void print(std::string_view rendered);
 
   // Each gives null after an error. Only `check` and `test` pass on a pack's warnings.
-  std::shared_ptr<const Pack> open_pack(std::string_view option = "pack");
+  std::shared_ptr<const Pack> open_pack();
   std::unique_ptr<Session> open_session();
 
   // From `let`, `do`, `who`, `after` and `seed`. A malformed `let` is a wrong call.

@@ -21,11 +21,7 @@ std::optional<double> read_share(std::string_view text) {
 std::shared_ptr<const Pack> open_side(Call& call, const std::string& name, std::string_view files_option) {
   PackFiles own_files(call.file_texts(files_option));
   PackFiles& files = call.has(files_option) ? own_files : call.files;
-  const std::optional<PackAddress> address = files.locate(name, call.problems);
-  Problems found;
-  std::shared_ptr<const Pack> pack = address ? files.open(*address, found) : nullptr;
-  if (!pack) call.problems.add(found.list());
-  return pack;
+  return files.open(name, call.problems);
 }
 
 void fail_over(double limit, const DiffReport& report, Problems& problems) {

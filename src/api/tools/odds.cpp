@@ -20,7 +20,7 @@ void run_odds(Call& call) {
   const std::unique_ptr<Session> session = call.open_session();
   if (!session) return;
   const std::string formula = call.text("formula");
-  const std::shared_ptr<Snippet> snippet = session->compile(formula, "formula", call.problems);
+  const std::shared_ptr<Snippet> snippet = session->compile(formula, "FORMULA", call.problems);
   if (!snippet) return;
 
   OddsExplorer& explorer = session->explorer();

@@ -11,12 +11,9 @@ void run_packs(Call& call) {
   Json packs = Json::array();
   TextTable table;
   for (const std::string& name : call.files.bundled_names()) {
-    Problems found;
-    const std::shared_ptr<const Pack> pack = call.files.open(PackAddress{{name + "/pack.stat", true}, {}}, found);
-    if (!pack) {
-      call.problems.add(found.list());
-      continue;
-    }
+    const std::shared_ptr<const Pack> pack =
+        call.files.open(PackAddress{{name + "/pack.stat", true}, {}}, call.problems);
+    if (!pack) continue;
     packs.push_back(Json::object());
     add_catalog_heading(packs.back(), *pack, CatalogFilter(""));
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/typed_text.h"
 #include "api/tools/call.h"
 #include "base/text.h"
 #include "report/chronicle.h"
@@ -18,12 +19,9 @@ bool looks_like_statements(std::string_view text) {
 // A scenario's name, a call, or statements.
 std::shared_ptr<Snippet> compile_scenario(const Session& session, std::string text, Problems& problems) {
   const Rules& rules = session.rules();
-  const auto is_name = [](char c) {
-    return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
-  };
   if (rules.find(Sort::Action, text) != no_id) {
     text += "()";
-  } else if (std::all_of(text.begin(), text.end(), is_name)) {
+  } else if (std::all_of(text.begin(), text.end(), is_name_character)) {
     Suggestion suggestion(text);
     std::vector<std::string_view> names;
     for (const Action& action : rules.actions) {

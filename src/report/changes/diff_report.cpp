@@ -4,7 +4,6 @@
 #include <array>
 
 #include "analysis/wording/phrases.h"
-#include "analysis/wording/printer.h"
 #include "base/text.h"
 #include "report/changes/outcome_words.h"
 #include "report/formats/document.h"

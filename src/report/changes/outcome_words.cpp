@@ -1,7 +1,6 @@
 #include "report/changes/outcome_words.h"
 
 #include "analysis/wording/phrases.h"
-#include "analysis/wording/printer.h"
 #include "base/text.h"
 #include "report/sweep/table_report.h"
 #include "rules/describe.h"

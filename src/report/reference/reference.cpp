@@ -56,9 +56,8 @@ ReferenceWriter::ReferenceWriter(const Rules& rules) : rules_(rules), outline_(r
 std::string ReferenceWriter::claim_name(const std::string& wanted) {
   // A wiki drops underscores at either end, and reads two as one.
   std::string stem;
-  for (const char c : wanted) {
-    if (c != '_' || (!stem.empty() && stem.back() != '_'))
-      stem += c >= 'A' && c <= 'Z' ? static_cast<char>(c | 0x20) : c;
+  for (const char c : lower_case(wanted)) {
+    if (c != '_' || (!stem.empty() && stem.back() != '_')) stem += c;
   }
   if (stem.ends_with('_')) stem.pop_back();
   if (stem.empty()) stem = "page";
