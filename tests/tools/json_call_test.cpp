@@ -8,6 +8,7 @@
 #include "analysis/session.h"
 #include "api/tools/command.h"
 #include "api/tools/tools.h"
+#include "statwright/tools.h"
 
 namespace sw {
 namespace {
@@ -26,7 +27,7 @@ TEST(JsonCall, AnswersAMalformedRequestAsAWrongCall) {
       {R"({"command": "packs")", "the request is not valid JSON"},
       {"{\"command\": \"\xFF\xFE\"}", "the request is not valid JSON"},
       {R"({"command": "eval", "seed": 1e999})", "the request is not valid JSON"},
-      {std::string(100'000, '['), "the request is nested too deeply"},
+      {std::string(100'000, '['), "the request is past the limit of 16 levels of nesting"},
       {"[1]", "the request is not a JSON object"},
       {"{}", "the request names no `command`"},
       {R"({"command": 7})", "the request names no `command`"},
@@ -45,6 +46,26 @@ TEST(JsonCall, AnswersAMalformedRequestAsAWrongCall) {
     EXPECT_EQ(reply["exit_code"], 2) << message;
     EXPECT_EQ(first_message(reply), message);
   }
+}
+
+TEST(JsonCall, TakesSixteenLevelsOfNestingAndNoMore) {
+  // The request itself is the first level. No option takes such a value, so one that is read is refused for its type.
+  const auto message_at = [](size_t levels, const std::string& open, char close) {
+    std::string request = R"({"command": "packs", "colour": )";
+    for (size_t level = 1; level < levels; ++level) request += open;
+    return first_message(reply_to_text(request + "0" + std::string(levels - 1, close) + "}"));
+  };
+  for (const auto& [open, close] : {std::pair{"[", ']'}, std::pair{R"({"a":)", '}'}}) {
+    EXPECT_TRUE(message_at(16, open, close).starts_with("`colour` must be true or false")) << open;
+    EXPECT_EQ(message_at(17, open, close), "the request is past the limit of 16 levels of nesting") << open;
+  }
+}
+
+TEST(JsonCall, CountsNoBracketsInsideTextsAsNesting) {
+  const std::string deep(40, '[');
+  // An escaped quote does not end a text, and a quote after an escaped backslash does.
+  const Json files{{"a.stat", "# \"" + deep + "\\"}, {"b.stat", deep}};
+  EXPECT_EQ(reply_to({{"command", "eval"}, {"files", files}, {"pack", "a.stat"}, {"formula", "6 * 7"}})["value"], 42);
 }
 
 TEST(JsonCall, RefusesTheWrongTypeForEveryOptionOfEveryCommand) {
@@ -102,6 +123,34 @@ TEST(JsonCall, ReportsProgressAndCanBeCancelled) {
   EXPECT_EQ(reply["passed"], 1);
   EXPECT_EQ(reply["exit_code"], 1);
   EXPECT_EQ(first_message(reply), "the tests were cancelled");
+}
+
+TEST(JsonCall, AnswersWhenMemoryRunsOutWhileThreadsAreAtWork) {
+  const Json files{{"a.stat", "input a = 0\neffect one { a += 1 }\neffect two { a += 2 }\neffect six { a += 6 }"}};
+  ToolsHost host;
+  host.progress.threads = 3;
+  host.progress.on_report = [](std::string_view, double, double) { throw std::bad_alloc(); };
+  const Json request{{"command", "best"}, {"files", files},  {"pack", "a.stat"},
+                     {"who", "entity()"}, {"maximize", "a"}, {"choose", "[one, two, six]"}};
+  const Json reply = reply_to(request, host);
+  EXPECT_EQ(reply["exit_code"], 1);
+  EXPECT_TRUE(first_message(reply).starts_with("the tools could not finish: "));
+}
+
+TEST(JsonCall, GivesAWholeReplyToOptionsThatAreNotSized) {
+  const sw_tools_options unsized{};
+  char* text = sw_tools_call(sw_str(R"({"command": "packs"})"), &unsized);
+  const Json reply = Json::parse(text);
+  sw_tools_free(text);
+  const auto keys = [](const Json& object) {
+    std::vector<std::string> names;
+    for (const auto& item : object.items()) names.push_back(item.key());
+    return names;
+  };
+  const Json usual = reply_to_text("{}");
+  EXPECT_EQ(reply["exit_code"], 2);
+  EXPECT_EQ(keys(reply), keys(usual));
+  EXPECT_EQ(keys(reply["diagnostics"][0]), keys(usual["diagnostics"][0]));
 }
 
 TEST(Session, ACopyHasTheSameNamesAndAWorldOfItsOwn) {

@@ -1,7 +1,7 @@
 #include "analysis/search/crew.h"
 
 #include <condition_variable>
-#include <thread>
+#include <future>
 #include <utility>
 
 #include "base/text.h"
@@ -24,11 +24,13 @@ class Crew {
     for (Problems problems; sessions.size() + 1 < wanted && !problems.failed();) {
       if (auto copy = problem_.session->copy(problems)) sessions.push_back(std::move(copy));
     }
-    std::vector<std::thread> helpers;
+    std::vector<std::future<void>> helpers;
     helpers.reserve(sessions.size());
-    for (const auto& session : sessions) helpers.emplace_back([&] { work(*session, false); });
+    const StopAtExit guard{*this};
+    for (const auto& session : sessions)
+      helpers.push_back(std::async(std::launch::async, [&] { work(*session, false); }));
     work(*problem_.session, true);
-    for (std::thread& helper : helpers) helper.join();
+    for (std::future<void>& helper : helpers) helper.get();
 
     for (const Task& task : tasks_) walk_.bound = std::max(walk_.bound, task.partial.bound);
     walk_.finished = !left_over_ && tasks_.empty();
@@ -36,7 +38,20 @@ class Crew {
   }
 
  private:
+  // A thread that runs out of memory, or cannot be started, must not leave the others waiting for it.
+  struct StopAtExit {
+    Crew& crew;
+    ~StopAtExit() { crew.stop(); }
+  };
+
+  void stop() {
+    const std::lock_guard lock(mutex_);
+    stopped_ = true;
+    changed_.notify_all();
+  }
+
   void work(Session& session, bool leads) {
+    const StopAtExit guard{*this};
     Walker walker(problem_, plan_, session, ranking_);
     std::optional<Task> task = leads ? Task{plan_.start} : next_task(leads, false);
     for (; task; task = next_task(leads, true)) {
@@ -87,17 +102,13 @@ class Crew {
 
   bool goes_on(bool leads) {
     const Clock::time_point now = Clock::now();
-    bool stop = (limits_.deadline && now >= *limits_.deadline) || (limits_.any_build && ranking_.version() > 0);
+    bool ends = (limits_.deadline && now >= *limits_.deadline) || (limits_.any_build && ranking_.version() > 0);
     if (leads && now >= next_report_) {
       next_report_ = now + report_period;
       report();
-      stop = stop || progress_.cancelled();
+      ends = ends || progress_.cancelled();
     }
-    if (stop) {
-      const std::lock_guard lock(mutex_);
-      stopped_ = true;
-      changed_.notify_all();
-    }
+    if (ends) stop();
     return !stopped_;
   }
 

@@ -14,17 +14,18 @@ constexpr std::array<Option, 3> general_options{
     {{"command", Option::Text}, {"format", Option::Text}, {"colour", Option::Flag}}};
 
 // Copying and comparing JSON recurse, so depth is limited before anything is built.
+constexpr int most_nesting = 16;
+
 bool nests_too_deeply(std::string_view text) {
-  constexpr int most = 16;
   int depth = 0;
   bool in_string = false;
-  for (size_t i = 0; i < text.size() && depth <= most; ++i) {
+  for (size_t i = 0; i < text.size() && depth <= most_nesting; ++i) {
     const char c = text[i];
     if (in_string && c == '\\') ++i;
     if (c == '"') in_string = !in_string;
     if (!in_string) depth += (c == '[' || c == '{') - (c == ']' || c == '}');
   }
-  return depth > most;
+  return depth > most_nesting;
 }
 
 bool holds_only_strings(const Json& value) {
@@ -116,7 +117,8 @@ Json refuse_request(std::string message) {
 }
 
 Json answer_text(std::string_view text, const ToolsHost& host) {
-  if (nests_too_deeply(text)) return refuse_request("the request is nested too deeply");
+  if (nests_too_deeply(text))
+    return refuse_request(join("the request is past the limit of ", most_nesting, " levels of nesting"));
   const Json request = Json::parse(text, nullptr, false);
   return request.is_discarded() ? refuse_request("the request is not valid JSON") : answer_request(request, host);
 }
