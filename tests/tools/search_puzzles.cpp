@@ -129,7 +129,125 @@ std::string effect(Dealer& dealer, size_t number, bool handlers) {
   return text + "}\n";
 }
 
+constexpr const char* worldly_base = R"(
+enum element { fire, cold, acid }
+layer queue: sequence
+world { input depth = 2 }
+input a: int in 0..6 = 3
+input b: int in 0..6 = 3
+input mark = 0
+link rival: entity
+stat stance: element = fire
+stat tags: set of element = [acid]
+stat c = match stance { fire: a, cold: 2 * b, acid: -1 } { layer queue }
+stat resist(against: element = fire, range: int in 0..9 = 1) = match against { cold: b, else: a } - range
+stat lead(other: entity) = a - other.b
+roll blow = pick { a: 1, 2 * b: 2, -4: 1 }
+slot hand holds 2
+fn capped(x, top: int in 0..20 = 6) = min(x, top)
+fn edge(me: entity, other: entity) = me.c - other.a
+kind foe { input armor = 2 }
+preset rat = foe(armor = world.depth, a = 1)
+abstract effect kit(power = 1)
+abstract effect relic: kit
+effect scar { uses hand; c -= 2 }
+event struck(amount = 0)
+scenario siege(who: entity) {
+  let first = emit struck(amount = 1d2) on who
+  wait 2 seconds
+  let second = emit struck(amount = first.amount) on who
+  wait 1 second
+  return second.amount + who.mark + who.c
+}
+)";
+
+std::string worldly_effect(Dealer& dealer, size_t number, bool handlers) {
+  std::string text = "effect e" + std::to_string(number) + "(n = 1)" +
+                     dealer.pick({"", ": kit", ": kit(power = P)", ": relic(power = N)"}) + " {\n";
+  for (size_t count = 1 + dealer.below(3); count > 0; --count) {
+    text += dealer.pick({"a += N",
+                         "b += N",
+                         "a *= F",
+                         "b += n",
+                         "stance = cold",
+                         "stance = acid",
+                         "tags += [fire]",
+                         "tags -= [acid]",
+                         "tags = [cold]",
+                         "resist += N when against == cold",
+                         "resist += N * range",
+                         "c increased by N into queue",
+                         "c += N into queue",
+                         "c += capped(a, P)",
+                         "c += rival.a",
+                         "c += N when fire in tags",
+                         "c += this.bearer.b",
+                         "c += N when source == none",
+                         "c += world.depth when kit is relic",
+                         "blow += 1d2",
+                         "c -= resist(acid)"}) +
+            "\n";
+  }
+  text += dealer.pick({"", "", "uses hand\n", "uses n hand\n", "uses (if a > 3 then 0 else 2) hand\n"});
+  text += dealer.pick({"", "", "", "lasts n seconds\n", "lasts (n - 1) seconds\n", "lasts (2 * n + 1) seconds\n",
+                       "lasts 1 of struck\n", "phase 1 second { a += N }\nphase 4 seconds { b += N }\n"});
+  if (handlers && !dealer.one_in(4)) {
+    text += dealer.pick({"on struck { amount = amount * 2 + N }", "on struck { amount += a; remove this }",
+                         "on struck priority 1 { amount *= F }", "every 1 second { mark = mark.base * 2 + P }",
+                         "on expire { mark = mark.base * 3 + c }", "on end { mark = P - mark.base }",
+                         "whenever a > P { mark = mark.base * 2 + P }", "on change b { mark = 2 * mark.base + old }",
+                         "on struck { let got = apply scar }"}) +
+            "\n";
+  }
+  return text + "}\n";
+}
+
 }  // namespace
+
+Puzzle worldly(uint64_t seed) {
+  Dealer dealer(seed);
+  Puzzle puzzle{.rules = worldly_base};
+  const bool plays = dealer.one_in(3);
+  for (size_t number = 0; number < Dealer::effects; ++number) {
+    puzzle.rules += worldly_effect(dealer, number, plays || dealer.one_in(12));
+    puzzle.choices.push_back(dealer.one_in(4) ? dealer.pick({"E", "E(n = 2)"}) : "e" + std::to_string(number));
+  }
+  if (dealer.one_in(3)) puzzle.worn.push_back(dealer.pick({"E"}));
+  const auto term = [&] {
+    return dealer.pick({"c",
+                        "-c",
+                        "resist",
+                        "resist(cold, P)",
+                        "resist(against = stance, range = a)",
+                        "capped(c)",
+                        "capped(a * b, b)",
+                        "edge(self, rat)",
+                        "edge(foe(a = b), self)",
+                        "lead(rat with e0) * a",
+                        "mean(blow)",
+                        "odds(blow > rat.armor)",
+                        "world.depth * b",
+                        "mark",
+                        "mean(if a > 3 then blow else 1d4)",
+                        "(if [fire, acid] in tags then P else a)",
+                        "(if kit is relic then P else b)",
+                        "count(x in kit where x is relic)",
+                        "(if newest(x in kit) is relic then P else a)",
+                        "(if rival == none then b else 0)",
+                        "(if self is foe or self == rat then 0 else c)",
+                        "max(x in kit: x.elapsed + x.power)"});
+  };
+  puzzle.objective = term();
+  puzzle.objective += plays ? " + mean(siege(self))" : " + " + term();
+  puzzle.minimize = dealer.one_in(3);
+  if (dealer.one_in(3))
+    puzzle.requirements.push_back(
+        dealer.pick({"stance != fire", "acid in tags", "resist(cold) >= 2", "capped(b) < P"}));
+  puzzle.points = dealer.one_in(5) ? static_cast<int>(1 + dealer.below(3)) : 0;
+  puzzle.at_most = puzzle.points > 0 ? 2 : 3;
+  puzzle.top = dealer.one_in(2) ? 1 : 3;
+  return puzzle;
+}
 
 Puzzle tangled(uint64_t seed, bool handlers) {
   Dealer dealer(seed);

@@ -24,6 +24,9 @@ struct Puzzle {
 // also pools, snapshots, effects that meet themselves, and handlers.
 Puzzle tangled(uint64_t seed, bool handlers);
 
+// Functions, contexts, enums, sets, opponents and the world, with effects that end or react while a scenario plays.
+Puzzle worldly(uint64_t seed);
+
 // More choices, in slots, under formulas that multiply: where planes do the pruning.
 Puzzle smooth(uint64_t seed);
 

@@ -171,7 +171,30 @@ TEST(Search, AgreesWithBruteForceOnHandlersAndPools) {
   expect_agreement_on_seeds([](uint64_t seed) { return puzzles::tangled(seed, true); });
 }
 
+TEST(Search, AgreesWithBruteForceOnCallsAndScenarios) { expect_agreement_on_seeds(puzzles::worldly); }
+
 TEST(Search, AgreesWithBruteForceOnProducts) { expect_agreement_on_seeds(puzzles::smooth); }
+
+// Only `[eye, spark]` scores: the eye must be open before the spark goes out.
+TEST(Search, TriesBothOrdersOfAWatcherAndAnEffectThatEndsAtOnce) {
+  EXPECT_TRUE(expect_agreement({.rules = "input mark = 0\nstat glow = 0\n"
+                                         "effect spark { lasts 0 seconds; glow += 1 }\n"
+                                         "effect eye { on change glow { mark += 1 } }",
+                                .choices = {"spark", "eye"},
+                                .objective = "mark",
+                                .at_most = 2}));
+}
+
+// The surge is gone from the finished entity, but it lasts long enough to lift the maul.
+TEST(Search, KnowsOfAStartingEffectThatEndsAtOnce) {
+  EXPECT_TRUE(expect_agreement({.rules = "input might = 1\nstat harm = 0\n"
+                                         "effect surge { lasts 0 seconds; might += 5 }\n"
+                                         "effect maul { requires might > 3; harm += 9 }",
+                                .worn = {"surge"},
+                                .choices = {"maul"},
+                                .objective = "harm",
+                                .at_most = 1}));
+}
 
 // Forty effects in a layer that nothing can bound, so that the search would go on for ever.
 TEST(Search, GivesTheBestSoFarWhenCancelled) {

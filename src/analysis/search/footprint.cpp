@@ -44,7 +44,15 @@ bool may_start_spent(const Effect& effect, const Choice* choice) {
   return may;
 }
 
-Activity activity_of_building(const Problem& problem) {
+// Whether an instance that WHO names is missing from the starting entity. It was still there while the choices landed.
+bool has_lost(const Problem& problem, Value self, Id effect) {
+  World& world = problem.session->world();
+  const auto effect_of = [&](Value instance) { return world.state.instance(index_of(instance)).effect; };
+  return std::ranges::count(instances_on(world, self), effect, effect_of) <
+         std::ranges::count(problem.creation->formula->operands, effect, &Expr::id);
+}
+
+Activity activity_of_building(const Problem& problem, Value self) {
   World& world = problem.session->world();
   Activity activity(problem.rules());
   std::vector<Value> entities;
@@ -59,8 +67,8 @@ Activity activity_of_building(const Problem& problem) {
   const Deeds birth = deeds_of(problem.rules(), *problem.creation->formula);
   activity.add_deeds({.born_with = birth.born_with, .created = birth.created});
   for (const Id effect : birth.born_with) {
-    if (!problem.shares.empty() && may_start_spent(problem.rules().effects[effect], nullptr))
-      activity.removable[effect] = true;
+    const bool may_go = !problem.shares.empty() || has_lost(problem, self, effect);
+    if (may_go && may_start_spent(problem.rules().effects[effect], nullptr)) activity.removable[effect] = true;
   }
   for (const Choice& choice : problem.choices) {
     activity.add_effect(choice.effect);
@@ -93,8 +101,8 @@ bool can_block(const Pack& pack, Id effect) {
 
 }  // namespace
 
-Footprint::Footprint(const Problem& problem)
-    : building(activity_of_building(problem)),
+Footprint::Footprint(const Problem& problem, Value self)
+    : building(activity_of_building(problem, self)),
       scoring(activity_of_scoring(problem, building)),
       reads(problem.rules(), scoring),
       handler_matters(scoring.handlers.size()),

@@ -8,8 +8,8 @@ namespace sw::search {
 
 class Footprint {
  public:
-  // The session's world must hold the starting entity.
-  explicit Footprint(const Problem& problem);
+  // `self` is the starting entity, in the session's world.
+  Footprint(const Problem& problem, Value self);
   Footprint(const Footprint&) = delete;
   Footprint& operator=(const Footprint&) = delete;
 

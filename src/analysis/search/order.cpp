@@ -67,6 +67,12 @@ void add_handler(const Handler& handler, Id choice, Queues& queues) {
   }
 }
 
+bool may_run(const Activity& activity, Trigger one, Trigger other) {
+  return std::any_of(activity.handlers.begin(), activity.handlers.end(), [&](const LiveHandler& live) {
+    return live.handler->trigger == one || live.handler->trigger == other;
+  });
+}
+
 void add_choice(const Problem& problem, const Footprint& footprint, Id choice, Queues& queues) {
   const Id id = problem.choices[choice].effect;
   const Effect& effect = problem.rules().effects[id];
@@ -83,13 +89,14 @@ void add_choice(const Problem& problem, const Footprint& footprint, Id choice, Q
     if (footprint.reads.ordered.contains(family)) queues.members[{Queue::Family, family}].push_back(choice);
   }
   if (effect.again != Again::Separate) queues.members[{Queue::Instance, id}].push_back(choice);
-  if (!effect.lasts_while.empty()) queues.members[{Queue::Watchers}].push_back(choice);
+
+  // An effect that ends as it starts is seen only by the watchers that started before it.
+  const bool may_be_glimpsed =
+      footprint.building.removable[id] && may_run(footprint.building, Trigger::Whenever, Trigger::Change);
+  if (!effect.lasts_while.empty() || may_be_glimpsed) queues.members[{Queue::Watchers}].push_back(choice);
 
   // Effects that end together do so by age, and a handler of one may see what is left of the others.
-  const bool ends_are_seen =
-      std::any_of(footprint.scoring.handlers.begin(), footprint.scoring.handlers.end(), [](const LiveHandler& live) {
-        return live.handler->trigger == Trigger::End || live.handler->trigger == Trigger::Expire;
-      });
+  const bool ends_are_seen = may_run(footprint.scoring, Trigger::End, Trigger::Expire);
   const bool timed = !effect.lasts.empty() || !effect.phases.empty();
   if (ends_are_seen && (timed || footprint.scoring.removable[id])) queues.members[{Queue::Timers}].push_back(choice);
 }

@@ -7,7 +7,7 @@ std::optional<Plan> Plan::make(const Problem& problem, bool only_the_best, Probl
   Value self = none;
   if (!problem.session->evaluate(*problem.creation, self, problems)) return std::nullopt;
 
-  const Footprint footprint(problem);
+  const Footprint footprint(problem, self);
   Plan plan{.circuit = Circuit(problem.choices.size()),
             .replays = footprint.replays,
             .late_refusals = footprint.late_refusals,
