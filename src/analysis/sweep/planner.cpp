@@ -42,9 +42,9 @@ std::shared_ptr<Snippet> SweepPlanner::compile(const std::string& text, const st
   return compiled.snippet;
 }
 
-bool SweepPlanner::add_statement(const std::string& text, const std::string& name, Problems& problems, bool first) {
+bool SweepPlanner::add_statement(const std::string& text, const std::string& name, Problems& problems) {
   auto snippet = compile(text, name, problems, SnippetRequest::Statements);
-  if (snippet) sweep_.tasks_.insert(first ? sweep_.tasks_.begin() : sweep_.tasks_.end(), Task{{}, {snippet}});
+  if (snippet) sweep_.tasks_.push_back({{}, {snippet}});
   return snippet != nullptr;
 }
 
@@ -83,12 +83,26 @@ bool SweepPlanner::add_assignments() {
     const std::string target = role.does == Role::Assignment
                                    ? sweep_.axes[i].name
                                    : join(of_world ? "world." : "self.", rules_.members[role.member].name);
-    if (!add_statement(join(target, " = ", variable), "--over", problems_, of_world)) return false;
+    auto snippet = compile(join(target, " = ", variable), "--over", problems_, SnippetRequest::Statements);
+    if (!snippet) return false;
+    sweep_.tasks_.insert(sweep_.tasks_.begin() + static_cast<ptrdiff_t>(turn_to_assign(target)), Task{{}, {snippet}});
     if (of_world && sweep_.axes[i].name.find('.') == std::string::npos && !is_member_of_who(sweep_.axes[i].name)) {
       sweep_.variables_[role.variable].name = sweep_.axes[i].name;
     }
   }
   return true;
+}
+
+// As soon as its owner has a name, so that the steps after that see the swept value. A path through a link comes last,
+// since any step may set the link.
+size_t SweepPlanner::turn_to_assign(std::string_view target) const {
+  const std::string_view owner = target.substr(0, target.rfind('.'));
+  if (owner == "world") return 0;
+  for (size_t turn = 0; turn < sweep_.tasks_.size(); ++turn) {
+    const Id variable = sweep_.tasks_[turn].variable;
+    if (variable != no_id && sweep_.variables_[variable].name == owner) return turn + 1;
+  }
+  return sweep_.tasks_.size();
 }
 
 bool SweepPlanner::add_wait() {

@@ -31,10 +31,11 @@ class SweepPlanner {
   Id bind(const std::string& name, Type type);
   std::shared_ptr<Snippet> compile(const std::string& text, const std::string& name, Problems& problems,
                                    SnippetRequest::Form form = SnippetRequest::Formula);
-  bool add_statement(const std::string& text, const std::string& name, Problems& problems, bool first = false);
+  bool add_statement(const std::string& text, const std::string& name, Problems& problems);
   void add_ready_steps();
   bool add_step(const std::string& text, Problems& problems);
   bool add_assignments();
+  [[nodiscard]] size_t turn_to_assign(std::string_view target) const;
   bool add_wait();
   bool add_columns();
 

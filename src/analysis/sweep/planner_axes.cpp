@@ -75,6 +75,10 @@ bool SweepPlanner::settle_axes() {
     }
     if (role.member == no_id) continue;
     const Member& member = rules_.members[role.member];
+    const auto sets_it = [&](const Role& other) { return other.does == role.does && other.member == role.member; };
+    if (role.does != Role::Assignment && std::ranges::count_if(roles_, sets_it) > 1) {
+      return problems_.wrong_call(join("--over names ", quote(member.name), " twice"));
+    }
     axis.title = member.title();
     axis.display.percent = axis.display.percent || member.display.percent;
     if (!check_fit(axis, role)) return false;
@@ -160,7 +164,14 @@ bool SweepPlanner::unknown_axis(const Axis& axis) {
 
 bool SweepPlanner::check_fit(const Axis& axis, const Role& role) {
   const Domain& domain = role.domain;
-  if (axis.of != Axis::Values || axis.type != number_type || domain.type != number_type) return true;
+  if (axis.of != Axis::Values) return true;
+  if (axis.type.tag != domain.type.tag || (axis.type.tag == Type::Enum && axis.type != domain.type)) {
+    return problems_.wrong_call(
+        join(quote(axis.name), " holds ", describe_type(rules_, domain.type), ", but ", quote(axis.point(0).text),
+             " is ", describe_type(rules_, axis.type)),
+        domain.type.tag == Type::Set ? "each set has brackets of its own, as in [[a], [a, b]]" : "");
+  }
+  if (axis.type != number_type) return true;
   // A range fits if its first two values and its last do.
   const auto count = static_cast<size_t>(std::min(axis.size(), Sweep::most_cells));
   for (size_t i = 0; i < count && axis.size() <= Sweep::most_cells; ++i) {
