@@ -39,5 +39,15 @@ TEST(Reports, TableTellsItsProgressAndCanBeCancelled) {
   EXPECT_FALSE(reply.contains("rows"));
 }
 
+TEST(Reports, HistoryCanBeCancelled) {
+  ToolsHost host;
+  host.progress.is_cancelled = [] { return true; };
+  const Json reply = Json::parse(call_tools(R"({"command": "history", "pack": "a.stat",
+      "files": {"a.stat": "stat speed = 2; revision fast { replace stat speed = 3 }"}})",
+                                            host));
+  EXPECT_EQ(reply["diagnostics"][0]["message"], "the history was cancelled");
+  EXPECT_FALSE(reply.contains("revisions"));
+}
+
 }  // namespace
 }  // namespace sw

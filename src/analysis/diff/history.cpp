@@ -16,6 +16,10 @@ std::optional<PackHistory> read_history(PackFiles& files, const PackAddress& add
     if (!revision.applied) continue;
     progress.report("Reading revisions", static_cast<double>(history.revisions.size()),
                     static_cast<double>(whole->revisions.size()));
+    if (progress.cancelled()) {
+      problems.error("the history was cancelled");
+      return std::nullopt;
+    }
     if (!before) before = load({"base"});
     std::shared_ptr<const Pack> after = before ? load({revision.name}) : nullptr;
     if (!after) {

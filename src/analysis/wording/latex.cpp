@@ -54,6 +54,7 @@ class Typesetter {
       case Node::Operate: return operation(expr);
       case Node::And: return join(formula(expr[0], Grip::And), " \\text{ and } ", formula(expr[1], Grip::Not));
       case Node::Or: return join(formula(expr[0], Grip::Or), " \\text{ or } ", formula(expr[1], Grip::And));
+      case Node::Same: return join(formula(expr[0], Grip::Sum), " = ", formula(expr[1], Grip::Sum));
       case Node::If:
       case Node::Match: return cases(expr);
       case Node::Clamp: return call("clamp", expr);
@@ -82,7 +83,10 @@ class Typesetter {
     };
     switch (expr.op) {
       case Op::Negate: return "-" + formula(expr[0], Grip::Power);
-      case Op::Not: return "\\text{not } " + formula(expr[0], Grip::Not);
+      case Op::Not:
+        if (expr[0].node == Node::Same)
+          return join(formula(expr[0][0], Grip::Sum), " \\neq ", formula(expr[0][1], Grip::Sum));
+        return "\\text{not } " + formula(expr[0], Grip::Not);
       case Op::Floor: return between("\\left\\lfloor ", " \\right\\rfloor");
       case Op::Ceil: return between("\\left\\lceil ", " \\right\\rceil");
       case Op::Sqrt: return between("\\sqrt{", "}");

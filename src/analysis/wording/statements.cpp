@@ -152,7 +152,10 @@ std::string Printer::heading(const Handler& handler) {
     case Trigger::Again: return "on again";
     case Trigger::Every: return "every " + duration(*handler.formula);
     case Trigger::Event: return "on " + name(rules_.events[handler.subject]);
-    case Trigger::Applying: return "on applying " + name(rules_.effects[handler.subject]);
+    case Trigger::Applying: {
+      const std::string variable = local(*handler.parameters[0]);
+      return join("on applying(", variable, ": ", name(rules_.effects[handler.subject]), ")");
+    }
     case Trigger::Whenever: return "whenever " + formula(*handler.formula);
     case Trigger::Change: return "on change " + formula(*handler.formula);
   }

@@ -75,8 +75,8 @@ void ReferenceWriter::add_base(Document& page, const Definition& definition) con
         line.emplace_back(join(". When its top ", way, ", it ", refits[static_cast<size_t>(refit)]));
     }
   } else {
-    line = {
-        join(definition.form == Form::Link ? "A link to " : "An input: ", stored_values(rules_, definition.domain))};
+    line = doc_line(
+        join(definition.form == Form::Link ? "A link to " : "An input: ", stored_values(rules_, definition.domain)));
     if (definition.base) line.insert(line.end(), {". By default it is ", formula(*definition.base)});
   }
   line.emplace_back(".");
