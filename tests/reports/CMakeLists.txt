@@ -2,7 +2,11 @@ if(NOT TARGET statwright_cli)
   return()
 endif()
 
-foreach(script changes formats)
+set(scripts changes formats json_keys)
+if(UNIX)
+  list(APPEND scripts terminal)
+endif()
+foreach(script IN LISTS scripts)
   add_test(NAME tests/reports/${script} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMAND Python3::Interpreter -B test_${script}.py)
   set_tests_properties(tests/reports/${script} PROPERTIES ENVIRONMENT "STATWRIGHT=$<TARGET_FILE:statwright_cli>")
