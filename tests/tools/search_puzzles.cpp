@@ -196,7 +196,8 @@ std::string worldly_effect(Dealer& dealer, size_t number, bool handlers) {
                          "on struck priority 1 { amount *= F }", "every 1 second { mark = mark.base * 2 + P }",
                          "on expire { mark = mark.base * 3 + c }", "on end { mark = P - mark.base }",
                          "whenever a > P { mark = mark.base * 2 + P }", "on change b { mark = 2 * mark.base + old }",
-                         "on struck { let got = apply scar }"}) +
+                         "on struck { let got = apply scar }", "on again { mark = mark.base * 2 + P }",
+                         "on struck { if rival { destroy rival } }"}) +
             "\n";
   }
   return text + "}\n";

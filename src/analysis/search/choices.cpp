@@ -126,9 +126,7 @@ bool read_inventory(Problem& problem, const Source& source, Problems& problems) 
       const std::string& heading = sheet.header[column].text;
       if (row[column].text.empty() || heading == "name" || heading == "label" || heading == "notes") continue;
       const std::string formula = syntax::cell_formula(sheet, row[column], diagnostics);
-      if (heading.empty()) {
-        diagnostics.error(row[column].place, "this cell's column has no heading");
-      } else if (heading != "count") {
+      if (heading != "count") {
         arguments.push_back(join(heading, " = ", formula));
       } else if (formula.empty() || formula.find_first_not_of("0123456789") != std::string::npos) {
         diagnostics.error(row[column].place, "a count must be a whole number, 0 or more");
