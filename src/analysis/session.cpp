@@ -47,11 +47,11 @@ struct Session::Task {
 std::unique_ptr<Session> Session::make(std::shared_ptr<const Pack> pack, const WorldOptions& options,
                                        Problems& problems) {
   auto session = std::make_unique<Session>();
-  Diagnostic error{.message = "out of memory"};
+  MakeFailure failure;
   session->options_ = options;
-  session->world_ = World::make(std::move(pack), options, &error);
+  session->world_ = World::make(std::move(pack), options, &failure);
   if (!session->world_) {
-    problems.add(error);
+    problems.add(failure.why);
     return nullptr;
   }
   session->explorer_.options.seed = options.seed;

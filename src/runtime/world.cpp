@@ -29,13 +29,14 @@ void World::adopt(std::shared_ptr<const Pack> pack) {
   member_count_ = static_cast<Id>(pack_->program.members.size());
 }
 
-std::unique_ptr<World> World::make(std::shared_ptr<const Pack> pack, const WorldOptions& options, Diagnostic* error) {
+std::unique_ptr<World> World::make(std::shared_ptr<const Pack> pack, const WorldOptions& options,
+                                   MakeFailure* failure) {
   auto world = std::make_unique<World>(std::move(pack), options);
   Machine& machine = world->machine;
   Status status = machine.checked(world->state.reset(options.seed));
   if (status == Status::Ok) status = world->operate([&] { return machine.start_world(); });
   if (status == Status::Ok) return world;
-  if (error) *error = world->error();
+  if (failure) *failure = {status, world->error()};
   return nullptr;
 }
 

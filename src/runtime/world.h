@@ -47,15 +47,20 @@ struct Snapshot {
   uint32_t last_serial = 0;
 };
 
+struct MakeFailure {
+  Status status = Status::Ok;
+  Diagnostic why;
+};
+
 struct LoadOptions {
   bool drop_misfits = false;  // Drop what no longer fits the rules, instead of failing.
 };
 
 class World {
  public:
-  // Null if memory ran out, or if the rules fault while the world's own entity is made; `error` then says why.
+  // Null if memory ran out, or if the rules fault while the world's own entity is made; `failure` then says why.
   static std::unique_ptr<World> make(std::shared_ptr<const Pack> pack, const WorldOptions& options = {},
-                                     Diagnostic* error = nullptr);
+                                     MakeFailure* failure = nullptr);
 
   World(std::shared_ptr<const Pack> pack, const WorldOptions& options);  // For `make`, which can fail.
 

@@ -55,6 +55,17 @@ TEST(WholeNumbers, ForgiveFloatNoiseAndStayInRange) {
   EXPECT_EQ(*world.get<uint64_t>(holding(0x1p53 - 1), rules.member("x")), (uint64_t{1} << 53) - 1);
 }
 
+TEST(NewWorld, SaysWhyItCouldNotStart) {
+  const auto status_of = [](const char* handler) {
+    World world(Rules::parse(std::string("world { input x = 0; on start { ") + handler + " } }"),
+                {.statement_budget = 100});
+    return world.error() ? world.error()->status : SW_OK;
+  };
+  EXPECT_EQ(status_of("let y = x"), SW_OK);
+  EXPECT_EQ(status_of("let y = 1 / x"), SW_FAULT);
+  EXPECT_EQ(status_of("while x == 0 { let y = 1 }"), SW_BUDGET);
+}
+
 TEST_F(Game, CallsNoScenario) {
   const Rules waiting = modded("scenario nap { wait 5 seconds }");
   ASSERT_TRUE(works(world.reload(waiting)));

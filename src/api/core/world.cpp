@@ -19,6 +19,19 @@ WorldOptions core_options(const sw_world_options& given, const Allocator& alloca
   return options;
 }
 
+sw_status public_status(Status status) {
+  switch (status) {
+    case Status::Refused: return SW_REFUSED;
+    case Status::Stale: return SW_STALE;
+    case Status::Budget: return SW_BUDGET;
+    case Status::Memory: return SW_MEMORY;
+    case Status::Invalid: return SW_INVALID;
+    case Status::BadSave: return SW_BAD_SAVE;
+    case Status::Unfinished: return SW_UNFINISHED;
+    default: return SW_FAULT;
+  }
+}
+
 sw_status perform(sw_world* world, Status (World::*operation)()) {
   SW_CHECK(usable(world));
   return world->finish((*world->core.*operation)());
@@ -46,16 +59,7 @@ sw_status sw_world::fail(sw_status status, sw::Diagnostic why) {
 }
 
 sw_status sw_world::fail_as_core(sw::Status status) {
-  switch (status) {
-    case sw::Status::Refused: return fail(SW_REFUSED, core->error());
-    case sw::Status::Stale: return fail(SW_STALE, core->error());
-    case sw::Status::Budget: return fail(SW_BUDGET, core->error());
-    case sw::Status::Memory: return fail_for_memory();
-    case sw::Status::Invalid: return fail(SW_INVALID, core->error());
-    case sw::Status::BadSave: return fail(SW_BAD_SAVE, core->error());
-    case sw::Status::Unfinished: return fail(SW_UNFINISHED, core->error());
-    default: return fail(SW_FAULT, core->error());
-  }
+  return status == sw::Status::Memory ? fail_for_memory() : fail(sw::api::public_status(status), core->error());
 }
 
 sw_status sw_world::fail_for_id(sw_id id, std::string_view wanted) {
@@ -117,14 +121,12 @@ sw_world* sw_world_new(const sw_rules* rules, const sw_world_options* options) {
   } else if (!rules || !rules->pack) {
     world->fail_for_rules(rules);
   } else {
-    sw::Diagnostic why;
-    world->core = sw::World::make(rules->pack, sw::api::core_options(given, world->allocator), &why);
+    sw::MakeFailure failure;
+    world->core = sw::World::make(rules->pack, sw::api::core_options(given, world->allocator), &failure);
     if (world->core) {
       world->adopt(rules);
-    } else if (why.message.starts_with("out of memory") || why.location.line == 0) {
-      world->fail_for_memory();
     } else {
-      world->fail(SW_FAULT, std::move(why));
+      world->fail(sw::api::public_status(failure.status), std::move(failure.why));
     }
   }
   return world;

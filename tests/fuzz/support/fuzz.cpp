@@ -74,9 +74,9 @@ const sw_rules* arena(bool revised) {
   return revised ? later.get() : base.get();
 }
 
-World make_world(const sw_rules* rules) {
+World make_world(const sw_rules* rules, bool all_notices) {
   const sw_world_options options{.size = sizeof options,
-                                 .notices = UINT32_MAX,
+                                 .notices = all_notices ? UINT32_MAX : 0,
                                  .notice_capacity = 16,
                                  .statement_budget = statement_budget,
                                  .firing_limit = firing_limit,

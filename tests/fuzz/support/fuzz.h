@@ -54,7 +54,8 @@ Rules load(std::string_view text, std::string_view other_file = {}, std::string_
 const sw_rules* arena(bool revised = false);
 
 // With small budgets and little memory, so that no input takes long. Null if the rules fault in making it.
-World make_world(const sw_rules* rules);
+// Simple effects take a shorter way in a world that wants no notices of them.
+World make_world(const sw_rules* rules, bool all_notices = true);
 
 void run_tests(const sw_rules* rules);
 

@@ -8,7 +8,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const fuzz::Rules rules = fuzz::load(text);
   if (!rules) return 0;
   fuzz::run_tests(rules.get());
-  fuzz::World world = fuzz::make_world(rules.get());
+  fuzz::World world = fuzz::make_world(rules.get(), size % 2 == 0);
   if (!world) return 0;
   fuzz::Player player(std::move(world), choices);
   player.tour();

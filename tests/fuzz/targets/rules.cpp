@@ -7,7 +7,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const fuzz::Rules rules = fuzz::load(fuzz::text_of(data, size), "name,level,xp\nrow,1,2\n");
   if (!rules) return 0;
   fuzz::run_tests(rules.get());
-  fuzz::World world = fuzz::make_world(rules.get());
+  fuzz::World world = fuzz::make_world(rules.get(), size % 2 == 0);
   if (!world) return 0;
   fuzz::Choices defaults({});
   fuzz::Player player(std::move(world), defaults);

@@ -117,8 +117,7 @@ class Trial {
     } else if (choice < 23) {
       log += join("remove e", effect, " from #", who, "\n");
       model_.remove(effect, who);
-      uint32_t count = 0;
-      got = world_->remove_matching(handle(who), effect_id(effect), sw::none, count);
+      got = remove(who, effect);
     } else if (choice < 24 && living().size() > 1) {
       log += join("destroy #", who, "\n");
       model_.destroy(who);
@@ -139,9 +138,22 @@ class Trial {
       wanted = Status::Refused;
       ++tally_.refusals;
     }
+    // As sw_apply does, where the parameter can be left to its default.
+    if (parameter == 1 &&
+        world_->apply_quickly(sw::to_handle(handle(who)), effect_id(effect), sw::to_handle(handle(source))))
+      return Status::Ok;
     const sw::Argument argument{rules_.find_field(effect_id(effect), "p"), static_cast<double>(parameter)};
     sw::Value instance = sw::none;
     return world_->apply(handle(who), effect_id(effect), {&argument, 1}, handle(source), instance);
+  }
+
+  Status remove(int who, int effect) {
+    sw::Value oldest = sw::none;
+    size_t borne = 0;
+    expect(world_->list_instances(handle(who), effect_id(effect), &oldest, 1, borne));
+    uint32_t removed = 0;
+    return borne == 1 ? world_->remove(oldest)
+                      : world_->remove_matching(handle(who), effect_id(effect), sw::none, removed);
   }
 
   // The language does not say how a pool that is assigned in mid-batch shifts or scales afterwards.
