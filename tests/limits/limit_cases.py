@@ -94,11 +94,11 @@ def chain_of_plus(n: int) -> Trial:
 
 @limit("text", 240, "limit of 60000 values", 260)
 def values_at_once(n: int) -> Trial:
-    # Each call holds 240 arguments while it computes the last, which is the next call.
-    parameters = each("p@", 241, ", ")
-    held = each("@", 240, ", ")
-    nested = "".join(f"fn f{i}(a) = last({held}, f{i + 1}(a))\n" for i in range(n))
-    return Trial(f"input a = 7\nfn last({parameters}) = p241\n{nested}fn f{n}(a) = a\nstat b = f0(a)", "entity().b", 7)
+    # Each of n reads holds 240 arguments while it computes its last, which is the next read.
+    last = f"stat last({each('p@', 241, ', ')}) = p241"
+    ten_reads = f"e.last({each('@', 240, ', ')}, " * 10
+    functions = each(f"fn f@(e: entity) = {ten_reads}f~(e){')' * 10}", n // 10)
+    return Trial(f"{last}\nfn f0(e: entity) = 7\n{functions}\nstat b = f{n // 10}(self)", "entity().b", 7)
 
 
 @limit("text", 1_000, "limit of 1000 arguments")
