@@ -20,21 +20,21 @@ const syntax::Expr* cell_value(const syntax::Sheet& sheet, const syntax::Cell& c
     return nullptr;
   }
   if (formula == cell.text) return syntax::parse_formula(cell.place, store, diagnostics);
-  // It was respelt, so it is a literal, and only needs its place in the sheet back.
+  // It was respelt, so it can only be a literal, and only needs its place in the sheet back.
   if (++store.tokens > limits::pack_tokens)
     diagnostics.error(cell.place, join("the pack is past the limit of ", limits::pack_tokens, " words and signs"));
   const Source respelt({}, formula);
   syntax::Store scratch;
   Diagnostics problems;
   const syntax::Expr& parsed = *syntax::parse_formula(syntax::all_of(respelt), scratch, problems);
-  if (problems.failed()) {
+  const bool negated = parsed.shape == syntax::Shape::Operate && parsed.op == Op::Negate;
+  const syntax::Expr& literal = negated ? parsed[0] : parsed;
+  if (problems.failed() || (literal.shape != syntax::Shape::Number && literal.shape != syntax::Shape::Bool)) {
     diagnostics.error(cell.place, join("cannot read ", quote(cell.text), " as a number"));
     return nullptr;
   }
-  const bool negated = parsed.shape == syntax::Shape::Operate;
-  return &store.exprs.emplace_back(syntax::Expr{.shape = negated ? syntax::Shape::Number : parsed.shape,
-                                                .number = negated ? -parsed[0].number : parsed.number,
-                                                .place = cell.place});
+  return &store.exprs.emplace_back(
+      syntax::Expr{.shape = literal.shape, .number = negated ? -literal.number : literal.number, .place = cell.place});
 }
 
 std::string name_hint(const std::string& text) {
