@@ -80,13 +80,14 @@ void Parser::pool(Member& out) {
   if (!out.type.low) expected("`in` and the pool's bounds", "write `pool hp in 0..max_hp`");
   if (!peek().is("{")) return;
   braces([&] {
-    if (one_of({"starts", "on"}).text == "starts") {
-      out.formula = formula();
-    } else if (one_of({"raise", "lower"}).text == "raise") {
-      out.on_raise = one_of({"keep", "shift", "scale"});
-    } else {
-      out.on_lower = one_of({"clamp", "shift", "scale"});
-    }
+    const Name first = one_of({"starts", "on"});
+    const Name line = first.text == "on" ? one_of({"raise", "lower"}) : first;
+    const bool repeated = (line.text == "starts" && out.formula) || (line.text == "raise" && out.on_raise) ||
+                          (line.text == "lower" && out.on_lower);
+    if (repeated) error(first.place, join("this pool already has ", quote(first.place.to(line.place).excerpt())));
+    if (line.text == "starts") out.formula = formula();
+    if (line.text == "raise") out.on_raise = one_of({"keep", "shift", "scale"});
+    if (line.text == "lower") out.on_lower = one_of({"clamp", "shift", "scale"});
   });
 }
 
