@@ -169,11 +169,9 @@ int Builder::priority(const syntax::Expr* expr) {
 
 bool Builder::require(Need need, Id id, Id detail, const Place& place) {
   if (need == Need::Binding) {
-    const Binding* binding = rules_.effects[id].binding(detail);
-    const auto position = static_cast<size_t>(binding - rules_.effects[id].bindings.data());
-    BindingDraft& draft = *effect_drafts_[id].bindings[position];
+    BindingDraft& draft = *binding_draft(id, detail);
     const bool done = require(Need::Field, detail, 0, place) && complete_binding(draft);
-    rules_.effects[id].bindings[position].formula = draft.formula;
+    binding_of(id, detail).formula = draft.formula;
     return done;
   }
   Task& task = tasks(need)[id];

@@ -104,8 +104,10 @@ void Builder::inherit_body(Id id) {
       if (modifier->phase == any_phase && seen.insert(modifier).second) effect.modifiers.push_back(modifier);
     }
     for (const Handler* handler : inherited.handlers) {
-      const bool replaced = handler->trigger == Trigger::Again && handler->owner != &rules_.effects[again_owners[0]];
-      if (handler->phase == any_phase && !replaced && seen.insert(handler).second) effect.handlers.push_back(handler);
+      if (handler->phase != any_phase) continue;
+      const bool replaced = handler->trigger == Trigger::Again && !again_owners.empty() &&
+                            handler->owner != &rules_.effects[again_owners[0]];
+      if (!replaced && seen.insert(handler).second) effect.handlers.push_back(handler);
     }
   }
 }
@@ -270,7 +272,7 @@ void Builder::name_trigger(const syntax::Handler& written, Handler& out, Scope& 
     out.subject = checker().find(Sort::Event, written.subject);
     if (out.subject == no_id) return;
     for (const Parameter& parameter : rules_.events[out.subject].parameters) out.parameters.push_back(parameter.local);
-    scope.context = out.parameters;
+    scope.context = rules_.events[out.subject].parameters;
     return;
   }
   out.trigger = static_cast<Trigger>(moment - std::begin(moments));

@@ -13,6 +13,18 @@ bool has_room_for_field(const Effect& effect, const Place& place, Diagnostics& d
   return false;
 }
 
+// As in `effect sword(level = 1): weapon(level = level)`, where the two parameters are one.
+bool hands_on(const syntax::Expr& argument, std::string_view parameter) {
+  using syntax::Shape;
+  return argument.name.text == parameter &&
+         (argument.shape == Shape::Name || (argument.shape == Shape::Dot && argument[0].shape == Shape::This));
+}
+
+bool has_same_range(const syntax::TypeName& a, const syntax::TypeName& b) {
+  const auto text = [](const syntax::Expr* end) { return end ? end->place.excerpt() : ""; };
+  return text(a.low) == text(b.low) && text(a.high) == text(b.high);
+}
+
 }  // namespace
 
 Scope Builder::effect_scope(Id id, std::string_view what, uint8_t allowed) {
@@ -118,8 +130,7 @@ void Builder::inherit_fields(Id id, const syntax::Effect::Parent& written, Id pa
       continue;
     }
     // Through two parents, the nearer ancestor's formula wins.
-    const auto position = static_cast<size_t>(effect.binding(known) - effect.bindings.data());
-    BindingDraft*& ours = effect_drafts_[id].bindings[position];
+    BindingDraft*& ours = binding_draft(id, known);
     if (known == binding.field && rules_.effects[ours->effect].is_a(theirs->effect)) continue;
     if (known != binding.field || !rules_.effects[theirs->effect].is_a(ours->effect)) {
       diagnostics_.error(written.name.place, join(quote(effect.name), " would inherit two different ", quote(name)),
@@ -127,43 +138,53 @@ void Builder::inherit_fields(Id id, const syntax::Effect::Parent& written, Id pa
       continue;
     }
     ours = theirs;
-    effect.bindings[position] = binding;
+    binding_of(id, known) = binding;
   }
-  std::vector<Id> bound;
   for (size_t i = 0; i < written.arguments.size(); ++i) {
     const syntax::Argument& argument = written.arguments[i];
     const Id field = checker().find_field(parent, argument, i);
     if (field == no_id || !argument.value || !effect.binding(field)) continue;
-    if (std::find(bound.begin(), bound.end(), field) != bound.end())
+    if (binding_draft(id, field)->effect == id)
       diagnostics_.error(argument.value->place, "this parameter is given twice");
-    bound.push_back(field);
     rebind(id, field, argument.value, false);
   }
 }
 
+Binding& Builder::binding_of(Id id, Id field) {
+  return *std::ranges::find(rules_.effects[id].bindings, field, &Binding::field);
+}
+
+Builder::BindingDraft*& Builder::binding_draft(Id id, Id field) {
+  return effect_drafts_[id].bindings[static_cast<size_t>(&binding_of(id, field) - rules_.effects[id].bindings.data())];
+}
+
 void Builder::rebind(Id id, Id field, const syntax::Expr* formula, bool stored) {
-  Effect& effect = rules_.effects[id];
-  const auto position = static_cast<size_t>(effect.binding(field) - effect.bindings.data());
-  effect.bindings[position] = {field, stored, nullptr, stored && !formula};
-  effect_drafts_[id].bindings[position] = &binding_drafts_.emplace_back(BindingDraft{id, field, formula, nullptr});
+  binding_of(id, field) = {field, stored, nullptr, stored && !formula};
+  binding_draft(id, field) = &binding_drafts_.emplace_back(BindingDraft{id, field, formula, nullptr});
 }
 
 void Builder::add_field(Id id, const syntax::Parameter& written, bool stored) {
   Effect& effect = rules_.effects[id];
   const syntax::Name& name = written.name;
   if (const Id known = rules_.find_field(id, name.text); known != no_id) {
-    const BindingDraft& earlier =
-        *effect_drafts_[id].bindings[static_cast<size_t>(effect.binding(known) - effect.bindings.data())];
+    const BindingDraft& earlier = *binding_draft(id, known);
     if (earlier.effect != id) {
       if (written.type.low)
         diagnostics_.error(written.type.low->place, join(quote(name.text), " is inherited, and keeps its range"));
       return rebind(id, known, written.initial, stored);
     }
-    // `effect sword(level = 1): weapon(level = level)` hands its parameter straight on.
-    const syntax::Expr* passed = earlier.written;
-    if (stored && !earlier.declaration && passed && passed->name.text == name.text)
-      return rebind(id, known, written.initial, true);
-    return report_duplicate(name.text, name.place, rules_.fields[known], "choose another name");
+    if (!stored || earlier.declaration || !earlier.written || !hands_on(*earlier.written, name.text))
+      return report_duplicate(name.text, name.place, rules_.fields[known], "choose another name");
+    if (written.type.low && !has_same_range(written.type, field_declarations_[known]->declaration->type))
+      diagnostics_.warning(written.type.low->place, join(quote(name.text), " is inherited, and keeps its range"));
+    return rebind(id, known, written.initial, true);
+  }
+  for (const std::string& former : written.former_names) {
+    const Id inherited = rules_.find_field(id, former);
+    if (inherited == no_id) continue;
+    const std::string& owner = rules_.effects[field_declarations_[inherited]->effect].name;
+    diagnostics_.error(name.place, join(quote(former), " is inherited, so it cannot be renamed in this effect alone"),
+                       join("write `rename ", owner, ".", former, " to ", name.text, "`"));
   }
   if (name.text == "stacks")
     diagnostics_.error(name.place, "every instance has `stacks` already", "write `stacks up to N` in the body");

@@ -197,9 +197,8 @@ void Builder::list_steps(MemberDraft& draft) {
 
 Scope Builder::member_scope(Id kind, Id member, std::string_view what) {
   const Member& of = rules_.members[member];
-  Scope scope{.what = what, .allowed = of.form == Form::Roll ? does::draw : uint8_t{0}, .self = kind};
-  for (const Parameter& parameter : of.context) scope.context.push_back(parameter.local);
-  return scope;
+  return {
+      .what = what, .allowed = of.form == Form::Roll ? does::draw : uint8_t{0}, .self = kind, .context = of.context};
 }
 
 void Builder::complete_member(Id id, const Task& task) {
@@ -230,16 +229,30 @@ void Builder::complete_member(Id id, const Task& task) {
   }
 }
 
+// Callers fill in and check arguments by the first declaration, so a sub-kind may leave things out but not alter them.
+bool Builder::restates(const syntax::Parameter& written, const Parameter& declared) {
+  const Domain& kept = declared.local->domain;
+  if (!declared.answers_to(written.name.text)) return false;
+  Checker check = checker({.what = "a context's default"});
+  const Domain domain = check.domain(written.type);
+  if (!rules_.fits(domain.type, kept.type) || !rules_.fits(kept.type, domain.type)) return false;
+  if (written.type.name && domain.whole != kept.whole) return false;
+  if (written.type.low && (domain.low != kept.low || domain.high != kept.high)) return false;
+  if (!written.initial) return true;
+  const Expr* initial = check.constant(*written.initial, kept.type, "a context's default");
+  return initial->type.tag == Type::Error || (declared.initial && initial->value == declared.initial->value);
+}
+
 void Builder::complete_definition(MemberDraft& draft) {
   const syntax::Member& written = *draft.decl.as<syntax::Member>();
   Definition& definition = *draft.definition;
   const Member& member = rules_.members[definition.member];
   if (draft.kind != member.kind) {
     definition.domain = checker().domain(stored_type(draft.decl));
-    const auto same_name = [](const syntax::Parameter& a, const Parameter& b) { return a.name.text == b.name; };
+    const auto same = [&](const syntax::Parameter& a, const Parameter& b) { return restates(a, b); };
     if (!rules_.fits(definition.domain.type, member.type) || !rules_.fits(member.type, definition.domain.type) ||
         !std::equal(written.context.begin(), written.context.end(), member.context.begin(), member.context.end(),
-                    same_name)) {
+                    same)) {
       diagnostics_
           .error(definition.place, join(quote(member.name), " must keep the type and parameters that it has in ",
                                         quote(rules_.kinds[member.kind].name)))

@@ -87,6 +87,7 @@ class Builder : Pending {
   MemberDraft& add_member_draft(Id kind, Id member, const syntax::Decl& decl);
   void list_steps(MemberDraft& draft);
   void complete_member(Id id, const Task& task);
+  bool restates(const syntax::Parameter& written, const Parameter& declared);
   void complete_definition(MemberDraft& draft);
   void complete_pool(MemberDraft& draft);
   void complete_kind_handlers();
@@ -97,6 +98,8 @@ class Builder : Pending {
   void inherit_kinds(Id id);
   void inherit_fields(Id id, const syntax::Effect::Parent& written, Id parent);
   void add_field(Id id, const syntax::Parameter& written, bool stored);
+  BindingDraft*& binding_draft(Id id, Id field);
+  Binding& binding_of(Id id, Id field);
   void rebind(Id id, Id field, const syntax::Expr* formula, bool stored);
   bool complete_binding(BindingDraft& draft);
   Scope effect_scope(Id id, std::string_view what, uint8_t allowed = 0);

@@ -94,8 +94,10 @@ void Checker::creation_arguments(const syntax::Expr& expr, Expr& out) {
             "give the inputs that it comes from");
       continue;
     }
-    if (std::find(seen.begin(), seen.end(), id) != seen.end())
-      error(name.place, join(quote(name.text), " is given twice"));
+    // A `set` lies outside the call that it was added to, and wins over one that used the input's former name.
+    const bool setting = name && !argument.from_sheet && !expr.place.contains(name.place);
+    if (!setting && std::find(seen.begin(), seen.end(), id) != seen.end())
+      error(name ? name.place : argument.value->place, join(quote(rules_.members[id].name), " is given twice"));
     seen.push_back(id);
     if (!argument.value) continue;
     const Expr* given = check(*argument.value, rules_.members[id].type);

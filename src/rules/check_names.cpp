@@ -196,9 +196,8 @@ const Expr* Checker::name(const syntax::Expr& expr, Type hint, bool called) {
 // A local, a parameter or one of the bearer's members. Null if the name is none of those.
 const Expr* Checker::near_name(const syntax::Name& name, bool called) {
   if (const Local* local = find_local(name.text)) return variable(local, name.place);
-  const auto parameter = std::find_if(scope_.context.begin(), scope_.context.end(),
-                                      [&](const Local* local) { return local->name == name.text; });
-  const bool in_context = parameter != scope_.context.end();
+  const Id parameter = find_named(scope_.context, name.text);
+  const bool in_context = parameter != no_id;
   const bool in_effect =
       scope_.effect != no_id && (rules_.find_field(scope_.effect, name.text) != no_id ||
                                  find_property(name.text).value_or(Property::Source) < Property::Source);
@@ -213,7 +212,7 @@ const Expr* Checker::near_name(const syntax::Name& name, bool called) {
     return error(name.place, join(quote(name.text), " has two meanings here"),
                  join("write ", ways[0], ", or ", ways[1]));
   }
-  if (in_context) return variable(*parameter, name.place);
+  if (in_context) return variable(scope_.context[parameter].local, name.place);
   if (in_effect) return instance_dot(make(Node::This, {Type::Instance, scope_.effect}, name.place), name, name.place);
   if (incoming) return make(Node::Incoming, *scope_.incoming, name.place);
   return id == no_id ? nullptr : member(self(name.place), id, name.place, called);
@@ -268,7 +267,7 @@ const Expr* Checker::unknown_name(const syntax::Name& name, Type hint) {
     return error(name.place, join(quote(name.text), " must be called"), join("write `", name.text, "(...)`"));
   }
   for (const Local* local : locals_) suggestion.consider(local->name);
-  for (const Local* local : scope_.context) suggestion.consider(local->name);
+  for (const Parameter& parameter : scope_.context) suggestion.consider(parameter.name);
   for (const auto& known : rules_.value_names) suggestion.consider(known.first);
   for (const auto& known : rules_.type_names) suggestion.consider(known.first);
   for (const std::string_view known : {"true", "false", "none", "self", "source", "world"}) suggestion.consider(known);
@@ -309,9 +308,8 @@ const Expr* Checker::family(const Expr* entity, Id effect, const Place& place) {
 const Expr* Checker::dot(const syntax::Expr& expr, bool called) {
   const std::string_view first = expr[0].shape == syntax::Shape::Name ? expr[0].name.text : "";
   if (first == "event" && !find_local(first)) {
-    for (const Local* local : scope_.context) {
-      if (local->name == expr.name.text) return variable(local, expr.place);
-    }
+    if (const Id id = find_named(scope_.context, expr.name.text); id != no_id)
+      return variable(scope_.context[id].local, expr.place);
     if (!scope_.context.empty())
       return error(expr.name.place, join("there is no parameter named ", quote(expr.name.text)));
   }

@@ -29,7 +29,7 @@ struct Scope {
   Id self = no_id;                       // The kind whose members bare names reach.
   const Local* self_variable = nullptr;  // In a snippet, `self` is a variable.
   Id effect = no_id;
-  std::vector<const Local*> context;  // The event's or the context's parameters.
+  std::span<const Parameter> context;  // The event's or the context's parameters.
   std::optional<Type> incoming;
   const Handler* handler = nullptr;
   Type* result = nullptr;  // Of the action, which its first `return` settles.

@@ -1,6 +1,7 @@
 #include "rules/draft.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "base/limits.h"
@@ -55,6 +56,15 @@ bool edits_steps(const Edit& edit) { return edit.verb >= Edit::ReplaceStep; }
 std::string_view keyword_of(const Edit& edit) {
   if (edit.replacement) return edit.replacement->keyword.text;
   return edit.path.size() == 1 && edit.keyword.text != "step" ? edit.keyword.text : "";
+}
+
+bool has_part(const Decl& decl, std::string_view name) {
+  const auto is_in = [&](const auto& list) { return find_head(list, name) != list.end(); };
+  if (const auto* list = decl.as<syntax::Enum>()) return is_in(list->members);
+  if (const auto* event = decl.as<syntax::Event>()) return is_in(event->parameters);
+  if (const auto* member = decl.as<syntax::Member>()) return is_in(member->steps) || is_in(member->context);
+  const auto* effect = decl.as<syntax::Effect>();
+  return effect && (is_in(effect->parameters) || is_in(effect->lets) || is_in(effect->phases));
 }
 
 size_t weight_of_parts(const Decl& decl) {
@@ -112,6 +122,16 @@ Decl* Draft::find_or_report(const syntax::Name& name, std::string_view keyword, 
   return nullptr;
 }
 
+// An enum or an event often shares its name with a member or an effect, so the part says which is meant.
+Decl* Draft::find_target(const Edit& edit) {
+  if (edit.path.size() > 1 && (edit.verb == Edit::Rename || edit.verb == Edit::Remove)) {
+    for (const std::string_view keyword : std::array<std::string_view, 3>{edit.keyword.text, "enum", "event"}) {
+      if (Decl* found = find(edit.path[0].text, keyword); found && has_part(*found, edit.path[1].text)) return found;
+    }
+  }
+  return find_or_report(edited_member(edit), keyword_of(edit), "change");
+}
+
 Decl* Draft::find_kind(const syntax::Name& name) {
   Decl* found = find(name.text, "kind");
   if (found || name.text != "world") return found && found->as<syntax::Kind>() ? found : nullptr;
@@ -145,7 +165,7 @@ void Draft::take(Decl& decl) {
     return;
   }
   if (!edit) return add(decl);
-  if (Decl* target = find_or_report(edited_member(*edit), keyword_of(*edit), "change")) {
+  if (Decl* target = find_target(*edit)) {
     if (edit->verb == Edit::Remove && edit->path.size() == 1) removed.emplace_back(target->name.text);
     if (edit->verb == Edit::Rename && edit->path.size() == 1) by_name_[edit->other.text].push_back(target);
     edit_whole(*target, *edit);
@@ -187,9 +207,11 @@ void Draft::edit_whole(Decl& target, const Edit& edit) {
     constant->formula = edit.value;
   } else if (auto* pipeline = target.as<syntax::Pipeline>(); pipeline && edits_steps(edit)) {
     edit_steps(pipeline->steps, target.name, edit);
+  } else if (edits_steps(edit)) {
+    diagnostics_.error(edit.path[0].place, join(quote(target.name.text), " has no steps"),
+                       "steps belong to inputs, stats, rolls and pipelines");
   } else {
-    diagnostics_.error(edit.path[0].place,
-                       join(quote(target.name.text), edits_steps(edit) ? " has no steps" : " is not one value"),
+    diagnostics_.error(edit.path[0].place, join(quote(target.name.text), " is not one value"),
                        "`set` changes a constant, an input's default, or one value as in `set rat.max_hp = 9`");
   }
 }
@@ -243,9 +265,18 @@ void Draft::edit_inside(Decl& target, const Edit& edit) {
   const auto edit_in = [&](auto& list) {
     const auto found = find_head(list, part.text);
     if (found == list.end() || edit.path.size() > 2) return false;
-    if (edit.verb == Edit::Rename) rename_head(*found, edit.other);
+    if (edit.verb == Edit::Rename) {
+      // Formulas and saves that use a former name would quietly reach the wrong part.
+      if (!found->answers_to(edit.other.text) && has_part(target, edit.other.text)) {
+        diagnostics_.error(edit.other.place,
+                           join(quote(target.name.text), " already uses the name ", quote(edit.other.text)),
+                           "choose another; even a former name stays in use, for old saves and programs");
+      }
+      rename_head(*found, edit.other);
+    }
     if (edit.verb == Edit::Remove) {
       removed.push_back(join(target.name.text, ".", found->name.text));
+      for (const std::string& former : found->former_names) removed.push_back(join(target.name.text, ".", former));
       list.erase(found);
     }
     return edit.verb == Edit::Rename || edit.verb == Edit::Remove;

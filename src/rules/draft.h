@@ -29,6 +29,7 @@ class Draft {
  private:
   syntax::Decl* find(std::string_view name, std::string_view keyword);
   syntax::Decl* find_or_report(const syntax::Name& name, std::string_view keyword, std::string_view verb);
+  syntax::Decl* find_target(const syntax::Edit& edit);
   syntax::Decl* find_kind(const syntax::Name& name);
   bool spend(size_t steps, const Place& place);
   void add(syntax::Decl& decl);
