@@ -63,6 +63,7 @@ class TrialRunner {
     const std::optional<Trial> question =
         plan_asked_trial(comparison_, asked, {&sandboxes_[0][0], &sandboxes_[1][0]}, problems_);
     if (!question) return std::nullopt;
+    asked_steps_ = asked.setup.steps.size();
     if (!asked.setup.who.empty() || !asked.over.empty() || !asked.columns.empty()) {
       keeps_unmoved_ = !asked.columns.empty();
       keeps_axes_ = !asked.over.empty();
@@ -126,9 +127,31 @@ class TrialRunner {
   }
 
   bool note_untried(const Trial& trial, const std::string& reason) {
-    const bool known = std::ranges::count(result_.untried, trial.who, &OutcomeSet::Untried::who) > 0;
-    if (!known && trial.touched) result_.untried.push_back({trial.who, reason});
+    const auto lacks = [&](const std::vector<OutcomeSet::Untried>& list) {
+      return trial.touched && std::ranges::count(list, trial.who, &OutcomeSet::Untried::who) == 0;
+    };
+    if (lacks(result_.untried)) result_.untried.push_back({trial.who, reason});
+    if (lacks(result_.lost) && is_lost(trial)) result_.lost.push_back({trial.who, reason});
     return true;
+  }
+
+  bool is_lost(const Trial& trial) {
+    SweepRequest plain = trial.requests[0];
+    plain.setup.steps.erase(plain.setup.steps.begin(),
+                            plain.setup.steps.begin() + static_cast<ptrdiff_t>(asked_steps_));
+    return trial.tried == Tried::Asked || worked_before(trial.requests[0]) ||
+           (asked_steps_ > 0 && worked_before(plain));
+  }
+
+  // Whether the old pack can compute a question's first case.
+  bool worked_before(const SweepRequest& request) {
+    Problems ignored;
+    const std::unique_ptr<Sweep> sweep = Sweep::prepare(sandboxes_[0][0], request, ignored);
+    if (!sweep) return false;
+    std::vector<Value> cells(sweep->columns.size());
+    std::optional<Diagnostic> failure;
+    sweep->evaluate(sandboxes_[0][0], std::vector<uint32_t>(sweep->axes.size()), cells, failure);
+    return !failure;
   }
 
   // The new axis with only the points that the old one has too, and where those are on each.
@@ -205,6 +228,7 @@ class TrialRunner {
   std::array<Sandboxes, 2> sandboxes_;
   const Progress& progress_;
   Problems& problems_;
+  size_t asked_steps_ = 0;  // The user's own, with which every trial's steps begin.
   bool keeps_unmoved_ = false;
   bool keeps_axes_ = false;
   std::map<std::pair<std::string, std::string>, double> largest_alone_;  // By bearer and stat.

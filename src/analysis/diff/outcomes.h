@@ -61,6 +61,7 @@ struct OutcomeSet {
     std::string reason;
   };
   std::vector<Untried> untried;
+  std::vector<Untried> lost;  // Those of them that the user's own request spoilt, or that the old pack could compute.
 };
 
 // With anything in `asked` besides its steps, only that is compared. Nothing after an error.

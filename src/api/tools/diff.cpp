@@ -40,6 +40,10 @@ void fail_over(double limit, const DiffReport& report, Problems& problems) {
   }
   if (over.size() > most_told)
     problems.error(join("and ", over.size() - most_told, " more move by more than ", allowed));
+  const std::vector<OutcomeSet::Untried>& lost = report.outcomes.lost;
+  for (size_t i = 0; i < std::min(lost.size(), most_told); ++i)
+    problems.error(join(quote(lost[i].who), " could not be compared: ", lost[i].reason));
+  if (lost.size() > most_told) problems.error(join("and ", lost.size() - most_told, " more could not be compared"));
 }
 
 void run_diff(Call& call) {
