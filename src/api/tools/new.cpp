@@ -7,6 +7,18 @@
 namespace sw {
 namespace {
 
+// A folder's name as a shell needs it typed.
+std::string shell_word(std::string_view folder) {
+  const auto is_plain = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || (c & 0x80) != 0 ||
+           std::string_view("_-./:+@").find(c) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(folder, is_plain)) return std::string(folder);
+  std::string word = "'";
+  for (const char c : folder) word += c == '\'' ? "'\\''" : std::string(1, c);
+  return word + "'";
+}
+
 void run_new(Call& call) {
   std::string folder = call.text("folder");
   const PackFiles::Texts texts = call.has("from") ? copy_of_bundled(call.text("from")) : starter_pack(folder);
@@ -25,8 +37,7 @@ void run_new(Call& call) {
     call.print(join("Wrote ", printable(folder), "/", path, "\n"));
   }
   call.reply["files"] = std::move(files);
-  const std::string word = folder.find(' ') == std::string::npos ? folder : join("'", folder, "'");
-  call.print(join("Next: ", call.style.paint(Ink::Accent, "statwright test " + word), "\n"));
+  call.print(join("Next: ", call.style.paint(Ink::Accent, "statwright test " + shell_word(printable(folder))), "\n"));
 }
 
 }  // namespace
