@@ -56,7 +56,7 @@ class Builder : Pending {
   };
 
   // Names and tasks (build.cpp).
-  Checker checker(Scope scope = {}) { return {rules_, rules_.tree, diagnostics_, this, std::move(scope)}; }
+  Checker checker(const Scope& scope = {}) { return {rules_, rules_.tree, diagnostics_, this, scope}; }
   std::vector<Task>& tasks(Need need) { return tasks_[static_cast<size_t>(need)]; }
   void declare_all();
   void declare(const syntax::Decl& decl);

@@ -256,6 +256,7 @@ const Expr* Checker::built_in(const syntax::Expr& expr) {
   } else {
     const Local any_number{.domain = {number_type}};
     std::vector<Parameter> parameters;
+    parameters.reserve(found->parameters.size());
     for (const std::string_view parameter : found->parameters)
       parameters.push_back({{std::string(parameter)}, &any_number});
     if (!arguments({std::string(word)}, parameters, expr, out.operands)) return error(expr.place);

@@ -41,8 +41,8 @@ inline constexpr uint8_t in_scenarios = in_statements | does::wait | does::explo
 
 class Checker {
  public:
-  Checker(const Rules& rules, Tree& tree, Diagnostics& diagnostics, Pending* pending, Scope scope)
-      : rules_(rules), tree_(tree), diagnostics_(diagnostics), pending_(pending), scope_(std::move(scope)) {}
+  Checker(const Rules& rules, Tree& tree, Diagnostics& diagnostics, Pending* pending, const Scope& scope)
+      : rules_(rules), tree_(tree), diagnostics_(diagnostics), pending_(pending), scope_(scope) {}
 
   // `hint` only helps to resolve an enum's members; `wanted` must be met.
   const Expr* infer(const syntax::Expr& expr, Type hint = {});

@@ -58,13 +58,24 @@ std::string_view keyword_of(const Edit& edit) {
   return edit.path.size() == 1 && edit.keyword.text != "step" ? edit.keyword.text : "";
 }
 
-bool has_part(const Decl& decl, std::string_view name) {
-  const auto is_in = [&](const auto& list) { return find_head(list, name) != list.end(); };
-  if (const auto* list = decl.as<syntax::Enum>()) return is_in(list->members);
-  if (const auto* event = decl.as<syntax::Event>()) return is_in(event->parameters);
-  if (const auto* member = decl.as<syntax::Member>()) return is_in(member->steps) || is_in(member->context);
-  const auto* effect = decl.as<syntax::Effect>();
-  return effect && (is_in(effect->parameters) || is_in(effect->lets) || is_in(effect->phases));
+// The named things inside a declaration that `rename` and `remove` can reach.
+std::vector<syntax::Head*> parts_of(Decl& decl) {
+  std::vector<syntax::Head*> parts;
+  const auto add = [&](auto&... lists) {
+    (std::ranges::for_each(lists, [&](syntax::Head& head) { parts.push_back(&head); }), ...);
+  };
+  if (auto* list = decl.as<syntax::Enum>()) add(list->members);
+  if (auto* event = decl.as<syntax::Event>()) add(event->parameters);
+  if (auto* member = decl.as<syntax::Member>()) add(member->steps, member->context);
+  if (auto* effect = decl.as<syntax::Effect>()) add(effect->parameters, effect->lets, effect->phases);
+  return parts;
+}
+
+syntax::Head* find_part(Decl& decl, std::string_view name) {
+  for (syntax::Head* part : parts_of(decl)) {
+    if (part->answers_to(name)) return part;
+  }
+  return nullptr;
 }
 
 size_t weight_of_parts(const Decl& decl) {
@@ -126,7 +137,7 @@ Decl* Draft::find_or_report(const syntax::Name& name, std::string_view keyword, 
 Decl* Draft::find_target(const Edit& edit) {
   if (edit.path.size() > 1 && (edit.verb == Edit::Rename || edit.verb == Edit::Remove)) {
     for (const std::string_view keyword : std::array<std::string_view, 3>{edit.keyword.text, "enum", "event"}) {
-      if (Decl* found = find(edit.path[0].text, keyword); found && has_part(*found, edit.path[1].text)) return found;
+      if (Decl* found = find(edit.path[0].text, keyword); found && find_part(*found, edit.path[1].text)) return found;
     }
   }
   return find_or_report(edited_member(edit), keyword_of(edit), "change");
@@ -217,8 +228,16 @@ void Draft::edit_whole(Decl& target, const Edit& edit) {
 }
 
 void Draft::replace(Decl& target, const Decl& replacement) {
-  const Decl old = std::exchange(target, replacement);
+  Decl old = std::exchange(target, replacement);
   inherit_head(target, old);
+  // Saves and formulas from before a part was renamed still use its former names.
+  for (const syntax::Head* renamed : parts_of(old)) {
+    for (const std::string& former : renamed->former_names) {
+      if (!spend(weight_of_parts(target), target.name.place)) return;
+      syntax::Head* kept = find_part(target, renamed->name.text);
+      if (kept && !find_part(target, former)) kept->former_names.push_back(former);
+    }
+  }
   const auto* before = old.as<syntax::Member>();
   auto* member = target.as<syntax::Member>();
   if (!before || !member) return;
@@ -267,7 +286,7 @@ void Draft::edit_inside(Decl& target, const Edit& edit) {
     if (found == list.end() || edit.path.size() > 2) return false;
     if (edit.verb == Edit::Rename) {
       // Formulas and saves that use a former name would quietly reach the wrong part.
-      if (!found->answers_to(edit.other.text) && has_part(target, edit.other.text)) {
+      if (!found->answers_to(edit.other.text) && find_part(target, edit.other.text)) {
         diagnostics_.error(edit.other.place,
                            join(quote(target.name.text), " already uses the name ", quote(edit.other.text)),
                            "choose another; even a former name stays in use, for old saves and programs");
