@@ -33,6 +33,24 @@ TEST_F(RunawayTimers, APeriodThatCannotBeComputedStopsItsTimer) {
   EXPECT_EQ(get(orc, rules.member("beats")), 2);
 }
 
+TEST_F(RunawayTimers, AnExpiryTakesPlaceThoughTheWorldCannotSettleAfterIt) {
+  start_with(
+      "stat glow = 0; pool hp in 0..10 / (1 - glow)\n"
+      "effect sun { glow += 1 }\neffect shade { lasts 2 seconds; glow -= 3 }",
+      "shade");
+  ASSERT_TRUE(works(world.apply(orc, rules.effect("sun"))));
+  EXPECT_TRUE(contains(faults_in(3), "division by zero"));
+  EXPECT_EQ(world.now(), 3 * second);
+  EXPECT_EQ(get(orc, rules.member("glow")), 1);
+}
+
+TEST_F(RunawayTimers, APhaseEndsThoughTheWorldCannotSettleAfterIt) {
+  start_with("stat room = 1; pool hp in 0..10 / room\neffect vice { phase 1 second; phase forever { room -= 1 } }",
+             "vice");
+  EXPECT_TRUE(contains(faults_in(3), "division by zero"));
+  EXPECT_EQ(get(orc, rules.member("room")), 0);
+}
+
 TEST_F(RunawayTimers, AChainAtOneInstantIsCutOff) {
   start_with(R"(
     stat glow = 0
