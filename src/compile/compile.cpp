@@ -164,9 +164,11 @@ class Compiler {
       layout.initial_cells[stored] = bits_of(tidy(initial));
     }
     for (PoolLayout& pool : layout.pools) {
-      if (pool.row != row || pool.last_top != no_id ||
-          (definition.on_raise == Refit::Keep && definition.on_lower == Refit::Keep))
-        continue;
+      if (pool.row != row) continue;
+      const bool follows_top =
+          definition.high && (definition.on_raise != Refit::Keep || definition.on_lower != Refit::Keep);
+      if (!follows_top) pool.last_top = no_id;
+      if (!follows_top || pool.last_top != no_id) continue;
       pool.last_top = add_row(layout, Row::Hidden);
       layout.rows.back().mask.wakes = true;
     }

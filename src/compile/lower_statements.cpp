@@ -113,6 +113,7 @@ void Lowering::assignment(const Stmt& stmt) {
   Opcode read = Opcode::ReadStored;
   Opcode store = Opcode::Store;
   uint32_t x = target.id;
+  bool refits = false;
   if (target.node == Node::Member) {
     x = row_of(target.id);
     const Id root = target[0].type.of;
@@ -120,17 +121,17 @@ void Lowering::assignment(const Stmt& stmt) {
       const Definition& pool = *kind.definitions[rules_.members[target.id].position];
       return pool.on_raise != Refit::Keep || pool.on_lower != Refit::Keep;
     };
-    if (std::any_of(&rules_.kinds[root], &rules_.kinds[rules_.kinds[root].last_descendant] + 1, follows_top)) {
-      emit(stmt.place, Opcode::Refit, 0, whose, 0, x, target.id);
-    }
+    refits = std::any_of(&rules_.kinds[root], &rules_.kinds[rules_.kinds[root].last_descendant] + 1, follows_top);
   } else {
     read = target.node == Node::Field ? Opcode::Field : Opcode::Property;
     store = target.node == Node::Field ? Opcode::StoreField : Opcode::StoreProperty;
     if (target.node == Node::Property) x = static_cast<uint32_t>(target.property);
   }
-  // The old value is read last, since the right side may change it.
+  // The old value is read last, since the right side may change it, or move its top.
+  if (refits) emit(stmt.place, Opcode::Refit, 0, whose, 0, x, target.id);
   Operand amount = value(*stmt.value);
   if (stmt.change != Change::Set) {
+    if (refits && amount.where != Operand::IsConstant) emit(stmt.place, Opcode::Refit, 0, whose, 0, x, target.id);
     const Register current = allocate();
     emit(target.place, read, current, whose, 0, x, target.id);
     change_into(current, stmt.change, on_sets, amount, stmt.place);
@@ -213,24 +214,27 @@ Lowering::Operand Lowering::create(const Expr& expr, bool for_host) {
   const uint32_t mark = top_;
   const Place& place = expr.place;
   for (const Assignment& argument : expr.arguments) push(*argument.value);
+  const auto is_pool = [&](size_t i) { return rules_.members[expr.arguments[i].id].form == Form::Pool; };
+  const auto amounts = static_cast<Register>(top_);
+  for (size_t i = 0; i < expr.arguments.size(); ++i) {
+    if (!is_pool(i)) continue;
+    move(allocate(), {Operand::IsConstant, 0, static_cast<Value>(expr.arguments[i].id)}, place);
+    move(allocate(), {Operand::InRegister, static_cast<Register>(mark + i)}, place);
+  }
   const Register entity = allocate();
-  const auto store_arguments = [&](bool pools) {
-    for (size_t i = 0; i < expr.arguments.size(); ++i) {
-      const Assignment& argument = expr.arguments[i];
-      if ((rules_.members[argument.id].form == Form::Pool) != pools) continue;
-      emit(argument.value->place, Opcode::Store, static_cast<Register>(mark + i), entity, 0, row_of(argument.id),
-           argument.id);
-    }
-    if (for_host) emit(place, Opcode::Given, 0, entity, 0, 0, pools);
-  };
   // Pools are filled before each effect too, so that its defaults and conditions see them full.
   const auto fill_pools = [&](bool more_to_come) {
-    emit(place, Opcode::FillPools, 0, entity, 0, 0, more_to_come);
-    store_arguments(true);
+    emit(place, Opcode::FillPools, entity, amounts, static_cast<Register>(entity - amounts), for_host, more_to_come);
   };
   emit(place, Opcode::Hold);
   emit(place, Opcode::NewEntity, entity, 0, 0, expr.id);
-  store_arguments(false);
+  for (size_t i = 0; i < expr.arguments.size(); ++i) {
+    const Assignment& argument = expr.arguments[i];
+    if (!is_pool(i))
+      emit(argument.value->place, Opcode::Store, static_cast<Register>(mark + i), entity, 0, row_of(argument.id),
+           argument.id);
+  }
+  if (for_host) emit(place, Opcode::Given, 0, entity);
   for (const Expr* effect : expr.operands) {
     fill_pools(true);
     apply(*effect, entity, apply_flags::start_later);

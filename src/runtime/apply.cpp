@@ -294,7 +294,8 @@ Status Machine::land(Id instance) {
   const EffectLayout& layout = state.layout(state.instance(instance));
   const Value reference = state.instance_reference(instance);
   SW_TRY(attach(instance));
-  if (start_later || (layout.triggers == 0 && !is_spent(instance) && !has_counted_out(instance)))
+  if (start_later ||
+      (layout.triggers == 0 && !is_spent(instance) && !has_counted_out(instance) && !phase_is_over(instance)))
     return finish_routine(reference);
   registers()[routine::Third] = reference;
   frame().stage = Landed;

@@ -23,9 +23,13 @@ Status Machine::push_fire(const Timer& timer) {
 Status Machine::set_next_beat(const HandlerCode& handler, const Timer& timer, Id entity, Id instance) {
   if (handler.period > 0) return checked(state.set_handler_due(timer, state.now() + handler.period));
   Value period = 0;
-  SW_TRY(obtain(handler.formula, entity, instance, period));
-  const Ticks length = to_period(period);
+  const Status found = muted_ ? evaluate(handler.formula, entity, instance, no_id, period)
+                              : obtain(handler.formula, entity, instance, period);
+  if (!muted_ || found == Status::Memory) SW_TRY(found);
+  const Ticks length = found == Status::Ok ? to_period(period) : 0;
   if (length > 0) return checked(state.set_handler_due(timer, state.now() + length));
+  if (muted_)
+    return checked(state.set_handler_due(timer, never));  // The fault has been reported, and this timer stops.
   const Status status =
       fail(Status::Fault, join("a period must be longer than 0 and at most ", max_units, ", but this one is ", period));
   failure.place = handler.handler->formula->place;
@@ -83,6 +87,17 @@ Status Machine::report(Id entity) {
   return checked(state.notify({.kind = NoticeKind::Fault, .id = id, .place = failure.place}, entity));
 }
 
+// Even with no handler, pools that bound each other may never come to rest. They are then left as they are.
+Status Machine::settle_or_leave() {
+  const Bookmark before = state.here();
+  const Status status = settle();
+  if (status == Status::Ok || status == Status::Memory) return status;
+  state.rewind(before);
+  state.agenda.truncate(0);
+  while (state.unsettled()) state.take_unsettled();
+  return Status::Ok;
+}
+
 // One operation, which settles at its end. If it fails it is undone, reported, and done again with handlers muted.
 template <typename Push>
 Status Machine::insist_on(Id entity, const Push& push_frames) {
@@ -94,7 +109,7 @@ Status Machine::insist_on(Id entity, const Push& push_frames) {
     Status status = push_frames();
     if (status == Status::Ok) status = finish_pushed(floor);
     --thread.holds;
-    if (status == Status::Ok) status = settle();
+    if (status == Status::Ok) status = muted_ ? settle_or_leave() : settle();
     if (status != Status::Ok) state.rewind(before);
     state.commit();
     return status;
@@ -178,15 +193,6 @@ Status Machine::fire_one_by_one(uint64_t most) {
       muted_ = true;
     }
     if (status == Status::Ok) status = insist_on(state.entity_of(timer), [&] { return push_fire(timer); });
-    if (status == Status::Ok || status == Status::Memory) continue;
-    // Even without handlers it failed, so a period cannot be computed. That timer stops.
-    const bool periodic = timer.slot < Timer::PhaseEnds;
-    const bool stopped =
-        periodic ? state.set_handler_due(timer, never)
-        : timer.slot == Timer::Ends
-            ? state.set_instance_life(timer.owner, Life::Dead)
-            : state.set_phase(timer.owner, static_cast<uint16_t>(state.instance(timer.owner).phase + 1));
-    status = checked(stopped);
   }
   muted_ = false;
   return status;

@@ -240,7 +240,8 @@ class Restorer {
   Status complete(const Thing& thing, Value& made) {
     const Id instance = thing.sort == Thing::Entity ? no_id : index_of(made);
     const Id entity = instance == no_id ? index_of(made) : state_.instance(instance).bearer;
-    if (instance == no_id) SW_TRY(complete_pools(thing, entity));
+    if (instance == no_id)
+      SW_TRY(machine_.fill_pools(entity, [&](const PoolLayout& pool) { return complete_pool(thing, entity, pool); }));
     const std::vector<HandlerCode>& handlers = state_.handlers(entity, instance);
     std::vector<bool> served(handlers.size());
     std::vector<bool> used(thing.memories.size());
@@ -259,10 +260,17 @@ class Restorer {
         }
       }
     }
-    for (size_t i = 0; i < handlers.size(); ++i) {
-      if (!served[i] && handlers[i].handler->trigger == Trigger::Every) return machine_.start_timers(made);
-    }
-    return Status::Ok;
+    // A timer may be new, or have moved into or out of the present phase.
+    const auto out_of_step = [&](const HandlerCode& code) {
+      if (code.handler->trigger != Trigger::Every) return false;
+      const bool wanted = code.handler->phase == any_phase || code.handler->phase == state_.instance(instance).phase;
+      const bool running = static_cast<Ticks>(state_.memory(entity, instance, code)) != never;
+      // One that a faulty period has stopped stays so. A constant period cannot have been at fault.
+      const bool may_have_faulted = served[static_cast<size_t>(&code - handlers.data())] && code.period == 0 &&
+                                    (instance == no_id || has_same_timing(thing, state_.instance(instance)));
+      return wanted ? !running && !may_have_faulted : running;
+    };
+    return std::any_of(handlers.begin(), handlers.end(), out_of_step) ? machine_.start_timers(made) : Status::Ok;
   }
 
   Status recall(const Image::Memory& memory, Id entity, Id instance, uint32_t position) {
@@ -275,27 +283,21 @@ class Restorer {
     return machine_.checked(!seen || state_.remember(entity, instance, code, bits_of(*seen)));
   }
 
-  Status complete_pools(const Thing& thing, Id entity) {
-    const KindLayout& layout = state_.layout(state_.entity(entity));
-    for (const PoolLayout& pool : layout.pools) {
-      const Row& row = layout.rows[pool.row];
-      const auto saved = [&](const std::vector<Image::Slot>& slots, const Domain& domain) -> std::optional<Value> {
-        for (const Image::Slot& slot : slots) {
-          if (rules_.members[row.member].answers_to(slot.name)) return convert(slot.datum, domain, nullptr, {});
-        }
-        return std::nullopt;
-      };
-      if (!saved(thing.values, row.definition->domain)) {
-        SW_TRY(machine_.fill_pool(entity, pool));
-      } else if (pool.last_top != no_id) {
-        const std::optional<Value> saved_top = saved(thing.tops, {number_type});
-        Value low = 0;
-        Value top = saved_top.value_or(0);
-        if (!saved_top) SW_TRY(machine_.pool_bounds(entity, pool.row, low, top));
-        SW_TRY(machine_.checked(state_.write(entity, pool.last_top, bits_of(top))));
+  Status complete_pool(const Thing& thing, Id entity, const PoolLayout& pool) {
+    const Row& row = state_.layout(state_.entity(entity)).rows[pool.row];
+    const auto saved = [&](const std::vector<Image::Slot>& slots, const Domain& domain) -> std::optional<Value> {
+      for (const Image::Slot& slot : slots) {
+        if (rules_.members[row.member].answers_to(slot.name)) return convert(slot.datum, domain, nullptr, {});
       }
-    }
-    return Status::Ok;
+      return std::nullopt;
+    };
+    if (!saved(thing.values, row.definition->domain)) return machine_.fill_pool(entity, pool);
+    if (pool.last_top == no_id) return Status::Ok;
+    const std::optional<Value> saved_top = saved(thing.tops, {number_type});
+    Value low = 0;
+    Value top = saved_top.value_or(0);
+    if (!saved_top) SW_TRY(machine_.pool_bounds(entity, pool.row, low, top));
+    return machine_.checked(state_.write(entity, pool.last_top, bits_of(top)));
   }
 
   const Image& image_;

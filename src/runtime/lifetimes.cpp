@@ -17,7 +17,7 @@ Status Machine::push_start(Value owner, int how) {
 }
 
 Status Machine::start_world() {
-  SW_TRY(fill_pools(0));
+  SW_TRY(fill_pools(0, [&](const PoolLayout& pool) { return fill_pool(0, pool); }));
   SW_TRY(push_start(state.entity_reference(0), routine::Whole));
   return finish_pushed(0U);
 }
@@ -74,14 +74,13 @@ Status Machine::start_routine() {
       if (how != routine::TimersOnly)
         SW_TRY(run_handlers(entity, instance, Trigger::Start, state.instance(instance).phase));
       frame().stage = Started;
+      [[fallthrough]];
+    default:
       // An effect that lasts no time does its work and goes, and a phase that lasts none is passed at once.
       if (how == routine::NextPhase) break;
       if (is_spent(instance)) return routine::wait_for(push_end_if_spent(instance));
       if (has_counted_out(instance)) return routine::wait_for(push_end(instance, EndReason::UsedUp));
-      if (const Timer next = Timer::of(no_id, instance, Timer::PhaseEnds); state.true_due(next) <= state.now())
-        return routine::wait_for(push_fire(next));
-      break;
-    default: break;
+      if (phase_is_over(instance)) return routine::wait_for(push_fire(Timer::of(no_id, instance, Timer::PhaseEnds)));
   }
   return finish_routine();
 }
@@ -89,6 +88,10 @@ Status Machine::start_routine() {
 bool Machine::is_spent(Id instance) const {
   const Instance& of = state.instance(instance);
   return (of.stacks == 0 || of.ends <= state.now()) && of.life == Life::Alive;
+}
+
+bool Machine::phase_is_over(Id instance) const {
+  return state.true_due(Timer::of(no_id, instance, Timer::PhaseEnds)) <= state.now();
 }
 
 bool Machine::has_counted_out(Id instance) const {

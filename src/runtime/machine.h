@@ -112,7 +112,9 @@ class Machine {
   Status store_stacks(Id instance, Value stacks);
   Status store_remaining(Id instance, Value units);
   Status emit(Id event, Id entity, std::span<Value> parameters, bool& cancelled);
-  Status fill_pool(Id entity, const PoolLayout& pool);
+  Status fill_pool(Id entity, const PoolLayout& pool, Value amount = nothing);
+  template <typename Fill>
+  Status fill_pools(Id entity, const Fill& fill_one);
   Status pool_bounds(Id entity, Id row, Value& low, Value& high);
   Status new_instance(Id effect, Id bearer, Value source, Id& instance);
   Status apply(Id instance, Value& result);
@@ -241,18 +243,20 @@ class Machine {
   Status statement(bool checkpoint);
   Status store_instruction(const Instruction& in);
   Status out_of_scenario_budget();
-  Status fill_pools(Id entity);
   Status not_stored(Id entity, Id row);
-  Status store_given(Id entity, bool pools);
+  Status store_given(Id entity);
   Status store_amount(Id entity, Id row, Value amount);
-  Status fitted_amount(Id entity, const PoolLayout& pool, Value& amount, Value& top);
-  Status refit(Id entity, Id row);
   Status gather(Id entity, Id family, Value& count);
   Status call_action(const Instruction& in);
   Status announce(Notice notice, Id entity, std::span<const Value> arguments = {}) {
     return state.notices.wants(notice.kind) ? announce_wanted(notice, entity, arguments) : Status::Ok;
   }
   Status announce_wanted(Notice notice, Id entity, std::span<const Value> arguments);
+
+  // Pools (pools.cpp).
+  Status fill_new_pools(Id entity, const Instruction& in);
+  Status fitted_amount(Id entity, const PoolLayout& pool, Value& amount, Value& top);
+  Status refit(Id entity, Id row);
 
   // What only tests do (expectations.cpp).
   Status expect(const Instruction& in);
@@ -295,6 +299,7 @@ class Machine {
   Status push_end(Id instance, EndReason reason);
   Status push_end_if_spent(Id instance);
   [[nodiscard]] bool is_spent(Id instance) const;
+  [[nodiscard]] bool phase_is_over(Id instance) const;
   [[nodiscard]] bool has_counted_out(Id instance) const;
   [[nodiscard]] const Frame* phase_change_of(Value instance) const;
   Status end_routine();
@@ -312,6 +317,7 @@ class Machine {
   Status find_due(Id entity, Due& due);
   Status find_due_watcher(Id entity, Id instance, Due& due);
   Status look_at(Id entity, Due& due);
+  Status forgive(Status status, Id entity, Due& due);
   Status carry_out(Id entity, const Due& due);
 
   // Time (clock.cpp).
@@ -327,6 +333,7 @@ class Machine {
   Status fire_one_by_one(uint64_t most);
   template <typename Push>
   Status insist_on(Id entity, const Push& push_frames);
+  Status settle_or_leave();
   Status report(Id entity);
 
   const Chunk* routines_;
@@ -347,5 +354,23 @@ class Machine {
     Id entity = no_id, family = no_id, reader = no_id, winner = no_id;
   } last_strongest_;
 };
+
+// A pool's bounds may read a later pool, so they are all filled again until none changes. Only the last round's faults
+// count.
+template <typename Fill>
+Status Machine::fill_pools(Id entity, const Fill& fill_one) {
+  const std::vector<PoolLayout>& pools = state.layout(state.entity(entity)).pools;
+  for (size_t round = 1;; ++round) {
+    const uint32_t writes_before = state.here().undos;
+    Status outcome = Status::Ok;
+    for (const PoolLayout& pool : pools) {
+      const Status status = fill_one(pool);
+      if (status != Status::Ok && status != Status::Fault) return status;
+      if (status == Status::Fault) outcome = status;
+    }
+    if (round >= pools.size() || state.here().undos == writes_before) return outcome;
+    SW_TRY(add_work(pools.size()));
+  }
+}
 
 }  // namespace sw

@@ -1,6 +1,7 @@
 // Settling: ends what `lasts while` no longer holds, fits pools, and runs `whenever` and `on change`, until quiet.
 // Looking at an entity changes nothing, and work is taken in an order that true state fixes, so it makes no
-// difference which entities were woken needlessly.
+// difference which entities were woken needlessly. That holds for faults too: settling never leaves one behind without
+// marking its entity as faulting, and those of such an entity are passed over.
 #include "runtime/routines.h"
 
 namespace sw {
@@ -14,6 +15,7 @@ struct Machine::Due {
   uint32_t position = 0;  // Of the pool or the handler.
   Id instance = no_id;
   Value seen = 0;
+  bool met_fault = false;
 
   [[nodiscard]] uint64_t order() const { return uint64_t{work} << 61 | age << 10 | (position & 1023); }
 };
@@ -57,14 +59,20 @@ Status Machine::settle_routine() {
   return Status::Suspended;
 }
 
-// When an expiry has to take place, a formula that faults here is passed over.
 Status Machine::look_at(Id entity, Due& due) {
-  const Status status = state.entity(entity).life == Life::Alive ? find_due(entity, due) : Status::Ok;
-  if (status == Status::Ok) return status;
-  due = {};
-  if ((muted_ || settles_past_faults) && status != Status::Memory) return Status::Ok;
+  if (state.entity(entity).life != Life::Alive) return Status::Ok;
+  Status status = find_due(entity, due);
+  if (status == Status::Ok && (due.met_fault || due.work == Due::Nothing))
+    status = checked(state.set_faulting(entity, due.met_fault));
   if (status == Status::Memory) state.wake(entity);
   return status;
+}
+
+// Gives Ok for a failure that settling is to pass over, as it must when an expiry has to take place.
+Status Machine::forgive(Status status, Id entity, Due& due) {
+  if (status == Status::Ok || status == Status::Memory) return status;
+  due.met_fault = true;
+  return muted_ || settles_past_faults || state.details(entity).faulting ? Status::Ok : status;
 }
 
 Status Machine::find_due(Id entity, Due& due) {
@@ -75,9 +83,10 @@ Status Machine::find_due(Id entity, Due& due) {
     const Id instance = entry->instance;
     for (const Formula& condition : state.layout(state.instance(instance)).lasts_while) {
       Value holds = 0;
-      SW_TRY(evaluate(condition, entity, instance, entity, holds));
-      if (holds == 1) continue;
-      due = {Due::End, state.instance(instance).age, 0, instance};
+      const Status status = evaluate(condition, entity, instance, entity, holds);
+      SW_TRY(forgive(status, entity, due));
+      if (status != Status::Ok || holds == 1) continue;
+      due = {Due::End, state.instance(instance).age, 0, instance, 0, due.met_fault};
       return Status::Ok;
     }
   }
@@ -85,11 +94,12 @@ Status Machine::find_due(Id entity, Due& due) {
   for (uint32_t i = 0; i < pools.size(); ++i) {
     Value amount = 0;
     Value top = 0;
-    SW_TRY(fitted_amount(entity, pools[i], amount, top));
-    if (amount == value_of(state.cell(of, pools[i].row)) &&
-        (pools[i].last_top == no_id || top == value_of(state.cell(of, pools[i].last_top))))
+    const Status status = fitted_amount(entity, pools[i], amount, top);
+    SW_TRY(forgive(status, entity, due));
+    if (status != Status::Ok || (amount == value_of(state.cell(of, pools[i].row)) &&
+                                 (pools[i].last_top == no_id || top == value_of(state.cell(of, pools[i].last_top)))))
       continue;
-    due = {Due::Refit, state.details(entity).age, i};
+    due = {Due::Refit, state.details(entity).age, i, no_id, 0, due.met_fault};
     return Status::Ok;
   }
   if (state.layout(of).watches) SW_TRY(find_due_watcher(entity, no_id, due));
@@ -107,16 +117,22 @@ Status Machine::find_due_watcher(Id entity, Id instance, Due& due) {
     if (handler.trigger < Trigger::Whenever) continue;
     const bool condition = handler.trigger == Trigger::Whenever;
     bool listening = false;
-    SW_TRY(is_listening(handler, instance, entity, listening));
     Value now = condition ? 0 : nothing;
-    if (listening) SW_TRY(evaluate(handlers[i].formula, entity, instance, entity, now));
+    Status status = is_listening(handler, instance, entity, listening);
+    if (status == Status::Ok && listening) status = evaluate(handlers[i].formula, entity, instance, entity, now);
+    SW_TRY(forgive(status, entity, due));
+    if (status != Status::Ok) continue;
     const Value before = value_of(state.memory(entity, instance, handlers[i]));
     if (bits_of(now) == bits_of(before) || (handler.formula->type == number_type && number::equal(now, before)))
       continue;
     const bool fires = condition ? now != 0 : !is_nothing(now) && !is_nothing(before);
     if (fires && due.work == Due::Handle) continue;
     due = {fires ? Due::Handle : Due::Remember,
-           instance == no_id ? state.details(entity).age : state.instance(instance).age, i, instance, now};
+           instance == no_id ? state.details(entity).age : state.instance(instance).age,
+           i,
+           instance,
+           now,
+           due.met_fault};
   }
   return Status::Ok;
 }

@@ -54,6 +54,10 @@ uint64_t State::exchange(const Undo& change) {
     case Undo::Clock: invalidate_clock_readers(); return exchange_as(storage.scalars.now, change.bits);
     case Undo::Generator: return std::exchange(storage.scalars.generator, change.bits);
     case Undo::UserData: return std::exchange(details(owner).user_data, change.bits);
+    case Undo::Faulting:
+      old = details(owner).faulting;
+      details(owner).faulting = change.bits;
+      return old;
     case Undo::EntityLife: return exchange_entity_life(owner, change.bits);
     case Undo::InstanceLife: return exchange_instance_life(owner, static_cast<Life>(change.bits));
     case Undo::Row:
@@ -106,6 +110,10 @@ void State::rewind(const Bookmark& to) {
 bool State::set_clock(Ticks time) { return time == now() || record({Undo::Clock, 0, 0, static_cast<uint64_t>(time)}); }
 bool State::set_generator(uint64_t word) { return record({Undo::Generator, 0, 0, word}); }
 bool State::set_user_data(Id index, uint64_t data) { return record({Undo::UserData, index, 0, data}); }
+
+bool State::set_faulting(Id index, bool faulting) {
+  return details(index).faulting == faulting || record({Undo::Faulting, index, 0, faulting});
+}
 
 // The same as `write`, with all that the loop needs kept out of memory.
 size_t State::write_many(std::span<const Handle> entities, Id kind, const Row& row, const Value* values) {

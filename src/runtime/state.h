@@ -208,6 +208,7 @@ class State {
   [[nodiscard]] bool set_phase(Id index, uint16_t phase);
   [[nodiscard]] bool set_source(Id index, Value source);
   [[nodiscard]] bool set_user_data(Id index, uint64_t data);
+  [[nodiscard]] bool set_faulting(Id index, bool faulting);
 
   // `timer` is its owner and slot; the rest is filled in.
   [[nodiscard]] bool set_handler_due(Timer timer, Ticks due);
@@ -289,6 +290,7 @@ class State {
       Phase,
       Source,
       UserData,
+      Faulting,
       EntityLife,
       InstanceLife
     };

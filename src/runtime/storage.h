@@ -37,7 +37,8 @@ struct Entity {
 
 // What is seldom needed of an entity is kept apart, so that two Entity records share a cache line.
 struct EntityDetails {
-  uint64_t age = 0;  // Lower is older, among entities and instances alike. Only the order has meaning.
+  uint64_t age : 63 = 0;      // Lower is older, among entities and instances alike. Only the order has meaning.
+  uint64_t faulting : 1 = 0;  // It had to settle although a watcher or a bound faults, and one still does.
   uint64_t user_data = 0;
 };
 

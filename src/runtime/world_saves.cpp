@@ -80,6 +80,9 @@ Status World::rebuild(const Pack& pack, const Image& image, Restoring& restoring
   fresh.notices.wanted = state.notices.wanted;
   fresh.notices.capacity = state.notices.capacity;
   Status status = restore_image(image, builder, restoring);
+  // New rules may bring no new fault, but an old one does not stand in their way.
+  const Id kept = restoring.keep_handles ? std::min(fresh.storage.entities.size(), state.storage.entities.size()) : 0;
+  for (Id index = 0; index < kept; ++index) fresh.details(index).faulting = state.details(index).faulting;
   builder.refill();
   if (status == Status::Ok) status = builder.settle();
   if (status != Status::Ok) {

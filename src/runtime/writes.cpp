@@ -1,4 +1,4 @@
-// Instructions that write: statements, and stores into members, pools and instances.
+// Instructions that write: statements, and stores into members and instances.
 #include "base/text.h"
 #include "rules/describe.h"
 #include "runtime/routines.h"
@@ -22,12 +22,11 @@ Status Machine::perform_write(const Instruction& in) {
       if (index = state.new_entity(in.x); index == no_id) return out_of_memory();
       r[in.a] = state.entity_reference(index);
       return announce({.kind = NoticeKind::Created, .id = in.x}, index);
-    case Opcode::Given:
+    case Opcode::Given: SW_TRY(entity_at(in.b, no_id, index)); return store_given(index);
     case Opcode::FillPools:
-      SW_TRY(entity_at(in.b, no_id, index));
-      if (in.opcode == Opcode::Given) return store_given(index, in.y != 0);
+      SW_TRY(entity_at(in.a, no_id, index));
       // A bound may need an effect that is yet to come.
-      if (const Status status = fill_pools(index); status != Status::Fault || in.y == 0) return status;
+      if (const Status status = fill_new_pools(index, in); status != Status::Fault || in.y == 0) return status;
       break;
     case Opcode::NewInstance: {
       const Id bearer = state.find_entity(r[in.b]);
@@ -159,9 +158,9 @@ Status Machine::store_amount(Id entity, Id row, Value amount) {
   return announce({.kind = NoticeKind::Stored, .id = plan.member, .before = before, .after = amount}, entity);
 }
 
-Status Machine::store_given(Id entity, bool pools) {
+Status Machine::store_given(Id entity) {
   for (const Argument& argument : given) {
-    if ((state.rules->members[argument.id].form == Form::Pool) != pools) continue;
+    if (state.rules->members[argument.id].form == Form::Pool) continue;
     SW_TRY(store(entity, state.program->members[argument.id].row, argument.value));
   }
   return Status::Ok;
@@ -207,65 +206,6 @@ Status Machine::store_remaining(Id instance, Value units) {
   Ticks left = 0;
   SW_TRY(to_duration(number::max(units, 0), left));
   return checked(state.set_ends(instance, state.now() + left));
-}
-
-Status Machine::pool_bounds(Id entity, Id row, Value& low, Value& high) {
-  high = infinity;
-  SW_TRY(read(entity, row + 1, entity, low));
-  return state.layout(state.entity(entity)).rows[row].definition->high ? read(entity, row + 2, entity, high)
-                                                                       : Status::Ok;
-}
-
-Status Machine::fill_pools(Id entity) {
-  for (const PoolLayout& pool : state.layout(state.entity(entity)).pools) SW_TRY(fill_pool(entity, pool));
-  return Status::Ok;
-}
-
-Status Machine::fill_pool(Id entity, const PoolLayout& pool) {
-  Value low = 0;
-  Value high = 0;
-  SW_TRY(pool_bounds(entity, pool.row, low, high));
-  Value amount = high == infinity ? low : high;
-  if (pool.starts.present()) SW_TRY(evaluate(pool.starts, entity, no_id, no_id, amount));
-  amount = number::min(number::max(amount, low), high);
-  const Row& plan = state.layout(state.entity(entity)).rows[pool.row];
-  if (!plan.definition->domain.admit(amount)) {
-    return fail(Status::Fault,
-                describe_misfit(state.rules->members[plan.member].name, plan.definition->domain, amount));
-  }
-  return checked(state.write(entity, pool.row, bits_of(tidy(amount))) &&
-                 (pool.last_top == no_id || state.write(entity, pool.last_top, bits_of(tidy(high)))));
-}
-
-// What a pool should hold, now that its bounds may have moved.
-Status Machine::fitted_amount(Id entity, const PoolLayout& pool, Value& amount, Value& top) {
-  Value low = 0;
-  SW_TRY(pool_bounds(entity, pool.row, low, top));
-  const Entity& of = state.entity(entity);
-  amount = value_of(state.cell(of, pool.row));
-  if (const Value last = pool.last_top == no_id ? top : value_of(state.cell(of, pool.last_top)); last != top) {
-    const Definition& definition = *state.layout(of).rows[pool.row].definition;
-    const Refit rule = top > last ? definition.on_raise : definition.on_lower;
-    if (rule == Refit::Shift) amount += top - last;
-    if (rule == Refit::Scale && last > low)
-      amount = amount >= last ? top : low + (amount - low) * (top - low) / (last - low);
-    if (!number::finite(amount)) return operator_fault(Op::Add, 0, 0);
-    if (definition.domain.whole) amount = number::round(amount);
-  }
-  amount = number::min(number::max(amount, low), top);
-  return Status::Ok;
-}
-
-Status Machine::refit(Id entity, Id row) {
-  for (const PoolLayout& pool : state.layout(state.entity(entity)).pools) {
-    if (pool.row != row) continue;
-    Value amount = 0;
-    Value top = 0;
-    SW_TRY(fitted_amount(entity, pool, amount, top));
-    SW_TRY(store_amount(entity, row, amount));
-    if (pool.last_top != no_id) SW_TRY(checked(state.write(entity, pool.last_top, bits_of(tidy(top)))));
-  }
-  return Status::Ok;
 }
 
 }  // namespace sw

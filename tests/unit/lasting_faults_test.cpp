@@ -1,0 +1,135 @@
+// What an expiry or a `destroy` leaves behind when it has to take place, and timers and pools across saves.
+#include "fixture.h"
+
+namespace unit {
+namespace {
+
+constexpr const char* pet_rules = R"(
+world { input depth = 1 }
+input level = 1
+kind pet {
+  link owner: entity
+  input mood = 0
+  pool barks in 0..
+  stat fear = world.depth
+  whenever mood + owner.level > 5 { barks += 100 }
+  whenever mood > 2 { barks += 1 }
+}
+)";
+
+// The pet's first watcher faults, since its owner is gone.
+struct Orphaned {
+  Orphaned() { world.destroy(owner); }
+
+  Rules rules = Rules::parse(pet_rules);
+  World world{rules};
+  Member level = rules.member("level"), mood = rules.member("mood"), link = rules.member("owner");
+  Entity owner = *world.create(rules.kind("entity"));
+  Entity stranger = *world.create(rules.kind("entity"));
+  Entity pet = *world.create(rules.kind("pet"), {link(owner)});
+};
+
+TEST(AFaultingWatcher, IsReportedOnceAndFailsNoOtherCall) {
+  Orphaned game;
+  const sw_notice* notice = game.world.poll();
+  ASSERT_TRUE(notice);
+  EXPECT_EQ(notice->kind, SW_NOTICE_FAULT);
+  EXPECT_TRUE(game.world.set(game.stranger, game.level, 2).ok());
+  EXPECT_TRUE(game.world.set(game.pet, game.mood, 3).ok());
+  EXPECT_EQ(*game.world.get(game.pet, game.rules.member("barks")), 1);
+  EXPECT_FALSE(game.world.poll());
+}
+
+TEST(AFaultingWatcher, MakesNoResultDependOnReads) {
+  Orphaned read;
+  Orphaned unread;
+  read.world.get(read.pet, read.rules.member("fear"));
+  for (Orphaned* game : {&read, &unread})
+    EXPECT_TRUE(game->world.set(game->world.world_entity(), game->rules.member("depth"), 2).ok());
+  EXPECT_EQ(*read.world.hash(), *unread.world.hash());
+}
+
+TEST(AFaultingWatcher, CountsAgainOnceItHasWorked) {
+  Orphaned game;
+  {
+    const auto preview = game.world.preview();
+    ASSERT_TRUE(game.world.set(game.pet, game.link, game.stranger).ok());
+  }
+  EXPECT_TRUE(game.world.set(game.pet, game.mood, 1).ok());
+  ASSERT_TRUE(game.world.set(game.pet, game.link, game.stranger).ok());
+  EXPECT_EQ(game.world.set(game.pet, game.link, Entity{}).status, SW_FAULT);
+}
+
+TEST(AFaultingWatcher, SurvivesALoadAndAReload) {
+  Orphaned game;
+  ASSERT_TRUE(game.world.reload(Rules::parse(pet_rules)).ok());
+  EXPECT_TRUE(game.world.set(game.pet, game.mood, 1).ok());
+  ASSERT_TRUE(game.world.load(*game.world.save()).ok());
+  EXPECT_TRUE(game.world.set(game.world.entities().value.back(), game.mood, 2).ok());
+}
+
+// A world of some rules, with one entity.
+struct Lone {
+  explicit Lone(const char* text) : rules(Rules::parse(text)) {}
+
+  double get(const char* member) { return *world.get(entity, rules.member(member)); }
+  bool reload(const char* text) { return world.reload(rules = Rules::parse(text)).ok(); }
+
+  Rules rules;
+  World world{rules};
+  Entity entity = *world.create(rules.kind("entity"));
+};
+
+TEST(AFaultyPeriod, StopsOnlyItsOwnTimer) {
+  Lone game(R"(input rate = 0; pool a in 0..; pool b in 0..
+    effect e { phase 1 second; phase 10 seconds { every rate seconds { b += 1 }; every 1 second { a += 1 } } })");
+  game.world.apply(game.entity, game.rules.effect("e"));
+  ASSERT_TRUE(game.world.advance(6).ok());
+  EXPECT_EQ(game.get("a"), 5);
+  EXPECT_EQ(game.get("b"), 0);
+  const uint64_t before = *game.world.hash();
+  ASSERT_TRUE(game.world.load(*game.world.save()).ok());
+  EXPECT_EQ(*game.world.hash(), before);
+}
+
+TEST(PoolsThatNeverRest, BlockNeitherTheExpiryNorOthers) {
+  Lone game(R"(input k = 0; input z = 0; pool a in (k * (1 - b))..(k * (1 - b)); pool b in a..a
+    effect calm { lasts 1 second; k = 0 })");
+  const Entity other = *game.world.create(game.rules.kind("entity"));
+  const Instance calm = *game.world.apply(game.entity, game.rules.effect("calm"));
+  ASSERT_TRUE(game.world.set(game.entity, game.rules.member("k"), 1).ok());
+  ASSERT_TRUE(game.world.advance(2).ok());
+  EXPECT_FALSE(game.world.exists(calm));
+  EXPECT_TRUE(game.world.set(other, game.rules.member("z"), 1).ok());
+  EXPECT_TRUE(game.world.destroy(other).ok());
+}
+
+TEST(AReload, StartsTheTimersOfThePhaseThatItLeavesAnInstanceIn) {
+  Lone game("pool n in 0..; effect e { phase 10 seconds { every 1 second { n += 1 } }; phase 10 seconds }");
+  game.world.apply(game.entity, game.rules.effect("e"));
+  game.world.advance(12);
+  ASSERT_TRUE(
+      game.reload("pool n in 0..; effect e { phase 10 seconds; phase 10 seconds { every 1 second { n += 1 } } }"));
+  game.world.advance(3);
+  EXPECT_EQ(game.get("n"), 13);
+  ASSERT_TRUE(game.reload(
+      "pool n in 0..; effect e { phase 2 seconds; phase 1 second; phase 9 seconds { every 1 second { n += 1 } } }"));
+  game.world.advance(5);
+  EXPECT_EQ(game.get("n"), 15);
+}
+
+TEST(AReload, FillsNewPoolsThatReadOneAnother) {
+  Lone game("input a = 1");
+  ASSERT_TRUE(game.reload("input a = 1; pool shield in 0..hp; pool hp in 0..10"));
+  EXPECT_EQ(game.get("shield"), 10);
+}
+
+TEST(ASave, LoadsAPoolThatLostItsTopInASubKind) {
+  Lone game(R"(kind k { input t = 5; pool xp in 0..t { on raise shift; on lower shift } }
+    kind j: k { replace pool xp in 0.. })");
+  ASSERT_TRUE(game.world.create(game.rules.kind("j")).ok());
+  EXPECT_TRUE(game.world.load(*game.world.save()).ok());
+}
+
+}  // namespace
+}  // namespace unit
