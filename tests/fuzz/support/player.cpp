@@ -111,6 +111,8 @@ void Player::tour() {
 void Player::audit() {
   while (!scopes_.empty()) close_scope();
   trace("audit");
+  const sw_status idle = sw_set_user_data(world(), sw_world_entity(world()), 0);
+  require(idle != SW_FAULT, "no earlier call leaves a fault for one that changes nothing");
   const World copy = make_world(rules());
   sw_string save{};
   const sw_status saved = sw_save(world(), &save);
