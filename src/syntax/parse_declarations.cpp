@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <unordered_set>
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -30,7 +31,22 @@ std::vector<Decl*> Parser::declarations() {
     Decl* decl = declaration();
     if (!lost_) list.push_back(decl);
   });
+  warn_of_repeated_sets(list);
   return list;
+}
+
+// The second of two lines that `set` one value leaves nothing of the first.
+void Parser::warn_of_repeated_sets(const std::vector<Decl*>& list) {
+  std::unordered_set<std::string> seen;
+  for (const Decl* decl : list) {
+    const Edit* edit = decl->as<Edit>();
+    if (!edit || edit->verb != Edit::Set) continue;
+    std::string target = join(edit->keyword.text, edit->keyword ? " " : "", edit->path[0].text);
+    for (size_t i = 1; i < edit->path.size(); ++i) target += join(".", edit->path[i].text);
+    if (seen.insert(target).second) continue;
+    diagnostics_.warning(edit->path[0].place, join(quote(target), " is set twice, and only the last counts"),
+                         "remove one of the two lines");
+  }
 }
 
 Decl* Parser::declaration() {
@@ -106,6 +122,7 @@ bool Parser::named_declaration(Decl& decl) {
   } else if (word == "effect") {
     decl.body = effect(decl, abstract);
   } else if (word == "effects" || word == "presets") {
+    if (!decl.label.empty()) error(decl.name.place, "a sheet takes no label", "label its rows in a `label` column");
     expect("from");
     decl.body = Rows{text("the sheet's file name")};
   } else if (word == "revision" || word == "variant") {
@@ -172,7 +189,11 @@ Table Parser::table() {
 
 Changes Parser::changes(bool variant) {
   Changes out;
-  if (!variant && take("dated")) out.date = text("the date");
+  if (!variant && take("dated")) {
+    const Place place = peek().place;
+    out.date = text("the date");
+    if (out.date.empty()) error(place, "this date is empty", "write \"2024-05-05\", or leave `dated` out");
+  }
   if (variant && take(":")) {
     do {
       out.parents.push_back(name("the name of a variant"));

@@ -13,6 +13,21 @@ bool follows_formula(std::string_view word) {
   return std::find(std::begin(words), std::end(words), word) != std::end(words);
 }
 
+const Expr& without_sign(const Expr& expr) {
+  return expr.shape == Shape::Operate && expr.op == Op::Negate && !expr.bracketed ? without_sign(expr[0]) : expr;
+}
+
+// Arithmetic on numbers and dice alone, with no name or unit in it.
+bool is_figure(const Expr& expr) {
+  if (expr.shape != Shape::Operate) return expr.shape == Shape::Number || expr.shape == Shape::Dice;
+  return std::ranges::all_of(expr.items, [](const Expr* item) { return is_figure(*item); });
+}
+
+// As in `level * 1`, where a division that follows reads as a fraction.
+bool ends_in_numerator(const Expr& expr) {
+  return expr.shape == Shape::Operate && expr.op == Op::Multiply && !expr.bracketed && is_figure(expr[1]);
+}
+
 }  // namespace
 
 double unit_seconds(std::string_view word) {
@@ -134,16 +149,16 @@ const Expr* Parser::unary() {
 // People read `1/2 minute` and `1d4 + 1 minutes` as if the unit came last.
 void Parser::check_reach_of_unit(const Expr& operation) {
   const Expr& left = operation[0];
-  const Expr& right = operation[1];
-  if (right.shape != Shape::Unit || right.bracketed) return;
-  const std::string hint = join("write `(", left.place.text(), " ", spelling(operation.op), " ", right[0].place.text(),
-                                ") ", right.name.text, "`");
+  const Expr& right = without_sign(operation[1]);
+  if (lost_ || right.shape != Shape::Unit || right.bracketed) return;
+  const std::string hint = join("write `(", left.place.text(), " ", spelling(operation.op), " ",
+                                operation[1].place.to(right[0].place).text(), ") ", right.name.text, "`");
   const bool is_clock_unit = unit_seconds(right.name.text) == 0 || unit_seconds(right.name.text) == 1;
-  const bool adds_to_figure = (operation.op == Op::Add || operation.op == Op::Subtract) &&
-                              (left.shape == Shape::Number || left.shape == Shape::Dice);
-  if ((operation.op == Op::Divide && left.shape == Shape::Number) || (operation.op == Op::Power && !is_clock_unit)) {
+  const bool adds_to_figure = (operation.op == Op::Add || operation.op == Op::Subtract) && is_figure(left);
+  const bool fraction = operation.op == Op::Divide && (is_figure(left) || (ends_in_numerator(left) && !is_clock_unit));
+  if (fraction || (operation.op == Op::Power && !is_clock_unit)) {
     error(operation.place, "a unit belongs only to the number just before it, so this needs brackets", hint);
-  } else if (adds_to_figure && !is_clock_unit && !lost_) {
+  } else if (adds_to_figure && !is_clock_unit) {
     diagnostics_.warning(operation.place,
                          join("the unit belongs only to ", quote(right[0].place.text()), ", so ",
                               quote(left.place.text()), " counts in seconds"),
@@ -203,12 +218,15 @@ std::vector<Argument> Parser::arguments() {
       advance();
     }
     argument.value = formula();
+    if (!argument.name && !list.empty() && list.back().name && !list.back().name.text.starts_with(':'))
+      error(argument.value->place, "an argument by position cannot follow one by name", "write `name = value`");
     list.push_back(argument);
     if (list.size() > limits::columns)
       error(argument.value->place, join("this is past the limit of ", limits::columns, " arguments"));
     // A query's `where` and `:` are kept as arguments with those names, which nothing else can have.
     for (const std::string_view part : {"where", ":"}) {
-      if (list.size() > 2 || list[0].name || !at(part)) continue;
+      const bool in_query = list.size() == 1 || (list.size() == 2 && list[1].name.text == ":where");
+      if (!in_query || list[0].name || !at(part)) continue;
       const Name marker{part == ":" ? ":each" : ":where", advance().place};
       list.push_back({marker, formula()});
     }

@@ -100,6 +100,7 @@ void Parser::display(Member& out) {
       }
       const double count = peek().number;
       if (peek().kind != Token::Number || count > 15 || count != std::floor(count)) return expected("0 to 15 decimals");
+      if (out.decimals >= 0) return error(peek().place, "the number of decimals is given twice");
       advance();
       out.decimals = static_cast<int>(count);
       one_of({"decimals", "decimal"});

@@ -146,7 +146,9 @@ void Parser::head(Head& out, std::string_view what) {
 }
 
 void Parser::label(Head& out) {
-  if (goes_on() && peek().kind == Token::Text) out.label = text_of(advance());
+  if (!goes_on() || peek().kind != Token::Text) return;
+  if (!out.label.empty()) return error(peek().place, "this already has a label");
+  out.label = text_of(advance());
 }
 
 // Reads items up to a `}`, or to the end of the file.
@@ -228,6 +230,7 @@ std::vector<Decl*> Parser::file() {
     Decl* decl = declaration();
     if (!lost_) list.push_back(decl);
   });
+  warn_of_repeated_sets(list);
   return list;
 }
 

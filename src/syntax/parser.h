@@ -117,6 +117,7 @@ class Parser {
   bool named_declaration(Decl& decl);
   void unknown_declaration();
   std::vector<Decl*> declarations();
+  void warn_of_repeated_sets(const std::vector<Decl*>& list);
   Use use();
   Table table();
   Changes changes(bool variant);
