@@ -61,7 +61,12 @@ class History {
       for (syntax::Decl* decl : file->declarations) list(*file, *decl);
     }
     check_selection(selection_, {});
-    for (const File* file : files_) check_selection(file->selection, file->used_at);
+    for (const File* file : files_) check_use(*file);
+    for (const Listed& variant : variants_) {
+      for (const syntax::Name& parent : variant.decl->as<syntax::Changes>()->parents) {
+        if (!diagnostics_.full()) find_or_report(pack_.variants, parent.text, "variant", parent.place);
+      }
+    }
     if (diagnostics_.failed()) return;
     for (const File* file : files_) {
       for (const std::string& name : file->selection.variants) choose(name, file->used_at);
@@ -86,8 +91,7 @@ class History {
       pack_.tests.push_back(
           {decl.label, decl.name.place, test->at.empty() ? std::nullopt : std::optional(Selection::split(at)), &decl});
     }
-    if (decl.as<syntax::PackLine>() && &file == files_.back() && draft_.pack_line &&
-        draft_.pack_line->name.place.source == file.source) {
+    if (decl.as<syntax::PackLine>() && draft_.pack_line && draft_.pack_line->name.place.source == file.source) {
       diagnostics_.error(decl.name.place, "this file already names its pack");
     }
     if (decl.as<syntax::PackLine>()) draft_.pack_line = &decl;
@@ -161,6 +165,15 @@ class History {
     }
   }
 
+  // A `use` line chooses only among its own pack's revisions.
+  void check_use(const File& file) {
+    check_selection(file.selection, file.used_at);
+    const Id id = find_named(pack_.revisions, file.selection.revision);
+    if (id == no_id || revisions_[id].pack == &file) return;
+    diagnostics_.error(file.used_at, join(quote(file.selection.revision), " is a revision of another pack"),
+                       "choose it in a `use` line for that pack");
+  }
+
   // Puts a variant in line after those that it builds on.
   void choose(std::string_view name, const Place& place) {
     const Id id = diagnostics_.full() ? no_id : find_or_report(pack_.variants, name, "variant", place);
@@ -193,6 +206,7 @@ class History {
   void apply_changes(const syntax::Decl& changes) {
     for (syntax::Decl* line : changes.as<syntax::Changes>()->body) {
       if (!is_bookkeeping(*line)) {
+        line->from_change = true;
         draft_.take(*line);
         continue;
       }

@@ -23,7 +23,8 @@ void collect_names(const syntax::Expr& expr, std::vector<std::string_view>& name
 }  // namespace
 
 Named named_from(const syntax::Head& head) {
-  return {std::string(head.name.text), head.label, head.doc, head.name.place, head.former_names, head.origin()};
+  return {std::string(head.name.text), head.label,    head.doc,        head.name.place,
+          head.former_names,           head.origin(), head.lost_names, head.steady_positions};
 }
 
 Type likely_type(const syntax::Expr& expr) {
@@ -109,8 +110,12 @@ void Builder::declare_all() {
     if (decl->removed) continue;
     declare(*decl);
     if (!decl->as<syntax::Pipeline>()) continue;
-    const auto [earlier, fresh] = pipelines.try_emplace(decl->name.text, decl);
-    if (!fresh) report_duplicate(decl->name.text, decl->name.place, named_from(*earlier->second));
+    std::vector<std::string_view> spellings(decl->former_names.begin(), decl->former_names.end());
+    spellings.push_back(decl->name.text);
+    for (const std::string_view name : spellings) {
+      const auto [earlier, fresh] = pipelines.try_emplace(name, decl);
+      if (!fresh) report_duplicate(name, decl->name.place, named_from(*earlier->second));
+    }
   }
 }
 

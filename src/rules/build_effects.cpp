@@ -60,6 +60,8 @@ void Builder::complete_effect(Id id) {
   Effect& effect = rules_.effects[id];
   const syntax::Effect& written = written_effect(id);
   for (const Binding& binding : effect.bindings) require(Need::Binding, id, binding.field, effect.place);
+  for (const syntax::Parameter& parameter : written.parameters) check_inherited_type(id, parameter);
+  for (const syntax::Parameter& let : written.lets) check_inherited_type(id, let);
   for (const Clause& clause : written.clauses) add_clause(id, clause);
   for (const syntax::Handler& again : written.handlers) {
     if (handles_again(again)) add_clause(id, {.word = Clause::Again, .names = {{"handler"}}, .place = again.place});
@@ -90,6 +92,10 @@ void Builder::complete_effect(Id id) {
     });
   }
   if (effect.abstract) return;
+  if (effect.extend_limit && !effect.lasts_events.empty() && effect.lasts.empty() && effect.phases.empty()) {
+    diagnostics_.error(effect.extend_limit->place,
+                       join("`up to` limits a duration, but ", quote(effect.name), " lasts a number of events"));
+  }
   for (const Id family : effect.excludes) rules_.effects[family].excluded_by.push_back(id);
 }
 
@@ -197,6 +203,11 @@ void Builder::add_phases(Id id) {
     if (!effect.phases.empty() && !effect.phases.back().duration) {
       diagnostics_.error(written.place, "this phase comes after `phase forever`, so it is never reached");
     }
+    if (written.name && effect.phases.size() <= limits::handlers &&
+        find_named(effect.phases, written.name.text) != no_id) {
+      diagnostics_.error(written.name.place,
+                         join(quote(effect.name), " already has a phase named ", quote(written.name.text)));
+    }
     const auto number = static_cast<int>(effect.phases.size());
     Phase phase{named_from(written)};
     phase.place = written.place;
@@ -252,14 +263,7 @@ const Modifier* Builder::modifier(Id effect, const syntax::Modifier& written, in
         join("write `", member.name, out.change == Change::Add ? " increased by " : " reduced by ", amount,
              "`, or declare it `shown as percent`"));
   }
-  const bool by_share = out.change == Change::Increase || out.change == Change::Reduce;
-  if (by_share && written.amount->shape == syntax::Shape::Number && !written.amount->percent &&
-      written.amount->number >= 5) {
-    diagnostics_.warning(written.amount->place,
-                         join("this changes ", quote(member.name), " by ", written.amount->number * 100, "%"),
-                         join("write `", written.amount->place.text(), "%`, or `", member.name,
-                              out.change == Change::Increase ? " += " : " -= ", written.amount->place.text(), "`"));
-  }
+  checker().warn_of_bare_share(member.name, out.change, *written.amount);
   return &rules_.modifiers.emplace_back(out);
 }
 
@@ -273,6 +277,7 @@ void Builder::name_trigger(const syntax::Handler& written, Handler& out, Scope& 
     if (out.subject == no_id) return;
     for (const Parameter& parameter : rules_.events[out.subject].parameters) out.parameters.push_back(parameter.local);
     scope.context = rules_.events[out.subject].parameters;
+    scope.context_owner = &rules_.events[out.subject];
     return;
   }
   out.trigger = static_cast<Trigger>(moment - std::begin(moments));
@@ -332,6 +337,13 @@ const Handler* Builder::handler(const syntax::Handler& written, Id kind, Id effe
   if (written.priority && out.trigger != Trigger::Event && out.trigger != Trigger::Applying) {
     diagnostics_.error(written.priority->place, "`priority` would be ignored here",
                        "only `on EVENT` and `on applying` go by priority");
+  }
+  if (written.always && effect == no_id) {
+    diagnostics_.error(written.place, "`always` would be ignored here", "only an effect can be inactive");
+  }
+  if (kind == world_kind && (out.trigger == Trigger::End || out.trigger == Trigger::Applying)) {
+    diagnostics_.error(written.place, "this would never run, as the world neither ends nor bears effects",
+                       "move it to a kind, or to the top level of the file");
   }
   Checker check = checker(scope);
   for (size_t i = 0; i < out.parameters.size() && out.trigger != Trigger::Event; ++i) check.show(out.parameters[i]);

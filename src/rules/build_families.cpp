@@ -69,27 +69,59 @@ void Builder::declare_family(Id id) {
   }
   inherit_kinds(id);
 
-  // Its own parameters come first by position, as they do in its heading.
-  std::vector<Id> order;
-  for (const syntax::Parameter& parameter : written.parameters) {
-    add_field(id, parameter, true);
-    order.push_back(rules_.find_field(id, parameter.name.text));
-  }
+  for (const syntax::Parameter& parameter : written.parameters) add_field(id, parameter, true);
   for (const syntax::Parameter& let : written.lets) add_field(id, let, false);
-  for (const Id parent : effect.parents) {
-    order.insert(order.end(), rules_.effects[parent].parameters.begin(), rules_.effects[parent].parameters.end());
-  }
-  for (const Id field : order) {
-    const bool listed = std::find(effect.parameters.begin(), effect.parameters.end(), field) != effect.parameters.end();
-    if (field != no_id && !listed && effect.binding(field) && effect.binding(field)->stored)
-      effect.parameters.push_back(field);
-  }
+  order_parameters(id);
   for (const syntax::Argument& setting : written.settings) {
     const Id field = checker().find_field(id, setting, 0);
     if (field != no_id) rebind(id, field, setting.value, effect.binding(field)->stored);
   }
   draft.progress = Progress::Done;
   effect_order_.push_back(id);
+}
+
+// Its own parameters come first by position, as they do in its heading.
+void Builder::order_parameters(Id id) {
+  Effect& effect = rules_.effects[id];
+  const auto add = [&](Id field) {
+    const bool listed = std::ranges::find(effect.parameters, field) != effect.parameters.end();
+    if (field != no_id && !listed && effect.binding(field) && effect.binding(field)->stored)
+      effect.parameters.push_back(field);
+  };
+  for (const syntax::Parameter& parameter : written_effect(id).parameters)
+    add(rules_.find_field(id, parameter.name.text));
+  for (const Id parent : effect.parents) {
+    const Effect& inherited = rules_.effects[parent];
+    for (size_t i = 0; i <= inherited.parameters.size(); ++i) {
+      if (i == inherited.steady_positions)
+        effect.steady_positions = std::min(effect.steady_positions, effect.parameters.size());
+      if (i < inherited.parameters.size()) add(inherited.parameters[i]);
+    }
+  }
+}
+
+// The parent's formulas were checked with the parent's type, so a child can only repeat it.
+void Builder::check_inherited_type(Id id, const syntax::Parameter& written) {
+  const Id field = rules_.find_field(id, written.name.text);
+  if (!written.type.name || field == no_id || rules_.fields[field].effect == id) return;
+  const Domain& kept = rules_.fields[field].domain;
+  const Domain domain = checker().domain({written.type.name, written.type.set});
+  if (domain.type.tag == Type::Error || kept.type.tag == Type::Error) return;
+  if (domain.type == kept.type && domain.whole == kept.whole) return;
+  std::string message = join(quote(written.name.text), " is inherited, and keeps its type");
+  std::string hint =
+      join("leave the type out, or change it in ", quote(rules_.effects[rules_.fields[field].effect].name));
+  bool handed_on = false;
+  for (const syntax::Effect::Parent& parent : written_effect(id).parents) {
+    for (const syntax::Argument& given : parent.arguments)
+      handed_on |= given.value && hands_on(*given.value, written.name.text);
+  }
+  // A parameter that is handed on is the child's own as written, so a narrower type on it is not a mistake.
+  if (handed_on && rules_.fits(domain.type, kept.type)) {
+    diagnostics_.warning(written.type.name.place, std::move(message), std::move(hint));
+  } else {
+    diagnostics_.error(written.type.name.place, std::move(message), std::move(hint));
+  }
 }
 
 void Builder::inherit_kinds(Id id) {

@@ -18,6 +18,19 @@ const syntax::Expr* first_returned(const syntax::Block& body) {
   return nullptr;
 }
 
+// A default cannot see the other parameters, so a constant of the same name would be read in the place of one.
+void check_reads_no_parameter(const Expr& initial, const syntax::Parameter& own,
+                              const std::vector<syntax::Parameter>& all, Diagnostics& diagnostics) {
+  walk(initial, [&](const Expr& read) {
+    if (read.node != Node::Constant || read.id == no_id || !own.initial->place.contains(read.place)) return;
+    const std::string_view name = read.place.text();
+    const auto is_named = [&](const syntax::Parameter& other) { return &other != &own && other.answers_to(name); };
+    if (std::ranges::none_of(all, is_named)) return;
+    diagnostics.error(read.place, join(quote(name), " is both a constant and a parameter"),
+                      "a default here cannot read another parameter; rename one of the two");
+  });
+}
+
 template <typename E>
 E position_in(std::initializer_list<std::string_view> words, std::string_view word) {
   return static_cast<E>(std::find(words.begin(), words.end(), word) - words.begin());
@@ -101,6 +114,7 @@ std::vector<Parameter> Builder::parameters(const std::vector<syntax::Parameter>&
     }
     Domain domain = check.domain(parameter.type);
     const Expr* initial = check.initial(parameter.initial, parameter.name, domain);
+    if (initial) check_reads_no_parameter(*initial, parameter, written, diagnostics_);
     if (initial && constant && initial->type.tag != Type::Error) {
       initial = check.constant(*parameter.initial, domain.type, "a context's default");
       check.check_fits(*initial, parameter.name.text, domain);

@@ -34,9 +34,9 @@ void Builder::declare_kinds() {
   world.body = syntax::Kind{};
   syntax::Decl root = world;
   root.name.text = "entity";
+  std::vector<syntax::Decl*>& root_lines = root.as<syntax::Kind>()->body;
   for (syntax::Decl* decl : draft_.declarations) {
-    if (decl->removed) continue;
-    if (decl->as<syntax::Member>() || decl->as<syntax::Handler>()) root.as<syntax::Kind>()->body.push_back(decl);
+    if (decl->as<syntax::Member>() || decl->as<syntax::Handler>() || decl->changed_form) root_lines.push_back(decl);
     if (decl->keyword.text == "world") world = *decl;
   }
   std::erase_if(unplaced_kinds_, [](const syntax::Decl* decl) { return decl->keyword.text == "world"; });
@@ -60,6 +60,7 @@ void Builder::declare_kinds() {
   }
   kind_members_.resize(rules_.kinds.size());
   kind_handlers_.resize(rules_.kinds.size());
+  steady_for_sub_kinds_.resize(rules_.kinds.size(), SIZE_MAX);
   for (Id id = 0; id < rules_.kinds.size(); ++id) fill_kind(id, kind_decls_[id]->as<syntax::Kind>()->body);
   kind_decls_.clear();
   for (MemberDraft& member : member_drafts_) list_steps(member);
@@ -85,13 +86,14 @@ void Builder::fill_kind(Id id, const std::vector<syntax::Decl*>& body) {
     kind.definitions = rules_.kinds[kind.parent].definitions;
     kind_members_[id] = kind_members_[kind.parent];
   }
+  count_steady_inputs(id, body);
   for (const syntax::Decl* line : body) {
     if (line->removed || line->as<syntax::Edit>()) continue;
     if (const auto* written = line->as<syntax::Handler>()) {
       kind_handlers_[id].push_back(written);
     } else if (line->as<syntax::Member>() && !line->owner) {
       add_member(id, *line);
-    } else {
+    } else if (id != root_kind) {
       diagnostics_.error(line->keyword.place,
                          "a kind holds only its own members, handlers and changes to what it inherits",
                          "move this to the top level of the file");
@@ -100,6 +102,22 @@ void Builder::fill_kind(Id id, const std::vector<syntax::Decl*>& body) {
   for (const syntax::Decl* line : body) {
     if (!line->removed && line->as<syntax::Edit>()) change_member(id, *line);
   }
+}
+
+// Arguments by position go to the inputs in order, so a change that adds or takes away one moves those after it.
+void Builder::count_steady_inputs(Id id, const std::vector<syntax::Decl*>& body) {
+  Kind& kind = rules_.kinds[id];
+  size_t& below = steady_for_sub_kinds_[id];
+  if (kind.parent != no_id) below = kind.steady_positions = steady_for_sub_kinds_[kind.parent];
+  size_t inputs = 0;
+  for (const MemberDraft* inherited : kind_members_[id]) inputs += inherited->decl.keyword.text == "input";
+  for (const syntax::Decl* line : body) {
+    const bool input = line->keyword.text == "input";
+    if (line->changed_form || (input && line->removed)) kind.steady_positions = std::min(kind.steady_positions, inputs);
+    if (input && line->from_change) below = std::min(below, inputs);
+    inputs += input && !line->removed;
+  }
+  below = std::min(below, kind.steady_positions);
 }
 
 Builder::MemberDraft& Builder::add_member_draft(Id kind, Id member, const syntax::Decl& decl) {
@@ -141,6 +159,11 @@ void Builder::add_member(Id kind, const syntax::Decl& decl) {
 void Builder::change_member(Id kind, const syntax::Decl& line) {
   const syntax::Edit& edit = *line.as<syntax::Edit>();
   const syntax::Name& name = edited_member(edit);
+  if (edit.replacement && edit.replacement->owner) {
+    diagnostics_.error(edit.replacement->owner.place, "a kind changes only its own members",
+                       "leave the kind's name out, or move this to the top level of the file");
+    return;
+  }
   const bool slot =
       (edit.replacement && edit.replacement->keyword.text == "slot") ||
       (rules_.find_member(kind, name.text) == no_id && rules_.find_member(kind, name.text, true) != no_id);
@@ -166,7 +189,18 @@ void Builder::change_member(Id kind, const syntax::Decl& line) {
   MemberDraft* draft = kind_members_[kind][member.position];
   if (!spend(weight_of(draft->decl) + weight_of(draft->decl.as<syntax::Member>()->steps), name.place)) return;
   if (draft->kind != kind) draft = &add_member_draft(kind, id, draft->decl);
+  const bool was_input = draft->decl.keyword.text == "input";
   draft_.edit_member(draft->decl, edit);
+  const bool moves_inputs = was_input != (draft->decl.keyword.text == "input");
+  // A count that was made before the kind's own changes would be off by one.
+  size_t& below = steady_for_sub_kinds_[kind];
+  if (moves_inputs && (line.from_change || below != SIZE_MAX)) below = rules_.kinds[kind].steady_positions = 0;
+  const syntax::Member& changed = *draft->decl.as<syntax::Member>();
+  if (edit.replacement && (changed.percent != member.display.percent || changed.decimals != member.display.decimals ||
+                           draft->decl.label != member.label)) {
+    diagnostics_.warning(name.place, join(quote(name.text), " keeps the label and `shown` that it has in ",
+                                          quote(rules_.kinds[member.kind].name)));
+  }
 }
 
 // Steps get their names before any formula is checked, since `before` and `after` look them up.
@@ -183,22 +217,30 @@ void Builder::list_steps(MemberDraft& draft) {
   if (!spend(weight_of(draft.steps) + draft.steps.size() * (draft.steps.size() / 64), definition.place))
     draft.steps.clear();
   for (const syntax::Step& step : draft.steps) {
-    if (const Id earlier = find_named(definition.steps, step.name.text); earlier != no_id) {
-      const Place& other = definition.steps[earlier].place;
+    const Id layer = step.layer ? checker().find(Sort::Layer, step.name) : no_id;
+    // A renamed step or layer may be listed under both of its names.
+    const auto same = [&](const Step& other) {
+      return other.answers_to(step.name.text) || step.answers_to(other.name) ||
+             (layer != no_id && other.layer == layer);
+    };
+    if (const auto earlier = std::ranges::find_if(definition.steps, same); earlier != definition.steps.end()) {
+      const Place& other = earlier->place;
       diagnostics_.error(
           step.name.place.source ? step.name.place : other,
           join(quote(draft.decl.name.text), " already has a step or layer named ", quote(step.name.text)),
           other.source && step.name.place.source ? "choose another name" : "that is the name of a standard layer");
     }
-    definition.steps.push_back(
-        {named_from(step), step.layer ? checker().find(Sort::Layer, step.name) : no_id, step.change});
+    definition.steps.push_back({named_from(step), layer, step.change});
   }
 }
 
 Scope Builder::member_scope(Id kind, Id member, std::string_view what) {
   const Member& of = rules_.members[member];
-  return {
-      .what = what, .allowed = of.form == Form::Roll ? does::draw : uint8_t{0}, .self = kind, .context = of.context};
+  return {.what = what,
+          .allowed = of.form == Form::Roll ? does::draw : uint8_t{0},
+          .self = kind,
+          .context = of.context,
+          .context_owner = &of};
 }
 
 void Builder::complete_member(Id id, const Task& task) {
@@ -284,6 +326,7 @@ void Builder::complete_definition(MemberDraft& draft) {
     if (const std::string problem = change_problem(member.type, step.change); !problem.empty())
       diagnostics_.error(step.place, problem);
     check_step.guarded(written_step.when, *written_step.amount, member.type, step.when, step.amount);
+    check_step.warn_of_bare_share({}, step.change, *written_step.amount);
   }
 }
 

@@ -82,6 +82,7 @@ class Builder : Pending {
   void declare_kinds();
   void add_kind(const syntax::Decl* decl, Id parent, size_t depth);
   void fill_kind(Id id, const std::vector<syntax::Decl*>& body);
+  void count_steady_inputs(Id id, const std::vector<syntax::Decl*>& body);
   void add_member(Id kind, const syntax::Decl& decl);
   void change_member(Id kind, const syntax::Decl& line);
   MemberDraft& add_member_draft(Id kind, Id member, const syntax::Decl& decl);
@@ -98,6 +99,8 @@ class Builder : Pending {
   void inherit_kinds(Id id);
   void inherit_fields(Id id, const syntax::Effect::Parent& written, Id parent);
   void add_field(Id id, const syntax::Parameter& written, bool stored);
+  void order_parameters(Id id);
+  void check_inherited_type(Id id, const syntax::Parameter& written);
   BindingDraft*& binding_draft(Id id, Id field);
   Binding& binding_of(Id id, Id field);
   void rebind(Id id, Id field, const syntax::Expr* formula, bool stored);
@@ -130,6 +133,7 @@ class Builder : Pending {
   std::vector<std::vector<MemberDraft*>> kind_members_;  // As Kind::definitions.
   std::vector<std::vector<const syntax::Handler*>> kind_handlers_;
   std::vector<const syntax::Decl*> kind_decls_;
+  std::vector<size_t> steady_for_sub_kinds_;  // A kind's new last input moves only the inputs of its sub-kinds.
   std::vector<const syntax::Decl*> unplaced_kinds_;
   size_t work_ = 0;
   uint32_t depth_ = 0;

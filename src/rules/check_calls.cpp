@@ -77,13 +77,17 @@ const Expr* Checker::call(const syntax::Expr& expr, Type hint) {
   const auto declared = rules_.call_names.find(word);
   if (member_id != no_id && rules_.members[member_id].takes_context &&
       is_in_sight(rules_.members[member_id], callee.name)) {
+    if (hides_by_rename(rules_.members[member_id], callee.name)) return error(expr.place);
     return context_call(*member(self(callee.place), member_id, callee.place, true), expr);
   }
-  if (declared != rules_.call_names.end() && is_in_sight(rules_.named(declared->second), callee.name))
+  if (declared != rules_.call_names.end() && is_in_sight(rules_.named(declared->second), callee.name)) {
+    if (hides_by_rename(rules_.named(declared->second), callee.name)) return error(expr.place);
     return declared_call(declared->second, expr);
+  }
   for (const Sort sort : {Sort::Kind, Sort::Preset}) {
     const Id id = rules_.find(sort, word);
-    if (id != no_id && is_in_sight(rules_.named({sort, id}), callee.name)) return creation(expr);
+    if (id == no_id || !is_in_sight(rules_.named({sort, id}), callee.name)) continue;
+    return hides_by_rename(rules_.named({sort, id}), callee.name) ? error(expr.place) : creation(expr);
   }
   if (is_mean(word)) return mean(expr);
   if (const Expr* found = built_in(expr)) return found;
@@ -110,6 +114,38 @@ const Expr* Checker::call(const syntax::Expr& expr, Type hint) {
   return error(callee.place, join("there is no function, action, kind or preset named ", quote(word)), advice);
 }
 
+// Reports a call that was perhaps written for something else, whose name a `rename` has since given to `callee`.
+bool Checker::hides_by_rename(const Named& callee, const syntax::Name& word) {
+  if (!callee.was_renamed_to(word.text)) return false;
+  bool hides = find_built_in(word.text) || is_query(word.text) || is_mean(word.text);
+  for (const Sort sort : {Sort::Function, Sort::Table, Sort::Action, Sort::Kind, Sort::Preset}) {
+    const Id id = rules_.find(sort, word.text);
+    hides |= id != no_id && &rules_.named({sort, id}) != &callee;
+  }
+  if (hides)
+    error(word.place,
+          join(quote(word.text), " has two meanings here, since ", quote(callee.place.text()), " was renamed to it"),
+          "choose another new name");
+  return hides;
+}
+
+// Reports an argument by position that may have been written for another parameter.
+bool Checker::is_steady(const Named& callee, size_t position, const Place& place) {
+  if (position < callee.steady_positions) return true;
+  error(place, join("a change to ", quote(callee.name), " has moved what this position stands for"),
+        "write `name = value`");
+  return false;
+}
+
+bool Checker::has_no_named_argument(const syntax::Expr& call) {
+  const auto named =
+      std::ranges::find_if(call.arguments, [](const syntax::Argument& given) { return bool(given.name); });
+  if (named == call.arguments.end()) return true;
+  error(named->name.place, join(quote(call[0].name.text), " takes no argument by name here"),
+        join("leave out `", named->name.text, " =`; to compare, write `==`"));
+  return false;
+}
+
 // Fills `out` with an argument or a default for each parameter.
 bool Checker::arguments(const Named& callee, std::span<const Parameter> parameters, const syntax::Expr& expr,
                         std::vector<const Expr*>& out) {
@@ -124,6 +160,7 @@ bool Checker::arguments(const Named& callee, std::span<const Parameter> paramete
   for (size_t i = 0; i < expr.arguments.size(); ++i) {
     const syntax::Argument& argument = expr.arguments[i];
     const Place& place = argument.name ? argument.name.place : argument.value->place;
+    if (!argument.name && !is_steady(callee, i, place)) return false;
     const size_t slot = argument.name ? find_named(parameters, argument.name.text) : i;
     if (slot >= parameters.size()) {
       if (!argument.name) return fail(place, join("too many arguments for ", quote(callee.name)), has);
@@ -156,6 +193,7 @@ const Expr* Checker::declared_call(Symbol symbol, const syntax::Expr& expr) {
     if (!require(Need::Table, symbol.id, expr.place)) return recursion();
     if (expr.arguments.size() != 1)
       return error(expr.place, "a table is called with one number", join("write `", callee.name, "(x)`"));
+    if (!has_no_named_argument(expr)) return error(expr.place);
     const Type type = rules_.tables[symbol.id].keys.empty() ? Type{} : number_type;
     return make(Node::Table, type, expr.place, {check(*expr.arguments[0].value, number_type)}, symbol.id);
   }
@@ -207,6 +245,7 @@ const Expr* Checker::step_call(const syntax::Expr& expr) {
       expr.arguments[0].value->shape != syntax::Shape::Name) {
     return error(expr.place, join(quote(word), " reads a stat part-way"), join("write `evasion.", word, "(step)`"));
   }
+  if (!has_no_named_argument(expr)) return error(expr.place);
   const syntax::Name& step = expr.arguments[0].value->name;
   const std::vector<Step>& steps = rules_.definition((*subject)[0].type.of, subject->id).steps;
   if (!write_out(steps.size(), expr.place)) return error(expr.place);
@@ -233,6 +272,7 @@ const Expr* Checker::built_in(const syntax::Expr& expr) {
     const syntax::Expr& over = *expr.arguments[0].value;
     const bool bound = over.shape == syntax::Shape::In && over[0].shape == syntax::Shape::Name;
     if (bound || (word != "min" && word != "max")) {
+      if (!has_no_named_argument(expr)) return error(expr.place);
       return query(expr[0].name, bound ? over[0].name : syntax::Name{}, bound ? over[1] : over, nullptr, nullptr,
                    expr.place);
     }
@@ -243,6 +283,7 @@ const Expr* Checker::built_in(const syntax::Expr& expr) {
   if (literal_dice) {
     out.operands = {check(expr[0], number_type), check(expr[1], number_type)};
   } else if ((word == "min" || word == "max") && expr.arguments.size() > 2) {
+    if (!has_no_named_argument(expr)) return error(expr.place);
     const Expr* so_far = check(*expr.arguments[0].value, number_type);
     for (size_t i = 1; i < expr.arguments.size(); ++i) {
       if (const Place both = expr.arguments[i - 1].value->place.to(expr.arguments[i].value->place);

@@ -74,10 +74,18 @@ void Checker::creation_arguments(const syntax::Expr& expr, Expr& out) {
   for (size_t i = 0; i < expr.arguments.size(); ++i) {
     const syntax::Argument& argument = expr.arguments[i];
     syntax::Name name = argument.name;
+    if (!name && !is_steady(kind, i, argument.value->place)) return;
     if (!name && i >= inputs.size()) {
       error(argument.value->place, join("nothing says which input of ", quote(kind.name), " this is for"),
             "write `name = value`");
       continue;
+    }
+    const Source* declared_in = name ? nullptr : rules_.members[inputs[i]].origin;
+    if (declared_in && declared_in->pack_number > argument.value->place.source->pack_number) {
+      error(argument.value->place,
+            join("this would go to ", quote(rules_.members[inputs[i]].name), ", an input that a later pack adds"),
+            "write `name = value`");
+      return;
     }
     if (argument.from_sheet && rules_.find_member(out.id, name.text) == no_id) {
       for (const Definition* definition : kind.definitions) {

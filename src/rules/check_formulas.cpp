@@ -376,4 +376,15 @@ void Checker::guarded(const syntax::Expr* when, const syntax::Expr& amount, Type
   facts_.clear();
 }
 
+void Checker::warn_of_bare_share(std::string_view target, Change change, const syntax::Expr& amount) {
+  const bool by_share = change == Change::Increase || change == Change::Reduce;
+  if (!by_share || amount.shape != Shape::Number || amount.percent || amount.number < 5) return;
+  const std::string_view figure = amount.place.text();
+  diagnostics_.warning(
+      amount.place,
+      join("this changes ", target.empty() ? "the value" : quote(target), " by ", amount.number * 100, "%"),
+      join("write `", figure, "%`, or `", target, target.empty() ? "" : " ",
+           change == Change::Increase ? "+= " : "-= ", figure, "`"));
+}
+
 }  // namespace sw

@@ -88,6 +88,7 @@ Id Checker::find_member(Id kind, const syntax::Name& name, bool slot) {
 Id Checker::find_field(Id effect, const syntax::Argument& argument, size_t position) {
   const Effect& of = rules_.effects[effect];
   if (!argument.name) {
+    if (!is_steady(of, position, argument.value->place)) return no_id;
     if (position < of.parameters.size()) return of.parameters[position];
     error(argument.value->place,
           join(quote(of.name), " takes ", of.parameters.size(), " argument", of.parameters.size() == 1 ? "" : "s"));
@@ -180,6 +181,7 @@ const Expr* Checker::enum_member(Id of, const syntax::Name& name) {
 
 const Expr* Checker::name(const syntax::Expr& expr, Type hint, bool called) {
   const syntax::Name& word = expr.name;
+  if (const Expr* refused = name_upset_by_change(word)) return refused;
   if (const Expr* choice = hint.tag == Type::Enum ? enum_member(hint.of, word) : nullptr) {
     // The enum's member wins unless the name also stands for something nearer of that very type.
     Diagnostics ignored;
@@ -191,6 +193,36 @@ const Expr* Checker::name(const syntax::Expr& expr, Type hint, bool called) {
   if (const Expr* found = near_name(word, called)) return found;
   if (const Expr* found = global_name(word)) return found;
   return unknown_name(word, hint);
+}
+
+// An error if a `remove` uncovered another meaning of this bare name, or a `rename` covered one. Otherwise null.
+const Expr* Checker::name_upset_by_change(const syntax::Name& name) {
+  const std::string_view word = name.text;
+  if (find_local(word)) return nullptr;
+  const Id in_context = find_named(scope_.context, word);
+  const Id field = scope_.effect == no_id ? no_id : rules_.find_field(scope_.effect, word);
+  if (in_context != no_id || field != no_id) {
+    const Named& parameter =
+        field != no_id ? static_cast<const Named&>(rules_.fields[field]) : scope_.context[in_context];
+    const bool covers = rules_.value_names.contains(word) || rules_.enum_member_names.contains(word) || word == "now" ||
+                        (word == "value" && scope_.incoming) || (scope_.effect != no_id && find_property(word));
+    if (!covers || !parameter.was_renamed_to(word)) return nullptr;
+    return error(name.place, join(quote(word), " has two meanings here, since a parameter was renamed to it"),
+                 "give the parameter another name");
+  }
+  if (scope_.self != no_id && rules_.find_member(self_kind(), word) != no_id) return nullptr;
+  const auto lost_it = [&](const Named& owner) {
+    return std::ranges::find(owner.lost_names, word) != owner.lost_names.end();
+  };
+  const Named* loser = scope_.context_owner && lost_it(*scope_.context_owner) ? scope_.context_owner : nullptr;
+  for (size_t i = 0;
+       !rules_.removed.empty() && scope_.effect != no_id && i < rules_.effects[scope_.effect].families.size(); ++i) {
+    const Effect& family = rules_.effects[rules_.effects[scope_.effect].families[i]];
+    if (lost_it(family)) loser = &family;
+  }
+  if (!loser) return nullptr;
+  return error(name.place, join(quote(word), " was removed from ", quote(loser->name), ", but is still read here"),
+               "remove or replace this formula too");
 }
 
 // A local, a parameter or one of the bearer's members. Null if the name is none of those.
@@ -219,6 +251,14 @@ const Expr* Checker::near_name(const syntax::Name& name, bool called) {
 }
 
 const Expr* Checker::global_name(const syntax::Name& name) {
+  const auto global = rules_.value_names.find(name.text);
+  if (global != rules_.value_names.end() && rules_.named(global->second).was_renamed_to(name.text) &&
+      (name.text == "now" || rules_.find(Sort::Kind, name.text) != no_id)) {
+    return error(name.place,
+                 join(quote(name.text), " has two meanings here, since ",
+                      quote(rules_.named(global->second).place.text()), " was renamed to it"),
+                 "choose another new name");
+  }
   if (const Id id = rules_.find(Sort::Constant, name.text); id != no_id) {
     if (!require(Need::Constant, id, name.place))
       return error(name.place, join(quote(name.text), " is defined by itself"));

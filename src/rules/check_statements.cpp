@@ -59,8 +59,11 @@ const Stmt* Checker::statement(const syntax::Stmt& stmt) {
     case Written::ExpectRefused: expectation(stmt, out); break;
     case Written::Do:
       out.value = infer(*stmt.value);
-      if (out.value->type.tag != Type::Error && !(out.value->does & does::write)) {
-        error(stmt.place, "this formula does nothing on its own",
+      if (out.value->type.tag != Type::Error &&
+          (!(out.value->does & does::write) || stmt.value->shape == syntax::Shape::Operate)) {
+        error(stmt.place,
+              out.value->does & does::write ? "this formula's result is never used"
+                                            : "this formula does nothing on its own",
               stmt.value->op == Op::Equal ? "to assign, write `=`; to test, write `expect`"
                                           : "keep its value with `let`, or assign it");
       }
@@ -161,6 +164,7 @@ void Checker::assignment(const syntax::Stmt& stmt, Stmt& out) {
       !kept ? Type{} : (out.target->node == Node::Member ? rules_.members[out.target->id].type : kept->type);
   out.value = value(*stmt.value, type);
   if (!kept) return;
+  warn_of_bare_share(out.target->place.excerpt(), stmt.change, *stmt.value);
   if (const std::string problem = change_problem(type, stmt.change); !problem.empty()) error(stmt.place, problem);
   // What `is` found out may no longer hold. The machine checks each read, so this is only for the message.
   for (Fact& fact : facts_) {

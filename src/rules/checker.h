@@ -30,6 +30,7 @@ struct Scope {
   const Local* self_variable = nullptr;  // In a snippet, `self` is a variable.
   Id effect = no_id;
   std::span<const Parameter> context;  // The event's or the context's parameters.
+  const Named* context_owner = nullptr;
   std::optional<Type> incoming;
   const Handler* handler = nullptr;
   Type* result = nullptr;  // Of the action, which its first `return` settles.
@@ -57,6 +58,8 @@ class Checker {
   void guarded(const syntax::Expr* when, const syntax::Expr& amount, Type type, const Expr*& checked_when,
                const Expr*& checked_amount);
 
+  // For `increased by 20`. A step has no `target` to write before its operator.
+  void warn_of_bare_share(std::string_view target, Change change, const syntax::Expr& amount);
   Domain domain(const syntax::TypeName& type);
 
   // Completes a domain that left its type out from its default, and checks the default against it.
@@ -104,6 +107,7 @@ class Checker {
   // Names (check_names.cpp).
   const Expr* name(const syntax::Expr& expr, Type hint, bool called = false);
   const Expr* near_name(const syntax::Name& name, bool called);
+  const Expr* name_upset_by_change(const syntax::Name& name);
   const Expr* global_name(const syntax::Name& name);
   const Expr* enum_member(Id of, const syntax::Name& name);
   const Expr* unknown_name(const syntax::Name& name, Type hint);
@@ -125,6 +129,9 @@ class Checker {
 
   // Calls (check_calls.cpp).
   const Expr* call(const syntax::Expr& expr, Type hint);
+  bool is_steady(const Named& callee, size_t position, const Place& place);
+  bool has_no_named_argument(const syntax::Expr& call);
+  bool hides_by_rename(const Named& callee, const syntax::Name& word);
   const Expr* declared_call(Symbol symbol, const syntax::Expr& expr);
   const Expr* context_call(const Expr& member, const syntax::Expr& expr);
   const Expr* step_call(const syntax::Expr& expr);

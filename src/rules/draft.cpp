@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <unordered_set>
 #include <utility>
 
 #include "base/limits.h"
@@ -49,6 +50,8 @@ void inherit_head(syntax::Head& head, const syntax::Head& old) {
   head.name.text = old.name.text;
   head.former_names = old.former_names;
   head.first_source = old.origin();
+  head.lost_names = old.lost_names;
+  head.steady_positions = old.steady_positions;
 }
 
 bool edits_steps(const Edit& edit) { return edit.verb >= Edit::ReplaceStep; }
@@ -78,6 +81,19 @@ syntax::Head* find_part(Decl& decl, std::string_view name) {
   return nullptr;
 }
 
+// A parameter or `let` of an effect.
+const syntax::Head* find_written_field(const Decl& decl, std::string_view name) {
+  const auto* effect = decl.as<syntax::Effect>();
+  if (!effect) return nullptr;
+  for (const auto* list : {&effect->parameters, &effect->lets}) {
+    if (const auto found = find_head(*list, name); found != list->end()) return &*found;
+  }
+  return nullptr;
+}
+
+// One of the five that a list has without naming it.
+bool is_implied_layer(const syntax::Step& step) { return step.layer && !step.name.place.source; }
+
 size_t weight_of_parts(const Decl& decl) {
   if (const auto* member = decl.as<syntax::Member>()) return weight_of(member->steps) + member->context.size();
   if (const auto* pipeline = decl.as<syntax::Pipeline>()) return weight_of(pipeline->steps);
@@ -93,7 +109,8 @@ size_t weight_of_parts(const Decl& decl) {
 const syntax::Name& edited_member(const Edit& edit) { return edit.replacement ? edit.replacement->name : edit.path[0]; }
 
 size_t weight_of(const syntax::Head& head) {
-  return 4 + (head.name.text.size() + head.label.size() + head.doc.size()) / 32 + 4 * head.former_names.size();
+  return 4 + (head.name.text.size() + head.label.size() + head.doc.size()) / 32 +
+         4 * (head.former_names.size() + head.lost_names.size());
 }
 
 size_t weight_of(const std::vector<syntax::Step>& steps) {
@@ -153,6 +170,38 @@ Decl* Draft::find_kind(const syntax::Name& name) {
   return &world;
 }
 
+// A kind may share its name with a preset or an effect, and then only a keyword can tell the two apart.
+bool Draft::starts_with_kind(Edit& edit) {
+  const syntax::Name& first = edit.path[0];
+  if (first.text != "entity" && !find_kind(first)) return false;
+  if (edit.keyword.text == "kind") {
+    edit.keyword = {};
+    return true;
+  }
+  for (const std::string_view keyword : {"effect", "event"}) {
+    Decl* other = edit.path.size() == 2 && !edits_steps(edit) ? find(first.text, keyword) : nullptr;
+    if (!other) continue;
+    if (edit.keyword.text == other->keyword.text) return false;
+    const auto* effect = other->as<syntax::Effect>();
+    const bool may_inherit = other->as<syntax::Preset>() || (effect && !effect->parents.empty());
+    const bool has_part = find_part(*other, edit.path[1].text);
+    if (edit.keyword || !(edit.verb == Edit::Set ? may_inherit || (effect && has_part) : has_part)) continue;
+    diagnostics_.error(first.place, join(quote(first.text), " could be the kind or the ", other->keyword.text),
+                       join("write `kind` or `", other->keyword.text, "` before it"));
+  }
+  return true;
+}
+
+// Whether the word in `remove const x` is true of what was found. With a part, `step` and `layer` are about that.
+bool Draft::has_keyword(const Decl& target, const Edit& edit) {
+  const std::string_view word = edit.keyword.text;
+  const bool of_step = edit.path.size() > 1 && (word == "step" || word == "layer") && target.as<syntax::Member>();
+  if (word.empty() || word == target.keyword.text || of_step) return true;
+  diagnostics_.error(edit.keyword.place, join(quote(target.name.text), " is declared with ", quote(target.keyword.text),
+                                              ", not ", quote(word)));
+  return false;
+}
+
 void Draft::add(Decl& decl) {
   declarations.push_back(&decl);
   if (decl.name) by_name_[decl.name.text].push_back(&decl);
@@ -162,7 +211,8 @@ void Draft::take(Decl& decl) {
   if (steps_ > limits::load_steps) return;
   Edit* edit = decl.as<Edit>();
   syntax::Name& owner = edit && edit->replacement ? edit->replacement->owner : decl.owner;
-  if (edit && edit->path.size() > 1 && (edit->path[0].text == "entity" || find_kind(edit->path[0]))) {
+  decl.from_change |= edit || owner;
+  if (edit && edit->path.size() > 1 && starts_with_kind(*edit)) {
     owner = edit->path[0];
     edit->path.erase(edit->path.begin());
   }
@@ -204,10 +254,15 @@ void Draft::edit_in_kind(Decl& kind, Decl& change) {
 
 void Draft::edit_whole(Decl& target, const Edit& edit) {
   if (!spend(weight_of(target) + weight_of_parts(target), edited_member(edit).place)) return;
+  if (!has_keyword(target, edit)) return;
+  if (target.as<syntax::Pipeline>() && (edit.replacement || edits_steps(edit)))
+    check_pipeline_is_shared(target, edited_member(edit).place);
   if (edit.path.size() > 1) return edit_inside(target, edit);
   if (edit.verb == Edit::Remove) {
     target.removed = true;
     removed.insert(removed.end(), target.former_names.begin(), target.former_names.end());
+  } else if (edit.verb == Edit::Rename && edit.other.text == target.name.text) {
+    diagnostics_.error(edit.other.place, join(quote(edit.other.text), " is its name already"));
   } else if (edit.verb == Edit::Rename) {
     rename_head(target, edit.other);
   } else if (target.as<syntax::Member>()) {
@@ -227,9 +282,25 @@ void Draft::edit_whole(Decl& target, const Edit& edit) {
   }
 }
 
+void Draft::check_pipeline_is_shared(const Decl& pipeline, const Place& place) {
+  const auto [first, last] = pipeline_copies_.equal_range(&pipeline);
+  if (!spend(static_cast<size_t>(std::distance(first, last)), place)) return;
+  std::string_view name;
+  for (auto copy = first; copy != last; ++copy) {
+    const Decl& user = *copy->second;
+    const auto* member = user.as<syntax::Member>();
+    if (!user.removed && member && member->copied_pipeline) name = std::max(name, user.name.text);
+  }
+  if (name.empty()) return;
+  diagnostics_.error(place, join("this would not reach ", quote(name), ", whose steps an earlier change made its own"),
+                     "change the pipeline first, or change the steps of each stat that uses it");
+}
+
 void Draft::replace(Decl& target, const Decl& replacement) {
   Decl old = std::exchange(target, replacement);
   inherit_head(target, old);
+  target.from_change = old.from_change;
+  target.changed_form = old.changed_form || (old.keyword.text == "input") != (target.keyword.text == "input");
   // Saves and formulas from before a part was renamed still use its former names.
   for (const syntax::Head* renamed : parts_of(old)) {
     for (const std::string& former : renamed->former_names) {
@@ -245,6 +316,7 @@ void Draft::replace(Decl& target, const Decl& replacement) {
   if (!member->has_steps && (word == "input" || word == "stat" || word == "roll")) {
     member->has_steps = before->has_steps;
     member->pipeline = before->pipeline;
+    member->copied_pipeline = before->copied_pipeline;
     member->steps = before->steps;
   }
   if (member->context.empty() && (word == "stat" || word == "roll")) member->context = before->context;
@@ -257,6 +329,7 @@ void Draft::replace(Decl& target, const Decl& replacement) {
 void Draft::edit_member(Decl& member, const Edit& edit) {
   syntax::Member& body = *member.as<syntax::Member>();
   const std::string_view word = member.keyword.text;
+  if (!has_keyword(member, edit)) return;
   if (edit.verb == Edit::Replace) {
     replace(member, *edit.replacement);
   } else if (edit.verb == Edit::Set && (word == "input" || word == "slot")) {
@@ -269,11 +342,52 @@ void Draft::edit_member(Decl& member, const Edit& edit) {
     diagnostics_.error(edit.path[0].place, join("a ", word, " has no steps"));
   } else {
     body.steps = all_steps(body);
-    if (body.pipeline) spend(10 * weight_of(body.steps), edit.path[0].place);
+    if (body.pipeline) {
+      spend(10 * weight_of(body.steps), edit.path[0].place);
+      pipeline_copies_.emplace(find(body.pipeline.text, "pipeline"), &member);
+      body.copied_pipeline = true;
+    }
     body.pipeline = {};
     body.has_steps = true;
     edit_steps(body.steps, member.name, edit);
   }
+}
+
+bool Draft::descends_from(const Decl& effect, const Decl& ancestor) {
+  std::unordered_set<const Decl*> seen;
+  for (std::vector<const Decl*> waiting{&effect}; !waiting.empty();) {
+    const auto* next = waiting.back()->as<syntax::Effect>();
+    waiting.pop_back();
+    if (!next || !spend(8 * next->parents.size(), effect.name.place)) continue;
+    for (const syntax::Effect::Parent& written : next->parents) {
+      const Decl* parent = find(written.name.text, "effect");
+      if (parent == &ancestor) return true;
+      if (parent && seen.insert(parent).second) waiting.push_back(parent);
+    }
+  }
+  return false;
+}
+
+// With a name that is in use, or was, formulas and saves would quietly reach the wrong part.
+void Draft::rename_part(Decl& target, syntax::Head& part, const syntax::Name& name) {
+  if (name.text == part.name.text) {
+    diagnostics_.error(name.place, join(quote(name.text), " is its name already"));
+    return;
+  }
+  const Decl* user = !part.answers_to(name.text) && find_part(target, name.text) ? &target : nullptr;
+  const bool is_field = find_written_field(target, part.name.text) == &part;
+  for (size_t i = 0; is_field && !user && i < declarations.size(); ++i) {
+    const Decl& other = *declarations[i];
+    if (!spend(1 + weight_of_parts(other), name.place)) break;
+    const syntax::Head* field = other.removed ? nullptr : find_written_field(other, name.text);
+    if (!field || field->answers_to(part.name.text) || part.answers_to(name.text)) continue;
+    if (descends_from(other, target) || descends_from(target, other)) user = &other;
+  }
+  if (user) {
+    diagnostics_.error(name.place, join(quote(user->name.text), " already uses the name ", quote(name.text)),
+                       "choose another; even a former name stays in use, for old saves and programs");
+  }
+  rename_head(part, name);
 }
 
 // `set`, `rename` or `remove` of a part: a preset's value, a parameter, an enum's member or a step.
@@ -284,18 +398,20 @@ void Draft::edit_inside(Decl& target, const Edit& edit) {
   const auto edit_in = [&](auto& list) {
     const auto found = find_head(list, part.text);
     if (found == list.end() || edit.path.size() > 2) return false;
-    if (edit.verb == Edit::Rename) {
-      // Formulas and saves that use a former name would quietly reach the wrong part.
-      if (!found->answers_to(edit.other.text) && find_part(target, edit.other.text)) {
-        diagnostics_.error(edit.other.place,
-                           join(quote(target.name.text), " already uses the name ", quote(edit.other.text)),
-                           "choose another; even a former name stays in use, for old saves and programs");
-      }
-      rename_head(*found, edit.other);
+    using Part = std::remove_cvref_t<decltype(*found)>;
+    if constexpr (std::is_same_v<Part, syntax::Step>) {
+      if (found->layer && (edit.verb == Edit::Rename || is_implied_layer(*found))) return false;
     }
+    if (edit.verb == Edit::Rename) rename_part(target, *found, edit.other);
     if (edit.verb == Edit::Remove) {
       removed.push_back(join(target.name.text, ".", found->name.text));
       for (const std::string& former : found->former_names) removed.push_back(join(target.name.text, ".", former));
+      if constexpr (std::is_same_v<Part, syntax::Parameter>) {
+        target.lost_names.emplace_back(found->name.text);
+        target.lost_names.insert(target.lost_names.end(), found->former_names.begin(), found->former_names.end());
+        if (!effect || &list == &effect->parameters)
+          target.steady_positions = std::min(target.steady_positions, static_cast<size_t>(found - list.begin()));
+      }
       list.erase(found);
     }
     return edit.verb == Edit::Rename || edit.verb == Edit::Remove;
@@ -341,6 +457,8 @@ void Draft::edit_steps(std::vector<syntax::Step>& steps, const syntax::Name& own
                        suggestion.hint(join("it has ", list_names(names, "and"))));
   } else if (inserting) {
     steps.insert(edit.before ? found : found + 1, step);
+  } else if (edit.verb == Edit::RemoveStep && is_implied_layer(*found)) {
+    diagnostics_.error(wanted.place, join(quote(wanted.text), " is a standard layer, which every list has"));
   } else if (edit.verb == Edit::RemoveStep) {
     steps.erase(found);
   } else {

@@ -31,6 +31,11 @@ class Draft {
   syntax::Decl* find_or_report(const syntax::Name& name, std::string_view keyword, std::string_view verb);
   syntax::Decl* find_target(const syntax::Edit& edit);
   syntax::Decl* find_kind(const syntax::Name& name);
+  bool starts_with_kind(syntax::Edit& edit);
+  bool has_keyword(const syntax::Decl& target, const syntax::Edit& edit);
+  bool descends_from(const syntax::Decl& effect, const syntax::Decl& ancestor);
+  void rename_part(syntax::Decl& target, syntax::Head& part, const syntax::Name& name);
+  void check_pipeline_is_shared(const syntax::Decl& pipeline, const Place& place);
   bool spend(size_t steps, const Place& place);
   void add(syntax::Decl& decl);
   void edit_in_kind(syntax::Decl& kind, syntax::Decl& change);
@@ -42,6 +47,7 @@ class Draft {
   syntax::Store& store_;
   Diagnostics& diagnostics_;
   std::unordered_map<std::string_view, std::vector<syntax::Decl*>> by_name_;
+  std::unordered_multimap<const syntax::Decl*, const syntax::Decl*> pipeline_copies_;  // To the members that made one.
   size_t steps_ = 0;
 };
 

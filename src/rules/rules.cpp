@@ -18,6 +18,11 @@ bool Named::answers_to(std::string_view wanted) const {
   return name == wanted || std::find(former_names.begin(), former_names.end(), wanted) != former_names.end();
 }
 
+// A `rename` leaves the place at the name as it was declared.
+bool Named::was_renamed_to(std::string_view wanted) const {
+  return !former_names.empty() && place.source && place.text() != wanted && answers_to(wanted);
+}
+
 double Table::look_up(double x) const {
   const auto after = std::partition_point(keys.begin(), keys.end(), [x](double key) { return !number::less(x, key); });
   if (after == keys.begin()) return values.front();
@@ -144,6 +149,9 @@ std::string Rules::modifier_problem(Id kind, Id member, Change change, Id layer,
   }
   if (into.each && target.type.tag != Type::Number && target.type.tag != Type::Error) {
     return join("layer ", quote(into.name), " has an `each`, so it takes only numbers");
+  }
+  if (target.type.tag == Type::Set && into.base == LayerBase::Flat && into.fold != Fold::Sum) {
+    return join("layer ", quote(into.name), " has a `fold`, so it takes only numbers");
   }
   if (has_priority && !into.takes_priority()) return join("`priority` would be ignored in layer ", quote(into.name));
   return {};

@@ -20,10 +20,14 @@ struct Named {
   Place place;
   std::vector<std::string> former_names;  // Those that `rename` took away. They still resolve.
   const Source* origin = nullptr;         // Where it was first declared, before any `replace`.
+  std::vector<std::string> lost_names;    // The parameters and `let` formulas that `remove` took from it.
+  size_t steady_positions = SIZE_MAX;     // How many leading parameters, or inputs, no change has moved.
 
   // The label, or else the name as words: "Armor class".
   [[nodiscard]] std::string title() const;
   [[nodiscard]] bool answers_to(std::string_view wanted) const;
+  // Whether it answers to this name only through a `rename`.
+  [[nodiscard]] bool was_renamed_to(std::string_view wanted) const;
 };
 
 // The position of the item that answers to `name`, or no_id.

@@ -81,6 +81,8 @@ struct Head {
   std::string doc;
   std::vector<std::string> former_names;
   const Source* first_source = nullptr;  // Where the name was first declared, if this replaces that declaration.
+  std::vector<std::string> lost_names;   // As in Named.
+  size_t steady_positions = SIZE_MAX;
 
   [[nodiscard]] const Source* origin() const { return first_source ? first_source : name.place.source; }
   [[nodiscard]] bool answers_to(std::string_view wanted) const {
@@ -249,6 +251,7 @@ struct Member {
   TypeName type;
   const Expr* formula = nullptr;
   Name pipeline;
+  bool copied_pipeline = false;  // A change to its steps made a pipeline's steps its own.
   bool has_steps = false;
   std::vector<Step> steps;
   bool percent = false;
@@ -325,6 +328,8 @@ struct Decl : Head {
   Name keyword;
   Name owner;  // The kind in `stat hero.luck = 1`.
   bool removed = false;
+  bool from_change = false;   // It was added by a revision or variant, or to a kind from outside.
+  bool changed_form = false;  // It was replaced, and became an input or stopped being one.
   std::variant<PackLine, ClockLine, Use, Enum, Constant, Function, Table, Layer, Pipeline, Kind, Member, Handler,
                Effect, Preset, Rows, Event, Action, Test, Changes, Edit>
       body;
