@@ -211,15 +211,18 @@ const Expr* Checker::name_upset_by_change(const syntax::Name& name) {
                  "give the parameter another name");
   }
   if (scope_.self != no_id && rules_.find_member(self_kind(), word) != no_id) return nullptr;
-  const auto lost_it = [&](const Named& owner) {
-    return std::ranges::find(owner.lost_names, word) != owner.lost_names.end();
+  if (tree_.written_out > limits::load_steps) return nullptr;
+  const Named* loser = nullptr;
+  size_t looked_at = 0;
+  const auto look_in = [&](const Named& owner) {
+    looked_at += 1 + owner.lost_names.size();
+    if (std::ranges::find(owner.lost_names, word) != owner.lost_names.end()) loser = &owner;
   };
-  const Named* loser = scope_.context_owner && lost_it(*scope_.context_owner) ? scope_.context_owner : nullptr;
-  for (size_t i = 0;
-       !rules_.removed.empty() && scope_.effect != no_id && i < rules_.effects[scope_.effect].families.size(); ++i) {
-    const Effect& family = rules_.effects[rules_.effects[scope_.effect].families[i]];
-    if (lost_it(family)) loser = &family;
+  if (scope_.context_owner) look_in(*scope_.context_owner);
+  if (scope_.effect != no_id) {
+    for (const Id family : rules_.effects[scope_.effect].families) look_in(rules_.effects[family]);
   }
+  if (!write_out(looked_at, name.place)) return error(name.place);
   if (!loser) return nullptr;
   return error(name.place, join(quote(word), " was removed from ", quote(loser->name), ", but is still read here"),
                "remove or replace this formula too");

@@ -309,6 +309,19 @@ void Draft::replace(Decl& target, const Decl& replacement) {
       if (kept && !find_part(target, former)) kept->former_names.push_back(former);
     }
   }
+  // Children, kept steps and modifiers may still read a parameter that is dropped, and would find what it hid.
+  const auto lose_dropped = [&](const std::vector<syntax::Parameter>& list) {
+    for (const syntax::Parameter& dropped : list) {
+      const std::string_view name = dropped.name.text;
+      if (!find(name, "const") || !spend(weight_of_parts(target), target.name.place)) continue;
+      if (!find_part(target, name)) target.lost_names.emplace_back(name);
+    }
+  };
+  if (const auto* effect = old.as<syntax::Effect>()) {
+    lose_dropped(effect->parameters);
+    lose_dropped(effect->lets);
+  }
+  if (const auto* event = old.as<syntax::Event>()) lose_dropped(event->parameters);
   const auto* before = old.as<syntax::Member>();
   auto* member = target.as<syntax::Member>();
   if (!before || !member) return;
@@ -320,6 +333,7 @@ void Draft::replace(Decl& target, const Decl& replacement) {
     member->steps = before->steps;
   }
   if (member->context.empty() && (word == "stat" || word == "roll")) member->context = before->context;
+  lose_dropped(before->context);
   if (!member->percent && member->decimals < 0) {
     member->percent = before->percent;
     member->decimals = before->decimals;

@@ -20,7 +20,7 @@ struct Named {
   Place place;
   std::vector<std::string> former_names;  // Those that `rename` took away. They still resolve.
   const Source* origin = nullptr;         // Where it was first declared, before any `replace`.
-  std::vector<std::string> lost_names;    // The parameters and `let` formulas that `remove` took from it.
+  std::vector<std::string> lost_names;    // The parameters and `let` formulas that changes took from it.
   size_t steady_positions = SIZE_MAX;     // How many leading parameters, or inputs, no change has moved.
 
   // The label, or else the name as words: "Armor class".
