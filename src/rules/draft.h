@@ -54,6 +54,12 @@ class Draft {
 // The member that a line in a kind's body changes.
 const syntax::Name& edited_member(const syntax::Edit& edit);
 
+bool edits_steps(const syntax::Edit& edit);
+
+// The named things inside a declaration that `rename` and `remove` can reach.
+std::vector<syntax::Head*> parts_of(syntax::Decl& decl);
+syntax::Head* find_part(syntax::Decl& decl, std::string_view name);
+
 // Roughly what a copy costs, in the parts that limits::pack_size counts.
 size_t weight_of(const syntax::Head& head);
 size_t weight_of(const std::vector<syntax::Step>& steps);
