@@ -48,7 +48,7 @@
   X(Release, "")                                                                                                     \
   X(Settle, "")       /* unless it is put off */                                                                     \
   X(Store, "ab")      /* a into row x of entity b, which must have member y */                                       \
-  X(Refit, "b")       /* bring pool row x up to date with its bounds */                                              \
+  X(Refit, "b")       /* shift or scale pool row x, if it follows its top */                                         \
   X(StoreField, "ab") /* field x */                                                                                  \
   X(StoreProperty, "ab")                                                                                             \
   X(NewEntity, "A")     /* kind x */                                                                                 \

@@ -36,8 +36,8 @@ Status Machine::land_at_once(Id instance, Value& result) {
 
 Status Machine::attach(Id instance) {
   SW_TRY(checked(state.attach(instance)));
+  SW_TRY(limit_stacks(instance));
   const Instance& landed = state.instance(instance);
-  if (state.layout(landed).max_stacks.chunk) SW_TRY(store_stacks(instance, landed.stacks));
   if (!state.notices.wants(NoticeKind::Started)) return Status::Ok;
   return announce({.kind = NoticeKind::Started,
                    .id = landed.effect,
@@ -71,36 +71,34 @@ Status Machine::apply_routine() {
   const auto parameter = [&](const FieldCode& code) {
     return code.cell == no_id ? 0 : value_of(state.cell(state.instance(instance), code.cell));
   };
-  const auto time_left = [&] {
-    return state.instance(instance).ends == never ? -1 : to_units(state.instance(instance).ends - state.now());
-  };
   switch (frame().stage) {
     case Defaults:
       if (const Status status = check_kinds(instance); status != Status::Ok && !prepare_only)
         return unless_refused(status);
       SW_TRY(fill_defaults(instance));
+      // A duration may rest on the stacks, and on what `requires` has made sure of.
+      if (const Status status = prepare_only ? Status::Ok : check_admission(instance); status != Status::Ok)
+        return unless_refused(status);
+      if (!prepare_only) SW_TRY(limit_stacks(instance));
       frame().stage = Durations;
       [[fallthrough]];
     case Durations:
       SW_TRY(set_durations(instance));
       if (prepare_only) return finish_routine();
-      if (const Status status = check_admission(instance); status != Status::Ok) return unless_refused(status);
       // What it was offered with is listed first, to see afterwards what the handlers have changed.
       for (const FieldCode& code : fields) SW_TRY(push_listed(parameter(code)));
-      SW_TRY(push_listed(time_left()));
       SW_TRY(list_handlers(state.instance(instance).bearer, Trigger::Applying, state.instance(instance).effect));
       frame().stage = Interception;
-      if (frame().listed == fields.size() + 1) return land(instance);
+      if (frame().listed == fields.size()) return land(instance);
       [[fallthrough]];
     case Interception: {
       bool cancelled = false;
       SW_TRY(intercept(instance, cancelled));
       if (cancelled) return abandon(instance);
       // Durations follow a changed parameter, unless a handler has set `remaining` itself.
-      const bool time_was_set = pop_listed() != time_left();
       bool changed = false;
       for (size_t i = fields.size(); i-- > 0;) changed |= bits_of(pop_listed()) != bits_of(parameter(fields[i]));
-      if (changed && !time_was_set) {
+      if (changed && !state.instance(instance).timed_by_handler) {
         SW_TRY(checked(state.set_ends(instance, never)));
         registers()[routine::Turn] = 0;
       }
@@ -275,7 +273,7 @@ Status Machine::intercept(Id instance, bool& cancelled) {
   cancelled = said_so || state.instance(instance).life != Life::Pending || state.entity(bearer).life == Life::Dead;
   const HandlerCode* handler = nullptr;
   Id owner = no_id;
-  const auto offered = static_cast<uint32_t>(state.layout(state.instance(instance)).fields.size() + 1);
+  const auto offered = static_cast<uint32_t>(state.layout(state.instance(instance)).fields.size());
   if (!cancelled) SW_TRY(next_listed_handler(bearer, offered, handler, owner));
   const Value landing = state.instance_reference(instance);
   return handler ? push_handler(*handler, bearer, owner, {&landing, 1}, true) : Status::Ok;

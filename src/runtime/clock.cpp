@@ -77,6 +77,9 @@ Status Machine::change_phase(Id instance, bool entering) {
     SW_TRY(run_handlers(bearer, instance, frame().stage == routine::OldPhaseExpires ? Trigger::Expire : Trigger::End,
                         static_cast<int>(registers()[routine::Third])));
   }
+  // If those handlers started it over and it has passed on from its first phase, where it is now has been started.
+  const int phase = state.instance(instance).phase;
+  if (phase != 0 && phase != registers()[routine::Third] + 1) return Status::Ok;
   return routine::wait_for(push_start(registers()[routine::First], routine::NextPhase));
 }
 
@@ -119,9 +122,22 @@ Status Machine::insist_on(Id entity, const Push& push_frames) {
     if (status == Status::Ok || status == Status::Memory) return status;
     SW_TRY(report(entity));
   }
-  const bool was_muted = std::exchange(muted_, true);
-  const Status status = attempt_once();
-  muted_ = was_muted;
+  const auto attempt_with = [&](bool& setting) {
+    const bool was_set = std::exchange(setting, true);
+    const Status status = attempt_once();
+    setting = was_set;
+    return status;
+  };
+  const uint64_t faults_before = new_faults_;
+  const Bookmark start = state.open();
+  Status status = attempt_with(muted_);
+  // If a watcher faults even so, the handlers were not to blame, and they get another chance.
+  if (status == Status::Ok && new_faults_ != faults_before && !muted_) {
+    state.rewind(start);
+    status = attempt_with(settles_past_faults);
+    if (status != Status::Ok && status != Status::Memory) status = attempt_with(muted_);
+  }
+  state.commit();
   return status;
 }
 

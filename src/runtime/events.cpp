@@ -47,9 +47,12 @@ Status Machine::emit_routine() {
         return fail(Status::Fault, describe_misfit(declared[i].name, domain, parameters()[i]));
     }
     const std::span<const Entry> counting = state.entries(state.entity(entity), keys::event_limit(event));
-    for (auto entry = counting.rbegin(); entry != counting.rend(); ++entry) SW_TRY(count_event(*entry));
+    for (auto entry = counting.rbegin(); entry != counting.rend(); ++entry)
+      SW_TRY(push_listed(state.instance_reference(entry->instance)));
     registers()[routine::Third] = frame().listed;
     SW_TRY(list_handlers(entity, Trigger::Event, event));
+    // Counting comes before the handlers run, so that an instance that they refresh has its full count.
+    for (const Entry& limit : counting) SW_TRY(count_event(limit));
     frame().stage = Handling;
   }
   if (frame().stage == Handling) {
@@ -74,20 +77,45 @@ Status Machine::emit_routine() {
         entity, parameters()));
   }
   if (frame().listed > declared.size()) {
-    const Id instance = state.find_instance(pop_listed());
-    return instance != no_id && has_counted_out(instance) ? push_end(instance, EndReason::UsedUp) : Status::Ok;
+    const Value counter = pop_listed();
+    const Id instance = state.find_instance(counter);
+    const bool ends = instance != no_id && has_counted_out(instance) && !awaits_outer_event(counter);
+    return ends ? push_end(instance, EndReason::UsedUp) : Status::Ok;
   }
   if (frame().result != no_id) std::ranges::copy(parameters(), thread.registers.begin() + frame().result + 1);
   return finish_routine(truth(frame().stage == CountingCancelled));
 }
 
-// Counts the event against one `lasts N of EVENT`, and lists the instance to be ended afterwards if need be. This comes
-// before the handlers, so that an instance that they refresh has its full count.
 Status Machine::count_event(const Entry& limit) {
   const Id cell = state.layout(state.instance(limit.instance)).first_count_cell + limit.item;
   const uint64_t left = state.cell(state.instance(limit.instance), cell);
-  SW_TRY(checked(state.write_cell(limit.instance, cell, left - (left > 0))));
-  return push_listed(state.instance_reference(limit.instance));
+  return checked(state.write_cell(limit.instance, cell, left - (left > 0)));
+}
+
+// Whether an event that this instance has counted is still being delivered. It then lasts until that is done.
+bool Machine::awaits_outer_event(Value instance) const {
+  for (const Frame& outer : thread.frames) {
+    if (outer.chunk != &routines_[static_cast<int>(Routine::Emit)]) continue;
+    const Value* const slots = &thread.registers[outer.base];
+    const size_t parameters = state.rules->events[routine::as_index(slots[routine::Second])].parameters.size();
+    const size_t last = std::min(outer.listed, routine::as_index(slots[routine::Third]));
+    for (size_t i = parameters; i < last; ++i) {
+      if (bits_of(slots[routine::Registers + i]) == bits_of(instance)) return true;
+    }
+  }
+  return false;
+}
+
+// Whether it has had all of this event that it lasts for, and only waits for the last to be done.
+bool Machine::has_had_enough(Id instance, Id event) const {
+  const Instance& of = state.instance(instance);
+  const EffectLayout& layout = state.layout(of);
+  for (uint32_t cell = layout.first_count_cell; cell < layout.cell_count; ++cell) {
+    const EventLimit& limit = state.rules->effects[of.effect].lasts_events[cell - layout.first_count_cell];
+    const bool counts_here = !limit.on_source || state.find_entity(of.source) == of.bearer;
+    if (limit.event == event && counts_here && state.cell(of, cell) == 0) return true;
+  }
+  return false;
 }
 
 }  // namespace sw

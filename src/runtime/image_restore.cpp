@@ -1,5 +1,6 @@
 // From an image to a world, under rules that may have changed.
 #include <optional>
+#include <utility>
 
 #include "base/text.h"
 #include "rules/describe.h"
@@ -26,6 +27,7 @@ class Restorer {
     SW_TRY(for_each_thing(&Restorer::make, true));
     SW_TRY(for_each_thing(&Restorer::fill));
     SW_TRY(for_each_thing(&Restorer::take_place));
+    SW_TRY(complete_all_pools());
     SW_TRY(for_each_thing(&Restorer::complete));
     restoring_.first = made_[1];
     if (made_[1] != none && (restoring_.misfits.empty() || restoring_.drop_misfits)) return Status::Ok;
@@ -236,23 +238,45 @@ class Restorer {
                       same_event);
   }
 
-  // Now that every modifier is in place: handlers' timers and memories, and pools that the save did not have.
+  // A new pool may read another entity's, so this goes round until none changes.
+  Status complete_all_pools() {
+    constexpr int most_rounds = 16;
+    uint32_t writes = no_id;
+    for (int round = 0; round < most_rounds && std::exchange(writes, state_.here().undos) != state_.here().undos;
+         ++round)
+      SW_TRY(for_each_thing(&Restorer::complete_pools));
+    return Status::Ok;
+  }
+
+  Status complete_pools(const Thing& thing, Value& made) {
+    if (thing.sort != Thing::Entity) return Status::Ok;
+    const Id entity = index_of(made);
+    const Status status =
+        machine_.fill_pools(entity, [&](const PoolLayout& pool) { return complete_pool(thing, entity, pool); });
+    return status == Status::Fault && machine_.settles_past_faults ? Status::Ok : status;
+  }
+
+  // Handlers' timers and memories.
   Status complete(const Thing& thing, Value& made) {
     const Id instance = thing.sort == Thing::Entity ? no_id : index_of(made);
     const Id entity = instance == no_id ? index_of(made) : state_.instance(instance).bearer;
-    if (instance == no_id)
-      SW_TRY(machine_.fill_pools(entity, [&](const PoolLayout& pool) { return complete_pool(thing, entity, pool); }));
     const std::vector<HandlerCode>& handlers = state_.handlers(entity, instance);
     std::vector<bool> served(handlers.size());
+    for (size_t i = 0; i < handlers.size(); ++i)
+      served[i] = handlers[i].cell == no_id || state_.rests(handlers[i], instance);
     std::vector<bool> used(thing.memories.size());
-    // First those whose headings still read the same, then the rest in their order.
+    const auto is_stopped = [](const Image::Memory& memory) {
+      return memory.word == Image::Memory::Every && memory.left == never;
+    };
+    // First those whose headings still read the same, then the rest in their order. A timer that a fault stopped
+    // starts again once its period is written otherwise.
     for (const bool same_heading : {true, false}) {
       for (uint32_t i = 0; i < handlers.size(); ++i) {
         const Handler& handler = *handlers[i].handler;
-        for (size_t k = 0; handlers[i].cell != no_id && !served[i] && k < used.size(); ++k) {
+        for (size_t k = 0; !served[i] && k < used.size(); ++k) {
           const Image::Memory& memory = thing.memories[k];
           if (used[k] || memory.word != word_of(handler.trigger) || !handler.owner->answers_to(memory.owner) ||
-              (same_heading && memory.heading != handler.formula->place.excerpt())) {
+              (same_heading ? memory.heading != handler.formula->place.excerpt() : is_stopped(memory))) {
             continue;
           }
           served[i] = used[k] = true;
@@ -260,17 +284,12 @@ class Restorer {
         }
       }
     }
-    // A timer may be new, or have moved into or out of the present phase.
-    const auto out_of_step = [&](const HandlerCode& code) {
-      if (code.handler->trigger != Trigger::Every) return false;
-      const bool wanted = code.handler->phase == any_phase || code.handler->phase == state_.instance(instance).phase;
-      const bool running = static_cast<Ticks>(state_.memory(entity, instance, code)) != never;
-      // One that a faulty period has stopped stays so. A constant period cannot have been at fault.
-      const bool may_have_faulted = served[static_cast<size_t>(&code - handlers.data())] && code.period == 0 &&
-                                    (instance == no_id || has_same_timing(thing, state_.instance(instance)));
-      return wanted ? !running && !may_have_faulted : running;
-    };
-    return std::any_of(handlers.begin(), handlers.end(), out_of_step) ? machine_.start_timers(made) : Status::Ok;
+    for (size_t i = 0; i < handlers.size(); ++i) {
+      if (served[i] || handlers[i].handler->trigger != Trigger::Every) continue;
+      return machine_.start_timers(made,
+                                   machine_.settles_past_faults || std::ranges::any_of(thing.memories, is_stopped));
+    }
+    return Status::Ok;
   }
 
   Status recall(const Image::Memory& memory, Id entity, Id instance, uint32_t position) {
@@ -291,12 +310,15 @@ class Restorer {
       }
       return std::nullopt;
     };
-    if (!saved(thing.values, row.definition->domain)) return machine_.fill_pool(entity, pool);
+    const std::optional<Value> amount = saved(thing.values, row.definition->domain);
+    if (!amount) return machine_.fill_pool(entity, pool);
     if (pool.last_top == no_id) return Status::Ok;
     const std::optional<Value> saved_top = saved(thing.tops, {number_type});
     Value low = 0;
     Value top = saved_top.value_or(0);
-    if (!saved_top) SW_TRY(machine_.pool_bounds(entity, pool.row, low, top));
+    const Status status = saved_top ? Status::Ok : machine_.pool_bounds(entity, pool.row, low, top);
+    if (status == Status::Memory) return status;
+    if (status != Status::Ok) top = *amount;  // Settling will meet the fault again.
     return machine_.checked(state_.write(entity, pool.last_top, bits_of(top)));
   }
 

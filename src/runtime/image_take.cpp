@@ -46,7 +46,7 @@ class Photographer {
 
   void add_memories(Id entity_index, Id instance_index, Image::Thing& out) const {
     for (const HandlerCode& code : state_.handlers(entity_index, instance_index)) {
-      if (code.cell == no_id) continue;
+      if (code.cell == no_id || state_.rests(code, instance_index)) continue;
       const Handler& handler = *code.handler;
       const uint64_t bits = state_.memory(entity_index, instance_index, code);
       Image::Memory& memory = out.memories.emplace_back(

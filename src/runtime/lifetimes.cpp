@@ -22,10 +22,13 @@ Status Machine::start_world() {
   return finish_pushed(0U);
 }
 
-Status Machine::start_timers(Value owner) {
+Status Machine::start_timers(Value owner, bool past_faults) {
   const uint32_t floor = thread.frames.size();
   SW_TRY(push_start(owner, routine::TimersOnly));
-  return finish_pushed(floor);
+  muted_ = past_faults;
+  const Status status = finish_pushed(floor);
+  muted_ = false;
+  return status;
 }
 
 // Starts the periodic handlers of the current phase that are not running, and stops those of other phases. An
@@ -44,7 +47,7 @@ Status Machine::arrange_timers(Id entity, Id instance) {
       if (listening) SW_TRY(checked(state.remember(entity, instance, code, bits_of(value))));
     }
     if (code.handler->trigger != Trigger::Every) continue;
-    const bool wanted = code.handler->phase == any_phase || code.handler->phase == state.instance(instance).phase;
+    const bool wanted = !state.rests(code, instance);
     if (wanted == (static_cast<Ticks>(state.memory(entity, instance, code)) != never)) continue;
     const Timer timer = Timer::of(entity, instance, i);
     SW_TRY(wanted ? set_next_beat(code, timer, entity, instance) : checked(state.set_handler_due(timer, never)));

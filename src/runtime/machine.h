@@ -109,7 +109,7 @@ class Machine {
   Status is_active(Id instance, Id reader, bool& active);
   Status store(Id entity, Id row, Value value);
   Status store_field(Id instance, Id field_id, Value value);
-  Status store_stacks(Id instance, Value stacks);
+  Status store_stacks(Id instance, Value stacks, bool parameters_known = false);
   Status store_remaining(Id instance, Value units);
   Status emit(Id event, Id entity, std::span<Value> parameters, bool& cancelled);
   Status fill_pool(Id entity, const PoolLayout& pool, Value amount = nothing);
@@ -126,8 +126,9 @@ class Machine {
   // Fills the pools of the world's own entity, and starts it.
   Status start_world();
 
-  // Starts the timers that an instance or entity should have running, and stops the others.
-  Status start_timers(Value owner);
+  // Starts the timers that an instance or entity should have running, and stops the others. With
+  // `past_faults`, one whose period faults stays stopped.
+  Status start_timers(Value owner, bool past_faults);
 
   // Runs a snippet that may wait. Each of its statements is an operation of its own.
   Status run_scenario(const Chunk& chunk, std::span<const Value> arguments, Value& result);
@@ -257,6 +258,10 @@ class Machine {
   Status fill_new_pools(Id entity, const Instruction& in);
   Status fitted_amount(Id entity, const PoolLayout& pool, Value& amount, Value& top);
   Status refit(Id entity, Id row);
+  Status follow_top(Id entity, Id row) {  // Before it is assigned, a pool that shifts or scales must have done so.
+    const Definition& pool = *state.layout(state.entity(entity)).rows[row].definition;
+    return pool.on_raise != Refit::Keep || pool.on_lower != Refit::Keep ? refit(entity, row) : Status::Ok;
+  }
 
   // What only tests do (expectations.cpp).
   Status expect(const Instruction& in);
@@ -288,6 +293,10 @@ class Machine {
   [[nodiscard]] bool lands_at_once(Id instance) const;
   Status land_at_once(Id instance, Value& result);
   Status attach(Id instance);
+  Status limit_stacks(Id instance) {
+    const Instance& of = state.instance(instance);
+    return state.layout(of).max_stacks.chunk ? store_stacks(instance, of.stacks, true) : Status::Ok;
+  }
   Status renew(Id existing, Id fresh, Value extend_limit);
   Status abandon(Id instance);
   [[nodiscard]] Id find_repeat(Id instance) const;
@@ -309,6 +318,8 @@ class Machine {
   Status push_emit(Id event, Id entity, uint32_t result);
   Status emit_routine();
   Status count_event(const Entry& limit);
+  [[nodiscard]] bool awaits_outer_event(Value instance) const;
+  [[nodiscard]] bool has_had_enough(Id instance, Id event) const;
 
   // Settling (settle.cpp).
   struct Due;
@@ -346,7 +357,8 @@ class Machine {
   std::array<const Chunk*, 16> chain_{};  // The handlers that ran last.
   uint32_t chain_length_ = 0;
   uint64_t cancels_ = 0;
-  bool muted_ = false;  // Handlers are skipped, so that an expiry or a `destroy` can take place.
+  uint64_t new_faults_ = 0;  // Those that settling has met on entities that were not faulting.
+  bool muted_ = false;       // Handlers are skipped, so that an expiry or a `destroy` can take place.
   Bookmark checkpoint_;
   std::optional<Failure> first_report_;
   struct {
@@ -355,7 +367,7 @@ class Machine {
   } last_strongest_;
 };
 
-// A pool's bounds may read a later pool, so they are all filled again until none changes. Only the last round's faults
+// A pool's bounds may read any pool, so they are all filled again until none changes. Only the last round's faults
 // count.
 template <typename Fill>
 Status Machine::fill_pools(Id entity, const Fill& fill_one) {
@@ -368,7 +380,7 @@ Status Machine::fill_pools(Id entity, const Fill& fill_one) {
       if (status != Status::Ok && status != Status::Fault) return status;
       if (status == Status::Fault) outcome = status;
     }
-    if (round >= pools.size() || state.here().undos == writes_before) return outcome;
+    if (round > pools.size() || state.here().undos == writes_before) return outcome;
     SW_TRY(add_work(pools.size()));
   }
 }

@@ -72,6 +72,7 @@ Status Machine::look_at(Id entity, Due& due) {
 Status Machine::forgive(Status status, Id entity, Due& due) {
   if (status == Status::Ok || status == Status::Memory) return status;
   due.met_fault = true;
+  new_faults_ += !state.details(entity).faulting;
   return muted_ || settles_past_faults || state.details(entity).faulting ? Status::Ok : status;
 }
 

@@ -111,6 +111,12 @@ class State {
     return instance_index == no_id ? cell(entity(entity_index), handler.cell)
                                    : cell(instance(instance_index), handler.cell);
   }
+  // Whether it is a timer of another phase than the present one.
+  [[nodiscard]] bool rests(const HandlerCode& code, Id instance_index) const {
+    const Handler& handler = *code.handler;
+    return handler.trigger == Trigger::Every && handler.phase != any_phase &&
+           handler.phase != instance(instance_index).phase;
+  }
   [[nodiscard]] bool remember(Id entity_index, Id instance_index, const HandlerCode& handler, uint64_t bits) {
     return instance_index == no_id ? write(entity_index, handler.cell, bits)
                                    : write_cell(instance_index, handler.cell, bits);
@@ -205,6 +211,7 @@ class State {
   [[nodiscard]] bool set_stacks(Id index, int32_t stacks);
   [[nodiscard]] bool set_started(Id index, Ticks time);
   [[nodiscard]] bool set_ends(Id index, Ticks time);
+  [[nodiscard]] bool set_timed_by_handler(Id index);
   [[nodiscard]] bool set_phase(Id index, uint16_t phase);
   [[nodiscard]] bool set_source(Id index, Value source);
   [[nodiscard]] bool set_user_data(Id index, uint64_t data);
@@ -287,6 +294,7 @@ class State {
       Stacks,
       Started,
       Ends,
+      TimedByHandler,
       Phase,
       Source,
       UserData,

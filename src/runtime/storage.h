@@ -54,6 +54,7 @@ struct Instance {
   int32_t stacks = 1;
   uint16_t phase = 0;
   Life life = Life::Free;
+  bool timed_by_handler = false;  // While it is pending: an `on applying` has set its `remaining`.
 };
 
 // One line of an entity's sorted list; see `keys`.

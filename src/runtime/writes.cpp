@@ -15,7 +15,7 @@ Status Machine::perform_write(const Instruction& in) {
     case Opcode::Store:
     case Opcode::Refit:
       SW_TRY(entity_at(in.b, in.y, index));
-      return in.opcode == Opcode::Store ? store(index, in.x, r[in.a]) : refit(index, in.x);
+      return in.opcode == Opcode::Store ? store(index, in.x, r[in.a]) : follow_top(index, in.x);
     case Opcode::StoreField:
     case Opcode::StoreProperty: return store_instruction(in);
     case Opcode::NewEntity:
@@ -134,7 +134,7 @@ Status Machine::store(Id entity, Id row, Value value) {
   if (plan.stored == no_id) return not_stored(entity, row);
   const Definition& definition = *plan.definition;
   if (definition.form == Form::Pool) {
-    if (definition.on_raise != Refit::Keep || definition.on_lower != Refit::Keep) SW_TRY(refit(entity, row));
+    SW_TRY(follow_top(entity, row));
     Value low = 0;
     Value high = 0;
     SW_TRY(pool_bounds(entity, row, low, high));
@@ -188,12 +188,12 @@ Status Machine::store_field(Id instance, Id field_id, Value value) {
   return checked(state.write_cell(instance, code->cell, bits_of(tidy(value))));
 }
 
-Status Machine::store_stacks(Id instance, Value stacks) {
+Status Machine::store_stacks(Id instance, Value stacks, bool parameters_known) {
   const Instance& of = state.instance(instance);
   const Formula& limit = state.layout(of).max_stacks;
   Value most = infinity;
-  // The limit may read parameters that a pending instance has yet to fill in, so it is applied again on landing.
-  if (limit.present() && (of.life != Life::Pending || !limit.chunk))
+  // The limit may read parameters that a pending instance has yet to fill in, so `limit_stacks` follows.
+  if (limit.present() && (of.life != Life::Pending || !limit.chunk || parameters_known))
     SW_TRY(evaluate(limit, of.bearer, instance, no_id, most));
   const Domain allowed{number_type, true, 0, limits::stacks};
   stacks = number::max(stacks, 0);
@@ -205,7 +205,8 @@ Status Machine::store_stacks(Id instance, Value stacks) {
 Status Machine::store_remaining(Id instance, Value units) {
   Ticks left = 0;
   SW_TRY(to_duration(number::max(units, 0), left));
-  return checked(state.set_ends(instance, state.now() + left));
+  return checked(state.set_ends(instance, state.now() + left) &&
+                 (state.instance(instance).life != Life::Pending || state.set_timed_by_handler(instance)));
 }
 
 }  // namespace sw

@@ -131,5 +131,48 @@ TEST(ASave, LoadsAPoolThatLostItsTopInASubKind) {
   EXPECT_TRUE(game.world.load(*game.world.save()).ok());
 }
 
+TEST(AFaultingWatcher, CostsADestroyNoneOfItsHandlers) {
+  Lone game(R"(world { pool loot in 0.. }
+    kind boss { input level = 5; on end { world.loot += 1 } }
+    kind pet { link owner: boss; whenever owner.level > 9 { } })");
+  const Entity boss = *game.world.create(game.rules.kind("boss"));
+  ASSERT_TRUE(game.world.create(game.rules.kind("pet"), {game.rules.member("owner")(boss)}).ok());
+  ASSERT_TRUE(game.world.destroy(boss).ok());
+  EXPECT_EQ(*game.world.get(game.world.world_entity(), game.rules.member("loot")), 1);
+}
+
+TEST(AFaultyPeriod, StartsAgainOnceItIsRewritten) {
+  Lone game("input rate = 1; pool n in 0..; pool m in 0..; every 1 / rate { n += 1 }");
+  game.world.set(game.entity, game.rules.member("rate"), 0);
+  game.world.advance(2);
+  const double before = game.get("n");
+  ASSERT_TRUE(game.reload(
+      "input rate = 1; pool n in 0..; pool m in 0..; every 1 / rate { n += 1 }; every 1 second { m += 1 }"));
+  ASSERT_TRUE(game.reload(
+      "input rate = 1; pool n in 0..; pool m in 0..; every 1 / max(rate, 1) { n += 1 }; every 1 second { m += 1 }"));
+  game.world.advance(10);
+  EXPECT_EQ(game.get("n"), before + 10);
+  EXPECT_EQ(game.get("m"), 10);
+}
+
+TEST(AReload, FillsNewPoolsThatReadAYoungerEntity) {
+  Lone game("link owner: entity");
+  game.world.set(game.entity, game.rules.member("owner"), *game.world.create(game.rules.kind("entity")));
+  ASSERT_TRUE(
+      game.reload("link owner: entity; pool mana in 0..50; pool shield in 0..(if owner then owner.mana else 0)"));
+  EXPECT_EQ(game.get("shield"), 50);
+}
+
+TEST(ASave, LoadsUnderLaterRulesThoughABoundFaults) {
+  Lone game("input level = 5; kind pet { link owner: entity; pool hp in 0..owner.level }");
+  ASSERT_TRUE(game.world.create(game.rules.kind("pet"), {game.rules.member("owner")(game.entity)}).ok());
+  game.world.destroy(game.entity);
+  Lone later(R"(input level = 5
+    kind pet { link owner: entity; pool mp in 0..owner.level; pool hp in 0..owner.level { on raise shift; on lower shift } })");
+  ASSERT_TRUE(later.world.load(*game.world.save()).ok());
+  later.entity = later.world.entities().value.at(0);
+  EXPECT_EQ(later.get("hp"), 5);
+}
+
 }  // namespace
 }  // namespace unit

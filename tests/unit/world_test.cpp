@@ -66,6 +66,20 @@ TEST(NewWorld, SaysWhyItCouldNotStart) {
   EXPECT_EQ(status_of("while x == 0 { let y = 1 }"), SW_BUDGET);
 }
 
+TEST(AWatch, HearsWhatALayerReadsOfTheWorld) {
+  const Rules rules =
+      Rules::parse("world { input k = 1 }; layer items: flat { each amount * world.k }; input x = 10 { layer items }");
+  World world(rules);
+  const Entity entity = *world.create(rules.kind("entity"));
+  world.add_modifiers(entity, {modifier(rules.member("x"), SW_ADD, 5, "", rules.layer("items"))});
+  world.watch(entity, rules.member("x"));
+  ASSERT_FALSE(world.poll());
+  world.set(world.world_entity(), rules.member("k"), 2);
+  const sw_notice* notice = world.poll();
+  ASSERT_TRUE(notice);
+  EXPECT_EQ(notice->after, 20);
+}
+
 TEST_F(Game, CallsNoScenario) {
   const Rules waiting = modded("scenario nap { wait 5 seconds }");
   ASSERT_TRUE(works(world.reload(waiting)));
