@@ -219,15 +219,15 @@ void Draft::edit_inside(Decl& target, const Edit& edit) {
   const auto edit_in = [&](auto& list) {
     const auto found = find_head(list, part.text);
     if (found == list.end() || edit.path.size() > 2) return false;
-    using Part = std::remove_cvref_t<decltype(*found)>;
-    if constexpr (std::is_same_v<Part, syntax::Step>) {
+    using Item = std::remove_cvref_t<decltype(*found)>;
+    if constexpr (std::is_same_v<Item, syntax::Step>) {
       if (found->layer && (edit.verb == Edit::Rename || is_implied_layer(*found))) return false;
     }
     if (edit.verb == Edit::Rename) rename_part(target, *found, edit.other);
     if (edit.verb == Edit::Remove) {
       removed.push_back(join(target.name.text, ".", found->name.text));
       for (const std::string& former : found->former_names) removed.push_back(join(target.name.text, ".", former));
-      if constexpr (std::is_same_v<Part, syntax::Parameter>) {
+      if constexpr (std::is_same_v<Item, syntax::Parameter>) {
         target.lost_names.emplace_back(found->name.text);
         target.lost_names.insert(target.lost_names.end(), found->former_names.begin(), found->former_names.end());
         if (!effect || &list == &effect->parameters)
