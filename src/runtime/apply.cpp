@@ -36,8 +36,8 @@ Status Machine::land_at_once(Id instance, Value& result) {
 
 Status Machine::attach(Id instance) {
   SW_TRY(checked(state.attach(instance)));
-  SW_TRY(limit_stacks(instance));
   const Instance& landed = state.instance(instance);
+  if (state.layout(landed).max_stacks.chunk) SW_TRY(store_stacks(instance, landed.stacks));
   if (!state.notices.wants(NoticeKind::Started)) return Status::Ok;
   return announce({.kind = NoticeKind::Started,
                    .id = landed.effect,
@@ -76,10 +76,9 @@ Status Machine::apply_routine() {
       if (const Status status = check_kinds(instance); status != Status::Ok && !prepare_only)
         return unless_refused(status);
       SW_TRY(fill_defaults(instance));
-      // A duration may rest on the stacks, and on what `requires` has made sure of.
+      // A duration may rest on what `requires` has made sure of.
       if (const Status status = prepare_only ? Status::Ok : check_admission(instance); status != Status::Ok)
         return unless_refused(status);
-      if (!prepare_only) SW_TRY(limit_stacks(instance));
       frame().stage = Durations;
       [[fallthrough]];
     case Durations:
@@ -87,16 +86,17 @@ Status Machine::apply_routine() {
       if (prepare_only) return finish_routine();
       // What it was offered with is listed first, to see afterwards what the handlers have changed.
       for (const FieldCode& code : fields) SW_TRY(push_listed(parameter(code)));
+      SW_TRY(push_listed(state.instance(instance).stacks));
       SW_TRY(list_handlers(state.instance(instance).bearer, Trigger::Applying, state.instance(instance).effect));
       frame().stage = Interception;
-      if (frame().listed == fields.size()) return land(instance);
+      if (frame().listed == fields.size() + 1) return land(instance);
       [[fallthrough]];
     case Interception: {
       bool cancelled = false;
       SW_TRY(intercept(instance, cancelled));
       if (cancelled) return abandon(instance);
       // Durations follow a changed parameter, unless a handler has set `remaining` itself.
-      bool changed = false;
+      bool changed = pop_listed() != state.instance(instance).stacks;
       for (size_t i = fields.size(); i-- > 0;) changed |= bits_of(pop_listed()) != bits_of(parameter(fields[i]));
       if (changed && !state.instance(instance).timed_by_handler) {
         SW_TRY(checked(state.set_ends(instance, never)));
@@ -273,7 +273,7 @@ Status Machine::intercept(Id instance, bool& cancelled) {
   cancelled = said_so || state.instance(instance).life != Life::Pending || state.entity(bearer).life == Life::Dead;
   const HandlerCode* handler = nullptr;
   Id owner = no_id;
-  const auto offered = static_cast<uint32_t>(state.layout(state.instance(instance)).fields.size());
+  const auto offered = static_cast<uint32_t>(state.layout(state.instance(instance)).fields.size() + 1);
   if (!cancelled) SW_TRY(next_listed_handler(bearer, offered, handler, owner));
   const Value landing = state.instance_reference(instance);
   return handler ? push_handler(*handler, bearer, owner, {&landing, 1}, true) : Status::Ok;

@@ -47,8 +47,9 @@ Status Machine::emit_routine() {
         return fail(Status::Fault, describe_misfit(declared[i].name, domain, parameters()[i]));
     }
     const std::span<const Entry> counting = state.entries(state.entity(entity), keys::event_limit(event));
-    for (auto entry = counting.rbegin(); entry != counting.rend(); ++entry)
-      SW_TRY(push_listed(state.instance_reference(entry->instance)));
+    for (auto entry = counting.rbegin(); entry != counting.rend(); ++entry) {
+      if (events_left(*entry) > 0) SW_TRY(push_listed(state.instance_reference(entry->instance)));
+    }
     registers()[routine::Third] = frame().listed;
     SW_TRY(list_handlers(entity, Trigger::Event, event));
     // Counting comes before the handlers run, so that an instance that they refresh has its full count.
@@ -79,40 +80,47 @@ Status Machine::emit_routine() {
   if (frame().listed > declared.size()) {
     const Value counter = pop_listed();
     const Id instance = state.find_instance(counter);
-    const bool ends = instance != no_id && has_counted_out(instance) && !awaits_outer_event(counter);
+    const bool ends = instance != no_id && has_had_enough(instance, event, true) && !awaits_outer_event(counter, event);
     return ends ? push_end(instance, EndReason::UsedUp) : Status::Ok;
   }
   if (frame().result != no_id) std::ranges::copy(parameters(), thread.registers.begin() + frame().result + 1);
   return finish_routine(truth(frame().stage == CountingCancelled));
 }
 
-Status Machine::count_event(const Entry& limit) {
-  const Id cell = state.layout(state.instance(limit.instance)).first_count_cell + limit.item;
-  const uint64_t left = state.cell(state.instance(limit.instance), cell);
-  return checked(state.write_cell(limit.instance, cell, left - (left > 0)));
+uint64_t Machine::events_left(const Entry& limit) const {
+  const Instance& of = state.instance(limit.instance);
+  return state.cell(of, state.layout(of).first_count_cell + limit.item);
 }
 
-// Whether an event that this instance has counted is still being delivered. It then lasts until that is done.
-bool Machine::awaits_outer_event(Value instance) const {
+Status Machine::count_event(const Entry& limit) {
+  const Id cell = state.layout(state.instance(limit.instance)).first_count_cell + limit.item;
+  return checked(events_left(limit) == 0 || state.write_cell(limit.instance, cell, events_left(limit) - 1));
+}
+
+// Whether an earlier such event, which this instance has counted, has yet to reach its handler. That one ends it.
+bool Machine::awaits_outer_event(Value instance, Id event) const {
+  const auto is_it = [&](Value listed) { return bits_of(listed) == bits_of(instance); };
   for (const Frame& outer : thread.frames) {
-    if (outer.chunk != &routines_[static_cast<int>(Routine::Emit)]) continue;
     const Value* const slots = &thread.registers[outer.base];
-    const size_t parameters = state.rules->events[routine::as_index(slots[routine::Second])].parameters.size();
-    const size_t last = std::min(outer.listed, routine::as_index(slots[routine::Third]));
-    for (size_t i = parameters; i < last; ++i) {
-      if (bits_of(slots[routine::Registers + i]) == bits_of(instance)) return true;
-    }
+    if (outer.chunk != &routines_[static_cast<int>(Routine::Emit)] || outer.stage != Handling ||
+        slots[routine::Second] != event)
+      continue;
+    const Value* const list = slots + routine::Registers;
+    const Value* const handlers = list + routine::as_index(slots[routine::Third]);
+    if (std::any_of(list + state.rules->events[event].parameters.size(), handlers, is_it) &&
+        std::any_of(handlers, list + outer.listed, is_it))
+      return true;
   }
   return false;
 }
 
-// Whether it has had all of this event that it lasts for, and only waits for the last to be done.
-bool Machine::has_had_enough(Id instance, Id event) const {
+// Whether it has had all of this event that it lasts for: on its bearer, or with `anywhere` on its source too.
+bool Machine::has_had_enough(Id instance, Id event, bool anywhere) const {
   const Instance& of = state.instance(instance);
   const EffectLayout& layout = state.layout(of);
   for (uint32_t cell = layout.first_count_cell; cell < layout.cell_count; ++cell) {
     const EventLimit& limit = state.rules->effects[of.effect].lasts_events[cell - layout.first_count_cell];
-    const bool counts_here = !limit.on_source || state.find_entity(of.source) == of.bearer;
+    const bool counts_here = anywhere || !limit.on_source || state.find_entity(of.source) == of.bearer;
     if (limit.event == event && counts_here && state.cell(of, cell) == 0) return true;
   }
   return false;

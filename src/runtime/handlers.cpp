@@ -55,7 +55,7 @@ Status Machine::list_handlers(Id entity, Trigger trigger, Id subject) {
   const std::span<const Entry> entries =
       state.entries(of, trigger == Trigger::Event ? keys::event(subject) : keys::applying);
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-    if (trigger == Trigger::Event && has_had_enough(entry->instance, subject)) continue;
+    if (trigger == Trigger::Event && has_had_enough(entry->instance, subject, false)) continue;
     SW_TRY(offer(*state.handlers(entity, entry->instance)[entry->item].handler,
                  state.instance_reference(entry->instance), entry->item));
   }

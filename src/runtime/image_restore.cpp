@@ -251,9 +251,7 @@ class Restorer {
   Status complete_pools(const Thing& thing, Value& made) {
     if (thing.sort != Thing::Entity) return Status::Ok;
     const Id entity = index_of(made);
-    const Status status =
-        machine_.fill_pools(entity, [&](const PoolLayout& pool) { return complete_pool(thing, entity, pool); });
-    return status == Status::Fault && machine_.settles_past_faults ? Status::Ok : status;
+    return machine_.fill_pools(entity, [&](const PoolLayout& pool) { return complete_pool(thing, entity, pool); });
   }
 
   // Handlers' timers and memories.
@@ -269,14 +267,15 @@ class Restorer {
       return memory.word == Image::Memory::Every && memory.left == never;
     };
     // First those whose headings still read the same, then the rest in their order. A timer that a fault stopped
-    // starts again once its period is written otherwise.
+    // starts again once its period is written otherwise, or is constant.
     for (const bool same_heading : {true, false}) {
       for (uint32_t i = 0; i < handlers.size(); ++i) {
         const Handler& handler = *handlers[i].handler;
         for (size_t k = 0; !served[i] && k < used.size(); ++k) {
           const Image::Memory& memory = thing.memories[k];
           if (used[k] || memory.word != word_of(handler.trigger) || !handler.owner->answers_to(memory.owner) ||
-              (same_heading ? memory.heading != handler.formula->place.excerpt() : is_stopped(memory))) {
+              (same_heading && memory.heading != handler.formula->place.excerpt()) ||
+              (is_stopped(memory) && (!same_heading || handlers[i].period > 0))) {
             continue;
           }
           served[i] = used[k] = true;
@@ -311,15 +310,17 @@ class Restorer {
       return std::nullopt;
     };
     const std::optional<Value> amount = saved(thing.values, row.definition->domain);
-    if (!amount) return machine_.fill_pool(entity, pool);
-    if (pool.last_top == no_id) return Status::Ok;
     const std::optional<Value> saved_top = saved(thing.tops, {number_type});
+    if (amount && pool.last_top == no_id) return Status::Ok;
+    if (amount && saved_top) return machine_.checked(state_.write(entity, pool.last_top, bits_of(*saved_top)));
     Value low = 0;
-    Value top = saved_top.value_or(0);
-    const Status status = saved_top ? Status::Ok : machine_.pool_bounds(entity, pool.row, low, top);
-    if (status == Status::Memory) return status;
-    if (status != Status::Ok) top = *amount;  // Settling will meet the fault again.
-    return machine_.checked(state_.write(entity, pool.last_top, bits_of(top)));
+    Value top = 0;
+    const Status status = machine_.pool_bounds(entity, pool.row, low, top);
+    // A bound that faults must not stop a load. Settling will meet it again.
+    if (status != Status::Fault || !machine_.settles_past_faults) SW_TRY(status);
+    if (amount)
+      return machine_.checked(state_.write(entity, pool.last_top, bits_of(status == Status::Ok ? top : *amount)));
+    return status == Status::Ok ? machine_.fill_pool(entity, pool) : Status::Ok;
   }
 
   const Image& image_;

@@ -109,7 +109,7 @@ class Machine {
   Status is_active(Id instance, Id reader, bool& active);
   Status store(Id entity, Id row, Value value);
   Status store_field(Id instance, Id field_id, Value value);
-  Status store_stacks(Id instance, Value stacks, bool parameters_known = false);
+  Status store_stacks(Id instance, Value stacks);
   Status store_remaining(Id instance, Value units);
   Status emit(Id event, Id entity, std::span<Value> parameters, bool& cancelled);
   Status fill_pool(Id entity, const PoolLayout& pool, Value amount = nothing);
@@ -293,10 +293,6 @@ class Machine {
   [[nodiscard]] bool lands_at_once(Id instance) const;
   Status land_at_once(Id instance, Value& result);
   Status attach(Id instance);
-  Status limit_stacks(Id instance) {
-    const Instance& of = state.instance(instance);
-    return state.layout(of).max_stacks.chunk ? store_stacks(instance, of.stacks, true) : Status::Ok;
-  }
   Status renew(Id existing, Id fresh, Value extend_limit);
   Status abandon(Id instance);
   [[nodiscard]] Id find_repeat(Id instance) const;
@@ -318,8 +314,9 @@ class Machine {
   Status push_emit(Id event, Id entity, uint32_t result);
   Status emit_routine();
   Status count_event(const Entry& limit);
-  [[nodiscard]] bool awaits_outer_event(Value instance) const;
-  [[nodiscard]] bool has_had_enough(Id instance, Id event) const;
+  [[nodiscard]] uint64_t events_left(const Entry& limit) const;
+  [[nodiscard]] bool awaits_outer_event(Value instance, Id event) const;
+  [[nodiscard]] bool has_had_enough(Id instance, Id event, bool anywhere) const;
 
   // Settling (settle.cpp).
   struct Due;

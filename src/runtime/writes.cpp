@@ -188,12 +188,12 @@ Status Machine::store_field(Id instance, Id field_id, Value value) {
   return checked(state.write_cell(instance, code->cell, bits_of(tidy(value))));
 }
 
-Status Machine::store_stacks(Id instance, Value stacks, bool parameters_known) {
+Status Machine::store_stacks(Id instance, Value stacks) {
   const Instance& of = state.instance(instance);
   const Formula& limit = state.layout(of).max_stacks;
   Value most = infinity;
-  // The limit may read parameters that a pending instance has yet to fill in, so `limit_stacks` follows.
-  if (limit.present() && (of.life != Life::Pending || !limit.chunk || parameters_known))
+  // The limit may read parameters that a pending instance has yet to fill in, so it is applied again on landing.
+  if (limit.present() && (of.life != Life::Pending || !limit.chunk))
     SW_TRY(evaluate(limit, of.bearer, instance, no_id, most));
   const Domain allowed{number_type, true, 0, limits::stacks};
   stacks = number::max(stacks, 0);

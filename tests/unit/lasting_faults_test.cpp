@@ -163,6 +163,12 @@ TEST(AReload, FillsNewPoolsThatReadAYoungerEntity) {
   EXPECT_EQ(game.get("shield"), 50);
 }
 
+TEST(ASave, IsRefusedIfANewPoolCannotStart) {
+  Lone game("input wisdom = 5");
+  Lone later("input wisdom = 4; pool mana: int in 1..wisdom { starts wisdom / 2 }");
+  EXPECT_EQ(later.world.load(*game.world.save()).status, SW_FAULT);
+}
+
 TEST(ASave, LoadsUnderLaterRulesThoughABoundFaults) {
   Lone game("input level = 5; kind pet { link owner: entity; pool hp in 0..owner.level }");
   ASSERT_TRUE(game.world.create(game.rules.kind("pet"), {game.rules.member("owner")(game.entity)}).ok());
