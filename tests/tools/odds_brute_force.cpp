@@ -5,6 +5,7 @@
 #include <random>
 
 #include "base/text.h"
+#include "odds_actions.h"
 #include "odds_support.h"
 
 namespace sw {
@@ -203,14 +204,16 @@ class ProgramMaker {
   std::mt19937_64 bits_;
 };
 
-TEST(OddsByBruteForce, GeneratedScenarios) {
+// STATWRIGHT_ODDS_PROGRAMS asks for a longer run.
+template <typename Make>
+void expect_same_odds_on_seeds(Make make) {
   const char* wanted = std::getenv("STATWRIGHT_ODDS_PROGRAMS");
   const uint64_t programs = wanted ? std::strtoull(wanted, nullptr, 10) : 300;
   uint64_t compared = 0;
-  for (uint64_t seed = 0; seed < programs && !HasFailure(); ++seed) {
-    const std::string scenario = ProgramMaker(seed).scenario();
-    SCOPED_TRACE(scenario);
-    const OddsQuestion question(join(arena_rules, scenario), "play()");
+  for (uint64_t seed = 0; seed < programs && !testing::Test::HasFailure(); ++seed) {
+    const std::string rules = make(seed);
+    SCOPED_TRACE(rules);
+    const OddsQuestion question(rules, "play()");
     ASSERT_TRUE(question.compiled());
     const std::map<double, double> expected = play_every_path(question, 2000);
     if (expected.empty()) continue;
@@ -219,6 +222,12 @@ TEST(OddsByBruteForce, GeneratedScenarios) {
   }
   EXPECT_GT(4 * compared, 3 * programs);
 }
+
+TEST(OddsByBruteForce, GeneratedScenarios) {
+  expect_same_odds_on_seeds([](uint64_t seed) { return join(arena_rules, ProgramMaker(seed).scenario()); });
+}
+
+TEST(OddsByBruteForce, GeneratedActions) { expect_same_odds_on_seeds(actions::small_action); }
 
 // Such statements are run without the machine once a neighbouring state has shown where they lead.
 TEST(OddsByBruteForce, DrawsThatOnlyMoveAVariable) {
@@ -254,6 +263,126 @@ TEST(OddsByBruteForce, EveryKindOfDraw) {
     ASSERT_TRUE(question.compiled());
     expect_same_odds(question, play_every_path(question, 2000));
   }
+}
+
+void expect_odds_of_go(const std::string& rules, const std::map<double, double>& expected) {
+  const OddsQuestion question(rules, "go()");
+  ASSERT_TRUE(question.compiled());
+  expect_same_odds(question, expected);
+}
+
+TEST(OddsByHand, BranchesThatMoveDifferentLocals) {
+  expect_odds_of_go(R"(
+action go() {
+  let mine = 0
+  let yours = 0
+  if chance(50%) { mine += 1d6 } else { yours += 1d6 }
+  return mine > yours
+}
+)",
+                    {{0, 0.5}, {1, 0.5}});
+}
+
+// A tie needs one die against two (3/4) with the same sum (15/216). The rest splits evenly.
+TEST(OddsByHand, BranchesThatMoveDifferentLocalsInALoop) {
+  expect_odds_of_go(R"(
+action go() {
+  let mine = 0
+  let yours = 0
+  repeat 3 {
+    if chance(50%) { mine += 1d6 } else { yours += 1d6 }
+    let unused = 0
+  }
+  return mine > yours
+}
+)",
+                    {{0, 0.5 + 15.0 / 576}, {1, 0.5 - 15.0 / 576}});
+}
+
+TEST(OddsByHand, BranchesThatMoveDifferentParametersOfAnEvent) {
+  expect_odds_of_go(R"(
+event hit(physical = 0, fire = 0)
+effect wild { on hit { if chance(50%) { physical += 1d6 } else { fire += 1d6 }
+  physical *= 2 } }
+action go() { let a = entity() with wild; let h = emit hit() on a; return h.physical + h.fire }
+)",
+                    {{1, 1.0 / 12},
+                     {2, 2.0 / 12},
+                     {3, 1.0 / 12},
+                     {4, 2.0 / 12},
+                     {5, 1.0 / 12},
+                     {6, 2.0 / 12},
+                     {8, 1.0 / 12},
+                     {10, 1.0 / 12},
+                     {12, 1.0 / 12}});
+}
+
+TEST(OddsByHand, AFormulaOfARemovedEffect) {
+  expect_odds_of_go(R"(
+input strength = 0
+input dealt = 0
+event hit()
+effect charge {
+  let bonus = strength
+  on hit {
+    remove this
+    dealt = 1d2 + bonus
+  }
+}
+action go() {
+  let a = entity() with charge
+  if chance(50%) { a.strength = 100 }
+  emit hit() on a
+  return a.dealt
+}
+)",
+                    {{1, 0.25}, {2, 0.25}, {101, 0.25}, {102, 0.25}});
+}
+
+TEST(OddsByHand, AStatOfADestroyedEntity) {
+  expect_odds_of_go(R"(
+world { input depth = 0; input dealt = 0 }
+event hit()
+kind bomb {
+  stat power = world.depth
+  on hit {
+    destroy self
+    world.dealt = 1d2 + power
+  }
+}
+action go() {
+  let a = bomb()
+  if chance(50%) { world.depth = 100 }
+  emit hit() on a
+  return world.dealt
+}
+)",
+                    {{1, 0.25}, {2, 0.25}, {101, 0.25}, {102, 0.25}});
+}
+
+TEST(OddsByHand, TheSourceOfARemovedEffect) {
+  expect_odds_of_go(R"(
+input power = 0
+input dealt = 0
+event hit()
+effect mark {
+  on hit {
+    remove this
+    dealt = source.power
+  }
+}
+action go() {
+  let t = entity()
+  let a = entity(power = 1)
+  let b = entity(power = 1)
+  let c = entity(power = 2)
+  apply mark to t by b
+  if chance(50%) { destroy a } else { destroy c; b.power = 2 }
+  emit hit() on t
+  return t.dealt
+}
+)",
+                    {{1, 0.5}, {2, 0.5}});
 }
 
 }  // namespace

@@ -21,6 +21,11 @@ class Footprint::Search {
   }
 
   void run(const Machine& machine) {
+    // A handler's own entity or instance may have died, and so left the census.
+    for (const Frame& frame : machine.thread.frames) {
+      if (frame.self != no_id) out_.rows_.try_emplace(machine.state.entity(frame.self).kind);
+      if (frame.instance != no_id) effects_.insert(machine.state.instance(frame.instance).effect);
+    }
     for (uint32_t i = machine.thread.frames.size(); i-- > 0;) {
       const Frame& frame = machine.thread.frames[i];
       if (!scan(*frame.chunk, frame.next, frame.self == no_id ? any_kind : machine.state.entity(frame.self).kind))
@@ -135,6 +140,7 @@ Digest Footprint::outline(const Machine& machine, const Census& census) {
   for (const Frame& frame : machine.thread.frames) {
     out.add(reinterpret_cast<uintptr_t>(frame.next));
     out.add(frame.self == no_id ? no_id : state.entity(frame.self).kind);
+    out.add(frame.instance == no_id ? no_id : state.instance(frame.instance).effect);
   }
   for (const Census::Thing& thing : census.things()) {
     out.add(thing.is_instance ? 2 * uint64_t{state.instance(thing.index).effect}

@@ -43,7 +43,8 @@ std::span<const Id> Shortcuts::slots_for(Stepper& stepper, double lowest, size_t
 
   frame.next = site.landing;
   registers[site.moved] = 0;
-  const Digest rest = stepper.key();
+  Digest rest = stepper.key();
+  rest.add(site.moved);  // Two branches may land on one statement, having moved different variables.
   last_start_ = no_id;
   for (size_t i = 0; i < outcomes; ++i) slots_[i] = slot_for(rest, values_[i]);
   return slots_;

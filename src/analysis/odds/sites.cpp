@@ -83,19 +83,32 @@ Site& Sites::look_up(const Frame& frame) {
   return site;
 }
 
-void digest_departed(const State& state, const Frame& frame, Digest& out) {
+void digest_departed(const Machine& machine, const Census& census, const Frame& frame, Digest& out) {
+  const State& state = machine.state;
+
+  // With no rank, it is known by the first frame that has it: frames that share it see each other's writes.
+  const auto add_first_frame = [&](Id Frame::* owner) {
+    uint32_t first = 0;
+    while (machine.thread.frames[first].*owner != frame.*owner) ++first;
+    out.add(first);
+  };
   if (frame.self != no_id && state.entity(frame.self).life == Life::Dead) {
     const Entity& entity = state.entity(frame.self);
+    add_first_frame(&Frame::self);
     out.add(entity.kind);
-    for (const Id row : state.layout(entity).stored_rows) out.add(state.cell(entity, row));
+    for (const Id row : state.layout(entity).stored_rows)
+      out.add(census.canonical(state, value_of(state.cell(entity, row))));
   }
   if (frame.instance != no_id && state.instance(frame.instance).life == Life::Dead) {
     const Instance& instance = state.instance(frame.instance);
+    add_first_frame(&Frame::instance);
     out.add(uint64_t{instance.effect} << 32 | static_cast<uint32_t>(instance.stacks));
-    out.add(bits_of(instance.source));
+    out.add(census.rank(state, instance.source));
     out.add(static_cast<uint64_t>(state.now() - instance.started));
-    out.add(static_cast<uint64_t>(instance.ends - state.now()));
-    for (Id cell = 0; cell < state.layout(instance).cell_count; ++cell) out.add(state.cell(instance, cell));
+    out.add(static_cast<uint64_t>(instance.ends == never ? never : instance.ends - state.now()));
+    for (const FieldCode& field : state.layout(instance).fields) {
+      if (field.cell != no_id) out.add(census.canonical(state, value_of(state.cell(instance, field.cell))));
+    }
   }
 }
 

@@ -99,6 +99,6 @@ class Sites {
 };
 
 // A handler runs on after its entity or instance has died, and can still read it. No census lists those.
-void digest_departed(const State& state, const Frame& frame, Digest& out);
+void digest_departed(const Machine& machine, const Census& census, const Frame& frame, Digest& out);
 
 }  // namespace sw

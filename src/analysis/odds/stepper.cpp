@@ -108,7 +108,7 @@ Digest Stepper::key() {
     if (plain) return;
     key.add(uint64_t{frame.stage} << 32 | frame.listed);
     key.add(uint64_t{census_.entity_rank(frame.self)} << 32 | census_.instance_rank(frame.instance));
-    digest_departed(state_, frame, key);
+    digest_departed(machine_, census_, frame, key);
   };
   inquiry_.sites.for_each_live(thread, add_frame, [&](Value value) { key.add(census_.canonical(state_, value)); });
   return key;

@@ -58,7 +58,7 @@ Digest Stretches::memory_key(const Census& census) {
   // The footprint knows instances by their order, so the thread's must be tied to it.
   const auto add_frame = [&](const Frame& frame) {
     key.add(census.instance_rank(frame.instance));
-    digest_departed(machine_.state, frame, key);
+    digest_departed(machine_, census, frame, key);
   };
   inquiry_.sites.for_each_live(machine_.thread, add_frame, [&](Value value) {
     if (is_reference(value)) key.add(census.rank(machine_.state, value));
