@@ -41,9 +41,12 @@ class DeedFinder {
       const auto gives = [&](const Assignment& argument) { return argument.id == binding.field; };
       if (std::none_of(apply.arguments.begin(), apply.arguments.end(), gives)) formulas_.push_back(binding.formula);
     }
+    // A new entity is not a matter of chance just for bearing something with a drawn duration.
     if (!has_bearer) return;
     formulas_.insert(formulas_.end(), effect.lasts.begin(), effect.lasts.end());
     for (const Phase& phase : effect.phases) formulas_.push_back(phase.duration);
+    for (const EventLimit& limit : effect.lasts_events) formulas_.push_back(limit.count);
+    formulas_.push_back(effect.extend_limit);
   }
 
   void visit(const Expr& expr) {
@@ -67,6 +70,7 @@ class DeedFinder {
       case Node::Apply: {
         const bool has_bearer = !expr.operands.empty() && expr.operands[0];
         (has_bearer ? deeds_.applied : deeds_.born_with).push_back(expr.id);
+        deeds_.applications.push_back(&expr);
         deeds_.acts |= has_bearer;
         follow_defaults(expr, has_bearer);
         break;

@@ -9,11 +9,12 @@ namespace sw {
 
 // Done by the code itself or by what it calls, but not by the handlers that it sets off.
 struct Deeds {
-  std::vector<Id> members;    // Written.
-  std::vector<Id> fields;     // Written.
-  std::vector<Id> applied;    // To an entity that exists,
-  std::vector<Id> born_with;  // or to a new one.
-  std::vector<Id> unsettled;  // Families whose instances it removes, or whose stacks or time it sets.
+  std::vector<Id> members;                // Written.
+  std::vector<Id> fields;                 // Written.
+  std::vector<Id> applied;                // To an entity that exists,
+  std::vector<Id> born_with;              // or to a new one.
+  std::vector<Id> unsettled;              // Families whose instances it removes, or whose stacks or time it sets.
+  std::vector<const Expr*> applications;  // The Apply nodes behind `applied` and `born_with`.
   std::vector<Id> emitted;
   std::vector<Id> created;  // Kinds.
   bool acts = false;        // It calls an action, applies or emits.

@@ -196,6 +196,218 @@ TEST(Search, KnowsOfAStartingEffectThatEndsAtOnce) {
                                 .at_most = 1}));
 }
 
+// Allows all the choices at once, and checks the search against brute force too.
+Best checked_best(Puzzle puzzle, Problems& problems) {
+  puzzle.at_most = puzzle.choices.size();
+  if (!expect_agreement(puzzle)) return {};
+  const auto session = Session::open(load_text(puzzle.rules).pack, {}, problems);
+  const std::optional<Problem> problem = read_question(*session, question_of(puzzle), problems);
+  return problem ? find_best(*problem, {}, {.threads = 1}, problems) : Best{};
+}
+
+void expect_best(double score, const Puzzle& puzzle) {
+  Problems problems;
+  const Best best = checked_best(puzzle, problems);
+  ASSERT_EQ(best.results.size(), 1U);
+  EXPECT_NEAR(best.results[0].score, score, 1e-12);
+  EXPECT_EQ(all_of(problems.list()), "");
+}
+
+void expect_warning_of_seed(const Puzzle& puzzle) {
+  Problems problems;
+  EXPECT_EQ(checked_best(puzzle, problems).results.size(), 1U);
+  EXPECT_NE(all_of(problems.list()).find("for this seed only"), std::string::npos);
+}
+
+TEST(Search, FollowsTheStackLimitOfAStartingEffect) {
+  expect_best(15, {.rules = R"(
+input max_combo = 2
+input power = 10
+event hit()
+effect combo { stacks up to max_combo; power += stacks; on hit { stacks += 1 } }
+effect gloves { max_combo += 3 }
+action flurry(who: entity) { repeat 5 { emit hit() on who }; return who.power }
+)",
+                   .worn = {"combo"},
+                   .choices = {"gloves"},
+                   .objective = "mean(flurry(self))"});
+}
+
+TEST(Search, SeesAnEffectExpireAtOnceInAGoal) {
+  expect_best(15, {.rules = R"(
+input power = 10
+pool hp in 0..100
+effect amulet { power += 5 }
+effect zap { lasts 0 seconds; on expire { hp -= source.power } }
+action cast(who: entity) { let t = entity(); apply zap to t by who; return 100 - t.hp }
+)",
+                   .choices = {"amulet"},
+                   .objective = "mean(cast(self))"});
+}
+
+TEST(Search, SeesAnEffectEndAtOnceInAHandler) {
+  expect_best(15, {.rules = R"(
+input power = 10
+effect boon { lasts 0 seconds; on end { power += 5 } }
+effect relic { on start { apply boon } }
+)",
+                   .choices = {"relic"},
+                   .objective = "power"});
+}
+
+TEST(Search, SeesAnEffectAppliedWithNoStacks) {
+  expect_best(15, {.rules = R"(
+input power = 10
+effect boon { stacks up to 3; on end { power += 5 } }
+effect relic { on start { apply boon(stacks = 0) } }
+)",
+                   .choices = {"relic"},
+                   .objective = "power"});
+}
+
+TEST(Search, SeesAStartingEffectPassAPhaseAtOnce) {
+  expect_best(15, {.rules = R"(
+input power = 10
+input shield = 0
+effect amulet { power += 5 }
+effect barrier(delay = 0) { phase delay seconds { on end { shield = power } }; phase forever { } }
+)",
+                   .worn = {"barrier"},
+                   .choices = {"amulet"},
+                   .objective = "shield"});
+}
+
+TEST(Search, LetsAPhaseOfNoLengthMeetARequirement) {
+  expect_best(9, {.rules = R"(
+input might = 1
+stat harm = 0
+effect surge { phase 0 seconds { might += 5 }; phase forever { } }
+effect maul { requires might > 3; harm += 9 }
+)",
+                  .worn = {"surge"},
+                  .choices = {"maul"},
+                  .objective = "harm"});
+}
+
+TEST(Search, TriesBothOrdersOfEffectsThatEndWithTheirBearer) {
+  expect_best(15, {.rules = R"(
+world { input blast = 0 }
+input power = 10
+effect amulet { power += 5 }
+effect martyr { on end { world.blast = power } }
+action die(who: entity) { destroy who; return world.blast }
+)",
+                   .choices = {"amulet", "martyr"},
+                   .objective = "mean(die(self))"});
+}
+
+TEST(Search, KnowsThatAHandlerMayShortenADuration) {
+  expect_best(13, {.rules = R"(
+input power = 10
+input gold = 0
+effect ward { on applying(e: pact) { e.length = 0 } }
+effect pact(length = 10) { lasts length seconds; power -= 5; on start { gold += 3 } }
+)",
+                   .choices = {"ward", "pact"},
+                   .objective = "power + min(gold, 3)"});
+}
+
+TEST(Search, DoesNotFreezeAnOpponentAtOneDraw) {
+  expect_best(15, {.rules = R"(
+input armor = 0
+effect guard { lasts uniform(0, 1) seconds; armor += 10 }
+preset foe = entity() with guard
+effect mace
+effect sword
+fn dmg(a: entity, d: entity) = if a.mace then 13 else if a.sword then 25 - 2 * d.armor else 0
+)",
+                   .choices = {"mace", "sword"},
+                   .objective = "mean(dmg(self, foe))"});
+}
+
+TEST(Search, KnowsThatApplyingAgainMayFreeASlot) {
+  expect_best(15, {.rules = R"(
+input power = 10
+slot hand holds 2
+effect grip(hands = 2) { uses hands hand; again refresh }
+effect shield { uses hand; power += 5 }
+)",
+                   .worn = {"grip"},
+                   .choices = {"grip(hands = 1)", "shield"},
+                   .objective = "power"});
+}
+
+TEST(Search, KnowsThatANegativeUseAddsRoom) {
+  expect_best(15, {.rules = R"(
+input power = 10
+slot pack holds 1
+effect anvil { uses 2 pack; power += 5 }
+effect balloon(w = -1) { uses w pack }
+)",
+                   .choices = {"anvil", "balloon"},
+                   .objective = "power"});
+}
+
+// `[mine, rush]` strikes at 1 and 7 seconds, and `[rush, mine]` only at 6.
+TEST(Search, TriesBothOrdersOfATimerAndAnEffectThatEndsAtOnce) {
+  expect_best(2, {.rules = R"(
+input gold = 0
+stat delay = 6
+effect rush { lasts 0 seconds; delay -= 5 }
+effect mine { every delay seconds { gold += 1 } }
+scenario work(who: entity) { wait 7 seconds; return who.gold }
+)",
+                  .choices = {"rush", "mine"},
+                  .objective = "mean(work(self))"});
+}
+
+TEST(Search, WarnsOfADrawnPeriod) {
+  expect_warning_of_seed({.rules = R"(
+input gold = 0
+effect mine { every 1d6 seconds { gold += 1 } }
+effect hat(colour = 1d6)
+effect cap(colour = 2d6)
+scenario work(who: entity) { wait 6 seconds; return who.gold }
+)",
+                          .choices = {"mine", "hat", "cap"},
+                          .objective = "mean(work(self))"});
+}
+
+TEST(Search, WarnsOfADrawnPeriodOfAStartingEffect) {
+  expect_warning_of_seed({.rules = R"(
+input gold = 0
+effect mine { every 1d6 seconds { gold += 1 } }
+effect hat(colour = 1d6)
+effect cap(colour = 2d6)
+scenario work(who: entity) { wait 6 seconds; return who.gold }
+)",
+                          .worn = {"mine"},
+                          .choices = {"hat", "cap"},
+                          .objective = "mean(work(self))"});
+}
+
+TEST(Search, WarnsOfADrawnDurationThatMayBeZero) {
+  expect_warning_of_seed({.rules = R"(
+input power = 10
+effect tonic { lasts uniform(0, 1) seconds; power += 5 }
+effect hat(colour = 1d6)
+effect cap(colour = 2d6)
+)",
+                          .choices = {"tonic", "hat", "cap"},
+                          .objective = "power"});
+}
+
+TEST(Search, WarnsOfADrawnParameterOfAStartingEffect) {
+  expect_warning_of_seed({.rules = R"(
+input power = 10
+effect gem(size = 1d6) { power += size }
+effect amulet { power += 5 }
+)",
+                          .worn = {"gem"},
+                          .choices = {"amulet"},
+                          .objective = "power"});
+}
+
 // Forty effects in a layer that nothing can bound, so that the search would go on for ever.
 TEST(Search, GivesTheBestSoFarWhenCancelled) {
   std::string rules =

@@ -9,6 +9,8 @@ Activity::Activity(const Rules& rules)
       repeated(rules.effects.size()),
       added(rules.effects.size()),
       removable(rules.effects.size()),
+      fleeting(rules.effects.size()),
+      adds_room(rules.effects.size()),
       written_members(rules.members.size()),
       written_fields(rules.fields.size()),
       rules_(&rules),
@@ -31,11 +33,6 @@ void Activity::add_effect(Id effect) {
   const Effect& declared = rules_->effects[effect];
   if (!declared.lasts_while.empty()) removable[effect] = true;
   for (const Handler* handler : declared.handlers) dormant_.push_back({handler, effect, {}});
-
-  // Its defaults may create entities.
-  for (const Binding& binding : declared.bindings) {
-    if (binding.formula && (binding.formula->does & does::write)) add_deeds(deeds_of(*rules_, *binding.formula));
-  }
 }
 
 // no_id stands for every effect.
@@ -56,6 +53,7 @@ void Activity::add_deeds(const Deeds& deeds) {
     add_effect(effect);
     added[effect] = repeated[effect] = true;
   }
+  for (const Expr* apply : deeds.applications) add_application(application_of(*apply));
   destroys |= deeds.destroys;
   waits_ |= deeds.waits;
 }
@@ -71,8 +69,18 @@ bool Activity::can_run(const Handler& handler, Id effect) const {
   }
 }
 
+// Each handler that wakes may write a parameter which a clause rests on.
+void Activity::review_applications() {
+  for (const Application& application : applications_) {
+    const Id effect = application.effect;
+    if (may_start_spent(*rules_, application, written_fields)) fleeting[effect] = removable[effect] = true;
+    if (may_add_room(*rules_, application, written_fields)) adds_room[effect] = true;
+  }
+}
+
 void Activity::close() {
   for (bool grew = true; grew;) {
+    review_applications();
     for (const Id effect : effects) {
       for (const EventLimit& limit : rules_->effects[effect].lasts_events) {
         if (events_[limit.event]) removable[effect] = true;

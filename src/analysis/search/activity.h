@@ -2,9 +2,11 @@
 // happen to one is taken to happen to all.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "analysis/deeds.h"
+#include "analysis/search/application.h"
 
 namespace sw::search {
 
@@ -24,6 +26,9 @@ class Activity {
   void add_effect(Id effect);
   void add_deeds(const Deeds& deeds);
 
+  // Says how an effect, which is added separately, may be applied.
+  void add_application(Application application) { applications_.push_back(std::move(application)); }
+
   // Follows handlers, and what they set off, until there is nothing new.
   void close();
 
@@ -32,6 +37,8 @@ class Activity {
   std::vector<bool> repeated;
   std::vector<bool> added;      // Effects that code may apply,
   std::vector<bool> removable;  // and those that may end, be cancelled, or have their stacks set.
+  std::vector<bool> fleeting;   // Of those, the ones that may end or pass a phase as they start.
+  std::vector<bool> adds_room;  // Effects that may use less than nothing of a slot.
   std::vector<bool> written_members;
   std::vector<bool> written_fields;
   std::vector<LiveHandler> handlers;
@@ -40,10 +47,12 @@ class Activity {
  private:
   [[nodiscard]] bool can_run(const Handler& handler, Id effect) const;
   void unsettle(Id family);
+  void review_applications();
 
   const Rules* rules_;
   std::vector<bool> present_;
   std::vector<bool> events_;
+  std::vector<Application> applications_;
   std::vector<LiveHandler> dormant_;
   bool waits_ = false;
 };

@@ -10,7 +10,7 @@ namespace {
 struct Attempt {
   std::vector<Ranked> ranked;
   Walk walk;
-  bool lucky = false;
+  bool seeded = false;
   bool samples = false;
 
   [[nodiscard]] bool certain() const {
@@ -24,7 +24,7 @@ Attempt attempt(const Problem& problem, size_t top, const Limits& limits, const 
   if (!plan) return {};
   Ranking ranking(top);
   Walk walked = walk(problem, *plan, ranking, limits, progress);
-  return {ranking.all(), std::move(walked), plan->lucky, plan->samples};
+  return {ranking.all(), std::move(walked), plan->seeded, plan->samples};
 }
 
 Goal part_of(const Problem& problem, const Goal& goal, const Expr& part) {
@@ -95,7 +95,7 @@ void report_doubts(const Attempt& found, Problems& problems) {
                      "a formula may turn float noise into a large difference; if not, please report this");
   if (found.samples)
     problems.warning("nothing is proven, since `trials` gives only estimates", "leave it out for exact odds");
-  if (found.lucky)
+  if (found.seeded)
     problems.warning("making or scoring a build draws random numbers, so these results hold for this seed only");
 }
 

@@ -13,42 +13,20 @@ std::vector<const Goal*> goals_of(const Problem& problem) {
   return goals;
 }
 
-// Whether a formula of the effect is sure to reach `least`. `choice` may be null.
-bool surely_reaches(const Expr& formula, double least, const Effect& effect, const Choice* choice) {
-  const auto operand = [&](size_t index, double floor) {
-    return surely_reaches(formula[index], floor, effect, choice);
+// Whether an effect that WHO names may have ended, or passed a phase, in making the starting entity. If so, it was
+// still as it began while the choices landed.
+bool may_have_moved_on(const Problem& problem, Value self, Id effect) {
+  // Its ending may have brought it back.
+  const auto on_ending = [](const Handler* of) {
+    return of->trigger == Trigger::End || of->trigger == Trigger::Expire;
   };
-  if (formula.node == Node::Constant) return formula.value >= least;
-  if (formula.node == Node::Draw) return formula.draw < DrawKind::Chance && operand(0, 1);
-  if (formula.node == Node::Operate && formula.op == Op::Add)
-    return (operand(0, least) && operand(1, 0)) || (operand(0, 0) && operand(1, least));
-  if (formula.node == Node::Operate && formula.op == Op::Multiply)
-    return (operand(0, least) && operand(1, 1)) || (operand(0, 1) && operand(1, least));
-  if (formula.node != Node::Field || formula[0].node != Node::This || !choice) return false;
-  const Argument* given = choice->argument(formula.id);
-  const Expr* otherwise = effect.binding(formula.id)->formula;
-  return given ? given->value >= least : otherwise && otherwise->node == Node::Constant && otherwise->value >= least;
-}
-
-// An effect with no time, stacks or events left ends as soon as it has started.
-bool may_start_spent(const Effect& effect, const Choice* choice) {
-  constexpr double a_moment = 1e-6;
-  const auto falls_short = [&](const Expr* formula, double least) {
-    return formula && !surely_reaches(*formula, least, effect, choice);
-  };
-  const Argument* stacks = choice ? choice->argument(stacks_field) : nullptr;
-  bool may = falls_short(effect.max_stacks, 1) || (stacks && stacks->value < 1);
-  for (const Expr* duration : effect.lasts) may |= falls_short(duration, a_moment);
-  for (const Phase& phase : effect.phases) may |= falls_short(phase.duration, a_moment);
-  for (const EventLimit& limit : effect.lasts_events) may |= falls_short(limit.count, 1);
-  return may;
-}
-
-// Whether an instance that WHO names is missing from the starting entity. It was still there while the choices landed.
-bool has_lost(const Problem& problem, Value self, Id effect) {
+  if (std::ranges::any_of(problem.rules().effects[effect].handlers, on_ending)) return true;
   World& world = problem.session->world();
-  const auto effect_of = [&](Value instance) { return world.state.instance(index_of(instance)).effect; };
-  return std::ranges::count(instances_on(world, self), effect, effect_of) <
+  const auto is_as_it_began = [&](Value reference) {
+    const Instance& instance = world.state.instance(index_of(reference));
+    return instance.effect == effect && instance.phase == 0;
+  };
+  return std::ranges::count_if(instances_on(world, self), is_as_it_began) <
          std::ranges::count(problem.creation->formula->operands, effect, &Expr::id);
 }
 
@@ -66,17 +44,21 @@ Activity activity_of_building(const Problem& problem, Value self) {
 
   const Deeds birth = deeds_of(problem.rules(), *problem.creation->formula);
   activity.add_deeds({.born_with = birth.born_with, .created = birth.created});
-  for (const Id effect : birth.born_with) {
-    const bool may_go = !problem.shares.empty() || has_lost(problem, self, effect);
-    if (may_go && may_start_spent(problem.rules().effects[effect], nullptr)) activity.removable[effect] = true;
+  for (const Expr* apply : birth.applications) {
+    Application application = application_of(*apply);
+    application.seen_to_last = problem.shares.empty() && !may_have_moved_on(problem, self, apply->id);
+    activity.add_application(std::move(application));
   }
   for (const Choice& choice : problem.choices) {
     activity.add_effect(choice.effect);
-    if (may_start_spent(problem.rules().effects[choice.effect], &choice)) activity.removable[choice.effect] = true;
+    activity.add_application({.effect = choice.effect, .least = choice.arguments});
   }
   for (const Goal* goal : goals_of(problem)) {
     const Deeds deeds = deeds_of(problem.rules(), *goal->formula);
     activity.add_deeds({.born_with = deeds.born_with, .created = deeds.created});
+    for (const Expr* apply : deeds.applications) {
+      if (apply->operands.empty() || !apply->operands[0]) activity.add_application(application_of(*apply));
+    }
   }
   activity.close();
 
@@ -90,8 +72,6 @@ Activity activity_of_scoring(const Problem& problem, Activity activity) {
   activity.close();
   return activity;
 }
-
-bool is_drawn(const Expr* formula) { return formula && (formula->does & does::draw); }
 
 // Whether it may be refused, or keep another effect off.
 bool can_block(const Pack& pack, Id effect) {
@@ -118,6 +98,7 @@ Footprint::Footprint(const Problem& problem, Value self)
   for (const Choice& choice : problem.choices) reads.add(admission_of(rules_.effects[choice.effect]));
   find_handlers_that_matter();
   find_luck();
+  seeded = lucky || is_born_of_chance();
 
   replays |= acts || lucky || reads.pools;
   for (const Id effect : building.effects) replays |= building.removable[effect] && matters(effect);
@@ -160,23 +141,63 @@ void Footprint::find_handlers_that_matter() {
   }
 }
 
-void Footprint::find_luck() {
-  const auto draws = [](const LiveHandler& live) { return live.deeds.draws; };
-  for (const Goal* goal : goals_of(problem_)) {
-    lucky |= lasting_deeds_of(rules_, *goal->formula).acts &&
-             std::any_of(scoring.handlers.begin(), scoring.handlers.end(), draws);
+// How long an effect lasts can show only as time passes, as `remaining`, or by being no time at all.
+bool Footprint::draws_lifetime_that_shows(Id effect) const {
+  return has_drawn_lifetime(rules_.effects[effect]) &&
+         (reads.time || ((acts || scoring.fleeting[effect]) && matters(effect)));
+}
+
+// The first period is drawn as its owner starts, long before the handler runs.
+bool Footprint::draws_period_that_shows(const std::vector<const Handler*>& handlers) const {
+  for (size_t i = 0; i < scoring.handlers.size(); ++i) {
+    const Handler* handler = scoring.handlers[i].handler;
+    if (handler_matters[i] && is_drawn(handler->formula) && std::ranges::count(handlers, handler) > 0) return true;
   }
+  return false;
+}
+
+bool Footprint::draws_time_that_shows(const Deeds& deeds) const {
+  const auto of_effect = [&](const Expr* apply) {
+    return draws_lifetime_that_shows(apply->id) || draws_period_that_shows(rules_.effects[apply->id].handlers);
+  };
+  const auto of_kind = [&](Id kind) { return draws_period_that_shows(rules_.kinds[kind].handlers); };
+  return std::ranges::any_of(deeds.applications, of_effect) || std::ranges::any_of(deeds.created, of_kind);
+}
+
+void Footprint::find_luck() {
+  const auto draws = [&](const LiveHandler& live) { return live.deeds.draws || draws_time_that_shows(live.deeds); };
+  for (const Goal* goal : goals_of(problem_)) {
+    const Deeds lasting = lasting_deeds_of(rules_, *goal->formula);
+    lucky |= draws_time_that_shows(lasting) || (lasting.acts && std::ranges::any_of(scoring.handlers, draws));
+  }
+  for (const LiveHandler& live : building.handlers) lucky |= draws_time_that_shows(live.deeds);
   for (const Choice& choice : problem_.choices) {
     const Effect& effect = rules_.effects[choice.effect];
     for (const Binding& binding : effect.bindings)
       lucky |= is_drawn(binding.formula) && reads.fields.contains(binding.field) && !choice.argument(binding.field);
-
-    // How long an effect lasts can show only as time passes, or as `remaining`.
-    if (!reads.time && !(acts && matters(choice.effect))) continue;
-    lucky |= std::any_of(effect.lasts.begin(), effect.lasts.end(), is_drawn);
-    for (const Phase& phase : effect.phases) lucky |= is_drawn(phase.duration);
-    for (const EventLimit& limit : effect.lasts_events) lucky |= is_drawn(limit.count);
+    lucky |= draws_lifetime_that_shows(choice.effect) || draws_period_that_shows(effect.handlers);
   }
+
+  // WHO and its own effects start only once the choices have landed, and made their draws.
+  const Expr& creation = *problem_.creation->formula;
+  lucky |= draws_period_that_shows(rules_.kinds[creation.id].handlers);
+  for (const Expr* apply : creation.operands) lucky |= draws_period_that_shows(rules_.effects[apply->id].handlers);
+}
+
+// These draws come before any choice lands, so no choice can alter them.
+bool Footprint::is_born_of_chance() const {
+  const Expr& creation = *problem_.creation->formula;
+  const auto draws = [&](const Expr* formula) { return formula && deeds_of(rules_, *formula).draws; };
+  bool shows = draws_time_that_shows(deeds_of(rules_, creation));
+  for (const Assignment& input : creation.arguments) shows |= reads.stored.contains(input.id) && draws(input.value);
+  for (const Expr* apply : creation.operands) {
+    for (const Binding& binding : rules_.effects[apply->id].bindings) {
+      const auto given = std::ranges::find(apply->arguments, binding.field, &Assignment::id);
+      const Expr* formula = given == apply->arguments.end() ? binding.formula : given->value;
+      shows |= reads.fields.contains(binding.field) && draws(formula);
+    }
+  }
+  return shows;
 }
 
 }  // namespace sw::search

@@ -24,7 +24,8 @@ class Footprint {
   bool acts = false;           // A goal calls an action or a scenario.
   bool samples = false;        // A goal plays trials.
   bool handled = false;        // A handler that matters may run while a build is made.
-  bool lucky = false;          // Making a build draws something that matters.
+  bool seeded = false;         // Making a build draws something that matters,
+  bool lucky = false;          // and what it draws may turn on any choice, and on their order.
   bool replays = false;        // Putting effects on one by one may differ from creating the entity with them.
   bool late_refusals = false;  // A refused build may become acceptable with one more effect.
 
@@ -32,6 +33,10 @@ class Footprint {
   [[nodiscard]] bool touches(const LiveHandler& live) const;
   void find_handlers_that_matter();
   void find_luck();
+  [[nodiscard]] bool draws_lifetime_that_shows(Id effect) const;
+  [[nodiscard]] bool draws_period_that_shows(const std::vector<const Handler*>& handlers) const;
+  [[nodiscard]] bool draws_time_that_shows(const Deeds& deeds) const;
+  [[nodiscard]] bool is_born_of_chance() const;
 
   const Problem& problem_;
   const Rules& rules_;

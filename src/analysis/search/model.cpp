@@ -195,11 +195,14 @@ Model::Symbol Model::compare(const Expr& expr, const Scope& scope) {
   return {circuit_.unknown(any_truth)};
 }
 
-// An opponent that a goal names is made once, and then read like any other entity.
+// An opponent that a goal names is made once, and then read like any other entity, unless a draw shapes it.
 Model::Symbol Model::create(const Expr& expr) {
-  if (!goal_ || calls_ > 0 || footprint_.handled || !stands_alone(expr, *goal_->snippet) ||
-      deeds_of(rules_, expr).draws)
-    return unknown(expr.type);
+  if (!goal_ || calls_ > 0 || footprint_.handled || !stands_alone(expr, *goal_->snippet)) return unknown(expr.type);
+  const auto may_be_gone = [&](Id effect) {
+    return footprint_.building.fleeting[effect] && has_drawn_lifetime(rules_.effects[effect]);
+  };
+  const Deeds deeds = deeds_of(rules_, expr);
+  if (deeds.draws || std::ranges::any_of(deeds.born_with, may_be_gone)) return unknown(expr.type);
   std::vector<Value> variables = problem_.session->values();
   variables.push_back(self_);
   Value entity = none;

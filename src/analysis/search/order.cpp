@@ -73,6 +73,20 @@ bool may_run(const Activity& activity, Trigger one, Trigger other) {
   });
 }
 
+template <typename Test>
+bool any_that_matters(const Footprint& footprint, Test test) {
+  for (size_t i = 0; i < footprint.scoring.handlers.size(); ++i) {
+    if (footprint.handler_matters[i] && test(*footprint.scoring.handlers[i].handler)) return true;
+  }
+  return false;
+}
+
+bool runs_on_ending(const Handler& handler) { return handler.trigger == Trigger::End; }
+
+bool has_live_period(const Handler& handler) {
+  return handler.trigger == Trigger::Every && handler.formula->node != Node::Constant;
+}
+
 void add_choice(const Problem& problem, const Footprint& footprint, Id choice, Queues& queues) {
   const Id id = problem.choices[choice].effect;
   const Effect& effect = problem.rules().effects[id];
@@ -98,7 +112,14 @@ void add_choice(const Problem& problem, const Footprint& footprint, Id choice, Q
   // Effects that end together do so by age, and a handler of one may see what is left of the others.
   const bool ends_are_seen = may_run(footprint.scoring, Trigger::End, Trigger::Expire);
   const bool timed = !effect.lasts.empty() || !effect.phases.empty();
-  if (ends_are_seen && (timed || footprint.scoring.removable[id])) queues.members[{Queue::Timers}].push_back(choice);
+  const bool ends_in_sight = ends_are_seen && (timed || footprint.scoring.removable[id]);
+
+  // Even a lasting effect ends, in its turn, when its bearer is destroyed.
+  const bool dies_in_sight = footprint.scoring.destroys && any_that_matters(footprint, runs_on_ending);
+
+  // A first period is read as its effect starts, when an older one that lasts no time has gone.
+  const bool may_set_period = footprint.building.fleeting[id] && any_that_matters(footprint, has_live_period);
+  if (ends_in_sight || dies_in_sight || may_set_period) queues.members[{Queue::Timers}].push_back(choice);
 }
 
 }  // namespace

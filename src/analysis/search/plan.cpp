@@ -11,7 +11,7 @@ std::optional<Plan> Plan::make(const Problem& problem, bool only_the_best, Probl
   Plan plan{.circuit = Circuit(problem.choices.size()),
             .replays = footprint.replays,
             .late_refusals = footprint.late_refusals,
-            .lucky = footprint.lucky,
+            .seeded = footprint.seeded,
             .samples = footprint.samples};
   Model model(problem, footprint, self, plan.circuit);
   plan.objective = model.goal(problem.objective);

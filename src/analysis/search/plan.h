@@ -19,7 +19,7 @@ struct Plan {
   // See Footprint.
   bool replays = false;
   bool late_refusals = false;
-  bool lucky = false;
+  bool seeded = false;
   bool samples = false;
 };
 

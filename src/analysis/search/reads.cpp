@@ -103,6 +103,7 @@ void Reads::follow_activity(Id effect) {
   const Effect& declared = rules_.effects[effect];
   for (const Expr* condition : declared.active_when) follow(condition);
   for (const Expr* condition : declared.lasts_while) follow(condition);
+  follow(declared.max_stacks);  // It is read again whenever the stacks are set.
   if (declared.rivals == no_id) return;
   follow(declared.strength);
   follow_family(declared.rivals);
@@ -158,8 +159,14 @@ void Reads::follow_room(Id slot) {
   if (!rooms_.insert(slot).second) return;
   follow_member(slot);
   for (const Id effect : activity_.effects) {
-    for (const SlotUse& use : rules_.effects[effect].uses) {
-      if (use.slot == slot) follow(use.count);
+    const Effect& declared = rules_.effects[effect];
+    for (const SlotUse& use : declared.uses) {
+      if (use.slot != slot) continue;
+      follow(use.count);
+
+      // Most users only take room, in any order. One that is applied again may give some back.
+      const bool may_shrink = declared.again != Again::Separate && use.count && use.count->node != Node::Constant;
+      if (may_shrink || activity_.adds_room[effect]) follow_family(effect);
     }
   }
 }

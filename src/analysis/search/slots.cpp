@@ -50,6 +50,12 @@ Slots::Slots(const Problem& problem, const Footprint& footprint, Model& model, C
     entrants_[resident.choice].excludes = effect.excludes;
     exclusions_ |= !effect.excludes.empty();
   }
+  for (const Id effect : footprint.building.effects) {
+    if (!footprint.building.adds_room[effect]) continue;
+    for (const SlotUse& use : problem.rules().effects[effect].uses) {
+      if (const auto found = positions.find(use.slot); found != positions.end()) free_[found->second] = infinity;
+    }
+  }
   mixed_.resize(free_.size());
   for (Entrant& entrant : entrants_) {
     entrant.run = entrant.uses.empty() ? static_cast<Id>(free_.size()) : entrant.uses[0].slot;

@@ -1,0 +1,90 @@
+#include "analysis/search/application.h"
+
+#include <algorithm>
+
+namespace sw::search {
+
+namespace {
+
+// A number that the formula never falls below. `of_field` gives the same for a field of `this`.
+template <typename OfField>
+double least_value(const Expr& formula, const OfField& of_field) {
+  const auto operand = [&](size_t index) { return least_value(formula[index], of_field); };
+  if (formula.node == Node::Constant) return formula.value;
+  if (formula.node == Node::Field && formula[0].node == Node::This) return of_field(formula.id);
+  if (formula.node == Node::Draw && formula.draw < DrawKind::Chance) {
+    const bool keeps = formula.draw == DrawKind::KeepHighest || formula.draw == DrawKind::KeepLowest;
+    return keeps ? std::min(operand(0), operand(1)) : operand(0);
+  }
+  if (formula.node != Node::Operate || is_unary(formula.op)) return -infinity;
+  const double left = operand(0);
+  const double right = operand(1);
+  switch (formula.op) {
+    case Op::Add: return left + right;
+    case Op::Multiply: return left >= 0 && right >= 0 ? left * right : -infinity;
+    case Op::Divide: return formula[1].node == Node::Constant && right > 0 ? left / right : -infinity;
+    case Op::Min: return std::min(left, right);
+    case Op::Max: return std::max(left, right);
+    default: return -infinity;
+  }
+}
+
+double least_value(const Expr& formula) {
+  return least_value(formula, [](Id) { return -infinity; });
+}
+
+const Argument* least_given(const Application& application, Id field) {
+  const auto found = std::ranges::find(application.least, field, &Argument::id);
+  return found == application.least.end() ? nullptr : &*found;
+}
+
+bool may_fall_below(const Expr* clause, double mark, const Rules& rules, const Application& application,
+                    const std::vector<bool>& written_fields) {
+  const auto of_field = [&](Id field) {
+    if (written_fields[field]) return -infinity;
+    if (const Argument* given = least_given(application, field)) return given->value;
+    const Expr* otherwise = rules.effects[application.effect].binding(field)->formula;
+    return otherwise ? least_value(*otherwise) : -infinity;
+  };
+  return clause && !(least_value(*clause, of_field) >= mark);
+}
+
+}  // namespace
+
+Application application_of(const Expr& apply) {
+  Application application{.effect = apply.id};
+  for (const Assignment& argument : apply.arguments)
+    application.least.push_back({argument.id, least_value(*argument.value)});
+  return application;
+}
+
+bool may_start_spent(const Rules& rules, const Application& application, const std::vector<bool>& written_fields) {
+  constexpr double a_moment = 1e-6;
+  if (application.seen_to_last) return false;
+  const auto falls_short = [&](const Expr* clause, double mark) {
+    return may_fall_below(clause, mark, rules, application, written_fields);
+  };
+  const Effect& effect = rules.effects[application.effect];
+  const Argument* stacks = least_given(application, stacks_field);
+  bool may = falls_short(effect.max_stacks, 1) || (stacks && !(stacks->value >= 1));
+  for (const Expr* duration : effect.lasts) may |= falls_short(duration, a_moment);
+  for (const Phase& phase : effect.phases) may |= falls_short(phase.duration, a_moment);
+  for (const EventLimit& limit : effect.lasts_events) may |= falls_short(limit.count, 1);
+  return may;
+}
+
+bool may_add_room(const Rules& rules, const Application& application, const std::vector<bool>& written_fields) {
+  return std::ranges::any_of(rules.effects[application.effect].uses, [&](const SlotUse& use) {
+    return may_fall_below(use.count, 0, rules, application, written_fields);
+  });
+}
+
+bool is_drawn(const Expr* formula) { return formula && (formula->does & does::draw); }
+
+bool has_drawn_lifetime(const Effect& effect) {
+  return is_drawn(effect.extend_limit) || std::ranges::any_of(effect.lasts, is_drawn) ||
+         std::ranges::any_of(effect.phases, is_drawn, &Phase::duration) ||
+         std::ranges::any_of(effect.lasts_events, is_drawn, &EventLimit::count);
+}
+
+}  // namespace sw::search
