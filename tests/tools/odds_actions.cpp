@@ -1,14 +1,10 @@
 #include "odds_actions.h"
 
-#include <map>
-#include <random>
-#include <string_view>
-#include <vector>
+#include "grammar.h"
 
 namespace actions {
 namespace {
 
-// Each `<name>` stands for one of that name's forms.
 constexpr std::string_view skeleton = R"(
 world { input depth = 0; input tally = 0 }
 input power = 1
@@ -42,7 +38,7 @@ action play() {
 }
 )";
 
-const std::map<std::string_view, std::vector<std::string_view>> forms{
+const grammar::Forms forms{
     {"target", {"entity(ally = b)", "bomb(ally = b)", "entity(ally = b) with ward"}},
     {"draw", {"1d2", "1d2", "uniform(0, 1)", "pick { 0: 1, 2: 3 }"}},
     {"local", {"x", "y"}},
@@ -73,24 +69,11 @@ const std::map<std::string_view, std::vector<std::string_view>> forms{
       "blow.blunt + 100 * blow.sharp + 10000 * world.tally", "world.tally + 100 * (if t then t.hp else y)"}},
 };
 
-void expand(std::string_view text, std::mt19937_64& bits, std::string& out) {
-  for (size_t open = text.find('<'); open != std::string_view::npos; open = text.find('<')) {
-    const size_t close = text.find('>', open);
-    const std::vector<std::string_view>& options = forms.at(text.substr(open + 1, close - open - 1));
-    out += text.substr(0, open);
-    expand(options[bits() % options.size()], bits, out);
-    text.remove_prefix(close + 1);
-  }
-  out += text;
-}
-
 }  // namespace
 
 std::string small_action(uint64_t seed) {
   std::mt19937_64 bits(seed);
-  std::string rules;
-  expand(skeleton, bits, rules);
-  return rules;
+  return grammar::expand(skeleton, forms, bits);
 }
 
 }  // namespace actions

@@ -27,6 +27,9 @@ Puzzle tangled(uint64_t seed, bool handlers);
 // Functions, contexts, enums, sets, opponents and the world, with effects that end or react while a scenario plays.
 Puzzle worldly(uint64_t seed);
 
+// Effects and phases that may last no time, by their own clauses, a draw or a handler, and handlers that see them end.
+Puzzle fleeting(uint64_t seed);
+
 // More choices, in slots, under formulas that multiply: where planes do the pruning.
 Puzzle smooth(uint64_t seed);
 

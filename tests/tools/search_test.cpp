@@ -173,6 +173,8 @@ TEST(Search, AgreesWithBruteForceOnHandlersAndPools) {
 
 TEST(Search, AgreesWithBruteForceOnCallsAndScenarios) { expect_agreement_on_seeds(puzzles::worldly); }
 
+TEST(Search, AgreesWithBruteForceOnEffectsThatEndAtOnce) { expect_agreement_on_seeds(puzzles::fleeting); }
+
 TEST(Search, AgreesWithBruteForceOnProducts) { expect_agreement_on_seeds(puzzles::smooth); }
 
 // Only `[eye, spark]` scores: the eye must be open before the spark goes out.
