@@ -123,7 +123,10 @@ size_t State::write_many(std::span<const Handle> entities, Id kind, const Row& r
   const bool restricted = domain.restricts();
   const bool reaches_far = row.mask.wakes || row.mask.everything;
   const Id stored = row.stored;
-  const Id cached = row.bare_input ? program->members[row.member].row : no_id;
+  // An input that effects may modify has a cache too, which is filled here while none does.
+  const bool has_cache = row.bare_input;
+  const MemberLayout member = program->members[row.member];
+  const uint64_t cache_bit = uint64_t{1} << (member.row % 64);
   const uint64_t keep = ~row.mask.first;
   const std::span<const Mask::Word> more_words = row.mask.rest;
   const std::span<const Entity> records = storage.entities;
@@ -141,8 +144,8 @@ size_t State::write_many(std::span<const Handle> entities, Id kind, const Row& r
       const uint64_t* const ahead = all_cells + records[index + 2 * lanes].base;
       prefetch(ahead + size_t{stored} * lanes);
       prefetch(ahead - valid_offset(0));
-      if (cached != no_id) prefetch(ahead + size_t{cached} * lanes);
-      if (cached != no_id) prefetch(ahead - valid_offset(cached / 64) - lanes);
+      if (has_cache) prefetch(ahead + size_t{member.row} * lanes);
+      if (has_cache) prefetch(ahead - member.valid_offset - lanes);
     }
     const uint64_t bits = bits_of(value + 0.0);  // Adding 0 turns a negative zero into the other one.
     if (own_cells[size_t{stored} * lanes] == bits) continue;
@@ -150,7 +153,10 @@ size_t State::write_many(std::span<const Handle> entities, Id kind, const Row& r
     *(own_cells - valid_offset(0)) &= keep;
     for (const Mask::Word& word : more_words) *(own_cells - valid_offset(word.index)) &= ~word.bits;
     if (reaches_far || (of.flags & entity_flags::heeded)) invalidate_further(index, row.mask);
-    if (cached != no_id && !has_modifiers(of, cached)) cache(of, cached, value_of(bits));
+    uint64_t* const valid = own_cells - member.valid_offset;
+    if (!has_cache || (*(valid - lanes) & cache_bit)) continue;
+    own_cells[size_t{member.row} * lanes] = bits;
+    *valid |= cache_bit;
   }
   undos_.truncate(static_cast<size_t>(undo - undos_.begin()));
   ++version;
