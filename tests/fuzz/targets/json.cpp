@@ -16,7 +16,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view text = reply.get();
   fuzz::trace(text);
   fuzz::require(text.find("\"exit_code\":") != std::string_view::npos, "a reply has its verdict");
-  fuzz::require(text.find("[json.exception.type_error") == std::string_view::npos,
+  // The quotation marks matter: a reply may quote the request, but then escapes them.
+  fuzz::require(text.find(R"("message":"the tools could not finish)") == std::string_view::npos,
                 "no exception is passed off as an answer");
   return 0;
 }
