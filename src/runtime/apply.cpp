@@ -98,7 +98,7 @@ Status Machine::apply_routine() {
       // Durations follow a changed parameter, unless a handler has set `remaining` itself.
       bool changed = pop_listed() != state.instance(instance).stacks;
       for (size_t i = fields.size(); i-- > 0;) changed |= bits_of(pop_listed()) != bits_of(parameter(fields[i]));
-      if (changed && !state.instance(instance).timed_by_handler) {
+      if (changed && !(state.instance(instance).named & Instance::NamedRemaining)) {
         SW_TRY(checked(state.set_ends(instance, never)));
         registers()[routine::Turn] = 0;
       }
@@ -352,7 +352,7 @@ Status Machine::renew(Id existing, Id fresh, Value extend_limit) {
   }
   SW_TRY(checked(written));
   // Without `stacks up to`, an application leaves the stacks alone unless it names some.
-  if (layout.max_stacks.present() || given_now.stacks != 1) {
+  if (layout.max_stacks.present() || given_now.named & Instance::NamedStacks) {
     SW_TRY(
         store_stacks(existing, static_cast<Value>(given_now.stacks) + (layout.max_stacks.present() ? old.stacks : 0)));
   }

@@ -57,7 +57,7 @@ void Census::digest(const State& state, bool with_elapsed, Digest& out) const {
     const Instance& instance = state.instance(thing.index);
     const EffectLayout& layout = state.layout(instance);
     out.add(instance.effect | static_cast<uint64_t>(instance.life) << 32 | uint64_t{instance.phase} << 40 |
-            uint64_t{instance.life == Life::Pending && instance.timed_by_handler} << 56 | uint64_t{1} << 63);
+            static_cast<uint64_t>(instance.life == Life::Pending ? instance.named : 0) << 56 | uint64_t{1} << 63);
     out.add(entity_rank(instance.bearer) | static_cast<uint64_t>(instance.stacks) << 32);
     out.add(rank(state, instance.source));
     add_time(static_cast<uint64_t>(instance.ends));

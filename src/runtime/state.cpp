@@ -78,7 +78,7 @@ uint64_t State::exchange(const Undo& change) {
         schedule({0, 0, owner, Timer::PhaseEnds});
       break;
     case Undo::Stacks: old = exchange_as(instance(owner).stacks, change.bits); break;
-    case Undo::TimedByHandler: return exchange_as(instance(owner).timed_by_handler, change.bits);
+    case Undo::Named: return exchange_as(instance(owner).named, change.bits);
     case Undo::Started: old = exchange_as(instance(owner).started, change.bits); break;
     case Undo::Ends:
       old = exchange_as(instance(owner).ends, change.bits);
@@ -179,7 +179,10 @@ bool State::set_ends(Id index, Ticks time) {
   return instance(index).ends == time || record({Undo::Ends, index, 0, static_cast<uint64_t>(time)});
 }
 
-bool State::set_timed_by_handler(Id index) { return record({Undo::TimedByHandler, index, 0, 1}); }
+bool State::note_named(Id index, Instance::Named what) {
+  const Instance& of = instance(index);
+  return of.life != Life::Pending || record({Undo::Named, index, 0, uint64_t{of.named} | what});
+}
 
 bool State::set_phase(Id index, uint16_t phase) {
   return instance(index).phase == phase || record({Undo::Phase, index, 0, phase});

@@ -211,7 +211,7 @@ class State {
   [[nodiscard]] bool set_stacks(Id index, int32_t stacks);
   [[nodiscard]] bool set_started(Id index, Ticks time);
   [[nodiscard]] bool set_ends(Id index, Ticks time);
-  [[nodiscard]] bool set_timed_by_handler(Id index);
+  [[nodiscard]] bool note_named(Id index, Instance::Named what);
   [[nodiscard]] bool set_phase(Id index, uint16_t phase);
   [[nodiscard]] bool set_source(Id index, Value source);
   [[nodiscard]] bool set_user_data(Id index, uint64_t data);
@@ -294,7 +294,7 @@ class State {
       Stacks,
       Started,
       Ends,
-      TimedByHandler,
+      Named,
       Phase,
       Source,
       UserData,

@@ -54,7 +54,9 @@ struct Instance {
   int32_t stacks = 1;
   uint16_t phase = 0;
   Life life = Life::Free;
-  bool timed_by_handler = false;  // While it is pending: an `on applying` has set its `remaining`.
+  uint8_t named = 0;  // While it is pending: what its arguments and `on applying` handlers have set.
+
+  enum Named : uint8_t { NamedRemaining = 1, NamedStacks = 2 };
 };
 
 // One line of an entity's sorted list; see `keys`.

@@ -199,14 +199,14 @@ Status Machine::store_stacks(Id instance, Value stacks) {
   stacks = number::max(stacks, 0);
   if (number::whole(stacks) && most != infinity) stacks = number::max(number::min(stacks, number::floor(most)), 0);
   if (!allowed.admit(stacks)) return fail(Status::Fault, describe_misfit("stacks", allowed, stacks));
-  return checked(state.set_stacks(instance, static_cast<int32_t>(stacks)));
+  return checked(state.set_stacks(instance, static_cast<int32_t>(stacks)) &&
+                 state.note_named(instance, Instance::NamedStacks));
 }
 
 Status Machine::store_remaining(Id instance, Value units) {
   Ticks left = 0;
   SW_TRY(to_duration(number::max(units, 0), left));
-  return checked(state.set_ends(instance, state.now() + left) &&
-                 (state.instance(instance).life != Life::Pending || state.set_timed_by_handler(instance)));
+  return checked(state.set_ends(instance, state.now() + left) && state.note_named(instance, Instance::NamedRemaining));
 }
 
 }  // namespace sw
