@@ -10,6 +10,8 @@
 
 // A result may go where an operand came from, but no lane reads another. Compilers cannot tell, and need to know.
 #if defined(__clang__)
+// Clang takes the hint as an order, and would complain on a target that has no vectors.
+#pragma clang diagnostic ignored "-Wpass-failed"
 #define SW_LANES_ARE_APART _Pragma("clang loop vectorize(assume_safety)")
 #elif defined(__GNUC__)
 #define SW_LANES_ARE_APART _Pragma("GCC ivdep")
