@@ -22,6 +22,8 @@ constexpr const char* usage = R"(Usage: ./dev bench [--check] [--benchmark_FLAG.
 Google Benchmark's flags work too, such as --benchmark_repetitions=N and --benchmark_min_time=SECONDS.
 )";
 
+constexpr int script_repetitions = 5;  // Each starts an interpreter, and takes seconds.
+
 struct Registry {
   std::vector<void (*)()> files;
   std::vector<std::string> chosen;
@@ -154,7 +156,7 @@ void add_script(const std::string& name, double items, const std::string& comman
       check_agreement(name, numbers);
     }
   };
-  benchmark::RegisterBenchmark(name.c_str(), time)->UseManualTime()->Iterations(1);
+  benchmark::RegisterBenchmark(name.c_str(), time)->UseManualTime()->Iterations(1)->Repetitions(script_repetitions);
 }
 
 void add_count(const std::string& name, std::function<double()> count) { registry().counts[name] = std::move(count); }
@@ -172,9 +174,9 @@ void fail(const std::string& why) {
 
 int main(int argc, char** argv) {
   using namespace bench;
-  // Repetitions take turns, so that a busy spell does not fall on one contestant. The caller's flags come later and
-  // win.
-  std::string defaults[] = {"--benchmark_repetitions=5", "--benchmark_min_time=0.1",
+  // Repetitions are short and take turns, so that each contestant meets a quiet spell of the machine. The caller's
+  // flags come later and win.
+  std::string defaults[] = {"--benchmark_repetitions=40", "--benchmark_min_time=0.02",
                             "--benchmark_enable_random_interleaving=true"};
   std::vector<char*> flags{argv[0]};
   for (std::string& flag : defaults) flags.push_back(flag.data());
