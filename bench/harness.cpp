@@ -96,7 +96,9 @@ bool reaches(const Target& target, double figure, double bound) {
 int report() {
   const auto& figures = registry().figures;
   for (const auto& [name, figure] : figures) {
-    fmt::print("{:<44}{:>16.2f}{}\n", name, figure, registry().counts.contains(name) ? "" : " ns an item");
+    const int decimals = figure > 0 && figure < 0.1 ? 5 : 2;
+    const char* unit = registry().counts.contains(name) ? "" : " ns an item";
+    fmt::print("{:<44}{:>16.{}f}{}\n", name, figure, decimals, unit);
   }
   fmt::print("\n{:<72}{:>10}{:>10}{:>10}\n", "Target", "Measured", "Must", "Aim");
   int missed = 0;
