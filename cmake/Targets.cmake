@@ -49,6 +49,8 @@ function(statwright_target target)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(GET source PARENT_PATH folder)
+    # The rooms of these two stay together, so that the compiler can inline across them.
+    string(REGEX REPLACE "/src/(rules|runtime)/[^/]+$" "/src/\\1" folder ${folder})
     cmake_path(GET folder FILENAME group)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()

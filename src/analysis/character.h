@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/world.h"
+#include "runtime/world/world.h"
 
 namespace sw {
 

@@ -9,7 +9,7 @@
 #include "analysis/problems.h"
 #include "analysis/progress.h"
 #include "load/snippet.h"
-#include "runtime/world.h"
+#include "runtime/world/world.h"
 
 namespace sw {
 

@@ -3,8 +3,8 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "compile/lowering.h"
-#include "rules/constants.h"
-#include "rules/describe.h"
+#include "rules/model/constants.h"
+#include "rules/model/describe.h"
 
 namespace sw {
 

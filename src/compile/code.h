@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "rules/rules.h"
+#include "rules/model/rules.h"
 
 // Name and operands. a, b and c are registers; x and y are ids or jump targets; k is a constant in their place.
 // The letters say which registers an instruction writes (upper case) and reads (lower case):

@@ -8,7 +8,7 @@
 #include "compile/assembler.h"
 #include "compile/columns.h"
 #include "compile/masks.h"
-#include "rules/constants.h"
+#include "rules/model/constants.h"
 
 namespace sw {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "load/files.h"
-#include "rules/draft.h"
+#include "rules/edit/draft.h"
 
 namespace sw {
 

@@ -1,7 +1,7 @@
 #include "load/pack.h"
 
 #include "load/history.h"
-#include "rules/build.h"
+#include "rules/build/build.h"
 
 namespace sw {
 namespace {

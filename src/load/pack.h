@@ -8,7 +8,7 @@
 
 #include "compile/program.h"
 #include "load/loader.h"
-#include "rules/rules.h"
+#include "rules/model/rules.h"
 
 namespace sw {
 

@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "compile/assembler.h"
-#include "rules/checker.h"
+#include "rules/check/checker.h"
 #include "syntax/encoding.h"
 #include "syntax/parse.h"
 

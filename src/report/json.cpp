@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "rules/describe.h"
+#include "rules/model/describe.h"
 
 namespace sw {
 

@@ -4,7 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include "base/diagnostics.h"
-#include "runtime/explain.h"
+#include "runtime/explain/explain.h"
 
 namespace sw {
 

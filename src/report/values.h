@@ -1,10 +1,10 @@
-// Values for people to read at a glance. format_value, in rules/describe.h, keeps all the digits that matter.
+// Values for people to read at a glance. format_value, in rules/model/describe.h, keeps all the digits that matter.
 #pragma once
 
 #include <string>
 
-#include "rules/describe.h"
-#include "runtime/explain.h"
+#include "rules/model/describe.h"
+#include "runtime/explain/explain.h"
 
 namespace sw {
 

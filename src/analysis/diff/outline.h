@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "rules/rules.h"
+#include "rules/model/rules.h"
 
 namespace sw {
 

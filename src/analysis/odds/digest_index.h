@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "runtime/census.h"
+#include "runtime/state/census.h"
 
 namespace sw {
 

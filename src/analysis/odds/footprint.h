@@ -4,8 +4,8 @@
 #include <map>
 #include <vector>
 
-#include "runtime/census.h"
-#include "runtime/machine.h"
+#include "runtime/machine/machine.h"
+#include "runtime/state/census.h"
 
 namespace sw {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "analysis/progress.h"
-#include "runtime/machine.h"
+#include "runtime/machine/machine.h"
 
 namespace sw {
 

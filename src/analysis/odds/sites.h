@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "runtime/census.h"
-#include "runtime/machine.h"
+#include "runtime/machine/machine.h"
+#include "runtime/state/census.h"
 
 namespace sw {
 

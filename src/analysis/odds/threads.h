@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "runtime/machine.h"
+#include "runtime/machine/machine.h"
 
 namespace sw {
 

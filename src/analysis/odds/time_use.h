@@ -1,7 +1,7 @@
 // Whether a question can tell the time. If it cannot, states that differ only in their clock are the same.
 #pragma once
 
-#include "runtime/machine.h"
+#include "runtime/machine/machine.h"
 
 namespace sw {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "runtime/world.h"
+#include "runtime/world/world.h"
 
 namespace sw::search {
 

@@ -4,7 +4,7 @@
 
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
-#include "rules/describe.h"
+#include "rules/model/describe.h"
 #include "syntax/sheet.h"
 
 namespace sw::search {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "rules/rules.h"
+#include "rules/model/rules.h"
 
 namespace sw::search {
 

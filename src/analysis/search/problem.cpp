@@ -6,7 +6,7 @@
 #include "analysis/search/choices.h"
 #include "analysis/typed_text.h"
 #include "base/text.h"
-#include "rules/describe.h"
+#include "rules/model/describe.h"
 
 namespace sw::search {
 

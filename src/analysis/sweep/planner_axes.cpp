@@ -4,7 +4,7 @@
 #include "analysis/typed_text.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
-#include "rules/describe.h"
+#include "rules/model/describe.h"
 
 namespace sw {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "rules/rules.h"
+#include "rules/model/rules.h"
 
 namespace sw {
 

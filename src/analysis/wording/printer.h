@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "rules/rules.h"
+#include "rules/model/rules.h"
 
 namespace sw {
 

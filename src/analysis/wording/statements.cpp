@@ -4,7 +4,7 @@
 #include "analysis/wording/phrases.h"
 #include "analysis/wording/printer.h"
 #include "base/text.h"
-#include "rules/describe.h"
+#include "rules/model/describe.h"
 
 namespace sw {
 namespace {

@@ -1,7 +1,7 @@
 // Events, actions and functions.
 #include "api/core/host_world.h"
 #include "base/text.h"
-#include "rules/describe.h"
+#include "rules/model/describe.h"
 
 namespace sw::api {
 namespace {

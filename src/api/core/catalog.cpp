@@ -1,6 +1,6 @@
 #include "api/core/catalog.h"
 
-#include "runtime/census.h"
+#include "runtime/state/census.h"
 
 namespace sw::api {
 

@@ -1,7 +1,7 @@
 // Explanations as a tree of sw_line.
 #include "api/core/host_world.h"
 #include "base/text.h"
-#include "rules/describe.h"
+#include "rules/model/describe.h"
 
 namespace sw::api {
 namespace {

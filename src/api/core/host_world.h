@@ -5,7 +5,7 @@
 
 #include "api/core/host_rules.h"
 #include "load/snippet.h"
-#include "runtime/world.h"
+#include "runtime/world/world.h"
 
 namespace sw::api {
 

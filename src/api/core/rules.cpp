@@ -3,8 +3,8 @@
 #include "api/core/host_rules.h"
 #include "base/text.h"
 #include "base/ticks.h"
-#include "rules/describe.h"
-#include "runtime/image.h"
+#include "rules/model/describe.h"
+#include "runtime/saves/image.h"
 
 namespace sw::api {
 namespace {

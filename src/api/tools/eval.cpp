@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "api/tools/call.h"
-#include "rules/describe.h"
+#include "rules/model/describe.h"
 
 namespace sw {
 namespace {

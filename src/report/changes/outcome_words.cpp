@@ -3,7 +3,7 @@
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "report/sweep/table_report.h"
-#include "rules/describe.h"
+#include "rules/model/describe.h"
 
 namespace sw {
 

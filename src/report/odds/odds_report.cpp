@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "report/formats/escape.h"
-#include "rules/describe.h"
+#include "rules/model/describe.h"
 
 namespace sw {
 

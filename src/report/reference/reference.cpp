@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "report/formats/escape.h"
 #include "report/reference/writer.h"
-#include "rules/describe.h"
+#include "rules/model/describe.h"
 
 namespace sw {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/formats/document.h"
-#include "rules/rules.h"
+#include "rules/model/rules.h"
 
 namespace sw {
 

@@ -5,7 +5,7 @@
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "report/reference/writer.h"
-#include "rules/describe.h"
+#include "rules/model/describe.h"
 
 namespace sw {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "report/text_table.h"
-#include "rules/describe.h"
+#include "rules/model/describe.h"
 
 namespace sw::search {
 

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "model.h"
-#include "runtime/world.h"
+#include "runtime/world/world.h"
 
 namespace oracle {
 namespace {

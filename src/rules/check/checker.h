@@ -1,0 +1,175 @@
+// Turns syntax into the typed tree: resolves names and checks types. Packs and snippets share it.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "base/diagnostics.h"
+#include "base/text.h"
+#include "rules/model/rules.h"
+#include "syntax/ast.h"
+
+namespace sw {
+
+// While a pack is being built its declarations come in any order, so each is completed when it is first needed.
+enum class Need : uint8_t { Constant, Table, Function, Event, Signature, Action, Preset, Member, Field, Binding };
+
+class Pending {
+ public:
+  virtual ~Pending() = default;
+
+  // False if it is being completed right now, which means that it depends on itself.
+  virtual bool require(Need need, Id id, Id detail, const Place& place) = 0;
+};
+
+// What a formula or statement can see and do.
+struct Scope {
+  std::string_view what = "a formula";   // For messages.
+  uint8_t allowed = 0;                   // Of `does`.
+  Id self = no_id;                       // The kind whose members bare names reach.
+  const Local* self_variable = nullptr;  // In a snippet, `self` is a variable.
+  Id effect = no_id;
+  std::span<const Parameter> context;  // The event's or the context's parameters.
+  const Named* context_owner = nullptr;
+  std::optional<Type> incoming;
+  const Handler* handler = nullptr;
+  Type* result = nullptr;  // Of the action, which its first `return` settles.
+  bool test = false;
+};
+
+inline constexpr uint8_t in_statements = does::draw | does::write | does::read_now;
+inline constexpr uint8_t in_scenarios = in_statements | does::wait | does::explore;
+
+class Checker {
+ public:
+  Checker(const Rules& rules, Tree& tree, Diagnostics& diagnostics, Pending* pending, const Scope& scope)
+      : rules_(rules), tree_(tree), diagnostics_(diagnostics), pending_(pending), scope_(scope) {}
+
+  // `hint` only helps to resolve an enum's members; `wanted` must be met.
+  const Expr* infer(const syntax::Expr& expr, Type hint = {});
+  const Expr* check(const syntax::Expr& expr, Type wanted);
+  const Expr* value(const syntax::Expr& expr, Type wanted = {});  // Either, for something that can be stored.
+  const Expr* constant(const syntax::Expr& expr, Type wanted, std::string_view what);  // Gives a Constant.
+  const Expr* creation(const syntax::Expr& expr);
+  const Expr* effect_use(const syntax::Expr& expr, bool loosely);
+  Block body(const syntax::Block& statements, const Place& place);
+
+  // The amount of a step or modifier, which sees what its `when` found out.
+  void guarded(const syntax::Expr* when, const syntax::Expr& amount, Type type, const Expr*& checked_when,
+               const Expr*& checked_amount);
+
+  // For `increased by 20`. A step has no `target` to write before its operator.
+  void warn_of_bare_share(std::string_view target, Change change, const syntax::Expr& amount);
+  Domain domain(const syntax::TypeName& type);
+
+  // Completes a domain that left its type out from its default, and checks the default against it.
+  const Expr* initial(const syntax::Expr* expr, const syntax::Name& name, Domain& domain);
+  void check_fits(const Expr& expr, std::string_view name, const Domain& domain);
+
+  const Local* declare(std::string_view name, const Domain& domain, const Place& place, bool assignable);
+  void show(const Local* local) { locals_.push_back(local); }
+
+  // Each reports a name that it cannot find, and gives no_id.
+  Id find(Sort sort, const syntax::Name& name);
+  Id find_member(Id kind, const syntax::Name& name, bool slot = false);
+  Id find_field(Id effect, const syntax::Argument& argument, size_t position);
+
+ private:
+  struct Fact {
+    const Expr* path;
+    Type type;
+  };
+
+  // Formulas (check_formulas.cpp).
+  const Expr* add(Expr expr);
+  const Expr* make(Node node, Type type, const Place& place, std::vector<const Expr*> operands = {}, Id id = no_id);
+  const Expr* literal(Type type, Value value, const Place& place);
+  const Expr* operate(Op op, Type type, const Place& place, std::vector<const Expr*> operands);
+  const Expr* error(const Place& place, std::string message = {}, std::string hint = {});
+  bool require(Need need, Id id, const Place& place, Id detail = 0);
+  bool write_out(size_t nodes, const Place& place);
+  bool allow(uint8_t does, const Place& place);
+  const Expr* raw(const syntax::Expr& expr, Type hint);
+  const Expr* convert(const Expr* expr, Type wanted);
+  const Expr* operation(const syntax::Expr& expr, Type hint);
+  std::pair<const Expr*, const Expr*> pair(const syntax::Expr& left, const syntax::Expr& right, Type hint);
+  const Expr* equality(const syntax::Expr& expr);
+  const Expr* logic(const syntax::Expr& expr);
+  const Expr* membership(const syntax::Expr& expr);
+  const Expr* kind_test(const syntax::Expr& expr);
+  const Expr* set_literal(const syntax::Expr& expr, Type hint);
+  const Expr* duration(const syntax::Expr& expr);
+  const Expr* conditional(const syntax::Expr& expr, Type hint);
+  const Expr* match(const syntax::Expr& expr, Type hint);
+  const Expr* pick(const syntax::Expr& expr, Type hint);
+  const Expr* branch(const syntax::Expr& expr, Type hint, Type& common);
+
+  // Names (check_names.cpp).
+  const Expr* name(const syntax::Expr& expr, Type hint, bool called = false);
+  const Expr* near_name(const syntax::Name& name, bool called);
+  const Expr* name_upset_by_change(const syntax::Name& name);
+  const Expr* global_name(const syntax::Name& name);
+  const Expr* enum_member(Id of, const syntax::Name& name);
+  const Expr* unknown_name(const syntax::Name& name, Type hint);
+  const Expr* keyword(const syntax::Expr& expr);
+  const Expr* self(const Place& place);
+  const Expr* variable(const Local* local, const Place& place);
+  const Expr* dot(const syntax::Expr& expr, bool called = false);
+  const Expr* entity_dot(const Expr* entity, const syntax::Name& name, const Place& place, bool called);
+  const Expr* instance_dot(const Expr* instance, const syntax::Name& name, const Place& place);
+  const Expr* outcome_dot(const Expr* outcome, const syntax::Name& name, const Place& place);
+  const Expr* member_part(const Expr& member, const syntax::Name& name, const Place& place);
+  const Expr* member(const Expr* entity, Id id, const Place& place, bool called);
+  const Expr* family(const Expr* entity, Id effect, const Place& place);
+  [[nodiscard]] const Local* find_local(std::string_view name) const;
+  [[nodiscard]] bool needs_hint(const syntax::Expr& expr) const;
+  void learn(const Expr& condition, bool holds);
+  const Expr* narrowed(const Expr* expr);
+  [[nodiscard]] Id self_kind() const;
+
+  // Calls (check_calls.cpp).
+  const Expr* call(const syntax::Expr& expr, Type hint);
+  bool is_steady(const Named& callee, size_t position, const Place& place);
+  bool has_no_named_argument(const syntax::Expr& call);
+  bool hides_by_rename(const Named& callee, const syntax::Name& word);
+  const Expr* declared_call(Symbol symbol, const syntax::Expr& expr);
+  const Expr* context_call(const Expr& member, const syntax::Expr& expr);
+  const Expr* step_call(const syntax::Expr& expr);
+  const Expr* built_in(const syntax::Expr& expr);
+  const Expr* mean(const syntax::Expr& expr);
+  const Expr* query(const syntax::Name& word, const syntax::Name& variable, const syntax::Expr& over,
+                    const syntax::Expr* where, const syntax::Expr* each, const Place& place);
+  bool arguments(const Named& callee, std::span<const Parameter> parameters, const syntax::Expr& expr,
+                 std::vector<const Expr*>& out);
+
+  // Creating, applying and emitting (check_creations.cpp).
+  bool build_creation(const syntax::Expr& expr, Expr& out);
+  void creation_arguments(const syntax::Expr& expr, Expr& out);
+  bool effect_arguments(const syntax::Name& name, std::span<const syntax::Argument> given, bool loosely, Expr& out);
+  const Expr* apply(const syntax::Expr& expr);
+  const Expr* emit(const syntax::Expr& expr);
+  const Expr* target(const syntax::Expr* expr, const Place& place, std::string_view word);
+
+  // Statements (check_statements.cpp).
+  Block block(const syntax::Block& statements);
+  const Stmt* statement(const syntax::Stmt& stmt);
+  void let(const syntax::Stmt& stmt, Stmt& out);
+  void assignment(const syntax::Stmt& stmt, Stmt& out);
+  const Domain* assignable(const Expr& target);
+  void warn_of_lasting_change(const Stmt& assignment);
+  void if_statement(const syntax::Stmt& stmt, Stmt& out);
+  void return_statement(const syntax::Stmt& stmt, Stmt& out);
+  void removal(const syntax::Stmt& stmt, Stmt& out);
+  void expectation(const syntax::Stmt& stmt, Stmt& out);
+
+  const Rules& rules_;
+  Tree& tree_;
+  Diagnostics& diagnostics_;
+  Pending* pending_;
+  Scope scope_;
+  std::vector<const Local*> locals_;
+  std::vector<Fact> facts_;  // What `is` has found out on the way here.
+  bool returned_ = false;
+};
+
+}  // namespace sw

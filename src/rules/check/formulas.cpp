@@ -1,0 +1,390 @@
+// Operators, conditions and conversions.
+#include <algorithm>
+
+#include "base/limits.h"
+#include "rules/check/checker.h"
+#include "rules/model/constants.h"
+#include "rules/model/describe.h"
+#include "syntax/parse.h"
+
+namespace sw {
+
+using syntax::Shape;
+
+const Expr* Checker::add(Expr expr) {
+  const auto include = [&](const Expr* part, uint32_t extra_depth) {
+    if (!part) return;
+    expr.does |= part->does;
+    expr.size += part->size;
+    expr.depth = std::max(expr.depth, static_cast<uint16_t>(part->depth + extra_depth));
+    expr.size = std::min(expr.size, limits::formula_size + 1);
+    if (part->type.tag == Type::Error) expr.type = {};
+  };
+  for (const Expr* operand : expr.operands) include(operand, 1);
+  for (const Assignment& argument : expr.arguments) include(argument.value, 1);
+  if (expr.node == Node::Call) include(rules_.functions[expr.id].body, 2);
+  if (expr.type.tag == Type::Error) return error(expr.place);
+  if (expr.size > limits::formula_size || expr.depth > limits::tree_depth + 2) {
+    const bool large = expr.size > limits::formula_size;
+    return error(expr.place,
+                 join("with its functions written out, this formula is past the limit of ",
+                      large ? limits::formula_size : limits::tree_depth, large ? " operations" : " operations deep"),
+                 "make a part of it a stat, which is computed once");
+  }
+  const bool borrows = expr.node == Node::Call || expr.node == Node::Act || expr.node == Node::Emit;
+  if (borrows && !write_out(expr.size, expr.place)) return error(expr.place);
+  return narrowed(&tree_.exprs.emplace_back(std::move(expr)));
+}
+
+const Expr* Checker::make(Node node, Type type, const Place& place, std::vector<const Expr*> operands, Id id) {
+  return add({.node = node, .type = type, .id = id, .operands = std::move(operands), .place = place});
+}
+
+const Expr* Checker::literal(Type type, Value value, const Place& place) {
+  return add({.type = type, .value = value, .place = place});
+}
+
+const Expr* Checker::operate(Op op, Type type, const Place& place, std::vector<const Expr*> operands) {
+  return add({.node = Node::Operate, .op = op, .type = type, .operands = std::move(operands), .place = place});
+}
+
+const Expr* Checker::error(const Place& place, std::string message, std::string hint) {
+  if (!message.empty()) diagnostics_.error(place, std::move(message), std::move(hint));
+  return &tree_.exprs.emplace_back(Expr{.place = place});
+}
+
+bool Checker::require(Need need, Id id, const Place& place, Id detail) {
+  return !pending_ || pending_->require(need, id, detail, place);
+}
+
+// A short formula can stand for a large one, which later passes go through once for each use.
+bool Checker::write_out(size_t nodes, const Place& place) {
+  const bool was_within = tree_.written_out <= limits::load_steps;
+  if (was_within) tree_.written_out += nodes;
+  if (was_within && tree_.written_out > limits::load_steps)
+    error(place, join("writing out functions and presets is past the limit of ", limits::load_steps, " steps"));
+  return tree_.written_out <= limits::load_steps;
+}
+
+bool Checker::allow(uint8_t does, const Place& place) {
+  const unsigned missing = does & ~scope_.allowed;
+  if (missing == 0) return true;
+  const std::string text = quote(place.excerpt());
+  if (missing & does::write) {
+    error(place, join(text, " changes the world, which ", scope_.what, " cannot do"),
+          "entities are made and actions are called in handlers, actions, scenarios and tests");
+  } else if (missing & does::wait) {
+    error(place, join(text, " lets time pass, which ", scope_.what, " cannot do"),
+          "only a `scenario` or a `test` may wait");
+  } else if (missing & does::explore) {
+    error(place, join(scope_.what, " cannot ask for odds"),
+          "`odds` and `mean` are for tests, scenarios and tool formulas");
+  } else if (missing & does::draw) {
+    error(place, join(text, " is random, which ", scope_.what, " cannot be"),
+          "random numbers belong in a `roll`, a parameter's default, a duration or a statement");
+  } else {
+    error(place, join(scope_.what, " cannot read `now`"),
+          "`now` is for statements; an effect has `elapsed` and `remaining`");
+  }
+  return false;
+}
+
+const Expr* Checker::infer(const syntax::Expr& expr, Type hint) {
+  const Expr* checked = raw(expr, hint);
+  // A family's name is a condition, except where its instance is asked for.
+  if (checked->node != Node::InForce || hint.tag == Type::Instance) return checked;
+  return make(Node::Exists, bool_type, expr.place, {checked});
+}
+
+const Expr* Checker::check(const syntax::Expr& expr, Type wanted) { return convert(infer(expr, wanted), wanted); }
+
+const Expr* Checker::value(const syntax::Expr& expr, Type wanted) {
+  const Expr* checked = check(expr, wanted);
+  if (checked->type.tag != Type::Void && checked->type.tag != Type::Event) return checked;
+  return error(expr.place, join(quote(expr.place.excerpt()), " gives no value to use here"));
+}
+
+const Expr* Checker::convert(const Expr* expr, Type wanted) {
+  const Type given = expr->type;
+  if (rules_.fits(given, wanted)) return expr;
+  if (wanted == bool_type && given.is_reference()) return make(Node::Exists, bool_type, expr->place, {expr});
+  const std::string text = expr->place.excerpt();
+  std::string hint;
+  if (wanted == bool_type && given == number_type) hint = join("compare it, as in `", text, " > 0`");
+  if (wanted == number_type && given == bool_type) hint = join("write `if ", text, " then 1 else 0`");
+  if (wanted.tag == Type::Set && given.tag == Type::Enum) hint = join("a set is written in brackets: `[", text, "]`");
+  if (given.is_reference() && rules_.fits(wanted, given)) {
+    hint = join("test it first with `", text, " is ", type_name(rules_, wanted), "`");
+  }
+  return error(expr->place,
+               join("expected ", describe_type(rules_, wanted), ", but ", quote(text),
+                    given.tag == Type::Void ? " gives " : " is ", describe_type(rules_, given)),
+               hint);
+}
+
+const Expr* Checker::constant(const syntax::Expr& expr, Type wanted, std::string_view what) {
+  const Expr* checked = value(expr, wanted);
+  if (checked->node == Node::Constant) return checked;
+  const std::optional<Value> folded = constant_value(rules_, *checked, &diagnostics_, what);
+  return folded ? literal(checked->type, *folded, expr.place) : error(expr.place);
+}
+
+const Expr* Checker::raw(const syntax::Expr& expr, Type hint) {
+  switch (expr.shape) {
+    case Shape::Error: return error(expr.place);
+    case Shape::Number: return literal(number_type, expr.number, expr.place);
+    case Shape::Bool: return literal(bool_type, expr.number, expr.place);
+    case Shape::None: return literal({Type::None}, none, expr.place);
+    case Shape::Name: return name(expr, hint);
+    case Shape::Operate: return operation(expr, hint);
+    case Shape::And:
+    case Shape::Or: return logic(expr);
+    case Shape::In: return membership(expr);
+    case Shape::Is: return kind_test(expr);
+    case Shape::If: return conditional(expr, hint);
+    case Shape::Match: return match(expr, hint);
+    case Shape::Pick: return pick(expr, hint);
+    case Shape::Dice: return built_in(expr);
+    case Shape::Unit: return duration(expr);
+    case Shape::List: return set_literal(expr, hint);
+    case Shape::Call: return call(expr, hint);
+    case Shape::Dot: return dot(expr);
+    case Shape::With: return creation(expr);
+    case Shape::Query: return query(expr.name, expr.variable, expr[0], expr.items[1], expr.items[2], expr.place);
+    case Shape::Apply: return apply(expr);
+    case Shape::Emit: return emit(expr);
+    default: return keyword(expr);
+  }
+}
+
+// Checks first whichever side can say what type the other should have.
+std::pair<const Expr*, const Expr*> Checker::pair(const syntax::Expr& left, const syntax::Expr& right, Type hint) {
+  if (hint.tag == Type::Error && needs_hint(left) && !needs_hint(right)) {
+    const Expr* second = value(right);
+    return {infer(left, second->type), second};
+  }
+  const Expr* first = infer(left, hint);
+  return {first, infer(right, first->type)};
+}
+
+const Expr* Checker::operation(const syntax::Expr& expr, Type hint) {
+  if (expr.op == Op::Equal || expr.op == Op::NotEqual) return equality(expr);
+  if (expr.op == Op::Not) return operate(Op::Not, bool_type, expr.place, {check(expr[0], bool_type)});
+  if (expr.op == Op::Negate) {
+    if (expr[0].shape == Shape::Number) return literal(number_type, tidy(-expr[0].number), expr.place);
+    return operate(Op::Negate, number_type, expr.place, {check(expr[0], number_type)});
+  }
+  const bool additive = expr.op == Op::Add || expr.op == Op::Subtract;
+  const auto [left, right] = pair(expr[0], expr[1], additive ? hint : number_type);
+  const Type type = additive && left->type.tag == Type::Set ? left->type : number_type;
+  if (left->type.tag == Type::Error) return left;
+  const Op op = type.tag != Type::Set ? expr.op : (expr.op == Op::Add ? Op::Union : Op::Without);
+  return operate(op, is_comparison(op) ? bool_type : type, expr.place, {convert(left, type), convert(right, type)});
+}
+
+const Expr* Checker::equality(const syntax::Expr& expr) {
+  auto [left, right] = pair(expr[0], expr[1], {});
+  // In `armor == none`, the family stands for its instance.
+  if (left->node == Node::Exists && right->type.is_reference()) left = left->operands[0];
+  if (right->node == Node::Exists && left->type.is_reference()) right = right->operands[0];
+  const Type a = left->type;
+  const Type b = right->type;
+  if (a.is_reference() && b.is_reference() && (a.tag == b.tag || a.tag == Type::None || b.tag == Type::None)) {
+    const Expr* same = make(Node::Same, bool_type, expr.place, {left, right});
+    return expr.op == Op::Equal ? same : operate(Op::Not, bool_type, expr.place, {same});
+  }
+  if (a.tag == Type::Error || b.tag == Type::Error) return error(expr.place);
+  if (a != b || a.tag == Type::Void || a.tag == Type::Event) {
+    return error(expr.place, join("cannot compare ", describe_type(rules_, a), " with ", describe_type(rules_, b)));
+  }
+  return operate(expr.op, bool_type, expr.place, {left, right});
+}
+
+const Expr* Checker::logic(const syntax::Expr& expr) {
+  const bool both = expr.shape == Shape::And;
+  const Expr* left = check(expr[0], bool_type);
+  const size_t known = facts_.size();
+  learn(*left, both);
+  const Expr* right = check(expr[1], bool_type);
+  facts_.resize(known);
+  return make(both ? Node::And : Node::Or, bool_type, expr.place, {left, right});
+}
+
+const Expr* Checker::membership(const syntax::Expr& expr) {
+  const Expr* part = needs_hint(expr[1]) && !needs_hint(expr[0]) ? value(expr[0]) : nullptr;
+  if (part && part->type.tag != Type::Enum && part->type.tag != Type::Set) {
+    return convert(part, part->type.tag == Type::Error ? Type{} : set_literal(expr[1], {})->type);
+  }
+  const Expr* set = infer(expr[1], part ? Type{Type::Set, part->type.of} : Type{});
+  if (set->type.tag == Type::Error) return set;
+  if (set->type.tag != Type::Set) {
+    return error(set->place, join("`in` looks in a set, but this is ", describe_type(rules_, set->type)));
+  }
+  const Type element{Type::Enum, set->type.of};
+  if (!part) part = infer(expr[0], expr[0].shape == Shape::Name ? element : set->type);
+  if (part->type.tag != Type::Set) part = operate(Op::SetOf, set->type, part->place, {convert(part, element)});
+  return operate(Op::Subset, bool_type, expr.place, {convert(part, set->type), set});
+}
+
+const Expr* Checker::kind_test(const syntax::Expr& expr) {
+  const Expr* subject = raw(expr[0], {});
+  if (subject->type.tag == Type::Error) return subject;
+  if (subject->type.tag != Type::Entity && subject->type.tag != Type::Instance) {
+    return error(subject->place,
+                 join("`is` tests an entity or an instance, but this is ", describe_type(rules_, subject->type)),
+                 "to compare values, write `==`");
+  }
+  const Id id = find(subject->type.tag == Type::Entity ? Sort::Kind : Sort::Effect, expr.name);
+  return id == no_id ? error(expr.place) : make(Node::Is, bool_type, expr.place, {subject}, id);
+}
+
+const Expr* Checker::set_literal(const syntax::Expr& expr, Type hint) {
+  Type element = hint.tag == Type::Set || hint.tag == Type::Enum ? Type{Type::Enum, hint.of} : Type{};
+  uint64_t fixed = 0;
+  std::vector<const Expr*> live;
+  for (const syntax::Expr* item : expr.items) {
+    const Expr* checked = check(*item, element);
+    if (checked->type.tag == Type::Error) return checked;
+    if (checked->type.tag != Type::Enum) {
+      return error(item->place,
+                   join("a set holds members of an enum, but this is ", describe_type(rules_, checked->type)));
+    }
+    element = checked->type;
+    if (checked->node != Node::Constant) live.push_back(checked);
+    if (checked->node == Node::Constant) fixed |= uint64_t{1} << (as_mask(checked->value) % 64);
+  }
+  if (element.tag == Type::Error) {
+    return error(expr.place, "nothing says what this empty set would hold",
+                 "give it a type, as in `tags: set of element = []`");
+  }
+  if (rules_.enums[element.of].members.size() > limits::set_members) {
+    return error(expr.place, join("a set's enum is limited to ", limits::set_members, " members"));
+  }
+  const Type type{Type::Set, element.of};
+  const Expr* set = literal(type, as_set(fixed), expr.place);
+  for (const Expr* item : live)
+    set = operate(Op::Union, type, expr.place, {set, operate(Op::SetOf, type, item->place, {item})});
+  return set;
+}
+
+const Expr* Checker::duration(const syntax::Expr& expr) {
+  const double seconds = syntax::unit_seconds(expr.name.text);
+  const Expr* count = check(expr[0], number_type);
+  if ((seconds == 0) != rules_.counts_turns) {
+    return error(expr.name.place,
+                 join("this pack's clock counts ", rules_.counts_turns ? "turns" : "seconds", ", so ",
+                      quote(expr.name.text), " has no meaning"),
+                 rules_.counts_turns ? "write the duration in turns" : "a pack that counts turns says `clock turns`");
+  }
+  // A thousandth is not exact in binary, so milliseconds divide.
+  const Op op = seconds > 0 && seconds < 1 ? Op::Divide : Op::Multiply;
+  const double scale = op == Op::Divide ? 1000 : number::max(seconds, 1);
+  if (expr[0].shape == Shape::Number && number::finite(compute(op, expr[0].number, scale))) {
+    return literal(number_type, compute(op, expr[0].number, scale), expr.place);
+  }
+  if (scale == 1) return count;
+  return operate(op, number_type, expr.place, {count, literal(number_type, scale, expr.name.place)});
+}
+
+// One of several results, which widens `common` so that it holds them all.
+const Expr* Checker::branch(const syntax::Expr& expr, Type hint, Type& common) {
+  const bool first = common.tag == Type::Error;
+  const Expr* result = infer(expr, first ? hint : common);
+  if (hint == bool_type && result->type.is_reference()) result = convert(result, hint);
+  const Type type = result->type;
+  if (type.tag == Type::Void || type.tag == Type::Event) return error(expr.place, "this gives no value to choose");
+  if (type.tag == Type::Error) return result;
+  if (first || rules_.fits(common, type)) common = type;
+  if (type.tag == Type::Entity && common.tag == Type::Entity) {
+    while (!rules_.fits(type, common) && rules_.kinds[common.of].parent != no_id)
+      common.of = rules_.kinds[common.of].parent;
+  }
+  if (type.tag == Type::Instance && common.tag == Type::Instance) {
+    while (!rules_.fits(type, common) && !rules_.effects[common.of].parents.empty())
+      common.of = rules_.effects[common.of].parents[0];
+  }
+  return convert(result, common);
+}
+
+const Expr* Checker::conditional(const syntax::Expr& expr, Type hint) {
+  std::vector<const Expr*> operands{check(expr[0], bool_type), nullptr, nullptr};
+  const bool else_first = hint.tag == Type::Error && needs_hint(expr[1]);
+  Type type;
+  for (const bool holds : {!else_first, else_first}) {
+    const size_t known = facts_.size();
+    learn(*operands[0], holds);
+    operands[holds ? 1 : 2] = branch(expr[holds ? 1 : 2], hint, type);
+    facts_.resize(known);
+  }
+  return make(Node::If, type, expr.place, std::move(operands));
+}
+
+const Expr* Checker::match(const syntax::Expr& expr, Type hint) {
+  const Expr* subject = value(expr[0]);
+  const Type over = subject->type;
+  if (over.tag == Type::Error) return subject;
+  if (over.is_reference())
+    return error(subject->place, "`match` cannot choose by an entity", "write `if x is hero then ...`");
+  std::vector<const Expr*> operands{subject};
+  std::vector<Value> seen;
+  const Expr* otherwise = nullptr;
+  Type type;
+  for (size_t i = 1; i < expr.items.size(); i += 2) {
+    if (otherwise) return error(expr[i + 1].place, "this line comes after `else`, so it is never used");
+    if (!expr.items[i]) {
+      otherwise = branch(expr[i + 1], hint, type);
+      continue;
+    }
+    const Expr* key = constant(expr[i], over, "what a `match` line is for");
+    if (key->type.tag == Type::Error) return key;
+    const auto position = std::lower_bound(seen.begin(), seen.end(), key->value);
+    if (position != seen.end() && *position == key->value)
+      return error(key->place, "this `match` already has a line for this");
+    seen.insert(position, key->value);
+    operands.insert(operands.end(), {key, branch(expr[i + 1], hint, type)});
+  }
+  const size_t choices = over.tag == Type::Enum ? rules_.enums[over.of].members.size() : (over == bool_type ? 2 : 0);
+  for (size_t i = 0; i < choices && !otherwise; ++i) {
+    if (std::binary_search(seen.begin(), seen.end(), static_cast<Value>(i))) continue;
+    return error(expr.place,
+                 join("this `match` has no line for ", quote(format_value(rules_, over, static_cast<Value>(i)))),
+                 "add one, or end with `else: ...`");
+  }
+  if (expr.items.size() == 1) return error(expr.place, "this `match` has no lines");
+  operands.push_back(otherwise);
+  return make(Node::Match, type, expr.place, std::move(operands));
+}
+
+const Expr* Checker::pick(const syntax::Expr& expr, Type hint) {
+  if (expr.items.empty())
+    return error(expr.place, "this `pick` has nothing to pick from", "write `pick { 1: 70, 2: 30 }`");
+  Expr out{.node = Node::Draw, .draw = DrawKind::Pick, .does = does::draw, .place = expr.place};
+  for (size_t i = 0; i < expr.items.size(); i += 2) {
+    out.operands.push_back(branch(expr[i], hint, out.type));
+    out.operands.push_back(check(expr[i + 1], number_type));
+  }
+  return allow(does::draw, expr.place) ? add(std::move(out)) : error(expr.place);
+}
+
+void Checker::guarded(const syntax::Expr* when, const syntax::Expr& amount, Type type, const Expr*& checked_when,
+                      const Expr*& checked_amount) {
+  if (when) {
+    checked_when = check(*when, bool_type);
+    learn(*checked_when, true);
+  }
+  checked_amount = check(amount, type);
+  facts_.clear();
+}
+
+void Checker::warn_of_bare_share(std::string_view target, Change change, const syntax::Expr& amount) {
+  const bool by_share = change == Change::Increase || change == Change::Reduce;
+  if (!by_share || amount.shape != Shape::Number || amount.percent || amount.number < 5) return;
+  const std::string_view figure = amount.place.text();
+  diagnostics_.warning(
+      amount.place,
+      join("this changes ", target.empty() ? "the value" : quote(target), " by ", amount.number * 100, "%"),
+      join("write `", figure, "%`, or `", target, target.empty() ? "" : " ",
+           change == Change::Increase ? "+= " : "-= ", figure, "`"));
+}
+
+}  // namespace sw

@@ -1,0 +1,71 @@
+// Declared types, ranges and defaults.
+#include "base/limits.h"
+#include "rules/check/checker.h"
+#include "rules/model/describe.h"
+
+namespace sw {
+
+Domain Checker::domain(const syntax::TypeName& type) {
+  Domain out;
+  const std::string_view word = type.name.text;
+  if (const auto declared = rules_.type_names.find(word); declared != rules_.type_names.end()) {
+    out.type = {declared->second.sort == Sort::Enum ? Type::Enum : Type::Entity, declared->second.id};
+  } else if (word == "number" || word == "int" || (word.empty() && type.low)) {
+    out = {number_type, word == "int"};
+  } else if (word == "bool") {
+    out.type = bool_type;
+  } else if (const Id effect = rules_.find(Sort::Effect, word); effect != no_id) {
+    out.type = {Type::Instance, effect};
+  } else if (!word.empty()) {
+    Suggestion suggestion(word);
+    for (const std::string_view known : {"number", "int", "bool"}) suggestion.consider(known);
+    for (const auto& known : rules_.type_names) suggestion.consider(known.first);
+    error(type.name.place, join("there is no type named ", quote(word)),
+          suggestion.hint("a type is `number`, `int`, `bool`, an enum, `set of` an enum, a kind or an effect"));
+    return out;
+  }
+  if (type.set) {
+    if (out.type.tag != Type::Enum) {
+      error(type.name.place, join("a set holds members of an enum, and ", quote(word), " is not one"));
+      return {};
+    }
+    if (rules_.enums[out.type.of].members.size() > limits::set_members) {
+      error(type.name.place, join("a set's enum is limited to ", limits::set_members, " members"));
+    }
+    out.type.tag = Type::Set;
+  }
+  if (!type.low) return out;
+  if (out.type != number_type) error(type.low->place, "only numbers have a range");
+  const Expr* low = constant(*type.low, number_type, "the end of a range");
+  const Expr* high = type.high ? constant(*type.high, number_type, "the end of a range") : nullptr;
+  if (low->type.tag == Type::Error || (high && high->type.tag == Type::Error)) return out;
+  out.low = out.whole ? number::ceil(low->value) : low->value;
+  if (high) out.high = out.whole ? number::floor(high->value) : high->value;
+  if (out.low <= out.high) return out;
+  error(type.low->place, "this range is empty", "the lower end comes first");
+  return {out.type, out.whole};
+}
+
+const Expr* Checker::initial(const syntax::Expr* expr, const syntax::Name& name, Domain& domain) {
+  const Expr* checked = expr ? value(*expr, domain.type) : nullptr;
+  if (domain.type.tag == Type::Error) domain.type = checked ? checked->type : number_type;
+  if (domain.type.tag == Type::None) {
+    error(name.place, join("`none` does not say what ", quote(name.text), " would hold"),
+          join("give it a type, as in `", name.text, ": entity = none`"));
+    domain.type = {};
+  }
+  if (checked) check_fits(*checked, name.text, domain);
+  return checked;
+}
+
+void Checker::check_fits(const Expr& expr, std::string_view name, const Domain& domain) {
+  Value value = expr.value;
+  if (expr.node != Node::Constant || expr.type != number_type || domain.admit(value)) return;
+  error(expr.place, describe_misfit(name, domain, value));
+}
+
+const Local* Checker::declare(std::string_view name, const Domain& domain, const Place& place, bool assignable) {
+  return &tree_.locals.emplace_back(Local{std::string(name), domain, place, assignable});
+}
+
+}  // namespace sw

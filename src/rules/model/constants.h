@@ -1,0 +1,26 @@
+// Working out formulas at load time.
+#pragma once
+
+#include <optional>
+
+#include "base/diagnostics.h"
+#include "rules/model/rules.h"
+
+namespace sw {
+
+// Nothing if the formula reads anything that can change, or faults. `diagnostics`, if given, is told which;
+// `what` names the thing that had to be constant.
+std::optional<Value> constant_value(const Rules& rules, const Expr& formula, Diagnostics* diagnostics = nullptr,
+                                    std::string_view what = {});
+
+// Calls `visit` on a formula and on everything inside it, without entering functions.
+template <typename Visit>
+void walk(const Expr& expr, const Visit& visit) {
+  visit(expr);
+  for (const Expr* operand : expr.operands) {
+    if (operand) walk(*operand, visit);
+  }
+  for (const Assignment& argument : expr.arguments) walk(*argument.value, visit);
+}
+
+}  // namespace sw

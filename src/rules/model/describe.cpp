@@ -1,0 +1,102 @@
+#include "rules/model/describe.h"
+
+#include <array>
+#include <charconv>
+
+#include "base/text.h"
+
+namespace sw {
+namespace {
+
+std::string format_fixed(double value, int decimals) {
+  const double scale = number::power(10, decimals);
+  if (std::fabs(value) * scale > 1e15) return format_number(value);
+  std::array<char, 48> text{};
+  const double rounded = tidy(number::round(value * scale) / scale);
+  return {text.data(),
+          std::to_chars(text.data(), text.data() + text.size(), rounded, std::chars_format::fixed, decimals).ptr};
+}
+
+std::string format_set(const Enum& of, Value value) {
+  std::string out;
+  for (size_t i = 0; i < of.members.size(); ++i) {
+    if ((as_mask(value) >> i) & 1) out += join(out.empty() ? "" : ", ", of.members[i].name);
+  }
+  return join("[", out, "]");
+}
+
+std::string range_text(const Domain& domain) {
+  return join(domain.low, "..", domain.high == infinity ? "" : format_number(domain.high));
+}
+
+}  // namespace
+
+std::string type_name(const Rules& rules, Type type) {
+  switch (type.tag) {
+    case Type::Number: return "number";
+    case Type::Bool: return "bool";
+    case Type::Enum: return rules.enums[type.of].name;
+    case Type::Set: return "set of " + rules.enums[type.of].name;
+    case Type::Entity: return rules.kinds[type.of].name;
+    case Type::Instance: return rules.effects[type.of].name;
+    case Type::Event: return rules.events[type.of].name;
+    case Type::None: return "none";
+    default: return "nothing";
+  }
+}
+
+std::string domain_name(const Rules& rules, const Domain& domain) {
+  const std::string name = domain.whole ? "int" : type_name(rules, domain.type);
+  return domain.low == -infinity ? name : join(name, " in ", range_text(domain));
+}
+
+std::string describe_type(const Rules& rules, Type type) {
+  const std::string name = type_name(rules, type);
+  const bool vowel = std::string_view("aeiou").find(name[0]) != std::string_view::npos;
+  switch (type.tag) {
+    case Type::Number: return "a number";
+    case Type::Bool: return "true or false";
+    case Type::Instance: return join("an instance of ", quote(name));
+    case Type::Event: return join("the outcome of ", quote(name));
+    case Type::None: return "`none`";
+    case Type::Error:
+    case Type::Void: return "no value";
+    default: return join(vowel ? "an " : "a ", quote(name));
+  }
+}
+
+std::string format_value(const Rules& rules, Type type, Value value, Display display) {
+  switch (type.tag) {
+    case Type::Bool: return value != 0 ? "true" : "false";
+    case Type::Enum: return rules.enums[type.of].members[static_cast<size_t>(value)].name;
+    case Type::Set: return format_set(rules.enums[type.of], value);
+    case Type::Number: break;
+    default: return is_reference(value) ? type_name(rules, type) : "none";
+  }
+  const bool percent = display.percent && number::finite(value * 100);
+  double shown = percent ? value * 100 : value;
+  // What is left of 0.1 + 0.2 - 0.3 is noise, which significant digits alone would not hide.
+  if (std::fabs(shown) < 1e-15) shown = 0;
+  return join(display.decimals < 0 ? format_number(shown) : format_fixed(shown, display.decimals), percent ? "%" : "");
+}
+
+std::string format_duration(const Rules& rules, double units) {
+  const auto counted = [](double count, std::string_view unit) {
+    return join(format_number(count, 6), " ", unit, count == 1 ? "" : "s");
+  };
+  if (rules.counts_turns) return counted(units, "turn");
+  if (units >= 3600 && number::mod(units, 3600) == 0) return counted(units / 3600, "hour");
+  if (units >= 60 && number::mod(units, 60) == 0) return counted(units / 60, "minute");
+  return counted(units, "second");
+}
+
+std::string describe_misfit(std::string_view name, const Domain& domain, Value value) {
+  if (domain.whole && !number::whole(value)) return join(quote(name), " must be a whole number, but would be ", value);
+  return join(quote(name), " must be in ", range_text(domain), ", but would be ", value);
+}
+
+std::string describe_handler(const Handler& handler) {
+  return join(quote(handler.place.excerpt()), " of ", quote(handler.owner->name));
+}
+
+}  // namespace sw

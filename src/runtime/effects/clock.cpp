@@ -1,0 +1,289 @@
+// Time: firing timers, advancing the clock, and `wait`.
+#include <utility>
+
+#include "base/text.h"
+#include "rules/model/describe.h"
+#include "runtime/machine/routines.h"
+
+namespace sw {
+namespace {
+
+constexpr size_t most_reports_kept = 64;
+
+}  // namespace
+
+Status Machine::push_fire(const Timer& timer) {
+  const Id owner = timer.owner & ~Timer::of_entity;
+  if (timer.slot == Timer::Ends) return push_end(owner, EndReason::Expired);
+  return push_routine(Routine::Fire,
+                      {timer.owner & Timer::of_entity ? state.entity_reference(owner) : state.instance_reference(owner),
+                       static_cast<Value>(timer.slot)});
+}
+
+Status Machine::set_next_beat(const HandlerCode& handler, const Timer& timer, Id entity, Id instance) {
+  if (handler.period > 0) return checked(state.set_handler_due(timer, state.now() + handler.period));
+  Value period = 0;
+  const Status found = muted_ ? evaluate(handler.formula, entity, instance, no_id, period)
+                              : obtain(handler.formula, entity, instance, period);
+  if (!muted_ || found == Status::Memory) SW_TRY(found);
+  const Ticks length = found == Status::Ok ? to_period(period) : 0;
+  if (length > 0) return checked(state.set_handler_due(timer, state.now() + length));
+  if (muted_)
+    return checked(state.set_handler_due(timer, never));  // The fault has been reported, and this timer stops.
+  const Status status =
+      fail(Status::Fault, join("a period must be longer than 0 and at most ", max_units, ", but this one is ", period));
+  failure.place = handler.handler->formula->place;
+  return status;
+}
+
+// First is the timer's owner, and Second its slot. Third is the phase that is being left.
+Status Machine::fire_routine() {
+  const Value owner = registers()[routine::First];
+  if (!state.exists(owner) || frame().stage == routine::Fired) return finish_routine();
+  const Id instance = is_instance(owner) ? index_of(owner) : no_id;
+  const Id entity = instance == no_id ? index_of(owner) : state.instance(instance).bearer;
+  const Timer timer = Timer::of(entity, instance, routine::as_index(registers()[routine::Second]));
+  const bool entering = frame().stage == routine::Firing;
+  if (entering) frame().stage = routine::OldPhaseExpires;
+  if (timer.slot == Timer::PhaseEnds) return change_phase(instance, entering);
+
+  const HandlerCode& handler = state.handlers(entity, instance)[timer.slot];
+  bool listening = false;
+  if (entering && !muted_) SW_TRY(is_listening(*handler.handler, instance, no_id, listening));
+  if (listening) SW_TRY(push_handler(handler, entity, instance));
+  // The handler may have started the beat over.
+  if (state.true_due(timer) <= state.now()) SW_TRY(set_next_beat(handler, timer, entity, instance));
+  return finish_routine();
+}
+
+Status Machine::change_phase(Id instance, bool entering) {
+  const Instance& of = state.instance(instance);
+  const Id bearer = of.bearer;
+  if (entering && of.ends <= state.now() && !state.rules->effects[of.effect].lasts.empty()) {
+    frame().stage = routine::Fired;  // Its `lasts` has run out too, so the next phase never starts.
+    return routine::wait_for(push_end(instance, EndReason::Expired));
+  }
+  if (entering) {
+    const Value left = registers()[routine::Third] = of.phase;
+    SW_TRY(checked(state.set_phase(instance, static_cast<uint16_t>(of.phase + 1))));
+    SW_TRY(announce({.kind = NoticeKind::NewPhase,
+                     .id = of.effect,
+                     .instance = registers()[routine::First],
+                     .before = left,
+                     .after = left + 1},
+                    bearer));
+  }
+  for (; frame().stage < routine::Fired; ++frame().stage) {
+    SW_TRY(run_handlers(bearer, instance, frame().stage == routine::OldPhaseExpires ? Trigger::Expire : Trigger::End,
+                        static_cast<int>(registers()[routine::Third])));
+  }
+  // If those handlers started it over and it has passed on from its first phase, where it is now has been started.
+  const int phase = state.instance(instance).phase;
+  if (phase != 0 && phase != registers()[routine::Third] + 1) return Status::Ok;
+  return routine::wait_for(push_start(registers()[routine::First], routine::NextPhase));
+}
+
+Status Machine::report(Id entity) {
+  if (!first_report_) first_report_ = failure;
+  const Id id = reported.size() < most_reports_kept ? static_cast<Id>(reported.size()) : no_id;
+  if (id != no_id) reported.push_back(failure.diagnostic());
+  return checked(state.notify({.kind = NoticeKind::Fault, .id = id, .place = failure.place}, entity));
+}
+
+// Even with no handler, pools that bound each other may never come to rest. They are then left as they are.
+Status Machine::settle_or_leave() {
+  const Bookmark before = state.here();
+  const Status status = settle();
+  if (status == Status::Ok || status == Status::Memory) return status;
+  state.rewind(before);
+  state.agenda.truncate(0);
+  while (state.unsettled()) state.take_unsettled();
+  return Status::Ok;
+}
+
+// One operation, which settles at its end. If it fails it is undone, reported, and done again with handlers muted.
+template <typename Push>
+Status Machine::insist_on(Id entity, const Push& push_frames) {
+  const auto attempt_once = [&] {
+    const uint32_t floor = thread.frames.size();
+    const Bookmark before = state.open();
+    refill();
+    ++thread.holds;
+    Status status = push_frames();
+    if (status == Status::Ok) status = finish_pushed(floor);
+    --thread.holds;
+    if (status == Status::Ok) status = muted_ ? settle_or_leave() : settle();
+    if (status != Status::Ok) state.rewind(before);
+    state.commit();
+    return status;
+  };
+  if (!muted_) {
+    const Status status = attempt_once();
+    if (status == Status::Ok || status == Status::Memory) return status;
+    SW_TRY(report(entity));
+  }
+  const auto attempt_with = [&](bool& setting) {
+    const bool was_set = std::exchange(setting, true);
+    const Status status = attempt_once();
+    setting = was_set;
+    return status;
+  };
+  const uint64_t faults_before = new_faults_;
+  const Bookmark start = state.open();
+  Status status = attempt_with(muted_);
+  // If a watcher faults even so, the handlers were not to blame, and they get another chance.
+  if (status == Status::Ok && new_faults_ != faults_before && !muted_) {
+    state.rewind(start);
+    status = attempt_with(settles_past_faults);
+    if (status != Status::Ok && status != Status::Memory) status = attempt_with(muted_);
+  }
+  state.commit();
+  return status;
+}
+
+Status Machine::destroy(Value entity) {
+  return insist_on(index_of(entity), [&] { return push_routine(Routine::Destroy, {entity}); });
+}
+
+// A tick with a constant period needs no routine, when nothing can suspend it.
+Status Machine::fire(Timer timer, uint32_t floor) {
+  const Id instance = timer.owner & Timer::of_entity ? no_id : timer.owner;
+  const Id entity = state.entity_of(timer);
+  const HandlerCode* const handler =
+      timer.slot < Timer::PhaseEnds ? &state.handlers(entity, instance)[timer.slot] : nullptr;
+  if (!handler || handler->period == 0) {
+    SW_TRY(push_fire(timer));
+    return finish_pushed(floor);
+  }
+  bool listening = false;
+  SW_TRY(is_listening(*handler->handler, instance, no_id, listening));
+  if (const Status status = listening ? push_handler(*handler, entity, instance) : Status::Ok;
+      status != Status::Suspended)
+    SW_TRY(status);
+  SW_TRY(finish_pushed(floor));
+  return state.true_due(timer) == timer.due ? set_next_beat(*handler, timer, entity, instance) : Status::Ok;
+}
+
+// All that is due now, with one settling at the end. Any failure fails the whole.
+Status Machine::fire_instant(uint64_t most, uint64_t& firings) {
+  const uint32_t floor = thread.frames.size();
+  Status status = Status::Ok;
+  ++thread.holds;
+  for (const uint64_t last = firings + most;
+       const Timer* timer = status == Status::Ok ? state.next_timer(state.now()) : nullptr;) {
+    refill();
+    status = ++firings > last ? Status::Budget : fire(*timer, floor);
+  }
+  --thread.holds;
+  refill();
+  return status == Status::Ok ? settle() : status;
+}
+
+// The careful way through an instant that has failed. It still settles once if it can, so that one fault clips nobody
+// else's pool. If settling is what fails, it follows each firing, to find the one to blame.
+Status Machine::fire_past_faults(uint64_t most) {
+  const Bookmark before = state.here();
+  const size_t reports = reported.size();
+  const bool had_report = first_report_.has_value();
+  ++thread.holds;
+  Status status = fire_one_by_one(most);
+  --thread.holds;
+  refill();
+  if (status == Status::Ok) status = settle();
+  if (status == Status::Ok || status == Status::Memory) return status;
+  state.rewind(before);
+  reported.resize(reports);
+  if (!had_report) first_report_.reset();
+  return fire_one_by_one(most);
+}
+
+// Each firing is an operation of its own.
+Status Machine::fire_one_by_one(uint64_t most) {
+  Status status = Status::Ok;
+  for (uint64_t count = 0; const Timer* next = status == Status::Ok ? state.next_timer(state.now()) : nullptr;) {
+    const Timer timer = *next;
+    if (++count == most) {
+      (void)fail(Status::Budget, join("timers keep setting each other off at one instant, past the limit of ",
+                                      firing_limit, " firings"));
+      status = report(state.entity_of(timer));
+      muted_ = true;
+    }
+    if (status == Status::Ok) status = insist_on(state.entity_of(timer), [&] { return push_fire(timer); });
+  }
+  muted_ = false;
+  return status;
+}
+
+Status Machine::advance(Ticks target) {
+  for (uint64_t firings = 0;;) {
+    if (!state.recover_timers()) return out_of_memory();
+    const Timer* timer = state.next_timer(target);
+    if (!timer) break;
+    if (firings >= firing_limit && timer->due > state.now()) {
+      return fail(Status::Unfinished, join("the advance stopped at the limit of ", firing_limit, " timer firings"),
+                  "advance again to go on");
+    }
+    const Ticks instant = std::max(timer->due, state.now());
+    const uint64_t most =
+        firing_limit + 4 * (uint64_t{state.storage.timer_heap.size()} + state.storage.timer_queue.size());
+    const uint64_t fired_before = firings;
+    const Bookmark before = state.open();
+    Status status = state.set_clock(instant) ? fire_instant(most, firings) : out_of_memory();
+    if (status != Status::Ok && status != Status::Memory && scenario_budget > 0) {
+      state.rewind(before);
+      status = state.set_clock(instant) ? fire_past_faults(most) : out_of_memory();
+    }
+    // A timer that could not be queued may have been due at this very instant.
+    if (status == Status::Ok && state.storage.scalars.timers_lost) status = out_of_memory();
+    if (status != Status::Ok) state.rewind(before);
+    state.commit();
+    SW_TRY(status);
+    if (observer && state.depth() == 0) observer->settled();
+    checkpoint_ = state.here();
+    scenario_budget -= std::min(scenario_budget, firings - fired_before);
+    if (scenario_budget == 0) return out_of_scenario_budget();
+  }
+  SW_TRY(checked(state.set_clock(target)));
+  state.flush();
+  return Status::Ok;
+}
+
+Status Machine::wait(Value units) {
+  Ticks length = 0;
+  SW_TRY(to_duration(units, length));
+  const Ticks target = state.now() + length;
+  if (target > max_ticks) return fail(Status::Fault, join("this would take the clock past its limit of ", max_units));
+  if (chooser) {
+    thread.wait_until = target;
+    return push_routine(Routine::Wait, {});
+  }
+  Status status = Status::Unfinished;
+  while (status == Status::Unfinished) status = advance(target);
+  checkpoint_ = state.here();
+  return status;
+}
+
+// A `wait` that can be suspended, for odds. Stage 1 is in the middle of an instant.
+Status Machine::wait_routine() {
+  if (!state.recover_timers()) return out_of_memory();
+  const bool in_instant = frame().stage == 1;
+  const Timer* next = state.next_timer(in_instant ? state.now() : thread.wait_until);
+  if (!next && in_instant) {
+    frame().stage = 0;
+    return --thread.holds == 0 && state.unsettled() ? push_routine(Routine::Settle, {}) : Status::Ok;
+  }
+  if (!next) {
+    SW_TRY(checked(state.set_clock(thread.wait_until)));
+    return finish_routine();
+  }
+  const Timer timer = *next;
+  if (scenario_budget == 0) return out_of_scenario_budget();
+  --scenario_budget;
+  refill();
+  thread.holds += !in_instant;
+  frame().stage = 1;
+  SW_TRY(checked(state.set_clock(std::max(timer.due, state.now()))));
+  return push_fire(timer);
+}
+
+}  // namespace sw

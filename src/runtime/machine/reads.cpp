@@ -1,0 +1,312 @@
+// Instructions that only read: members of any entity, instances, families, and draws.
+#include "base/text.h"
+#include "rules/model/describe.h"
+#include "runtime/machine/machine.h"
+#include "runtime/machine/tracer.h"
+
+namespace sw {
+
+Status Machine::perform_read(const Instruction& in) {
+  Value* const r = registers();
+  const Frame& current = frame();
+  const auto existing = [&](Value reference) { return state.exists(reference) ? bits_of(reference) : 0; };
+  Id entity = no_id;
+  switch (in.opcode) {
+    case Opcode::Fail: return fail(in.y ? Status::Refused : Status::Fault, current.chunk->texts[in.x]);
+    case Opcode::Admit: {
+      const Chunk::Limit& limit = current.chunk->limits[in.x];
+      return limit.domain.admit(r[in.a]) ? Status::Ok
+                                         : fail(Status::Fault, describe_misfit(limit.name, limit.domain, r[in.a]));
+    }
+    case Opcode::LookUp:
+      r[in.a] = state.rules->tables[in.x].look_up(r[in.b]);
+      return number::finite(r[in.a]) ? Status::Ok : operator_fault(Op::Add, 0, 0);
+    case Opcode::Self:
+      r[in.a] = state.entity(current.self).handle == 0 ? none : state.entity_reference(current.self);
+      break;
+    case Opcode::This: r[in.a] = state.instance_reference(current.instance); break;
+    case Opcode::World: r[in.a] = state.entity_reference(0); break;
+    case Opcode::Now: r[in.a] = to_units(state.now()); break;
+    case Opcode::Follow: return follow(r[in.b], r[in.a]);
+    case Opcode::Exists: r[in.a] = truth(state.exists(r[in.b])); break;
+    case Opcode::Same:
+      r[in.a] = truth(bits_of(r[in.b]) == bits_of(r[in.c]) || existing(r[in.b]) == existing(r[in.c]));
+      break;
+    case Opcode::Is: r[in.a] = truth(state.is_a(r[in.b], in.x)); break;
+    case Opcode::Read:
+    case Opcode::ReadStored: {
+      SW_TRY(entity_at(in.b, in.y, entity));
+      if (entity == no_id) break;
+      const Entity& of = state.entity(entity);
+      if (in.opcode == Opcode::Read && !state.is_valid(of, in.x))
+        return push_member(entity, in.x, current.base + in.a, current.reader);
+      const Id row = in.opcode == Opcode::Read ? in.x : state.layout(of).rows[in.x].stored;
+      if (row == no_id) return not_stored(entity, in.x);
+      r[in.a] = value_of(state.cell(of, row));
+      break;
+    }
+    case Opcode::Compute:
+    case Opcode::ComputePart: return compute_member(in);
+    case Opcode::Field: return field(in);
+    case Opcode::Property: return property(in);
+    case Opcode::InForce: {
+      SW_TRY(entity_at(in.b, no_id, entity));
+      if (entity == no_id) break;
+      Value found = none;
+      SW_TRY(in_force(entity, in.x, found));
+      registers()[in.a] = found;
+      break;
+    }
+    case Opcode::Next: return next_instance(in);
+    case Opcode::FoldResume: return resume_fold(in);
+    case Opcode::Draw: return draw(in);
+    default: tracer->mark(current.chunk->marks[in.x], r[in.a], {r + in.b, in.c});
+  }
+  return Status::Ok;
+}
+
+// A modifier that reads through none is just not in force: its frames return at once, and the caller is told by an
+// index of no_id. Any other such read is a fault.
+Status Machine::through_none() {
+  uint32_t depth = thread.frames.size() - 1;
+  while (depth > floor_ && thread.frames[depth].chunk->role == Role::Field) --depth;
+  const Frame& modifier = thread.frames[depth];
+  if (modifier.chunk->role != Role::Modifier) {
+    return fail(Status::Fault,
+                join(quote(current_place().excerpt()), " reads through `none`: there is no such entity or instance"),
+                "test that it exists first, as in `if owner then owner.level else 0`");
+  }
+  if (modifier.chunk->traced) tracer->modifier_absent(Tracer::Absence::ReadsNone);
+  (modifier.result == no_id ? returned_ : thread.registers[modifier.result]) = nothing;
+  thread.frames.truncate(depth);
+  return Status::Ok;
+}
+
+Status Machine::entity_at(Register at, Id member, Id& entity) {
+  entity = at == own ? frame().self : state.find_entity(registers()[at]);
+  if (entity == no_id) return through_none();
+  // What `is` found out about a link or a variable may have changed since.
+  if (at == own || member == no_id || state.has_member(state.entity(entity), member)) return Status::Ok;
+  return fail(Status::Fault, join(describe_type(*state.rules, {Type::Entity, state.entity(entity).kind}), " has no ",
+                                  quote(state.rules->members[member].name)));
+}
+
+Status Machine::instance_at(Register at, Id& instance) {
+  instance = at == own ? frame().instance : state.find_instance(registers()[at]);
+  return instance == no_id ? through_none() : Status::Ok;
+}
+
+Status Machine::follow(Value reference, Value& result) {
+  result = state.exists(reference) ? reference : none;
+  const Id reader = frame().reader;
+  if (reader == no_id || !is_reference(reference)) return Status::Ok;
+  // Undo can bring back what has died, so a reader signs up with the dead too.
+  const Id index = index_of(reference);
+  if (index >= (is_instance(reference) ? state.storage.instances.size() : state.storage.entities.size()))
+    return Status::Ok;
+  if (is_instance(reference) && state.instance(index).life == Life::Free) return Status::Ok;
+  const Id target = is_instance(reference) ? state.instance(index).bearer : index;
+  return checked(state.entity(target).life == Life::Free || state.add_reader(target, reader));
+}
+
+Status Machine::push_member(Id entity, Id row, uint32_t result, Id reader) {
+  const Row& plan = state.layout(state.entity(entity)).rows[row];
+  const bool cached = plan.use == Row::Cached;
+  if (!cached) SW_TRY(add_work(1));
+  SW_TRY(push(*plan.code, result, entity, no_id, cached ? entity : reader, cached ? row : no_id));
+  const std::vector<Value>& context = plan.code->default_context;
+  if (!context.empty()) std::copy(context.begin(), context.end(), registers() + first_context);
+  return Status::Ok;
+}
+
+Status Machine::read_uncached(Id entity, Id row, Id reader, Value& result) {
+  if (fill_quickly(state.entity(entity), row, result)) return Status::Ok;
+  SW_TRY(push_member(entity, row, no_id, reader));
+  return finish_pushed(result);
+}
+
+Status Machine::compute(Id entity, const Chunk& member, std::span<const Value> context, Value& result) {
+  SW_TRY(push(member, no_id, entity, no_id, no_id));
+  if (!context.empty()) std::copy(context.begin(), context.end(), registers() + first_context);
+  return finish_pushed(result);
+}
+
+Status Machine::compute_member(const Instruction& in) {
+  const Chunk::Parts* parts = in.opcode == Opcode::ComputePart ? &frame().chunk->parts[in.x] : nullptr;
+  const Id member = parts ? parts->member : in.x;
+  Id entity = no_id;
+  SW_TRY(entity_at(in.y ? own : in.b, member, entity));
+  if (entity == no_id) return Status::Ok;
+  const Entity& of = state.entity(entity);
+  const Chunk* code = state.layout(of).rows[state.program->members[member].row].code;
+  if (parts)
+    code = of.kind - parts->first_kind < parts->by_kind.size() ? parts->by_kind[of.kind - parts->first_kind] : nullptr;
+  if (!code)
+    return fail(Status::Fault, join(describe_type(*state.rules, {Type::Entity, of.kind}), " has no such step"));
+  const uint32_t base = frame().base;
+  SW_TRY(add_work(1));
+  SW_TRY(push(*code, base + in.a, entity, no_id, frame().reader));
+  std::copy_n(&thread.registers[base + in.b + 1], in.c - 1, registers() + first_context);
+  return Status::Ok;
+}
+
+const FieldCode* Machine::field_code(const Instance& instance, Id field) const {
+  const std::vector<FieldCode>& fields = state.layout(instance).fields;
+  const Id likely = state.program->field_positions[field];
+  if (likely < fields.size() && fields[likely].field == field) return &fields[likely];
+  const auto found =
+      std::find_if(fields.begin(), fields.end(), [field](const FieldCode& code) { return code.field == field; });
+  return found == fields.end() ? nullptr : &*found;
+}
+
+Status Machine::field(const Instruction& in) {
+  Id index = no_id;
+  SW_TRY(instance_at(in.b, index));
+  if (index == no_id) return Status::Ok;
+  const Instance& instance = state.instance(index);
+  const FieldCode* code = field_code(instance, in.x);
+  if (code && code->cell == no_id && code->formula.chunk) {
+    SW_TRY(add_work(1));
+    return push(*code->formula.chunk, frame().base + in.a, instance.bearer, index, frame().reader);
+  }
+  const Value value =
+      !code ? nothing : (code->cell == no_id ? code->formula.constant : value_of(state.cell(instance, code->cell)));
+  registers()[in.a] = value;
+  if (!is_nothing(value)) return Status::Ok;
+  return fail(Status::Fault, join(quote(state.rules->fields[in.x].name), " has no value here"),
+              "a parameter's default can read only the parameters before it");
+}
+
+Status Machine::read_field(Id instance, Id field_id, Value& result) {
+  const FieldCode& code = *field_code(state.instance(instance), field_id);
+  if (code.cell == no_id) return evaluate(code.formula, state.instance(instance).bearer, instance, no_id, result);
+  result = value_of(state.cell(state.instance(instance), code.cell));
+  return Status::Ok;
+}
+
+Status Machine::property(const Instruction& in) {
+  Id index = no_id;
+  SW_TRY(instance_at(in.b, index));
+  if (index == no_id) return Status::Ok;
+  const Instance& instance = state.instance(index);
+  const Id reader = frame().reader;
+  Value value = 0;
+  switch (static_cast<Property>(in.x)) {
+    case Property::Stacks: value = instance.stacks; break;
+    case Property::Source: value = instance.source; break;
+    case Property::Bearer:
+      value = state.entity(instance.bearer).handle == 0 ? none : state.entity_reference(instance.bearer);
+      break;
+    case Property::Active: {
+      bool active = false;
+      SW_TRY(is_active(index, reader, active));
+      value = truth(active);
+      break;
+    }
+    case Property::Elapsed:
+    case Property::Remaining: {
+      const bool elapsed = static_cast<Property>(in.x) == Property::Elapsed;
+      if (!elapsed && instance.ends == never)
+        return fail(Status::Fault, "this instance has no end, so it has no `remaining`");
+      if (reader != no_id && !state.add_clock_reader(reader)) return out_of_memory();
+      value = to_units(elapsed ? state.now() - instance.started : std::max<Ticks>(instance.ends - state.now(), 0));
+    }
+  }
+  registers()[in.a] = value;
+  return Status::Ok;
+}
+
+Status Machine::passes_conditions(Id instance, Id reader, bool& passes) {
+  Value holds = 1;
+  for (const Formula& condition : state.layout(state.instance(instance)).active_when) {
+    if (holds != 0) SW_TRY(evaluate(condition, state.instance(instance).bearer, instance, reader, holds));
+  }
+  passes = holds != 0;
+  return Status::Ok;
+}
+
+Status Machine::is_active(Id instance, Id reader, bool& active) {
+  const Instance& of = state.instance(instance);
+  active = of.life == Life::Alive;
+  if (!active || !state.layout(of).conditional) return Status::Ok;
+  const Id rivals = state.rules->effects[of.effect].rivals;
+  if (rivals == no_id) return passes_conditions(instance, reader, active);
+  Id winner = no_id;
+  SW_TRY(strongest(of.bearer, rivals, reader, winner));
+  active = winner == instance;
+  return Status::Ok;
+}
+
+// Every rival asks in turn, so the answer is remembered until anything changes.
+Status Machine::strongest(Id entity, Id family, Id reader, Id& winner) {
+  const auto& last = last_strongest_;
+  winner = last.winner;
+  if (last.version == state.version && last.entity == entity && last.family == family && last.reader == reader)
+    return Status::Ok;
+  winner = no_id;
+  Value best = 0;
+  const uint32_t key = keys::family(family);
+  for (uint32_t at = state.seek(state.entity(entity), key); const Entry* entry = state.entry_at(entity, at, key);
+       ++at) {
+    const Id rival = entry->instance;
+    bool passes = state.rules->effects[state.instance(rival).effect].rivals == family;
+    if (passes) SW_TRY(passes_conditions(rival, reader, passes));
+    Value strength = 0;
+    if (passes) SW_TRY(evaluate(state.layout(state.instance(rival)).strength, entity, rival, reader, strength));
+    if (!passes || (winner != no_id && strength <= best)) continue;
+    winner = rival;
+    best = strength;
+  }
+  last_strongest_ = {state.version, entity, family, reader, winner};
+  return Status::Ok;
+}
+
+Status Machine::in_force(Id entity, Id family, Value& instance) {
+  const std::span<const Entry> found = state.entries(state.entity(entity), keys::family(family));
+  const size_t first =
+      found.empty() ? 0 : static_cast<size_t>(found.data() - state.entries(state.entity(entity)).data());
+  bool active = false;
+  for (size_t at = first + found.size(); !active && at-- > first;) {
+    const Id candidate = state.entries(state.entity(entity))[at].instance;
+    SW_TRY(is_active(candidate, frame().reader, active));
+    if (active) instance = state.instance_reference(candidate);
+  }
+  return Status::Ok;
+}
+
+// The cursor is 0 at first, and then one past a position in the entity's list.
+Status Machine::next_instance(const Instruction& in) {
+  Id entity = no_id;
+  SW_TRY(entity_at(in.b, no_id, entity));
+  if (entity == no_id) return Status::Ok;
+  Value* const r = registers();
+  const uint32_t at =
+      r[in.c] == 0 ? state.seek(state.entity(entity), keys::family(in.y)) : static_cast<uint32_t>(r[in.c]);
+  const Entry* entry = state.entry_at(entity, at, keys::family(in.y));
+  if (!entry) frame().next = frame().chunk->code.data() + in.x;
+  r[in.a] = entry ? state.instance_reference(entry->instance) : none;
+  r[in.c] = at + 1;
+  return add_work(1);
+}
+
+Status Machine::draw(const Instruction& in) {
+  Value* const r = registers();
+  Draw wanted;
+  const std::string problem = make_draw(static_cast<DrawKind>(in.x), {r + in.b, in.c}, wanted);
+  if (!problem.empty()) return fail(Status::Fault, problem);
+  if (frame().chunk->traced) tracer->drew(wanted);
+  Value outcome = 0;
+  if (!chooser) {
+    Generator generator(state.storage.scalars.generator);
+    outcome = generator.sample(wanted);
+    SW_TRY(checked(state.set_generator(generator.state())));
+  } else {
+    --frame().next;
+    if (!chooser->choose(wanted, outcome)) return Status::Suspended;
+    ++frame().next;
+  }
+  r[in.a] = outcome;
+  return add_work(static_cast<uint64_t>(wanted.count) * (wanted.keep == wanted.count ? 1 : 8));
+}
+
+}  // namespace sw

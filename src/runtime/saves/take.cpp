@@ -1,0 +1,135 @@
+// From a world to an image.
+#include "runtime/saves/image.h"
+
+namespace sw {
+namespace {
+
+class Photographer {
+ public:
+  Photographer(const State& state, const Census& census, Id only)
+      : state_(state), rules_(*state.rules), census_(census), only_(only) {}
+
+  Image take() {
+    Image image{only_ == no_id, rules_.counts_turns, only_ == no_id ? state_.now() : 0,
+                only_ == no_id ? state_.storage.scalars.generator : 0};
+    uint64_t count = 0;
+    positions_.push_back(0);
+    for (const Census::Thing& thing : census_.things()) positions_.push_back(included(thing) ? ++count : 0);
+    for (const Census::Thing& thing : census_.things()) {
+      if (included(thing)) image.things.push_back(thing.is_instance ? instance(thing.index) : entity(thing.index));
+    }
+    return image;
+  }
+
+ private:
+  [[nodiscard]] bool included(const Census::Thing& thing) const {
+    return only_ == no_id || only_ == (thing.is_instance ? state_.instance(thing.index).bearer : thing.index);
+  }
+  [[nodiscard]] uint64_t position(Value reference) const { return positions_[census_.rank(state_, reference)]; }
+  [[nodiscard]] Ticks left_until(Ticks due) const {
+    return due == never ? never : std::max<Ticks>(due - state_.now(), 0);
+  }
+
+  [[nodiscard]] Image::Datum datum(Type type, Value value) const {
+    if (is_nothing(value)) return {Image::Datum::Unseen};
+    if (type.is_reference()) return {Image::Datum::Reference, 0, position(value)};
+    if (type.tag == Type::Bool) return {Image::Datum::Bool, 0, value != 0};
+    if (type.tag == Type::Number) return {Image::Datum::Number, value};
+    Image::Datum named{type.tag == Type::Set ? Image::Datum::Set : Image::Datum::Enum};
+    const std::vector<Named>& members = rules_.enums[type.of].members;
+    if (type.tag == Type::Enum) named.names.emplace_back(members[as_mask(value)].name);
+    for (size_t i = 0; type.tag == Type::Set && i < members.size(); ++i) {
+      if ((as_mask(value) >> i) & 1) named.names.emplace_back(members[i].name);
+    }
+    return named;
+  }
+
+  void add_memories(Id entity_index, Id instance_index, Image::Thing& out) const {
+    for (const HandlerCode& code : state_.handlers(entity_index, instance_index)) {
+      if (code.cell == no_id || state_.rests(code, instance_index)) continue;
+      const Handler& handler = *code.handler;
+      const uint64_t bits = state_.memory(entity_index, instance_index, code);
+      Image::Memory& memory = out.memories.emplace_back(
+          Image::Memory{handler.owner->name, word_of(handler.trigger), handler.formula->place.excerpt()});
+      if (handler.trigger == Trigger::Every) {
+        memory.left = left_until(static_cast<Ticks>(bits));
+      } else {
+        memory.seen = datum(handler.formula->type, value_of(bits));
+      }
+    }
+  }
+
+  [[nodiscard]] Image::Thing entity(Id index) const {
+    const Entity& of = state_.entity(index);
+    const KindLayout& layout = state_.layout(of);
+    Image::Thing out{.name = rules_.kinds[of.kind].name,
+                     .user_data = state_.details(index).user_data,
+                     .reference = state_.entity_reference(index)};
+    for (const Row& row : layout.rows) {
+      if (row.stored == no_id) continue;
+      const Member& member = rules_.members[row.member];
+      out.values.push_back({member.name, datum(member.type, value_of(state_.cell(of, row.stored)))});
+    }
+    for (const PoolLayout& pool : layout.pools) {
+      if (pool.last_top == no_id) continue;
+      out.tops.push_back({rules_.members[layout.rows[pool.row].member].name,
+                          datum(number_type, value_of(state_.cell(of, pool.last_top)))});
+    }
+    add_memories(index, no_id, out);
+    return out;
+  }
+
+  [[nodiscard]] Image::Thing instance(Id index) const {
+    const Instance& of = state_.instance(index);
+    const EffectLayout& layout = state_.layout(of);
+    Image::Thing out{.sort = Image::Thing::Modifiers,
+                     .bearer = positions_[census_.entity_rank(of.bearer)],
+                     .source = position(of.source),
+                     .stacks = static_cast<uint64_t>(of.stacks),
+                     .elapsed = state_.now() - of.started,
+                     .left = left_until(of.ends),
+                     .phase = of.phase,
+                     .reference = state_.instance_reference(index)};
+    if (state_.is_custom(of)) {
+      custom::each(state_.cells(of), [&](const CustomModifier& modifier, uint32_t /*offset*/) {
+        const Member& member = rules_.members[modifier.member];
+        out.modifiers.push_back({member.name, rules_.layers[modifier.layer].name, modifier.change, modifier.priority,
+                                 datum(member.type, modifier.amount), modifier.label});
+      });
+      return out;
+    }
+    const Effect& effect = rules_.effects[of.effect];
+    out.sort = Image::Thing::Instance;
+    out.name = effect.name;
+    for (const FieldCode& code : layout.fields) {
+      const Field& field = rules_.fields[code.field];
+      if (code.cell != no_id)
+        out.values.push_back({field.name, datum(field.domain.type, value_of(state_.cell(of, code.cell)))});
+    }
+    add_memories(of.bearer, index, out);
+    for (uint32_t i = layout.first_phase_cell; i < layout.first_count_cell; ++i)
+      out.phase_ends.push_back(left_until(static_cast<Ticks>(state_.cell(of, i))));
+    for (uint32_t i = 0; i < effect.lasts_events.size(); ++i) {
+      out.counts.push_back(
+          {rules_.events[effect.lasts_events[i].event].name, state_.cell(of, layout.first_count_cell + i)});
+    }
+    return out;
+  }
+
+  const State& state_;
+  const Rules& rules_;
+  const Census& census_;
+  Id only_;
+  std::vector<uint64_t> positions_;  // In the image, for each rank in the census.
+};
+
+}  // namespace
+
+Image::Memory::Word word_of(Trigger trigger) {
+  if (trigger == Trigger::Every) return Image::Memory::Every;
+  return trigger == Trigger::Whenever ? Image::Memory::Whenever : Image::Memory::OnChange;
+}
+
+Image take_image(const State& state, const Census& census, Id only) { return Photographer(state, census, only).take(); }
+
+}  // namespace sw

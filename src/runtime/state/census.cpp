@@ -1,0 +1,82 @@
+#include "runtime/state/census.h"
+
+namespace sw {
+
+Census::Census(const Allocator& allocator) : things_(allocator), entity_ranks_(allocator), instance_ranks_(allocator) {}
+
+bool Census::take(const State& state) {
+  const Storage& storage = state.storage;
+  things_.truncate(0);
+  if (!things_.reserve(size_t{storage.entities.size()} + storage.instances.size()) ||
+      !entity_ranks_.resize(storage.entities.size()) || !instance_ranks_.resize(storage.instances.size())) {
+    return false;
+  }
+  const auto list = [&](const auto& records, const auto& ages, Buffer<uint32_t>& ranks, bool instances) {
+    for (Id index = 0; index < records.size(); ++index) {
+      ranks[index] = 0;
+      const Life life = records[index].life;
+      if (life != Life::Free && life != Life::Dead) things_.push_reserved({ages[index].age, index, instances});
+    }
+  };
+  list(storage.entities, storage.entity_details, entity_ranks_, false);
+  list(storage.instances, storage.instances, instance_ranks_, true);
+  std::sort(things_.begin(), things_.end(), [](const Thing& a, const Thing& b) { return a.age < b.age; });
+  for (uint32_t i = 0; i < things_.size(); ++i)
+    (things_[i].is_instance ? instance_ranks_ : entity_ranks_)[things_[i].index] = i + 1;
+  return true;
+}
+
+uint32_t Census::rank(const State& state, Value reference) const {
+  if (!is_reference(reference)) return 0;
+  const Id index = index_of(reference);
+  if (!is_instance(reference)) return entity_rank(state.find_entity(reference));
+  return index < instance_ranks_.size() && state.instance(index).serial == serial_of(reference) ? instance_ranks_[index]
+                                                                                                : 0;
+}
+
+void Census::digest(const State& state, bool with_elapsed, Digest& out) const {
+  const auto add_time = [&](uint64_t time) {
+    out.add(time == static_cast<uint64_t>(never) ? time : time - static_cast<uint64_t>(state.now()));
+  };
+  const auto add_memories = [&](Id entity, Id instance) {
+    for (const HandlerCode& code : state.handlers(entity, instance)) {
+      if (code.cell == no_id) continue;
+      const uint64_t bits = state.memory(entity, instance, code);
+      code.handler->trigger == Trigger::Every ? add_time(bits) : out.add(canonical(state, value_of(bits)));
+    }
+  };
+  for (const Thing& thing : things_) {
+    if (!thing.is_instance) {
+      const Entity& entity = state.entity(thing.index);
+      const KindLayout& layout = state.layout(entity);
+      out.add(entity.kind | static_cast<uint64_t>(entity.life) << 32);
+      for (const Id row : layout.stored_rows) out.add(canonical(state, value_of(state.cell(entity, row))));
+      add_memories(thing.index, no_id);
+      continue;
+    }
+    const Instance& instance = state.instance(thing.index);
+    const EffectLayout& layout = state.layout(instance);
+    out.add(instance.effect | static_cast<uint64_t>(instance.life) << 32 | uint64_t{instance.phase} << 40 |
+            static_cast<uint64_t>(instance.life == Life::Pending ? instance.named : 0) << 56 | uint64_t{1} << 63);
+    out.add(entity_rank(instance.bearer) | static_cast<uint64_t>(instance.stacks) << 32);
+    out.add(rank(state, instance.source));
+    add_time(static_cast<uint64_t>(instance.ends));
+    if (with_elapsed) add_time(static_cast<uint64_t>(instance.started));
+    for (const FieldCode& field : layout.fields) {
+      if (field.cell != no_id) out.add(canonical(state, value_of(state.cell(instance, field.cell))));
+    }
+    add_memories(instance.bearer, thing.index);
+    for (uint32_t i = layout.first_phase_cell + instance.phase; i < layout.first_count_cell; ++i)
+      add_time(state.cell(instance, i));
+    for (uint32_t i = layout.first_count_cell; i < layout.cell_count; ++i) out.add(state.cell(instance, i));
+    if (!state.is_custom(instance)) continue;
+    // Labels are left out: they change no result, and are often in each player's own language.
+    custom::each(state.cells(instance), [&](const CustomModifier& modifier, uint32_t offset) {
+      out.add(state.cell(instance, offset));
+      out.add(static_cast<uint32_t>(modifier.priority));
+      out.add(bits_of(modifier.amount));
+    });
+  }
+}
+
+}  // namespace sw

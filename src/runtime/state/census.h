@@ -1,0 +1,58 @@
+// The things in a world, oldest first. Hashes, saves and odds know them by this order, never by their handles.
+#pragma once
+
+#include "runtime/state/state.h"
+
+namespace sw {
+
+// Two independent 64-bit hashes of a stream of words.
+struct Digest {
+  uint64_t low = 0x243F6A8885A308D3;
+  uint64_t high = 0x13198A2E03707344;
+
+  void add(uint64_t word) {
+    low = std::rotl((low ^ word) * 0x9E3779B97F4A7C15, 31) + (word >> 32);
+    high = std::rotl((high + std::rotl(word, 17)) * 0xD6E8FEB86659FD93, 27) ^ low;
+  }
+  [[nodiscard]] uint64_t finish() const { return scramble(low ^ scramble(high)); }
+  friend bool operator==(const Digest&, const Digest&) = default;
+};
+
+class Census {
+ public:
+  struct Thing {
+    uint64_t age;
+    Id index;
+    bool is_instance;
+  };
+
+  explicit Census(const Allocator& allocator = {});
+
+  // Lists every entity and instance that is not dead. False if memory ran out.
+  [[nodiscard]] bool take(const State& state);
+
+  [[nodiscard]] std::span<const Thing> things() const { return {things_.begin(), things_.size()}; }
+
+  // A thing's position in the list, counted from 1; 0 if it is not there.
+  [[nodiscard]] uint32_t entity_rank(Id index) const { return index == no_id ? 0 : entity_ranks_[index]; }
+  [[nodiscard]] uint32_t instance_rank(Id index) const { return index == no_id ? 0 : instance_ranks_[index]; }
+  [[nodiscard]] uint32_t rank(const State& state, Value reference) const;
+
+  // The same bits for values that mean the same in two worlds that are alike.
+  [[nodiscard]] uint64_t canonical(const State& state, Value value) const {
+    if (!is_reference(value)) return bits_of(tidy(value));
+    const uint32_t position = rank(state, value);
+    return position == 0 ? 0 : quiet_nan | position;
+  }
+
+  // Adds all true state but the clock and the generator. Timers count from now, and an instance's starting time is
+  // left out unless `with_elapsed`.
+  void digest(const State& state, bool with_elapsed, Digest& out) const;
+
+ private:
+  Buffer<Thing> things_;
+  Buffer<uint32_t> entity_ranks_;
+  Buffer<uint32_t> instance_ranks_;
+};
+
+}  // namespace sw

@@ -1,0 +1,139 @@
+// The lives of instances.
+#include <utility>
+
+#include "runtime/state/lists.h"
+
+namespace sw {
+
+[[gnu::always_inline]] inline Id State::take_instance(Id effect, Id bearer, Value source, uint32_t cell_count) {
+  Id& first_free = storage.scalars.free_instances;
+  if (first_free == no_id) {
+    if (storage.instances.size() >= index_mask || !storage.instances.push({})) return no_id;
+    first_free = storage.instances.size() - 1;
+  }
+  const Id block = cell_count == 0 ? 0 : storage.cells.allocate(cell_count);
+  if (block == no_id) return no_id;
+  const Id index = std::exchange(first_free, instance(first_free).bearer);
+  instance(index) = {new_serial(), effect, bearer, block,        storage.scalars.next_age++, source, now(),
+                     never,        1,      0,      Life::Pending};
+  return index;
+}
+
+[[gnu::always_inline]] inline Id State::add_instance(Id effect, Id bearer, Value source, uint32_t cell_count) {
+  const Id index = undos_.make_room(1) ? take_instance(effect, bearer, source, cell_count) : no_id;
+  if (index != no_id) undos_.push_reserved({Undo::InstanceLife, index, 0, static_cast<uint64_t>(Life::Free)});
+  return index;
+}
+
+Id State::new_instance(Id effect, Id bearer, Value source) {
+  const EffectLayout& plan = program->effects[effect];
+  const Id index = add_instance(effect, bearer, source, plan.cell_count);
+  for (uint32_t i = 0; index != no_id && i < plan.cell_count; ++i) cell(instance(index), i) = plan.initial_cells[i];
+  return index;
+}
+
+Id State::new_custom_instance(Id bearer, Value source, std::span<const CustomModifier> modifiers) {
+  uint64_t size = custom::first;
+  for (const CustomModifier& modifier : modifiers) size += custom::size_of(modifier);
+  const Id index =
+      size > index_mask ? no_id : add_instance(program->custom_effect, bearer, source, static_cast<uint32_t>(size));
+  if (index == no_id) return no_id;
+  uint64_t* at = &cell(instance(index), 0);
+  *at++ = size;
+  for (const CustomModifier& modifier : modifiers) {
+    custom::write(modifier, at);
+    at += custom::size_of(modifier);
+  }
+  return index;
+}
+
+bool State::set_instance_life(Id index, Life life) {
+  if (!undos_.make_room(1)) return false;
+  undos_.push_reserved({Undo::InstanceLife, index, 0, exchange_instance_life(index, life)});
+  return true;
+}
+
+bool State::attach(Id index) {
+  Instance& of = instance(index);
+  if (!undos_.make_room(1) || !make_room_to_attach(index, of.source)) return false;
+  of.age = storage.scalars.next_age++;
+  undos_.push_reserved({Undo::InstanceLife, index, 0, exchange_instance_life(index, Life::Alive)});
+  return true;
+}
+
+uint64_t State::exchange_instance_life(Id index, Life life) {
+  Instance& of = instance(index);
+  const Life old = std::exchange(of.life, life);
+  if (life == Life::Alive) {
+    list_instance(index);
+    if (of.ends != never || !layout(of).simple) schedule_instance(index);
+  } else if (old == Life::Alive) {
+    unlist_instance(index);
+  } else if (old == Life::Pending) {
+    // A parameter or a link may refer to an instance that never landed.
+    invalidate_readers(of.bearer);
+  }
+  if (life == Life::Free) free_instance(index);
+  has_dead_ |= life == Life::Dead;
+  return static_cast<uint64_t>(old);
+}
+
+void State::free_instance(Id index) {
+  Instance& of = instance(index);
+  const auto count = static_cast<uint32_t>(is_custom(of) ? cell(of, 0) : layout(of).cell_count);
+  if (count > 0) storage.cells.release(of.cells, count);
+  of.life = Life::Free;
+  of.bearer = std::exchange(storage.scalars.free_instances, index);
+}
+
+// Null if more than caches would notice the effect, or if it is not for this bearer.
+[[gnu::always_inline]] inline const Mask* State::quiet_mask(const Entity& bearer, const EffectLayout& plan) const {
+  constexpr uint32_t lifetimes = notice_bit(NoticeKind::Started) | notice_bit(NoticeKind::Ended);
+  if (bearer.kind - plan.first_kind >= plan.passive_kinds || depth_ > 0 || (notices.wanted & lifetimes) ||
+      unsettled() || (bearer.flags & entity_flags::heeded))
+    return nullptr;
+  const Mask* const mask = &plan.masks[bearer.kind - plan.first_kind];
+  return mask->wakes ? nullptr : mask;
+}
+
+Id State::apply_quietly(Handle bearer, Id effect, Handle source) {
+  if (!entity_with(bearer) || effect >= program->custom_effect || (source != 0 && !entity_with(source))) return no_id;
+  const Id bearer_index = bearer & index_mask;
+  Entity& on = entity(bearer_index);
+  const EffectLayout& plan = program->effects[effect];
+  const Mask* const mask = quiet_mask(on, plan);
+  if (!mask || layout(on).intercepts || (on.flags & entity_flags::bears_interceptors)) return no_id;
+  if (!plan.separate) {
+    const Entry* const same = first_entry(on, keys::family(effect));
+    if (same != entries_end(on) && same->key == keys::family(effect)) return no_id;
+  }
+  if (!make_entry_room(on, plan.entries.size())) return no_id;
+  const Id index = take_instance(effect, bearer_index, from_handle(source), plan.cell_count);
+  if (index == no_id) return no_id;
+  Instance& made = instance(index);
+  made.life = Life::Alive;
+  for (uint32_t i = 0; i < plan.cell_count; ++i) cell(made, i) = plan.initial_cells[i];
+  if (plan.simple_length != never) {
+    made.ends = now() + plan.simple_length;
+    schedule_instance(index);
+  }
+  invalidate(bearer_index, *mask);
+  add_entries(on, plan.entries, index);
+  return index;
+}
+
+bool State::remove_quietly(Value reference) {
+  const Id index = find_instance(reference);
+  if (index == no_id) return false;
+  const Instance& of = instance(index);
+  const EffectLayout& plan = layout(of);
+  Entity& on = entity(of.bearer);
+  const Mask* const mask = quiet_mask(on, plan);
+  if (!mask || of.life != Life::Alive) return false;
+  invalidate(of.bearer, *mask);
+  remove_entries(on, plan.entries, index);
+  free_instance(index);
+  return true;
+}
+
+}  // namespace sw

@@ -1,0 +1,152 @@
+// Each entity's sorted list of families, handlers, modifiers and readers. It is derived from the instances.
+#include "runtime/state/lists.h"
+
+namespace sw {
+
+std::span<const Entry> State::entries(const Entity& of, uint32_t key) const {
+  const std::span<const Entry> rest = entries(of).subspan(seek(of, key));
+  if (rest.empty() || rest[0].key != key) return {};
+  if (rest.size() == 1 || rest[1].key != key) return rest.first(1);
+  return {rest.begin(),
+          std::partition_point(rest.begin(), rest.end(), [key](const Entry& entry) { return entry.key == key; })};
+}
+
+// Lists never shrink, so undo always finds room for what was there before.
+[[gnu::noinline]] bool State::grow_list(Entity& of, size_t more) {
+  const uint32_t room = Arena<Entry>::rounded(static_cast<uint32_t>(of.entry_count + more));
+  const Id block = storage.entries.allocate(room);
+  if (block == no_id) return false;
+  std::ranges::copy(entries(of), &storage.entries.items[block]);
+  if (of.entry_room > 0) storage.entries.release(of.entries, of.entry_room);
+  of.entries = block;
+  of.entry_room = room;
+  return true;
+}
+
+bool State::make_room_to_attach(Id index, Value source) {
+  const Instance& of = instance(index);
+  const EffectLayout& plan = layout(of);
+  const auto borne = static_cast<uint32_t>(is_custom(of) ? 1 + cell(of, 0) / 3 : plan.entries.size());
+  const Id giver = plan.counts_on_source ? find_entity(source) : no_id;
+  const uint32_t counts = giver == no_id ? 0 : plan.cell_count - plan.first_count_cell;
+  return make_entry_room(entity(of.bearer), borne + counts) &&
+         (giver == no_id || make_entry_room(entity(giver), counts));
+}
+
+// Lower comes first.
+int State::priority_of(const Entry& entry) const {
+  if (entry.key >= keys::modifier(0, 0))
+    return entry.item & custom_item ? custom_modifier(entry).priority : program->modifiers[entry.item].priority;
+  const bool handler = entry.key == keys::applying || (entry.key >= keys::event(0) && entry.key < keys::event_limit(0));
+  return handler ? -layout(instance(entry.instance)).handlers[entry.item].handler->priority : 0;
+}
+
+[[gnu::noinline]] bool State::precedes_by_priority(const Entry& a, const Entry& b) const {
+  const auto order = [&](const Entry& entry) {
+    return std::tuple(priority_of(entry), instance(entry.instance).age, entry.item);
+  };
+  // An override layer is kept winner first, so that those that wait their turn are never computed.
+  const bool overrides =
+      a.key >= keys::modifier(0, 0) && rules->layers[keys::layer_of(a.key)].base == LayerBase::Override;
+  return overrides ? order(b) < order(a) : order(a) < order(b);
+}
+
+// Moving the rest of the list for each entry would take quadratic time, so a move also opens a gap for those to come.
+[[gnu::noinline]] void State::add_to_long_list(Entity& on, uint32_t key, Id index, uint32_t item) {
+  const Entry entry{key, index, item};
+  if (on.entry_count == on.entry_room) close_gaps(on);
+  Entry* const first = &storage.entries.items[on.entries];
+  Entry* const last = first + on.entry_count;
+  Entry* const run = first + seek(on, entry.key);
+  Entry* const after = first + seek(on, keys::gap_after(entry.key));
+  if (after == last || after->key != keys::gap_after(entry.key)) {
+    const uint32_t spare = on.entry_room - on.entry_count - 1;
+    const uint32_t gap = after == last ? 0 : std::min(static_cast<uint32_t>(after - run) / 8, spare / 4);
+    std::copy_backward(after, last, last + 1 + gap);
+    std::fill_n(after + 1, gap, Entry{keys::gap_after(entry.key), no_id, no_id});
+    on.entry_count += 1 + gap;
+  }
+  const auto comes_before = [&](const Entry& other) { return precedes(other, entry); };
+  Entry* const at = run == after || comes_before(after[-1]) ? after : std::partition_point(run, after, comes_before);
+  std::copy_backward(at, after, after + 1);
+  *at = entry;
+}
+
+// Gives the place where the entry was. A gap goes with the last entry of its key, so that `seek` never finds one.
+[[gnu::noinline]] Entry* State::remove_from_long_list(Entity& on, uint32_t key, Id index, uint32_t item) {
+  const Entry entry{key, index, item};
+  Entry* const first = &storage.entries.items[on.entries];
+  Entry* const last = first + on.entry_count;
+  Entry* const at = std::partition_point(first, last, [&](const Entry& other) { return precedes(other, entry); });
+  Entry* kept = at + 1;
+  if (at == first || at[-1].key != entry.key) {
+    while (kept != last && keys::is_gap(kept->key)) ++kept;
+  }
+  on.entry_count = static_cast<uint32_t>(std::copy(kept, last, at) - first);
+  return at;
+}
+
+void State::close_gaps(Entity& on) {
+  Entry* const first = &storage.entries.items[on.entries];
+  const auto is_gap = [](const Entry& entry) { return keys::is_gap(entry.key); };
+  on.entry_count = static_cast<uint32_t>(std::remove_if(first, first + on.entry_count, is_gap) - first);
+}
+
+void State::list_instance(Id index) {
+  const Instance& of = instance(index);
+  if (is_custom(of)) return list_custom(index, true);
+  const EffectLayout& plan = layout(of);
+  Entity& bearer = entity(of.bearer);
+  // This also takes the readers off the list, which frees any room that they have taken.
+  invalidate(of.bearer, plan.masks[bearer.kind - plan.first_kind]);
+  add_entries(bearer, plan.entries, index);
+  if (plan.listens()) note_listeners(index, true);
+}
+
+void State::unlist_instance(Id index) {
+  const Instance& of = instance(index);
+  if (is_custom(of)) return list_custom(index, false);
+  const EffectLayout& plan = layout(of);
+  Entity& bearer = entity(of.bearer);
+  invalidate(of.bearer, plan.masks[bearer.kind - plan.first_kind]);
+  remove_entries(bearer, plan.entries, index);
+  if (plan.listens()) note_listeners(index, false);
+}
+
+[[gnu::noinline]] void State::note_listeners(Id index, bool present) {
+  list_on_source(index, present);
+  Entity& bearer = entity(instance(index).bearer);
+  bearer.flags &= static_cast<uint8_t>(~(entity_flags::bears_watchers | entity_flags::bears_interceptors));
+  if (!entries(bearer, keys::watcher).empty()) bearer.flags |= entity_flags::bears_watchers;
+  if (!entries(bearer, keys::applying).empty()) bearer.flags |= entity_flags::bears_interceptors;
+}
+
+void State::list_entry(Entity& on, Entry entry, bool present, Id row) {
+  const EffectLayout::Entry one{entry.key, entry.item, row};
+  present ? add_entries(on, {&one, 1}, entry.instance) : remove_entries(on, {&one, 1}, entry.instance);
+}
+
+void State::list_on_source(Id index, bool present) {
+  const Id source = layout(instance(index)).counts_on_source ? find_entity(instance(index).source) : no_id;
+  if (source == no_id) return;
+  invalidate_readers(source);
+  const std::vector<EventLimit>& limits = rules->effects[instance(index).effect].lasts_events;
+  for (uint32_t i = 0; i < limits.size(); ++i) {
+    if (limits[i].on_source) list_entry(entity(source), {keys::event_limit(limits[i].event), index, i}, present);
+  }
+}
+
+[[gnu::noinline]] void State::list_custom(Id index, bool present) {
+  const Id bearer = instance(index).bearer;
+  Entity& on = entity(bearer);
+  invalidate_readers(bearer);
+  list_entry(on, {keys::family(program->custom_effect), index, 0}, present);
+  custom::each(cells(instance(index)), [&](const CustomModifier& modifier, uint32_t offset) {
+    const Id row = program->members[modifier.member].row;
+    invalidate(bearer, layout(on).rows[row].mask);
+    list_entry(on, {keys::modifier(modifier.member, modifier.layer), index, custom_item | offset}, present, row);
+    if (layout(on).rows[row].use == Row::Plain) set_bit(valid_word(on, row / 64), row, !has_modifiers(on, row));
+  });
+}
+
+}  // namespace sw

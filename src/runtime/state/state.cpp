@@ -1,0 +1,297 @@
+// The journal, and the lives of entities.
+#include "runtime/state/state.h"
+
+#include <utility>
+
+namespace sw {
+namespace {
+
+template <typename T>
+uint64_t exchange_as(T& field, uint64_t bits) {
+  return static_cast<uint64_t>(std::exchange(field, static_cast<T>(bits)));
+}
+
+// An entity's life is journalled with its handle, which is 0 while it is dead.
+uint64_t life_with_handle(Life life, Handle handle) { return static_cast<uint64_t>(life) | handle << 8; }
+
+}  // namespace
+
+State::State(const Rules& rules_in, const Program& program_in, const Allocator& allocator_in)
+    : rules(&rules_in),
+      program(&program_in),
+      allocator(allocator_in),
+      storage(allocator_in),
+      notices(allocator_in),
+      agenda(allocator_in),
+      touched(allocator_in),
+      undos_(allocator_in),
+      spreading_(allocator_in) {}
+
+bool State::reset(uint64_t seed) {
+  if (!storage.copy_from(Storage()) || !storage.free_entities.resize(program->kinds.size())) return false;
+  std::fill(storage.free_entities.begin(), storage.free_entities.end(), no_id);
+  storage.scalars.generator = scramble(seed);
+  if (new_entity(world_kind) == no_id) return false;
+  entity(0).flags |= entity_flags::crowded;
+  flush();
+  return true;
+}
+
+bool State::copy_from(const Storage& other, uint32_t its_last_serial) {
+  if (!spreading_.reserve(other.entities.size()) || !storage.copy_from(other)) return false;
+  last_serial = std::max(last_serial, its_last_serial);
+  undos_.truncate(0);
+  agenda.truncate(0);
+  touched.truncate(0);
+  ++version;
+  return true;
+}
+
+uint64_t State::exchange(const Undo& change) {
+  const Id owner = change.owner;
+  uint64_t old = 0;
+  switch (change.what) {
+    case Undo::Clock: invalidate_clock_readers(); return exchange_as(storage.scalars.now, change.bits);
+    case Undo::Generator: return std::exchange(storage.scalars.generator, change.bits);
+    case Undo::UserData: return std::exchange(details(owner).user_data, change.bits);
+    case Undo::Faulting:
+      old = details(owner).faulting;
+      details(owner).faulting = change.bits;
+      return old;
+    case Undo::EntityLife: return exchange_entity_life(owner, change.bits);
+    case Undo::InstanceLife: return exchange_instance_life(owner, static_cast<Life>(change.bits));
+    case Undo::Row:
+      invalidate(owner, layout(entity(owner)).rows[change.index].mask);
+      return std::exchange(cell(entity(owner), change.index), change.bits);
+    case Undo::Due: {
+      const Id index = owner & ~Timer::of_entity;
+      uint64_t& due = owner & Timer::of_entity
+                          ? cell(entity(index), layout(entity(index)).handlers[change.index].cell)
+                          : cell(instance(index), layout(instance(index)).handlers[change.index].cell);
+      old = std::exchange(due, change.bits);
+      schedule({0, 0, owner, change.index});
+      return old;
+    }
+    case Undo::Cell:
+      old = std::exchange(cell(instance(owner), change.index), change.bits);
+      if (change.index == layout(instance(owner)).first_phase_cell + instance(owner).phase)
+        schedule({0, 0, owner, Timer::PhaseEnds});
+      break;
+    case Undo::Stacks: old = exchange_as(instance(owner).stacks, change.bits); break;
+    case Undo::Named: return exchange_as(instance(owner).named, change.bits);
+    case Undo::Started: old = exchange_as(instance(owner).started, change.bits); break;
+    case Undo::Ends:
+      old = exchange_as(instance(owner).ends, change.bits);
+      schedule({0, 0, owner, Timer::Ends});
+      break;
+    case Undo::Phase:
+      old = exchange_as(instance(owner).phase, change.bits);
+      schedule({0, 0, owner, Timer::PhaseEnds});
+      break;
+    case Undo::Source: {
+      const bool listed = instance(owner).life == Life::Alive;
+      if (listed) list_on_source(owner, false);
+      old = bits_of(std::exchange(instance(owner).source, value_of(change.bits)));
+      if (listed) list_on_source(owner, true);
+      break;
+    }
+  }
+  if (instance(owner).life == Life::Alive) invalidate_instance(owner);
+  if (instance(owner).life == Life::Pending) invalidate_readers(instance(owner).bearer);
+  return old;
+}
+
+void State::rewind(const Bookmark& to) {
+  while (undos_.size() > to.undos) exchange(undos_.pop());
+  notices.list.truncate(std::min(to.notices, notices.list.size()));
+  notices.arguments.truncate(std::min(to.notice_arguments, notices.arguments.size()));
+  notices.head = std::min(notices.head, notices.list.size());
+  notices.dropped = to.dropped;
+}
+
+bool State::set_clock(Ticks time) { return time == now() || record({Undo::Clock, 0, 0, static_cast<uint64_t>(time)}); }
+bool State::set_generator(uint64_t word) { return record({Undo::Generator, 0, 0, word}); }
+bool State::set_user_data(Id index, uint64_t data) { return record({Undo::UserData, index, 0, data}); }
+
+bool State::set_faulting(Id index, bool faulting) {
+  return details(index).faulting == faulting || record({Undo::Faulting, index, 0, faulting});
+}
+
+// The same as `write`, with all that the loop needs kept out of memory.
+size_t State::write_many(std::span<const Handle> entities, Id kind, const Row& row, const Value* values) {
+  const Domain domain = row.definition->domain;
+  const bool restricted = domain.restricts();
+  const bool reaches_far = row.mask.wakes || row.mask.everything;
+  const Id stored = row.stored;
+  // An input that effects may modify has a cache too, which is filled here while none does.
+  const bool has_cache = row.bare_input;
+  const MemberLayout member = program->members[row.member];
+  const uint64_t cache_bit = uint64_t{1} << (member.row % 64);
+  const uint64_t keep = ~row.mask.first;
+  const std::span<const Mask::Word> more_words = row.mask.rest;
+  const std::span<const Entity> records = storage.entities;
+  uint64_t* const all_cells = storage.cells.items.begin();
+  Undo* undo = undos_.end();
+  size_t done = 0;
+  for (; done < entities.size(); ++done) {
+    const Id index = entities[done] & index_mask;
+    Value value = values[done];
+    if (index >= records.size() || !number::finite(value) || (restricted && !domain.admit(value))) break;
+    const Entity& of = records[index];
+    if (of.handle != entities[done] || of.kind != kind) break;
+    uint64_t* const own_cells = all_cells + of.base;
+    if (index % 8 == 0 && index + 2 * lanes < records.size() && records[index + 2 * lanes].kind == kind) {
+      const uint64_t* const ahead = all_cells + records[index + 2 * lanes].base;
+      prefetch(ahead + size_t{stored} * lanes);
+      prefetch(ahead - valid_offset(0));
+      if (has_cache) prefetch(ahead + size_t{member.row} * lanes);
+      if (has_cache) prefetch(ahead - member.valid_offset - lanes);
+    }
+    const uint64_t bits = bits_of(value + 0.0);  // Adding 0 turns a negative zero into the other one.
+    if (own_cells[size_t{stored} * lanes] == bits) continue;
+    *undo++ = {Undo::Row, index, stored, std::exchange(own_cells[size_t{stored} * lanes], bits)};
+    *(own_cells - valid_offset(0)) &= keep;
+    for (const Mask::Word& word : more_words) *(own_cells - valid_offset(word.index)) &= ~word.bits;
+    if (reaches_far || (of.flags & entity_flags::heeded)) invalidate_further(index, row.mask);
+    uint64_t* const valid = own_cells - member.valid_offset;
+    if (!has_cache || (*(valid - lanes) & cache_bit)) continue;
+    own_cells[size_t{member.row} * lanes] = bits;
+    *valid |= cache_bit;
+  }
+  undos_.truncate(static_cast<size_t>(undo - undos_.begin()));
+  ++version;
+  return done;
+}
+
+bool State::write_cell(Id instance_index, Id index, uint64_t bits) {
+  return cell(instance(instance_index), index) == bits || record({Undo::Cell, instance_index, index, bits});
+}
+
+bool State::set_stacks(Id index, int32_t stacks) {
+  return instance(index).stacks == stacks || record({Undo::Stacks, index, 0, static_cast<uint64_t>(stacks)});
+}
+
+bool State::set_started(Id index, Ticks time) {
+  return instance(index).started == time || record({Undo::Started, index, 0, static_cast<uint64_t>(time)});
+}
+
+bool State::set_ends(Id index, Ticks time) {
+  return instance(index).ends == time || record({Undo::Ends, index, 0, static_cast<uint64_t>(time)});
+}
+
+bool State::note_named(Id index, Instance::Named what) {
+  const Instance& of = instance(index);
+  return of.life != Life::Pending || record({Undo::Named, index, 0, uint64_t{of.named} | what});
+}
+
+bool State::set_phase(Id index, uint16_t phase) {
+  return instance(index).phase == phase || record({Undo::Phase, index, 0, phase});
+}
+
+bool State::set_source(Id index, Value source) {
+  if (bits_of(instance(index).source) == bits_of(source)) return true;
+  return make_room_to_attach(index, source) && record({Undo::Source, index, 0, bits_of(source)});
+}
+
+bool State::set_handler_due(Timer timer, Ticks due) {
+  return record({Undo::Due, timer.owner, timer.slot, static_cast<uint64_t>(due)});
+}
+
+bool State::add_page(Id kind) {
+  const KindLayout& plan = program->kinds[kind];
+  const uint32_t first = storage.entities.size();
+  if (first + lanes > index_mask || !storage.entities.make_room(lanes) || !storage.entity_details.make_room(lanes) ||
+      !spreading_.reserve(storage.entities.capacity()))
+    return false;
+  const size_t words = 2 * plan.initial_valid.size();
+  const size_t size = (words + plan.rows.size()) * lanes;
+  const Id page = storage.cells.append(size);
+  if (page == no_id) return false;
+  // Column code computes whole rows, so idle lanes must hold plain numbers too.
+  std::fill_n(&storage.cells.items[page], size, 0);
+  for (uint32_t lane = 0; lane < lanes; ++lane) {
+    storage.entities.push_reserved({.kind = static_cast<uint16_t>(kind),
+                                    .base = static_cast<uint32_t>(page + words * lanes + lane),
+                                    .entry_room = lane + 1 < lanes ? first + lane + 1 : storage.free_entities[kind]});
+    storage.entity_details.push_reserved({});
+  }
+  storage.free_entities[kind] = first;
+  return true;
+}
+
+Id State::new_entity(Id kind) {
+  if (!undos_.make_room(1) || (storage.free_entities[kind] == no_id && !add_page(kind))) return no_id;
+  const Id index = storage.free_entities[kind];
+  Entity& made = entity(index);
+  storage.free_entities[kind] = std::exchange(made.entry_room, 0);
+  made.handle = entity_handle(new_serial(), index);
+  made.life = Life::Alive;
+  details(index) = {.age = storage.scalars.next_age++};
+  const KindLayout& plan = layout(made);
+  for (uint32_t word = 0; word < plan.initial_valid.size(); ++word) {
+    valid_word(made, word) = plan.initial_valid[word];
+    modified_word(made, word) = 0;
+  }
+  for (Id row = 0; row < plan.rows.size(); ++row) cell(made, row) = plan.initial_cells[row];
+  undos_.push_reserved({Undo::EntityLife, index, 0, life_with_handle(Life::Free, 0)});
+  wake(index);
+  return index;
+}
+
+bool State::set_entity_life(Id index, Life life) {
+  return record({Undo::EntityLife, index, 0, life_with_handle(life, life == Life::Dead ? 0 : entity(index).handle)});
+}
+
+uint64_t State::exchange_entity_life(Id index, uint64_t bits) {
+  Entity& of = entity(index);
+  const uint64_t old = life_with_handle(of.life, of.handle);
+  const bool revived = of.life == Life::Dead;
+  invalidate(index, layout(of).foreign);
+  of.life = static_cast<Life>(bits & 0xFF);
+  of.handle = bits >> 8;
+  has_dead_ |= of.life == Life::Dead;
+  if (of.life == Life::Free) free_entity(index);
+  if (of.life == Life::Alive) schedule_entity(index);
+  if (of.life == Life::Alive || revived) wake(index);
+  return old;
+}
+
+void State::free_entity(Id index) {
+  Entity& of = entity(index);
+  invalidate_readers(index);
+  if (of.entry_room > 0) storage.entries.release(of.entries, of.entry_room);
+  of.entries = of.entry_count = 0;
+  of.life = Life::Free;
+  // These two say that it is in a list, where it stays until that list is next gone through.
+  of.flags &= entity_flags::unsettled | entity_flags::reads_clock;
+  of.entry_room = std::exchange(storage.free_entities[of.kind], index);
+}
+
+void State::free_dead() {
+  for (const Undo& undo : undos_) {
+    if (undo.what == Undo::InstanceLife && instance(undo.owner).life == Life::Dead) free_instance(undo.owner);
+    if (undo.what == Undo::EntityLife && entity(undo.owner).life == Life::Dead) free_entity(undo.owner);
+  }
+  has_dead_ = false;
+}
+
+bool State::notify(Notice notice, Id entity_index, std::span<const Value> arguments) {
+  if (!notices.wants(notice.kind)) return true;
+  if (notices.list.size() - notices.head >= notices.capacity) {
+    ++notices.dropped;
+    return true;
+  }
+  if (!notices.list.make_room(1) || !notices.arguments.make_room(arguments.size())) return false;
+  notice.time = now();
+  if (entity_index != no_id) {
+    if (entity(entity_index).handle != 0) notice.entity = entity_reference(entity_index);
+    notice.user_data = details(entity_index).user_data;
+  }
+  notice.first_argument = notices.arguments.size();
+  notice.argument_count = static_cast<uint32_t>(arguments.size());
+  for (const Value argument : arguments) notices.arguments.push_reserved(argument);
+  notices.list.push_reserved(notice);
+  return true;
+}
+
+}  // namespace sw

@@ -1,0 +1,374 @@
+// A world's state and its journal. Every write here can be undone, and clears the caches that it makes wrong.
+// Nothing here runs rules: that is the machine's job.
+#pragma once
+
+#include <span>
+
+#include "compile/program.h"
+#include "runtime/state/custom.h"
+#include "runtime/state/notices.h"
+#include "runtime/state/storage.h"
+
+namespace sw {
+
+// A point in the journal.
+struct Bookmark {
+  uint32_t undos = 0;
+  uint32_t notices = 0;
+  uint32_t notice_arguments = 0;
+  uint64_t dropped = 0;
+};
+
+struct AgendaItem {
+  uint64_t order;
+  Id entity;
+
+  friend bool operator<(const AgendaItem& a, const AgendaItem& b) { return a.order > b.order; }
+};
+
+class State {
+ public:
+  State(const Rules& rules_in, const Program& program_in, const Allocator& allocator_in);
+
+  // Makes an empty state with just the world's entity, whose index is 0.
+  [[nodiscard]] bool reset(uint64_t seed);
+
+  // Takes over another state of the same pack, which may be in the middle of an operation. The journal starts empty.
+  [[nodiscard]] bool copy_from(const State& other) { return copy_from(other.storage, other.last_serial); }
+  [[nodiscard]] bool copy_from(const Storage& other, uint32_t its_last_serial);
+
+  // Looking.
+
+  [[nodiscard]] Ticks now() const { return storage.scalars.now; }
+  Entity& entity(Id index) { return storage.entities[index]; }
+  Instance& instance(Id index) { return storage.instances[index]; }
+  [[nodiscard]] const Entity& entity(Id index) const { return storage.entities[index]; }
+  [[nodiscard]] const Instance& instance(Id index) const { return storage.instances[index]; }
+  EntityDetails& details(Id entity_index) { return storage.entity_details[entity_index]; }
+  [[nodiscard]] const EntityDetails& details(Id entity_index) const { return storage.entity_details[entity_index]; }
+  [[nodiscard]] const KindLayout& layout(const Entity& of) const { return program->kinds[of.kind]; }
+  [[nodiscard]] const EffectLayout& layout(const Instance& of) const { return program->effects[of.effect]; }
+
+  [[nodiscard]] Value entity_reference(Id index) const { return value_of(quiet_nan | entity(index).handle | index); }
+  [[nodiscard]] Value instance_reference(Id index) const { return make_reference(true, instance(index).serial, index); }
+
+  // The index that a reference names, or no_id if it is none, gone, or of the other sort.
+  [[nodiscard]] Id find_entity(Value reference) const {
+    const Id index = index_of(reference);
+    return index < storage.entities.size() && entity(index).handle == (bits_of(reference) ^ quiet_nan) ? index : no_id;
+  }
+  [[nodiscard]] const Entity* entity_with(Handle handle) const {
+    const Id index = handle & index_mask;
+    return index < storage.entities.size() && entity(index).handle == handle ? &entity(index) : nullptr;
+  }
+  [[nodiscard]] Id find_instance(Value reference) const {
+    const Id index = index_of(reference);
+    if (index >= storage.instances.size() || bits_of(reference) != bits_of(instance_reference(index))) return no_id;
+    return instance(index).life == Life::Pending || instance(index).life == Life::Alive ? index : no_id;
+  }
+  [[nodiscard]] bool exists(Value reference) const {
+    return (is_instance(reference) ? find_instance(reference) : find_entity(reference)) != no_id;
+  }
+
+  [[nodiscard]] bool has_member(const Entity& of, Id member) const { return program->members[member].is_in(of.kind); }
+
+  // Whether a reference is to an entity of this kind, or to an instance of this family.
+  [[nodiscard]] bool is_a(Value reference, Id kind_or_family) const {
+    if (!exists(reference)) return false;
+    if (!is_instance(reference)) return rules->is_a(entity(index_of(reference)).kind, kind_or_family);
+    const Instance& of = instance(index_of(reference));
+    return !is_custom(of) && rules->effects[of.effect].is_a(kind_or_family);
+  }
+
+  uint64_t& cell(const Entity& of, Id row) { return storage.cells.items[of.base + size_t{row} * lanes]; }
+  uint64_t& cell(const Instance& of, Id index) { return storage.cells.items[of.cells + index]; }
+  [[nodiscard]] uint64_t cell(const Entity& of, Id row) const {
+    return storage.cells.items[of.base + size_t{row} * lanes];
+  }
+  [[nodiscard]] uint64_t cell(const Instance& of, Id index) const { return storage.cells.items[of.cells + index]; }
+
+  uint64_t& valid_word(const Entity& of, uint32_t word) { return storage.cells.items[of.base - valid_offset(word)]; }
+  uint64_t& modified_word(const Entity& of, uint32_t word) {
+    return storage.cells.items[of.base - valid_offset(word) - lanes];
+  }
+  bool has_modifiers(const Entity& of, Id row) { return (modified_word(of, row / 64) >> (row % 64)) & 1; }
+  bool is_valid(const Entity& of, Id row) { return (valid_word(of, row / 64) >> (row % 64)) & 1; }
+  [[nodiscard]] const uint64_t* cells(const Instance& of) const { return &storage.cells.items[of.cells]; }
+  [[nodiscard]] bool is_custom(const Instance& of) const { return of.effect == program->custom_effect; }
+  [[nodiscard]] CustomModifier custom_modifier(const Entry& entry) const {
+    return custom::read(cells(instance(entry.instance)) + (entry.item & ~custom_item));
+  }
+
+  [[nodiscard]] Change change_of(const Entry& entry) const {
+    return entry.item & custom_item ? custom_modifier(entry).change : program->modifiers[entry.item].change;
+  }
+
+  // Where the instance is no_id, these are about the entity's kind.
+  [[nodiscard]] const std::vector<HandlerCode>& handlers(Id entity_index, Id instance_index) const {
+    return instance_index == no_id ? layout(entity(entity_index)).handlers : layout(instance(instance_index)).handlers;
+  }
+  [[nodiscard]] uint64_t memory(Id entity_index, Id instance_index, const HandlerCode& handler) const {
+    return instance_index == no_id ? cell(entity(entity_index), handler.cell)
+                                   : cell(instance(instance_index), handler.cell);
+  }
+  // Whether it is a timer of another phase than the present one.
+  [[nodiscard]] bool rests(const HandlerCode& code, Id instance_index) const {
+    const Handler& handler = *code.handler;
+    return handler.trigger == Trigger::Every && handler.phase != any_phase &&
+           handler.phase != instance(instance_index).phase;
+  }
+  [[nodiscard]] bool remember(Id entity_index, Id instance_index, const HandlerCode& handler, uint64_t bits) {
+    return instance_index == no_id ? write(entity_index, handler.cell, bits)
+                                   : write_cell(instance_index, handler.cell, bits);
+  }
+
+  void cache(const Entity& of, Id row, Value value) {
+    cell(of, row) = bits_of(value);
+    valid_word(of, row / 64) |= uint64_t{1} << (row % 64);
+  }
+
+  // Spans are good until the next write or the next evaluation of a formula.
+  [[nodiscard]] std::span<const Entry> entries(const Entity& of) const {
+    return {storage.entries.items.begin() + of.entries, of.entry_count};
+  }
+  [[nodiscard]] std::span<const Entry> entries(const Entity& of, uint32_t key) const;
+  [[nodiscard]] const Entry* entries_end(const Entity& of) const { return entries(of).data() + of.entry_count; }
+
+  // The first entry whose key is not below `key`, and its position.
+  [[nodiscard, gnu::always_inline]] const Entry* first_entry(const Entity& of, uint32_t key) const {
+    const Entry* first = entries(of).data();
+    size_t count = of.entry_count;
+    for (; count > 12; count -= count / 2) first = first[count / 2].key < key ? first + count / 2 : first;
+    for (const Entry* const end = first + count; first != end && first->key < key;) ++first;
+    return first;
+  }
+  [[nodiscard]] uint32_t seek(const Entity& of, uint32_t key) const {
+    return static_cast<uint32_t>(first_entry(of, key) - entries(of).data());
+  }
+
+  // A family's entries, or with no_id those of all families.
+  [[nodiscard]] std::span<const Entry> family_entries(const Entity& of, Id family) const {
+    return family == no_id ? entries(of).first(seek(of, keys::slot(0))) : entries(of, keys::family(family));
+  }
+
+  // The entry at a position if it has this key, or else null.
+  [[nodiscard]] const Entry* entry_at(Id entity_index, uint32_t position, uint32_t key) const {
+    const std::span<const Entry> list = entries(entity(entity_index));
+    return position < list.size() && list[position].key == key ? &list[position] : nullptr;
+  }
+
+  // Whether this entry is the one that stands for its instance, among those that list it under its families.
+  [[nodiscard]] bool is_own_entry(const Entry& entry) const {
+    return !keys::is_gap(entry.key) && entry.key == keys::family(instance(entry.instance).effect);
+  }
+
+  // The journal. Bookmarks nest, and each is closed by `commit` or `roll_back`.
+
+  Bookmark open() {
+    ++depth_;
+    return here();
+  }
+  [[nodiscard]] Bookmark here() const {
+    return {undos_.size(), notices.list.size(), notices.arguments.size(), notices.dropped};
+  }
+  [[nodiscard]] uint32_t depth() const { return depth_; }
+
+  // Undoes all that was written since `to`, and closes nothing.
+  void rewind(const Bookmark& to);
+  void roll_back(const Bookmark& to) {
+    rewind(to);
+    commit();
+  }
+  void commit() {
+    --depth_;
+    flush();
+  }
+
+  // With no bookmark open, forgets the journal and frees what has died.
+  void flush() {
+    if (depth_ > 0) return;
+    if (has_dead_) free_dead();
+    undos_.truncate(0);
+  }
+
+  // Writing. Each gives false, or no_id, if memory ran out; the caller then rolls back.
+
+  [[nodiscard]] bool set_clock(Ticks time);
+  [[nodiscard]] bool set_generator(uint64_t word);
+  [[nodiscard]] bool write(Id entity_index, Id row, uint64_t bits) {
+    uint64_t& held = cell(entity(entity_index), row);
+    if (held == bits) return true;
+    if (!undos_.push({Undo::Row, entity_index, row, held})) return false;
+    held = bits;
+    invalidate(entity_index, layout(entity(entity_index)).rows[row].mask);
+    return true;
+  }
+
+  // Stores numbers into an input for as long as the entities are of this kind and the numbers fit. Gives how many.
+  [[nodiscard]] bool make_journal_room(size_t writes) { return undos_.make_room(writes); }
+  size_t write_many(std::span<const Handle> entities, Id kind, const Row& row, const Value* values);
+  [[nodiscard]] bool write_cell(Id instance_index, Id index, uint64_t bits);
+  [[nodiscard]] bool set_stacks(Id index, int32_t stacks);
+  [[nodiscard]] bool set_started(Id index, Ticks time);
+  [[nodiscard]] bool set_ends(Id index, Ticks time);
+  [[nodiscard]] bool note_named(Id index, Instance::Named what);
+  [[nodiscard]] bool set_phase(Id index, uint16_t phase);
+  [[nodiscard]] bool set_source(Id index, Value source);
+  [[nodiscard]] bool set_user_data(Id index, uint64_t data);
+  [[nodiscard]] bool set_faulting(Id index, bool faulting);
+
+  // `timer` is its owner and slot; the rest is filled in.
+  [[nodiscard]] bool set_handler_due(Timer timer, Ticks due);
+  [[nodiscard]] Ticks true_due(const Timer& timer) const;
+  [[nodiscard]] Id entity_of(const Timer& timer) const {
+    return timer.owner & Timer::of_entity ? timer.owner & ~Timer::of_entity : instance(timer.owner).bearer;
+  }
+
+  [[nodiscard]] bool add_page(Id kind);
+  Id new_entity(Id kind);
+  Id new_instance(Id effect, Id bearer, Value source);
+  Id new_custom_instance(Id bearer, Value source, std::span<const CustomModifier> modifiers);
+  [[nodiscard]] bool set_entity_life(Id index, Life life);
+
+  // Attaching makes an instance Alive and puts its entries on its bearer. Any other life takes them off.
+  [[nodiscard]] bool attach(Id index);
+  [[nodiscard]] bool set_instance_life(Id index, Life life);
+
+  // A passive effect that concerns nothing but its bearer's caches comes and goes outside any operation, since nothing
+  // can fail and nothing needs settling. These give no_id or false, having changed nothing, if there is more to it.
+  Id apply_quietly(Handle bearer, Id effect, Handle source);
+  bool remove_quietly(Value reference);
+
+  // Caches.
+
+  [[gnu::always_inline]] void invalidate(Id index, const Mask& mask) {
+    Entity& of = entity(index);
+    ++version;
+    valid_word(of, 0) &= ~mask.first;
+
+    if (mask.wakes || mask.everything || !mask.rest.empty() || (of.flags & entity_flags::heeded))
+      invalidate_further(index, mask);
+  }
+
+  void invalidate_instance(Id index);
+
+  // Records that something cached on `reader`, or its settling, depends on another entity or on the clock.
+  [[nodiscard]] bool add_reader(Id target, Id reader);
+  [[nodiscard]] bool add_clock_reader(Id reader);
+
+  // Settling.
+
+  void wake(Id index);
+  [[nodiscard]] bool unsettled() const { return storage.scalars.unsettled != no_id || !agenda.empty(); }
+  Id take_unsettled();
+
+  // Timers.
+
+  // The earliest timer that is still true and due by `until`, or null.
+  const Timer* next_timer(Ticks until);
+  [[nodiscard]] bool recover_timers();
+
+  // Notices.
+
+  // Fills in the time and the entity. Does nothing for a kind that nobody wants.
+  [[nodiscard]] bool notify(Notice notice, Id entity_index, std::span<const Value> arguments = {});
+
+  const Rules* rules;
+  const Program* program;
+  Allocator allocator;
+  Storage storage;
+  NoticeQueue notices;
+  Buffer<AgendaItem> agenda;  // A heap of the entities on which settling has found something to do.
+  Buffer<Id> touched;         // Watched entities that have changed. Each watch reserves its place.
+  uint32_t last_serial = 0;   // Never undone or restored, so that no handle is given out twice.
+  uint64_t version = 0;       // Moves on with each change of an instance or its inputs, for short-lived memos.
+
+ private:
+  struct Undo {
+    enum What : uint32_t {
+      Clock,
+      Generator,
+      Row,
+      Cell,
+      Due,
+      Stacks,
+      Started,
+      Ends,
+      Named,
+      Phase,
+      Source,
+      UserData,
+      Faulting,
+      EntityLife,
+      InstanceLife
+    };
+
+    Undo(What what_in, Id owner_in, Id index_in, uint64_t bits_in)
+        : what(what_in), index(index_in), owner(owner_in), bits(bits_in) {}
+
+    What what : 4;
+    Id index : 28;
+    Id owner;
+    uint64_t bits;
+  };
+
+  // Carries out a write in either direction, and gives what it replaced.
+  uint64_t exchange(const Undo& change);
+  bool record(Undo change) {
+    if (!undos_.make_room(1)) return false;
+    change.bits = exchange(change);
+    undos_.push_reserved(change);
+    return true;
+  }
+  uint64_t exchange_entity_life(Id index, uint64_t bits);
+  uint64_t exchange_instance_life(Id index, Life life);
+  void free_dead();
+  void free_entity(Id index);
+  void free_instance(Id index);
+
+  uint32_t new_serial() { return last_serial = last_serial == serial_mask ? 1 : last_serial + 1; }
+  Id take_instance(Id effect, Id bearer, Value source, uint32_t cell_count);
+  Id add_instance(Id effect, Id bearer, Value source, uint32_t cell_count);
+  [[nodiscard]] const Mask* quiet_mask(const Entity& bearer, const EffectLayout& plan) const;
+
+  bool make_entry_room(Entity& on, size_t more) {
+    return on.entry_count + more <= on.entry_room || grow_list(on, more);
+  }
+  bool grow_list(Entity& of, size_t more);
+  bool make_room_to_attach(Id index, Value source);
+  [[nodiscard]] bool precedes(const Entry& a, const Entry& b) const;
+  [[nodiscard]] bool precedes_by_priority(const Entry& a, const Entry& b) const;
+  [[nodiscard]] int priority_of(const Entry& entry) const;
+  void list_instance(Id index);
+  void unlist_instance(Id index);
+  void note_listeners(Id index, bool present);
+  void list_on_source(Id index, bool present);
+  void list_custom(Id index, bool present);
+  void list_entry(Entity& on, Entry entry, bool present, Id row = no_id);  // The row is that of a modifier's member.
+  void add_entries(Entity& on, std::span<const EffectLayout::Entry> added, Id index);
+  void remove_entries(Entity& on, std::span<const EffectLayout::Entry> removed, Id index);
+  void add_to_long_list(Entity& on, uint32_t key, Id index, uint32_t item);
+  Entry* remove_from_long_list(Entity& on, uint32_t key, Id index, uint32_t item);
+  void close_gaps(Entity& on);
+
+  void invalidate_further(Id index, const Mask& mask);
+  void clear_valid(Id index, const Mask& mask);
+  void invalidate_readers(Id index);
+  void invalidate_clock_readers();
+  void spread();
+  void invalidate_foreign(Id index);
+
+  [[nodiscard]] bool is_true(const Timer& timer) const;
+  [[nodiscard]] uint64_t timer_order(const Timer& timer) const;
+  void schedule(Timer timer);
+  void schedule_instance(Id index);
+  void schedule_entity(Id index);
+  void sweep_timers();
+
+  Buffer<Undo> undos_;
+  Buffer<Id> spreading_;  // Entities whose readers are yet to be told. Has room for every entity.
+  uint32_t depth_ = 0;
+  bool has_dead_ = false;
+};
+
+}  // namespace sw

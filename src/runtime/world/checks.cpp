@@ -1,0 +1,104 @@
+// Checks of what the host passes in. Nothing gets past here that the machine could trip over.
+#include "base/text.h"
+#include "rules/model/describe.h"
+#include "runtime/world/world.h"
+
+namespace sw {
+
+Status World::stale(std::string_view what) {
+  return machine.fail(Status::Stale, join("this handle names no ", what, ": it is gone, or was never one"));
+}
+
+Status World::unknown(Id id, std::string_view what) { return invalid(join("there is no ", what, " with id ", id)); }
+
+Status World::check_member(Id kind, Id member) {
+  SW_TRY(check_id(member, member_count_, "member"));
+  if (members_[member].is_in(kind)) return Status::Ok;
+  return invalid(join(describe_type(rules(), {Type::Entity, kind}), " has no ", quote(rules().members[member].name)));
+}
+
+Status World::check_other_value(std::string_view name, Type type, Value value) {
+  const bool whole = number::finite(value) && value >= 0 && value == std::floor(value);
+  bool fits = false;
+  switch (type.tag) {
+    case Type::Bool: fits = whole && value <= 1; break;
+    case Type::Enum: fits = whole && value < static_cast<double>(rules().enums[type.of].members.size()); break;
+    case Type::Set: fits = whole && value < as_set(uint64_t{1} << rules().enums[type.of].members.size()); break;
+    case Type::Entity:
+    case Type::Instance:
+      if (is_reference(value) && !state.exists(value)) return stale(type.tag == Type::Entity ? "entity" : "instance");
+      fits = value == none ||
+             (is_reference(value) && is_instance(value) == (type.tag == Type::Instance) && state.is_a(value, type.of));
+      break;
+    default: break;
+  }
+  if (fits) return Status::Ok;
+  return invalid(join(quote(name), " must be ", describe_type(rules(), type), ", and ",
+                      number::finite(value) ? format_number(value) : "what was given", " is not"));
+}
+
+Status World::check_stored(Id kind, Id member, Value value) {
+  SW_TRY(check_member(kind, member));
+  const Member& declared = rules().members[member];
+  if (pack_->program.kinds[kind].rows[members_[member].row].stored == no_id)
+    return invalid(join(quote(declared.name), " is computed, so it cannot be set"));
+  return check_value(declared.name, declared.type, value);
+}
+
+Status World::check_field(Id effect, Id field, Value value) {
+  if (field == stacks_field) return check_value("stacks", number_type, value);
+  SW_TRY(check_id(field, rules().fields.size(), "parameter"));
+  const Field& declared = rules().fields[field];
+  const Binding* binding = effect < rules().effects.size() ? rules().effects[effect].binding(field) : nullptr;
+  if (!binding || !binding->stored)
+    return invalid(join("this effect has no parameter ", quote(declared.name), " that can be given"));
+  return check_value(declared.name, declared.domain.type, value);
+}
+
+Status World::check_distinct(std::span<const Argument> arguments) {
+  for (size_t i = 1; i < arguments.size(); ++i) {
+    const auto same = [&](const Argument& other) { return other.id == arguments[i].id; };
+    if (std::any_of(arguments.begin(), arguments.begin() + static_cast<ptrdiff_t>(i), same))
+      return invalid(join("argument ", i + 1, " repeats an earlier one"));
+  }
+  return Status::Ok;
+}
+
+// Fills in the layer if it was left out.
+Status World::check_custom(Id kind, CustomModifier& modifier) {
+  SW_TRY(check_member(kind, modifier.member));
+  SW_TRY(check_id(static_cast<Id>(modifier.change), static_cast<size_t>(Change::AtMost) + 1, "operator"));
+  if (modifier.layer == no_id) modifier.layer = default_layer(modifier.change);
+  SW_TRY(check_id(modifier.layer, rules().layers.size(), "layer"));
+  const std::string problem = custom::problem(rules(), kind, modifier);
+  const Member& member = rules().members[modifier.member];
+  modifier.amount = tidy(modifier.amount);
+  return problem.empty() ? check_value(member.name, member.type, modifier.amount) : invalid(problem);
+}
+
+Status World::check_idle(std::string_view what) {
+  return scopes_.empty() ? Status::Ok : invalid(join("cannot ", what, " inside a batch or a preview"));
+}
+
+// Leaves a value for each parameter in values_. A context's defaults are constants, and need no `defaults`.
+Status World::fill_arguments(const Named& callee, const std::vector<Parameter>& parameters,
+                             const std::vector<Formula>* defaults, std::span<const Argument> arguments) {
+  SW_TRY(machine.checked(values_.resize(parameters.size())));
+  std::fill(values_.begin(), values_.end(), nothing);
+  SW_TRY(check_distinct(arguments));
+  for (const Argument& argument : arguments) {
+    SW_TRY(check_id(argument.id, parameters.size(), "parameter"));
+    SW_TRY(check_value(parameters[argument.id].name, parameters[argument.id].local->domain.type, argument.value));
+    values_[argument.id] = tidy(argument.value);
+  }
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    if (!is_nothing(values_[i])) continue;
+    if (!parameters[i].initial)
+      return invalid(join(quote(callee.name), " needs a value for ", quote(parameters[i].name)));
+    values_[i] = parameters[i].initial->value;
+    if (defaults) SW_TRY(machine.evaluate((*defaults)[i], no_id, no_id, no_id, values_[i]));
+  }
+  return Status::Ok;
+}
+
+}  // namespace sw

@@ -1,0 +1,119 @@
+// Watches, and draining the queue of notices. A watch is looked at only when the host polls, so it costs nothing in
+// between, and cannot change a result.
+#include "base/text.h"
+#include "runtime/world/world.h"
+
+namespace sw {
+
+World::Watch* World::first_watch(Id entity) {
+  return std::partition_point(watches_.begin(), watches_.end(),
+                              [entity](const Watch& other) { return index_of(other.entity) < entity; });
+}
+
+Value World::read_watched(const Watch& watch) {
+  Value value = nothing;
+  if (get(watch.entity, watch.member, value) != Status::Ok) return nothing;
+  // A link turns to none without a change to its holder.
+  if (is_reference(value) && !is_instance(value) && !state.add_reader(index_of(value), index_of(watch.entity)))
+    return nothing;
+  return value;
+}
+
+Status World::watch(Value entity, Id member) {
+  Id index = no_id;
+  SW_TRY(check_readable(entity, member, index));
+  if (state.layout(state.entity(index)).rows[members_[member].row].use == Row::Fresh) {
+    return invalid(
+        join(quote(rules().members[member].name), " has no one value to watch: it is a roll, or needs a context"));
+  }
+  SW_TRY(machine.checked(watches_.make_room(1) && state.touched.reserve(2 * size_t{watches_.capacity()})));
+  Watch* at = first_watch(index);
+  for (; at != watches_.end() && index_of(at->entity) == index; ++at) {
+    if (at->member == member && bits_of(at->entity) == bits_of(entity)) return Status::Ok;
+  }
+  watches_.push_reserved({entity, member, read_watched({entity, member, 0})});
+  std::rotate(at, watches_.end() - 1, watches_.end());
+  // With no room, the entity is in the list already or gets there at its next change.
+  if (state.touched.size() >= watches_.capacity()) recheck_watches();
+  state.entity(index).flags &= static_cast<uint8_t>(~entity_flags::watched);
+  state.touched.push_reserved(index);
+  return Status::Ok;
+}
+
+Status World::unwatch(Value entity, Id member) {
+  Id index = no_id;
+  SW_TRY(check_readable(entity, member, index));
+  const auto named = [&](const Watch& other) {
+    return other.member == member && bits_of(other.entity) == bits_of(entity);
+  };
+  watches_.truncate(static_cast<size_t>(std::remove_if(first_watch(index), watches_.end(), named) - watches_.begin()));
+  return Status::Ok;
+}
+
+// For when anything may have changed. The watches of entities that are gone end here.
+void World::recheck_watches() {
+  const auto gone = [&](const Watch& watch) { return !state.exists(watch.entity); };
+  if (scopes_.empty())
+    watches_.truncate(static_cast<size_t>(std::remove_if(watches_.begin(), watches_.end(), gone) - watches_.begin()));
+  for (Entity& entity : state.storage.entities) {
+    if (watches_.capacity() == 0) break;
+    entity.flags &= static_cast<uint8_t>(~entity_flags::watched);
+  }
+  state.touched.truncate(0);
+  for (const Watch& watch : watches_) {
+    if (state.touched.empty() || state.touched.back() != index_of(watch.entity))
+      state.touched.push_reserved(index_of(watch.entity));
+  }
+}
+
+void World::notice_changes() {
+  Buffer<Id>& touched = state.touched;
+  std::sort(touched.begin(), touched.end(), [&](Id a, Id b) { return state.details(a).age > state.details(b).age; });
+  // Those that do not fit in the queue wait for the next round.
+  while (!touched.empty() && state.notices.list.size() <= state.notices.capacity / 2) {
+    const Id index = touched.back();
+    for (Watch* watch = first_watch(index); watch != watches_.end() && index_of(watch->entity) == index;) {
+      if (!state.exists(watch->entity)) {
+        watches_.truncate(static_cast<size_t>(std::copy(watch + 1, watches_.end(), watch) - watches_.begin()));
+        continue;
+      }
+      const Value value = read_watched(*watch);
+      if (bits_of(value) != bits_of(watch->last) && !is_nothing(value)) {
+        const Value before = is_nothing(watch->last) ? value : watch->last;
+        if (!state.notify({.kind = NoticeKind::Changed, .id = watch->member, .before = before, .after = value}, index))
+          return;
+        watch->last = value;
+      }
+      state.entity(index).flags |= entity_flags::watched;
+      ++watch;
+    }
+    touched.pop();
+  }
+}
+
+bool World::poll(Notice& notice) {
+  NoticeQueue& queue = state.notices;
+  if (state.depth() > 0) return false;
+  if (queue.head == queue.list.size()) {
+    queue.head = 0;
+    queue.list.truncate(0);
+    queue.arguments.truncate(0);
+    if (queue.wants(NoticeKind::Fault)) machine.reported.clear();
+    if (!state.touched.empty()) {
+      // A watched formula that faults is no error of the host's last call.
+      Failure last = std::move(machine.failure);
+      notice_changes();
+      machine.failure = std::move(last);
+    }
+    if (queue.list.empty()) return false;
+  }
+  notice = queue.list[queue.head++];
+  return true;
+}
+
+const Diagnostic* World::reported_fault(const Notice& notice) const {
+  return notice.kind == NoticeKind::Fault && notice.id < machine.reported.size() ? &machine.reported[notice.id]
+                                                                                 : nullptr;
+}
+
+}  // namespace sw

@@ -1,0 +1,161 @@
+// Saving, loading and hot reload. A whole world is rebuilt on the side, and takes over only once that has worked.
+#include <utility>
+
+#include "runtime/saves/image.h"
+#include "runtime/world/world.h"
+
+namespace sw {
+namespace {
+
+// Gives `fresh` the pages and instance records of `old`, with free lists in such an order that restoring the image
+// puts each thing back at its index.
+bool reserve_places(State& fresh, const State& old, const Image& image) {
+  Storage& storage = fresh.storage;
+  for (Id first = lanes; first < old.storage.entities.size(); first += lanes) {
+    const Id kind = fresh.rules->find(Sort::Kind, old.rules->kinds[old.entity(first).kind].name);
+    if (!fresh.add_page(kind == no_id ? root_kind : kind)) return false;
+  }
+  if (!storage.instances.resize(old.storage.instances.size())) return false;
+  std::fill(storage.instances.begin(), storage.instances.end(), Instance{});
+  std::fill(storage.free_entities.begin(), storage.free_entities.end(), no_id);
+  const auto put_first = [&](bool instance, Id index) {
+    Id& head = instance ? storage.scalars.free_instances : storage.free_entities[fresh.entity(index).kind];
+    (instance ? fresh.instance(index).bearer : fresh.entity(index).entry_room) = head;
+    head = index;
+  };
+  std::vector<Value> kept;
+  std::vector<bool> taken[] = {std::vector<bool>(storage.entities.size()), std::vector<bool>(storage.instances.size())};
+  for (const Image::Thing& thing : std::span(image.things).subspan(1)) {
+    if (restored_as(*fresh.rules, image, thing) == no_id) continue;
+    kept.push_back(thing.reference);
+    taken[is_instance(thing.reference)][index_of(thing.reference)] = true;
+  }
+  for (const bool instance : {false, true}) {
+    for (auto index = static_cast<Id>(taken[instance].size()); index-- > (instance ? 0 : lanes);) {
+      if (!taken[instance][index]) put_first(instance, index);
+    }
+  }
+  for (; !kept.empty(); kept.pop_back()) put_first(is_instance(kept.back()), index_of(kept.back()));
+  return true;
+}
+
+}  // namespace
+
+Status World::save(std::string& bytes) {
+  SW_TRY(check_idle("save"));
+  SW_TRY(machine.checked(census_.take(state)));
+  bytes = write_image(take_image(state, census_));
+  return Status::Ok;
+}
+
+Status World::save_entity(Value entity, std::string& bytes) {
+  Id index = no_id;
+  SW_TRY(check_idle("save"));
+  SW_TRY(check_entity(entity, index));
+  if (index == 0) return invalid("the world's own entity is saved with the whole world");
+  SW_TRY(machine.checked(census_.take(state)));
+  bytes = write_image(take_image(state, census_, index));
+  return Status::Ok;
+}
+
+Status World::read_save(std::string_view bytes, bool whole_world, Image& image) {
+  SW_TRY(check_idle("load"));
+  std::string problem = read_image(bytes, image);
+  if (problem.empty() && image.whole_world != whole_world)
+    problem =
+        whole_world ? "this is a save of one entity, not of a world" : "this is a save of a world, not of one entity";
+  return problem.empty() ? Status::Ok : machine.fail(Status::BadSave, problem);
+}
+
+Status World::rebuild(const Pack& pack, const Image& image, Restoring& restoring) {
+  State fresh(pack.rules, pack.program, state.allocator);
+  Machine builder(fresh);
+  builder.operation_budget = machine.operation_budget;
+  builder.settles_past_faults = !restoring.keep_handles;
+  fresh.last_serial = state.last_serial;
+  SW_TRY(machine.checked(fresh.reset(0) && (!restoring.keep_handles || reserve_places(fresh, state, image))));
+  fresh.entity(0).handle = state.entity(0).handle;
+  fresh.storage.scalars.now = image.now;
+  fresh.storage.scalars.generator = image.generator;
+  fresh.notices.wanted = state.notices.wanted;
+  fresh.notices.capacity = state.notices.capacity;
+  Status status = restore_image(image, builder, restoring);
+  // New rules may bring no new fault, but an old one does not stand in their way.
+  const Id kept = restoring.keep_handles ? std::min(fresh.storage.entities.size(), state.storage.entities.size()) : 0;
+  for (Id index = 0; index < kept; ++index) fresh.details(index).faulting = state.details(index).faulting;
+  builder.refill();
+  if (status == Status::Ok) status = builder.settle();
+  if (status != Status::Ok) {
+    machine.failure = builder.failure;
+    return status;
+  }
+  fresh.flush();
+  SW_TRY(machine.checked(state.notices.list.make_room(fresh.notices.list.size()) &&
+                         state.notices.arguments.make_room(fresh.notices.arguments.size()) && state.copy_from(fresh)));
+  if (restoring.keep_handles) {
+    // Notices that wait speak in the old rules' ids.
+    state.notices.dropped += state.notices.list.size() - std::exchange(state.notices.head, 0);
+    state.notices.list.truncate(0);
+    state.notices.arguments.truncate(0);
+  }
+  for (const Notice& notice : fresh.notices.list) (void)state.notify(notice, no_id, fresh.notices.arguments_of(notice));
+  return Status::Ok;
+}
+
+Status World::load(std::string_view bytes, const LoadOptions& options, std::vector<std::string>& dropped) {
+  Image image;
+  dropped.clear();
+  SW_TRY(read_save(bytes, true, image));
+  Restoring restoring{options.drop_misfits};
+  const Status status = rebuild(*pack_, image, restoring);
+  dropped = std::move(restoring.misfits);
+  if (status == Status::Ok) recheck_watches();
+  return status;
+}
+
+Status World::load_entity(std::string_view bytes, const LoadOptions& options, Value& entity,
+                          std::vector<std::string>& dropped) {
+  Image image;
+  dropped.clear();
+  SW_TRY(read_save(bytes, false, image));
+  Restoring restoring{options.drop_misfits};
+  // Its links are none now, which a watcher may not expect.
+  machine.settles_past_faults = true;
+  const Status status = operate([&] { return restore_image(image, machine, restoring); });
+  machine.settles_past_faults = false;
+  dropped = std::move(restoring.misfits);
+  entity = status == Status::Ok ? restoring.first : none;
+  return status;
+}
+
+Status World::reload(std::shared_ptr<const Pack> pack, const LoadOptions& options, std::vector<std::string>& dropped) {
+  dropped.clear();
+  SW_TRY(check_idle("reload"));
+  SW_TRY(machine.checked(census_.take(state)));
+  Restoring restoring{options.drop_misfits, true};
+  const Status status = rebuild(*pack, take_image(state, census_), restoring);
+  dropped = std::move(restoring.misfits);
+  if (status != Status::Ok) {
+    // The failure's places lie in the new rules.
+    rejected_pack_ = std::move(pack);
+    return status;
+  }
+  const std::shared_ptr<const Pack> old = pack_;
+  adopt(std::move(pack));
+  machine.failure = {};
+  for (Watch& watch : watches_) {
+    const Member& was = old->rules.members[watch.member];
+    const Id kind = kind_of(watch.entity);
+    watch.member = kind == no_id ? no_id : rules().find_member(kind, was.name);
+    if (watch.member == no_id || pack_->program.kinds[kind].rows[members_[watch.member].row].use == Row::Fresh) {
+      watch.entity = none;
+    } else if (rules().members[watch.member].type.tag != was.type.tag || was.type.tag == Type::Enum ||
+               was.type.tag == Type::Set) {
+      watch.last = nothing;
+    }
+  }
+  recheck_watches();
+  return Status::Ok;
+}
+
+}  // namespace sw

@@ -1,0 +1,67 @@
+// Batches, previews, snapshots and the state hash.
+#include "runtime/world/world.h"
+
+namespace sw {
+
+Status World::open_scope(bool preview) {
+  SW_TRY(machine.checked(scopes_.make_room(1)));
+  scopes_.push_reserved({state.open(), preview});
+  machine.thread.holds += !preview;
+  return Status::Ok;
+}
+
+Status World::close_scope(bool preview, bool keep) {
+  if (scopes_.empty() || scopes_.back().preview != preview) {
+    return invalid(preview ? "there is no preview to end, or a batch inside it is still open"
+                           : "there is no batch to end, or a preview inside it is still open");
+  }
+  const Bookmark start = scopes_.pop().start;
+  machine.thread.holds -= !preview;
+  machine.refill();
+  const Status status = keep ? machine.settle() : Status::Ok;
+  if (!keep || status != Status::Ok) state.rewind(start);
+  state.commit();
+  return status;
+}
+
+Status World::begin_batch() { return open_scope(false); }
+Status World::end_batch() { return close_scope(false, true); }
+Status World::cancel_batch() { return close_scope(false, false); }
+Status World::end_preview() { return close_scope(true, false); }
+
+Status World::begin_preview() {
+  SW_TRY(open_scope(true));
+  // This seed owes nothing to the world's, so a preview's rolls tell nothing about those to come.
+  if (state.set_generator(scramble(scramble(++previews_) ^ 0x70726576696577))) return Status::Ok;
+  SW_TRY(end_preview());
+  return machine.out_of_memory();
+}
+
+Status World::hash(uint64_t& out) {
+  SW_TRY(machine.checked(census_.take(state)));
+  Digest digest;
+  digest.add(static_cast<uint64_t>(now()));
+  digest.add(state.storage.scalars.generator);
+  census_.digest(state, true, digest);
+  out = digest.finish();
+  return Status::Ok;
+}
+
+Status World::take_snapshot(Snapshot& snapshot) {
+  SW_TRY(check_idle("take a snapshot"));
+  SW_TRY(machine.checked(snapshot.storage.copy_from(state.storage)));
+  if (snapshot.pack != pack_) snapshot.pack = pack_;
+  snapshot.last_serial = state.last_serial;
+  return Status::Ok;
+}
+
+Status World::restore(const Snapshot& snapshot) {
+  SW_TRY(check_idle("restore a snapshot"));
+  if (snapshot.pack != pack_)
+    return invalid(snapshot.pack ? "this snapshot was taken under other rules" : "this snapshot holds nothing yet");
+  SW_TRY(machine.checked(state.copy_from(snapshot.storage, snapshot.last_serial)));
+  recheck_watches();
+  return Status::Ok;
+}
+
+}  // namespace sw

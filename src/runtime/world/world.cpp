@@ -1,0 +1,174 @@
+// Making a world, its entities and their members.
+#include "runtime/world/world.h"
+
+#include "base/text.h"
+
+namespace sw {
+
+World::World(std::shared_ptr<const Pack> pack, const WorldOptions& options)
+    : state(pack->rules, pack->program, options.allocator),
+      machine(state),
+      scopes_(options.allocator),
+      watches_(options.allocator),
+      values_(options.allocator),
+      listed_(options.allocator),
+      customs_(options.allocator),
+      census_(options.allocator) {
+  adopt(std::move(pack));
+  state.notices.wanted = options.notices;
+  state.notices.capacity = options.notice_capacity;
+  machine.operation_budget = options.statement_budget;
+  machine.firing_limit = std::min<uint64_t>(options.firing_limit, uint64_t{1} << 60);
+}
+
+void World::adopt(std::shared_ptr<const Pack> pack) {
+  pack_ = std::move(pack);
+  state.rules = &pack_->rules;
+  state.program = &pack_->program;
+  members_ = pack_->program.members.data();
+  member_count_ = static_cast<Id>(pack_->program.members.size());
+}
+
+std::unique_ptr<World> World::make(std::shared_ptr<const Pack> pack, const WorldOptions& options,
+                                   MakeFailure* failure) {
+  auto world = std::make_unique<World>(std::move(pack), options);
+  Machine& machine = world->machine;
+  Status status = machine.checked(world->state.reset(options.seed));
+  if (status == Status::Ok) status = world->operate([&] { return machine.start_world(); });
+  if (status == Status::Ok) return world;
+  if (failure) *failure = {status, world->error()};
+  return nullptr;
+}
+
+Status World::create_with(const Chunk& chunk, Id kind, std::span<const Argument> arguments, Value& entity) {
+  if (kind == world_kind) return invalid("there is only one `world`");
+  for (const Argument& argument : arguments) SW_TRY(check_stored(kind, argument.id, argument.value));
+  SW_TRY(check_distinct(arguments));
+  machine.given = arguments;
+  const Status status = operate([&] { return machine.run(chunk, {}, entity); });
+  machine.given = {};
+  if (status != Status::Ok) entity = none;
+  return status;
+}
+
+Status World::create(Id kind, std::span<const Argument> arguments, Value& entity) {
+  SW_TRY(check_id(kind, rules().kinds.size(), "kind"));
+  return create_with(*pack_->program.kinds[kind].create, kind, arguments, entity);
+}
+
+Status World::create_preset(Id preset, std::span<const Argument> arguments, Value& entity) {
+  SW_TRY(check_id(preset, rules().presets.size(), "preset"));
+  return create_with(*pack_->program.presets[preset], rules().presets[preset].creation->id, arguments, entity);
+}
+
+Status World::destroy(Value entity) {
+  Id index = no_id;
+  SW_TRY(check_entity(entity, index));
+  return index == 0 ? invalid("the world's own entity cannot be destroyed") : machine.destroy(entity);
+}
+
+Id World::kind_of(Value entity) const {
+  const Id index = state.find_entity(entity);
+  return index == no_id ? no_id : state.entity(index).kind;
+}
+
+Status World::list_entities(std::vector<Value>& oldest_first) {
+  SW_TRY(machine.checked(census_.take(state)));
+  oldest_first.clear();
+  for (const Census::Thing& thing : census_.things().subspan(1)) {
+    if (!thing.is_instance) oldest_first.push_back(state.entity_reference(thing.index));
+  }
+  return Status::Ok;
+}
+
+Status World::set_user_data(Value entity, uint64_t data) {
+  Id index = no_id;
+  SW_TRY(check_entity(entity, index));
+  return operate([&] { return machine.checked(state.set_user_data(index, data)); });
+}
+
+Status World::user_data(Value entity, uint64_t& data) {
+  Id index = no_id;
+  SW_TRY(check_entity(entity, index));
+  data = state.details(index).user_data;
+  return Status::Ok;
+}
+
+Status World::check_readable(Value entity, Id member, Id& index) {
+  SW_TRY(check_entity(entity, index));
+  SW_TRY(check_member(state.entity(index).kind, member));
+  machine.refill();
+  return Status::Ok;
+}
+
+Status World::get_uncached(Value entity, Id member, Value& value) {
+  Id index = no_id;
+  SW_TRY(check_readable(entity, member, index));
+  const Id row = members_[member].row;
+  if (state.layout(state.entity(index)).rows[row].use == Row::Fresh) return get_in_context(entity, member, {}, value);
+  SW_TRY(machine.read(index, row, index, value));  // As its own reader, so that a watch hears of what it reads.
+  value = existing(value);
+  return Status::Ok;
+}
+
+Status World::compute(Id index, Id member, std::span<const Argument> context, Value& value) {
+  SW_TRY(fill_arguments(rules().members[member], rules().members[member].context, nullptr, context));
+  SW_TRY(machine.compute(index, *state.layout(state.entity(index)).rows[members_[member].row].code, values_, value));
+  value = existing(value);
+  return Status::Ok;
+}
+
+Status World::get_in_context(Value entity, Id member, std::span<const Argument> context, Value& value) {
+  Id index = no_id;
+  SW_TRY(check_readable(entity, member, index));
+  const Member& declared = rules().members[member];
+  if (declared.form == Form::Roll)
+    return invalid(join(quote(declared.name), " is a roll, and reading never draws: roll it instead"));
+  if (context.empty() && state.layout(state.entity(index)).rows[members_[member].row].use != Row::Fresh)
+    return get(entity, member, value);
+  return compute(index, member, context, value);
+}
+
+Status World::roll(Value entity, Id member, std::span<const Argument> context, Value& value) {
+  Id index = no_id;
+  SW_TRY(check_readable(entity, member, index));
+  return operate([&] { return compute(index, member, context, value); });
+}
+
+Status World::get_base(Value entity, Id member, Value& value) {
+  Id index = no_id;
+  SW_TRY(check_readable(entity, member, index));
+  const Id stored = state.layout(state.entity(index)).rows[members_[member].row].stored;
+  if (stored == no_id)
+    return invalid(join(quote(rules().members[member].name), " is computed, so it has no stored value"));
+  value = existing(value_of(state.cell(state.entity(index), stored)));
+  return Status::Ok;
+}
+
+Status World::get_bounds(Value entity, Id pool, Value& low, Value& high) {
+  Id index = no_id;
+  SW_TRY(check_readable(entity, pool, index));
+  if (rules().members[pool].form != Form::Pool)
+    return invalid(join(quote(rules().members[pool].name), " is not a pool"));
+  return machine.pool_bounds(index, members_[pool].row, low, high);
+}
+
+Status World::store(Value entity, Id member, Value value) {
+  Id index = no_id;
+  SW_TRY(check_entity(entity, index));
+  SW_TRY(check_stored(state.entity(index).kind, member, value));
+  return machine.store(index, members_[member].row, value);
+}
+
+Status World::set(Value entity, Id member, Value value) {
+  return operate([&] { return store(entity, member, value); });
+}
+
+Status World::explain(Value entity, Id member, std::span<const Argument> context, int depth, Explanation& out) {
+  Id index = no_id;
+  SW_TRY(check_readable(entity, member, index));
+  SW_TRY(fill_arguments(rules().members[member], rules().members[member].context, nullptr, context));
+  return sw::explain(machine, index, member, values_, depth, out);
+}
+
+}  // namespace sw

@@ -1,0 +1,270 @@
+// A world as its host sees it. Each call checks its arguments, and is atomic: on failure the world is as it was, and
+// error() says why. Entities and instances are references; see to_handle and from_handle.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/limits.h"
+#include "load/pack.h"
+#include "runtime/explain/explain.h"
+#include "runtime/machine/machine.h"
+#include "runtime/state/census.h"
+
+namespace sw {
+
+struct Image;
+struct Restoring;
+
+struct WorldOptions {
+  uint64_t seed = 0;
+  Allocator allocator;
+  uint64_t statement_budget = limits::operation_statements;
+  uint64_t firing_limit = limits::firings;
+  uint32_t notices = notice_bit(NoticeKind::Changed) | notice_bit(NoticeKind::Fault);
+  uint32_t notice_capacity = 4096;
+};
+
+struct InstanceInfo {
+  Id effect = no_id;  // no_id for a group of custom modifiers.
+  Value bearer = none;
+  Value source = none;
+  int stacks = 1;
+  int phase = 0;
+  Ticks elapsed = 0;
+  Ticks remaining = never;
+  bool active = true;
+};
+
+// A copy of a world's bytes. It can be restored into any world of the same pack, and taken again without allocating.
+struct Snapshot {
+  explicit Snapshot(const Allocator& allocator = {}) : storage(allocator) {}
+
+  std::shared_ptr<const Pack> pack;
+  Storage storage;
+  uint32_t last_serial = 0;
+};
+
+struct MakeFailure {
+  Status status = Status::Ok;
+  Diagnostic why;
+};
+
+struct LoadOptions {
+  bool drop_misfits = false;  // Drop what no longer fits the rules, instead of failing.
+};
+
+class World {
+ public:
+  // Null if memory ran out, or if the rules fault while the world's own entity is made; `failure` then says why.
+  static std::unique_ptr<World> make(std::shared_ptr<const Pack> pack, const WorldOptions& options = {},
+                                     MakeFailure* failure = nullptr);
+
+  World(std::shared_ptr<const Pack> pack, const WorldOptions& options);  // For `make`, which can fail.
+
+  [[nodiscard]] const Pack& pack() const { return *pack_; }
+  [[nodiscard]] const std::shared_ptr<const Pack>& shared_pack() const { return pack_; }
+  [[nodiscard]] const Rules& rules() const { return pack_->rules; }
+  [[nodiscard]] Diagnostic error() const { return machine.failure.diagnostic(); }
+
+  // Entities. Arguments name members: inputs, pools and links.
+
+  [[nodiscard]] Value world_entity() const { return state.entity_reference(0); }
+  Status create(Id kind, std::span<const Argument> arguments, Value& entity);
+  Status create_preset(Id preset, std::span<const Argument> arguments, Value& entity);
+  Status destroy(Value entity);
+  [[nodiscard]] bool exists(Value reference) const { return state.exists(reference); }
+  [[nodiscard]] Id kind_of(Value entity) const;
+  Status list_entities(std::vector<Value>& oldest_first);  // Without the world's own.
+  Status set_user_data(Value entity, uint64_t data);
+  Status user_data(Value entity, uint64_t& data);
+
+  // Members. A context's arguments name its parameters by number. `get` never draws, and so refuses a roll.
+
+  Status get(Value entity, Id member, Value& value) {
+    const Entity* const of = member < member_count_ ? plain_holder(to_handle(entity), member) : nullptr;
+    const bool known = of && (get_cached(*of, member, value) || get_quickly(*of, member, value));
+    return known ? Status::Ok : get_uncached(entity, member, value);
+  }
+
+  // The hot parts of `get`, for an id that is a member's. Each gives null or false if there is more to do.
+  [[nodiscard]] const Entity* plain_holder(Handle entity, size_t member) const {
+    const Entity* const of = state.entity_with(entity);
+    return of && members_[member].is_plain_in(of->kind) ? of : nullptr;
+  }
+  bool get_cached(const Entity& of, size_t member, Value& value) const {
+    const MemberLayout& layout = members_[member];
+    const uint64_t valid = state.storage.cells.items[of.base - layout.valid_offset];
+    if (!((valid >> (layout.row % 64)) & 1)) [[unlikely]]
+      return false;
+    value = value_of(state.cell(of, layout.row));
+    return true;
+  }
+  bool get_quickly(const Entity& of, size_t member, Value& value) {
+    const MemberLayout& layout = members_[member];
+    return layout.bare_stored != no_id &&
+           fill_bare_input(state, of, static_cast<Id>(member), layout.row, layout.bare_stored, value);
+  }
+  Status get_uncached(Value entity, Id member, Value& value);
+  Status get_in_context(Value entity, Id member, std::span<const Argument> context, Value& value);
+  Status get_base(Value entity, Id member, Value& value);
+  Status get_bounds(Value entity, Id pool, Value& low, Value& high);  // `high` is infinity with no top.
+  Status roll(Value entity, Id member, std::span<const Argument> context, Value& value);
+  Status set(Value entity, Id member, Value value);
+  Status get_many(std::span<const Handle> entities, Id member, Value* values);
+  Status set_many(std::span<const Handle> entities, Id member, const Value* values);  // One operation.
+  Status explain(Value entity, Id member, std::span<const Argument> context, int depth, Explanation& out);
+
+  // Effects. Arguments name fields, or stacks_field. If a handler cancels, the status is Ok and the instance none.
+
+  Status apply(Value entity, Id effect, std::span<const Argument> arguments, Value source, Value& instance);
+  // The hot part of `apply` with no arguments. Gives 0, having changed nothing, if there is more to do.
+  Handle apply_quickly(Handle entity, Id effect, Handle source) {
+    const Id index = state.apply_quietly(entity, effect, source);
+    return index == no_id ? 0 : instance_handle(state.instance(index).serial, index);
+  }
+  Status add_modifiers(Value entity, std::span<const CustomModifier> modifiers, Value source, Value& instance);
+  Status remove(Value instance) { return state.remove_quietly(instance) ? Status::Ok : remove_in_full(instance); }
+  Status remove_matching(Value entity, Id family, Value source, uint32_t& count);  // no_id and none match all.
+  Status list_instances(Value entity, Id family, Value* oldest_first, size_t capacity, size_t& count);
+  Status inspect(Value instance, InstanceInfo& info);
+  Status get_field(Value instance, Id field, Value& value);
+  Status set_field(Value instance, Id field, Value value);  // Also stacks_field.
+  Status set_remaining(Value instance, Ticks remaining);
+  Status custom_modifiers(Value instance, std::vector<CustomModifier>& modifiers);  // Labels last until the next call.
+
+  // Events, actions and time. Arguments name parameters by number.
+
+  // `outcome` takes the final parameters, as many as it has room for.
+  Status emit(Value entity, Id event, std::span<const Argument> arguments, std::span<Value> outcome, bool& cancelled);
+  Status call(Id action, std::span<const Argument> arguments, Value& result);
+  [[nodiscard]] Ticks now() const { return state.now(); }
+
+  // Failed timers are undone and reported as notices. Unfinished: now() tells how far it came.
+  Status advance(Ticks ticks);
+  Status reseed(uint64_t seed);
+
+  // Runs a snippet's code. Any fault of a timer on the way makes it fail, once it has run to its end; they are all in
+  // machine.reported. Code that may wait is undone only back to the start of the statement that failed.
+  Status run(const Chunk& entry, std::span<const Value> variables, Value& result);
+
+  // Batches and previews nest. A batch settles once, at its end, and is undone whole if that fails. A preview is
+  // always undone, and draws from a generator of its own.
+
+  Status begin_batch();
+  Status end_batch();
+  Status cancel_batch();
+  Status begin_preview();
+  Status end_preview();
+
+  // Notices. A watch gives one Changed notice for all that happened to its value since the last poll.
+
+  Status watch(Value entity, Id member);
+  Status unwatch(Value entity, Id member);
+  bool poll(Notice& notice);  // Its arguments, state.notices.arguments_of, last until the next call.
+  [[nodiscard]] const Diagnostic* reported_fault(const Notice& notice) const;
+
+  // The whole state. Only `hash` may be called inside a batch or a preview.
+
+  Status hash(uint64_t& out);
+  Status take_snapshot(Snapshot& snapshot);
+  Status restore(const Snapshot& snapshot);
+  Status save(std::string& bytes);
+  Status save_entity(Value entity, std::string& bytes);  // Links and sources to other entities become none.
+
+  // `dropped` lists what did not fit, whether that made the load fail or not.
+  Status load(std::string_view bytes, const LoadOptions& options, std::vector<std::string>& dropped);
+  Status load_entity(std::string_view bytes, const LoadOptions& options, Value& entity,
+                     std::vector<std::string>& dropped);
+
+  // Moves the world to other rules, keeping its handles, timers and watches. Ids must be looked up again.
+  Status reload(std::shared_ptr<const Pack> pack, const LoadOptions& options, std::vector<std::string>& dropped);
+
+  // For the tools, which branch with state.open, rewind and roll_back, and set the machine's hooks. Any call above
+  // may be made while they hold a bookmark.
+  State state;
+  Machine machine;
+
+ private:
+  struct Scope {
+    Bookmark start;
+    bool preview;
+  };
+
+  struct Watch {
+    Value entity;
+    Id member;
+    Value last;  // `nothing` while it cannot be computed.
+  };
+
+  // Runs `work` and settles, as one atomic operation.
+  template <typename Work>
+  Status operate(const Work& work) {
+    machine.refill();
+    const Bookmark start = state.open();
+    Status status = work();
+    if (status == Status::Ok) status = machine.settle();
+    if (status != Status::Ok) state.rewind(start);
+    state.commit();
+    return status;
+  }
+
+  // Checking what the host passes in (world_checks.cpp).
+  Status invalid(std::string message) { return machine.fail(Status::Invalid, std::move(message)); }
+  Status check_entity(Value entity, Id& index) {
+    index = state.find_entity(entity);
+    return index == no_id ? stale("entity") : Status::Ok;
+  }
+  Status check_instance(Value instance, Id& index) {
+    index = state.find_instance(instance);
+    return index == no_id ? stale("instance") : Status::Ok;
+  }
+  Status stale(std::string_view what);
+  Status check_id(Id id, size_t count, std::string_view what) { return id < count ? Status::Ok : unknown(id, what); }
+  Status unknown(Id id, std::string_view what);
+  Status check_member(Id kind, Id member);
+  Status check_value(std::string_view name, Type type, Value value) {
+    return type.tag == Type::Number && number::finite(value) ? Status::Ok : check_other_value(name, type, value);
+  }
+  Status check_other_value(std::string_view name, Type type, Value value);
+  Status check_stored(Id kind, Id member, Value value);
+  Status check_field(Id effect, Id field, Value value);
+  Status check_distinct(std::span<const Argument> arguments);
+  Status check_custom(Id kind, CustomModifier& modifier);
+  Status check_readable(Value entity, Id member, Id& index);
+  Status check_idle(std::string_view what);
+  Status fill_arguments(const Named& callee, const std::vector<Parameter>& parameters,
+                        const std::vector<Formula>* defaults, std::span<const Argument> arguments);
+
+  [[nodiscard]] Value existing(Value value) const { return is_reference(value) && !state.exists(value) ? none : value; }
+  Status compute(Id index, Id member, std::span<const Argument> context, Value& value);
+  Status store(Value entity, Id member, Value value);
+  Status remove_in_full(Value instance);
+  Status find_instances(Value entity, Id family);
+  Status create_with(const Chunk& chunk, Id kind, std::span<const Argument> arguments, Value& entity);
+  Status open_scope(bool preview);
+  Status close_scope(bool preview, bool keep);
+  Value read_watched(const Watch& watch);
+  Watch* first_watch(Id entity);
+  void notice_changes();
+  void recheck_watches();
+  void adopt(std::shared_ptr<const Pack> pack);
+  Status read_save(std::string_view bytes, bool whole_world, Image& image);
+  Status rebuild(const Pack& pack, const Image& image, Restoring& restoring);
+
+  std::shared_ptr<const Pack> pack_;
+  std::shared_ptr<const Pack> rejected_pack_;
+  const MemberLayout* members_ = nullptr;
+  Id member_count_ = 0;
+  Buffer<Scope> scopes_;
+  Buffer<Watch> watches_;  // By entity index.
+  Buffer<Value> values_;   // The arguments of the call under way.
+  Buffer<Id> listed_;
+  Buffer<CustomModifier> customs_;
+  Census census_;
+  uint64_t previews_ = 0;
+};
+
+}  // namespace sw
