@@ -19,6 +19,8 @@ function(statwright_target target)
     COMPILE_WARNING_AS_ERROR ${STATWRIGHT_WERROR} UNITY_BUILD_MODE GROUP)
   target_include_directories(${target} PRIVATE ${statwright_SOURCE_DIR}/include ${statwright_SOURCE_DIR}/src)
 
+  target_compile_definitions(${target} PRIVATE $<$<CONFIG:Dev,Debug>:STATWRIGHT_ASSERTS>)
+
   if(MSVC)
     target_compile_options(${target} PRIVATE /W3 /utf-8 /fp:precise)
     set(no_rtti /GR-)

@@ -7,9 +7,9 @@ namespace {
 
 Status add_up_slot_use(World& world, Id slot, std::span<const EffectReading> effects, Value& used) {
   for (const EffectReading& reading : effects) {
-    const std::vector<SlotUse>& uses = world.rules().effects[reading.info.effect].uses;
+    const std::span<const Clause> uses = world.rules().effects[reading.info.effect].all(ClauseKind::Uses);
     for (size_t i = 0; i < uses.size(); ++i) {
-      if (uses[i].slot != slot) continue;
+      if (uses[i].subject != slot) continue;
       Value count = 0;
       world.machine.refill();
       SW_TRY(world.machine.evaluate(world.pack().program.effects[reading.info.effect].uses[i],

@@ -43,10 +43,10 @@ class DeedFinder {
     }
     // A new entity is not a matter of chance just for bearing something with a drawn duration.
     if (!has_bearer) return;
-    formulas_.insert(formulas_.end(), effect.lasts.begin(), effect.lasts.end());
+    for (const Clause& clause : effect.all(ClauseKind::Lasts)) formulas_.push_back(clause.formula);
     for (const Phase& phase : effect.phases) formulas_.push_back(phase.duration);
-    for (const EventLimit& limit : effect.lasts_events) formulas_.push_back(limit.count);
-    formulas_.push_back(effect.extend_limit);
+    for (const Clause& limit : effect.all(ClauseKind::LastsEvents)) formulas_.push_back(limit.formula);
+    formulas_.push_back(effect.formula(ClauseKind::Again));
   }
 
   void visit(const Expr& expr) {

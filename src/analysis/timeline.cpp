@@ -129,9 +129,10 @@ class TimelineRecorder : public Observer {
     if (notice.id == no_id || (!by_clause && notice.kind != NoticeKind::NewPhase)) return notice.place;
     const Effect& effect = world_.rules().effects[notice.id];
     if (!by_clause) return effect.phases[static_cast<size_t>(notice.after)].place;
-    if (notice.reason == EndReason::Expired && effect.lasts.size() == 1) return effect.lasts[0]->place;
-    if (notice.reason == EndReason::ConditionFailed && effect.lasts_while.size() == 1)
-      return effect.lasts_while[0]->place;
+    if (notice.reason == EndReason::Expired && effect.all(ClauseKind::Lasts).size() == 1)
+      return effect.all(ClauseKind::Lasts)[0].formula->place;
+    if (notice.reason == EndReason::ConditionFailed && effect.all(ClauseKind::LastsWhile).size() == 1)
+      return effect.all(ClauseKind::LastsWhile)[0].formula->place;
     return effect.place;
   }
 

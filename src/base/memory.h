@@ -10,6 +10,7 @@
 #include <span>
 #include <type_traits>
 
+#include "base/assert.h"
 #include "base/value.h"
 
 namespace sw {
@@ -47,14 +48,20 @@ class Buffer {
     if (items_) allocator_(items_, size_t{capacity_} * sizeof(T), 0);
   }
 
-  T& operator[](size_t index) { return items_[index]; }
-  const T& operator[](size_t index) const { return items_[index]; }
+  T& operator[](size_t index) {
+    SW_ASSERT(index < size_);
+    return items_[index];
+  }
+  const T& operator[](size_t index) const {
+    SW_ASSERT(index < size_);
+    return items_[index];
+  }
   [[nodiscard]] T* begin() { return items_; }
   [[nodiscard]] T* end() { return items_ + size_; }
   [[nodiscard]] const T* begin() const { return items_; }
   [[nodiscard]] const T* end() const { return items_ + size_; }
-  [[nodiscard]] T& back() { return items_[size_ - 1]; }
-  [[nodiscard]] const T& back() const { return items_[size_ - 1]; }
+  [[nodiscard]] T& back() { return (*this)[size_ - 1]; }
+  [[nodiscard]] const T& back() const { return (*this)[size_ - 1]; }
   [[nodiscard]] uint32_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] uint32_t capacity() const { return capacity_; }
@@ -83,10 +90,19 @@ class Buffer {
   }
 
   // These need room that was made earlier, and so cannot fail.
-  void push_reserved(T item) { items_[size_++] = item; }
-  T& extend_reserved() { return items_[size_++]; }
-  void truncate(size_t size) { size_ = static_cast<uint32_t>(size); }
-  T pop() { return items_[--size_]; }
+  void push_reserved(T item) { extend_reserved() = item; }
+  T& extend_reserved() {
+    SW_ASSERT(size_ < capacity_);
+    return items_[size_++];
+  }
+  void truncate(size_t size) {
+    SW_ASSERT(size <= capacity_);
+    size_ = static_cast<uint32_t>(size);
+  }
+  T pop() {
+    SW_ASSERT(size_ > 0);
+    return items_[--size_];
+  }
 
  private:
   [[gnu::noinline]] bool grow(size_t needed) {

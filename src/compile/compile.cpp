@@ -18,9 +18,7 @@ uint64_t initial_memory(const Handler& handler) {
   return handler.trigger == Trigger::Change ? bits_of(nothing) : 0;
 }
 
-bool needs_cell(const Handler& handler) {
-  return handler.trigger == Trigger::Every || handler.trigger >= Trigger::Whenever;
-}
+bool needs_cell(const Handler& handler) { return handler.trigger == Trigger::Every || is_watcher(handler.trigger); }
 
 Shares shares_of(const ModifierCode& code) {
   if (!code.quick || code.cell != no_id) return {};
@@ -103,7 +101,7 @@ class Compiler {
       const bool timer = handler.trigger == Trigger::Every;
       layout.handlers.push_back({&handler});
       layout.intercepts |= handler.trigger == Trigger::Applying;
-      layout.watches |= handler.trigger >= Trigger::Whenever;
+      layout.watches |= is_watcher(handler.trigger);
       if (!needs_cell(handler)) continue;
       layout.handlers[i].cell = add_row(layout, timer ? Row::Timer : Row::Hidden, no_id, initial_memory(handler));
       layout.rows.back().mask.wakes = !timer;
@@ -249,10 +247,10 @@ class Compiler {
     layout.first_phase_cell = layout.cell_count;
     for (size_t i = 1; i < effect.phases.size(); ++i) add_cell(never);
     layout.first_count_cell = layout.cell_count;
-    for (const EventLimit& limit : effect.lasts_events) {
+    for (const Clause& limit : effect.all(ClauseKind::LastsEvents)) {
       const uint32_t position = add_cell(0) - layout.first_count_cell;
       layout.counts_on_source |= limit.on_source;
-      if (!limit.on_source) layout.entries.push_back({keys::event_limit(limit.event), position});
+      if (!limit.on_source) layout.entries.push_back({keys::event_limit(limit.subject), position});
     }
     assemble_clauses(effect, layout);
     for (const Modifier* modifier : effect.modifiers) add_modifier(*modifier, layout);
@@ -263,11 +261,11 @@ class Compiler {
     const auto has_default = [](const FieldCode& field) {
       return field.cell == no_id || !is_nothing(field.formula.constant);
     };
-    layout.simple = effect.source == no_id && layout.uses.empty() && layout.requirements.empty() &&
-                    layout.conflicts.empty() && !layout.max_stacks.chunk &&
-                    layout.durations.size() == effect.lasts.size() && !layout.handles(Trigger::Start) &&
-                    !layout.handles(Trigger::Every) && !layout.handles(Trigger::Change) &&
-                    std::all_of(layout.fields.begin(), layout.fields.end(), has_default);
+    layout.simple =
+        effect.source == no_id && layout.uses.empty() && layout.requirements.empty() && layout.conflicts.empty() &&
+        !layout.max_stacks.chunk && layout.durations.size() == effect.all(ClauseKind::Lasts).size() &&
+        !layout.handles(Trigger::Start) && !layout.handles(Trigger::Every) && !layout.handles(Trigger::Change) &&
+        std::all_of(layout.fields.begin(), layout.fields.end(), has_default);
     for (const Formula& duration : layout.durations) {
       layout.simple_length = std::min(layout.simple_length, to_ticks(duration.constant).value_or(0));
     }
@@ -279,29 +277,30 @@ class Compiler {
 
   void assemble_clauses(const Effect& effect, EffectLayout& layout) {
     const auto code = [&](const Expr* expr) { return formula(expr, effect.name); };
-    for (const SlotUse& use : effect.uses) {
-      layout.entries.push_back({keys::slot(use.slot), static_cast<uint32_t>(layout.uses.size())});
-      layout.uses.push_back(use.count ? code(use.count) : Formula{nullptr, 1});
+    for (const Clause& use : effect.all(ClauseKind::Uses)) {
+      layout.entries.push_back({keys::slot(use.subject), static_cast<uint32_t>(layout.uses.size())});
+      layout.uses.push_back(use.formula ? code(use.formula) : Formula{nullptr, 1});
     }
-    for (const Requirement& requirement : effect.requirements)
-      layout.requirements.push_back(code(requirement.condition));
-    for (const Expr* duration : effect.lasts) layout.durations.push_back(code(duration));
+    for (const Clause& requirement : effect.all(ClauseKind::Requires))
+      layout.requirements.push_back(code(requirement.formula));
+    for (const Clause& clause : effect.all(ClauseKind::Lasts)) layout.durations.push_back(code(clause.formula));
     for (const Phase& phase : effect.phases) layout.durations.push_back(code(phase.duration));
-    for (const EventLimit& limit : effect.lasts_events) layout.durations.push_back(code(limit.count));
-    if (effect.extend_limit) layout.durations.push_back(code(effect.extend_limit));
+    for (const Clause& limit : effect.all(ClauseKind::LastsEvents)) layout.durations.push_back(code(limit.formula));
+    if (effect.formula(ClauseKind::Again)) layout.durations.push_back(code(effect.formula(ClauseKind::Again)));
     // Like a modifier, such a condition may read through none. Otherwise destroying an aura's giver would fault.
-    for (const Expr* condition : effect.lasts_while)
-      layout.lasts_while.push_back(formula(condition, effect.name, Role::Modifier));
-    for (const Expr* condition : effect.active_when) layout.active_when.push_back(code(condition));
-    layout.strength = effect.strength ? code(effect.strength) : Formula{nullptr, 0};
-    layout.max_stacks = code(effect.max_stacks);
-    layout.conditional = !effect.active_when.empty() || effect.rivals != no_id;
+    for (const Clause& clause : effect.all(ClauseKind::LastsWhile))
+      layout.lasts_while.push_back(formula(clause.formula, effect.name, Role::Modifier));
+    for (const Clause& clause : effect.all(ClauseKind::ActiveWhen)) layout.active_when.push_back(code(clause.formula));
+    layout.strength = effect.formula(ClauseKind::OnlyStrongest) ? code(effect.formula(ClauseKind::OnlyStrongest))
+                                                                : Formula{nullptr, 0};
+    layout.max_stacks = code(effect.formula(ClauseKind::StacksUpTo));
+    layout.conditional = effect.has(ClauseKind::ActiveWhen) || effect.rivals != no_id;
     layout.watches =
-        !effect.lasts_while.empty() || layout.handles(Trigger::Whenever) || layout.handles(Trigger::Change);
+        effect.has(ClauseKind::LastsWhile) || layout.handles(Trigger::Whenever) || layout.handles(Trigger::Change);
     if (layout.watches) layout.entries.push_back({keys::watcher, 0});
-    for (uint32_t i = 0; i < effect.excludes.size(); ++i) {
-      layout.entries.push_back({keys::exclusion(effect.excludes[i]), i});
-      layout.conflicts.push_back(keys::family(effect.excludes[i]));
+    for (uint32_t i = 0; i < effect.all(ClauseKind::Excludes).size(); ++i) {
+      layout.entries.push_back({keys::exclusion(effect.all(ClauseKind::Excludes)[i].subject), i});
+      layout.conflicts.push_back(keys::family(effect.all(ClauseKind::Excludes)[i].subject));
     }
     for (const Id family : effect.families) {
       layout.entries.push_back({keys::family(family), 0});

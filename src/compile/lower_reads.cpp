@@ -27,7 +27,7 @@ Lowering::Operand Lowering::followed(const Expr& expr, const Operand& operand, u
 }
 
 Lowering::Operand Lowering::read_member(const Expr& expr) {
-  const bool bound = expr.node == Node::Part && expr.part >= Part::PoolMin;
+  const bool bound = expr.node == Node::Part && is_bound(expr.part);
   const bool cached =
       expr.node == Node::Member && expr.operands.size() == 1 && rules_.members[expr.id].form != Form::Roll;
   if (!bound && !cached) return compute_member(expr);

@@ -170,11 +170,12 @@ std::string catalog_text(const Pack& pack, const CatalogFilter& filter, const St
 
 std::string describe_lasting(const Rules& rules, const Effect& effect) {
   std::string out;
-  for (const Expr* duration : effect.lasts) add_to_list(out, duration->place.excerpt(), " or ");
-  for (const EventLimit& limit : effect.lasts_events) {
-    add_to_list(out, join(limit.count->place.excerpt(), " of ", rules.events[limit.event].name), " or ");
+  for (const Clause& clause : effect.all(ClauseKind::Lasts)) add_to_list(out, clause.formula->place.excerpt(), " or ");
+  for (const Clause& limit : effect.all(ClauseKind::LastsEvents)) {
+    add_to_list(out, join(limit.formula->place.excerpt(), " of ", rules.events[limit.subject].name), " or ");
   }
-  for (const Expr* condition : effect.lasts_while) add_to_list(out, "while " + condition->place.excerpt(), " or ");
+  for (const Clause& clause : effect.all(ClauseKind::LastsWhile))
+    add_to_list(out, "while " + clause.formula->place.excerpt(), " or ");
   if (!effect.phases.empty()) add_to_list(out, counted(effect.phases.size(), "phase"), " or ");
   return out;
 }

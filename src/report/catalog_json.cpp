@@ -106,9 +106,9 @@ void add_effect_details(Json& object, const Rules& rules, const Effect& effect) 
   }
   std::vector<Id> slots;
   std::vector<Id> modified;
-  slots.reserve(effect.uses.size());
+  slots.reserve(effect.all(ClauseKind::Uses).size());
   modified.reserve(effect.modifiers.size());
-  for (const SlotUse& use : effect.uses) slots.push_back(use.slot);
+  for (const Clause& use : effect.all(ClauseKind::Uses)) slots.push_back(use.subject);
   for (const Modifier* modifier : effect.modifiers) modified.push_back(modifier->member);
 
   object["abstract"] = effect.abstract;
@@ -119,7 +119,7 @@ void add_effect_details(Json& object, const Rules& rules, const Effect& effect) 
   object["uses"] = names_json(rules.members, slots);
   object["modifies"] = names_json(rules.members, modified);
   object["lasts"] = describe_lasting(rules, effect);
-  object["max_stacks"] = written_json(effect.max_stacks);
+  object["max_stacks"] = written_json(effect.formula(ClauseKind::StacksUpTo));
   object["again"] = again[static_cast<size_t>(effect.again)];
   object["parameters"] = std::move(parameters);
 }

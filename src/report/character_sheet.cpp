@@ -76,7 +76,8 @@ std::string effect_state(const Rules& rules, const EffectReading& effect, bool a
     const Field& field = rules.fields[parameter.id];
     add_to_list(state, join(field.name, " = ", brief_value(rules, field.domain.type, parameter.value)));
   }
-  if (info.stacks != 1 || declared.max_stacks) add_to_list(state, counted(static_cast<size_t>(info.stacks), "stack"));
+  if (info.stacks != 1 || declared.formula(ClauseKind::StacksUpTo))
+    add_to_list(state, counted(static_cast<size_t>(info.stacks), "stack"));
   if (!declared.phases.empty()) add_to_list(state, phase_label(declared, static_cast<size_t>(info.phase)));
   add_to_list(state, time_left(rules, info.remaining));
   if (!info.active) add_to_list(state, "not active");

@@ -10,6 +10,7 @@
 
 #include "base/operators.h"
 #include "base/source.h"
+#include "syntax/clauses.h"
 
 namespace sw::syntax {
 
@@ -169,23 +170,9 @@ struct Handler {
 };
 
 struct Clause {
-  enum Word : uint8_t {
-    Uses,         // formula names
-    Requires,     // formula text
-    Excludes,     // names
-    ActiveWhen,   // formula
-    Strongest,    // formula
-    Lasts,        // formula
-    LastsEvents,  // formula names on_source
-    LastsWhile,   // formula
-    Again,        // names formula
-    PerSource,
-    Stacks,  // formula
-  };
-
-  Word word = Uses;
+  ClauseKind kind = ClauseKind::Uses;
   const Expr* formula = nullptr;
-  std::vector<Name> names;
+  std::vector<Name> names;  // Its slot, its effects, its event, or the word after `again`.
   bool on_source = false;
   std::string text;
   Place place;

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include "base/text.h"
 #include "syntax/parser.h"
 
@@ -50,10 +51,8 @@ void Parser::effect_item(Effect& out) {
     change();
   } else {
     Suggestion suggestion(first.text);
-    for (const std::string_view word : {"uses", "requires", "excludes", "active", "only", "lasts", "phase", "again",
-                                        "per", "stacks", "every", "whenever", "on", "let"}) {
-      suggestion.consider(word);
-    }
+    for (const ClauseInfo& info : clause_table) suggestion.consider(info.first_word());
+    for (const std::string_view word : {"phase", "every", "whenever", "on", "let"}) suggestion.consider(word);
     expected(
         "a modifier, a clause or a handler",
         suggestion.hint("write `speed += 2` or `lasts 5 seconds`; statements go in a handler such as `on start { }`"));
@@ -61,38 +60,42 @@ void Parser::effect_item(Effect& out) {
 }
 
 bool Parser::clause(Clause& out) {
-  const auto starts = [&](std::string_view word, Clause::Word meaning) {
-    out.word = meaning;
-    return take(word);
-  };
-  if (starts("uses", Clause::Uses)) {
-    if (!at_item_end(1)) out.formula = formula();
-    out.names.push_back(name("the name of a slot"));
-  } else if (starts("requires", Clause::Requires)) {
-    out.formula = formula();
-    if (take_from_any_line("else")) out.text = text("the reason");
-  } else if (starts("excludes", Clause::Excludes)) {
-    do {
-      out.names.push_back(name("the name of an effect"));
-    } while (take(","));
-  } else if (starts("active", Clause::ActiveWhen)) {
-    if (!take_from_any_line("when")) expected("`when`");
-    out.formula = formula();
-  } else if (starts("only", Clause::Strongest)) {
-    expect("strongest");
-    if (take("by")) out.formula = formula();
-  } else if (starts("lasts", Clause::Lasts)) {
-    lasts_clause(out);
-  } else if (starts("again", Clause::Again)) {
-    out.names.push_back(one_of({"refresh", "restart", "extend", "ignore", "separate"}));
-    if (out.names[0].text == "extend" && take("up") && expect("to")) out.formula = formula();
-  } else if (starts("per", Clause::PerSource)) {
-    expect("source");
-  } else if (starts("stacks", Clause::Stacks)) {
-    if (expect("up", "write `stacks up to 5`")) expect("to");
-    out.formula = formula();
-  } else {
-    return false;
+  const auto* const info =
+      std::ranges::find_if(clause_table, [&](const ClauseInfo& row) { return at(row.first_word()); });
+  if (info == std::end(clause_table)) return false;
+  advance();
+  switch (out.kind = info->kind) {
+    case ClauseKind::Uses:
+      if (!at_item_end(1)) out.formula = formula();
+      out.names.push_back(name("the name of a slot"));
+      break;
+    case ClauseKind::Requires:
+      out.formula = formula();
+      if (take_from_any_line("else")) out.text = text("the reason");
+      break;
+    case ClauseKind::Excludes: do { out.names.push_back(name("the name of an effect"));
+      } while (take(","));
+      break;
+    case ClauseKind::ActiveWhen:
+      if (!take_from_any_line("when")) expected("`when`");
+      out.formula = formula();
+      break;
+    case ClauseKind::OnlyStrongest:
+      expect("strongest");
+      if (take("by")) out.formula = formula();
+      break;
+    case ClauseKind::Lasts:
+    case ClauseKind::LastsEvents:
+    case ClauseKind::LastsWhile: lasts_clause(out); break;
+    case ClauseKind::Again:
+      out.names.push_back(one_of({"refresh", "restart", "extend", "ignore", "separate"}));
+      if (out.names[0].text == "extend" && take("up") && expect("to")) out.formula = formula();
+      break;
+    case ClauseKind::PerSource: expect("source"); break;
+    case ClauseKind::StacksUpTo:
+      if (expect("up", "write `stacks up to 5`")) expect("to");
+      out.formula = formula();
+      break;
   }
   return true;
 }
@@ -102,10 +105,10 @@ void Parser::lasts_clause(Clause& out) {
     error(peek().place, "`lasts` takes a duration",
           "write `lasts 5 seconds`, or leave it out for an effect that stays");
   }
-  if (take("while")) out.word = Clause::LastsWhile;
+  if (take("while")) out.kind = ClauseKind::LastsWhile;
   out.formula = formula();
-  if (out.word == Clause::LastsWhile || !take("of")) return;
-  out.word = Clause::LastsEvents;
+  if (out.kind == ClauseKind::LastsWhile || !take("of")) return;
+  out.kind = ClauseKind::LastsEvents;
   out.names.push_back(name("the name of an event"));
   out.on_source = take("on") && expect("source");
 }

@@ -262,12 +262,14 @@ class FactWriter {
   }
 
   void timing(const Effect& declared) {
-    for (const Expr* time : declared.lasts) add("lasts", "lasts", [&](Printer& p) { return p.duration(*time); });
-    for (const Expr* condition : declared.lasts_while) add_formula("lasts while", "lasts while", condition);
-    for (const EventLimit& limit : declared.lasts_events) {
+    for (const Clause& clause : declared.all(ClauseKind::Lasts))
+      add("lasts", "lasts", [&](Printer& p) { return p.duration(*clause.formula); });
+    for (const Clause& clause : declared.all(ClauseKind::LastsWhile))
+      add_formula("lasts while", "lasts while", clause.formula);
+    for (const Clause& limit : declared.all(ClauseKind::LastsEvents)) {
       add("lasts of", "lasts", [&](Printer& p) {
-        const std::string count = p.formula(*limit.count);
-        return join(count, " of ", p.name(rules_.events[limit.event]), limit.on_source ? " on source" : "");
+        const std::string count = p.formula(*limit.formula);
+        return join(count, " of ", p.name(rules_.events[limit.subject]), limit.on_source ? " on source" : "");
       });
     }
     for (int i = 0; i < static_cast<int>(declared.phases.size()); ++i) {
@@ -276,27 +278,32 @@ class FactWriter {
           [&](Printer& p) { return time ? p.duration(*time) : "for ever"; });
     }
     add("again", "applying it again", [&](Printer& p) {
-      const std::string limit = declared.extend_limit ? ", up to " + p.duration(*declared.extend_limit) : "";
+      const std::string limit =
+          declared.formula(ClauseKind::Again) ? ", up to " + p.duration(*declared.formula(ClauseKind::Again)) : "";
       return join(again_phrase(declared.again), limit, declared.per_source ? ", per source" : "");
     }).minor = true;
-    add_formula("stacks", "stacks up to", declared.max_stacks);
+    add_formula("stacks", "stacks up to", declared.formula(ClauseKind::StacksUpTo));
   }
 
   void conditions(const Effect& declared) {
-    for (const SlotUse& use : declared.uses) {
-      const Member& slot = rules_.members[use.slot];
+    for (const Clause& use : declared.all(ClauseKind::Uses)) {
+      const Member& slot = rules_.members[use.subject];
       add("uses " + identity(slot), "uses", [&](Printer& p) {
-        const std::string count = use.count ? p.formula(*use.count) : "1";
+        const std::string count = use.formula ? p.formula(*use.formula) : "1";
         return join(count, " ", p.name(slot));
       });
     }
-    for (const Requirement& entry : declared.requirements) add_formula("requires", "requires", entry.condition);
-    for (const Id other : declared.excludes) add_name("excludes", "excludes", rules_.effects[other]);
-    for (const Expr* condition : declared.active_when) add_formula("active", "active when", condition);
+    for (const Clause& entry : declared.all(ClauseKind::Requires)) add_formula("requires", "requires", entry.formula);
+    for (const Clause& clause : declared.all(ClauseKind::Excludes))
+      add_name("excludes", "excludes", rules_.effects[clause.subject]);
+    for (const Clause& clause : declared.all(ClauseKind::ActiveWhen))
+      add_formula("active", "active when", clause.formula);
     if (declared.rivals == no_id) return;
     add("strongest", "only the strongest", [&](Printer& p) {
       const std::string family = p.name(rules_.effects[declared.rivals]);
-      return declared.strength ? join(family, " by ", p.formula(*declared.strength)) : family;
+      return declared.formula(ClauseKind::OnlyStrongest)
+                 ? join(family, " by ", p.formula(*declared.formula(ClauseKind::OnlyStrongest)))
+                 : family;
     });
   }
 

@@ -225,7 +225,8 @@ class TrialPlanner {
 
   static bool is_random(const Effect& effect) {
     const auto draws = [](const Expr* formula) { return formula && (formula->does & does::draw) != 0; };
-    return std::ranges::any_of(effect.bindings, draws, &Binding::formula) || std::ranges::any_of(effect.lasts, draws) ||
+    return std::ranges::any_of(effect.bindings, draws, &Binding::formula) ||
+           std::ranges::any_of(effect.all(ClauseKind::Lasts), draws, &Clause::formula) ||
            std::ranges::any_of(effect.phases, draws, &Phase::duration);
   }
 
@@ -306,7 +307,7 @@ class TrialPlanner {
     std::array<std::string, 2> remaining;
     for (const int side : {0, 1}) {
       const Effect& declared = sides_[side].rules.effects[effect[side]];
-      if (declared.lasts.empty() && (declared.phases.empty() || !declared.phases.back().duration)) return;
+      if (!declared.has(ClauseKind::Lasts) && (declared.phases.empty() || !declared.phases.back().duration)) return;
       influences[side].follow_effect(effect[side]);
       remaining[side] = join("newest(e in self.", declared.name, ").remaining");
     }

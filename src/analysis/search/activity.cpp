@@ -31,7 +31,7 @@ void Activity::add_effect(Id effect) {
   present_[effect] = true;
   effects.push_back(effect);
   const Effect& declared = rules_->effects[effect];
-  if (!declared.lasts_while.empty()) removable[effect] = true;
+  if (declared.has(ClauseKind::LastsWhile)) removable[effect] = true;
   for (const Handler* handler : declared.handlers) dormant_.push_back({handler, effect, {}});
 }
 
@@ -82,8 +82,8 @@ void Activity::close() {
   for (bool grew = true; grew;) {
     review_applications();
     for (const Id effect : effects) {
-      for (const EventLimit& limit : rules_->effects[effect].lasts_events) {
-        if (events_[limit.event]) removable[effect] = true;
+      for (const Clause& limit : rules_->effects[effect].all(ClauseKind::LastsEvents)) {
+        if (events_[limit.subject]) removable[effect] = true;
       }
     }
     grew = false;

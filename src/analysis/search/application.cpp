@@ -66,25 +66,26 @@ bool may_start_spent(const Rules& rules, const Application& application, const s
   };
   const Effect& effect = rules.effects[application.effect];
   const Argument* stacks = least_given(application, stacks_field);
-  bool may = falls_short(effect.max_stacks, 1) || (stacks && !(stacks->value >= 1));
-  for (const Expr* duration : effect.lasts) may |= falls_short(duration, a_moment);
+  bool may = falls_short(effect.formula(ClauseKind::StacksUpTo), 1) || (stacks && !(stacks->value >= 1));
+  for (const Clause& clause : effect.all(ClauseKind::Lasts)) may |= falls_short(clause.formula, a_moment);
   for (const Phase& phase : effect.phases) may |= falls_short(phase.duration, a_moment);
-  for (const EventLimit& limit : effect.lasts_events) may |= falls_short(limit.count, 1);
+  for (const Clause& limit : effect.all(ClauseKind::LastsEvents)) may |= falls_short(limit.formula, 1);
   return may;
 }
 
 bool may_add_room(const Rules& rules, const Application& application, const std::vector<bool>& written_fields) {
-  return std::ranges::any_of(rules.effects[application.effect].uses, [&](const SlotUse& use) {
-    return may_fall_below(use.count, 0, rules, application, written_fields);
+  return std::ranges::any_of(rules.effects[application.effect].all(ClauseKind::Uses), [&](const Clause& use) {
+    return may_fall_below(use.formula, 0, rules, application, written_fields);
   });
 }
 
 bool is_drawn(const Expr* formula) { return formula && (formula->does & does::draw); }
 
 bool has_drawn_lifetime(const Effect& effect) {
-  return is_drawn(effect.extend_limit) || std::ranges::any_of(effect.lasts, is_drawn) ||
+  return is_drawn(effect.formula(ClauseKind::Again)) ||
+         std::ranges::any_of(effect.all(ClauseKind::Lasts), is_drawn, &Clause::formula) ||
          std::ranges::any_of(effect.phases, is_drawn, &Phase::duration) ||
-         std::ranges::any_of(effect.lasts_events, is_drawn, &EventLimit::count);
+         std::ranges::any_of(effect.all(ClauseKind::LastsEvents), is_drawn, &Clause::formula);
 }
 
 }  // namespace sw::search

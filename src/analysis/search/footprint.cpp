@@ -76,7 +76,8 @@ Activity activity_of_scoring(const Problem& problem, Activity activity) {
 // Whether it may be refused, or keep another effect off.
 bool can_block(const Pack& pack, Id effect) {
   const Effect& declared = pack.rules.effects[effect];
-  return !declared.uses.empty() || !declared.requirements.empty() || !pack.program.effects[effect].conflicts.empty();
+  return declared.has(ClauseKind::Uses) || declared.has(ClauseKind::Requires) ||
+         !pack.program.effects[effect].conflicts.empty();
 }
 
 }  // namespace

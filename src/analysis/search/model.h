@@ -19,11 +19,11 @@ class Model {
   // Each gives a gate.
   Id goal(const Goal& goal);
   Id room(Id slot);
-  Id slot_use(const Resident& resident, const SlotUse& use);
+  Id slot_use(const Resident& resident, const Clause& use);
   Id amount(const Resident& resident, const Modifier& modifier);  // As its layer ranks it.
 
   // Whether every choice of the effect meets the requirement, whatever else the build has.
-  bool always_holds(Id effect, const Requirement& requirement);
+  bool always_holds(Id effect, const Clause& requirement);
 
   const std::vector<Resident>& residents(Value entity);
 

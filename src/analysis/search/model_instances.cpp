@@ -11,10 +11,10 @@ const std::vector<Resident>& Model::residents(Value entity) {
   return entry->second;
 }
 
-bool Model::always_holds(Id effect, const Requirement& requirement) {
+bool Model::always_holds(Id effect, const Clause& requirement) {
   const std::vector<Resident>& all = residents(self_);
   return std::all_of(all.begin(), all.end(), [&](const Resident& resident) {
-    return resident.effect != effect || circuit_.is(gate(*requirement.condition, {self_, &resident}), 1);
+    return resident.effect != effect || circuit_.is(gate(*requirement.formula, {self_, &resident}), 1);
   });
 }
 
@@ -31,7 +31,8 @@ Id Model::active(const Resident& resident) {
   const size_t doubts = doubts_;
   ++calls_;
   Id result = presence(resident);
-  for (const Expr* clause : effect.active_when) result = both(result, gate(*clause, {resident.bearer, &resident}));
+  for (const Clause& clause : effect.all(ClauseKind::ActiveWhen))
+    result = both(result, gate(*clause.formula, {resident.bearer, &resident}));
   if (effect.rivals != no_id) {
     const Id rivals = gather(resident.bearer, effect.rivals, {}, [](const Resident&, Term&) {});
     const Id alone = circuit_.operate(Op::LessEqual, rivals, circuit_.constant(1));
@@ -53,9 +54,11 @@ Id Model::stacks(const Resident& resident) {
   TermList repeats;
   for (const Id choice : resident.repeats) repeats.terms.push_back({choice, {each}, circuit_.constant(1)});
   const Id total = circuit_.operate(Op::Add, each, circuit_.list(std::move(repeats)));
-  const bool plain = effect.max_stacks && effect.max_stacks->node == Node::Constant &&
-                     effect.max_stacks->value == std::floor(effect.max_stacks->value) && effect.again != Again::Ignore;
-  if (plain) return circuit_.operate(Op::Min, total, circuit_.constant(effect.max_stacks->value));
+  const bool plain =
+      effect.formula(ClauseKind::StacksUpTo) && effect.formula(ClauseKind::StacksUpTo)->node == Node::Constant &&
+      effect.formula(ClauseKind::StacksUpTo)->value == std::floor(effect.formula(ClauseKind::StacksUpTo)->value) &&
+      effect.again != Again::Ignore;
+  if (plain) return circuit_.operate(Op::Min, total, circuit_.constant(effect.formula(ClauseKind::StacksUpTo)->value));
   return circuit_.either(circuit_.constant(0), total);
 }
 

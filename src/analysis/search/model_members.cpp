@@ -38,7 +38,7 @@ Id Model::room(Id slot) {
   return through(self_, definition, {}, definition.steps.size());
 }
 
-Id Model::slot_use(const Resident& resident, const SlotUse& use) { return condition(use.count, {self_, &resident}); }
+Id Model::slot_use(const Resident& resident, const Clause& use) { return condition(use.formula, {self_, &resident}); }
 
 Id Model::amount(const Resident& resident, const Modifier& modifier) {
   return signed_gate(modifier.change, gate(*modifier.amount, {self_, &resident}));

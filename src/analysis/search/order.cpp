@@ -107,11 +107,11 @@ void add_choice(const Problem& problem, const Footprint& footprint, Id choice, Q
   // An effect that ends as it starts is seen only by the watchers that started before it.
   const bool may_be_glimpsed =
       footprint.building.removable[id] && may_run(footprint.building, Trigger::Whenever, Trigger::Change);
-  if (!effect.lasts_while.empty() || may_be_glimpsed) queues.members[{Queue::Watchers}].push_back(choice);
+  if (effect.has(ClauseKind::LastsWhile) || may_be_glimpsed) queues.members[{Queue::Watchers}].push_back(choice);
 
   // Effects that end together do so by age, and a handler of one may see what is left of the others.
   const bool ends_are_seen = may_run(footprint.scoring, Trigger::End, Trigger::Expire);
-  const bool timed = !effect.lasts.empty() || !effect.phases.empty();
+  const bool timed = effect.has(ClauseKind::Lasts) || !effect.phases.empty();
   const bool ends_in_sight = ends_are_seen && (timed || footprint.scoring.removable[id]);
 
   // Even a lasting effect ends, in its turn, when its bearer is destroyed.
@@ -144,9 +144,7 @@ Order::Order(const Problem& problem, const Footprint& footprint, const Slots& sl
   // An effect's clauses and defaults see only what came before it. Many effects have the same ones.
   std::map<Admission, std::vector<Id>> by_admission;
   for (const auto& [effect, choices] : by_effect) {
-    const auto counts = [&, id = effect](const Requirement& requirement) {
-      return !model.always_holds(id, requirement);
-    };
+    const auto counts = [&, id = effect](const Clause& requirement) { return !model.always_holds(id, requirement); };
     std::vector<Id>& alike = by_admission[admission_of(problem.rules().effects[effect], counts)];
     alike.insert(alike.end(), choices.begin(), choices.end());
   }

@@ -4,23 +4,23 @@
 
 namespace sw::search {
 
-Admission admission_of(const Effect& effect, const std::function<bool(const Requirement&)>& counts) {
+Admission admission_of(const Effect& effect, const std::function<bool(const Clause&)>& counts) {
   Admission admission;
   const auto keep = [&](const Expr* formula) {
     if (formula && formula->node != Node::Constant) admission.formulas.push_back(formula);
   };
-  for (const SlotUse& use : effect.uses) admission.slots.push_back(use.slot);
-  for (const Requirement& requirement : effect.requirements) {
-    if (!counts || counts(requirement)) keep(requirement.condition);
+  for (const Clause& use : effect.all(ClauseKind::Uses)) admission.slots.push_back(use.subject);
+  for (const Clause& requirement : effect.all(ClauseKind::Requires)) {
+    if (!counts || counts(requirement)) keep(requirement.formula);
   }
   for (const Binding& binding : effect.bindings) {
     if (binding.stored) keep(binding.formula);
   }
-  for (const Expr* duration : effect.lasts) keep(duration);
+  for (const Clause& clause : effect.all(ClauseKind::Lasts)) keep(clause.formula);
   for (const Phase& phase : effect.phases) keep(phase.duration);
-  for (const EventLimit& limit : effect.lasts_events) keep(limit.count);
-  keep(effect.extend_limit);
-  keep(effect.max_stacks);
+  for (const Clause& limit : effect.all(ClauseKind::LastsEvents)) keep(limit.formula);
+  keep(effect.formula(ClauseKind::Again));
+  keep(effect.formula(ClauseKind::StacksUpTo));
   return admission;
 }
 
@@ -101,11 +101,11 @@ void Reads::follow_family(Id family) {
 
 void Reads::follow_activity(Id effect) {
   const Effect& declared = rules_.effects[effect];
-  for (const Expr* condition : declared.active_when) follow(condition);
-  for (const Expr* condition : declared.lasts_while) follow(condition);
-  follow(declared.max_stacks);  // It is read again whenever the stacks are set.
+  for (const Clause& clause : declared.all(ClauseKind::ActiveWhen)) follow(clause.formula);
+  for (const Clause& clause : declared.all(ClauseKind::LastsWhile)) follow(clause.formula);
+  follow(declared.formula(ClauseKind::StacksUpTo));  // It is read again whenever the stacks are set.
   if (declared.rivals == no_id) return;
-  follow(declared.strength);
+  follow(declared.formula(ClauseKind::OnlyStrongest));
   follow_family(declared.rivals);
   ordered.insert(declared.rivals);
 }
@@ -160,12 +160,12 @@ void Reads::follow_room(Id slot) {
   follow_member(slot);
   for (const Id effect : activity_.effects) {
     const Effect& declared = rules_.effects[effect];
-    for (const SlotUse& use : declared.uses) {
-      if (use.slot != slot) continue;
-      follow(use.count);
+    for (const Clause& use : declared.all(ClauseKind::Uses)) {
+      if (use.subject != slot) continue;
+      follow(use.formula);
 
       // Most users only take room, in any order. One that is applied again may give some back.
-      const bool may_shrink = declared.again != Again::Separate && use.count && use.count->node != Node::Constant;
+      const bool may_shrink = declared.again != Again::Separate && use.formula && use.formula->node != Node::Constant;
       if (may_shrink || activity_.adds_room[effect]) follow_family(effect);
     }
   }
@@ -174,8 +174,8 @@ void Reads::follow_room(Id slot) {
 void Reads::follow_slot_users(Id slot) {
   follow_room(slot);
   for (const Id effect : activity_.effects) {
-    for (const SlotUse& use : rules_.effects[effect].uses) {
-      if (use.slot == slot) follow_family(effect);
+    for (const Clause& use : rules_.effects[effect].all(ClauseKind::Uses)) {
+      if (use.subject == slot) follow_family(effect);
     }
   }
 }
@@ -230,8 +230,8 @@ void Reads::visit(const Expr& expr) {
 
       // Code that applies an effect also feels whatever stands in its way.
       follow_family(expr.id);
-      for (const SlotUse& use : rules_.effects[expr.id].uses) follow_slot_users(use.slot);
-      for (const Id family : rules_.effects[expr.id].excludes) follow_family(family);
+      for (const Clause& use : rules_.effects[expr.id].all(ClauseKind::Uses)) follow_slot_users(use.subject);
+      for (const Clause& clause : rules_.effects[expr.id].all(ClauseKind::Excludes)) follow_family(clause.subject);
       for (const Id family : rules_.effects[expr.id].families) {
         for (const Id other : rules_.effects[family].excluded_by) follow_family(other);
       }

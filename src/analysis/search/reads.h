@@ -18,7 +18,7 @@ struct Admission {
 };
 
 // If `counts` is given, only the requirements that pass it are kept.
-Admission admission_of(const Effect& effect, const std::function<bool(const Requirement&)>& counts = {});
+Admission admission_of(const Effect& effect, const std::function<bool(const Clause&)>& counts = {});
 
 class Reads {
  public:

@@ -31,9 +31,9 @@ Slots::Slots(const Problem& problem, const Footprint& footprint, Model& model, C
     if (resident.doubtful) continue;
     const Effect& effect = problem.rules().effects[resident.effect];
     std::map<Id, double> counts;
-    for (const SlotUse& use : effect.uses) {
-      const auto [entry, fresh] = positions.try_emplace(use.slot, static_cast<Id>(free_.size()));
-      if (fresh) free_.push_back(greatest_room(problem, footprint, model, circuit, use.slot));
+    for (const Clause& use : effect.all(ClauseKind::Uses)) {
+      const auto [entry, fresh] = positions.try_emplace(use.subject, static_cast<Id>(free_.size()));
+      if (fresh) free_.push_back(greatest_room(problem, footprint, model, circuit, use.subject));
       const Id count = model.slot_use(resident, use);
       if (circuit.is_constant(count) && circuit.value(count) >= 0) {
         counts[entry->second] += circuit.value(count);
@@ -47,13 +47,14 @@ Slots::Slots(const Problem& problem, const Footprint& footprint, Model& model, C
     }
     if (resident.choice == no_id) continue;
     entrants_[resident.choice].effect = &effect;
-    entrants_[resident.choice].excludes = effect.excludes;
-    exclusions_ |= !effect.excludes.empty();
+    for (const Clause& clause : effect.all(ClauseKind::Excludes))
+      entrants_[resident.choice].excludes.push_back(clause.subject);
+    exclusions_ |= effect.has(ClauseKind::Excludes);
   }
   for (const Id effect : footprint.building.effects) {
     if (!footprint.building.adds_room[effect]) continue;
-    for (const SlotUse& use : problem.rules().effects[effect].uses) {
-      if (const auto found = positions.find(use.slot); found != positions.end()) free_[found->second] = infinity;
+    for (const Clause& use : problem.rules().effects[effect].all(ClauseKind::Uses)) {
+      if (const auto found = positions.find(use.subject); found != positions.end()) free_[found->second] = infinity;
     }
   }
   mixed_.resize(free_.size());

@@ -72,7 +72,7 @@ bool Walker::try_build(const Partial& partial) {
 
   // With nothing to score, the world is asked only where it is likely to refuse what the slots allow.
   const auto is_guarded = [&](Id choice) {
-    return !problem_.rules().effects[problem_.choices[choice].effect].requirements.empty();
+    return problem_.rules().effects[problem_.choices[choice].effect].has(ClauseKind::Requires);
   };
   if (!promising && (build.choices.empty() || !is_guarded(build.choices.back()))) return true;
 

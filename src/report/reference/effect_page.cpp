@@ -112,16 +112,17 @@ std::string ReferenceWriter::time_summary(const Effect& effect, int phase) const
   };
   if (phase != any_phase) return join(phase_time(effect.phases[phase]), ", in ", phase_title(effect, phase));
   std::vector<std::string> ends;
-  ends.reserve(effect.lasts.size());
-  for (const Expr* duration : effect.lasts) ends.push_back(time_text(effect, *duration));
+  ends.reserve(effect.all(ClauseKind::Lasts).size());
+  for (const Clause& clause : effect.all(ClauseKind::Lasts)) ends.push_back(time_text(effect, *clause.formula));
   std::string phases;
   for (const Phase& stage : effect.phases) phases += join(phases.empty() ? "" : ", then ", phase_time(stage));
   if (!phases.empty()) ends.push_back(phases);
-  for (const EventLimit& limit : effect.lasts_events) {
-    ends.push_back(join(printer().formula(*limit.count), " of ", rules_.events[limit.event].name,
+  for (const Clause& limit : effect.all(ClauseKind::LastsEvents)) {
+    ends.push_back(join(printer().formula(*limit.formula), " of ", rules_.events[limit.subject].name,
                         limit.on_source ? " on its source" : ""));
   }
-  for (const Expr* holds : effect.lasts_while) ends.push_back("while " + printer().formula(*holds));
+  for (const Clause& clause : effect.all(ClauseKind::LastsWhile))
+    ends.push_back("while " + printer().formula(*clause.formula));
   return ends.size() > 1 ? and_list(ends, SIZE_MAX, "or") + ", whichever ends first" : and_list(ends);
 }
 
@@ -132,9 +133,10 @@ void ReferenceWriter::add_timing(Document& page, const Effect& effect) const {
   std::string again = join("Applying it again ", again_phrase(effect.again));
   if (summary.empty() && effect.again == Again::Refresh) again = "Applying it again takes the place of the first";
   if (summary.empty() && effect.again == Again::Separate) again = "Applying it again adds another";
-  if (effect.extend_limit) again += ", up to " + time_text(effect, *effect.extend_limit);
+  if (effect.formula(ClauseKind::Again)) again += ", up to " + time_text(effect, *effect.formula(ClauseKind::Again));
   page.bullet({again + (effect.per_source ? "; each source has its own." : ".")});
-  if (effect.max_stacks) page.bullet({"It stacks up to ", formula(*effect.max_stacks), "."});
+  if (effect.formula(ClauseKind::StacksUpTo))
+    page.bullet({"It stacks up to ", formula(*effect.formula(ClauseKind::StacksUpTo)), "."});
 }
 
 void ReferenceWriter::add_conditions(Document& page, const Effect& effect) const {
@@ -148,23 +150,25 @@ void ReferenceWriter::add_conditions(Document& page, const Effect& effect) const
     lines.push_back({join("Its bearer must be of the kind ", rules_.kinds[effect.bearer].title(), ".")});
   if (effect.source != no_id)
     lines.push_back({join("Its source must be of the kind ", rules_.kinds[effect.source].title(), ".")});
-  for (const SlotUse& use : effect.uses) {
-    lines.push_back({"It takes ", use.count ? formula(*use.count) : "1",
-                     join(" of the slot ", in_sentence(rules_.members[use.slot]), ".")});
+  for (const Clause& use : effect.all(ClauseKind::Uses)) {
+    lines.push_back({"It takes ", use.formula ? formula(*use.formula) : "1",
+                     join(" of the slot ", in_sentence(rules_.members[use.subject]), ".")});
   }
-  for (const Requirement& need : effect.requirements) {
-    add("It requires ", need.condition, need.reason.empty() ? "." : join(": ", need.reason, "."));
+  for (const Clause& need : effect.all(ClauseKind::Requires)) {
+    add("It requires ", need.formula, need.reason.empty() ? "." : join(": ", need.reason, "."));
   }
-  std::set<Id> rivals(effect.excludes.begin(), effect.excludes.end());
+  std::set<Id> rivals;
+  for (const Clause& clause : effect.all(ClauseKind::Excludes)) rivals.insert(clause.subject);
   rivals.insert(effect.excluded_by.begin(), effect.excluded_by.end());
   std::vector<const Named*> names(rivals.size());
   std::ranges::transform(rivals, names.begin(), [&](Id other) { return &rules_.effects[other]; });
   if (!names.empty()) lines.push_back(links("It cannot be combined with ", names));
-  for (const Expr* holds : effect.active_when) add("It is active only while ", holds, ".");
+  for (const Clause& clause : effect.all(ClauseKind::ActiveWhen)) add("It is active only while ", clause.formula, ".");
   if (effect.rivals != no_id) {
     lines.push_back({"Of all ", link(rules_.effects[effect.rivals]), " on one bearer, only the "});
-    lines.back().emplace_back(effect.strength ? "one with the highest " : "oldest");
-    if (effect.strength) lines.back().push_back(formula(*effect.strength));
+    lines.back().emplace_back(effect.formula(ClauseKind::OnlyStrongest) ? "one with the highest " : "oldest");
+    if (effect.formula(ClauseKind::OnlyStrongest))
+      lines.back().push_back(formula(*effect.formula(ClauseKind::OnlyStrongest)));
     lines.back().emplace_back(" is active.");
   }
   if (!lines.empty()) page.heading(2, "Conditions");

@@ -3,13 +3,11 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "rules/access/summary.h"
 #include "rules/build/build.h"
 
 namespace sw {
 namespace {
-
-// Whose entity or instance a reference may be, as a set of these.
-enum Whose : uint8_t { Nobodys = 0, Own = 1, Others = 2 };
 
 class GraphBuilder {
  public:
@@ -21,8 +19,8 @@ class GraphBuilder {
       const Effect& effect = rules_.effects[id];
       if (effect.abstract) continue;
       for (const Modifier* modifier : effect.modifiers) modifiers_[modifier->member].emplace_back(id, modifier);
-      const auto watches = [](const Handler* handler) { return handler->trigger >= Trigger::Whenever; };
-      if (!effect.lasts_while.empty() || std::any_of(effect.handlers.begin(), effect.handlers.end(), watches))
+      const auto watches = [](const Handler* handler) { return is_watcher(handler->trigger); };
+      if (effect.has(ClauseKind::LastsWhile) || std::any_of(effect.handlers.begin(), effect.handlers.end(), watches))
         watchers_.push_back(id);
     }
     for (Id kind = 0; kind < rules_.kinds.size() && within_limit(); ++kind) {
@@ -47,7 +45,7 @@ class GraphBuilder {
 
   void add_effect(Id kind, Id id) {
     const Effect& effect = rules_.effects[id];
-    if (!effect.active_when.empty() || effect.rivals != no_id) vertex(Topic::Active, kind, id);
+    if (effect.may_be_inactive()) vertex(Topic::Active, kind, id);
     for (const Binding& binding : effect.bindings) {
       if (!binding.stored && binding.formula->node != Node::Constant) vertex(Topic::Field, kind, id, binding.field);
     }
@@ -62,7 +60,7 @@ class GraphBuilder {
   }
 
   void edge(Topic topic, Id id, Id detail, const Place& place, Reach reach = Reach::Direct) {
-    edges_.push_back({vertex(topic, kind_, id, detail), reach, place});
+    edges_.push_back({vertex(topic, kind_, id, detail), reach, effect_, place});
   }
 
   void expand(Id index) {
@@ -86,7 +84,7 @@ class GraphBuilder {
         break;
       case Topic::Active:
         effect_ = at.id;
-        for (const Expr* condition : rules_.effects[at.id].active_when) read(condition);
+        for (const Clause& clause : rules_.effects[at.id].all(ClauseKind::ActiveWhen)) read(clause.formula);
         if (const Id rivals = rules_.effects[at.id].rivals; rivals != no_id)
           edge(Topic::Strongest, rivals, 0, rules_.effects[at.id].place);
         break;
@@ -95,7 +93,10 @@ class GraphBuilder {
       case Topic::Strongest: expand_strongest(at.id); break;
       case Topic::KindWatch: expand_kind_watch(); break;
       case Topic::EffectWatch: expand_effect_watch(); break;
-      default: break;
+      case Topic::Origin:
+      case Topic::Family:
+      case Topic::Foreign:
+      case Topic::Clock: break;
     }
     std::stable_sort(edges_.begin(), edges_.end(),
                      [](const auto& a, const auto& b) { return std::tie(a.to, a.reach) < std::tie(b.to, b.reach); });
@@ -131,8 +132,7 @@ class GraphBuilder {
   }
 
   void read_active(Id effect, const Place& place) {
-    if (!rules_.effects[effect].active_when.empty() || rules_.effects[effect].rivals != no_id)
-      edge(Topic::Active, effect, 0, place);
+    if (rules_.effects[effect].may_be_inactive()) edge(Topic::Active, effect, 0, place);
   }
 
   void expand_family(const Graph::Vertex& at) {
@@ -142,9 +142,7 @@ class GraphBuilder {
       ++work_;
       if (!can_bear(effect)) continue;
       if (at.topic == Topic::FamilyActive) read_active(effect, place);
-      const Binding* binding = at.topic == Topic::FamilyField ? rules_.effects[effect].binding(at.detail) : nullptr;
-      if (binding && !binding->stored && binding->formula->node != Node::Constant)
-        edge(Topic::Field, effect, at.detail, place);
+      if (at.topic == Topic::FamilyField) read_field(effect, at.detail, place);
     }
   }
 
@@ -154,8 +152,8 @@ class GraphBuilder {
       ++work_;
       if (!can_bear(effect) || rules_.effects[effect].rivals != family) continue;
       effect_ = effect;
-      read(rules_.effects[effect].strength);
-      for (const Expr* condition : rules_.effects[effect].active_when) read(condition);
+      read(rules_.effects[effect].formula(ClauseKind::OnlyStrongest));
+      for (const Clause& clause : rules_.effects[effect].all(ClauseKind::ActiveWhen)) read(clause.formula);
     }
   }
 
@@ -166,7 +164,7 @@ class GraphBuilder {
       if (definition->high) edge(Topic::Bounds, definition->member, 1, definition->high->place);
     }
     for (const Handler* handler : rules_.kinds[kind_].handlers) {
-      if (handler->trigger >= Trigger::Whenever) read(handler->formula);
+      if (is_watcher(handler->trigger)) read(handler->formula);
     }
   }
 
@@ -174,9 +172,9 @@ class GraphBuilder {
     for (const Id effect : watchers_) {
       if (!can_bear(effect)) continue;
       effect_ = effect;
-      for (const Expr* condition : rules_.effects[effect].lasts_while) read(condition);
+      for (const Clause& clause : rules_.effects[effect].all(ClauseKind::LastsWhile)) read(clause.formula);
       for (const Handler* handler : rules_.effects[effect].handlers) {
-        if (handler->trigger < Trigger::Whenever) continue;
+        if (!is_watcher(handler->trigger)) continue;
         read(handler->formula);
         if (!handler->always) read_active(effect, handler->place);
       }
@@ -185,97 +183,80 @@ class GraphBuilder {
 
   // Adds an edge to the topic on this entity, on others of the subject's kind, or both.
   template <typename Detail>
-  void reach(Whose whose, const Expr& read, Topic topic, Id id, const Detail& detail, Reach own_reach = Reach::Direct) {
-    const Type subject = read[0].type;
-    const Id root = subject.tag == Type::Entity ? subject.of : rules_.effects[subject.of].bearer;
+  void reach(const Access& access, Topic topic, const Detail& detail) {
+    const Id root = access.subject_kind(rules_);
+    const Place& place = access.at->place;
+    const bool in_world = kind_ == world_kind;
     // After `self is hero`, a read is about heroes only.
-    if ((whose & Own) && rules_.is_a(kind_, root)) edge(topic, id, detail(kind_), read.place, own_reach);
-    for (Id kind = root; (whose & Others) && kind <= rules_.kinds[root].last_descendant; ++kind) {
-      edges_.push_back({vertex(topic, kind, id, detail(kind)), Reach::Remote, read.place});
+    if ((access.whose & (in_world ? whose::own | whose::world : whose::own)) && rules_.is_a(kind_, root)) {
+      const bool has_arguments = topic != Topic::Family && access.at->operands.size() > 1;
+      edge(topic, access.id, detail(kind_), place, has_arguments ? Reach::Contextual : Reach::Direct);
+    }
+    if (!(access.whose & (in_world ? whose::anyone : whose::anyone | whose::world))) return;
+    edge(Topic::Foreign, 0, 0, place);
+    for (Id kind = root; kind <= rules_.kinds[root].last_descendant; ++kind)
+      edges_.push_back({vertex(topic, kind, access.id, detail(kind)), Reach::Remote, effect_, place});
+  }
+
+  void reach(const Access& access, Topic topic) {
+    reach(access, topic, [&](Id /*kind*/) { return access.detail; });
+  }
+
+  void read(const Expr* formula) {
+    if (formula && within_limit())
+      work_ += for_each_access(rules_, *formula, [this](const Access& access) { add_edges(access); });
+  }
+
+  void add_edges(const Access& access) {
+    const Place& place = access.at->place;
+    switch (access.kind) {
+      case Access::Member: return reach(access, Topic::Member);
+      case Access::Bound: return reach(access, Topic::Bounds);
+      case Access::Part:
+        return reach(access, Topic::Partial,
+                     [&](Id kind) { return rules_.definition(kind, access.id).stop_for(*access.at); });
+      case Access::Field:
+        if (!access.of_this) return reach(access, Topic::FamilyField);
+        return read_field(effect_, access.detail, place);
+      case Access::Active: return access.of_this ? read_active(effect_, place) : reach(access, Topic::FamilyActive);
+      case Access::InForce: return reach(access, Topic::FamilyActive);
+      case Access::Elapsed:
+      case Access::Remaining: edge(Topic::Clock, 0, 0, place); [[fallthrough]];
+      case Access::Instance:
+        // A change to an instance reaches its own modifiers and watchers without an edge.
+        if (access.of_this) return;
+        [[fallthrough]];
+      case Access::Instances: return reach(access, Topic::Family);
+      case Access::Exists: return edge(Topic::Foreign, 0, 0, place);
+      // These never change, or come with one of the above.
+      case Access::Constant:
+      case Access::Function:
+      case Access::Table:
+      case Access::Preset:
+      case Access::Order:
+      case Access::Draw:
+      // These are only in statements, whose results are never kept.
+      case Access::Now:
+      case Access::Assign:
+      case Access::AssignField:
+      case Access::Adjust:
+      case Access::Apply:
+      case Access::Remove:
+      case Access::Emit:
+      case Access::Create:
+      case Access::Destroy:
+      case Access::Call:
+      case Access::Refuse:
+      case Access::Cancel:
+      case Access::Wait:
+      case Access::Explore: return;
     }
   }
 
-  void read_member(const Expr& expr, Whose whose) {
-    const Reach own_reach = expr.operands.size() > 1 ? Reach::Contextual : Reach::Direct;
-    if (expr.node == Node::Member)
-      return reach(whose, expr, Topic::Member, expr.id, [](Id) { return Id{0}; }, own_reach);
-    if (expr.part >= Part::PoolMin)
-      return reach(whose, expr, Topic::Bounds, expr.id, [&](Id) { return Id{expr.part == Part::PoolMax}; });
-    reach(
-        whose, expr, Topic::Partial, expr.id, [&](Id kind) { return rules_.definition(kind, expr.id).stop_for(expr); },
-        own_reach);
-  }
-
-  void read_instance(const Expr& expr, Whose whose) {
-    const bool active = expr.node == Node::Property && expr.property == Property::Active;
-    if (expr.node == Node::Property && (expr.property == Property::Elapsed || expr.property == Property::Remaining)) {
-      edge(Topic::Clock, 0, 0, expr.place);
-    }
-    if (expr[0].node == Node::This) {
-      if (active) read_active(effect_, expr.place);
-      const Binding* binding = expr.node == Node::Field ? rules_.effects[effect_].binding(expr.id) : nullptr;
-      if (binding && !binding->stored && binding->formula->node != Node::Constant)
-        edge(Topic::Field, effect_, expr.id, expr.place);
-    } else if (expr.node == Node::Field) {
-      reach(whose, expr, Topic::FamilyField, expr[0].type.of, [&](Id) { return expr.id; });
-    } else if (active) {
-      reach(whose, expr, Topic::FamilyActive, expr[0].type.of, [](Id) { return Id{0}; });
-    }
-  }
-
-  // A reference that was loaded from somewhere may lead anywhere, even back here.
-  Whose loaded(const Expr& expr) {
-    if (!expr.type.is_reference()) return Nobodys;
-    edge(Topic::Foreign, 0, 0, expr.place);
-    return Others;
-  }
-
-  // Adds the edges of a formula, and says whose its value is if that is a reference.
-  Whose read(const Expr* formula) {
-    if (!formula || !within_limit()) return Nobodys;
-    const Expr& expr = *formula;
-    ++work_;
-    if (expr.node == Node::Self || expr.node == Node::This) return Own;
-    if (expr.node == Node::Constant) return Nobodys;
-    if (expr.node == Node::World) return kind_ == world_kind ? Own : loaded(expr);
-    if (expr.node == Node::Local) {
-      const auto found =
-          std::find_if(locals_.rbegin(), locals_.rend(), [&](const auto& local) { return local.first == expr.local; });
-      return found == locals_.rend() ? loaded(expr) : found->second;
-    }
-    const size_t outer = locals_.size();
-    std::vector<Whose> operands;
-    for (const Expr* operand : expr.operands) {
-      operands.push_back(read(operand));
-      if (expr.node == Node::Query && operands.size() == 1) locals_.emplace_back(expr.local, operands[0]);
-    }
-    const Whose result = combine(expr, operands);
-    locals_.resize(outer);
-    return expr.type.is_reference() ? result : Nobodys;
-  }
-
-  Whose combine(const Expr& expr, const std::vector<Whose>& operands) {
-    switch (expr.node) {
-      case Node::Call: {
-        const Function& function = rules_.functions[expr.id];
-        for (size_t i = 0; i < operands.size(); ++i) locals_.emplace_back(function.parameters[i].local, operands[i]);
-        return read(function.body);
-      }
-      case Node::Member:
-      case Node::Part: read_member(expr, operands[0]); return loaded(expr);
-      case Node::Field:
-      case Node::Property: read_instance(expr, operands[0]); return loaded(expr);
-      case Node::Incoming: return loaded(expr);
-      case Node::InForce:
-      case Node::Query:
-        reach(operands[0], expr, expr.node == Node::Query ? Topic::Family : Topic::FamilyActive, expr.id,
-              [](Id) { return Id{0}; });
-        return operands[0];
-      default: break;
-    }
-    unsigned any = Nobodys;
-    for (const Whose operand : operands) any |= operand;
-    return static_cast<Whose>(any);
+  void read_field(Id effect, Id field, const Place& place) {
+    const Binding* binding = rules_.effects[effect].binding(field);
+    if (binding && !binding->stored && binding->formula->node != Node::Constant)
+      edge(Topic::Field, effect, field, place);
   }
 
   const Rules& rules_;
@@ -283,7 +264,6 @@ class GraphBuilder {
   std::vector<std::vector<std::pair<Id, const Modifier*>>> modifiers_;  // For each member, with their effects.
   std::vector<Id> watchers_;
   std::vector<Graph::Edge> edges_;
-  std::vector<std::pair<const Local*, Whose>> locals_;
   Id kind_ = no_id;
   Id effect_ = no_id;
   size_t work_ = 0;

@@ -41,6 +41,7 @@ struct Graph {
   struct Edge {
     Id to;
     Reach reach;
+    Id effect;  // Whose formula makes the read, or no_id if it is the kind's.
     Place place;
   };
 

@@ -10,7 +10,7 @@ namespace {
 constexpr uint32_t largest_column_formula = 300;
 
 bool is_own_read(const Expr& expr) {
-  const bool cached = expr.node == Node::Member || (expr.node == Node::Part && expr.part >= Part::PoolMin);
+  const bool cached = expr.node == Node::Member || (expr.node == Node::Part && is_bound(expr.part));
   return cached && expr.operands.size() == 1 && expr[0].node == Node::Self;
 }
 

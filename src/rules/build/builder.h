@@ -1,5 +1,5 @@
 // Builds Rules in two passes: first every name and the shape of every kind and effect, then all formulas.
-// Shared by the build*.cpp files.
+// Shared by the files of this folder.
 #pragma once
 
 #include <array>
@@ -48,8 +48,9 @@ class Builder : Pending {
 
   struct EffectDraft {
     std::vector<BindingDraft*> bindings;
-    std::array<std::vector<Id>, 12> clause_owners;  // For each sort of clause, the effects whose clauses count.
-    std::vector<const Modifier*> phase_modifiers;   // Its own.
+    std::array<std::vector<Id>, std::size(clause_table)> clause_owners;  // For each kind, the effects whose count.
+    std::vector<Id> phase_owners;
+    std::vector<const Modifier*> phase_modifiers;  // Its own.
     std::vector<const Handler*> phase_handlers;
     uint32_t depth = 0;
     Progress progress = Progress::Waiting;
@@ -69,7 +70,7 @@ class Builder : Pending {
   bool spend(size_t work, const Place& place);
   int priority(const syntax::Expr* expr);
 
-  // Constants, tables, functions, layers, events and actions (build_globals.cpp).
+  // Constants, tables, functions, layers, events and actions (globals.cpp).
   void declare_enum(const syntax::Decl& decl);
   void declare_layer(const syntax::Decl& decl);
   void complete_layer(Layer& layer, const syntax::Layer& written);
@@ -78,7 +79,7 @@ class Builder : Pending {
   void complete_action(Action& action, const syntax::Action& written, const Task& task);
   std::vector<Parameter> parameters(const std::vector<syntax::Parameter>& written, bool assignable, bool constant);
 
-  // Kinds and members (build_kinds.cpp).
+  // Kinds and members (kinds.cpp).
   void declare_kinds();
   void add_kind(const syntax::Decl* decl, Id parent, size_t depth);
   void fill_kind(Id id, const std::vector<syntax::Decl*>& body);
@@ -94,7 +95,7 @@ class Builder : Pending {
   void complete_kind_handlers();
   Scope member_scope(Id kind, Id member, std::string_view what);
 
-  // The families and fields of effects (build_families.cpp).
+  // The families and fields of effects (families.cpp).
   void declare_family(Id id);
   void inherit_kinds(Id id);
   void inherit_fields(Id id, const syntax::Effect::Parent& written, Id parent);
@@ -107,10 +108,12 @@ class Builder : Pending {
   bool complete_binding(BindingDraft& draft);
   Scope effect_scope(Id id, std::string_view what, uint8_t allowed = 0);
 
-  // Modifiers, handlers and clauses (build_effects.cpp).
+  // Modifiers, handlers and clauses (effects.cpp).
   void complete_effect(Id id);
   void inherit_body(Id id);
   void inherit_clauses(Id id);
+  template <typename Owners>
+  std::vector<Id> inherited_owners(Id id, const Owners& owners_of, std::string_view once);
   void add_clause(Id id, const syntax::Clause& clause);
   void add_phases(Id id);
   const Modifier* modifier(Id effect, const syntax::Modifier& written, int phase);

@@ -9,45 +9,23 @@
 namespace sw {
 namespace {
 
-using syntax::Clause;
-
-// Phases are inherited and replaced like one more sort of clause.
-constexpr size_t phases_clause = Clause::Stacks + 1;
-
-constexpr std::string_view clause_words[] = {"uses",           "requires",   "excludes",     "active when",
-                                             "only strongest", "lasts",      "lasts",        "lasts while",
-                                             "again",          "per source", "stacks up to", "phase"};
-
-bool comes_once(size_t sort) {
-  return sort == Clause::Strongest || sort == Clause::Again || sort == Clause::Stacks || sort == phases_clause;
+// What a clause's formula may give, as far as a constant shows at load.
+Domain domain_of(Quantity quantity) {
+  switch (quantity) {
+    case Quantity::None:
+    case Quantity::Number: break;
+    case Quantity::Condition: return {bool_type};
+    case Quantity::Amount:
+    case Quantity::Duration: return {number_type, false, 0};
+    case Quantity::Events: return {number_type, true, 0};
+    case Quantity::Stacks: return {number_type, true, 1};
+  }
+  return {number_type};
 }
 
 template <typename T>
-void append_all(std::vector<T>& to, const std::vector<T>& more) {
+void append_all(std::vector<T>& to, const auto& more) {
   to.insert(to.end(), more.begin(), more.end());
-}
-
-void copy_clauses(size_t sort, const Effect& from, Effect& to) {
-  switch (sort) {
-    case Clause::Uses: return append_all(to.uses, from.uses);
-    case Clause::Requires: return append_all(to.requirements, from.requirements);
-    case Clause::Excludes: return append_all(to.excludes, from.excludes);
-    case Clause::ActiveWhen: return append_all(to.active_when, from.active_when);
-    case Clause::Lasts: return append_all(to.lasts, from.lasts);
-    case Clause::LastsEvents: return append_all(to.lasts_events, from.lasts_events);
-    case Clause::LastsWhile: return append_all(to.lasts_while, from.lasts_while);
-    case Clause::Strongest:
-      to.rivals = from.rivals;
-      to.strength = from.strength;
-      return;
-    case Clause::Again:
-      to.again = from.again;
-      to.extend_limit = from.extend_limit;
-      return;
-    case Clause::PerSource: to.per_source = true; return;
-    case Clause::Stacks: to.max_stacks = from.max_stacks; return;
-    default: to.phases = from.phases;
-  }
 }
 
 bool handles_again(const syntax::Handler& handler) {
@@ -62,9 +40,9 @@ void Builder::complete_effect(Id id) {
   for (const Binding& binding : effect.bindings) require(Need::Binding, id, binding.field, effect.place);
   for (const syntax::Parameter& parameter : written.parameters) check_inherited_type(id, parameter);
   for (const syntax::Parameter& let : written.lets) check_inherited_type(id, let);
-  for (const Clause& clause : written.clauses) add_clause(id, clause);
+  for (const syntax::Clause& clause : written.clauses) add_clause(id, clause);
   for (const syntax::Handler& again : written.handlers) {
-    if (handles_again(again)) add_clause(id, {.word = Clause::Again, .names = {{"handler"}}, .place = again.place});
+    if (handles_again(again)) add_clause(id, {.kind = ClauseKind::Again, .names = {{"handler"}}, .place = again.place});
   }
   add_phases(id);
   inherit_clauses(id);
@@ -74,34 +52,37 @@ void Builder::complete_effect(Id id) {
   }
   for (const syntax::Handler& line : written.handlers)
     effect.handlers.push_back(handler(line, effect.bearer, id, any_phase));
-  for (const Id owner : effect_drafts_[id].clause_owners[phases_clause]) {
+  for (const Id owner : effect_drafts_[id].phase_owners) {
     append_all(effect.modifiers, effect_drafts_[owner].phase_modifiers);
     append_all(effect.handlers, effect_drafts_[owner].phase_handlers);
   }
-  if (effect.handlers.size() + effect.phases.size() + effect.lasts_while.size() > limits::handlers) {
+  if (effect.handlers.size() + effect.phases.size() + effect.all(ClauseKind::LastsWhile).size() > limits::handlers)
     diagnostics_.error(effect.place, join("an effect is limited to ", limits::handlers, " handlers and phases"));
-  }
 
-  if (effect_drafts_[id].clause_owners[Clause::Again].empty() && (!effect.uses.empty() || effect.rivals != no_id)) {
+  for (const Clause& clause : effect.all(ClauseKind::OnlyStrongest)) effect.rivals = clause.subject;
+  if (!effect.has(ClauseKind::Again) && (effect.has(ClauseKind::Uses) || effect.rivals != no_id))
     effect.again = Again::Separate;
-  }
-  for (const Expr* condition : effect.lasts_while) {
-    walk(*condition, [&](const Expr& part) {
+  effect.per_source = effect.has(ClauseKind::PerSource);
+  for (const Clause& clause : effect.all(ClauseKind::LastsWhile)) {
+    walk(*clause.formula, [&](const Expr& part) {
       effect.per_source |=
           part.node == Node::Property && part.property == Property::Source && part[0].node == Node::This;
     });
   }
+
   if (effect.abstract) return;
-  if (effect.extend_limit && !effect.lasts_events.empty() && effect.lasts.empty() && effect.phases.empty()) {
-    diagnostics_.error(effect.extend_limit->place,
+  const Expr* const limit = effect.formula(ClauseKind::Again);
+  if (limit && effect.has(ClauseKind::LastsEvents) && !effect.has(ClauseKind::Lasts) && effect.phases.empty()) {
+    diagnostics_.error(limit->place,
                        join("`up to` limits a duration, but ", quote(effect.name), " lasts a number of events"));
   }
-  for (const Id family : effect.excludes) rules_.effects[family].excluded_by.push_back(id);
+  for (const Clause& clause : effect.all(ClauseKind::Excludes))
+    rules_.effects[clause.subject].excluded_by.push_back(id);
 }
 
 void Builder::inherit_body(Id id) {
   Effect& effect = rules_.effects[id];
-  const std::vector<Id>& again_owners = effect_drafts_[id].clause_owners[Clause::Again];
+  const std::vector<Id>& again_owners = effect_drafts_[id].clause_owners[static_cast<size_t>(ClauseKind::Again)];
   std::unordered_set<const void*> seen;
   for (const Id parent : effect.parents) {
     const Effect& inherited = rules_.effects[parent];
@@ -118,88 +99,95 @@ void Builder::inherit_body(Id id) {
   }
 }
 
-void Builder::inherit_clauses(Id id) {
-  Effect& effect = rules_.effects[id];
-  for (size_t sort = 0; sort <= phases_clause; ++sort) {
-    std::vector<Id>& owners = effect_drafts_[id].clause_owners[sort];
-    if (!owners.empty()) continue;
-    std::vector<Id> offered;
-    for (const Id parent : effect.parents) append_all(offered, effect_drafts_[parent].clause_owners[sort]);
-    if (!spend(offered.size() * offered.size(), effect.place)) return;
-    for (const Id owner : offered) {
-      const auto replaces = [&](Id other) { return other != owner && rules_.effects[other].is_a(owner); };
-      if (std::any_of(offered.begin(), offered.end(), replaces) ||
-          std::find(owners.begin(), owners.end(), owner) != owners.end())
-        continue;
-      owners.push_back(owner);
-      if (!spend(written_effect(owner).clauses.size() + written_effect(owner).phases.size(), effect.place)) return;
-      copy_clauses(sort, rules_.effects[owner], effect);
-    }
-    if (owners.size() > 1 && comes_once(sort)) {
-      diagnostics_.error(effect.place,
-                         join(quote(effect.name), " inherits ", quote(clause_words[sort]), " from both ",
-                              quote(rules_.effects[owners[0]].name), " and ", quote(rules_.effects[owners[1]].name)),
-                         "give it one of its own");
-    }
+// The nearest ancestors that have a part of their own. `once` names the part if there may be only one.
+template <typename Owners>
+std::vector<Id> Builder::inherited_owners(Id id, const Owners& owners_of, std::string_view once) {
+  const Effect& effect = rules_.effects[id];
+  std::vector<Id> offered;
+  for (const Id parent : effect.parents) append_all(offered, owners_of(effect_drafts_[parent]));
+  if (!spend(offered.size() * offered.size(), effect.place)) return {};
+  std::vector<Id> owners;
+  for (const Id owner : offered) {
+    const auto replaces = [&](Id other) { return other != owner && rules_.effects[other].is_a(owner); };
+    if (std::ranges::any_of(offered, replaces) || std::ranges::find(owners, owner) != owners.end()) continue;
+    if (!spend(written_effect(owner).clauses.size() + written_effect(owner).phases.size(), effect.place)) return {};
+    owners.push_back(owner);
   }
+  if (owners.size() > 1 && !once.empty()) {
+    diagnostics_.error(effect.place,
+                       join(quote(effect.name), " inherits ", quote(once), " from both ",
+                            quote(rules_.effects[owners[0]].name), " and ", quote(rules_.effects[owners[1]].name)),
+                       "give it one of its own");
+  }
+  return owners;
 }
 
-void Builder::add_clause(Id id, const Clause& clause) {
+void Builder::inherit_clauses(Id id) {
   Effect& effect = rules_.effects[id];
-  std::vector<Id>& owners = effect_drafts_[id].clause_owners[clause.word];
-  if (!owners.empty() && comes_once(clause.word)) {
-    diagnostics_.error(clause.place, join(quote(effect.name), " already has ", quote(clause_words[clause.word])));
+  EffectDraft& draft = effect_drafts_[id];
+  for (const ClauseInfo& info : clause_table) {
+    const auto owners_of = [&](EffectDraft& of) -> auto& { return of.clause_owners[static_cast<size_t>(info.kind)]; };
+    if (!owners_of(draft).empty()) continue;
+    owners_of(draft) = inherited_owners(id, owners_of, info.repeats ? "" : info.words);
+    for (const Id owner : owners_of(draft)) {
+      append_all(effect.clauses, rules_.effects[owner].all(info.kind));
+      if (info.kind == ClauseKind::Again) effect.again = rules_.effects[owner].again;
+    }
   }
+  std::ranges::stable_sort(effect.clauses, {}, &Clause::kind);
+  if (!draft.phase_owners.empty()) return;
+  draft.phase_owners = inherited_owners(id, [](EffectDraft& of) { return of.phase_owners; }, "phase");
+  if (!draft.phase_owners.empty()) effect.phases = rules_.effects[draft.phase_owners.back()].phases;
+}
+
+void Builder::add_clause(Id id, const syntax::Clause& written) {
+  Effect& effect = rules_.effects[id];
+  const ClauseInfo& info = info_of(written.kind);
+  std::vector<Id>& owners = effect_drafts_[id].clause_owners[static_cast<size_t>(written.kind)];
+  if (!owners.empty() && !info.repeats)
+    diagnostics_.error(written.place, join(quote(effect.name), " already has ", quote(info.words)));
   owners = {id};
-  const bool duration =
-      clause.word == Clause::Lasts || clause.word == Clause::LastsEvents || clause.word == Clause::Again;
-  const bool condition =
-      clause.word == Clause::Requires || clause.word == Clause::ActiveWhen || clause.word == Clause::LastsWhile;
-  Checker check =
-      checker(effect_scope(id, condition ? "a clause's condition" : "this clause", duration ? does::draw : 0));
-  const Expr* formula = clause.formula ? check.check(*clause.formula, condition ? bool_type : number_type) : nullptr;
-  if (formula && !condition && clause.word != Clause::Strongest) {
-    const bool counts = clause.word == Clause::Stacks || clause.word == Clause::LastsEvents;
-    check.check_fits(*formula, clause_words[clause.word],
-                     {number_type, counts, clause.word == Clause::Stacks ? 1.0 : 0.0});
+
+  const Domain domain = domain_of(info.quantity);
+  const bool may_draw = info.quantity == Quantity::Duration || info.quantity == Quantity::Events;
+  Checker check = checker(
+      effect_scope(id, domain.type == bool_type ? "a clause's condition" : "this clause", may_draw ? does::draw : 0));
+  Clause clause{.kind = written.kind, .on_source = written.on_source, .reason = written.text, .place = written.place};
+  if (written.formula) {
+    clause.formula = check.check(*written.formula, domain.type);
+    check.check_fits(*clause.formula, info.words, domain);
   }
-  switch (clause.word) {
-    case Clause::Uses:
-      effect.uses.push_back({check.find_member(effect.bearer, clause.names[0], true), formula, clause.place});
-      break;
-    case Clause::Requires: effect.requirements.push_back({formula, clause.text}); break;
-    case Clause::Excludes:
-      for (const syntax::Name& name : clause.names) {
-        if (const Id other = check.find(Sort::Effect, name); other != no_id) effect.excludes.push_back(other);
+
+  switch (written.kind) {
+    case ClauseKind::Uses: clause.subject = check.find_member(effect.bearer, written.names[0], true); break;
+    case ClauseKind::Excludes:
+      for (const syntax::Name& name : written.names) {
+        clause.subject = check.find(Sort::Effect, name);
+        if (clause.subject != no_id) effect.clauses.push_back(clause);
       }
-      break;
-    case Clause::ActiveWhen: effect.active_when.push_back(formula); break;
-    case Clause::Strongest:
-      effect.rivals = id;
-      effect.strength = formula;
-      break;
-    case Clause::Lasts: effect.lasts.push_back(formula); break;
-    case Clause::LastsEvents:
-      effect.lasts_events.push_back({formula, check.find(Sort::Event, clause.names[0]), clause.on_source});
-      break;
-    case Clause::LastsWhile: effect.lasts_while.push_back(formula); break;
-    case Clause::Again: {
+      return;
+    case ClauseKind::OnlyStrongest: clause.subject = id; break;
+    case ClauseKind::LastsEvents: clause.subject = check.find(Sort::Event, written.names[0]); break;
+    case ClauseKind::Again: {
       constexpr std::string_view words[] = {"refresh", "restart", "extend", "ignore", "separate"};
-      effect.again =
-          static_cast<Again>(std::find(std::begin(words), std::end(words), clause.names[0].text) - std::begin(words));
-      effect.extend_limit = formula;
+      effect.again = static_cast<Again>(std::ranges::find(words, written.names[0].text) - std::begin(words));
       break;
     }
-    case Clause::PerSource: effect.per_source = true; break;
-    case Clause::Stacks: effect.max_stacks = formula; break;
+    case ClauseKind::Requires:
+    case ClauseKind::ActiveWhen:
+    case ClauseKind::Lasts:
+    case ClauseKind::LastsWhile:
+    case ClauseKind::PerSource:
+    case ClauseKind::StacksUpTo: break;
   }
+  effect.clauses.push_back(std::move(clause));
 }
 
 void Builder::add_phases(Id id) {
   Effect& effect = rules_.effects[id];
   EffectDraft& draft = effect_drafts_[id];
   for (const syntax::Phase& written : written_effect(id).phases) {
-    draft.clause_owners[phases_clause] = {id};
+    draft.phase_owners = {id};
     if (!effect.phases.empty() && !effect.phases.back().duration) {
       diagnostics_.error(written.place, "this phase comes after `phase forever`, so it is never reached");
     }
@@ -243,7 +231,7 @@ const Modifier* Builder::modifier(Id effect, const syntax::Modifier& written, in
     if (member.form == Form::Pool) {
       hint = join("modify the stat that is its top, or change it in a handler such as `on start { ", member.name,
                   " += 5 }`");
-    } else if (member.form <= Form::Roll && !rules_.definition(kind, out.member).lists(out.layer)) {
+    } else if (has_steps(member.form) && !rules_.definition(kind, out.member).lists(out.layer)) {
       hint = join("add `layer ", rules_.layers[out.layer].name, "` to its steps");
     } else if (written.priority && !rules_.layers[out.layer].takes_priority()) {
       hint = "only `override` and `sequence` layers go by priority";

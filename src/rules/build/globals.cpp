@@ -68,7 +68,7 @@ void Builder::declare_layer(const syntax::Decl& decl) {
   layer.fold = layer.base == LayerBase::Factor ? Fold::Product : Fold::Sum;
   if (written.fold) layer.fold = position_in<Fold>({"sum", "product", "max", "min"}, written.fold.text);
   layer.strongest_first = written.order.text == "strongest";
-  if (layer.base >= LayerBase::Override && (written.fold || layer.strongest_first)) {
+  if (!has_total(layer.base) && (written.fold || layer.strongest_first)) {
     diagnostics_.error(written.fold ? written.fold.place : written.order.place,
                        join("this would be ignored in a layer built on ", quote(written.base.text)),
                        "`order strongest` and `fold` are for layers built on `flat`, `percent` and `factor`");

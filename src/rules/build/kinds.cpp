@@ -180,7 +180,7 @@ void Builder::change_member(Id kind, const syntax::Decl& line) {
     const bool is_member = edit.replacement->as<syntax::Member>();
     const Form form = form_of(edit.replacement->keyword.text);
     if (!is_member ||
-        (form != member.form && (form > Form::Stat || member.form > Form::Stat || member.takes_context))) {
+        (form != member.form && (!is_input_or_stat(form) || !is_input_or_stat(member.form) || member.takes_context))) {
       diagnostics_.error(name.place, join("a kind cannot turn ", quote(name.text), " into another sort of thing"),
                          "only an input can become a stat, and back");
       return;
@@ -212,7 +212,7 @@ void Builder::list_steps(MemberDraft& draft) {
   definition.has_top = definition.form == Form::Pool && written.type.high;
   if (rules_.members[definition.member].kind == draft.kind && !written.type.name)
     tasks(Need::Member)[definition.member].formula = written.formula;
-  if (definition.form > Form::Roll || work_ > limits::pack_size) return;
+  if (!has_steps(definition.form) || work_ > limits::pack_size) return;
   draft.steps = draft_.all_steps(written);
   if (!spend(weight_of(draft.steps) + draft.steps.size() * (draft.steps.size() / 64), definition.place))
     draft.steps.clear();
@@ -248,14 +248,14 @@ void Builder::complete_member(Id id, const Task& task) {
   const syntax::Member& written = *task.decl->as<syntax::Member>();
   Definition& definition = *kind_members_[member.kind][member.position]->definition;
   const Type guess = member.type =
-      written.formula && member.form < Form::Pool ? likely_type(*written.formula) : number_type;
+      written.formula && has_steps(member.form) ? likely_type(*written.formula) : number_type;
   member.context = parameters(written.context, false, true);
   definition.domain = checker().domain(stored_type(*task.decl));
-  if (!written.type.name && member.form < Form::Pool) {
+  if (!written.type.name && has_steps(member.form)) {
     definition.base = checker(member_scope(member.kind, id, member.form == Form::Input ? "an input" : "a stat"))
                           .initial(written.formula, task.decl->name, definition.domain);
   }
-  if (written.type.name || member.form < Form::Pool) member.type = definition.domain.type;
+  if (written.type.name || has_steps(member.form)) member.type = definition.domain.type;
   if (task.used_early && !rules_.fits(member.type, guess)) {
     diagnostics_.error(member.place, join(quote(member.name), " depends on itself, so it needs a type"),
                        join("write `", member.name, ": ", type_name(rules_, member.type), "`"));

@@ -80,7 +80,7 @@ class Checker {
     Type type;
   };
 
-  // Formulas (check_formulas.cpp).
+  // Formulas (formulas.cpp).
   const Expr* add(Expr expr);
   const Expr* make(Node node, Type type, const Place& place, std::vector<const Expr*> operands = {}, Id id = no_id);
   const Expr* literal(Type type, Value value, const Place& place);
@@ -104,7 +104,7 @@ class Checker {
   const Expr* pick(const syntax::Expr& expr, Type hint);
   const Expr* branch(const syntax::Expr& expr, Type hint, Type& common);
 
-  // Names (check_names.cpp).
+  // Names (names.cpp).
   const Expr* name(const syntax::Expr& expr, Type hint, bool called = false);
   const Expr* near_name(const syntax::Name& name, bool called);
   const Expr* name_upset_by_change(const syntax::Name& name);
@@ -127,7 +127,7 @@ class Checker {
   const Expr* narrowed(const Expr* expr);
   [[nodiscard]] Id self_kind() const;
 
-  // Calls (check_calls.cpp).
+  // Calls (calls.cpp).
   const Expr* call(const syntax::Expr& expr, Type hint);
   bool is_steady(const Named& callee, size_t position, const Place& place);
   bool has_no_named_argument(const syntax::Expr& call);
@@ -142,7 +142,7 @@ class Checker {
   bool arguments(const Named& callee, std::span<const Parameter> parameters, const syntax::Expr& expr,
                  std::vector<const Expr*>& out);
 
-  // Creating, applying and emitting (check_creations.cpp).
+  // Creating, applying and emitting (creations.cpp).
   bool build_creation(const syntax::Expr& expr, Expr& out);
   void creation_arguments(const syntax::Expr& expr, Expr& out);
   bool effect_arguments(const syntax::Name& name, std::span<const syntax::Argument> given, bool loosely, Expr& out);
@@ -150,7 +150,7 @@ class Checker {
   const Expr* emit(const syntax::Expr& expr);
   const Expr* target(const syntax::Expr* expr, const Place& place, std::string_view word);
 
-  // Statements (check_statements.cpp).
+  // Statements (statements.cpp).
   Block block(const syntax::Block& statements);
   const Stmt* statement(const syntax::Stmt& stmt);
   void let(const syntax::Stmt& stmt, Stmt& out);

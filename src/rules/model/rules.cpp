@@ -52,6 +52,10 @@ Id Definition::stop_for(const Expr& part) const {
 
 bool Effect::is_a(Id family) const { return std::binary_search(families.begin(), families.end(), family); }
 
+std::span<const Clause> Effect::all(ClauseKind kind) const {
+  return std::ranges::equal_range(clauses, kind, {}, &Clause::kind);
+}
+
 const Binding* Effect::binding(Id field) const {
   for (const Binding& candidate : bindings) {
     if (candidate.field == field) return &candidate;

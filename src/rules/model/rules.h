@@ -4,12 +4,14 @@
 #include <deque>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "rules/access/graph.h"
 #include "rules/model/tree.h"
+#include "syntax/clauses.h"
 
 namespace sw {
 
@@ -71,6 +73,11 @@ struct Table : Named {
 enum class LayerBase : uint8_t { Flat, Percent, Factor, Override, Limits, Sequence };
 inline constexpr Id standard_layers = 5;
 
+// These combine their amounts into one total, in whatever order.
+constexpr bool has_total(LayerBase base) {
+  return base == LayerBase::Flat || base == LayerBase::Percent || base == LayerBase::Factor;
+}
+
 enum class Fold : uint8_t { Sum, Product, Max, Min };
 
 struct Layer : Named {
@@ -97,6 +104,10 @@ struct Step : Named {
 };
 
 enum class Form : uint8_t { Input, Stat, Roll, Pool, Link, Slot };
+// These pass through steps and layers.
+constexpr bool has_steps(Form form) { return form == Form::Input || form == Form::Stat || form == Form::Roll; }
+constexpr bool is_input_or_stat(Form form) { return form == Form::Input || form == Form::Stat; }
+
 enum class Refit : uint8_t { Keep, Shift, Scale };  // Keep also clamps.
 
 struct Display {
@@ -125,7 +136,7 @@ struct Definition {
   const Expr* low = nullptr;   // A pool's bounds; `high` may be null.
   const Expr* high = nullptr;
   bool has_top = false;
-  bool columnar = false;  // See list_reads.h.
+  bool columnar = false;  // See hoisting.h.
   std::vector<const Expr*> list_reads;
   Refit on_raise = Refit::Keep;
   Refit on_lower = Refit::Keep;
@@ -141,6 +152,9 @@ struct Definition {
 inline constexpr int any_phase = -1;
 
 enum class Trigger : uint8_t { Start, Expire, End, Again, Every, Event, Applying, Whenever, Change };
+
+// Settling looks at the formulas of these.
+constexpr bool is_watcher(Trigger trigger) { return trigger == Trigger::Whenever || trigger == Trigger::Change; }
 
 struct Handler {
   Trigger trigger = Trigger::Start;
@@ -202,21 +216,13 @@ struct Modifier {
   Place place;
 };
 
-struct SlotUse {
-  Id slot = no_id;  // A member whose form is Slot.
-  const Expr* count = nullptr;
+struct Clause {
+  ClauseKind kind = ClauseKind::Uses;
+  const Expr* formula = nullptr;  // Null if it was left out, as it may be in `uses` and `only strongest`.
+  Id subject = no_id;             // The slot, the family that is excluded or is the rivals, or the event.
+  bool on_source = false;         // The events are counted there.
+  std::string reason;             // Of `requires`; may be empty.
   Place place;
-};
-
-struct Requirement {
-  const Expr* condition = nullptr;
-  std::string reason;  // May be empty.
-};
-
-struct EventLimit {
-  const Expr* count = nullptr;
-  Id event = no_id;
-  bool on_source = false;
 };
 
 struct Phase : Named {
@@ -239,22 +245,18 @@ struct Effect : Named {
   std::vector<const Modifier*> modifiers;
   std::vector<const Handler*> handlers;
 
-  std::vector<SlotUse> uses;
-  std::vector<Requirement> requirements;
-  std::vector<Id> excludes;     // Families, as written,
-  std::vector<Id> excluded_by;  // and the effects whose `excludes` names this one as a family.
-  std::vector<const Expr*> active_when;
-  Id rivals = no_id;               // The family in which only the strongest is active.
-  const Expr* strength = nullptr;  // Null if they all tie.
-  std::vector<const Expr*> lasts;
-  std::vector<EventLimit> lasts_events;
-  std::vector<const Expr*> lasts_while;
+  std::vector<Clause> clauses;  // By kind, and then as written. One `excludes` stands for each family.
   std::vector<Phase> phases;
+  std::vector<Id> excluded_by;  // The effects whose `excludes` names this one as a family.
+  Id rivals = no_id;            // The family in which only the strongest is active.
   Again again = Again::Refresh;
-  const Expr* extend_limit = nullptr;
   bool per_source = false;
-  const Expr* max_stacks = nullptr;
 
+  [[nodiscard]] std::span<const Clause> all(ClauseKind kind) const;
+  [[nodiscard]] bool has(ClauseKind kind) const { return !all(kind).empty(); }
+  // Of a clause that comes once. Null if there is none.
+  [[nodiscard]] const Expr* formula(ClauseKind kind) const { return has(kind) ? all(kind)[0].formula : nullptr; }
+  [[nodiscard]] bool may_be_inactive() const { return has(ClauseKind::ActiveWhen) || rivals != no_id; }
   [[nodiscard]] bool is_a(Id family) const;
   [[nodiscard]] const Binding* binding(Id field) const;
 };

@@ -63,6 +63,8 @@ enum class Property : uint8_t { Stacks, Elapsed, Remaining, Active, Source, Bear
 enum class Query : uint8_t { Count, Sum, Min, Max, Newest, Oldest };
 enum class Part : uint8_t { Base, Before, After, PoolMin, PoolMax };
 
+constexpr bool is_bound(Part part) { return part == Part::PoolMin || part == Part::PoolMax; }
+
 // What each node's `operands` and other fields hold.
 enum class Node : uint8_t {
   Constant,  // value. `id` is the named constant that it came from, if any.

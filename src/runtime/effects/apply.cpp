@@ -171,10 +171,10 @@ Status Machine::set_durations(Id instance) {
     if (!layout.durations[i].present()) continue;
     Value value = 0;
     SW_TRY(obtain(layout.durations[i], state.instance(instance).bearer, instance, value));
-    const auto phase = static_cast<uint32_t>(i - effect.lasts.size());
+    const auto phase = static_cast<uint32_t>(i - effect.all(ClauseKind::Lasts).size());
     const auto count = static_cast<uint32_t>(phase - effect.phases.size());
-    if (i >= effect.lasts.size() + effect.phases.size()) {
-      const Domain allowed{number_type, count < effect.lasts_events.size(), 0, max_units};
+    if (i >= effect.all(ClauseKind::Lasts).size() + effect.phases.size()) {
+      const Domain allowed{number_type, count < effect.all(ClauseKind::LastsEvents).size(), 0, max_units};
       if (!allowed.admit(value))
         return fail(Status::Fault, describe_misfit(allowed.whole ? "lasts" : "up to", allowed, value));
       if (allowed.whole)
@@ -184,7 +184,7 @@ Status Machine::set_durations(Id instance) {
     }
     Ticks length = 0;
     SW_TRY(to_duration(value, length));
-    const bool in_phases = i >= effect.lasts.size();
+    const bool in_phases = i >= effect.all(ClauseKind::Lasts).size();
     const Ticks from =
         in_phases && phase > 0
             ? static_cast<Ticks>(state.cell(state.instance(instance), layout.first_phase_cell + phase - 1))
@@ -221,9 +221,9 @@ Status Machine::check_admission(Id instance) {
     Value holds = 0;
     SW_TRY(evaluate(layout.requirements[i], of.bearer, instance, no_id, holds));
     if (holds != 0) continue;
-    const Requirement& failed = state.rules->effects[of.effect].requirements[i];
-    return refuse(instance, failed.condition->place,
-                  failed.reason.empty() ? "it requires " + quote(failed.condition->place.excerpt()) : failed.reason);
+    const Clause& failed = state.rules->effects[of.effect].all(ClauseKind::Requires)[i];
+    return refuse(instance, failed.formula->place,
+                  failed.reason.empty() ? "it requires " + quote(failed.formula->place.excerpt()) : failed.reason);
   }
   return layout.conflicts.empty() && layout.uses.empty() ? Status::Ok : check_room(instance);
 }
@@ -239,7 +239,7 @@ Status Machine::check_room(Id instance) {
                     "it does not go with " + quote(state.rules->effects[state.instance(entry.instance).effect].name));
     }
   }
-  for (const SlotUse& use : effect.uses) {
+  for (const Clause& use : effect.all(ClauseKind::Uses)) {
     Value taken = 0;
     const auto add_use = [&](Id user, size_t position) {
       Value count = 0;
@@ -247,20 +247,20 @@ Status Machine::check_room(Id instance) {
       taken += count;
       return Status::Ok;
     };
-    const uint32_t key = keys::slot(use.slot);
+    const uint32_t key = keys::slot(use.subject);
     for (uint32_t at = state.seek(state.entity(of.bearer), key);
          const Entry* entry = state.entry_at(of.bearer, at, key); ++at) {
       if (entry->instance != repeat) SW_TRY(add_use(entry->instance, entry->item));
     }
     const Value before = taken;
-    for (size_t i = 0; i < effect.uses.size(); ++i) {
-      if (effect.uses[i].slot == use.slot) SW_TRY(add_use(instance, i));
+    for (size_t i = 0; i < effect.all(ClauseKind::Uses).size(); ++i) {
+      if (effect.all(ClauseKind::Uses)[i].subject == use.subject) SW_TRY(add_use(instance, i));
     }
     Value room = 0;
-    SW_TRY(read(of.bearer, state.program->members[use.slot].row, no_id, room));
+    SW_TRY(read(of.bearer, state.program->members[use.subject].row, no_id, room));
     if (taken == before || !number::less(room, taken)) continue;
     return refuse(instance, use.place,
-                  join("there is no room in slot ", quote(state.rules->members[use.slot].name), ": it holds ", room,
+                  join("there is no room in slot ", quote(state.rules->members[use.subject].name), ": it holds ", room,
                        ", with ", before, " in use, and this needs ", taken - before));
   }
   return Status::Ok;
@@ -328,7 +328,7 @@ Status Machine::renew(Id existing, Id fresh, Value extend_limit) {
     Ticks ends = old.ends == never || given_now.ends == never
                      ? never
                      : std::min(old.ends, max_ticks) + std::min(given_now.ends - state.now(), max_ticks);
-    if (effect.extend_limit)
+    if (effect.formula(ClauseKind::Again))
       ends = std::min(ends, std::max(old.ends, state.now() + to_ticks(extend_limit).value_or(0)));
     written = state.set_ends(existing, ends);
     for (uint32_t i = layout.first_count_cell; i < layout.cell_count; ++i) {

@@ -59,7 +59,7 @@ Status Machine::fire_routine() {
 Status Machine::change_phase(Id instance, bool entering) {
   const Instance& of = state.instance(instance);
   const Id bearer = of.bearer;
-  if (entering && of.ends <= state.now() && !state.rules->effects[of.effect].lasts.empty()) {
+  if (entering && of.ends <= state.now() && state.rules->effects[of.effect].has(ClauseKind::Lasts)) {
     frame().stage = routine::Fired;  // Its `lasts` has run out too, so the next phase never starts.
     return routine::wait_for(push_end(instance, EndReason::Expired));
   }

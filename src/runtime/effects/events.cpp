@@ -59,7 +59,8 @@ Status Machine::emit_routine() {
   if (frame().stage == Handling) {
     // A handler works on a copy of the parameters, which is still where its frame was.
     const Value answer = std::exchange(registers()[routine::Answer], nothing);
-    if (!is_nothing(answer)) std::copy_n(&thread.registers[frame().top()], declared.size(), parameters().begin());
+    if (!is_nothing(answer))
+      std::copy_n(thread.registers.begin() + frame().top(), declared.size(), parameters().begin());
     const bool cancelled = answer == 1;
     const uint32_t keep = routine::as_index(registers()[routine::Third]);
     const HandlerCode* handler = nullptr;
@@ -101,7 +102,7 @@ Status Machine::count_event(const Entry& limit) {
 bool Machine::awaits_outer_event(Value instance, Id event) const {
   const auto is_it = [&](Value listed) { return bits_of(listed) == bits_of(instance); };
   for (const Frame& outer : thread.frames) {
-    const Value* const slots = &thread.registers[outer.base];
+    const Value* const slots = thread.registers.begin() + outer.base;
     if (outer.chunk != &routines_[static_cast<int>(Routine::Emit)] || outer.stage != Handling ||
         slots[routine::Second] != event)
       continue;
@@ -119,9 +120,9 @@ bool Machine::has_had_enough(Id instance, Id event, bool anywhere) const {
   const Instance& of = state.instance(instance);
   const EffectLayout& layout = state.layout(of);
   for (uint32_t cell = layout.first_count_cell; cell < layout.cell_count; ++cell) {
-    const EventLimit& limit = state.rules->effects[of.effect].lasts_events[cell - layout.first_count_cell];
+    const Clause& limit = state.rules->effects[of.effect].all(ClauseKind::LastsEvents)[cell - layout.first_count_cell];
     const bool counts_here = anywhere || !limit.on_source || state.find_entity(of.source) == of.bearer;
-    if (limit.event == event && counts_here && state.cell(of, cell) == 0) return true;
+    if (limit.subject == event && counts_here && state.cell(of, cell) == 0) return true;
   }
   return false;
 }

@@ -152,7 +152,7 @@ Status Machine::push_end(Id instance, EndReason reason) {
 // The frame that is running the last handlers of this instance's old phase, or null.
 const Frame* Machine::phase_change_of(Value instance) const {
   for (const Frame& outer : thread.frames) {
-    const Value* const slots = &thread.registers[outer.base];
+    const Value* const slots = thread.registers.begin() + outer.base;
     if (outer.chunk == &routines_[static_cast<int>(Routine::Fire)] && outer.stage != routine::Fired &&
         bits_of(slots[routine::First]) == bits_of(instance) &&
         routine::as_index(slots[routine::Second]) == Timer::PhaseEnds)

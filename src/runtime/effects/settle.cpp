@@ -115,7 +115,7 @@ Status Machine::find_due_watcher(Id entity, Id instance, Due& due) {
   const std::vector<HandlerCode>& handlers = state.handlers(entity, instance);
   for (uint32_t i = 0; i < handlers.size() && due.work != Due::Remember; ++i) {
     const Handler& handler = *handlers[i].handler;
-    if (handler.trigger < Trigger::Whenever) continue;
+    if (!is_watcher(handler.trigger)) continue;
     const bool condition = handler.trigger == Trigger::Whenever;
     bool listening = false;
     Value now = condition ? 0 : nothing;

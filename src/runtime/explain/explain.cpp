@@ -200,11 +200,12 @@ class Recorder : public Tracer {
   std::string why_inactive(Id index) {
     const Instance& instance = machine_.state.instance(index);
     const Effect& effect = rules_.effects[instance.effect];
-    for (size_t i = 0; i < effect.active_when.size(); ++i) {
+    for (size_t i = 0; i < effect.all(ClauseKind::ActiveWhen).size(); ++i) {
       Value holds = 0;
       const Status status =
           machine_.evaluate(machine_.state.layout(instance).active_when[i], instance.bearer, index, no_id, holds);
-      if (status == Status::Ok && holds == 0) return "not active: " + is_false(effect.active_when[i]->place.excerpt());
+      if (status == Status::Ok && holds == 0)
+        return "not active: " + is_false(effect.all(ClauseKind::ActiveWhen)[i].formula->place.excerpt());
     }
     return join("not active: only the strongest ", quote(rules_.effects[effect.rivals].name), " counts");
   }

@@ -143,7 +143,7 @@ Status Machine::find_amount(const Instruction& in, Folding& folding, const Entry
   }
   const uint32_t base = frame().base;
   SW_TRY(push(*chunk, base + Amount, folding.entity, entry.instance, frame().reader));
-  Value* const r = &thread.registers[base];
+  Value* const r = thread.registers.begin() + base;
   registers()[0] = r[Running] = folding.value;
   r[Position] = folding.position;
   r[Total] = folding.total;

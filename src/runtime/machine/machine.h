@@ -177,7 +177,7 @@ class Machine {
  private:
   // Frames and failures (machine.cpp).
   Frame& frame() { return thread.frames.back(); }
-  Value* registers() { return &thread.registers[frame().base]; }
+  Value* registers() { return thread.registers.begin() + frame().base; }
   Status push(const Chunk& chunk, uint32_t result, Id self, Id instance, Id reader, Id row = no_id) {
     const uint32_t base = thread.frames.empty() ? 0 : frame().top();
     if (base + chunk.registers > thread.registers.size() || thread.frames.size() >= frame_watermark_) [[unlikely]] {

@@ -146,7 +146,7 @@ Status Machine::compute_member(const Instruction& in) {
   const uint32_t base = frame().base;
   SW_TRY(add_work(1));
   SW_TRY(push(*code, base + in.a, entity, no_id, frame().reader));
-  std::copy_n(&thread.registers[base + in.b + 1], in.c - 1, registers() + first_context);
+  std::copy_n(thread.registers.begin() + base + in.b + 1, in.c - 1, registers() + first_context);
   return Status::Ok;
 }
 

@@ -99,7 +99,7 @@ Status Machine::out_of_scenario_budget() {
 Status Machine::call_action(const Instruction& in) {
   const uint32_t base = frame().base;
   SW_TRY(push(*state.program->actions[in.x], base + in.a, no_id, no_id, no_id));
-  std::copy_n(&thread.registers[base + in.b], in.c, registers());
+  std::copy_n(thread.registers.begin() + base + in.b, in.c, registers());
   return Status::Ok;
 }
 

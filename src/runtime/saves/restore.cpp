@@ -230,12 +230,12 @@ class Restorer {
 
   [[nodiscard]] bool has_same_timing(const Thing& thing, const Instance& instance) const {
     const Effect& effect = rules_.effects[instance.effect];
-    const auto same_event = [&](const Image::Count& count, const EventLimit& limit) {
-      return rules_.events[limit.event].answers_to(count.event);
+    const auto same_event = [&](const Image::Count& count, const Clause& limit) {
+      return rules_.events[limit.subject].answers_to(count.event);
     };
     return thing.phase_ends.size() + 1 == std::max<size_t>(effect.phases.size(), 1) &&
-           std::equal(thing.counts.begin(), thing.counts.end(), effect.lasts_events.begin(), effect.lasts_events.end(),
-                      same_event);
+           std::equal(thing.counts.begin(), thing.counts.end(), effect.all(ClauseKind::LastsEvents).begin(),
+                      effect.all(ClauseKind::LastsEvents).end(), same_event);
   }
 
   // A new pool may read another entity's, so this goes round until none changes.

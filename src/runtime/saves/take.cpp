@@ -109,9 +109,9 @@ class Photographer {
     add_memories(of.bearer, index, out);
     for (uint32_t i = layout.first_phase_cell; i < layout.first_count_cell; ++i)
       out.phase_ends.push_back(left_until(static_cast<Ticks>(state_.cell(of, i))));
-    for (uint32_t i = 0; i < effect.lasts_events.size(); ++i) {
-      out.counts.push_back(
-          {rules_.events[effect.lasts_events[i].event].name, state_.cell(of, layout.first_count_cell + i)});
+    for (uint32_t i = 0; i < effect.all(ClauseKind::LastsEvents).size(); ++i) {
+      out.counts.push_back({rules_.events[effect.all(ClauseKind::LastsEvents)[i].subject].name,
+                            state_.cell(of, layout.first_count_cell + i)});
     }
     return out;
   }

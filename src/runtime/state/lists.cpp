@@ -16,7 +16,7 @@ std::span<const Entry> State::entries(const Entity& of, uint32_t key) const {
   const uint32_t room = Arena<Entry>::rounded(static_cast<uint32_t>(of.entry_count + more));
   const Id block = storage.entries.allocate(room);
   if (block == no_id) return false;
-  std::ranges::copy(entries(of), &storage.entries.items[block]);
+  std::ranges::copy(entries(of), storage.entries.items.begin() + block);
   if (of.entry_room > 0) storage.entries.release(of.entries, of.entry_room);
   of.entries = block;
   of.entry_room = room;
@@ -55,7 +55,7 @@ int State::priority_of(const Entry& entry) const {
 [[gnu::noinline]] void State::add_to_long_list(Entity& on, uint32_t key, Id index, uint32_t item) {
   const Entry entry{key, index, item};
   if (on.entry_count == on.entry_room) close_gaps(on);
-  Entry* const first = &storage.entries.items[on.entries];
+  Entry* const first = storage.entries.items.begin() + on.entries;
   Entry* const last = first + on.entry_count;
   Entry* const run = first + seek(on, entry.key);
   Entry* const after = first + seek(on, keys::gap_after(entry.key));
@@ -75,7 +75,7 @@ int State::priority_of(const Entry& entry) const {
 // Gives the place where the entry was. A gap goes with the last entry of its key, so that `seek` never finds one.
 [[gnu::noinline]] Entry* State::remove_from_long_list(Entity& on, uint32_t key, Id index, uint32_t item) {
   const Entry entry{key, index, item};
-  Entry* const first = &storage.entries.items[on.entries];
+  Entry* const first = storage.entries.items.begin() + on.entries;
   Entry* const last = first + on.entry_count;
   Entry* const at = std::partition_point(first, last, [&](const Entry& other) { return precedes(other, entry); });
   Entry* kept = at + 1;
@@ -87,7 +87,7 @@ int State::priority_of(const Entry& entry) const {
 }
 
 void State::close_gaps(Entity& on) {
-  Entry* const first = &storage.entries.items[on.entries];
+  Entry* const first = storage.entries.items.begin() + on.entries;
   const auto is_gap = [](const Entry& entry) { return keys::is_gap(entry.key); };
   on.entry_count = static_cast<uint32_t>(std::remove_if(first, first + on.entry_count, is_gap) - first);
 }
@@ -130,9 +130,9 @@ void State::list_on_source(Id index, bool present) {
   const Id source = layout(instance(index)).counts_on_source ? find_entity(instance(index).source) : no_id;
   if (source == no_id) return;
   invalidate_readers(source);
-  const std::vector<EventLimit>& limits = rules->effects[instance(index).effect].lasts_events;
+  const std::span<const Clause> limits = rules->effects[instance(index).effect].all(ClauseKind::LastsEvents);
   for (uint32_t i = 0; i < limits.size(); ++i) {
-    if (limits[i].on_source) list_entry(entity(source), {keys::event_limit(limits[i].event), index, i}, present);
+    if (limits[i].on_source) list_entry(entity(source), {keys::event_limit(limits[i].subject), index, i}, present);
   }
 }
 

@@ -24,7 +24,7 @@ inline void set_bit(uint64_t& word, Id row, bool value) {
 
 [[gnu::always_inline]] inline void State::add_entries(Entity& on, std::span<const EffectLayout::Entry> added,
                                                       Id index) {
-  Entry* const first = &storage.entries.items[on.entries];
+  Entry* const first = storage.entries.items.begin() + on.entries;
   Entry* last = first + on.entry_count;
   const bool in_short_list = !is_long(on);
   if (in_short_list) on.entry_count += static_cast<uint32_t>(added.size());
@@ -43,7 +43,7 @@ inline void set_bit(uint64_t& word, Id row, bool value) {
 
 [[gnu::always_inline]] inline void State::remove_entries(Entity& on, std::span<const EffectLayout::Entry> removed,
                                                          Id index) {
-  Entry* const first = &storage.entries.items[on.entries];
+  Entry* const first = storage.entries.items.begin() + on.entries;
   for (const auto& [key, item, row] : removed) {
     Entry* at = nullptr;
     if (is_long(on)) [[unlikely]] {

@@ -93,7 +93,7 @@ class State {
   }
   bool has_modifiers(const Entity& of, Id row) { return (modified_word(of, row / 64) >> (row % 64)) & 1; }
   bool is_valid(const Entity& of, Id row) { return (valid_word(of, row / 64) >> (row % 64)) & 1; }
-  [[nodiscard]] const uint64_t* cells(const Instance& of) const { return &storage.cells.items[of.cells]; }
+  [[nodiscard]] const uint64_t* cells(const Instance& of) const { return storage.cells.items.begin() + of.cells; }
   [[nodiscard]] bool is_custom(const Instance& of) const { return of.effect == program->custom_effect; }
   [[nodiscard]] CustomModifier custom_modifier(const Entry& entry) const {
     return custom::read(cells(instance(entry.instance)) + (entry.item & ~custom_item));
