@@ -144,10 +144,21 @@ struct Chunk {
   std::string name;  // For messages.
   Place place;
   std::vector<Place> places;  // One for each instruction.
+
+  // What it was made from. Odds learn from these what the code has yet to read, so every instruction that reads the
+  // world, or runs other code, must belong to `member` or to a formula.
+  Id member = no_id;
+  const Handler* handler = nullptr;
+  std::vector<const Expr*> formulas;  // For each instruction, the outermost that it is part of, or null.
+
   std::vector<Parts> parts;
   std::vector<Limit> limits;
   std::vector<Mark> marks;
   std::vector<std::string> texts;
+
+  [[nodiscard]] const Expr* formula_of(const Instruction& instruction) const {
+    return formulas[static_cast<size_t>(&instruction - code.data())];
+  }
 };
 
 // A formula that needs no code when it is constant.

@@ -11,6 +11,7 @@ size_t Lowering::emit(const Place& place, Opcode opcode, Register a, Register b,
   if (++instructions_ > limits::pack_size && !chunk_.code.empty()) return 0;
   chunk_.code.push_back({opcode, a, b, c, x, y});
   chunk_.places.push_back(place);
+  chunk_.formulas.push_back(formula_);
   return chunk_.code.size() - 1;
 }
 
@@ -87,6 +88,7 @@ void Lowering::member(const Definition& definition, Id stop) {
     const Register state = allocate();
     if (member.form == Form::Roll) emit_constant(definition.place, Opcode::Load, state, 0, 0);
   }
+  chunk_.member = definition.member;
   chunk_.random = member.form == Form::Roll;
   bind_context(member);
   for (const Parameter& parameter : member.context) {
@@ -175,6 +177,7 @@ void Lowering::each(const Layer& layer) {
 }
 
 void Lowering::handler(const Handler& handler) {
+  chunk_.handler = &handler;
   bind(handler.parameters);
   emit(handler.place, Opcode::Hold);
   ++holds_;

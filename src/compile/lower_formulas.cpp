@@ -49,7 +49,9 @@ std::vector<size_t> computing_order(const Expr& call, size_t first = 0) {
 Lowering::Operand Lowering::value(const Expr& expr) {
   if (instructions_ > limits::pack_size) return {};
   ++instructions_;  // Folding away takes time too.
+  const Expr* const outer = std::exchange(formula_, formula_ ? formula_ : &expr);
   const Operand result = untraced_value(expr);
+  formula_ = outer;
   const bool in_context =
       expr.node == Node::Local && std::find(context_.begin(), context_.end(), expr.local) != context_.end();
   if (is_input(expr) || (in_context && !expr.type.is_reference())) trace({Mark::Read, &expr}, result, expr.place);
@@ -288,7 +290,9 @@ Lowering::Operand Lowering::mean(const Expr& expr) {
   if (expr.operands[1]) admit(trials, "trials", {number_type, true, 1, 1e15}, expr[1].place);
   const size_t ask = emit(expr.place, Opcode::Mean, trials, trials);
   top_ = mark;
+  const Expr* const outer = std::exchange(formula_, &expr[0]);
   emit(expr.place, Opcode::Return, settled(expr[0]));
+  formula_ = outer;
   land({ask});
   return result_at(mark);
 }

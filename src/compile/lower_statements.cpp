@@ -47,7 +47,9 @@ void Lowering::statement(const Stmt& stmt) {
       writes = stmt.target->node != Node::Local || (stmt.value->does & does::write);
       break;
     case Verb::Do:
+      formula_ = stmt.value;
       stmt.value->node == Node::Apply ? apply(*stmt.value, 0, 0) : value(*stmt.value);
+      formula_ = nullptr;
       writes = true;
       break;
     case Verb::If: {
@@ -133,7 +135,9 @@ void Lowering::assignment(const Stmt& stmt) {
   if (stmt.change != Change::Set) {
     if (refits && amount.where != Operand::IsConstant) emit(stmt.place, Opcode::Refit, 0, whose, 0, x, target.id);
     const Register current = allocate();
+    formula_ = &target;
     emit(target.place, read, current, whose, 0, x, target.id);
+    formula_ = nullptr;
     change_into(current, stmt.change, on_sets, amount, stmt.place);
     amount = {Operand::InRegister, current};
   }

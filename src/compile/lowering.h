@@ -101,6 +101,7 @@ class Lowering {
   size_t& instructions_;
   std::unordered_map<const Local*, Operand> locals_;
   std::vector<const Local*> context_;
+  const Expr* formula_ = nullptr;  // The outermost that is being lowered.
   uint32_t top_ = 0;
   uint32_t holds_ = 0;   // Open batches, which a `return` has to close.
   bool atomic_ = false;  // Inside something that is undone as a whole.

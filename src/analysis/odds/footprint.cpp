@@ -1,137 +1,80 @@
 #include "analysis/odds/footprint.h"
 
 #include <set>
+#include <utility>
 
 #include "analysis/odds/walk.h"
+#include "analysis/reads.h"
 
 namespace sw {
+namespace {
 
-// Follows reads through the code of members and of the effects that are present. Where the code does not say whose
-// member it reads, it takes that of every kind that is present and has it.
-class Footprint::Search {
- public:
-  Search(const State& state, const Census& census, Footprint& out) : program_(*state.program), out_(out) {
-    for (const Census::Thing& thing : census.things()) {
-      if (thing.is_instance) {
-        effects_.insert(state.instance(thing.index).effect);
-      } else {
-        out_.rows_.try_emplace(state.entity(thing.index).kind);
-      }
-    }
+Population population_of(const Machine& machine) {
+  const State& state = machine.state;
+  Population population(*state.rules);
+  std::set<Id> effects;
+  const auto add_instance = [&](const Instance& instance) {
+    if (!state.is_custom(instance)) effects.insert(instance.effect);
+  };
+  const auto is_there = [](Life life) { return life != Life::Free && life != Life::Dead; };
+  for (const Entity& entity : state.storage.entities) {
+    if (is_there(entity.life)) population.kinds[entity.kind] = true;
   }
-
-  void run(const Machine& machine) {
-    // A handler's own entity or instance may have died, and so left the census.
-    for (const Frame& frame : machine.thread.frames) {
-      if (frame.self != no_id) out_.rows_.try_emplace(machine.state.entity(frame.self).kind);
-      if (frame.instance != no_id) effects_.insert(machine.state.instance(frame.instance).effect);
-    }
-    for (uint32_t i = machine.thread.frames.size(); i-- > 0;) {
-      const Frame& frame = machine.thread.frames[i];
-      if (!scan(*frame.chunk, frame.next, frame.self == no_id ? any_kind : machine.state.entity(frame.self).kind))
-        break;
-    }
-    while (!pending_.empty()) {
-      const auto [chunk, kind] = pending_.back();
-      pending_.pop_back();
-      scan(*chunk, chunk->code.data(), kind);
-    }
+  for (const Instance& instance : state.storage.instances) {
+    if (is_there(instance.life)) add_instance(instance);
   }
+  // A handler runs on after its own entity or instance has died.
+  for (const Frame& frame : machine.thread.frames) {
+    if (frame.self != no_id) population.kinds[state.entity(frame.self).kind] = true;
+    if (frame.instance != no_id) add_instance(state.instance(frame.instance));
+  }
+  population.effects.assign(effects.begin(), effects.end());
+  return population;
+}
 
- private:
-  static constexpr Id any_kind = no_id;
+}  // namespace
 
-  // True if the code can return without acting.
-  bool scan(const Chunk& chunk, const Instruction* from, Id own_kind) {
-    bool returns = false;
-    walk_code(chunk, from, [&](const Instruction& instruction) {
-      returns = returns || instruction.opcode == Opcode::Return;
-      note(chunk, instruction, own_kind);
-      return is_pure(instruction.opcode);
+TimeUse::TimeUse(const Machine& start) {
+  std::vector<const Expr*> formulas;
+  for (const Frame& frame : start.thread.frames) {
+    walk_code(*frame.chunk, frame.next, [&](const Instruction& instruction) {
+      formulas.push_back(frame.chunk->formula_of(instruction));
+      return true;
     });
-    return returns;
   }
+  for_each_reachable(*start.state.rules, formulas, population_of(start), [&](const Access& access) {
+    now |= access.kind == Access::Now;
+    elapsed |= access.kind == Access::Elapsed;
+  });
+}
 
-  void note(const Chunk& chunk, const Instruction& instruction, Id own_kind) {
-    switch (instruction.opcode) {
-      case Opcode::Now: out_.reads_now_ = true; break;
-      case Opcode::ReadOwn: add_row(own_kind, instruction.y, instruction.x); break;
-      case Opcode::Read:
-      case Opcode::ReadStored: add_row(instruction.b == own ? own_kind : any_kind, instruction.y, instruction.x); break;
-      case Opcode::Compute: add_row(any_kind, instruction.x, program_.members[instruction.x].row); break;
-      case Opcode::ComputePart: add_parts(chunk.parts[instruction.x]); break;
-      case Opcode::Field: add_field(instruction.x); break;
-      case Opcode::Property: add_property(static_cast<Property>(instruction.x)); break;
-      case Opcode::InForce: add_conditions(); break;
-      case Opcode::Fold:
-      case Opcode::FoldResume: add_modifiers(instruction.x, instruction.y, own_kind); break;
-      default: break;
+Footprint::Footprint(const Machine& machine) {
+  const State& state = machine.state;
+  const Population population = population_of(machine);
+  Reads reads(*state.rules, population, Reads::Instant);
+  bool returns = true;  // Whether the frame above can return without acting.
+  for (uint32_t i = machine.thread.frames.size(); i-- > 0 && std::exchange(returns, false);) {
+    const Frame& frame = machine.thread.frames[i];
+    const Id kind = frame.self == no_id ? no_id : state.entity(frame.self).kind;
+    if (frame.chunk->member != no_id) reads.add_member(frame.chunk->member, kind);
+    walk_code(*frame.chunk, frame.next, [&](const Instruction& instruction) {
+      if (!is_pure(instruction.opcode)) return false;
+      reads.add(frame.chunk->formula_of(instruction), kind);
+      returns |= ends_chunk(instruction);
+      return true;
+    });
+  }
+  reads_now_ = reads.now;
+  reads_timers_ = reads.elapsed || reads.remaining;
+  for (Id kind = 0; kind < population.kinds.size(); ++kind) {
+    if (!population.kinds[kind]) continue;
+    std::vector<Id>& stored = rows_[kind];
+    for (const Row& row : state.program->kinds[kind].rows) {
+      const auto read = reads.stored.find(row.member);
+      if (row.stored != no_id && read != reads.stored.end() && read->second.contains(kind))
+        stored.push_back(row.stored);
     }
   }
-
-  void add(const Chunk* chunk, Id kind) {
-    if (chunk && seen_chunks_.emplace(chunk, kind).second) pending_.emplace_back(chunk, kind);
-  }
-
-  void add_row(Id wanted_kind, Id member, Id index) {
-    const MemberLayout& layout = program_.members[member];
-    for (auto& [kind, stored] : out_.rows_) {
-      if ((wanted_kind != any_kind && kind != wanted_kind) || !layout.is_in(kind)) continue;
-      if (!seen_rows_.emplace(kind, index).second) continue;
-      const Row& row = program_.kinds[kind].rows[index];
-      if (row.use == Row::Plain || row.use == Row::Hidden) stored.push_back(index);
-      if (row.stored != no_id && row.stored != index) stored.push_back(row.stored);
-      add(row.code, kind);
-    }
-  }
-
-  void add_parts(const Chunk::Parts& parts) {
-    for (const auto& [kind, stored] : out_.rows_) {
-      if (kind - parts.first_kind < parts.by_kind.size()) add(parts.by_kind[kind - parts.first_kind], kind);
-    }
-  }
-
-  void add_field(Id field) {
-    for (const Id effect : effects_) {
-      for (const FieldCode& code : program_.effects[effect].fields) {
-        if (code.field == field && code.cell == no_id) add(code.formula.chunk, any_kind);
-      }
-    }
-  }
-
-  void add_property(Property property) {
-    if (property == Property::Active) add_conditions();
-    if (property == Property::Elapsed || property == Property::Remaining) out_.reads_timers_ = true;
-  }
-
-  void add_conditions() {
-    for (const Id effect : effects_) {
-      for (const Formula& condition : program_.effects[effect].active_when) add(condition.chunk, any_kind);
-      add(program_.effects[effect].strength.chunk, any_kind);
-    }
-  }
-
-  void add_modifiers(uint32_t first_key, uint32_t last_key, Id kind) {
-    for (const Chunk* each : program_.each) add(each, kind);
-    for (const Id effect : effects_) {
-      for (const EffectLayout::Entry& entry : program_.effects[effect].entries) {
-        if (entry.key < first_key || entry.key > last_key) continue;
-        add(program_.modifiers[entry.item].amount.chunk, kind);
-        if (program_.modifiers[entry.item].guarded) add_conditions();
-      }
-    }
-  }
-
-  const Program& program_;
-  Footprint& out_;
-  std::set<Id> effects_;
-  std::set<std::pair<Id, Id>> seen_rows_;
-  std::set<std::pair<const Chunk*, Id>> seen_chunks_;
-  std::vector<std::pair<const Chunk*, Id>> pending_;
-};
-
-Footprint::Footprint(const Machine& machine, const Census& census) {
-  Search(machine.state, census, *this).run(machine);
 }
 
 Digest Footprint::outline(const Machine& machine, const Census& census) {
@@ -160,14 +103,11 @@ void Footprint::digest(const State& state, const Census& census, Digest& out) co
       continue;
     }
     const Instance& instance = state.instance(thing.index);
-    const EffectLayout& layout = state.layout(instance);
     out.add(uint64_t{instance.bearer} << 32 | uint64_t{instance.phase} << 8 | static_cast<uint64_t>(instance.life));
     out.add(uint64_t{census.rank(state, instance.source)} << 32 | static_cast<uint32_t>(instance.stacks));
-    for (const FieldCode& field : layout.fields) {
-      if (field.cell != no_id) out.add(census.canonical(state, value_of(state.cell(instance, field.cell))));
-    }
+    census.digest_parameters(state, instance, out);
     // The host's own modifiers never change, so their handle stands for them.
-    if (instance.effect == state.program->custom_effect) out.add(instance.serial);
+    if (state.is_custom(instance)) out.add(instance.serial);
     if (reads_timers_) {
       out.add(from_now(instance.started));
       out.add(from_now(instance.ends));

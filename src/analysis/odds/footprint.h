@@ -1,4 +1,4 @@
-// What a machine can read of its world before it next acts.
+// How much of its world a suspended machine can still see. States that differ only in the rest have the same future.
 #pragma once
 
 #include <map>
@@ -9,18 +9,26 @@
 
 namespace sw {
 
+// Whether a question can ever tell the time. If it cannot, states that differ only in their clock are the same.
+struct TimeUse {
+  // `start` has yet to run.
+  explicit TimeUse(const Machine& start);
+
+  bool now = false;
+  bool elapsed = false;
+};
+
+// What a machine can read before it next acts.
 class Footprint {
  public:
   // It serves every machine of the same outline: at the same place, among the same kinds and effects.
-  Footprint(const Machine& machine, const Census& census);
+  explicit Footprint(const Machine& machine);
   static Digest outline(const Machine& machine, const Census& census);
 
   // Adds those parts of the world. Entities count by their handles, and instances by their order.
   void digest(const State& state, const Census& census, Digest& out) const;
 
  private:
-  class Search;
-
   std::map<Id, std::vector<Id>> rows_;  // For each kind, the stored rows.
   bool reads_timers_ = false;
   bool reads_now_ = false;

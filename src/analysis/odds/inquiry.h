@@ -18,7 +18,7 @@ class Inquiry {
   static constexpr uint64_t bytes_per_state = 100;  // For each of the stores of threads.
   static constexpr double cycle_effort_per_state = 2000;
 
-  Inquiry(const OddsOptions& options_in, const Program& program) : options(options_in), sites(program) {}
+  explicit Inquiry(const OddsOptions& options_in) : options(options_in) {}
 
   // Counts the machine's statements and restarts. False, like the two below, if the question must be given up.
   bool spend(uint64_t steps) {

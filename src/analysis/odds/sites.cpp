@@ -52,28 +52,14 @@ void find_landing(const Frame& frame, size_t handed_back, Site& site) {
   site.landing = at + 1;
 }
 
-// An event takes its parameters back from the registers of its handler.
-size_t event_parameters(const Program& program, const Chunk& chunk) {
-  size_t count = 0;
-  const auto search = [&](const auto& layouts) {
-    for (const auto& layout : layouts) {
-      for (const HandlerCode& code : layout.handlers) {
-        if (code.body == &chunk && code.handler->trigger == Trigger::Event) count = code.handler->parameters.size();
-      }
-    }
-  };
-  if (chunk.role != Role::Handler) return 0;
-  search(program.kinds);
-  search(program.effects);
-  return count;
-}
-
 }  // namespace
 
 Site& Sites::look_up(const Frame& frame) {
   Site& site = sites_[frame.next];
   if (std::exchange(site.studied, true)) return site;
-  const size_t handed_back = event_parameters(program_, *frame.chunk);
+  // An event takes its parameters back from the registers of its handler.
+  const Handler* handler = frame.chunk->handler;
+  const size_t handed_back = handler && handler->trigger == Trigger::Event ? handler->parameters.size() : 0;
   site.live = live_registers(*frame.chunk, frame.next, handed_back);
   site.lone_draw = is_lone_draw(frame);
   if (site.lone_draw) find_landing(frame, handed_back, site);
@@ -106,9 +92,7 @@ void digest_departed(const Machine& machine, const Census& census, const Frame& 
     out.add(census.rank(state, instance.source));
     out.add(static_cast<uint64_t>(state.now() - instance.started));
     out.add(static_cast<uint64_t>(instance.ends == never ? never : instance.ends - state.now()));
-    for (const FieldCode& field : state.layout(instance).fields) {
-      if (field.cell != no_id) out.add(census.canonical(state, value_of(state.cell(instance, field.cell))));
-    }
+    census.digest_parameters(state, instance, out);
   }
 }
 

@@ -64,8 +64,6 @@ struct Site {
 
 class Sites {
  public:
-  explicit Sites(const Program& program) : program_(program) {}
-
   Site& at(const Frame& frame) {
     Recent& recent = recent_[reinterpret_cast<uintptr_t>(frame.next) / sizeof(Instruction) % recent_.size()];
     if (recent.next != frame.next) recent = {frame.next, &look_up(frame)};
@@ -93,7 +91,6 @@ class Sites {
 
   Site& look_up(const Frame& frame);
 
-  const Program& program_;
   std::array<Recent, 256> recent_{};
   std::unordered_map<const Instruction*, Site> sites_;
 };

@@ -10,7 +10,7 @@ Stepper::Stepper(Machine& machine, Inquiry& inquiry, Endings& endings)
       inquiry_(inquiry),
       endings_(endings),
       stretches_(machine, catcher_, inquiry, endings),
-      time_use_(find_time_use(machine)) {
+      time_use_(machine) {
   machine_.chooser = &catcher_;
   undos_ = state_.open().undos;
   start_ = checkpoint();

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analysis/odds/stretches.h"
-#include "analysis/odds/time_use.h"
 
 namespace sw {
 

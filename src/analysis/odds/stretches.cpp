@@ -48,7 +48,7 @@ Digest Stretches::memory_key(const Census& census) {
   }
   const Digest outline = Footprint::outline(machine_, census);
   const Id footprint = outlines_.find_or_add(outline, static_cast<Id>(footprints_.size()));
-  if (footprint == footprints_.size()) footprints_.emplace_back(machine_, census);
+  if (footprint == footprints_.size()) footprints_.emplace_back(machine_);
 
   Digest key = thread_digest();
   key.add(outline.low);

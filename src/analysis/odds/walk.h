@@ -10,6 +10,8 @@ namespace sw {
 // The instructions before Statement only compute, read and draw.
 inline bool is_pure(Opcode opcode) { return opcode < Opcode::Statement; }
 
+inline bool ends_chunk(const Instruction& instruction) { return instruction.opcode == Opcode::Return; }
+
 inline bool has_operand(const Instruction& instruction, char letter) {
   return operands_of(instruction.opcode).find(letter) != std::string_view::npos;
 }

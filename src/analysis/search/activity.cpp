@@ -5,12 +5,11 @@
 namespace sw::search {
 
 Activity::Activity(const Rules& rules)
-    : kinds(rules.kinds.size()),
+    : Population(rules),
       repeated(rules.effects.size()),
       added(rules.effects.size()),
       removable(rules.effects.size()),
       fleeting(rules.effects.size()),
-      adds_room(rules.effects.size()),
       written_members(rules.members.size()),
       written_fields(rules.fields.size()),
       rules_(&rules),
@@ -35,27 +34,44 @@ void Activity::add_effect(Id effect) {
   for (const Handler* handler : declared.handlers) dormant_.push_back({handler, effect, {}});
 }
 
-// no_id stands for every effect.
 void Activity::unsettle(Id family) {
   for (Id effect = 0; effect < removable.size(); ++effect) {
-    if (family == no_id || rules_->effects[effect].is_a(family)) removable[effect] = true;
+    if (rules_->effects[effect].is_a(family)) removable[effect] = true;
   }
 }
 
-void Activity::add_deeds(const Deeds& deeds) {
-  for (const Id member : deeds.members) written_members[member] = true;
-  for (const Id field : deeds.fields) written_fields[field] = true;
-  for (const Id event : deeds.emitted) events_[event] = true;
-  for (const Id family : deeds.unsettled) unsettle(family);
-  for (const Id kind : deeds.created) add_kind(kind);
-  for (const Id effect : deeds.born_with) add_effect(effect);
-  for (const Id effect : deeds.applied) {
-    add_effect(effect);
-    added[effect] = repeated[effect] = true;
+void Activity::add(const Summary& reach) {
+  for (const Access& access : reach.accesses) {
+    switch (access.kind) {
+      case Access::Assign: written_members[access.id] = true; break;
+      case Access::AssignField: written_fields[access.detail] = true; break;
+      case Access::Adjust:
+      case Access::Remove: unsettle(access.id); break;
+      case Access::Emit: events_[access.id] = true; break;
+      case Access::Create: add_kind(access.id); break;
+      case Access::Destroy: destroys = true; break;
+      case Access::Wait: waits_ = true; break;
+      case Access::Apply:
+        add_effect(access.id);
+        add_application(application_of(*access.at));
+        if (has_bearer(access)) added[access.id] = repeated[access.id] = true;
+        break;
+      SW_NAMING_ACCESSES:
+      SW_READING_ACCESSES:
+      case Access::Draw:
+      case Access::Call:
+      case Access::Refuse:
+      case Access::Cancel:
+      case Access::Explore: break;
+    }
   }
-  for (const Expr* apply : deeds.applications) add_application(application_of(*apply));
-  destroys |= deeds.destroys;
-  waits_ |= deeds.waits;
+}
+
+void Activity::add_births(const Summary& reach) {
+  for (const Access& create : reach.all(Access::Create)) add_kind(create.id);
+  for (const Access& apply : reach.all(Access::Apply)) {
+    if (!has_bearer(apply)) add_effect(apply.id);
+  }
 }
 
 bool Activity::can_run(const Handler& handler, Id effect) const {
@@ -65,8 +81,12 @@ bool Activity::can_run(const Handler& handler, Id effect) const {
     case Trigger::Again: return effect == no_id || repeated[effect];
     case Trigger::Expire:
     case Trigger::End: return destroys || waits_ || (effect != no_id && removable[effect]);
-    default: return true;
+    case Trigger::Start:
+    case Trigger::Applying:
+    case Trigger::Whenever:
+    case Trigger::Change: break;
   }
+  return true;
 }
 
 // Each handler that wakes may write a parameter which a clause rests on.
@@ -92,9 +112,9 @@ void Activity::close() {
         dormant_.push_back(std::move(next));
         continue;
       }
-      next.deeds = deeds_of(*rules_, *next.handler);
-      add_deeds(next.deeds);
-      if (next.deeds.cancels && next.handler->trigger == Trigger::Applying) unsettle(next.handler->subject);
+      next.reach = reach_of(*rules_, *next.handler);
+      add(next.reach);
+      if (next.reach.has(Access::Cancel) && next.handler->trigger == Trigger::Applying) unsettle(next.handler->subject);
       handlers.push_back(std::move(next));
       grew = true;
     }

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/deeds.h"
+#include "analysis/reach.h"
 #include "analysis/search/application.h"
 
 namespace sw::search {
@@ -13,10 +13,10 @@ namespace sw::search {
 struct LiveHandler {
   const Handler* handler = nullptr;
   Id effect = no_id;  // no_id for a kind's.
-  Deeds deeds;
+  Summary reach;
 };
 
-class Activity {
+class Activity : public Population {
  public:
   explicit Activity(const Rules& rules);
 
@@ -24,7 +24,10 @@ class Activity {
 
   // An effect that comes a second time may meet itself.
   void add_effect(Id effect);
-  void add_deeds(const Deeds& deeds);
+
+  // All that some code does; or only the creations in it, and the effects that those are born with.
+  void add(const Summary& reach);
+  void add_births(const Summary& reach);
 
   // Says how an effect, which is added separately, may be applied.
   void add_application(Application application) { applications_.push_back(std::move(application)); }
@@ -32,13 +35,10 @@ class Activity {
   // Follows handlers, and what they set off, until there is nothing new.
   void close();
 
-  std::vector<bool> kinds;
-  std::vector<Id> effects;  // Those that may be present.
   std::vector<bool> repeated;
   std::vector<bool> added;      // Effects that code may apply,
   std::vector<bool> removable;  // and those that may end, be cancelled, or have their stacks set.
   std::vector<bool> fleeting;   // Of those, the ones that may end or pass a phase as they start.
-  std::vector<bool> adds_room;  // Effects that may use less than nothing of a slot.
   std::vector<bool> written_members;
   std::vector<bool> written_fields;
   std::vector<LiveHandler> handlers;

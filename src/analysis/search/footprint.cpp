@@ -42,11 +42,11 @@ Activity activity_of_building(const Problem& problem, Value self) {
       activity.add_effect(world.state.instance(index_of(instance)).effect);
   }
 
-  const Deeds birth = deeds_of(problem.rules(), *problem.creation->formula);
-  activity.add_deeds({.born_with = birth.born_with, .created = birth.created});
-  for (const Expr* apply : birth.applications) {
-    Application application = application_of(*apply);
-    application.seen_to_last = problem.shares.empty() && !may_have_moved_on(problem, self, apply->id);
+  const Summary birth = reach_of(problem.rules(), *problem.creation->formula);
+  activity.add_births(birth);
+  for (const Access& apply : birth.all(Access::Apply)) {
+    Application application = application_of(*apply.at);
+    application.seen_to_last = problem.shares.empty() && !may_have_moved_on(problem, self, apply.id);
     activity.add_application(std::move(application));
   }
   for (const Choice& choice : problem.choices) {
@@ -54,30 +54,32 @@ Activity activity_of_building(const Problem& problem, Value self) {
     activity.add_application({.effect = choice.effect, .least = choice.arguments});
   }
   for (const Goal* goal : goals_of(problem)) {
-    const Deeds deeds = deeds_of(problem.rules(), *goal->formula);
-    activity.add_deeds({.born_with = deeds.born_with, .created = deeds.created});
-    for (const Expr* apply : deeds.applications) {
-      if (apply->operands.empty() || !apply->operands[0]) activity.add_application(application_of(*apply));
+    const Summary reach = reach_of(problem.rules(), *goal->formula);
+    activity.add_births(reach);
+    for (const Access& apply : reach.all(Access::Apply)) {
+      if (!has_bearer(apply)) activity.add_application(application_of(*apply.at));
     }
   }
   activity.close();
 
   // One of WHO's own effects may be gone from the starting entity, and yet stay in another build.
-  for (const Id effect : birth.born_with) activity.added[effect] = activity.added[effect] || activity.removable[effect];
+  for (const Access& apply : birth.all(Access::Apply)) {
+    if (activity.removable[apply.id]) activity.added[apply.id] = true;
+  }
   return activity;
 }
 
 Activity activity_of_scoring(const Problem& problem, Activity activity) {
-  for (const Goal* goal : goals_of(problem)) activity.add_deeds(deeds_of(problem.rules(), *goal->formula));
+  for (const Goal* goal : goals_of(problem)) activity.add(reach_of(problem.rules(), *goal->formula));
   activity.close();
   return activity;
 }
 
 // Whether it may be refused, or keep another effect off.
-bool can_block(const Pack& pack, Id effect) {
-  const Effect& declared = pack.rules.effects[effect];
-  return declared.has(ClauseKind::Uses) || declared.has(ClauseKind::Requires) ||
-         !pack.program.effects[effect].conflicts.empty();
+bool can_block(const Rules& rules, Id effect) {
+  const Effect& declared = rules.effects[effect];
+  return declared.has(ClauseKind::Uses) || declared.has(ClauseKind::Requires) || declared.has(ClauseKind::Excludes) ||
+         std::ranges::any_of(declared.families, [&](Id family) { return !rules.effects[family].excluded_by.empty(); });
 }
 
 }  // namespace
@@ -91,9 +93,9 @@ Footprint::Footprint(const Problem& problem, Value self)
       rules_(problem.rules()),
       has_handler_that_matters_(rules_.effects.size()) {
   for (const Goal* goal : goals_of(problem)) {
-    const Deeds deeds = deeds_of(rules_, *goal->formula);
-    acts |= deeds.acts;
-    samples |= deeds.samples;
+    const Summary reach = reach_of(rules_, *goal->formula);
+    acts |= sw::acts(reach);
+    samples |= std::ranges::count(reach.all(Access::Explore), Id{1}, &Access::detail) > 0;
     reads.add(goal->formula);
   }
   for (const Choice& choice : problem.choices) reads.add(admission_of(rules_.effects[choice.effect]));
@@ -107,19 +109,34 @@ Footprint::Footprint(const Problem& problem, Value self)
 
 bool Footprint::matters(Id effect) const { return lucky || has_handler_that_matters_[effect] || reads.feels(effect); }
 
+// Whether what a handler does can alter a build's score, or whether it is refused.
 bool Footprint::touches(const LiveHandler& live) const {
-  const Deeds& deeds = live.deeds;
-  if (deeds.refuses || deeds.cancels || deeds.destroys || !deeds.emitted.empty() || !deeds.created.empty()) return true;
-  if (live.handler->trigger == Trigger::Event) return true;
-  const auto any = [](const std::vector<Id>& ids, auto test) { return std::any_of(ids.begin(), ids.end(), test); };
-  const auto weighty = [&](Id effect) { return matters(effect) || can_block(problem_.session->pack(), effect); };
-  return any(deeds.members, [&](Id member) { return reads.stored.contains(member); }) ||
-         any(deeds.fields, [&](Id field) { return reads.fields.contains(field); }) || any(deeds.applied, weighty) ||
-         any(deeds.unsettled, [&](Id family) {
-           return any(scoring.effects, [&](Id effect) {
-             return (family == no_id || rules_.effects[effect].is_a(family)) && weighty(effect);
-           });
-         });
+  const auto weighty = [&](Id effect) { return matters(effect) || can_block(rules_, effect); };
+  const auto shows = [&](const Access& access) {
+    switch (access.kind) {
+      case Access::Assign: return reads.stored.contains(access.id);
+      case Access::AssignField: return reads.fields.contains(access.detail);
+      case Access::Apply: return weighty(access.id);
+      case Access::Adjust:
+      case Access::Remove:
+        return std::ranges::any_of(
+            scoring.effects, [&](Id effect) { return rules_.effects[effect].is_a(access.id) && weighty(effect); });
+      case Access::Emit:
+      case Access::Create:
+      case Access::Destroy:
+      case Access::Refuse:
+      case Access::Cancel:
+        break;
+      SW_NAMING_ACCESSES:
+      SW_READING_ACCESSES:
+      case Access::Draw:
+      case Access::Call:
+      case Access::Wait:
+      case Access::Explore: return false;
+    }
+    return true;
+  };
+  return live.handler->trigger == Trigger::Event || std::ranges::any_of(live.reach.accesses, shows);
 }
 
 void Footprint::find_handlers_that_matter() {
@@ -136,8 +153,8 @@ void Footprint::find_handlers_that_matter() {
       }
       if (i >= building.handlers.size()) continue;
       handled = true;
-      lucky |= live.deeds.draws;
-      late_refusals |= live.deeds.refuses || !live.deeds.applied.empty() || !live.deeds.born_with.empty();
+      lucky |= live.reach.has(Access::Draw);
+      late_refusals |= live.reach.has(Access::Refuse) || live.reach.has(Access::Apply);
     }
   }
 }
@@ -145,7 +162,7 @@ void Footprint::find_handlers_that_matter() {
 // How long an effect lasts can show only as time passes, as `remaining`, or by being no time at all.
 bool Footprint::draws_lifetime_that_shows(Id effect) const {
   return has_drawn_lifetime(rules_.effects[effect]) &&
-         (reads.time || ((acts || scoring.fleeting[effect]) && matters(effect)));
+         (reads.remaining || ((acts || scoring.fleeting[effect]) && matters(effect)));
 }
 
 // The first period is drawn as its owner starts, long before the handler runs.
@@ -157,21 +174,24 @@ bool Footprint::draws_period_that_shows(const std::vector<const Handler*>& handl
   return false;
 }
 
-bool Footprint::draws_time_that_shows(const Deeds& deeds) const {
-  const auto of_effect = [&](const Expr* apply) {
-    return draws_lifetime_that_shows(apply->id) || draws_period_that_shows(rules_.effects[apply->id].handlers);
+bool Footprint::draws_time_that_shows(const Summary& reach) const {
+  const auto of_effect = [&](const Access& apply) {
+    return draws_lifetime_that_shows(apply.id) || draws_period_that_shows(rules_.effects[apply.id].handlers);
   };
-  const auto of_kind = [&](Id kind) { return draws_period_that_shows(rules_.kinds[kind].handlers); };
-  return std::ranges::any_of(deeds.applications, of_effect) || std::ranges::any_of(deeds.created, of_kind);
+  const auto of_kind = [&](const Access& create) { return draws_period_that_shows(rules_.kinds[create.id].handlers); };
+  return std::ranges::any_of(reach.all(Access::Apply), of_effect) ||
+         std::ranges::any_of(reach.all(Access::Create), of_kind);
 }
 
 void Footprint::find_luck() {
-  const auto draws = [&](const LiveHandler& live) { return live.deeds.draws || draws_time_that_shows(live.deeds); };
+  const auto draws = [&](const LiveHandler& live) {
+    return live.reach.has(Access::Draw) || draws_time_that_shows(live.reach);
+  };
   for (const Goal* goal : goals_of(problem_)) {
-    const Deeds lasting = lasting_deeds_of(rules_, *goal->formula);
-    lucky |= draws_time_that_shows(lasting) || (lasting.acts && std::ranges::any_of(scoring.handlers, draws));
+    const Summary lasting = lasting_reach_of(rules_, *goal->formula);
+    lucky |= draws_time_that_shows(lasting) || (sw::acts(lasting) && std::ranges::any_of(scoring.handlers, draws));
   }
-  for (const LiveHandler& live : building.handlers) lucky |= draws_time_that_shows(live.deeds);
+  for (const LiveHandler& live : building.handlers) lucky |= draws_time_that_shows(live.reach);
   for (const Choice& choice : problem_.choices) {
     const Effect& effect = rules_.effects[choice.effect];
     for (const Binding& binding : effect.bindings)
@@ -188,8 +208,8 @@ void Footprint::find_luck() {
 // These draws come before any choice lands, so no choice can alter them.
 bool Footprint::is_born_of_chance() const {
   const Expr& creation = *problem_.creation->formula;
-  const auto draws = [&](const Expr* formula) { return formula && deeds_of(rules_, *formula).draws; };
-  bool shows = draws_time_that_shows(deeds_of(rules_, creation));
+  const auto draws = [&](const Expr* formula) { return formula && reach_of(rules_, *formula).has(Access::Draw); };
+  bool shows = draws_time_that_shows(reach_of(rules_, creation));
   for (const Assignment& input : creation.arguments) shows |= reads.stored.contains(input.id) && draws(input.value);
   for (const Expr* apply : creation.operands) {
     for (const Binding& binding : rules_.effects[apply->id].bindings) {

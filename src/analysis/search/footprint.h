@@ -1,8 +1,9 @@
 // What a problem's answer can depend on, and so which short cuts are safe.
 #pragma once
 
+#include "analysis/reads.h"
+#include "analysis/search/activity.h"
 #include "analysis/search/problem.h"
-#include "analysis/search/reads.h"
 
 namespace sw::search {
 
@@ -35,7 +36,7 @@ class Footprint {
   void find_luck();
   [[nodiscard]] bool draws_lifetime_that_shows(Id effect) const;
   [[nodiscard]] bool draws_period_that_shows(const std::vector<const Handler*>& handlers) const;
-  [[nodiscard]] bool draws_time_that_shows(const Deeds& deeds) const;
+  [[nodiscard]] bool draws_time_that_shows(const Summary& reach) const;
   [[nodiscard]] bool is_born_of_chance() const;
 
   const Problem& problem_;

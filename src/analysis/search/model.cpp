@@ -30,7 +30,7 @@ Model::Model(const Problem& problem, const Footprint& footprint, Value self, Cir
 
 Id Model::goal(const Goal& goal) {
   // An action may alter all that is read after it.
-  if (lasting_deeds_of(rules_, *goal.formula).acts) return unknown(goal.formula->type).gate;
+  if (acts(lasting_reach_of(rules_, *goal.formula))) return unknown(goal.formula->type).gate;
   goal_ = &goal;
   Scope scope{.self = self_};
   const std::vector<const Local*>& variables = goal.snippet->variables;
@@ -198,11 +198,11 @@ Model::Symbol Model::compare(const Expr& expr, const Scope& scope) {
 // An opponent that a goal names is made once, and then read like any other entity, unless a draw shapes it.
 Model::Symbol Model::create(const Expr& expr) {
   if (!goal_ || calls_ > 0 || footprint_.handled || !stands_alone(expr, *goal_->snippet)) return unknown(expr.type);
-  const auto may_be_gone = [&](Id effect) {
-    return footprint_.building.fleeting[effect] && has_drawn_lifetime(rules_.effects[effect]);
+  const auto may_be_gone = [&](const Access& apply) {
+    return footprint_.building.fleeting[apply.id] && has_drawn_lifetime(rules_.effects[apply.id]);
   };
-  const Deeds deeds = deeds_of(rules_, expr);
-  if (deeds.draws || std::ranges::any_of(deeds.born_with, may_be_gone)) return unknown(expr.type);
+  const Summary reach = reach_of(rules_, expr);
+  if (reach.has(Access::Draw) || std::ranges::any_of(reach.all(Access::Apply), may_be_gone)) return unknown(expr.type);
   std::vector<Value> variables = problem_.session->values();
   variables.push_back(self_);
   Value entity = none;
@@ -212,7 +212,7 @@ Model::Symbol Model::create(const Expr& expr) {
 
 Model::Symbol Model::mean(const Expr& expr, const Scope& scope) {
   const bool exact = expr.operands.size() < 2 || !expr.operands[1];
-  return {circuit_.mean(deeds_of(rules_, expr[0]).acts ? unknown(expr[0].type).gate : gate(expr[0], scope), exact)};
+  return {circuit_.mean(acts(reach_of(rules_, expr[0])) ? unknown(expr[0].type).gate : gate(expr[0], scope), exact)};
 }
 
 Id Model::draw(const Expr& expr, const Scope& scope) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/deeds.h"
+#include "analysis/reach.h"
 #include "analysis/search/choices.h"
 #include "analysis/typed_text.h"
 #include "base/text.h"
@@ -36,7 +36,7 @@ bool read_goal(const Problem& problem, const std::string& text, const std::strin
   problems.add(compiled.diagnostics);
   if (!compiled.snippet) return false;
   goal = {compiled.snippet, compiled.snippet->formula, compiled.snippet->entry, on_one_line(*compiled.snippet)};
-  if (lasting_deeds_of(problem.rules(), *goal.formula).draws)
+  if (lasting_reach_of(problem.rules(), *goal.formula).has(Access::Draw))
     return problems.error("this is a matter of chance, so it cannot tell one build from another",
                           "put it inside `mean(...)`, or a condition inside `odds(...)`", goal.formula->place);
   return true;

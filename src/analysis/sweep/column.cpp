@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/deeds.h"
+#include "analysis/reach.h"
 #include "analysis/typed_text.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
@@ -46,7 +46,7 @@ std::optional<SweepColumn> make_column(const Rules& rules, const std::string& la
     problems.error(join(quote(text), " gives no value to show"), {}, formula.place);
     return std::nullopt;
   }
-  if (lasting_deeds_of(rules, formula).draws) {
+  if (lasting_reach_of(rules, formula).has(Access::Draw)) {
     problems.error(join(quote(text), " is random, so one value would say little"),
                    join("ask for `", snippet->type == bool_type ? "odds(" : "mean(", text, ")`"), formula.place);
     return std::nullopt;

@@ -66,6 +66,27 @@ struct Access {
   [[nodiscard]] Id subject_kind(const Rules& rules) const;
 };
 
+// Labels for a switch that has no use for a whole group.
+#define SW_NAMING_ACCESSES \
+  case Access::Constant:   \
+  case Access::Function:   \
+  case Access::Table:      \
+  case Access::Preset
+#define SW_READING_ACCESSES \
+  case Access::Member:      \
+  case Access::Part:        \
+  case Access::Bound:       \
+  case Access::Field:       \
+  case Access::Instance:    \
+  case Access::Active:      \
+  case Access::InForce:     \
+  case Access::Instances:   \
+  case Access::Order:       \
+  case Access::Elapsed:     \
+  case Access::Remaining:   \
+  case Access::Now:         \
+  case Access::Exists
+
 using AccessVisitor = std::function<void(const Access&)>;
 
 // Each access where it is written, repeats and all. Gives how many nodes that went through.

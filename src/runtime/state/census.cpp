@@ -34,6 +34,12 @@ uint32_t Census::rank(const State& state, Value reference) const {
                                                                                                 : 0;
 }
 
+void Census::digest_parameters(const State& state, const Instance& instance, Digest& out) const {
+  for (const FieldCode& field : state.layout(instance).fields) {
+    if (field.cell != no_id) out.add(canonical(state, value_of(state.cell(instance, field.cell))));
+  }
+}
+
 void Census::digest(const State& state, bool with_elapsed, Digest& out) const {
   const auto add_time = [&](uint64_t time) {
     out.add(time == static_cast<uint64_t>(never) ? time : time - static_cast<uint64_t>(state.now()));
@@ -62,9 +68,7 @@ void Census::digest(const State& state, bool with_elapsed, Digest& out) const {
     out.add(rank(state, instance.source));
     add_time(static_cast<uint64_t>(instance.ends));
     if (with_elapsed) add_time(static_cast<uint64_t>(instance.started));
-    for (const FieldCode& field : layout.fields) {
-      if (field.cell != no_id) out.add(canonical(state, value_of(state.cell(instance, field.cell))));
-    }
+    digest_parameters(state, instance, out);
     add_memories(instance.bearer, thing.index);
     for (uint32_t i = layout.first_phase_cell + instance.phase; i < layout.first_count_cell; ++i)
       add_time(state.cell(instance, i));

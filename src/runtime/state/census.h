@@ -48,6 +48,7 @@ class Census {
   // Adds all true state but the clock and the generator. Timers count from now, and an instance's starting time is
   // left out unless `with_elapsed`.
   void digest(const State& state, bool with_elapsed, Digest& out) const;
+  void digest_parameters(const State& state, const Instance& instance, Digest& out) const;
 
  private:
   Buffer<Thing> things_;
