@@ -51,9 +51,8 @@ class Parser {
     app_.footer(example_footer("statwright new mygame\nstatwright explain --help"));
   }
 
-  std::optional<Arguments> parse(int argc, char** argv, int& exit_code) {
+  std::optional<Arguments> parse(std::vector<std::string> words, int& exit_code) {
     exit_code = wrong_call;
-    std::vector<std::string> words(argv + 1, argv + argc);
     if (words.empty()) {
       print_error(app_.help());
       return std::nullopt;
@@ -164,8 +163,8 @@ class Parser {
 
 }  // namespace
 
-std::optional<Arguments> parse_arguments(int argc, char** argv, int& exit_code) {
-  return Parser().parse(argc, argv, exit_code);
+std::optional<Arguments> parse_arguments(std::vector<std::string> words, int& exit_code) {
+  return Parser().parse(std::move(words), exit_code);
 }
 
 }  // namespace sw::cli

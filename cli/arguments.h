@@ -21,6 +21,6 @@ struct Arguments {
 };
 
 // Nothing if all that there was to do is done, such as printing help or a mistake; then `exit_code` is set.
-std::optional<Arguments> parse_arguments(int argc, char** argv, int& exit_code);
+std::optional<Arguments> parse_arguments(std::vector<std::string> words, int& exit_code);
 
 }  // namespace sw::cli

@@ -1,96 +1,143 @@
 #include "git.h"
 
-#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "analysis/pack_files.h"
 #include "base/text.h"
-#include "process.h"
-#include "terminal.h"
+#include "repository.h"
 
 namespace sw::cli {
 namespace {
 
-constexpr int git_wrong_call = 2;
-
-std::filesystem::path real_path(const std::string& name) {
-  std::error_code ignored;
-  const std::filesystem::path path = std::u8string(name.begin(), name.end());
-  return std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
-}
-
-std::string path_text(const std::filesystem::path& path) {
-  const std::u8string text = path.generic_u8string();
-  return {text.begin(), text.end()};
-}
-
-// Reads files as a commit has them, and keeps those that it was asked for.
+// Keeps the files that it was asked for.
 class CommitLoader : public Loader {
  public:
-  CommitLoader(std::filesystem::path folder, std::string commit)
-      : folder_(std::move(folder)), commit_(std::move(commit)) {}
+  explicit CommitLoader(Checkout checkout) : checkout_(std::move(checkout)) {}
 
   bool read(const FileRequest& request, std::string& bytes, std::string& problem) override {
-    if (!texts.contains(request.path)) {
-      const std::string relative = path_text(real_path(request.path).lexically_relative(folder_));
-      const auto shown =
-          run_program({"git", "-C", path_text(folder_), "cat-file", "blob", join(commit_, ":./", relative)});
-      if (!shown || !shown->succeeded) {
-        problem = "that commit does not have it";
-        return false;
-      }
-      texts[request.path] = shown->output;
+    if (const auto known = texts.find(request.path); known != texts.end()) {
+      bytes = known->second;
+    } else if (checkout_.read(fs::absolute(to_path(request.path)).lexically_normal(), bytes, problem)) {
+      texts[request.path] = bytes;
+    } else {
+      missed_any = true;
+      return false;
     }
-    bytes = texts[request.path];
     return true;
   }
 
   PackFiles::Texts texts;
+  bool missed_any = false;
 
  private:
-  std::filesystem::path folder_;
-  std::string commit_;
+  Checkout checkout_;
 };
 
-int refuse_git(std::string message, std::string hint = {}) {
-  print_problem(std::move(message), std::move(hint));
-  return git_wrong_call;
+// A hook's environment names a repository in a way that holds only in the current folder, and for no submodule. This
+// gives that repository, and leaves git to find its own way from then on.
+std::optional<Repository> take_named_repository(const fs::path& git) {
+  const Repository here{git, "."};
+  const bool is_named = !environment("GIT_DIR").empty() || !environment("GIT_WORK_TREE").empty();
+  const std::string top = is_named ? here.line({"rev-parse", "--show-toplevel"}) : "";
+  const std::string store = is_named ? here.line({"rev-parse", "--absolute-git-dir"}) : "";
+  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX"})
+    unset_environment(name);
+  if (top.empty()) return std::nullopt;
+  return Repository{git, real_path(to_path(top)), {"--git-dir=" + store, "--work-tree=" + top}};
+}
+
+// The file's folder, unless a link that git tracks leads there: that link is part of the pack's past.
+fs::path folder_with_past(const fs::path& git, const std::string& file) {
+  fs::path here;
+  for (const fs::path& part : fs::absolute(to_path(file)).lexically_normal()) {
+    const std::vector<std::string> is_tracked{"--literal-pathspecs", "ls-files", "--", path_text(part)};
+    if (is_link(here / part) && !Repository{git, here}.line(is_tracked).empty()) return real_path(here);
+    here /= part;
+  }
+  return real_path(here).parent_path();
+}
+
+std::optional<Repository> find_repository(const fs::path& git, const std::string& file, Problems& problems) {
+  const bool names_work_tree = !environment("GIT_WORK_TREE").empty();
+  std::optional<Repository> named = take_named_repository(git);
+  Repository repository{git, folder_with_past(git, file)};
+  const std::string top = repository.line({"rev-parse", "--show-toplevel"});
+  if (named && lies_in(repository.top, named->top) && (names_work_tree || top.empty())) return named;
+  if (top.empty()) {
+    problems.wrong_call(join("git cannot open a repository that holds ", quote(file)),
+                        complaint_of(repository.run({"rev-parse", "--show-toplevel"})));
+    return std::nullopt;
+  }
+  repository.top = real_path(to_path(top));
+
+  // Typed in a project, a commit is that project's, even if the pack is in one of its submodules.
+  for (Repository outer = repository; !lies_in(real_path("."), outer.top);) {
+    const std::string above = outer.line({"rev-parse", "--show-superproject-working-tree"});
+    if (above.empty()) break;
+    outer.top = real_path(to_path(above));
+    if (lies_in(real_path("."), outer.top)) return outer;
+  }
+  return repository;
+}
+
+std::string find_commit(const Repository& repository, const std::string& revision, Problems& problems) {
+  const std::string unknown = join("git knows no commit ", quote(revision));
+  // A word that starts with a dash would be one of git's own options.
+  if (revision.starts_with('-')) {
+    problems.wrong_call(unknown);
+    return {};
+  }
+  const std::string object = repository.line({"rev-parse", "--verify", revision});
+  const std::string wanted = (object.empty() ? revision : object) + "^{commit}";
+  std::string commit = repository.line({"rev-parse", "--verify", wanted});
+  if (!commit.empty()) return commit;
+  if (repository.line({"rev-parse", "--is-shallow-repository"}) == "true") {
+    problems.wrong_call(unknown + ", in a shallow clone: fetch it, or run `git fetch --unshallow`",
+                        complaint_of(repository.run({"rev-list", "-1", revision, "--"})));
+  } else {
+    problems.wrong_call(unknown, complaint_of(repository.run({"rev-parse", "--quiet", "--verify", wanted})));
+  }
+  return {};
 }
 
 }  // namespace
 
-int add_files_from_git(Json& request) {
+bool add_files_from_git(Json& request, Problems& problems) {
   const auto name = request["old"].get<std::string>();
   const auto revision = request["git"].get<std::string>();
-  if (request.contains("new")) return refuse_git("--git compares one pack with its own past, so it takes no NEW");
+  if (request.contains("new"))
+    return problems.wrong_call("--git compares one pack with its own past, so it takes no NEW");
 
   FolderLoader disk;
-  Problems problems;
   const std::optional<PackAddress> address = PackFiles(&disk).locate(name, problems);
-  if (!address) return refuse_git(problems.list().front().message, problems.list().front().hint);
+  if (!address) return false;
   if (address->entry.bundled) {
-    return refuse_git(join(quote(name), " is built into the program, so git knows nothing of it"),
-                      "name a file or a folder");
+    return problems.wrong_call(join(quote(name), " is built into the program, so git knows nothing of it"),
+                               "name a file or a folder");
   }
+  const std::optional<fs::path> git = find_program("git");
+  if (!git) return problems.wrong_call("git could not be started", "--git needs it on the PATH");
+  const std::optional<Repository> repository = find_repository(*git, address->entry.path, problems);
+  const std::string commit = repository ? find_commit(*repository, revision, problems) : "";
+  if (!repository || commit.empty()) return false;
 
-  const std::filesystem::path folder = real_path(address->entry.path).parent_path();
-  const auto git = [&](const std::string& flag, const std::string& argument) {
-    return run_program({"git", "-C", path_text(folder), "rev-parse", flag, argument});
-  };
-  const std::optional<Finished> repository = git("--quiet", "--show-toplevel");
-  if (!repository) return refuse_git("git could not be started", "--git needs it on the PATH");
-  if (!repository->succeeded) return refuse_git(join(quote(name), " is not in a git repository"));
-  // A word that starts with a dash would be one of git's own options.
-  const auto commit = revision.starts_with('-') ? std::nullopt : git("--verify", revision + "^{commit}");
-  if (!commit || !commit->succeeded) return refuse_git(join("git knows no commit ", quote(revision)));
-
-  // Only loading tells which files a pack was made of then. Its errors are told when the call loads it again.
-  CommitLoader past(folder, commit->output.substr(0, commit->output.find_first_of("\r\n")));
+  CommitLoader past({*repository, commit});
+  std::string bytes;
+  std::string why_not;
+  if (!past.read(address->entry, bytes, why_not)) {
+    return problems.wrong_call(join(quote(address->entry.path), " is not in commit ", quote(revision)),
+                               why_not == Checkout::absent ? "" : why_not);
+  }
+  // Only loading tells which files a pack was made of then. The call loads it again, but could not tell why one is
+  // missing.
   PackFiles files(&past);
-  load(files, address->entry, address->selection);
-  if (past.texts.empty()) return refuse_git(join(quote(address->entry.path), " is not in commit ", quote(revision)));
+  const Loaded loaded = load(files, address->entry, address->selection);
+  if (past.missed_any && !loaded.pack) {
+    problems.add(loaded.diagnostics);
+    return problems.error(join("the rules at ", quote(revision), " do not load"));
+  }
   request["old-files"] = past.texts;
-  return 0;
+  return true;
 }
 
 }  // namespace sw::cli

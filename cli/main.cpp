@@ -7,7 +7,9 @@
 #include "api/tools/tools.h"
 #include "arguments.h"
 #include "base/text.h"
-#include "hooks.h"
+#include "git.h"
+#include "output.h"
+#include "system.h"
 #include "terminal.h"
 
 namespace sw::cli {
@@ -54,16 +56,29 @@ Json ask(const Command& command, const Json& request) {
   return reply;
 }
 
+// The call can neither run git nor write files, so those are done around it.
+Json carry_out(const Command& command, Json request) {
+  Problems problems;
+  if (request.contains("git") && !add_files_from_git(request, problems)) return failed_reply(request, problems);
+  Json reply = ask(command, request);
+  if (!reply.contains("files") || !reply["files"].is_object()) return reply;
+  const bool is_report = request.contains("out");
+  const bool written = write_files(request[is_report ? "out" : "folder"].get<std::string>(),
+                                   reply["files"].get<std::map<std::string, std::string>>(),
+                                   is_report ? Owner::Program : Owner::User, problems);
+  if (written) return reply;
+  Json failure = failed_reply(request, problems);
+  Json& diagnostics = failure["diagnostics"];
+  diagnostics.insert(diagnostics.begin(), reply["diagnostics"].begin(), reply["diagnostics"].end());
+  return failure;
+}
+
 int run_arguments(const Arguments& arguments) {
-  Json request = request_for(arguments);
-  if (const int exit_code = prepare(request); exit_code != 0) return exit_code;
-  const Json reply = ask(*arguments.command, request);
+  const Json request = request_for(arguments);
+  const Json reply = carry_out(*arguments.command, request);
 
   // Diagnostics come first, so that a summary is the last line even where both streams are shown together.
   for (const Json& diagnostic : reply["diagnostics"]) print_error(diagnostic["text"].get<std::string>());
-
-  const bool has_files = reply.contains("files") && reply["files"].is_object();
-  if (has_files && !write_files(reply["files"], arguments.command->name != "new")) return 1;
 
   std::string result = arguments.format == "json" ? dump(reply, 2) + "\n" : reply.value("text", "");
   if (request["colour"] == true && !wants_colour(stdout)) result = without_colour(result);
@@ -79,7 +94,8 @@ int main(int argc, char** argv) {
   sw::cli::prepare_terminal();
   try {
     int exit_code = 0;
-    const std::optional<sw::cli::Arguments> arguments = sw::cli::parse_arguments(argc, argv, exit_code);
+    const std::optional<sw::cli::Arguments> arguments =
+        sw::cli::parse_arguments(sw::cli::typed_words(argc, argv), exit_code);
     return arguments ? sw::cli::run_arguments(*arguments) : exit_code;
   } catch (const std::exception& exception) {
     sw::cli::print_problem(sw::join("could not finish: ", exception.what()));

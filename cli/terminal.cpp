@@ -1,14 +1,13 @@
 #include "terminal.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>
 #include <csignal>
-#include <cstdlib>
 
 #ifdef _WIN32
-#define NOMINMAX
+#include <fcntl.h>
 #include <io.h>
 #include <windows.h>
 #else
@@ -17,6 +16,7 @@
 
 #include "base/diagnostics.h"
 #include "report/style.h"
+#include "system.h"
 
 namespace sw::cli {
 namespace {
@@ -28,15 +28,12 @@ void on_interrupt(int /*signal*/) {
   std::signal(SIGINT, SIG_DFL);
 }
 
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
-}
-
 }  // namespace
 
 void prepare_terminal() {
 #ifdef _WIN32
+  // A report is the same bytes on every system.
+  _setmode(_fileno(stdout), _O_BINARY);
   SetConsoleOutputCP(CP_UTF8);
   for (const DWORD stream : {STD_OUTPUT_HANDLE, STD_ERROR_HANDLE}) {
     DWORD mode = 0;

@@ -1,7 +1,8 @@
 # cmake -D PACKS=FOLDER -D OUTPUT=FILE -P EmbedPacks.cmake
 # Writes the definition of sw::bundled_files(): every rules file and sheet under the folder, sorted by path.
 
-file(GLOB_RECURSE paths RELATIVE ${PACKS} ${PACKS}/*.stat ${PACKS}/*.csv)
+file(GLOB_RECURSE paths RELATIVE ${PACKS} ${PACKS}/*)
+list(FILTER paths INCLUDE REGEX "\\.(stat|[cCtT][sS][vV])$")
 list(SORT paths)
 list(LENGTH paths count)
 

@@ -58,7 +58,7 @@ target_link_libraries(statwright_tools_dependencies INTERFACE
 set(packs ${PROJECT_SOURCE_DIR}/packs)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedPacks.cmake)
 set(bundled ${CMAKE_CURRENT_BINARY_DIR}/generated/bundled_files.cpp)
-file(GLOB_RECURSE pack_files CONFIGURE_DEPENDS ${packs}/*.stat ${packs}/*.csv)
+file(GLOB_RECURSE pack_files CONFIGURE_DEPENDS ${packs}/*)
 file(CONFIGURE OUTPUT pack_files.txt CONTENT "${pack_files}") # Changes when a file is removed.
 add_custom_command(OUTPUT ${bundled}
   COMMAND ${CMAKE_COMMAND} -D PACKS=${packs} -D OUTPUT=${bundled} -P ${embed}

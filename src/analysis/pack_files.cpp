@@ -178,16 +178,16 @@ std::optional<PackAddress> PackFiles::locate(const std::string& name, Problems& 
   return std::nullopt;
 }
 
-std::shared_ptr<const Pack> PackFiles::open_with_warnings(const PackAddress& address, Problems& problems) {
+std::shared_ptr<const Pack> PackFiles::open(const PackAddress& address, Problems& problems) {
   static RecentPacks recent;
   const Loaded loaded = recent.load(*this, address);
   problems.add(loaded.diagnostics);
   return loaded.pack;
 }
 
-std::shared_ptr<const Pack> PackFiles::open(const PackAddress& address, Problems& problems) {
+std::shared_ptr<const Pack> PackFiles::open_past(const PackAddress& address, Problems& problems) {
   Problems found;
-  std::shared_ptr<const Pack> pack = open_with_warnings(address, found);
+  std::shared_ptr<const Pack> pack = open(address, found);
   if (!pack) problems.add(found.list());
   return pack;
 }

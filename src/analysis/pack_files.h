@@ -32,11 +32,11 @@ class PackFiles : public Loader {
   std::optional<PackAddress> locate(const std::string& name, Problems& problems);
 
   // Null after an error. The last few packs are remembered while their files stay the same.
-  std::shared_ptr<const Pack> open_with_warnings(const PackAddress& address, Problems& problems);
-
-  // The same, but a pack that loads keeps its warnings to itself.
   std::shared_ptr<const Pack> open(const PackAddress& address, Problems& problems);
   std::shared_ptr<const Pack> open(const std::string& name, Problems& problems);
+
+  // The same for rules as they once were, without warnings: nobody can mend those.
+  std::shared_ptr<const Pack> open_past(const PackAddress& address, Problems& problems);
 
  private:
   Loader* host_ = nullptr;

@@ -53,7 +53,7 @@ class TestSuite {
 }  // namespace
 
 std::shared_ptr<const Pack> check_pack(PackFiles& files, const PackAddress& address, Problems& problems) {
-  std::shared_ptr<const Pack> pack = files.open_with_warnings(address, problems);
+  std::shared_ptr<const Pack> pack = files.open(address, problems);
   if (!pack) return nullptr;
   TestSuite suite(files, address, pack);
   for (size_t i = 0; i < pack->tests.size(); ++i) {
@@ -69,7 +69,7 @@ std::shared_ptr<const Pack> check_pack(PackFiles& files, const PackAddress& addr
 std::vector<TestResult> run_tests(PackFiles& files, const PackAddress& address,
                                   const std::function<bool(const Test&)>& filter, const Progress& progress,
                                   Problems& problems) {
-  const std::shared_ptr<const Pack> pack = files.open_with_warnings(address, problems);
+  const std::shared_ptr<const Pack> pack = files.open(address, problems);
   if (!pack) return {{.name = join(address.entry.path, " does not load")}};
 
   TestSuite suite(files, address, pack);

@@ -4,28 +4,24 @@
 #include <tuple>
 
 #include "base/limits.h"
+#include "base/printable.h"
 #include "base/text.h"
 
 namespace sw {
 namespace {
 
-// A tab would move the caret, and other control characters would talk to the terminal.
-std::string harmless(std::string text) {
-  std::replace_if(
-      text.begin(), text.end(), [](char c) { return (static_cast<unsigned char>(c) < ' ' && c != '\n') || c == 0x7F; },
-      ' ');
-  return text;
-}
+// A message may have several lines. A tab, even in the source line, would move the caret.
+std::string harmless(std::string_view text) { return printable_except("\n", text); }
 
 class Renderer {
  public:
   explicit Renderer(bool colour) : colour_(colour) {}
 
   void heading(const Location& at, std::string_view word, std::string_view code, std::string_view message) {
-    if (!at.file.empty()) out += join(harmless(at.to_string()), ": ");
-    out += join(paint(code, join(word, ":")), " ", paint("1", harmless(std::string(message))), "\n");
+    if (!at.file.empty()) out += join(printable(at.to_string()), ": ");
+    out += join(paint(code, join(word, ":")), " ", paint("1", harmless(message)), "\n");
     if (at.line == 0) return;
-    const std::string line = harmless(at.line_text);
+    const std::string line = printable(at.line_text);
     const std::string number = join(" ", at.line, " ");
     out += join(paint("34", number + "|"), " ", line, "\n", paint("34", std::string(number.size(), ' ') + "|"),
                 std::string(at.caret, ' '), paint(code, std::string(at.width, '^')), "\n");

@@ -1,5 +1,7 @@
 #include "report/json.h"
 
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include "rules/model/describe.h"
@@ -85,6 +87,20 @@ Json diagnostic_json(const Diagnostic& diagnostic, bool colour) {
   return object;
 }
 
-std::string dump(const Json& json, int indent) { return json.dump(indent, ' ', false, Json::error_handler_t::replace); }
+std::string dump(const Json& json, int indent) {
+  std::string text = json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  // JSON lets DEL and the C1 controls stand unescaped, and a terminal would obey them.
+  std::string out;
+  size_t done = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const bool is_c1 = text[i] == '\xC2' && (text[i + 1] & 0xE0) == 0x80;
+    if (!is_c1 && text[i] != '\x7F') continue;
+    out.append(text, done, i - done);
+    if (is_c1) ++i;
+    out += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[i]));
+    done = i + 1;
+  }
+  return text.replace(0, done, out);
+}
 
 }  // namespace sw

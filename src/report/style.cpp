@@ -29,21 +29,22 @@ bool in_ranges(std::span<const CodeRange> ranges, uint32_t code) {
 
 }  // namespace
 
+std::string printable_report(std::string_view text, const Style& style) {
+  std::string out;
+  while (true) {
+    const size_t start = style.colour ? std::min(text.find("\x1B["), text.size()) : text.size();
+    out += printable_except("\n\t", text.substr(0, start));
+    if (start == text.size()) return out;
+    const size_t end = text.find_first_not_of("0123456789;", start + 2);
+    out += end != std::string_view::npos && text[end] == 'm' ? '\x1B' : ' ';
+    text.remove_prefix(start + 1);
+  }
+}
+
 std::string Style::paint(Ink ink, std::string_view text) const {
   constexpr std::array<std::string_view, 7> codes{"", "1", "2", "32", "1;31", "33", "36"};
   if (!colour || ink == Ink::Plain || text.empty()) return printable(text);
   return join("\x1B[", codes[static_cast<size_t>(ink)], "m", printable(text), "\x1B[0m");
-}
-
-std::string printable(std::string_view text) {
-  std::string out;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    const bool is_c1 = byte == 0xC2 && i + 1 < text.size() && (text[i + 1] & 0xE0) == 0x80;
-    if (is_c1) ++i;
-    out += is_c1 || byte < ' ' || byte == 0x7F ? ' ' : text[i];
-  }
-  return out;
 }
 
 size_t display_width(std::string_view text) {

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/printable.h"
+
 namespace sw {
 
 enum class Ink : uint8_t { Plain, Bold, Dim, Good, Bad, Warning, Accent };
@@ -17,8 +19,8 @@ struct Style {
   [[nodiscard]] std::string paint(Ink ink, std::string_view text) const;
 };
 
-// Control characters become spaces, so that a label can neither break a line nor talk to the terminal.
-std::string printable(std::string_view text);
+// A whole report made printable, but for its line ends, tabs and, if `style` has colour, the codes of Style::paint.
+std::string printable_report(std::string_view text, const Style& style);
 
 // In terminal columns.
 size_t display_width(std::string_view text);

@@ -28,6 +28,7 @@ LABELS = [
     "== heading ==",
     "@SUM(A1)",
     "-1+2",
+    "x;=1+1;y",
     "* star *bold* _low_ `tick` ~~~~",
     "# 1. ;term :indent !! &amp; $x$ \\",
     "</math></pre></code><!-- __TOC__",
@@ -59,6 +60,10 @@ def parse(text: str, format_name: str) -> Any:
 def cells_of(table: Any) -> list[list[str]]:
     head, bodies = table["c"][3], table["c"][4]
     return [[words_of(cell) for cell in row[1]] for row in head[1] + bodies[0][3]]
+
+
+def csv_of(*words: str) -> io.StringIO:
+    return io.StringIO(statwright(*words, "--format", "csv").removeprefix("\ufeff"), newline="")
 
 
 def on_one_line(label: str) -> str:
@@ -118,14 +123,14 @@ class HostileLabels(unittest.TestCase):
     def test_a_spreadsheet_runs_nothing(self) -> None:
         for name, report in self.reports.items():
             with self.subTest(name):
-                rows = list(csv.reader(io.StringIO(statwright(*report, "--format", "csv"), newline="")))
+                rows = list(csv.reader(csv_of(*report)))
                 self.assertEqual({len(row) for row in rows}, {len(rows[0])})
                 for cell in (cell for row in rows for cell in row):
                     self.assertNotRegex(cell, r"^\s*[=+@]|^\s*-(?![\d.]+$)")
 
     def test_csv_keeps_each_label(self) -> None:
-        rows = list(csv.DictReader(io.StringIO(statwright(*self.reports["history"], "--format", "csv"), newline="")))
-        guarded = ["'" + label if label[0] in "=@-" else label for label in LABELS]
+        rows = list(csv.DictReader(csv_of(*self.reports["history"])))
+        guarded = ["'" + label if label[0] in "=@-" else label.replace(";=", ";'=") for label in LABELS]
         self.assertEqual([row["subject"] for row in rows], guarded)
 
     def test_json_keeps_each_label(self) -> None:

@@ -6,8 +6,8 @@ namespace sw {
 
 std::optional<PackHistory> read_history(PackFiles& files, const PackAddress& address, const Progress& progress,
                                         Problems& problems) {
-  const auto load = [&](const Selection& selection) { return files.open({address.entry, selection}, problems); };
-  const std::shared_ptr<const Pack> whole = load(address.selection);
+  const auto load = [&](const Selection& selection) { return files.open_past({address.entry, selection}, problems); };
+  const std::shared_ptr<const Pack> whole = files.open(address, problems);
   if (!whole) return std::nullopt;
 
   PackHistory history{whole->rules.title.empty() ? whole->rules.name : whole->rules.title};

@@ -11,7 +11,7 @@ namespace {
 
 bool read_choose_option(Call& call, search::Question& question) {
   const std::string choose = call.text("choose");
-  if (!choose.ends_with(".csv") && !choose.ends_with(".CSV")) {
+  if (const std::string name = lower_case(choose); !name.ends_with(".csv") && !name.ends_with(".tsv")) {
     question.choose = choose;
     return true;
   }
@@ -77,7 +77,7 @@ std::vector<Option> build_options(std::initializer_list<Option> own) {
       options::who,
       {"maximize", Option::Text, "FORMULA", "What should be as high as it can be"},
       {"minimize", Option::Text, "FORMULA", "What should be as low as it can be"},
-      {"choose", Option::Text, "EFFECTS", "A list such as '[ring, blessed]', or an inventory sheet ending in .csv"},
+      {"choose", Option::Text, "EFFECTS", "A list such as '[ring, blessed]', or an inventory sheet (.csv or .tsv)"},
       {"require", Option::Texts, "COND", "A condition that a build must meet; repeatable"}};
   all.insert(all.end(), own);
   all.insert(all.end(), {options::let, options::statements, options::seed, options::threads});

@@ -67,7 +67,7 @@ PackFiles::Texts Call::file_texts(std::string_view option) const {
 void Call::print(std::string_view rendered) {
   if (format_.empty()) return;
   if (!reply.contains("text")) reply["text"] = "";
-  reply["text"].get_ref<std::string&>() += rendered;
+  reply["text"].get_ref<std::string&>() += printable_report(rendered, style);
 }
 
 std::shared_ptr<const Pack> Call::open_pack() { return files.open(text("pack"), problems); }

@@ -32,7 +32,7 @@ class Call {
   // Adds to the reply's `text`, if a format was asked for. The command line prints it even after a failure.
   void print(std::string_view rendered);
 
-  // Each gives null after an error. Only `check` and `test` pass on a pack's warnings.
+  // Each gives null after an error.
   std::shared_ptr<const Pack> open_pack();
   std::unique_ptr<Session> open_session();
 

@@ -21,7 +21,10 @@ std::optional<double> read_share(std::string_view text) {
 std::shared_ptr<const Pack> open_side(Call& call, const std::string& name, std::string_view files_option) {
   PackFiles own_files(call.file_texts(files_option));
   PackFiles& files = call.has(files_option) ? own_files : call.files;
-  return files.open(name, call.problems);
+  const std::optional<PackAddress> address = files.locate(name, call.problems);
+  if (!address) return nullptr;
+  const bool is_past = call.has("git") && files_option == "old-files";
+  return is_past ? files.open_past(*address, call.problems) : files.open(*address, call.problems);
 }
 
 void fail_over(double limit, const DiffReport& report, Problems& problems) {

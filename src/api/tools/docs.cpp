@@ -2,6 +2,7 @@
 
 #include "api/tools/call.h"
 #include "base/text.h"
+#include "report/formats/escape.h"
 #include "report/reference/reference.h"
 
 namespace sw {
@@ -36,7 +37,8 @@ void run_docs(Call& call) {
   if (!folder.ends_with('/')) folder += '/';
   call.reply["pages"] = Json::array();
   for (const Page* page : chosen) {
-    const std::string text = render_pages({page}, format, {}, Links::Pages);
+    std::string text = printable_report(render_pages({page}, format, {}, Links::Pages), {});
+    if (format == "csv") text = csv_file(std::move(text));
     call.reply["pages"].push_back({{"name", page->name}, {"title", page->title}, {"sort", page->sort}, {"text", text}});
     if (call.has("out")) call.reply["files"][join(folder, page->name, ".", extension)] = text;
   }
@@ -55,7 +57,8 @@ Command docs_command() {
           .example = "statwright docs mygame --out manual\nstatwright docs mygame evasion --format wiki",
           .options = {options::pack,
                       {"page", Option::Text, "PAGE", "Only this stat or effect, or `index`", Option::OptionalArgument},
-                      {"out", Option::Text, "FOLDER", "Write a file for each page, over any of the same name"}},
+                      {"out", Option::Text, "FOLDER",
+                       "Write a file for each page; only its own earlier pages are replaced"}},
           .formats = {"markdown", "wiki", "text", "csv"},
           .run = run_docs};
 }

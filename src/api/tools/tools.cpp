@@ -6,6 +6,7 @@
 
 #include "api/tools/call.h"
 #include "base/text.h"
+#include "report/formats/escape.h"
 
 namespace sw {
 namespace {
@@ -125,16 +126,22 @@ Json answer_text(std::string_view text, const ToolsHost& host) {
 
 }  // namespace
 
+Json failed_reply(const Json& request, const Problems& problems) {
+  return finish_reply(blank_reply(), problems, request.value("colour", Json()) == true);
+}
+
 Json answer_request(const Json& request, const ToolsHost& host) {
   if (!request.is_object()) return refuse_request("the request is not a JSON object");
   Json reply = blank_reply();
   Problems problems;
   const Command* command = find_command(request, problems);
   if (command) check_options(*command, request, problems);
-  if (problems.failed()) return finish_reply(reply, problems, request.value("colour", Json()) == true);
+  if (problems.failed()) return failed_reply(request, problems);
 
   Call call(request, host, reply);
   command->run(call);
+  if (call.format() == "csv" && reply.contains("text") && !reply.contains("files"))
+    reply["text"] = csv_file(std::move(reply["text"].get_ref<std::string&>()));
   return finish_reply(std::move(reply), call.problems, call.style.colour);
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "analysis/problems.h"
 #include "analysis/progress.h"
 #include "load/loader.h"
 #include "report/json.h"
@@ -20,5 +21,8 @@ std::string call_tools(std::string_view request, const ToolsHost& host = {});
 
 // The same, without the text at either end.
 Json answer_request(const Json& request, const ToolsHost& host = {});
+
+// The reply to a request that could not be carried out.
+Json failed_reply(const Json& request, const Problems& problems);
 
 }  // namespace sw

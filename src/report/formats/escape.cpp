@@ -1,5 +1,8 @@
 #include "report/formats/escape.h"
 
+#include <algorithm>
+#include <array>
+
 #include "base/text.h"
 #include "report/style.h"
 
@@ -60,6 +63,13 @@ bool is_wiki_markup(std::string_view line, size_t at) {
   }
 }
 
+// Spreadsheets for East Asia take the full-width signs too.
+bool starts_formula(std::string_view cell) {
+  constexpr std::array<std::string_view, 10> signs{"=", "+", "-", "@", "\t", "\n", "＝", "＋", "－", "＠"};
+  cell.remove_prefix(std::min(cell.find_first_not_of(" \""), cell.size()));
+  return std::ranges::any_of(signs, [&](std::string_view sign) { return cell.starts_with(sign); });
+}
+
 std::string as_entity(char c) {
   switch (c) {
     case '&': return "&amp;";
@@ -72,12 +82,20 @@ std::string as_entity(char c) {
 }  // namespace
 
 std::string csv_cell(std::string_view text) {
-  const size_t start = text.find_first_not_of(' ');
-  const bool runs = start != std::string_view::npos && is_one_of(text[start], "=+-@\t\r\n");
-  std::string out = runs ? "'" : "";
-  for (const char c : text) out.append(c == '"' ? 2 : 1, c);
-  // Some locales split on semicolons.
-  return text.find_first_of(",;\"\t\r\n") == std::string_view::npos ? out : join("\"", out, "\"");
+  const std::string shown = printable_except("\n\t", text);
+  std::string out;
+  for (size_t i = 0; i < shown.size(); ++i) {
+    // A reader that splits on semicolons or tabs does not see our quotes as quotes, and starts a cell after each.
+    const bool starts_cell = i == 0 || is_one_of(shown[i - 1], ";\t\n");
+    if (starts_cell && starts_formula(std::string_view(shown).substr(i))) out += '\'';
+    out.append(shown[i] == '"' ? 2 : 1, shown[i]);
+  }
+  return shown.find_first_of(",;\"\t\n") == std::string::npos ? out : join("\"", out, "\"");
+}
+
+std::string csv_file(std::string records) {
+  if (std::ranges::any_of(records, [](char c) { return (c & 0x80) != 0; })) records.insert(0, "\xEF\xBB\xBF");
+  return records;
 }
 
 std::string markdown_text(std::string_view text) {

@@ -6,8 +6,11 @@
 
 namespace sw {
 
-// A whole cell of text. One that a spreadsheet would run gets a leading apostrophe, so do not pass numbers.
+// A whole cell of text. What a spreadsheet might run gets an apostrophe before it, so do not pass numbers.
 std::string csv_cell(std::string_view text);
+
+// Excel reads a file in the system's code page unless it starts with a byte-order mark. Plain ASCII needs none.
+std::string csv_file(std::string records);
 
 // These are safe anywhere in a line: in a heading, an item or a cell. Line ends become spaces.
 std::string markdown_text(std::string_view text);

@@ -1,0 +1,21 @@
+// Writing a reply's files, without harm to what is there.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "analysis/problems.h"
+
+namespace sw::cli {
+
+enum class Owner : uint8_t {
+  User,     // They are there to be edited, and are never replaced.
+  Program,  // A later run replaces them, unless somebody has changed them since.
+};
+
+// `files` is path to text, and each path lies in `folder`. If any would replace somebody's work or pass through a
+// link, none is written.
+bool write_files(const std::string& folder, const std::map<std::string, std::string>& files, Owner owner,
+                 Problems& problems);
+
+}  // namespace sw::cli
