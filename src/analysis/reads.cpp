@@ -6,13 +6,13 @@ namespace sw {
 namespace {
 
 // What a clause's formula has a say in.
-struct Bearing {
+struct Say {
   bool landing = false;
   bool staying = false;
   bool force = false;
 };
 
-Bearing bearing_of(const Clause& clause) {
+Say say_of(const Clause& clause) {
   // It is read with its slot's room, by whatever else uses that.
   if (clause.kind == ClauseKind::Uses) return {};
   switch (info_of(clause.kind).timing) {
@@ -41,7 +41,7 @@ Admission admission_of(const Effect& effect, const std::function<bool(const Clau
   for (const Clause& clause : effect.clauses) {
     if (clause.kind == ClauseKind::Uses) admission.slots.push_back(clause.subject);
     if (clause.kind == ClauseKind::Requires && counts && !counts(clause)) continue;
-    if (bearing_of(clause).landing) keep(clause.formula);
+    if (say_of(clause).landing) keep(clause.formula);
   }
   for (const Binding& binding : effect.bindings) {
     if (binding.stored) keep(binding.formula);
@@ -109,6 +109,7 @@ void Reads::drain() {
 
 void Reads::visit(const Access& access, Id own_kind) {
   const Id whose_kind = access.whose == whose::own ? own_kind : no_id;
+  accesses.insert(access.kind);
   switch (access.kind) {
     case Access::Member:
       if (rules_.members[access.id].form == Form::Slot) follow_slot_users(access.id);
@@ -116,7 +117,8 @@ void Reads::visit(const Access& access, Id own_kind) {
     case Access::Part:
       for (const Id kind : kinds_with(access.id, whose_kind)) {
         const bool bare = access.at->part == Part::Base && rules_.definition(kind, access.id).form == Form::Input;
-        bare ? void(stored[access.id].insert(kind)) : follow_member(access.id, kind);
+        stored[access.id].insert(kind);
+        if (!bare) follow_member(access.id, kind);
       }
       return;
     case Access::Bound:
@@ -193,8 +195,8 @@ void Reads::follow_family(Id family) {
 void Reads::follow_presence(Id effect) {
   const Effect& declared = rules_.effects[effect];
   for (const Clause& clause : declared.clauses) {
-    const Bearing bearing = bearing_of(clause);
-    if (bearing.force || (bearing.staying && span_ == History)) follow(clause.formula);
+    const Say say = say_of(clause);
+    if (say.force || (say.staying && span_ == History)) follow(clause.formula);
   }
   if (declared.rivals == no_id) return;
   follow_family(declared.rivals);

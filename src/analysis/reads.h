@@ -50,7 +50,8 @@ class Reads {
   std::map<Id, std::set<Id>> stored;   // The same for those whose stored value is read.
   std::set<Id> fields;
   std::set<Id> families;
-  std::set<Id> ordered;  // Families in which it matters who is older.
+  std::set<Id> ordered;             // Families in which it matters who is older.
+  std::set<Access::Kind> accesses;  // The sorts that were met on the way.
   bool pools = false;
   bool now = false;
   bool elapsed = false;

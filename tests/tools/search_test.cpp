@@ -6,7 +6,7 @@
 #include <map>
 
 #include "analysis/search/best.h"
-#include "analysis/search/ranking.h"
+#include "analysis/search/crew.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "search_puzzles.h"
@@ -138,6 +138,18 @@ bool expect_agreement(const Puzzle& puzzle) {
     for (const Ranked& entry : expected)
       wanted += join(format_number(entry.score, 17), " ", written_who(puzzle, entry.build), "\n");
     EXPECT_EQ(got, wanted) << threads << " threads";
+  }
+
+  // What it falls back on for a construct that it does not model finds the same, in far more steps.
+  if (puzzle.ordered && puzzle.at_most <= 2) {
+    Ranking ranking(puzzle.top);
+    EXPECT_TRUE(walk(*problem, Plan::exhaustive(*problem), ranking, {}, {.threads = 1}).finished);
+    const auto as_text = [&](const std::vector<Ranked>& entries) {
+      std::string text;
+      for (const Ranked& entry : entries) text += join(entry.score, " ", written_who(puzzle, entry.build), "\n");
+      return text;
+    };
+    EXPECT_EQ(as_text(ranking.all()), as_text(expected));
   }
 
   // Stopped at once, it may claim a proof only for the true best, and its bound must hold that.

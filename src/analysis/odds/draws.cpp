@@ -120,7 +120,10 @@ std::span<const double> DrawTables::chances(const Draw& draw, uint64_t most) {
       scratch_.assign(draw.weights.begin(), draw.weights.end());
       normalize(scratch_);
       return scratch_;
-    default: break;
+    case DrawKind::Dice:
+    case DrawKind::KeepHighest:
+    case DrawKind::KeepLowest:
+    case DrawKind::Triangular: break;
   }
   const std::array key{static_cast<int64_t>(draw.kind), draw.count, draw.keep, draw.high - draw.low};
   if (const auto found = known_.find(key); found != known_.end()) return found->second;

@@ -12,21 +12,25 @@ double least_value(const Expr& formula, const OfField& of_field) {
   const auto operand = [&](size_t index) { return least_value(formula[index], of_field); };
   if (formula.node == Node::Constant) return formula.value;
   if (formula.node == Node::Field && formula[0].node == Node::This) return of_field(formula.id);
-  if (formula.node == Node::Draw && formula.draw < DrawKind::Chance) {
-    const bool keeps = formula.draw == DrawKind::KeepHighest || formula.draw == DrawKind::KeepLowest;
-    return keeps ? std::min(operand(0), operand(1)) : operand(0);
+  if (formula.node == Node::Draw) {
+    switch (formula.draw) {
+      case DrawKind::Dice:
+      case DrawKind::Uniform:
+      case DrawKind::Triangular: return operand(0);
+      case DrawKind::KeepHighest:
+      case DrawKind::KeepLowest: return std::min(operand(0), operand(1));
+      case DrawKind::Chance:
+      case DrawKind::Pick: break;
+    }
   }
   if (formula.node != Node::Operate || is_unary(formula.op)) return -infinity;
   const double left = operand(0);
   const double right = operand(1);
-  switch (formula.op) {
-    case Op::Add: return left + right;
-    case Op::Multiply: return left >= 0 && right >= 0 ? left * right : -infinity;
-    case Op::Divide: return formula[1].node == Node::Constant && right > 0 ? left / right : -infinity;
-    case Op::Min: return std::min(left, right);
-    case Op::Max: return std::max(left, right);
-    default: return -infinity;
-  }
+  if (formula.op == Op::Add) return left + right;
+  if (formula.op == Op::Multiply && left >= 0 && right >= 0) return left * right;
+  if (formula.op == Op::Divide && formula[1].node == Node::Constant && right > 0) return left / right;
+  if (formula.op == Op::Min) return std::min(left, right);
+  return formula.op == Op::Max ? std::max(left, right) : -infinity;
 }
 
 double least_value(const Expr& formula) {
@@ -82,10 +86,9 @@ bool may_add_room(const Rules& rules, const Application& application, const std:
 bool is_drawn(const Expr* formula) { return formula && (formula->does & does::draw); }
 
 bool has_drawn_lifetime(const Effect& effect) {
-  return is_drawn(effect.formula(ClauseKind::Again)) ||
-         std::ranges::any_of(effect.all(ClauseKind::Lasts), is_drawn, &Clause::formula) ||
-         std::ranges::any_of(effect.phases, is_drawn, &Phase::duration) ||
-         std::ranges::any_of(effect.all(ClauseKind::LastsEvents), is_drawn, &Clause::formula);
+  // Of the clauses, only durations and counts of events may draw.
+  return std::ranges::any_of(effect.clauses, is_drawn, &Clause::formula) ||
+         std::ranges::any_of(effect.phases, is_drawn, &Phase::duration);
 }
 
 }  // namespace sw::search

@@ -1,7 +1,9 @@
 #include "analysis/search/footprint.h"
 
 #include <algorithm>
+
 #include "analysis/character.h"
+#include "analysis/search/coverage.h"
 
 namespace sw::search {
 
@@ -100,6 +102,8 @@ Footprint::Footprint(const Problem& problem, Value self)
   }
   for (const Choice& choice : problem.choices) reads.add(admission_of(rules_.effects[choice.effect]));
   find_handlers_that_matter();
+  modelled = is_modelled(rules_, scoring, reads);
+  if (!modelled) read_everything();
   find_luck();
   seeded = lucky || is_born_of_chance();
 
@@ -157,6 +161,14 @@ void Footprint::find_handlers_that_matter() {
       late_refusals |= live.reach.has(Access::Refuse) || live.reach.has(Access::Apply);
     }
   }
+}
+
+// Without a model, any draw in making a build may show.
+void Footprint::read_everything() {
+  for (Id member = 0; member < rules_.members.size(); ++member) reads.add_member(member, no_id);
+  for (Id field = 0; field < rules_.fields.size(); ++field) reads.fields.insert(field);
+  for (const Id effect : scoring.effects) reads.families.insert(effect);
+  find_handlers_that_matter();
 }
 
 // How long an effect lasts can show only as time passes, as `remaining`, or by being no time at all.

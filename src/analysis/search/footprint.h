@@ -22,6 +22,7 @@ class Footprint {
   Reads reads;                        // Of the goals, of the choices' clauses, and of the handlers that matter.
   std::vector<bool> handler_matters;  // For each of `scoring.handlers`.
 
+  bool modelled = true;        // See coverage.h.
   bool acts = false;           // A goal calls an action or a scenario.
   bool samples = false;        // A goal plays trials.
   bool handled = false;        // A handler that matters may run while a build is made.
@@ -33,6 +34,7 @@ class Footprint {
  private:
   [[nodiscard]] bool touches(const LiveHandler& live) const;
   void find_handlers_that_matter();
+  void read_everything();
   void find_luck();
   [[nodiscard]] bool draws_lifetime_that_shows(Id effect) const;
   [[nodiscard]] bool draws_period_that_shows(const std::vector<const Handler*>& handlers) const;

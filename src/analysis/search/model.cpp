@@ -9,9 +9,41 @@ constexpr size_t most_model_work = 2'000'000;
 
 // Whether a part of a goal can be worked out before any build exists.
 bool stands_alone(const Expr& expr, const Snippet& snippet) {
-  if (expr.node == Node::Self || expr.node == Node::Query) return false;
-  if (expr.node == Node::Local)
-    return std::find(snippet.variables.begin(), snippet.variables.end() - 1, expr.local) != snippet.variables.end() - 1;
+  switch (expr.node) {
+    case Node::Local: return std::count(snippet.variables.begin(), snippet.variables.end() - 1, expr.local) > 0;
+    case Node::Incoming:
+    case Node::Self:
+    case Node::This:
+    case Node::Query:
+    case Node::Draw:
+    case Node::Emit:
+    case Node::Outcome:
+    case Node::Act: return false;
+    case Node::Constant:
+    case Node::World:
+    case Node::Now:
+    case Node::Operate:
+    case Node::Clamp:
+    case Node::Lerp:
+    case Node::And:
+    case Node::Or:
+    case Node::If:
+    case Node::Match:
+    case Node::Call:
+    case Node::Table:
+    case Node::Exists:
+    case Node::Same:
+    case Node::Is:
+    case Node::Member:
+    case Node::Part:
+    case Node::Field:
+    case Node::Property:
+    case Node::InForce:
+    case Node::OrElse:
+    case Node::Create:
+    case Node::Apply:
+    case Node::Mean: break;
+  }
   return std::all_of(expr.operands.begin(), expr.operands.end(),
                      [&](const Expr* operand) { return !operand || stands_alone(*operand, snippet); }) &&
          std::all_of(expr.arguments.begin(), expr.arguments.end(),
@@ -127,7 +159,11 @@ Model::Symbol Model::evaluate_node(const Expr& expr, const Scope& scope) {
     case Node::Draw: return expr.type.is_reference() ? unknown(expr.type) : Symbol{draw(expr, scope)};
     case Node::Create: return create(expr);
     case Node::Mean: return mean(expr, scope);
-    default: break;
+    case Node::Now:
+    case Node::Apply:
+    case Node::Emit:
+    case Node::Outcome:
+    case Node::Act: break;
   }
   return unknown(expr.type);
 }
@@ -211,7 +247,7 @@ Model::Symbol Model::create(const Expr& expr) {
 }
 
 Model::Symbol Model::mean(const Expr& expr, const Scope& scope) {
-  const bool exact = expr.operands.size() < 2 || !expr.operands[1];
+  const bool exact = !expr.operands[1];
   return {circuit_.mean(acts(reach_of(rules_, expr[0])) ? unknown(expr[0].type).gate : gate(expr[0], scope), exact)};
 }
 
@@ -219,23 +255,29 @@ Id Model::draw(const Expr& expr, const Scope& scope) {
   std::vector<Id> arguments;
   arguments.reserve(expr.operands.size());
   for (const Expr* operand : expr.operands) arguments.push_back(gate(*operand, scope));
-  if (expr.draw == DrawKind::Pick) {
-    Id range = arguments[0];
-    for (size_t i = 2; i < arguments.size(); i += 2) range = circuit_.either(range, arguments[i]);
-    return circuit_.draw(range);
+  const bool fixed = std::ranges::none_of(arguments, [&](Id id) { return circuit_.gates[id].random(); });
+  const auto whole_numbers = [&](bool dice, bool symmetric) {
+    const Id low = circuit_.operate(Op::Round, arguments.front());
+    const Id last = circuit_.operate(Op::Round, arguments.back());
+    const Id high = dice ? circuit_.operate(Op::Multiply, low, last) : last;
+    const Id middle = circuit_.operate(Op::Multiply, circuit_.operate(Op::Add, low, high), circuit_.constant(0.5));
+    return circuit_.draw(circuit_.either(low, high), fixed && symmetric ? middle : no_id);
+  };
+  switch (expr.draw) {
+    case DrawKind::Dice: return whole_numbers(true, true);
+    case DrawKind::KeepHighest:
+    case DrawKind::KeepLowest: return whole_numbers(true, false);
+    case DrawKind::Uniform:
+    case DrawKind::Triangular: return whole_numbers(false, true);
+    case DrawKind::Chance:
+      return circuit_.draw(circuit_.unknown(any_truth), fixed ? admitted(arguments[0], {.low = 0, .high = 1}) : no_id);
+    case DrawKind::Pick: {
+      Id range = arguments[0];
+      for (size_t i = 2; i < arguments.size(); i += 2) range = circuit_.either(range, arguments[i]);
+      return circuit_.draw(range);
+    }
   }
-  const bool fixed =
-      std::none_of(arguments.begin(), arguments.end(), [&](Id id) { return circuit_.gates[id].random(); });
-  if (expr.draw == DrawKind::Chance)
-    return circuit_.draw(circuit_.unknown(any_truth), fixed ? admitted(arguments[0], {.low = 0, .high = 1}) : no_id);
-
-  const bool dice = expr.draw <= DrawKind::KeepLowest;
-  const Id low = circuit_.operate(Op::Round, arguments.front());
-  const Id last = circuit_.operate(Op::Round, arguments.back());
-  const Id high = dice ? circuit_.operate(Op::Multiply, low, last) : last;
-  const bool symmetric = fixed && expr.draw != DrawKind::KeepHighest && expr.draw != DrawKind::KeepLowest;
-  const Id middle = circuit_.operate(Op::Multiply, circuit_.operate(Op::Add, low, high), circuit_.constant(0.5));
-  return circuit_.draw(circuit_.either(low, high), symmetric ? middle : no_id);
+  return circuit_.draw(circuit_.unknown());
 }
 
 }  // namespace sw::search

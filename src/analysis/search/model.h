@@ -93,6 +93,7 @@ class Model {
   Modifiers modifiers(Id member, Id layer, const Scope& scope);
   Id signed_gate(Change change, Id written);
   Id folded(const Layer& layer, Modifiers found, const Scope& scope);
+  Id limited(std::vector<Term> terms, Id value);
   Id sequenced(const std::vector<Term>& terms, Id value);
   void find_tiers(TermList& list) const;
 

@@ -54,11 +54,10 @@ Id Model::stacks(const Resident& resident) {
   TermList repeats;
   for (const Id choice : resident.repeats) repeats.terms.push_back({choice, {each}, circuit_.constant(1)});
   const Id total = circuit_.operate(Op::Add, each, circuit_.list(std::move(repeats)));
-  const bool plain =
-      effect.formula(ClauseKind::StacksUpTo) && effect.formula(ClauseKind::StacksUpTo)->node == Node::Constant &&
-      effect.formula(ClauseKind::StacksUpTo)->value == std::floor(effect.formula(ClauseKind::StacksUpTo)->value) &&
-      effect.again != Again::Ignore;
-  if (plain) return circuit_.operate(Op::Min, total, circuit_.constant(effect.formula(ClauseKind::StacksUpTo)->value));
+  const Expr* limit = effect.formula(ClauseKind::StacksUpTo);
+  if (limit && limit->node == Node::Constant && limit->value == std::floor(limit->value) &&
+      effect.again != Again::Ignore)
+    return circuit_.operate(Op::Min, total, circuit_.constant(limit->value));
   return circuit_.either(circuit_.constant(0), total);
 }
 
@@ -139,22 +138,24 @@ Model::Symbol Model::in_force(const Expr& expr, const Scope& scope) {
 Model::Symbol Model::query(const Expr& expr, const Scope& scope) {
   const Symbol entity = evaluate(expr[0], scope);
   if (!entity.is_entity()) return unknown(expr.type);
-  const bool finds = expr.query == Query::Newest || expr.query == Query::Oldest;
-  const bool counts = finds || expr.query == Query::Count;
-  const auto operand = [&](size_t index) { return index < expr.operands.size() ? expr.operands[index] : nullptr; };
-
   Scope inner = scope;
   inner.locals.emplace_back(expr.local, Symbol{});
-  const auto make = [&](const Resident& resident, Term& term) {
-    inner.locals.back().second = {.gate = circuit_.constant(1), .resident = &resident};
-    term.when = both(term.when, condition(operand(1), inner));
-    if (!counts && !circuit_.is(term.when, 0)) term.amounts = {gate(*operand(2), inner)};
+  const auto fold = [&](TermList::Way way, const Expr* each) {
+    return gather(entity.entity, expr.id, {.way = way}, [&](const Resident& resident, Term& term) {
+      inner.locals.back().second = {.gate = circuit_.constant(1), .resident = &resident};
+      term.when = both(term.when, condition(expr.operands[1], inner));
+      if (each && !circuit_.is(term.when, 0)) term.amounts = {gate(*each, inner)};
+    });
   };
-  const TermList::Way way = expr.query == Query::Max   ? TermList::Max
-                            : expr.query == Query::Min ? TermList::Min
-                                                       : TermList::Sum;
-  const Id result = gather(entity.entity, expr.id, {.way = way}, make);
-  return {finds ? circuit_.operate(Op::Greater, result, circuit_.constant(0)) : result};
+  switch (expr.query) {
+    case Query::Count: return {fold(TermList::Sum, nullptr)};
+    case Query::Sum: return {fold(TermList::Sum, &expr[2])};
+    case Query::Min: return {fold(TermList::Min, &expr[2])};
+    case Query::Max: return {fold(TermList::Max, &expr[2])};
+    case Query::Newest:
+    case Query::Oldest: return {circuit_.operate(Op::Greater, fold(TermList::Sum, nullptr), circuit_.constant(0))};
+  }
+  return unknown(expr.type);
 }
 
 // A term counts 1 while its instance is there, unless `make` changes it.

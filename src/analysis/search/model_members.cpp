@@ -25,8 +25,13 @@ size_t most_in_force(const std::vector<Term>& terms, size_t picks) {
 }
 
 TermList::Way way_of(Fold fold) {
-  constexpr TermList::Way ways[] = {TermList::Sum, TermList::Product, TermList::Max, TermList::Min};
-  return ways[static_cast<int>(fold)];
+  switch (fold) {
+    case Fold::Product: return TermList::Product;
+    case Fold::Max: return TermList::Max;
+    case Fold::Min: return TermList::Min;
+    case Fold::Sum: break;
+  }
+  return TermList::Sum;
 }
 
 }  // namespace
@@ -68,12 +73,8 @@ Model::Symbol Model::member(const Expr& expr, const Scope& scope) {
     context.back().gate = admitted(context.back().gate, parameter.local->domain);
   }
 
-  size_t steps = part && expr.part == Part::Base ? 0 : definition.steps.size();
-  if (part && (expr.part == Part::Before || expr.part == Part::After)) {
-    const Id position = find_named(definition.steps, expr.step);
-    if (position == no_id) return unknown(expr.type);
-    steps = position + (expr.part == Part::After);
-  }
+  const size_t steps = part && !is_bound(expr.part) ? definition.stop_for(expr) : definition.steps.size();
+  if (steps == no_id) return unknown(expr.type);
 
   // A stat that reads through `none` faults, so what happens inside it casts no doubt on a modifier that reads it.
   const size_t doubts = doubts_;
@@ -184,20 +185,30 @@ Id Model::layer(Id member, Id layer_id, const Scope& scope) {
   const Type type = rules_.members[member].type;
   Modifiers found = modifiers(member, layer_id, scope);
   if (found.complete && found.terms.empty()) return scope.incoming;
-  const bool folds = layer.base <= LayerBase::Factor;
-  const bool odd =
-      (!folds && (layer.each || layer.strongest_first)) || (type.tag == Type::Set && layer.base != LayerBase::Override);
+  const bool odd = (!has_total(layer.base) && (layer.each || layer.strongest_first)) ||
+                   (type.tag == Type::Set && layer.base != LayerBase::Override);
   if (!found.complete || odd) return unknown(type).gate;
-  if (folds) return folded(layer, std::move(found), scope);
-  if (layer.base == LayerBase::Override)
-    return circuit_.list({.way = TermList::Newest, .terms = std::move(found.terms)}, scope.incoming);
-  if (layer.base == LayerBase::Sequence)
-    return found.placed ? sequenced(found.terms, scope.incoming) : unknown(type).gate;
+  const auto total = [&](Change how) {
+    return circuit_.change(how, scope.incoming, folded(layer, std::move(found), scope));
+  };
+  switch (layer.base) {
+    case LayerBase::Flat: return total(Change::Add);
+    case LayerBase::Percent: return total(Change::Increase);
+    case LayerBase::Factor: return total(Change::Multiply);
+    case LayerBase::Override:
+      return circuit_.list({.way = TermList::Newest, .terms = std::move(found.terms)}, scope.incoming);
+    case LayerBase::Limits: return limited(std::move(found.terms), scope.incoming);
+    case LayerBase::Sequence:
+      if (found.placed) return sequenced(found.terms, scope.incoming);
+      break;
+  }
+  return unknown(type).gate;
+}
 
+Id Model::limited(std::vector<Term> terms, Id value) {
   TermList floors{.way = TermList::Max, .empty = -infinity};
   TermList ceilings{.way = TermList::Min, .empty = infinity};
-  for (Term& term : found.terms) (term.change == Change::AtLeast ? floors : ceilings).terms.push_back(std::move(term));
-  Id value = scope.incoming;
+  for (Term& term : terms) (term.change == Change::AtLeast ? floors : ceilings).terms.push_back(std::move(term));
   if (!floors.terms.empty()) value = circuit_.operate(Op::Max, value, circuit_.list(std::move(floors)));
   if (!ceilings.terms.empty()) value = circuit_.operate(Op::Min, value, circuit_.list(std::move(ceilings)));
   return value;
@@ -239,9 +250,7 @@ Id Model::folded(const Layer& layer, Modifiers found, const Scope& scope) {
     doubts_ = doubts;
   }
 
-  const Id total = circuit_.list(std::move(list));
-  const Change changes[] = {Change::Add, Change::Increase, Change::Multiply};
-  return circuit_.change(changes[static_cast<int>(layer.base)], scope.incoming, total);
+  return circuit_.list(std::move(list));
 }
 
 // Only constant amounts have a known place.

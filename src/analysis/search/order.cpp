@@ -23,6 +23,8 @@ struct Queues {
   std::vector<Id> meddlers;  // Choices whose order may matter against every other.
 };
 
+bool is_commutative(LayerBase base) { return has_total(base) || base == LayerBase::Limits; }
+
 // Under `order strongest`, age only settles ties, and a tie between equal amounts changes nothing.
 bool ties_can_differ(const std::vector<double>& amounts, double neutral) {
   std::map<double, double> by_strength;
@@ -41,10 +43,10 @@ void add_layers(const Problem& problem, const Footprint& footprint, Model& model
       if (!footprint.reads.members.contains(modifier->member)) continue;
       const Layer& layer = rules.layers[modifier->layer];
       const bool on_sets = rules.members[modifier->member].type.tag == Type::Set;
-      if (!layer.takes_priority() && !reads_rank(layer) && !on_sets) continue;
+      if (is_commutative(layer.base) && !reads_rank(layer) && !on_sets) continue;
       const Queue queue{Queue::Layer, modifier->member, modifier->layer, modifier->priority};
       queues.members[queue].push_back(resident.choice);
-      if (!layer.strongest_first || layer.base > LayerBase::Factor || on_sets) continue;
+      if (!layer.strongest_first || !has_total(layer.base) || on_sets) continue;
       const Id amount = model.amount(resident, *modifier);
       amounts[queue].push_back(circuit.is_constant(amount) && !footprint.acts ? circuit.value(amount) : nothing);
     }
@@ -63,7 +65,9 @@ void add_handler(const Handler& handler, Id choice, Queues& queues) {
     case Trigger::Every:
     case Trigger::Expire:
     case Trigger::End: queues.members[{Queue::Timers}].push_back(choice); break;
-    default: queues.meddlers.push_back(choice);
+    case Trigger::Start:
+    case Trigger::Again:
+    case Trigger::Applying: queues.meddlers.push_back(choice); break;
   }
 }
 

@@ -9,6 +9,8 @@ namespace sw::search {
 class Order {
  public:
   Order() = default;
+  explicit Order(size_t choices)
+      : count_(choices), pairs_(choices * choices, true), circles_(choices, 0) {}  // All pairs.
   Order(const Problem& problem, const Footprint& footprint, const Slots& slots, Model& model, const Circuit& circuit,
         Value self);
 

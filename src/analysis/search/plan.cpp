@@ -1,18 +1,14 @@
 #include "analysis/search/plan.h"
 
+#include <numeric>
+
 namespace sw::search {
+namespace {
 
-std::optional<Plan> Plan::make(const Problem& problem, bool only_the_best, Problems& problems) {
-  const Trial trial(problem.session->world());
-  Value self = none;
-  if (!problem.session->evaluate(*problem.creation, self, problems)) return std::nullopt;
-
-  const Footprint footprint(problem, self);
+Plan modelled_plan(const Problem& problem, const Footprint& footprint, Value self, bool only_the_best) {
   Plan plan{.circuit = Circuit(problem.choices.size()),
             .replays = footprint.replays,
-            .late_refusals = footprint.late_refusals,
-            .seeded = footprint.seeded,
-            .samples = footprint.samples};
+            .late_refusals = footprint.late_refusals};
   Model model(problem, footprint, self, plan.circuit);
   plan.objective = model.goal(problem.objective);
   for (const Goal& requirement : problem.requirements) plan.requirements.push_back(model.goal(requirement));
@@ -25,6 +21,31 @@ std::optional<Plan> Plan::make(const Problem& problem, bool only_the_best, Probl
     if (!only_the_best || plan.order.matters(choice) || footprint.matters(problem.choices[choice].effect))
       choices.push_back(choice);
   }
+  plan.start = plan.slots.start(choices, problem.at_most);
+  return plan;
+}
+
+}  // namespace
+
+std::optional<Plan> Plan::make(const Problem& problem, bool only_the_best, Problems& problems) {
+  const Trial trial(problem.session->world());
+  Value self = none;
+  if (!problem.session->evaluate(*problem.creation, self, problems)) return std::nullopt;
+
+  const Footprint footprint(problem, self);
+  Plan plan = footprint.modelled ? modelled_plan(problem, footprint, self, only_the_best) : exhaustive(problem);
+  plan.seeded = footprint.seeded;
+  plan.samples = footprint.samples;
+  return plan;
+}
+
+Plan Plan::exhaustive(const Problem& problem) {
+  const size_t count = problem.choices.size();
+  Plan plan{
+      .circuit = Circuit(count), .slots = Slots(count), .order = Order(count), .replays = true, .late_refusals = true};
+  plan.objective = plan.circuit.unknown();
+  std::vector<Id> choices(count);
+  std::iota(choices.begin(), choices.end(), 0);
   plan.start = plan.slots.start(choices, problem.at_most);
   return plan;
 }

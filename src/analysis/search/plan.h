@@ -9,6 +9,9 @@ struct Plan {
   // Nothing if the starting entity cannot be made.
   static std::optional<Plan> make(const Problem& problem, bool only_the_best, Problems& problems);
 
+  // Assumes nothing: every goal is unbounded, every order matters, and only the world refuses a build.
+  static Plan exhaustive(const Problem& problem);
+
   Circuit circuit;
   Id objective = no_id;
   std::vector<Id> requirements;

@@ -170,8 +170,25 @@ bool PlaneMaker::pass_operator(Id id, double weight) {
       if (!has_logarithm(bounds_[gate.a], weight)) return false;
       weigh_logarithm(gate.a, weight);
       return true;
-    default: return false;
+    case Op::Not:
+    case Op::Abs:
+    case Op::Sign:
+    case Op::Sqrt:
+    case Op::Exp:
+    case Op::Power:
+    case Op::Mod:
+    case Op::Equal:
+    case Op::NotEqual:
+    case Op::Less:
+    case Op::LessEqual:
+    case Op::Greater:
+    case Op::GreaterEqual:
+    case Op::Subset:
+    case Op::SetOf:
+    case Op::Union:
+    case Op::Without: break;
   }
+  return false;
 }
 
 bool PlaneMaker::pass_product(Id id, double weight) {

@@ -9,6 +9,7 @@ namespace sw::search {
 class Slots {
  public:
   Slots() = default;
+  explicit Slots(size_t choices) : entrants_(choices) {}  // Rules nothing out.
   Slots(const Problem& problem, const Footprint& footprint, Model& model, Circuit& circuit, Value self);
 
   // Whether no build can have both.
@@ -30,7 +31,7 @@ class Slots {
     std::vector<Use> uses;
     const Effect* effect = nullptr;  // Null if it may be gone again, and so keeps nothing off.
     std::vector<Id> excludes;
-    Id run = no_id;
+    Id run = 0;
   };
 
   [[nodiscard]] bool excludes(Id a, Id b) const;
