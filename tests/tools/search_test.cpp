@@ -6,7 +6,7 @@
 #include <map>
 
 #include "analysis/search/best.h"
-#include "analysis/search/crew.h"
+#include "analysis/search/branch_and_bound.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "search_puzzles.h"
@@ -143,7 +143,7 @@ bool expect_agreement(const Puzzle& puzzle) {
   // What it falls back on for a construct that it does not model finds the same, in far more steps.
   if (puzzle.ordered && puzzle.at_most <= 2) {
     Ranking ranking(puzzle.top);
-    EXPECT_TRUE(walk(*problem, Plan::exhaustive(*problem), ranking, {}, {.threads = 1}).finished);
+    EXPECT_TRUE(branch_and_bound(*problem, Plan::exhaustive(*problem), ranking, {}, {.threads = 1}).finished);
     const auto as_text = [&](const std::vector<Ranked>& entries) {
       std::string text;
       for (const Ranked& entry : entries) text += join(entry.score, " ", written_who(puzzle, entry.build), "\n");

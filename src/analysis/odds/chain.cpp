@@ -12,7 +12,8 @@ namespace {
 // The strongly connected components that waiting probability can reach, by Tarjan's method without recursion.
 class Components {
  public:
-  Components(const Chain& chain, std::span<const CarefulSum> waiting) : chain_(chain), low_(chain.states(), unseen) {
+  Components(const Chain& chain, std::span<const CompensatedSum> waiting)
+      : chain_(chain), low_(chain.states(), unseen) {
     for (Id state = 0; state < chain.states(); ++state) {
       if (waiting[state].value() > 0 && low_[state] == unseen && chain.is_open(state)) search(state);
     }

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "analysis/odds/careful_sum.h"
+#include "analysis/odds/compensated_sum.h"
 #include "base/memory.h"
 
 namespace sw {
@@ -48,9 +48,9 @@ struct Flow {
   // grow between calls. `effort` is the arithmetic that large cycles may still take.
   void advance(const Chain& chain, size_t endings, double& effort);
 
-  std::vector<CarefulSum> waiting{CarefulSum(1)};
+  std::vector<CompensatedSum> waiting{CompensatedSum(1)};
   std::vector<double> visits;  // How often each state has been passed, on average.
-  std::vector<CarefulSum> ended;
+  std::vector<CompensatedSum> ended;
   double trapped = 0;  // In cycles with no way out.
   double lost = 0;     // In cycles that could not be solved.
 };

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "analysis/odds/careful_sum.h"
+#include "analysis/odds/compensated_sum.h"
 
 namespace sw {
 namespace {
@@ -13,7 +13,7 @@ constexpr double additions_per_state = 1000;
 constexpr size_t most_remembered_chances = size_t{1} << 22;
 
 void normalize(std::vector<double>& weights) {
-  CarefulSum total;
+  CompensatedSum total;
   for (const double weight : weights) total.add(weight);
   for (double& weight : weights) weight /= total.value();
 }

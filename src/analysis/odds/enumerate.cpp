@@ -34,7 +34,7 @@ class Enumeration {
       flow_.advance(chain_, endings_.size(), effort);
       if (flow_.lost > Odds::tolerance / 2) return inquiry_.outgrow("its loops take too long to solve");
       odds.unresolved = flow_.lost;
-      for (const CarefulSum& waiting : flow_.waiting) odds.unresolved += waiting.value();
+      for (const CompensatedSum& waiting : flow_.waiting) odds.unresolved += waiting.value();
       const bool room_to_spare = 4 * chain_.states() < max_states_;
       if (odds.unresolved <= flow_.lost + (room_to_spare ? settled : Odds::tolerance / 2)) break;
       if (opened_.empty()) return inquiry_.outgrow("it goes on for too long");
@@ -100,16 +100,16 @@ class Enumeration {
     return !inquiry_.given_up();
   }
 
-  // Paths that meet add up, so one path's chance understates a state's. `caution_` is the power to which each step's
+  // Paths that meet add up, so one path's chance understates a state's. `damping_` is the power to which each step's
   // chance is raised; it is tuned by how many of the last pass's states turned out to matter.
   void plan_next_pass() {
     const auto wasted = std::ranges::count_if(opened_, [&](Id state) { return flow_.visits[state] < negligible; });
-    caution_ =
-        std::clamp(2 * static_cast<size_t>(wasted) > opened_.size() ? 2 * caution_ : caution_ / 2, 1.0 / 64, 1.0);
+    damping_ =
+        std::clamp(2 * static_cast<size_t>(wasted) > opened_.size() ? 2 * damping_ : damping_ / 2, 1.0 / 64, 1.0);
     for (Route& route : routes_) route.wanted = false;
     for (Id state = 0; state < chain_.states(); ++state) {
       const double waiting = flow_.waiting[state].value();
-      hopes_[state] = chain_.is_open(state) ? taken : static_cast<float>(rough_log2(waiting));
+      log_chances_[state] = chain_.is_open(state) ? expanded : static_cast<float>(rough_log2(waiting));
       if (waiting < negligible) continue;
       for (Id on = state; on != no_id && !routes_[on].wanted; on = routes_[on].parent) routes_[on].wanted = true;
     }
@@ -119,7 +119,7 @@ class Enumeration {
     const Id state = chain_.target(edge);
     if (state & Chain::ending_bit) return false;
     if (level.retracing) return routes_[state].wanted && routes_[state].edge == edge;
-    return hopes_[state] >= least_hope_ && hopes_[state] != taken;
+    return log_chances_[state] >= least_log_chance_ && log_chances_[state] != expanded;
   }
 
   bool descend(Level& level, uint32_t edge) {
@@ -200,15 +200,15 @@ class Enumeration {
     const std::span<Arrival> arrivals(&arrivals_[level.first_arrival], count);
     if (level.at_draw) run_edges(level, edges, arrivals);
 
-    const float hope = std::exchange(hopes_[level.state], taken);
+    const float log_chance = std::exchange(log_chances_[level.state], expanded);
     for (uint32_t edge = edges.first; edge < edges.end; ++edge) {
       const Arrival& arrival = arrivals[edge - edges.first];
       const bool known = arrival.stop == Stop::End || arrival.target != no_id;
       const Id target = known ? arrival.target : find_state(arrival, {level.state, edge, arrival.steps});
       chain_.set_target(edge, target);
-      if (arrival.stop == Stop::End || hopes_[target] == taken) continue;
-      const double step = caution_ * rough_log2(chain_.chance(edges, edge));
-      hopes_[target] = std::max(hopes_[target], hope + static_cast<float>(step));
+      if (arrival.stop == Stop::End || log_chances_[target] == expanded) continue;
+      const double step = damping_ * rough_log2(chain_.chance(edges, edge));
+      log_chances_[target] = std::max(log_chances_[target], log_chance + static_cast<float>(step));
     }
     if (endings_.size() > max_states_) return inquiry_.outgrow("it has too many outcomes");
     return chain_.states() <= max_states_ || inquiry_.outgrow("it can go too many different ways");
@@ -293,7 +293,7 @@ class Enumeration {
   void add_state(const Route& route) {
     chain_.add_state();
     routes_.push_back(route);
-    hopes_.push_back(route.parent == no_id ? 0 : -taken);
+    log_chances_.push_back(route.parent == no_id ? 0 : -expanded);
     ++inquiry_.states;
   }
 
@@ -303,12 +303,12 @@ class Enumeration {
     return chain_.states() < pass_limit_ && bytes < std::max(max_states_ * Inquiry::bytes_per_state, uint64_t{1} << 20);
   }
 
-  static constexpr float taken = std::numeric_limits<float>::infinity();
+  static constexpr float expanded = std::numeric_limits<float>::infinity();
 
   Inquiry& inquiry_;
   const uint64_t max_states_;
   const uint64_t most_writes_ = std::max(max_states_, OddsOptions::default_states) * Inquiry::writes_per_state;
-  const double least_hope_ = rough_log2(negligible) - 1;
+  const double least_log_chance_ = rough_log2(negligible) - 1;
   Endings endings_;
   Stepper stepper_;
   Chain chain_;
@@ -316,14 +316,15 @@ class Enumeration {
   DigestIndex index_;
   Shortcuts shortcuts_;
   std::vector<Route> routes_;
-  std::vector<float> hopes_;  // For each state, a guess at the logarithm of its chance, or `taken` once it is open.
+  std::vector<float>
+      log_chances_;  // For each state, a guess at the logarithm of its chance, or `expanded` once it is open.
 
   std::vector<Level> path_;
   std::vector<Arrival> arrivals_;
   size_t path_bytes_ = 0;
   std::vector<Id> opened_;
   size_t pass_limit_ = 0;
-  double caution_ = 0.5;
+  double damping_ = 0.5;
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/odds/walk.h"
+#include "analysis/odds/code_flow.h"
 
 namespace sw {
 namespace {

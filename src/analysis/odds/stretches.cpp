@@ -6,7 +6,7 @@ namespace sw {
 namespace {
 
 constexpr size_t most_memory_bytes = size_t{64} << 20;
-constexpr size_t most_footprints = 4096;
+constexpr size_t most_read_sets = 4096;
 
 }  // namespace
 
@@ -42,20 +42,20 @@ Digest Stretches::thread_digest() {
 }
 
 Digest Stretches::memory_key(const Census& census) {
-  if (footprints_.size() == most_footprints) {
+  if (read_sets_.size() == most_read_sets) {
     outlines_.clear();
-    footprints_.clear();
+    read_sets_.clear();
   }
-  const Digest outline = Footprint::outline(machine_, census);
-  const Id footprint = outlines_.find_or_add(outline, static_cast<Id>(footprints_.size()));
-  if (footprint == footprints_.size()) footprints_.emplace_back(machine_);
+  const Digest outline = ReadSet::outline(machine_, census);
+  const Id read_set = outlines_.find_or_add(outline, static_cast<Id>(read_sets_.size()));
+  if (read_set == read_sets_.size()) read_sets_.emplace_back(machine_);
 
   Digest key = thread_digest();
   key.add(outline.low);
   key.add(outline.high);
-  footprints_[footprint].digest(machine_.state, census, key);
+  read_sets_[read_set].digest(machine_.state, census, key);
 
-  // The footprint knows instances by their order, so the thread's must be tied to it.
+  // The read set knows instances by their order, so the thread's must be tied to it.
   const auto add_frame = [&](const Frame& frame) {
     key.add(census.instance_rank(frame.instance));
     digest_departed(machine_, census, frame, key);

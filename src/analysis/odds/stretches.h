@@ -4,10 +4,10 @@
 
 #include <memory>
 
-#include "analysis/odds/careful_sum.h"
+#include "analysis/odds/compensated_sum.h"
 #include "analysis/odds/endings.h"
-#include "analysis/odds/footprint.h"
 #include "analysis/odds/inquiry.h"
+#include "analysis/odds/read_set.h"
 #include "analysis/odds/threads.h"
 
 namespace sw {
@@ -31,7 +31,7 @@ class Stretches {
   // Threads that have made equally many draws, and wait at the next.
   struct Wave {
     SavedThreads threads;
-    std::vector<CarefulSum> chances;
+    std::vector<CompensatedSum> chances;
     DigestIndex index;
   };
 
@@ -48,14 +48,14 @@ class Stretches {
   Endings& endings_;
 
   DigestIndex outlines_;
-  std::vector<Footprint> footprints_;
+  std::vector<ReadSet> read_sets_;
   DigestIndex remembered_;
   std::vector<std::shared_ptr<const Stretch>> memory_;
   size_t memory_bytes_ = 0;
 
   // Of the stretch that is being worked out.
   DigestIndex exit_index_;
-  std::vector<CarefulSum> exit_chances_;
+  std::vector<CompensatedSum> exit_chances_;
   std::vector<uint64_t> known_instances_;
   bool finds_instances_ = false;
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/odds/careful_sum.h"
+#include "analysis/odds/compensated_sum.h"
 
 namespace sw {
 namespace {
@@ -14,9 +14,9 @@ constexpr double normal_95 = 1.959963984540054;
 
 OddsSummary::OddsSummary(const Odds& odds) : at_most(odds.outcomes.size()), at_least(odds.outcomes.size()) {
   const std::vector<Odds::Outcome>& outcomes = odds.outcomes;
-  CarefulSum below;
-  CarefulSum above;
-  CarefulSum weighted;
+  CompensatedSum below;
+  CompensatedSum above;
+  CompensatedSum weighted;
   for (size_t i = 0, mirror = outcomes.size() - 1; i < outcomes.size(); ++i, --mirror) {
     below.add(outcomes[i].probability);
     above.add(outcomes[mirror].probability);
@@ -31,7 +31,7 @@ OddsSummary::OddsSummary(const Odds& odds) : at_most(odds.outcomes.size()), at_l
   const double scale = std::max(std::fabs(outcomes.front().value), std::fabs(outcomes.back().value));
   if (outcomes.size() > 1) {
     const double unit = std::ldexp(1.0, std::ilogb(scale));
-    CarefulSum squares;
+    CompensatedSum squares;
     for (const auto& [value, probability] : outcomes) {
       const double distance = value / unit - mean / unit;
       squares.add(distance * distance * probability);

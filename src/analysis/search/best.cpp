@@ -1,6 +1,6 @@
 #include "analysis/search/best.h"
 
-#include "analysis/search/crew.h"
+#include "analysis/search/branch_and_bound.h"
 #include "base/text.h"
 
 namespace sw::search {
@@ -9,12 +9,12 @@ namespace {
 
 struct Attempt {
   std::vector<Ranked> ranked;
-  Walk walk;
+  SearchOutcome outcome;
   bool seeded = false;
   bool samples = false;
 
   [[nodiscard]] bool certain() const {
-    return walk.finished && !walk.findings.unsolved && !walk.findings.surprised && !samples;
+    return outcome.finished && !outcome.findings.unsolved && !outcome.findings.out_of_bounds && !samples;
   }
 };
 
@@ -23,8 +23,8 @@ Attempt attempt(const Problem& problem, size_t top, const Limits& limits, const 
   const std::optional<Plan> plan = Plan::make(problem, top == 1, problems);
   if (!plan) return {};
   Ranking ranking(top);
-  Walk walked = walk(problem, *plan, ranking, limits, progress);
-  return {ranking.all(), std::move(walked), plan->seeded, plan->samples};
+  SearchOutcome outcome = branch_and_bound(problem, *plan, ranking, limits, progress);
+  return {ranking.all(), std::move(outcome), plan->seeded, plan->samples};
 }
 
 Goal part_of(const Problem& problem, const Goal& goal, const Expr& part) {
@@ -66,7 +66,7 @@ void explain_impossible(Problem problem, const Limits& limits, const Progress& p
     problem.requirements.erase(problem.requirements.begin() + static_cast<ptrdiff_t>(i));
     Problems ignored;
     const Attempt without = attempt(problem, 1, {limits.deadline, true}, progress, ignored);
-    if (without.ranked.empty() && without.certain() && !without.walk.findings.fault) needed = problem.requirements;
+    if (without.ranked.empty() && without.certain() && !without.outcome.findings.fault) needed = problem.requirements;
   }
   problem.requirements = needed;
   std::vector<std::string_view> texts;
@@ -87,10 +87,10 @@ void warn(Diagnostic diagnostic, std::string_view heading, Problems& problems) {
 }
 
 void report_doubts(const Attempt& found, Problems& problems) {
-  const Findings& findings = found.walk.findings;
+  const Findings& findings = found.outcome.findings;
   if (findings.fault) warn(*findings.fault, "builds with this fault have no score, and are passed over", problems);
   if (findings.unsolved) warn(*findings.unsolved, "nothing is proven, since some builds could not be scored", problems);
-  if (findings.surprised)
+  if (findings.out_of_bounds)
     problems.warning("nothing is proven, since a build did not score as the search expected",
                      "a formula may turn float noise into a large difference; if not, please report this");
   if (found.samples)
@@ -101,8 +101,8 @@ void report_doubts(const Attempt& found, Problems& problems) {
 
 void explain_nothing(const Problem& problem, const Attempt& found, const Limits& limits, const Progress& progress,
                      Problems& problems) {
-  const Findings& findings = found.walk.findings;
-  if (!found.walk.finished) {
+  const Findings& findings = found.outcome.findings;
+  if (!found.outcome.finished) {
     problems.error("the search stopped before it found a build that counts");
   } else if (findings.unsolved || findings.fault) {
     problems.add(findings.unsolved ? *findings.unsolved : *findings.fault);
@@ -139,23 +139,23 @@ Best find_best(const Problem& problem, const BestOptions& options, const Progres
         join("--spend: the ranges of these inputs have room for only ", room, " of the ", problem.points, " points"));
     return best;
   }
-  if (const Verdict own = Judge(problem, *problem.session).create_and_score(problem.who, false);
-      own.sort == Verdict::Scored)
+  if (const Evaluation own = Evaluator(problem, *problem.session).create_and_score(problem.who, false);
+      own.sort == Evaluation::Scored)
     best.start = own.score;
 
   const Attempt found = attempt(problem, options.top, limits, progress, problems);
   if (problems.failed()) return best;
   best.proven = found.certain();
-  best.applied = found.walk.findings.applied;
-  best.bounded = found.walk.findings.bounded;
+  best.applied = found.outcome.findings.applied;
+  best.bounded = found.outcome.findings.bounded;
   if (found.ranked.empty()) {
     explain_nothing(problem, found, limits, progress, problems);
     return best;
   }
   report_doubts(found, problems);
   for (const Ranked& ranked : found.ranked) best.results.push_back(describe(problem, ranked));
-  if (!found.walk.findings.unsolved && !found.walk.findings.surprised && !found.samples)
-    best.bound = tidy(problem.sign * std::max(found.walk.bound, problem.sign * found.ranked[0].score));
+  if (!found.outcome.findings.unsolved && !found.outcome.findings.out_of_bounds && !found.samples)
+    best.bound = tidy(problem.sign * std::max(found.outcome.bound, problem.sign * found.ranked[0].score));
   return best;
 }
 

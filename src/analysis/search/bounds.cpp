@@ -30,7 +30,7 @@ struct Scale {
 template <typename Visit>
 void Bounds::for_present(const TermList& list, Visit visit) const {
   for (Id term = list.starts.end()[-2]; term < list.starts.back(); ++term) visit(term);
-  for (const Id choice : partial_->build.choices) {
+  for (const Id choice : subproblem_->build.choices) {
     for (Id term = list.starts[choice]; term < list.starts[choice + 1]; ++term) visit(term);
   }
 }
@@ -38,7 +38,7 @@ void Bounds::for_present(const TermList& list, Visit visit) const {
 template <typename Visit>
 void Bounds::for_open(const TermList& list, Visit visit) const {
   if (picks_ == 0) return;
-  for (const Id choice : partial_->open) {
+  for (const Id choice : subproblem_->open) {
     for (Id term = list.starts[choice]; term < list.starts[choice + 1]; ++term) {
       if (values_[list.terms[term].when].possibly()) visit(term);
     }
@@ -63,12 +63,12 @@ Bounds::Bounds(const Problem& problem, const Circuit& circuit, const std::vector
   }
 }
 
-bool Bounds::evaluate(const Partial& partial) {
-  partial_ = &partial;
+bool Bounds::evaluate(const Subproblem& subproblem) {
+  subproblem_ = &subproblem;
   picks_ = 0;
   uint32_t start = 0;
-  for (const Run& run : partial.runs) picks_ += std::min(run.room, run.end - std::exchange(start, run.end));
-  picks_ = std::min(picks_, partial.room);
+  for (const Run& run : subproblem.runs) picks_ += std::min(run.room, run.end - std::exchange(start, run.end));
+  picks_ = std::min(picks_, subproblem.room);
 
   for (const Id id : order_) {
     const Gate& gate = circuit_.gates[id];
@@ -88,15 +88,15 @@ bool Bounds::evaluate(const Partial& partial) {
       case Gate::Mean: value = mean(gate); break;
       case Gate::List: value = list(gate); break;
     }
-    if (id != partial.sliced) continue;
-    value = overlap(value, partial.slice);
+    if (id != subproblem.sliced) continue;
+    value = overlap(value, subproblem.slice);
     if (value.low > value.high) return false;
   }
   return true;
 }
 
 Interval Bounds::points(Id share) const {
-  const std::vector<int>& given = partial_->build.points;
+  const std::vector<int>& given = subproblem_->build.points;
   if (share < given.size()) return Interval::point(given[share]);
   const int left = problem_.points - std::accumulate(given.begin(), given.end(), 0);
   double elsewhere = 0;
@@ -264,12 +264,12 @@ Interval Bounds::total(const TermList& list, Parts& parts) {
     for_open(list, [&](Id term) { scale.note(amount(list, term)); });
     for (const Interval place : places_) scale.note(place);
     if (picks_ > 0) {
-      for (const Id choice : partial_->open) parts.offers[choice] = offer(list, choice);
+      for (const Id choice : subproblem_->open) parts.offers[choice] = offer(list, choice);
     }
     parts.grain = scale.error_of_one_sum();
   }
   parts.settled = offer(list, problem_.choices.size());
-  for (const Id choice : partial_->build.choices)
+  for (const Id choice : subproblem_->build.choices)
     parts.settled =
         operate(adds ? Op::Add : Op::Multiply, parts.settled, list.steady ? parts.offers[choice] : offer(list, choice));
 
@@ -282,10 +282,10 @@ Interval Bounds::total(const TermList& list, Parts& parts) {
 Interval Bounds::sum(Parts& parts) {
   Interval more = Interval::point(0);
   if (picks_ > 0) {
-    const auto offer_at = [&](uint32_t position) { return parts.offers[partial_->open[position]]; };
-    for (const Picker::Pick& pick : picker_.best(*partial_, [&](uint32_t at) { return offer_at(at).high; }))
+    const auto offer_at = [&](uint32_t position) { return parts.offers[subproblem_->open[position]]; };
+    for (const Picker::Pick& pick : picker_.best(*subproblem_, [&](uint32_t at) { return offer_at(at).high; }))
       more.high += pick.gain;
-    for (const Picker::Pick& pick : picker_.best(*partial_, [&](uint32_t at) { return -offer_at(at).low; }))
+    for (const Picker::Pick& pick : picker_.best(*subproblem_, [&](uint32_t at) { return -offer_at(at).low; }))
       more.low -= pick.gain;
   }
 
@@ -304,13 +304,13 @@ Interval Bounds::sum(Parts& parts) {
 
 Interval Bounds::product(Parts& parts) {
   Interval more = Interval::point(1);
-  const auto offer_at = [&](uint32_t position) { return parts.offers[partial_->open[position]]; };
-  const std::vector<Id>& open = partial_->open;
+  const auto offer_at = [&](uint32_t position) { return parts.offers[subproblem_->open[position]]; };
+  const std::vector<Id>& open = subproblem_->open;
   if (picks_ > 0 && std::all_of(open.begin(), open.end(), [&](Id choice) { return parts.offers[choice].low >= 0; })) {
     // These gains only put the factors in order; a rounding that ties two of them is within the noise.
-    for (const Picker::Pick& pick : picker_.best(*partial_, [&](uint32_t at) { return offer_at(at).high - 1; }))
+    for (const Picker::Pick& pick : picker_.best(*subproblem_, [&](uint32_t at) { return offer_at(at).high - 1; }))
       more = operate(Op::Multiply, more, {1, offer_at(pick.position).high});
-    for (const Picker::Pick& pick : picker_.best(*partial_, [&](uint32_t at) { return 1 / offer_at(at).low - 1; }))
+    for (const Picker::Pick& pick : picker_.best(*subproblem_, [&](uint32_t at) { return 1 / offer_at(at).low - 1; }))
       more.low *= offer_at(pick.position).low;
   } else if (picks_ > 0) {
     for (const Id choice : open) more = operate(Op::Multiply, more, hull(parts.offers[choice], Interval::point(1)));

@@ -1,8 +1,8 @@
-// An interval for each gate of a circuit, true of every build that a partial one stands for.
+// An interval for each gate of a circuit, true of every build in a subproblem.
 #pragma once
 
 #include "analysis/search/circuit.h"
-#include "analysis/search/partial.h"
+#include "analysis/search/subproblem.h"
 
 namespace sw::search {
 
@@ -21,8 +21,8 @@ class Bounds {
 
   Bounds(const Problem& problem, const Circuit& circuit, const std::vector<Id>& roots);
 
-  // False if no build lies in the partial's slice.
-  bool evaluate(const Partial& partial);
+  // False if no build lies in the subproblem's slice.
+  bool evaluate(const Subproblem& subproblem);
 
   [[nodiscard]] Interval operator[](Id gate) const { return values_[gate]; }
   [[nodiscard]] const Parts& parts(Id list) const { return parts_[list]; }
@@ -61,7 +61,7 @@ class Bounds {
   std::vector<Interval> places_;  // and what each place still to be filled can hold.
   std::vector<size_t> first_ranks_;
   std::vector<bool> present_;
-  const Partial* partial_ = nullptr;
+  const Subproblem* subproblem_ = nullptr;
   size_t picks_ = 0;
   Picker picker_;
 };

@@ -52,10 +52,10 @@ bool stands_alone(const Expr& expr, const Snippet& snippet) {
 
 }  // namespace
 
-Model::Model(const Problem& problem, const Footprint& footprint, Value self, Circuit& circuit)
+Model::Model(const Problem& problem, const Relevance& relevance, Value self, Circuit& circuit)
     : problem_(problem),
       rules_(problem.rules()),
-      footprint_(footprint),
+      relevance_(relevance),
       world_(problem.session->world()),
       self_(self),
       circuit_(circuit) {}
@@ -82,7 +82,7 @@ Model::Symbol Model::unknown(Type type) {
 
 Model::Symbol Model::known(Type type, Value value) {
   if (!is_reference(value)) return {circuit_.constant(value)};
-  const bool mortal = footprint_.building.destroys && bits_of(value) != bits_of(self_);
+  const bool mortal = relevance_.building.destroys && bits_of(value) != bits_of(self_);
   if (is_instance(value) || mortal) return unknown(type);
   return world_.exists(value) ? Symbol{circuit_.constant(1), value} : Symbol{circuit_.constant(0)};
 }
@@ -117,7 +117,7 @@ Model::Symbol Model::evaluate_node(const Expr& expr, const Scope& scope) {
       if (is_reference(scope.self)) return {circuit_.constant(1), scope.self};
       break;
     case Node::This:
-      if (scope.resident) return {.gate = circuit_.constant(1), .resident = scope.resident};
+      if (scope.instance) return {.gate = circuit_.constant(1), .instance = scope.instance};
       break;
     case Node::World: return {circuit_.constant(1), world_.world_entity()};
     case Node::Operate: {
@@ -215,11 +215,11 @@ Model::Symbol Model::compare(const Expr& expr, const Scope& scope) {
   const auto answer = [&](bool yes) { return Symbol{circuit_.constant(truth(yes))}; };
   if (expr.node == Node::Is) {
     if (a.is_entity()) return answer(rules_.is_a(world_.kind_of(a.entity), expr.id));
-    if (a.resident) return answer(rules_.effects[a.resident->effect].is_a(expr.id));
+    if (a.instance) return answer(rules_.effects[a.instance->effect].is_a(expr.id));
     if (a.family == no_id) return {both(a.gate, circuit_.unknown(any_truth))};
-    const auto belongs = [&](const Resident& resident, Term& term) {
-      term.when = active(resident);
-      term.amounts = {answer(rules_.effects[resident.effect].is_a(expr.id)).gate};
+    const auto belongs = [&](const PossibleInstance& instance, Term& term) {
+      term.when = active(instance);
+      term.amounts = {answer(rules_.effects[instance.effect].is_a(expr.id)).gate};
     };
     const Id newest = gather(a.entity, a.family, {.way = TermList::Newest}, belongs, circuit_.constant(0));
     return {admitted(newest, {.low = 0, .high = 1})};
@@ -233,9 +233,9 @@ Model::Symbol Model::compare(const Expr& expr, const Scope& scope) {
 
 // An opponent that a goal names is made once, and then read like any other entity, unless a draw shapes it.
 Model::Symbol Model::create(const Expr& expr) {
-  if (!goal_ || calls_ > 0 || footprint_.handled || !stands_alone(expr, *goal_->snippet)) return unknown(expr.type);
+  if (!goal_ || calls_ > 0 || relevance_.handled || !stands_alone(expr, *goal_->snippet)) return unknown(expr.type);
   const auto may_be_gone = [&](const Access& apply) {
-    return footprint_.building.fleeting[apply.id] && has_drawn_lifetime(rules_.effects[apply.id]);
+    return relevance_.building.fleeting[apply.id] && has_drawn_lifetime(rules_.effects[apply.id]);
   };
   const Summary reach = reach_of(rules_, expr);
   if (reach.has(Access::Draw) || std::ranges::any_of(reach.all(Access::Apply), may_be_gone)) return unknown(expr.type);

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "analysis/search/circuit.h"
-#include "analysis/search/roster.h"
+#include "analysis/search/possible_instances.h"
 
 namespace sw::search {
 
@@ -14,25 +14,25 @@ bool reads_rank(const Layer& layer);
 class Model {
  public:
   // `self` is the starting entity, in the session's world. Entities that the goals create are left in that world.
-  Model(const Problem& problem, const Footprint& footprint, Value self, Circuit& circuit);
+  Model(const Problem& problem, const Relevance& relevance, Value self, Circuit& circuit);
 
   // Each gives a gate.
   Id goal(const Goal& goal);
   Id room(Id slot);
-  Id slot_use(const Resident& resident, const Clause& use);
-  Id amount(const Resident& resident, const Modifier& modifier);  // As its layer ranks it.
+  Id slot_use(const PossibleInstance& instance, const Clause& use);
+  Id amount(const PossibleInstance& instance, const Modifier& modifier);  // As its layer ranks it.
 
   // Whether every choice of the effect meets the requirement, whatever else the build has.
   bool always_holds(Id effect, const Clause& requirement);
 
-  const std::vector<Resident>& residents(Value entity);
+  const std::vector<PossibleInstance>& instances(Value entity);
 
  private:
   // A value. A reference's gate tells whether it exists, and the other fields what it is, as far as that is known.
   struct Symbol {
     Id gate = no_id;
     Value entity = nothing;
-    const Resident* resident = nullptr;
+    const PossibleInstance* instance = nullptr;
     Id family = no_id;  // The newest instance of it that is in force on `entity`.
 
     [[nodiscard]] bool is_entity() const { return is_reference(entity) && family == no_id; }
@@ -40,7 +40,7 @@ class Model {
 
   struct Scope {
     Value self = none;
-    const Resident* resident = nullptr;
+    const PossibleInstance* instance = nullptr;
     Id incoming = no_id;
     std::vector<std::pair<const Local*, Symbol>> locals;
   };
@@ -53,7 +53,7 @@ class Model {
   };
 
   using Context = std::vector<Symbol>;
-  using TermMaker = std::function<void(const Resident&, Term&)>;
+  using TermMaker = std::function<void(const PossibleInstance&, Term&)>;
 
   // Formulas.
   Symbol evaluate(const Expr& expr, const Scope& scope);
@@ -73,14 +73,14 @@ class Model {
   Id draw(const Expr& expr, const Scope& scope);
 
   // Instances.
-  Id active(const Resident& resident);
-  Id stacks(const Resident& resident);
-  Symbol field(const Resident& resident, Id field);
-  Symbol property(const Resident& resident, const Expr& expr);
+  Id active(const PossibleInstance& instance);
+  Id stacks(const PossibleInstance& instance);
+  Symbol field(const PossibleInstance& instance, Id field);
+  Symbol property(const PossibleInstance& instance, const Expr& expr);
   Symbol of_instance(const Expr& expr, const Scope& scope, Id fallback);
   Symbol in_force(const Expr& expr, const Scope& scope);
   Symbol query(const Expr& expr, const Scope& scope);
-  Id presence(const Resident& resident);
+  Id presence(const PossibleInstance& instance);
   Id gather(Value entity, Id family, TermList list, const TermMaker& make, Id fallback = no_id);
 
   // Members.
@@ -99,13 +99,13 @@ class Model {
 
   const Problem& problem_;
   const Rules& rules_;
-  const Footprint& footprint_;
+  const Relevance& relevance_;
   World& world_;
   Value self_;
   Circuit& circuit_;
   const Goal* goal_ = nullptr;
-  std::map<uint64_t, std::vector<Resident>> residents_;
-  std::map<const Resident*, Id> activity_;
+  std::map<uint64_t, std::vector<PossibleInstance>> instances_;
+  std::map<const PossibleInstance*, Id> activity_;
   std::map<std::vector<uint64_t>, Id> members_;  // no_id while it is being worked out.
   size_t depth_ = 0;
   size_t work_ = 0;

@@ -5,36 +5,36 @@
 
 namespace sw::search {
 
-const std::vector<Resident>& Model::residents(Value entity) {
-  const auto [entry, fresh] = residents_.try_emplace(bits_of(entity));
-  if (fresh) entry->second = roster(problem_, footprint_, entity, bits_of(entity) == bits_of(self_));
+const std::vector<PossibleInstance>& Model::instances(Value entity) {
+  const auto [entry, fresh] = instances_.try_emplace(bits_of(entity));
+  if (fresh) entry->second = possible_instances(problem_, relevance_, entity, bits_of(entity) == bits_of(self_));
   return entry->second;
 }
 
 bool Model::always_holds(Id effect, const Clause& requirement) {
-  const std::vector<Resident>& all = residents(self_);
-  return std::all_of(all.begin(), all.end(), [&](const Resident& resident) {
-    return resident.effect != effect || circuit_.is(gate(*requirement.formula, {self_, &resident}), 1);
+  const std::vector<PossibleInstance>& all = instances(self_);
+  return std::all_of(all.begin(), all.end(), [&](const PossibleInstance& instance) {
+    return instance.effect != effect || circuit_.is(gate(*requirement.formula, {self_, &instance}), 1);
   });
 }
 
 // Given that its choice is taken.
-Id Model::presence(const Resident& resident) {
-  return resident.doubtful ? circuit_.unknown(any_truth) : circuit_.constant(1);
+Id Model::presence(const PossibleInstance& instance) {
+  return instance.uncertain ? circuit_.unknown(any_truth) : circuit_.constant(1);
 }
 
-Id Model::active(const Resident& resident) {
-  const auto [entry, fresh] = activity_.try_emplace(&resident, no_id);
+Id Model::active(const PossibleInstance& instance) {
+  const auto [entry, fresh] = activity_.try_emplace(&instance, no_id);
   if (!fresh) return entry->second == no_id ? circuit_.unknown(any_truth) : entry->second;
 
-  const Effect& effect = rules_.effects[resident.effect];
+  const Effect& effect = rules_.effects[instance.effect];
   const size_t doubts = doubts_;
   ++calls_;
-  Id result = presence(resident);
+  Id result = presence(instance);
   for (const Clause& clause : effect.all(ClauseKind::ActiveWhen))
-    result = both(result, gate(*clause.formula, {resident.bearer, &resident}));
+    result = both(result, gate(*clause.formula, {instance.bearer, &instance}));
   if (effect.rivals != no_id) {
-    const Id rivals = gather(resident.bearer, effect.rivals, {}, [](const Resident&, Term&) {});
+    const Id rivals = gather(instance.bearer, effect.rivals, {}, [](const PossibleInstance&, Term&) {});
     const Id alone = circuit_.operate(Op::LessEqual, rivals, circuit_.constant(1));
     result = both(result, circuit_.operate(Op::Max, alone, circuit_.unknown(any_truth)));
   }
@@ -43,16 +43,16 @@ Id Model::active(const Resident& resident) {
   return entry->second = result;
 }
 
-Id Model::stacks(const Resident& resident) {
-  const Effect& effect = rules_.effects[resident.effect];
-  if (resident.doubtful) return circuit_.unknown({0, infinity});
-  if (resident.choice == no_id) return circuit_.constant(world_.state.instance(index_of(resident.instance)).stacks);
+Id Model::stacks(const PossibleInstance& instance) {
+  const Effect& effect = rules_.effects[instance.effect];
+  if (instance.uncertain) return circuit_.unknown({0, infinity});
+  if (instance.choice == no_id) return circuit_.constant(world_.state.instance(index_of(instance.existing)).stacks);
 
-  const Argument* given = problem_.choices[resident.choice].argument(stacks_field);
-  if (!given && resident.repeats.empty()) return circuit_.constant(1);
+  const Argument* given = problem_.choices[instance.choice].argument(stacks_field);
+  if (!given && instance.repeats.empty()) return circuit_.constant(1);
   const Id each = circuit_.constant(given ? given->value : 1);
   TermList repeats;
-  for (const Id choice : resident.repeats) repeats.terms.push_back({choice, {each}, circuit_.constant(1)});
+  for (const Id choice : instance.repeats) repeats.terms.push_back({choice, {each}, circuit_.constant(1)});
   const Id total = circuit_.operate(Op::Add, each, circuit_.list(std::move(repeats)));
   const Expr* limit = effect.formula(ClauseKind::StacksUpTo);
   if (limit && limit->node == Node::Constant && limit->value == std::floor(limit->value) &&
@@ -61,13 +61,13 @@ Id Model::stacks(const Resident& resident) {
   return circuit_.either(circuit_.constant(0), total);
 }
 
-Model::Symbol Model::field(const Resident& resident, Id field) {
+Model::Symbol Model::field(const PossibleInstance& instance, Id field) {
   const Domain& domain = rules_.fields[field].domain;
-  const Binding* binding = rules_.effects[resident.effect].binding(field);
+  const Binding* binding = rules_.effects[instance.effect].binding(field);
   if (!binding) return unknown(domain.type);
   if (!binding->stored) {
     ++calls_;
-    Symbol live = evaluate(*binding->formula, {resident.bearer, &resident});
+    Symbol live = evaluate(*binding->formula, {instance.bearer, &instance});
     --calls_;
 
     // Whether a bound argument is held to its parameter's domain is left open.
@@ -78,13 +78,13 @@ Model::Symbol Model::field(const Resident& resident, Id field) {
   const auto anything = [&] {
     return domain.type == number_type ? Symbol{circuit_.unknown({domain.low, domain.high})} : unknown(domain.type);
   };
-  if (footprint_.building.written_fields[field]) return anything();
+  if (relevance_.building.written_fields[field]) return anything();
   const bool snapshot = binding->formula && binding->formula->node != Node::Constant;
   Value value = 0;
-  if (resident.choice == no_id) {
-    const bool may_vary = snapshot && !problem_.shares.empty() && bits_of(resident.bearer) == bits_of(self_);
-    if (may_vary || world_.get_field(resident.instance, field, value) != Status::Ok) return anything();
-  } else if (const Argument* given = problem_.choices[resident.choice].argument(field)) {
+  if (instance.choice == no_id) {
+    const bool may_vary = snapshot && !problem_.shares.empty() && bits_of(instance.bearer) == bits_of(self_);
+    if (may_vary || world_.get_field(instance.existing, field, value) != Status::Ok) return anything();
+  } else if (const Argument* given = problem_.choices[instance.choice].argument(field)) {
     value = given->value;
   } else {
     if (snapshot || !binding->formula) return anything();
@@ -94,14 +94,14 @@ Model::Symbol Model::field(const Resident& resident, Id field) {
   return known(domain.type, value);
 }
 
-Model::Symbol Model::property(const Resident& resident, const Expr& expr) {
+Model::Symbol Model::property(const PossibleInstance& instance, const Expr& expr) {
   switch (expr.property) {
-    case Property::Stacks: return {stacks(resident)};
-    case Property::Active: return {active(resident)};
-    case Property::Bearer: return known(expr.type, resident.bearer);
+    case Property::Stacks: return {stacks(instance)};
+    case Property::Active: return {active(instance)};
+    case Property::Bearer: return known(expr.type, instance.bearer);
     case Property::Source: {
       InstanceInfo info;
-      if (resident.merges || (resident.choice == no_id && world_.inspect(resident.instance, info) != Status::Ok)) break;
+      if (instance.merges || (instance.choice == no_id && world_.inspect(instance.existing, info) != Status::Ok)) break;
       return known(expr.type, info.source);
     }
     case Property::Elapsed:
@@ -111,26 +111,26 @@ Model::Symbol Model::property(const Resident& resident, const Expr& expr) {
 }
 
 Model::Symbol Model::of_instance(const Expr& expr, const Scope& scope, Id fallback) {
-  const auto read = [&](const Resident& resident) {
-    return expr.node == Node::Field ? field(resident, expr.id) : property(resident, expr);
+  const auto read = [&](const PossibleInstance& instance) {
+    return expr.node == Node::Field ? field(instance, expr.id) : property(instance, expr);
   };
-  const Symbol instance = evaluate(expr[0], scope);
-  if (instance.resident) return read(*instance.resident);
-  if (instance.family == no_id || expr.type.is_reference()) return unknown(expr.type);
+  const Symbol subject = evaluate(expr[0], scope);
+  if (subject.instance) return read(*subject.instance);
+  if (subject.family == no_id || expr.type.is_reference()) return unknown(expr.type);
   if (fallback == no_id) ++doubts_;
-  const auto make = [&](const Resident& resident, Term& term) {
-    term.when = active(resident);
-    term.amounts = {read(resident).gate};
+  const auto make = [&](const PossibleInstance& instance, Term& term) {
+    term.when = active(instance);
+    term.amounts = {read(instance).gate};
   };
-  const Id newest = gather(instance.entity, instance.family, {.way = TermList::Newest}, make, fallback);
+  const Id newest = gather(subject.entity, subject.family, {.way = TermList::Newest}, make, fallback);
   return {expr.type == bool_type ? admitted(newest, {.low = 0, .high = 1}) : newest};
 }
 
 Model::Symbol Model::in_force(const Expr& expr, const Scope& scope) {
   const Symbol entity = evaluate(expr[0], scope);
   if (!entity.is_entity()) return unknown(expr.type);
-  const Id count =
-      gather(entity.entity, expr.id, {}, [&](const Resident& resident, Term& term) { term.when = active(resident); });
+  const Id count = gather(entity.entity, expr.id, {},
+                          [&](const PossibleInstance& instance, Term& term) { term.when = active(instance); });
   return {
       .gate = circuit_.operate(Op::Greater, count, circuit_.constant(0)), .entity = entity.entity, .family = expr.id};
 }
@@ -141,8 +141,8 @@ Model::Symbol Model::query(const Expr& expr, const Scope& scope) {
   Scope inner = scope;
   inner.locals.emplace_back(expr.local, Symbol{});
   const auto fold = [&](TermList::Way way, const Expr* each) {
-    return gather(entity.entity, expr.id, {.way = way}, [&](const Resident& resident, Term& term) {
-      inner.locals.back().second = {.gate = circuit_.constant(1), .resident = &resident};
+    return gather(entity.entity, expr.id, {.way = way}, [&](const PossibleInstance& instance, Term& term) {
+      inner.locals.back().second = {.gate = circuit_.constant(1), .instance = &instance};
       term.when = both(term.when, condition(expr.operands[1], inner));
       if (each && !circuit_.is(term.when, 0)) term.amounts = {gate(*each, inner)};
     });
@@ -160,13 +160,13 @@ Model::Symbol Model::query(const Expr& expr, const Scope& scope) {
 
 // A term counts 1 while its instance is there, unless `make` changes it.
 Id Model::gather(Value entity, Id family, TermList list, const TermMaker& make, Id fallback) {
-  for (const Id effect : footprint_.building.effects) {
-    if (footprint_.building.added[effect] && rules_.effects[effect].is_a(family)) return unknown(number_type).gate;
+  for (const Id effect : relevance_.building.effects) {
+    if (relevance_.building.added[effect] && rules_.effects[effect].is_a(family)) return unknown(number_type).gate;
   }
-  for (const Resident& resident : residents(entity)) {
-    if (!rules_.effects[resident.effect].is_a(family)) continue;
-    Term term{resident.choice, {circuit_.constant(1)}, presence(resident)};
-    make(resident, term);
+  for (const PossibleInstance& instance : instances(entity)) {
+    if (!rules_.effects[instance.effect].is_a(family)) continue;
+    Term term{instance.choice, {circuit_.constant(1)}, presence(instance)};
+    make(instance, term);
     if (!circuit_.is(term.when, 0)) list.terms.push_back(std::move(term));
   }
   return circuit_.list(std::move(list), fallback);

@@ -43,10 +43,12 @@ Id Model::room(Id slot) {
   return through(self_, definition, {}, definition.steps.size());
 }
 
-Id Model::slot_use(const Resident& resident, const Clause& use) { return condition(use.formula, {self_, &resident}); }
+Id Model::slot_use(const PossibleInstance& instance, const Clause& use) {
+  return condition(use.formula, {self_, &instance});
+}
 
-Id Model::amount(const Resident& resident, const Modifier& modifier) {
-  return signed_gate(modifier.change, gate(*modifier.amount, {self_, &resident}));
+Id Model::amount(const PossibleInstance& instance, const Modifier& modifier) {
+  return signed_gate(modifier.change, gate(*modifier.amount, {self_, &instance}));
 }
 
 Id Model::signed_gate(Change change, Id written) {
@@ -89,7 +91,7 @@ Model::Symbol Model::member(const Expr& expr, const Scope& scope) {
 Model::Symbol Model::stored(Value entity, const Definition& definition) {
   const Domain& domain = definition.domain;
   Value value = 0;
-  if (footprint_.building.written_members[definition.member] ||
+  if (relevance_.building.written_members[definition.member] ||
       world_.get_base(entity, definition.member, value) != Status::Ok)
     return domain.type == number_type ? Symbol{circuit_.unknown({domain.low, domain.high})} : unknown(domain.type);
   for (Id share = 0; share < problem_.shares.size(); ++share) {
@@ -120,7 +122,7 @@ Id Model::through(Value entity, const Definition& definition, const Context& con
   for (size_t i = 0; i < context.size(); ++i) {
     const Symbol& argument = context[i];
     key.insert(key.end(), {argument.gate, bits_of(argument.entity), argument.family,
-                           static_cast<uint64_t>(reinterpret_cast<uintptr_t>(argument.resident))});
+                           static_cast<uint64_t>(reinterpret_cast<uintptr_t>(argument.instance))});
     scope.locals.emplace_back(member.context[i].local, argument);
   }
   const auto [entry, fresh] = members_.try_emplace(key, no_id);
@@ -154,27 +156,27 @@ Id Model::step(const Step& step, Type type, const Scope& scope) {
 Model::Modifiers Model::modifiers(Id member, Id layer, const Scope& scope) {
   Modifiers found;
   const auto belongs = [&](const Modifier* modifier) { return modifier->member == member && modifier->layer == layer; };
-  for (const Id effect : footprint_.building.effects) {
+  for (const Id effect : relevance_.building.effects) {
     const std::vector<const Modifier*>& all = rules_.effects[effect].modifiers;
-    found.complete &= !footprint_.building.added[effect] || std::none_of(all.begin(), all.end(), belongs);
+    found.complete &= !relevance_.building.added[effect] || std::none_of(all.begin(), all.end(), belongs);
   }
   if (!found.complete) return found;
 
   Scope inner = scope;
-  for (const Resident& resident : residents(scope.self)) {
-    const int phase = resident.choice == no_id ? world_.state.instance(index_of(resident.instance)).phase : 0;
-    inner.resident = &resident;
-    for (const Modifier* modifier : rules_.effects[resident.effect].modifiers) {
-      if (!belongs(modifier) || (modifier->phase != any_phase && modifier->phase != phase && !resident.doubtful))
+  for (const PossibleInstance& instance : instances(scope.self)) {
+    const int phase = instance.choice == no_id ? world_.state.instance(index_of(instance.existing)).phase : 0;
+    inner.instance = &instance;
+    for (const Modifier* modifier : rules_.effects[instance.effect].modifiers) {
+      if (!belongs(modifier) || (modifier->phase != any_phase && modifier->phase != phase && !instance.uncertain))
         continue;
-      const Id in_force = active(resident);
+      const Id in_force = active(instance);
       const size_t doubts = doubts_;
       Id when = both(in_force, condition(modifier->when, inner));
       if (circuit_.is(when, 0)) continue;
       const Id amount = gate(*modifier->amount, inner);
       if (doubts_ != doubts) when = both(when, circuit_.unknown(any_truth));
-      found.terms.push_back({resident.choice, {amount}, when, modifier->priority, modifier->change});
-      found.placed &= !resident.merges;
+      found.terms.push_back({instance.choice, {amount}, when, modifier->priority, modifier->change});
+      found.placed &= !instance.merges;
     }
   }
   return found;

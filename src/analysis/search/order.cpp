@@ -20,7 +20,7 @@ struct Queue {
 
 struct Queues {
   std::map<Queue, std::vector<Id>> members;
-  std::vector<Id> meddlers;  // Choices whose order may matter against every other.
+  std::vector<Id> against_all;  // Choices whose order may matter against every other.
 };
 
 bool is_commutative(LayerBase base) { return has_total(base) || base == LayerBase::Limits; }
@@ -33,22 +33,22 @@ bool ties_can_differ(const std::vector<double>& amounts, double neutral) {
   });
 }
 
-void add_layers(const Problem& problem, const Footprint& footprint, Model& model, const Circuit& circuit, Value self,
+void add_layers(const Problem& problem, const Relevance& relevance, Model& model, const Circuit& circuit, Value self,
                 Queues& queues) {
   const Rules& rules = problem.rules();
   std::map<Queue, std::vector<double>> amounts;
-  for (const Resident& resident : model.residents(self)) {
-    if (resident.choice == no_id) continue;
-    for (const Modifier* modifier : rules.effects[resident.effect].modifiers) {
-      if (!footprint.reads.members.contains(modifier->member)) continue;
+  for (const PossibleInstance& instance : model.instances(self)) {
+    if (instance.choice == no_id) continue;
+    for (const Modifier* modifier : rules.effects[instance.effect].modifiers) {
+      if (!relevance.reads.members.contains(modifier->member)) continue;
       const Layer& layer = rules.layers[modifier->layer];
       const bool on_sets = rules.members[modifier->member].type.tag == Type::Set;
       if (is_commutative(layer.base) && !reads_rank(layer) && !on_sets) continue;
       const Queue queue{Queue::Layer, modifier->member, modifier->layer, modifier->priority};
-      queues.members[queue].push_back(resident.choice);
+      queues.members[queue].push_back(instance.choice);
       if (!layer.strongest_first || !has_total(layer.base) || on_sets) continue;
-      const Id amount = model.amount(resident, *modifier);
-      amounts[queue].push_back(circuit.is_constant(amount) && !footprint.acts ? circuit.value(amount) : nothing);
+      const Id amount = model.amount(instance, *modifier);
+      amounts[queue].push_back(circuit.is_constant(amount) && !relevance.acts ? circuit.value(amount) : nothing);
     }
   }
   for (const auto& [queue, list] : amounts) {
@@ -67,7 +67,7 @@ void add_handler(const Handler& handler, Id choice, Queues& queues) {
     case Trigger::End: queues.members[{Queue::Timers}].push_back(choice); break;
     case Trigger::Start:
     case Trigger::Again:
-    case Trigger::Applying: queues.meddlers.push_back(choice); break;
+    case Trigger::Applying: queues.against_all.push_back(choice); break;
   }
 }
 
@@ -78,9 +78,9 @@ bool may_run(const Activity& activity, Trigger one, Trigger other) {
 }
 
 template <typename Test>
-bool any_that_matters(const Footprint& footprint, Test test) {
-  for (size_t i = 0; i < footprint.scoring.handlers.size(); ++i) {
-    if (footprint.handler_matters[i] && test(*footprint.scoring.handlers[i].handler)) return true;
+bool any_that_matters(const Relevance& relevance, Test test) {
+  for (size_t i = 0; i < relevance.scoring.handlers.size(); ++i) {
+    if (relevance.handler_matters[i] && test(*relevance.scoring.handlers[i].handler)) return true;
   }
   return false;
 }
@@ -91,51 +91,51 @@ bool has_live_period(const Handler& handler) {
   return handler.trigger == Trigger::Every && handler.formula->node != Node::Constant;
 }
 
-void add_choice(const Problem& problem, const Footprint& footprint, Id choice, Queues& queues) {
+void add_choice(const Problem& problem, const Relevance& relevance, Id choice, Queues& queues) {
   const Id id = problem.choices[choice].effect;
   const Effect& effect = problem.rules().effects[id];
-  if (footprint.lucky) queues.meddlers.push_back(choice);
-  for (size_t i = 0; i < footprint.scoring.handlers.size(); ++i) {
-    const LiveHandler& live = footprint.scoring.handlers[i];
-    if (!footprint.handler_matters[i]) continue;
+  if (relevance.choices_draw) queues.against_all.push_back(choice);
+  for (size_t i = 0; i < relevance.scoring.handlers.size(); ++i) {
+    const LiveHandler& live = relevance.scoring.handlers[i];
+    if (!relevance.handler_matters[i]) continue;
     if (live.effect == id) add_handler(*live.handler, choice, queues);
     if (live.handler->trigger == Trigger::Applying && effect.is_a(live.handler->subject))
-      queues.meddlers.push_back(choice);
+      queues.against_all.push_back(choice);
   }
-  if (!footprint.matters(id)) return;
+  if (!relevance.matters(id)) return;
   for (const Id family : effect.families) {
-    if (footprint.reads.ordered.contains(family)) queues.members[{Queue::Family, family}].push_back(choice);
+    if (relevance.reads.ordered.contains(family)) queues.members[{Queue::Family, family}].push_back(choice);
   }
   if (effect.again != Again::Separate) queues.members[{Queue::Instance, id}].push_back(choice);
 
   // An effect that ends as it starts is seen only by the watchers that started before it.
   const bool may_be_glimpsed =
-      footprint.building.removable[id] && may_run(footprint.building, Trigger::Whenever, Trigger::Change);
+      relevance.building.removable[id] && may_run(relevance.building, Trigger::Whenever, Trigger::Change);
   if (effect.has(ClauseKind::LastsWhile) || may_be_glimpsed) queues.members[{Queue::Watchers}].push_back(choice);
 
   // Effects that end together do so by age, and a handler of one may see what is left of the others.
-  const bool ends_are_seen = may_run(footprint.scoring, Trigger::End, Trigger::Expire);
+  const bool ends_are_seen = may_run(relevance.scoring, Trigger::End, Trigger::Expire);
   const bool timed = effect.has(ClauseKind::Lasts) || !effect.phases.empty();
-  const bool ends_in_sight = ends_are_seen && (timed || footprint.scoring.removable[id]);
+  const bool ends_in_sight = ends_are_seen && (timed || relevance.scoring.removable[id]);
 
   // Even a lasting effect ends, in its turn, when its bearer is destroyed.
-  const bool dies_in_sight = footprint.scoring.destroys && any_that_matters(footprint, runs_on_ending);
+  const bool dies_in_sight = relevance.scoring.destroys && any_that_matters(relevance, runs_on_ending);
 
   // A first period is read as its effect starts, when an older one that lasts no time has gone.
-  const bool may_set_period = footprint.building.fleeting[id] && any_that_matters(footprint, has_live_period);
+  const bool may_set_period = relevance.building.fleeting[id] && any_that_matters(relevance, has_live_period);
   if (ends_in_sight || dies_in_sight || may_set_period) queues.members[{Queue::Timers}].push_back(choice);
 }
 
 }  // namespace
 
-Order::Order(const Problem& problem, const Footprint& footprint, const Slots& slots, Model& model,
+Order::Order(const Problem& problem, const Relevance& relevance, const Slots& slots, Model& model,
              const Circuit& circuit, Value self)
-    : count_(problem.choices.size()), pairs_(count_ * count_), circles_(count_, no_id) {
+    : count_(problem.choices.size()), pairs_(count_ * count_), components_(count_, no_id) {
   Queues queues;
-  add_layers(problem, footprint, model, circuit, self, queues);
+  add_layers(problem, relevance, model, circuit, self, queues);
   std::map<Id, std::vector<Id>> by_effect;
   for (Id choice = 0; choice < count_; ++choice) {
-    add_choice(problem, footprint, choice, queues);
+    add_choice(problem, relevance, choice, queues);
     by_effect[problem.choices[choice].effect].push_back(choice);
     for (Id twin = problem.choices[choice].twin; twin != no_id; twin = problem.choices[twin].twin)
       join({choice}, {twin}, slots);
@@ -143,7 +143,7 @@ Order::Order(const Problem& problem, const Footprint& footprint, const Slots& sl
   for (const auto& [queue, members] : queues.members) join(members, members, slots);
   std::vector<Id> all(count_);
   std::iota(all.begin(), all.end(), 0);
-  join(queues.meddlers, all, slots);
+  join(queues.against_all, all, slots);
 
   // An effect's clauses and defaults see only what came before it. Many effects have the same ones.
   std::map<Admission, std::vector<Id>> by_admission;
@@ -153,13 +153,13 @@ Order::Order(const Problem& problem, const Footprint& footprint, const Slots& sl
     alike.insert(alike.end(), choices.begin(), choices.end());
   }
   for (const auto& [admission, choices] : by_admission) {
-    Reads needs(problem.rules(), footprint.building);
+    Reads needs(problem.rules(), relevance.building);
     needs.add(admission);
     for (const auto& [other, others] : by_effect) {
       if (needs.feels(other)) join(choices, others, slots);
     }
   }
-  find_circles();
+  find_components();
 }
 
 void Order::join(const std::vector<Id>& some, const std::vector<Id>& others, const Slots& slots) {
@@ -170,16 +170,16 @@ void Order::join(const std::vector<Id>& some, const std::vector<Id>& others, con
   }
 }
 
-void Order::find_circles() {
+void Order::find_components() {
   std::vector<Id> pending;
   for (Id first = 0; first < count_; ++first) {
-    if (circles_[first] == no_id) pending.push_back(first);
+    if (components_[first] == no_id) pending.push_back(first);
     while (!pending.empty()) {
       const Id next = pending.back();
       pending.pop_back();
       for (Id other = first; other < count_; ++other) {
-        if (circles_[other] != no_id || !matters(next, other)) continue;
-        circles_[other] = first;
+        if (components_[other] != no_id || !matters(next, other)) continue;
+        components_[other] = first;
         pending.push_back(other);
       }
     }

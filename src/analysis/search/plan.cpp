@@ -5,20 +5,20 @@
 namespace sw::search {
 namespace {
 
-Plan modelled_plan(const Problem& problem, const Footprint& footprint, Value self, bool only_the_best) {
+Plan modelled_plan(const Problem& problem, const Relevance& relevance, Value self, bool only_the_best) {
   Plan plan{.circuit = Circuit(problem.choices.size()),
-            .replays = footprint.replays,
-            .late_refusals = footprint.late_refusals};
-  Model model(problem, footprint, self, plan.circuit);
+            .replays = relevance.replays,
+            .late_refusals = relevance.late_refusals};
+  Model model(problem, relevance, self, plan.circuit);
   plan.objective = model.goal(problem.objective);
   for (const Goal& requirement : problem.requirements) plan.requirements.push_back(model.goal(requirement));
-  plan.slots = Slots(problem, footprint, model, plan.circuit, self);
-  plan.order = Order(problem, footprint, plan.slots, model, plan.circuit, self);
+  plan.slots = Slots(problem, relevance, model, plan.circuit, self);
+  plan.order = Order(problem, relevance, plan.slots, model, plan.circuit, self);
 
   // A choice that changes nothing loses every tie, but it does make runners-up.
   std::vector<Id> choices;
   for (Id choice = 0; choice < problem.choices.size(); ++choice) {
-    if (!only_the_best || plan.order.matters(choice) || footprint.matters(problem.choices[choice].effect))
+    if (!only_the_best || plan.order.matters(choice) || relevance.matters(problem.choices[choice].effect))
       choices.push_back(choice);
   }
   plan.start = plan.slots.start(choices, problem.at_most);
@@ -32,10 +32,10 @@ std::optional<Plan> Plan::make(const Problem& problem, bool only_the_best, Probl
   Value self = none;
   if (!problem.session->evaluate(*problem.creation, self, problems)) return std::nullopt;
 
-  const Footprint footprint(problem, self);
-  Plan plan = footprint.modelled ? modelled_plan(problem, footprint, self, only_the_best) : exhaustive(problem);
-  plan.seeded = footprint.seeded;
-  plan.samples = footprint.samples;
+  const Relevance relevance(problem, self);
+  Plan plan = relevance.modelled ? modelled_plan(problem, relevance, self, only_the_best) : exhaustive(problem);
+  plan.seeded = relevance.seeded;
+  plan.samples = relevance.samples;
   return plan;
 }
 

@@ -17,9 +17,9 @@ struct Plan {
   std::vector<Id> requirements;
   Slots slots;
   Order order;
-  Partial start;
+  Subproblem start;
 
-  // See Footprint.
+  // See Relevance.
   bool replays = false;
   bool late_refusals = false;
   bool seeded = false;

@@ -44,14 +44,14 @@ void PlaneMaker::weigh_logarithm(Id gate, double weight) {
   log_weights_[gate] += weight;
 }
 
-bool PlaneMaker::make(const Partial& partial, const std::vector<double>& guess, Plane& plane) {
-  partial_ = &partial;
+bool PlaneMaker::make(const Subproblem& subproblem, const std::vector<double>& guess, Plane& plane) {
+  subproblem_ = &subproblem;
   guess_ = guess.data();
   plane_ = &plane;
   loosest_ = no_id;
   looseness_ = 0;
   plane.choices.resize(choices_);
-  for (const Id choice : partial.open) plane.choices[choice] = 0;
+  for (const Id choice : subproblem.open) plane.choices[choice] = 0;
   plane.points.assign(shares_, 0);
 
   const std::vector<Id>& order = bounds_.order();
@@ -61,7 +61,7 @@ bool PlaneMaker::make(const Partial& partial, const std::vector<double>& guess, 
     if (weights_[id] != 0) pass(id, std::exchange(weights_[id], 0));
   }
   double all = 0;
-  for (const Id choice : partial.open) all += plane.choices[choice];
+  for (const Id choice : subproblem.open) all += plane.choices[choice];
   for (const double worth : plane.points) all += worth;
   plane.base = std::exchange(base_, 0) + std::exchange(size_, 0) * plane_noise;
   return number::finite(plane.base) && number::finite(all);
@@ -91,7 +91,7 @@ void PlaneMaker::pass_logarithm(Id id, double weight) {
   } else if (gate.sort == Gate::List && circuit_.lists[gate.id].way == TermList::Product &&
              circuit_.lists[gate.id].empty == 1) {
     const Bounds::Parts& parts = bounds_.parts(gate.id);
-    const std::vector<Id>& open = partial_->open;
+    const std::vector<Id>& open = subproblem_->open;
     if (parts.settled.low > 0 &&
         std::all_of(open.begin(), open.end(), [&](Id choice) { return parts.offers[choice].low > 0; })) {
       add(weight * std::log(parts.settled.toward(weight)));
@@ -129,7 +129,7 @@ void PlaneMaker::pass(Id id, double weight) {
     const Bounds::Parts& parts = bounds_.parts(gate.id);
     add(weight * parts.settled.toward(weight));
     add(std::fabs(weight) * parts.noise);
-    for (const Id choice : partial_->open) plane_->choices[choice] += weight * parts.offers[choice].toward(weight);
+    for (const Id choice : subproblem_->open) plane_->choices[choice] += weight * parts.offers[choice].toward(weight);
   } else {
     add(weight * bounds_[id].toward(weight));
   }
@@ -212,7 +212,7 @@ bool PlaneMaker::pass_product(Id id, double weight) {
       weigh_logarithm(gate.b, weight * slope);
       return true;
     }
-    if (id == partial_->sliced) return false;  // The lowest slice, whose top is small.
+    if (id == subproblem_->sliced) return false;  // The lowest slice, whose top is small.
     if (const double looseness = weight * (a.high - a.low) * (b.high - b.low); looseness > looseness_) {
       looseness_ = looseness;
       loosest_ = id;

@@ -26,7 +26,7 @@ class PlaneMaker {
   void weigh_logarithm(Id gate, double weight);
 
   // Uses up the weights. False if no finite plane was found.
-  bool make(const Partial& partial, const std::vector<double>& guess, Plane& plane);
+  bool make(const Subproblem& subproblem, const std::vector<double>& guess, Plane& plane);
 
   // In the last plane, the product of two positive gates that it fitted worst; or no_id.
   [[nodiscard]] Id loosest_product() const { return loosest_; }
@@ -48,7 +48,7 @@ class PlaneMaker {
   size_t shares_;
   std::vector<double> weights_;
   std::vector<double> log_weights_;
-  const Partial* partial_ = nullptr;
+  const Subproblem* subproblem_ = nullptr;
   const double* guess_ = nullptr;
   Plane* plane_ = nullptr;
   Id loosest_ = no_id;

@@ -9,13 +9,13 @@ namespace sw::search {
 namespace {
 
 // The most that a slot can hold at any moment while a build is made.
-double greatest_room(const Problem& problem, const Footprint& footprint, Model& model, Circuit& circuit, Id slot) {
-  Reads reads(problem.rules(), footprint.building);
+double greatest_room(const Problem& problem, const Relevance& relevance, Model& model, Circuit& circuit, Id slot) {
+  Reads reads(problem.rules(), relevance.building);
   reads.add_room(slot);
   if (reads.pools) return infinity;
   const Id room = model.room(slot);
   const auto count = static_cast<uint32_t>(problem.choices.size());
-  Partial anything{.open = std::vector<Id>(count), .runs = {{count, count}}, .room = problem.at_most};
+  Subproblem anything{.open = std::vector<Id>(count), .runs = {{count, count}}, .room = problem.at_most};
   std::iota(anything.open.begin(), anything.open.end(), 0);
   Bounds bounds(problem, circuit, {room});
   bounds.evaluate(anything);
@@ -24,17 +24,17 @@ double greatest_room(const Problem& problem, const Footprint& footprint, Model& 
 
 }  // namespace
 
-Slots::Slots(const Problem& problem, const Footprint& footprint, Model& model, Circuit& circuit, Value self)
-    : entrants_(problem.choices.size()) {
+Slots::Slots(const Problem& problem, const Relevance& relevance, Model& model, Circuit& circuit, Value self)
+    : items_(problem.choices.size()) {
   std::map<Id, Id> positions;
-  for (const Resident& resident : model.residents(self)) {
-    if (resident.doubtful) continue;
-    const Effect& effect = problem.rules().effects[resident.effect];
+  for (const PossibleInstance& instance : model.instances(self)) {
+    if (instance.uncertain) continue;
+    const Effect& effect = problem.rules().effects[instance.effect];
     std::map<Id, double> counts;
     for (const Clause& use : effect.all(ClauseKind::Uses)) {
       const auto [entry, fresh] = positions.try_emplace(use.subject, static_cast<Id>(free_.size()));
-      if (fresh) free_.push_back(greatest_room(problem, footprint, model, circuit, use.subject));
-      const Id count = model.slot_use(resident, use);
+      if (fresh) free_.push_back(greatest_room(problem, relevance, model, circuit, use.subject));
+      const Id count = model.slot_use(instance, use);
       if (circuit.is_constant(count) && circuit.value(count) >= 0) {
         counts[entry->second] += circuit.value(count);
       } else {
@@ -42,39 +42,38 @@ Slots::Slots(const Problem& problem, const Footprint& footprint, Model& model, C
       }
     }
     for (const auto& [slot, count] : counts) {
-      if (resident.choice == no_id) free_[slot] -= count;
-      if (resident.choice != no_id && count > 0) entrants_[resident.choice].uses.push_back({slot, count});
+      if (instance.choice == no_id) free_[slot] -= count;
+      if (instance.choice != no_id && count > 0) items_[instance.choice].uses.push_back({slot, count});
     }
-    if (resident.choice == no_id) continue;
-    entrants_[resident.choice].effect = &effect;
+    if (instance.choice == no_id) continue;
+    items_[instance.choice].effect = &effect;
     for (const Clause& clause : effect.all(ClauseKind::Excludes))
-      entrants_[resident.choice].excludes.push_back(clause.subject);
+      items_[instance.choice].excludes.push_back(clause.subject);
     exclusions_ |= effect.has(ClauseKind::Excludes);
   }
-  for (const Id effect : footprint.building.effects) {
-    if (!footprint.building.adds_room[effect]) continue;
+  for (const Id effect : relevance.building.effects) {
+    if (!relevance.building.adds_room[effect]) continue;
     for (const Clause& use : problem.rules().effects[effect].all(ClauseKind::Uses)) {
       if (const auto found = positions.find(use.subject); found != positions.end()) free_[found->second] = infinity;
     }
   }
   mixed_.resize(free_.size());
-  for (Entrant& entrant : entrants_) {
-    entrant.run = entrant.uses.empty() ? static_cast<Id>(free_.size()) : entrant.uses[0].slot;
-    for (const Use& use : entrant.uses)
-      mixed_[use.slot] = mixed_[use.slot] || use.slot != entrant.run || use.count != 1;
+  for (Item& item : items_) {
+    item.run = item.uses.empty() ? static_cast<Id>(free_.size()) : item.uses[0].slot;
+    for (const Use& use : item.uses) mixed_[use.slot] = mixed_[use.slot] || use.slot != item.run || use.count != 1;
   }
 }
 
 bool Slots::excludes(Id a, Id b) const {
-  const Effect* other = entrants_[b].effect;
-  const std::vector<Id>& families = entrants_[a].excludes;
-  return other && other != entrants_[a].effect &&
+  const Effect* other = items_[b].effect;
+  const std::vector<Id>& families = items_[a].excludes;
+  return other && other != items_[a].effect &&
          std::any_of(families.begin(), families.end(), [&](Id family) { return other->is_a(family); });
 }
 
 bool Slots::clash(Id a, Id b) const {
-  for (const Use& first : entrants_[a].uses) {
-    for (const Use& second : entrants_[b].uses) {
+  for (const Use& first : items_[a].uses) {
+    for (const Use& second : items_[b].uses) {
       if (first.slot == second.slot && first.count + second.count > free_[first.slot]) return true;
     }
   }
@@ -84,43 +83,43 @@ bool Slots::clash(Id a, Id b) const {
 double Slots::free_after(const std::vector<Id>& taken, Id slot) const {
   double left = free_[slot];
   for (const Id choice : taken) {
-    for (const Use& use : entrants_[choice].uses) left -= use.slot == slot ? use.count : 0;
+    for (const Use& use : items_[choice].uses) left -= use.slot == slot ? use.count : 0;
   }
   return left;
 }
 
-Partial Slots::start(const std::vector<Id>& choices, size_t at_most) const {
-  Partial partial{.room = at_most};
+Subproblem Slots::start(const std::vector<Id>& choices, size_t at_most) const {
+  Subproblem subproblem{.room = at_most};
   for (Id run = 0; run <= free_.size(); ++run) {
     double least = infinity;
     for (const Id choice : choices) {
-      const std::vector<Use>& uses = entrants_[choice].uses;
-      if (entrants_[choice].run != run || at_most == 0) continue;
+      const std::vector<Use>& uses = items_[choice].uses;
+      if (items_[choice].run != run || at_most == 0) continue;
       if (std::any_of(uses.begin(), uses.end(), [&](const Use& use) { return use.count > free_[use.slot]; })) continue;
-      partial.open.push_back(choice);
+      subproblem.open.push_back(choice);
       if (!uses.empty()) least = std::min(least, uses[0].count);
     }
     const double room = least < infinity ? std::floor(free_[run] / least) : infinity;
-    partial.runs.push_back(
-        {static_cast<uint32_t>(partial.open.size()), static_cast<uint32_t>(std::min<double>(room, most_choices))});
+    subproblem.runs.push_back(
+        {static_cast<uint32_t>(subproblem.open.size()), static_cast<uint32_t>(std::min<double>(room, most_choices))});
   }
-  return partial;
+  return subproblem;
 }
 
-void Slots::take(Partial& partial, Id choice) const {
-  const Entrant& taken = entrants_[choice];
-  partial.build.choices.push_back(choice);
-  --partial.room;
-  --partial.runs[taken.run].room;
-  partial.close_if([&](Id other, uint32_t) {
-    return other == choice || partial.room == 0 ||
+void Slots::take(Subproblem& subproblem, Id choice) const {
+  const Item& taken = items_[choice];
+  subproblem.build.choices.push_back(choice);
+  --subproblem.room;
+  --subproblem.runs[taken.run].room;
+  subproblem.close_if([&](Id other, uint32_t) {
+    return other == choice || subproblem.room == 0 ||
            (exclusions_ && (excludes(choice, other) || excludes(other, choice)));
   });
   for (const Use& use : taken.uses) {
     if (!mixed_[use.slot]) continue;
-    const double left = free_after(partial.build.choices, use.slot);
-    partial.close_if([&](Id other, uint32_t) {
-      const std::vector<Use>& uses = entrants_[other].uses;
+    const double left = free_after(subproblem.build.choices, use.slot);
+    subproblem.close_if([&](Id other, uint32_t) {
+      const std::vector<Use>& uses = items_[other].uses;
       return std::any_of(uses.begin(), uses.end(),
                          [&](const Use& its) { return its.slot == use.slot && its.count > left; });
     });

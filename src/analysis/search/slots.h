@@ -2,24 +2,24 @@
 #pragma once
 
 #include "analysis/search/model.h"
-#include "analysis/search/partial.h"
+#include "analysis/search/subproblem.h"
 
 namespace sw::search {
 
 class Slots {
  public:
   Slots() = default;
-  explicit Slots(size_t choices) : entrants_(choices) {}  // Rules nothing out.
-  Slots(const Problem& problem, const Footprint& footprint, Model& model, Circuit& circuit, Value self);
+  explicit Slots(size_t choices) : items_(choices) {}  // Rules nothing out.
+  Slots(const Problem& problem, const Relevance& relevance, Model& model, Circuit& circuit, Value self);
 
   // Whether no build can have both.
   [[nodiscard]] bool clash(Id a, Id b) const;
 
   // The empty build, with those of `choices` open that fit at all.
-  [[nodiscard]] Partial start(const std::vector<Id>& choices, size_t at_most) const;
+  [[nodiscard]] Subproblem start(const std::vector<Id>& choices, size_t at_most) const;
 
   // Adds an open choice, and closes those that no longer fit.
-  void take(Partial& partial, Id choice) const;
+  void take(Subproblem& subproblem, Id choice) const;
 
  private:
   struct Use {
@@ -27,7 +27,7 @@ class Slots {
     double count;
   };
 
-  struct Entrant {
+  struct Item {
     std::vector<Use> uses;
     const Effect* effect = nullptr;  // Null if it may be gone again, and so keeps nothing off.
     std::vector<Id> excludes;
@@ -39,7 +39,7 @@ class Slots {
 
   std::vector<double> free_;  // The most room that each slot can have for choices.
   std::vector<bool> mixed_;   // Whether the room of its run does not tell all.
-  std::vector<Entrant> entrants_;
+  std::vector<Item> items_;
   bool exclusions_ = false;
 };
 

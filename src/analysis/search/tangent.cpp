@@ -102,7 +102,7 @@ void Tangent::guess_rest(std::vector<double>& guess) const {
   }
 }
 
-bool Tangent::make_plane(const Partial& partial) {
+bool Tangent::make_plane(const Subproblem& subproblem) {
   if (logarithmic_) {
     maker_.weigh_logarithm(core_, problem_.sign);
   } else {
@@ -115,14 +115,14 @@ bool Tangent::make_plane(const Partial& partial) {
     maker_.weigh(demand.less, -prices_[i]);
     forgiven += 2 * prices_[i] * number::tolerance(bounds_[demand.more].magnitude(), bounds_[demand.less].magnitude());
   }
-  if (!maker_.make(partial, guess_, plane_)) return false;
+  if (!maker_.make(subproblem, guess_, plane_)) return false;
   plane_.base += forgiven;
   return true;
 }
 
 // Gives the points that are left to the inputs where they are worth most.
-double Tangent::spend(const Partial& partial) {
-  const std::vector<int>& given = partial.build.points;
+double Tangent::spend(const Subproblem& subproblem) {
+  const std::vector<int>& given = subproblem.build.points;
   if (given.size() == problem_.shares.size()) return 0;
   spent_.assign(problem_.shares.size(), -1);
   int left = problem_.points - std::accumulate(given.begin(), given.end(), 0);
@@ -141,21 +141,21 @@ double Tangent::spend(const Partial& partial) {
 }
 
 // Finds the best build under the plane, and gives its height.
-double Tangent::respond(const Partial& partial) {
-  picks_ = picker_.best(partial, [&](uint32_t position) { return plane_.choices[partial.open[position]]; });
-  double height = plane_.base + spend(partial);
+double Tangent::respond(const Subproblem& subproblem) {
+  picks_ = picker_.best(subproblem, [&](uint32_t position) { return plane_.choices[subproblem.open[position]]; });
+  double height = plane_.base + spend(subproblem);
   for (const Picker::Pick& pick : picks_) height += pick.gain;
 
   for (const Id id : bounds_.order()) {
     const Gate& gate = circuit_.gates[id];
-    if (gate.sort == Gate::Points && gate.id >= partial.build.points.size()) response_[id] = spent_[gate.id];
+    if (gate.sort == Gate::Points && gate.id >= subproblem.build.points.size()) response_[id] = spent_[gate.id];
     if (gate.sort != Gate::List) continue;
     const TermList::Way way = circuit_.lists[gate.id].way;
     const Bounds::Parts& parts = bounds_.parts(gate.id);
     double value = middle(way <= TermList::Product ? parts.settled : bounds_[id]);
     for (const Picker::Pick& pick : picks_) {
-      if (way == TermList::Sum) value += middle(parts.offers[partial.open[pick.position]]);
-      if (way == TermList::Product) value *= middle(parts.offers[partial.open[pick.position]]);
+      if (way == TermList::Sum) value += middle(parts.offers[subproblem.open[pick.position]]);
+      if (way == TermList::Product) value *= middle(parts.offers[subproblem.open[pick.position]]);
     }
     response_[id] = value;
   }
@@ -165,24 +165,24 @@ double Tangent::respond(const Partial& partial) {
 
 // To take a choice, the best build under the plane gives up its weakest pick in that run if the run is full, or else
 // its weakest of all if the build is.
-void Tangent::close_short(Partial& partial, double height, double needed) {
-  weakest_.assign(partial.runs.size(), {0, infinity});
-  double weakest_of_all = picks_.size() == partial.room ? infinity : 0;
+void Tangent::close_short(Subproblem& subproblem, double height, double needed) {
+  weakest_.assign(subproblem.runs.size(), {0, infinity});
+  double weakest_of_all = picks_.size() == subproblem.room ? infinity : 0;
   for (const Picker::Pick& pick : picks_) {
     weakest_[pick.run] = {weakest_[pick.run].first + 1, std::min(weakest_[pick.run].second, pick.gain)};
     weakest_of_all = std::min(weakest_of_all, pick.gain);
   }
   uint32_t position = 0;
-  for (size_t run = 0; run < partial.runs.size(); ++run) {
-    const double given_up = weakest_[run].first == partial.runs[run].room ? weakest_[run].second : weakest_of_all;
-    for (; position < partial.runs[run].end; ++position) {
-      const Id choice = partial.open[position];
+  for (size_t run = 0; run < subproblem.runs.size(); ++run) {
+    const double given_up = weakest_[run].first == subproblem.runs[run].room ? weakest_[run].second : weakest_of_all;
+    for (; position < subproblem.runs[run].end; ++position) {
+      const Id choice = subproblem.open[position];
       const double with = height + std::min(0.0, plane_.choices[choice] - given_up);
       heights_[choice] = found_ ? std::min(heights_[choice], with) : with;
     }
   }
   found_ = true;
-  partial.close_if([&](Id choice, uint32_t) { return heights_[choice] < needed; });
+  subproblem.close_if([&](Id choice, uint32_t) { return heights_[choice] < needed; });
 }
 
 // A price rises while the best build under the plane falls short of its demand, in steps that shrink as it turns.
@@ -221,37 +221,37 @@ Id Tangent::slices(std::vector<Interval>& slices) const {
   return slices.size() > 1 ? gate : no_id;
 }
 
-void Tangent::tighten(Partial& partial, double needed) {
+void Tangent::tighten(Subproblem& subproblem, double needed) {
   found_ = false;
   if (bounds_.picks() == 0) {
-    if (partial.build.points.size() == problem_.shares.size()) return;
-    partial.close_if([](Id, uint32_t) { return true; });
+    if (subproblem.build.points.size() == problem_.shares.size()) return;
+    subproblem.close_if([](Id, uint32_t) { return true; });
   }
   find_core();
   const double needed_height = to_height(needed);
-  partial.prices.resize(demands_.size());
+  subproblem.prices.resize(demands_.size());
   for (Demand& demand : demands_) demand.step = 0;
   const std::vector<Id>& order = bounds_.order();
-  const bool warm = !partial.guess.empty();
-  for (size_t i = 0; i < order.size(); ++i) guess_[order[i]] = warm ? partial.guess[i] : middle(bounds_[order[i]]);
+  const bool warm = !subproblem.guess.empty();
+  for (size_t i = 0; i < order.size(); ++i) guess_[order[i]] = warm ? subproblem.guess[i] : middle(bounds_[order[i]]);
   guess_rest(guess_);
-  partial.guess.resize(order.size());
+  subproblem.guess.resize(order.size());
 
   // Each round moves the guess towards the best build under the last plane. The root has no guess to inherit.
-  const int rounds = partial.build.choices.empty() ? 24 : 8;
-  prices_ = partial.prices;
+  const int rounds = subproblem.build.choices.empty() ? 24 : 8;
+  prices_ = subproblem.prices;
   double lowest = infinity;
   for (int round = 0; round < rounds; ++round) {
-    if (!make_plane(partial)) return;
-    const double height = respond(partial);
+    if (!make_plane(subproblem)) return;
+    const double height = respond(subproblem);
     if (height < lowest) {
       lowest = height;
-      partial.bound = std::min(partial.bound, to_merit(height));
+      subproblem.bound = std::min(subproblem.bound, to_merit(height));
       if (height < needed_height) return;
-      partial.prices = prices_;
-      for (size_t i = 0; i < order.size(); ++i) partial.guess[i] = guess_[order[i]];
+      subproblem.prices = prices_;
+      for (size_t i = 0; i < order.size(); ++i) subproblem.guess[i] = guess_[order[i]];
     }
-    close_short(partial, height, needed_height);
+    close_short(subproblem, height, needed_height);
     move_prices();
     for (const Id id : order) guess_[id] += (response_[id] - guess_[id]) / (round + (warm ? 4 : 2));
     guess_rest(guess_);

@@ -11,9 +11,9 @@ class Tangent {
   Tangent(const Problem& problem, const Circuit& circuit, const Bounds& bounds, Id objective,
           const std::vector<Id>& requirements);
 
-  // The bounds must have been evaluated for `partial`. Lowers its bound, and closes each choice with which no build
+  // The bounds must have been evaluated for `subproblem`. Lowers its bound, and closes each choice with which no build
   // has the `needed` merit.
-  void tighten(Partial& partial, double needed);
+  void tighten(Subproblem& subproblem, double needed);
 
   // A bound on the merit of the builds that take an open choice, as of the last `tighten`.
   [[nodiscard]] double bound_with(Id choice) const { return found_ ? to_merit(heights_[choice]) : infinity; }
@@ -35,10 +35,10 @@ class Tangent {
   [[nodiscard]] double to_merit(double height) const;
   [[nodiscard]] double to_height(double merit) const;
   void guess_rest(std::vector<double>& guess) const;
-  bool make_plane(const Partial& partial);
-  double respond(const Partial& partial);
-  double spend(const Partial& partial);
-  void close_short(Partial& partial, double height, double needed);
+  bool make_plane(const Subproblem& subproblem);
+  double respond(const Subproblem& subproblem);
+  double spend(const Subproblem& subproblem);
+  void close_short(Subproblem& subproblem, double height, double needed);
   void move_prices();
 
   const Problem& problem_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/search/judge.h"
+#include "analysis/search/evaluator.h"
 #include "analysis/search/ranking.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
@@ -15,7 +15,7 @@ namespace {
 struct Move {
   Upgrade upgrade;
   Who who;
-  Verdict verdict{Verdict::Unmet};
+  Evaluation evaluation{Evaluation::Unmet};
   std::optional<Diagnostic> error;
 };
 
@@ -74,8 +74,8 @@ std::vector<Move> all_moves(const Problem& problem) {
 
 Upgrades find_upgrades(const Problem& problem, const Progress& progress, Problems& problems) {
   Upgrades upgrades;
-  if (const Verdict own = Judge(problem, *problem.session).create_and_score(problem.who, false);
-      own.sort == Verdict::Scored)
+  if (const Evaluation own = Evaluator(problem, *problem.session).create_and_score(problem.who, false);
+      own.sort == Evaluation::Scored)
     upgrades.start = own.score;
 
   std::vector<Move> moves = all_moves(problem);
@@ -84,20 +84,22 @@ Upgrades find_upgrades(const Problem& problem, const Progress& progress, Problem
     if (!(copies[worker] = problem.session->copy(problems))) return upgrades;
   }
   upgrades.complete = parallel_for(moves.size(), progress, "trying each step", [&](size_t index, unsigned worker) {
-    Judge judge(problem, worker == 0 ? *problem.session : *copies[worker]);
+    Evaluator evaluator(problem, worker == 0 ? *problem.session : *copies[worker]);
     Move& move = moves[index];
-    move.verdict = judge.create_and_score(move.who);
-    if (move.verdict.sort == Verdict::Faulted || move.verdict.sort == Verdict::Unsolved) move.error = judge.error();
+    move.evaluation = evaluator.create_and_score(move.who);
+    if (move.evaluation.sort == Evaluation::Faulted || move.evaluation.sort == Evaluation::Unsolved)
+      move.error = evaluator.error();
     return true;
   });
 
   std::set<std::pair<double, size_t>> ranked;
   for (size_t i = 0; i < moves.size(); ++i) {
-    if (moves[i].verdict.sort == Verdict::Scored) ranked.emplace(-grade_of(problem.sign * moves[i].verdict.score), i);
+    if (moves[i].evaluation.sort == Evaluation::Scored)
+      ranked.emplace(-grade_of(problem.sign * moves[i].evaluation.score), i);
   }
   for (const auto& [grade, index] : ranked) {
     Upgrade& upgrade = upgrades.results.emplace_back(std::move(moves[index].upgrade));
-    upgrade.score = moves[index].verdict.score;
+    upgrade.score = moves[index].evaluation.score;
     upgrade.who = moves[index].who.text();
   }
 

@@ -1,4 +1,4 @@
-#include "analysis/odds/walk.h"
+#include "analysis/odds/code_flow.h"
 
 #include <algorithm>
 

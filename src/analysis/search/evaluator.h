@@ -5,7 +5,7 @@
 
 namespace sw::search {
 
-struct Verdict {
+struct Evaluation {
   enum Sort : uint8_t {
     Scored,
     Unmet,     // A requirement does not hold.
@@ -18,22 +18,22 @@ struct Verdict {
   double score = 0;
 };
 
-class Judge {
+class Evaluator {
  public:
   // `session` is the problem's or a copy of it. It is left as it was.
-  Judge(const Problem& problem, Session& session);
-  Judge(const Judge&) = delete;
-  Judge& operator=(const Judge&) = delete;
-  ~Judge() { leave(); }
+  Evaluator(const Problem& problem, Session& session);
+  Evaluator(const Evaluator&) = delete;
+  Evaluator& operator=(const Evaluator&) = delete;
+  ~Evaluator() { leave(); }
 
   // Each makes an entity for `score`, and gives Scored if it could. `create` does just what the text says.
-  Verdict::Sort create(const Who& who);
+  Evaluation::Sort create(const Who& who);
 
   // Keeps what the last build has in common with this one, and applies the rest without settling.
-  Verdict::Sort move_to(const Build& build);
+  Evaluation::Sort move_to(const Build& build);
 
-  Verdict score(bool with_requirements = true);
-  Verdict create_and_score(const Who& who, bool with_requirements = true);
+  Evaluation score(bool with_requirements = true);
+  Evaluation create_and_score(const Who& who, bool with_requirements = true);
 
   // Why the last build was refused or had no score.
   [[nodiscard]] Diagnostic error() const { return error_ ? *error_ : world_.error(); }
@@ -42,7 +42,7 @@ class Judge {
 
  private:
   void leave();
-  Verdict::Sort run(const Goal& goal, Value& result);
+  Evaluation::Sort run(const Goal& goal, Value& result);
 
   const Problem& problem_;
   Session& session_;

@@ -1,31 +1,31 @@
-// One thread's depth-first walk through the builds. Its stack is plain data, so it can stop at any step and say what
+// One thread's depth-first search through the builds. Its stack is plain data, so it can stop at any step and say what
 // is left, or hand a branch to another thread.
 #pragma once
 
-#include "analysis/search/judge.h"
+#include "analysis/search/evaluator.h"
 #include "analysis/search/pruner.h"
 
 namespace sw::search {
 
 struct Task {
-  Partial partial;
+  Subproblem subproblem;
   bool fresh = true;  // Its own build has not been looked at yet.
 };
 
-// What a walk met besides scores.
+// What a search met besides scores.
 struct Findings {
   std::optional<Diagnostic> fault;
   std::optional<Diagnostic> unsolved;
-  bool surprised = false;  // A build scored outside its bounds.
+  bool out_of_bounds = false;  // A build scored outside its bounds.
   uint64_t applied = 0;
   uint64_t bounded = 0;
 
   void add(const Findings& other);
 };
 
-class Walker {
+class TreeSearch {
  public:
-  Walker(const Problem& problem, const Plan& plan, Session& session, Ranking& ranking);
+  TreeSearch(const Problem& problem, const Plan& plan, Session& session, Ranking& ranking);
 
   void visit(Task task);
   [[nodiscard]] bool busy() const { return depth_ > 0; }
@@ -49,40 +49,40 @@ class Walker {
     double bound;
   };
 
-  struct Fork {
+  struct Branching {
     enum Over : uint8_t { Points, Slices, Choices };
 
     Over over = Choices;
-    Partial partial;
+    Subproblem subproblem;
     std::vector<Interval> slices;
     std::vector<Branch> branches;
     size_t next = 0;
   };
 
   void enter();
-  bool try_build(const Partial& partial);
+  bool try_build(const Subproblem& subproblem);
   void rank(const Build& build, double score);
-  void note(Verdict::Sort sort);
-  void fork_on_points(Fork& fork);
-  bool fork_on_slices(Fork& fork);
-  void fork_on_choices(Fork& fork);
-  bool take_branch(Fork& fork, Task& task);
-  void follow(const Partial& from, Id choice, Partial& to);
-  void close_unreachable(Partial& partial);
-  [[nodiscard]] bool ready(const Partial& partial, Id choice) const;
+  void note(Evaluation::Sort sort);
+  void branch_on_points(Branching& node);
+  bool branch_on_slices(Branching& node);
+  void branch_on_choices(Branching& node);
+  bool take_branch(Branching& node, Task& task);
+  void follow(const Subproblem& from, Id choice, Subproblem& to);
+  void close_unreachable(Subproblem& subproblem);
+  [[nodiscard]] bool ready(const Subproblem& subproblem, Id choice) const;
 
   const Problem& problem_;
   const Plan& plan_;
   Ranking& ranking_;
-  Judge judge_;
+  Evaluator evaluator_;
   Pruner pruner_;
   Findings findings_;
-  std::vector<Fork> forks_;  // Those past `depth_` are kept for their memory.
+  std::vector<Branching> path_;  // Those past `depth_` are kept for their memory.
   size_t depth_ = 0;
   Task task_;
-  Partial scratch_;
+  Subproblem scratch_;
   std::vector<Branch> candidates_;
-  std::vector<bool> live_circles_;
+  std::vector<bool> live_components_;
 };
 
 }  // namespace sw::search

@@ -1,4 +1,4 @@
-#include "analysis/search/footprint.h"
+#include "analysis/search/relevance.h"
 
 #include <algorithm>
 
@@ -86,7 +86,7 @@ bool can_block(const Rules& rules, Id effect) {
 
 }  // namespace
 
-Footprint::Footprint(const Problem& problem, Value self)
+Relevance::Relevance(const Problem& problem, Value self)
     : building(activity_of_building(problem, self)),
       scoring(activity_of_scoring(problem, building)),
       reads(problem.rules(), scoring),
@@ -104,17 +104,19 @@ Footprint::Footprint(const Problem& problem, Value self)
   find_handlers_that_matter();
   modelled = is_modelled(rules_, scoring, reads);
   if (!modelled) read_everything();
-  find_luck();
-  seeded = lucky || is_born_of_chance();
+  find_draws();
+  seeded = choices_draw || is_born_of_chance();
 
-  replays |= acts || lucky || reads.pools;
+  replays |= acts || choices_draw || reads.pools;
   for (const Id effect : building.effects) replays |= building.removable[effect] && matters(effect);
 }
 
-bool Footprint::matters(Id effect) const { return lucky || has_handler_that_matters_[effect] || reads.feels(effect); }
+bool Relevance::matters(Id effect) const {
+  return choices_draw || has_handler_that_matters_[effect] || reads.feels(effect);
+}
 
 // Whether what a handler does can alter a build's score, or whether it is refused.
-bool Footprint::touches(const LiveHandler& live) const {
+bool Relevance::touches(const LiveHandler& live) const {
   const auto weighty = [&](Id effect) { return matters(effect) || can_block(rules_, effect); };
   const auto shows = [&](const Access& access) {
     switch (access.kind) {
@@ -143,7 +145,7 @@ bool Footprint::touches(const LiveHandler& live) const {
   return live.handler->trigger == Trigger::Event || std::ranges::any_of(live.reach.accesses, shows);
 }
 
-void Footprint::find_handlers_that_matter() {
+void Relevance::find_handlers_that_matter() {
   for (bool grew = true; grew;) {
     grew = false;
     for (size_t i = 0; i < scoring.handlers.size(); ++i) {
@@ -157,14 +159,14 @@ void Footprint::find_handlers_that_matter() {
       }
       if (i >= building.handlers.size()) continue;
       handled = true;
-      lucky |= live.reach.has(Access::Draw);
+      choices_draw |= live.reach.has(Access::Draw);
       late_refusals |= live.reach.has(Access::Refuse) || live.reach.has(Access::Apply);
     }
   }
 }
 
 // Without a model, any draw in making a build may show.
-void Footprint::read_everything() {
+void Relevance::read_everything() {
   for (Id member = 0; member < rules_.members.size(); ++member) reads.add_member(member, no_id);
   for (Id field = 0; field < rules_.fields.size(); ++field) reads.fields.insert(field);
   for (const Id effect : scoring.effects) reads.families.insert(effect);
@@ -172,13 +174,13 @@ void Footprint::read_everything() {
 }
 
 // How long an effect lasts can show only as time passes, as `remaining`, or by being no time at all.
-bool Footprint::draws_lifetime_that_shows(Id effect) const {
+bool Relevance::draws_lifetime_that_shows(Id effect) const {
   return has_drawn_lifetime(rules_.effects[effect]) &&
          (reads.remaining || ((acts || scoring.fleeting[effect]) && matters(effect)));
 }
 
 // The first period is drawn as its owner starts, long before the handler runs.
-bool Footprint::draws_period_that_shows(const std::vector<const Handler*>& handlers) const {
+bool Relevance::draws_period_that_shows(const std::vector<const Handler*>& handlers) const {
   for (size_t i = 0; i < scoring.handlers.size(); ++i) {
     const Handler* handler = scoring.handlers[i].handler;
     if (handler_matters[i] && is_drawn(handler->formula) && std::ranges::count(handlers, handler) > 0) return true;
@@ -186,7 +188,7 @@ bool Footprint::draws_period_that_shows(const std::vector<const Handler*>& handl
   return false;
 }
 
-bool Footprint::draws_time_that_shows(const Summary& reach) const {
+bool Relevance::draws_time_that_shows(const Summary& reach) const {
   const auto of_effect = [&](const Access& apply) {
     return draws_lifetime_that_shows(apply.id) || draws_period_that_shows(rules_.effects[apply.id].handlers);
   };
@@ -195,30 +197,33 @@ bool Footprint::draws_time_that_shows(const Summary& reach) const {
          std::ranges::any_of(reach.all(Access::Create), of_kind);
 }
 
-void Footprint::find_luck() {
+void Relevance::find_draws() {
   const auto draws = [&](const LiveHandler& live) {
     return live.reach.has(Access::Draw) || draws_time_that_shows(live.reach);
   };
   for (const Goal* goal : goals_of(problem_)) {
     const Summary lasting = lasting_reach_of(rules_, *goal->formula);
-    lucky |= draws_time_that_shows(lasting) || (sw::acts(lasting) && std::ranges::any_of(scoring.handlers, draws));
+    choices_draw |=
+        draws_time_that_shows(lasting) || (sw::acts(lasting) && std::ranges::any_of(scoring.handlers, draws));
   }
-  for (const LiveHandler& live : building.handlers) lucky |= draws_time_that_shows(live.reach);
+  for (const LiveHandler& live : building.handlers) choices_draw |= draws_time_that_shows(live.reach);
   for (const Choice& choice : problem_.choices) {
     const Effect& effect = rules_.effects[choice.effect];
     for (const Binding& binding : effect.bindings)
-      lucky |= is_drawn(binding.formula) && reads.fields.contains(binding.field) && !choice.argument(binding.field);
-    lucky |= draws_lifetime_that_shows(choice.effect) || draws_period_that_shows(effect.handlers);
+      choices_draw |=
+          is_drawn(binding.formula) && reads.fields.contains(binding.field) && !choice.argument(binding.field);
+    choices_draw |= draws_lifetime_that_shows(choice.effect) || draws_period_that_shows(effect.handlers);
   }
 
   // WHO and its own effects start only once the choices have landed, and made their draws.
   const Expr& creation = *problem_.creation->formula;
-  lucky |= draws_period_that_shows(rules_.kinds[creation.id].handlers);
-  for (const Expr* apply : creation.operands) lucky |= draws_period_that_shows(rules_.effects[apply->id].handlers);
+  choices_draw |= draws_period_that_shows(rules_.kinds[creation.id].handlers);
+  for (const Expr* apply : creation.operands)
+    choices_draw |= draws_period_that_shows(rules_.effects[apply->id].handlers);
 }
 
 // These draws come before any choice lands, so no choice can alter them.
-bool Footprint::is_born_of_chance() const {
+bool Relevance::is_born_of_chance() const {
   const Expr& creation = *problem_.creation->formula;
   const auto draws = [&](const Expr* formula) { return formula && reach_of(rules_, *formula).has(Access::Draw); };
   bool shows = draws_time_that_shows(reach_of(rules_, creation));

@@ -1,4 +1,4 @@
-#include "analysis/search/crew.h"
+#include "analysis/search/branch_and_bound.h"
 
 #include <condition_variable>
 #include <future>
@@ -13,12 +13,13 @@ namespace {
 using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds report_period{50};
 
-class Crew {
+class ParallelSearch {
  public:
-  Crew(const Problem& problem, const Plan& plan, Ranking& ranking, const Limits& limits, const Progress& progress)
+  ParallelSearch(const Problem& problem, const Plan& plan, Ranking& ranking, const Limits& limits,
+                 const Progress& progress)
       : problem_(problem), plan_(plan), ranking_(ranking), limits_(limits), progress_(progress) {}
 
-  Walk run() {
+  SearchOutcome run() {
     std::vector<std::unique_ptr<Session>> sessions;
     const unsigned wanted = progress_.workers(problem_.choices.size() + static_cast<size_t>(problem_.points));
     for (Problems problems; sessions.size() + 1 < wanted && !problems.failed();) {
@@ -32,16 +33,16 @@ class Crew {
     work(*problem_.session, true);
     for (std::future<void>& helper : helpers) helper.get();
 
-    for (const Task& task : tasks_) walk_.bound = std::max(walk_.bound, task.partial.bound);
-    walk_.finished = !left_over_ && tasks_.empty();
-    return std::move(walk_);
+    for (const Task& task : tasks_) outcome_.bound = std::max(outcome_.bound, task.subproblem.bound);
+    outcome_.finished = !left_over_ && tasks_.empty();
+    return std::move(outcome_);
   }
 
  private:
   // A thread that runs out of memory, or cannot be started, must not leave the others waiting for it.
   struct StopAtExit {
-    Crew& crew;
-    ~StopAtExit() { crew.stop(); }
+    ParallelSearch& search;
+    ~StopAtExit() { search.stop(); }
   };
 
   void stop() {
@@ -52,20 +53,20 @@ class Crew {
 
   void work(Session& session, bool leads) {
     const StopAtExit guard{*this};
-    Walker walker(problem_, plan_, session, ranking_);
+    TreeSearch tree(problem_, plan_, session, ranking_);
     std::optional<Task> task = leads ? Task{plan_.start} : next_task(leads, false);
     for (; task; task = next_task(leads, true)) {
-      walker.visit(std::move(*task));
-      while (walker.busy() && goes_on(leads)) {
-        walker.step();
-        if (waiting_.load(std::memory_order_relaxed) > 0) share(walker);
-        if (walker.done > 1e-4) hand_in(walker);
+      tree.visit(std::move(*task));
+      while (tree.busy() && goes_on(leads)) {
+        tree.step();
+        if (waiting_.load(std::memory_order_relaxed) > 0) share(tree);
+        if (tree.done > 1e-4) hand_in(tree);
       }
     }
     const std::lock_guard lock(mutex_);
-    left_over_ |= walker.busy();
-    walk_.bound = std::max(walk_.bound, walker.bound_of_rest());
-    walk_.findings.add(walker.findings());
+    left_over_ |= tree.busy();
+    outcome_.bound = std::max(outcome_.bound, tree.bound_of_rest());
+    outcome_.findings.add(tree.findings());
   }
 
   // Nothing once all are idle, or the search is stopped.
@@ -86,8 +87,8 @@ class Crew {
     return task;
   }
 
-  void share(Walker& walker) {
-    std::optional<Task> task = walker.spare();
+  void share(TreeSearch& tree) {
+    std::optional<Task> task = tree.spare();
     if (!task) return;
     const std::lock_guard lock(mutex_);
     tasks_.push_back(std::move(*task));
@@ -95,9 +96,9 @@ class Crew {
     changed_.notify_one();
   }
 
-  void hand_in(Walker& walker) {
+  void hand_in(TreeSearch& tree) {
     const std::lock_guard lock(mutex_);
-    done_ += std::exchange(walker.done, 0);
+    done_ += std::exchange(tree.done, 0);
   }
 
   bool goes_on(bool leads) {
@@ -139,13 +140,14 @@ class Crew {
   std::atomic<bool> stopped_ = false;
   bool left_over_ = false;
   double done_ = 0;
-  Walk walk_;
+  SearchOutcome outcome_;
 };
 
 }  // namespace
 
-Walk walk(const Problem& problem, const Plan& plan, Ranking& ranking, const Limits& limits, const Progress& progress) {
-  return Crew(problem, plan, ranking, limits, progress).run();
+SearchOutcome branch_and_bound(const Problem& problem, const Plan& plan, Ranking& ranking, const Limits& limits,
+                               const Progress& progress) {
+  return ParallelSearch(problem, plan, ranking, limits, progress).run();
 }
 
 }  // namespace sw::search

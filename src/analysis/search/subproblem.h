@@ -1,4 +1,4 @@
-// A build in the making, which stands for itself and for every way of going on from it.
+// A node of the search tree: a build in the making, which stands for itself and for every way of going on from it.
 #pragma once
 
 #include <span>
@@ -10,11 +10,11 @@ namespace sw::search {
 
 // Open choices that compete for one slot, or those that use none.
 struct Run {
-  uint32_t end = 0;  // In Partial::open.
+  uint32_t end = 0;  // In Subproblem::open.
   uint32_t room = 0;
 };
 
-struct Partial {
+struct Subproblem {
   Build build;           // Its points may not reach to every share yet.
   std::vector<Id> open;  // Choices that may still be added, run by run.
   std::vector<Run> runs;
@@ -56,18 +56,18 @@ class Picker {
  public:
   struct Pick {
     double gain;
-    uint32_t position;  // In Partial::open.
+    uint32_t position;  // In Subproblem::open.
     uint32_t run;
   };
 
   // `gain` is given a position. Only gains above 0 are picked. The result is good until the next call.
   template <typename Gain>
-  std::span<const Pick> best(const Partial& partial, Gain gain) {
+  std::span<const Pick> best(const Subproblem& subproblem, Gain gain) {
     picks_.clear();
     uint32_t position = 0;
-    for (uint32_t run = 0; run < partial.runs.size(); ++run) {
-      const auto [end, room] = partial.runs[run];
-      if (room == 1 || partial.room == 1) {
+    for (uint32_t run = 0; run < subproblem.runs.size(); ++run) {
+      const auto [end, room] = subproblem.runs[run];
+      if (room == 1 || subproblem.room == 1) {
         Pick top{0, 0, run};
         for (; position < end; ++position) {
           if (const double next = gain(position); next > top.gain) top = {next, position, run};
@@ -81,7 +81,7 @@ class Picker {
       }
       keep_best(first, room);
     }
-    keep_best(0, partial.room);
+    keep_best(0, subproblem.room);
     return picks_;
   }
 

@@ -1,4 +1,4 @@
-#include "analysis/search/judge.h"
+#include "analysis/search/evaluator.h"
 
 #include <algorithm>
 
@@ -6,24 +6,24 @@ namespace sw::search {
 
 namespace {
 
-Verdict::Sort sort_of(Status status) {
+Evaluation::Sort sort_of(Status status) {
   switch (status) {
-    case Status::Ok: return Verdict::Scored;
-    case Status::Refused: return Verdict::Refused;
+    case Status::Ok: return Evaluation::Scored;
+    case Status::Refused: return Evaluation::Refused;
     case Status::Fault:
-    case Status::Stale: return Verdict::Faulted;
-    default: return Verdict::Unsolved;
+    case Status::Stale: return Evaluation::Faulted;
+    default: return Evaluation::Unsolved;
   }
 }
 
 }  // namespace
 
-Judge::Judge(const Problem& problem, Session& session)
+Evaluator::Evaluator(const Problem& problem, Session& session)
     : problem_(problem), session_(session), world_(session.world()), variables_(session.values()) {
   variables_.push_back(none);
 }
 
-void Judge::leave() {
+void Evaluator::leave() {
   if (in_batch_) (void)world_.cancel_batch();
   in_batch_ = false;
   trial_.reset();
@@ -33,7 +33,7 @@ void Judge::leave() {
   world_.machine.reported.clear();
 }
 
-Verdict::Sort Judge::create(const Who& who) {
+Evaluation::Sort Evaluator::create(const Who& who) {
   leave();
   ++applied;
   if (std::string text = who.text(); !creation_ || text != created_) {
@@ -42,16 +42,16 @@ Verdict::Sort Judge::create(const Who& who) {
     created_ = std::move(text);
     if (!creation_) {
       error_ = problems.list().back();
-      return Verdict::Unsolved;
+      return Evaluation::Unsolved;
     }
   }
   trial_.emplace(world_);
   return sort_of(session_.run(*creation_, variables_.back()));
 }
 
-Verdict::Sort Judge::move_to(const Build& build) {
+Evaluation::Sort Evaluator::move_to(const Build& build) {
   if (!in_batch_ || build.points != held_.points) {
-    if (const Verdict::Sort made = create(problem_.who_with({.points = build.points})); made != Verdict::Scored)
+    if (const Evaluation::Sort made = create(problem_.who_with({.points = build.points})); made != Evaluation::Scored)
       return made;
     if (const Status status = world_.begin_batch(); status != Status::Ok) return sort_of(status);
     in_batch_ = true;
@@ -74,29 +74,29 @@ Verdict::Sort Judge::move_to(const Build& build) {
     marks_.push_back(before);
     held_.choices.push_back(build.choices[i]);
   }
-  return Verdict::Scored;
+  return Evaluation::Scored;
 }
 
-Verdict::Sort Judge::run(const Goal& goal, Value& result) {
+Evaluation::Sort Evaluator::run(const Goal& goal, Value& result) {
   const Trial trial(world_);
-  const Verdict::Sort sort = sort_of(world_.run(*goal.code, variables_, result));
+  const Evaluation::Sort sort = sort_of(world_.run(*goal.code, variables_, result));
   world_.machine.reported.clear();
-  return sort == Verdict::Refused ? Verdict::Faulted : sort;
+  return sort == Evaluation::Refused ? Evaluation::Faulted : sort;
 }
 
-Verdict Judge::score(bool with_requirements) {
+Evaluation Evaluator::score(bool with_requirements) {
   Value value = 0;
   for (size_t i = 0; with_requirements && i < problem_.requirements.size(); ++i) {
-    if (const Verdict::Sort sort = run(problem_.requirements[i], value); sort != Verdict::Scored) return {sort};
-    if (value == 0) return {Verdict::Unmet};
+    if (const Evaluation::Sort sort = run(problem_.requirements[i], value); sort != Evaluation::Scored) return {sort};
+    if (value == 0) return {Evaluation::Unmet};
   }
-  const Verdict::Sort sort = run(problem_.objective, value);
+  const Evaluation::Sort sort = run(problem_.objective, value);
   return {sort, tidy(value)};
 }
 
-Verdict Judge::create_and_score(const Who& who, bool with_requirements) {
-  const Verdict::Sort made = create(who);
-  return made == Verdict::Scored ? score(with_requirements) : Verdict{made};
+Evaluation Evaluator::create_and_score(const Who& who, bool with_requirements) {
+  const Evaluation::Sort made = create(who);
+  return made == Evaluation::Scored ? score(with_requirements) : Evaluation{made};
 }
 
 }  // namespace sw::search

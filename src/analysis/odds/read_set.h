@@ -19,10 +19,10 @@ struct TimeUse {
 };
 
 // What a machine can read before it next acts.
-class Footprint {
+class ReadSet {
  public:
   // It serves every machine of the same outline: at the same place, among the same kinds and effects.
-  explicit Footprint(const Machine& machine);
+  explicit ReadSet(const Machine& machine);
   static Digest outline(const Machine& machine, const Census& census);
 
   // Adds those parts of the world. Entities count by their handles, and instances by their order.

@@ -1,9 +1,9 @@
-// Shares one search among threads. A thread that runs dry is handed a branch by one that has some to spare.
+// Runs the search, shared among threads. A thread that runs dry is handed a branch by one that has some to spare.
 #pragma once
 
 #include <chrono>
 
-#include "analysis/search/walker.h"
+#include "analysis/search/tree_search.h"
 
 namespace sw::search {
 
@@ -12,13 +12,14 @@ struct Limits {
   bool any_build = false;  // Stop at the first that meets the requirements.
 };
 
-struct Walk {
+struct SearchOutcome {
   bool finished = false;
   double bound = -infinity;  // On the merit of what was not visited.
   Findings findings;
 };
 
 // Fills `ranking`. The host's callbacks are called on this thread alone.
-Walk walk(const Problem& problem, const Plan& plan, Ranking& ranking, const Limits& limits, const Progress& progress);
+SearchOutcome branch_and_bound(const Problem& problem, const Plan& plan, Ranking& ranking, const Limits& limits,
+                               const Progress& progress);
 
 }  // namespace sw::search

@@ -6,10 +6,10 @@
 namespace sw {
 
 // Keeps what each addition rounds off, so that a million chances lose no more digits than two.
-class CarefulSum {
+class CompensatedSum {
  public:
-  CarefulSum() = default;
-  explicit CarefulSum(double first) : sum_(first) {}
+  CompensatedSum() = default;
+  explicit CompensatedSum(double first) : sum_(first) {}
 
   void add(double term) {
     const double next = sum_ + term;
@@ -24,7 +24,7 @@ class CarefulSum {
   double lost_ = 0;
 };
 
-inline std::vector<double> values_of(const std::vector<CarefulSum>& sums) {
+inline std::vector<double> values_of(const std::vector<CompensatedSum>& sums) {
   std::vector<double> values(sums.size());
   for (size_t i = 0; i < sums.size(); ++i) values[i] = sums[i].value();
   return values;

@@ -7,12 +7,12 @@
 
 namespace sw::search {
 
-class Footprint {
+class Relevance {
  public:
   // `self` is the starting entity, in the session's world.
-  Footprint(const Problem& problem, Value self);
-  Footprint(const Footprint&) = delete;
-  Footprint& operator=(const Footprint&) = delete;
+  Relevance(const Problem& problem, Value self);
+  Relevance(const Relevance&) = delete;
+  Relevance& operator=(const Relevance&) = delete;
 
   // Whether having the effect can make any difference to a build.
   [[nodiscard]] bool matters(Id effect) const;
@@ -27,7 +27,7 @@ class Footprint {
   bool samples = false;        // A goal plays trials.
   bool handled = false;        // A handler that matters may run while a build is made.
   bool seeded = false;         // Making a build draws something that matters,
-  bool lucky = false;          // and what it draws may turn on any choice, and on their order.
+  bool choices_draw = false;   // and what it draws may turn on any choice, and on their order.
   bool replays = false;        // Putting effects on one by one may differ from creating the entity with them.
   bool late_refusals = false;  // A refused build may become acceptable with one more effect.
 
@@ -35,7 +35,7 @@ class Footprint {
   [[nodiscard]] bool touches(const LiveHandler& live) const;
   void find_handlers_that_matter();
   void read_everything();
-  void find_luck();
+  void find_draws();
   [[nodiscard]] bool draws_lifetime_that_shows(Id effect) const;
   [[nodiscard]] bool draws_period_that_shows(const std::vector<const Handler*>& handlers) const;
   [[nodiscard]] bool draws_time_that_shows(const Summary& reach) const;

@@ -1,9 +1,9 @@
-#include "analysis/odds/footprint.h"
+#include "analysis/odds/read_set.h"
 
 #include <set>
 #include <utility>
 
-#include "analysis/odds/walk.h"
+#include "analysis/odds/code_flow.h"
 #include "analysis/reads.h"
 
 namespace sw {
@@ -48,7 +48,7 @@ TimeUse::TimeUse(const Machine& start) {
   });
 }
 
-Footprint::Footprint(const Machine& machine) {
+ReadSet::ReadSet(const Machine& machine) {
   const State& state = machine.state;
   const Population population = population_of(machine);
   Reads reads(*state.rules, population, Reads::Instant);
@@ -77,7 +77,7 @@ Footprint::Footprint(const Machine& machine) {
   }
 }
 
-Digest Footprint::outline(const Machine& machine, const Census& census) {
+Digest ReadSet::outline(const Machine& machine, const Census& census) {
   const State& state = machine.state;
   Digest out;
   for (const Frame& frame : machine.thread.frames) {
@@ -92,7 +92,7 @@ Digest Footprint::outline(const Machine& machine, const Census& census) {
   return out;
 }
 
-void Footprint::digest(const State& state, const Census& census, Digest& out) const {
+void ReadSet::digest(const State& state, const Census& census, Digest& out) const {
   const auto from_now = [&](Ticks time) { return static_cast<uint64_t>(time == never ? never : time - state.now()); };
   if (reads_now_) out.add(static_cast<uint64_t>(state.now()));
   for (const Census::Thing& thing : census.things()) {
