@@ -13,7 +13,7 @@ Status add_up_slot_use(World& world, Id slot, std::span<const EffectReading> eff
       Value count = 0;
       world.machine.refill();
       SW_TRY(world.machine.evaluate(world.pack().program.effects[reading.info.effect].uses[i],
-                                    index_of(reading.info.bearer), index_of(reading.instance), no_id, count));
+                                    index_of(reading.info.bearer), index_of(reading.instance), {}, count));
       used += count;
     }
   }

@@ -65,6 +65,7 @@ class Buffer {
   [[nodiscard]] uint32_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] uint32_t capacity() const { return capacity_; }
+  [[nodiscard]] const Allocator& allocator() const { return allocator_; }
   [[nodiscard]] size_t bytes() const { return size_t{size_} * sizeof(T); }
 
   [[nodiscard]] bool reserve(size_t capacity) { return capacity <= capacity_ || grow(capacity); }

@@ -12,61 +12,62 @@
 // The letters say which registers an instruction writes (upper case) and reads (lower case):
 //   A writes a;  a, b, c read them;  n reads the c registers from b;  J may jump to x;  S never goes on to the next.
 // `self` and `this` live in the frame. Where b is an entity or an instance, `own` stands for them.
-#define SW_INSTRUCTIONS(X)                                                                                           \
-  X(Load, "A") /* a = k */                                                                                           \
-  X(Move, "Ab")                                                                                                      \
-  X(Jump, "JS")                                                                                                      \
-  X(JumpIf, "aJ")                                                                                                    \
-  X(JumpUnless, "aJ")                                                                                                \
-  X(Return, "aS")                                                                                                    \
-  X(Fail, "S")    /* a fault, or if y a refusal, with text x */                                                      \
-  X(Admit, "Aa")  /* check a against limit x */                                                                      \
-  X(LookUp, "Ab") /* table x */                                                                                      \
-  X(Self, "A")                                                                                                       \
-  X(This, "A")                                                                                                       \
-  X(World, "A")                                                                                                      \
-  X(Now, "A")                                                                                                        \
-  X(Follow, "Ab") /* b, or none if it is gone; the reader now depends on its entity */                               \
-  X(Exists, "Ab")                                                                                                    \
-  X(Same, "Abc")                                                                                                     \
-  X(Is, "Ab")          /* kind or family x */                                                                        \
-  X(ReadOwn, "A")      /* row x of self, from the cache if it is valid */                                            \
-  X(Read, "Ab")        /* row x of entity b, which must have member y */                                             \
-  X(ReadStored, "Ab")  /* the same, but what it stores */                                                            \
-  X(Compute, "An")     /* member x, uncached, from an entity (self if y) and its context */                          \
-  X(ComputePart, "An") /* the same with one of parts x */                                                            \
-  X(Field, "Ab")       /* field x */                                                                                 \
-  X(Property, "Ab")    /* Property x */                                                                              \
-  X(InForce, "Ab")     /* family x */                                                                                \
-  X(Next, "AbcJ")      /* step cursor c through family y on b, or jump */                                            \
-  X(Fold, "Aan")       /* pass a through the layers whose keys are x..y; n is the context */                         \
-  X(FoldResume, "Aan") /* where a modifier's code returns to; n is the fold's state too */                           \
-  X(Draw, "An")        /* DrawKind x */                                                                              \
-  X(Trace, "an")       /* tell the tracer of mark x */                                                               \
-  X(Statement, "")     /* count one; if y, an operation of a scenario starts here */                                 \
-  X(Hold, "")          /* put off settling */                                                                        \
-  X(Release, "")                                                                                                     \
-  X(Settle, "")       /* unless it is put off */                                                                     \
-  X(Store, "ab")      /* a into row x of entity b, which must have member y */                                       \
-  X(Refit, "b")       /* shift or scale pool row x, if it follows its top */                                         \
-  X(StoreField, "ab") /* field x */                                                                                  \
-  X(StoreProperty, "ab")                                                                                             \
-  X(NewEntity, "A")     /* kind x */                                                                                 \
-  X(Given, "b")         /* store the host's arguments, but for pools */                                              \
-  X(FillPools, "an")    /* of entity a; n pairs members with amounts, and x adds the host's; if y, forgive faults */ \
-  X(NewInstance, "Abc") /* effect x on b by c */                                                                     \
-  X(Apply, "Ab")        /* land instance b; x holds apply flags */                                                   \
-  X(Start, "b")         /* start an instance, or an entity's timers */                                               \
-  X(Emit, "n")          /* event x; n is its entity, `cancelled`, and its parameters */                              \
-  X(Gather, "Ab")       /* push family x on b onto the frame's list; a counts them */                                \
-  X(Take, "AbJ")        /* pop the next of b that still exists, or jump */                                           \
-  X(Remove, "b")                                                                                                     \
-  X(Destroy, "b")                                                                                                    \
-  X(Call, "An") /* action x */                                                                                       \
-  X(Wait, "b")                                                                                                       \
-  X(Expect, "an") /* a must hold; n is both sides; mark x */                                                         \
-  X(Attempt, "J") /* the code up to x must be refused */                                                             \
-  X(Mean, "AbJ")  /* the mean of the code up to x, from b trials or exactly */                                       \
+#define SW_INSTRUCTIONS(X)                                                                                         \
+  X(Load, "A") /* a = k */                                                                                         \
+  X(Move, "Ab")                                                                                                    \
+  X(Jump, "JS")                                                                                                    \
+  X(JumpIf, "aJ")                                                                                                  \
+  X(JumpUnless, "aJ")                                                                                              \
+  X(Return, "aS")                                                                                                  \
+  X(Fail, "S")    /* a fault, or if y a refusal, with text x */                                                    \
+  X(Admit, "Aa")  /* check a against limit x */                                                                    \
+  X(LookUp, "Ab") /* table x */                                                                                    \
+  X(Self, "A")                                                                                                     \
+  X(This, "A")                                                                                                     \
+  X(World, "A")                                                                                                    \
+  X(Now, "A")                                                                                                      \
+  X(Follow, "Ab") /* b, or none if it is gone; the reader now depends on its entity */                             \
+  X(Exists, "Ab")                                                                                                  \
+  X(Same, "Abc")                                                                                                   \
+  X(Is, "Ab")          /* kind or family x */                                                                      \
+  X(ReadOwn, "A")      /* row x of self, from the cache if it is valid */                                          \
+  X(Read, "Ab")        /* row x of entity b, which must have member y */                                           \
+  X(ReadStored, "Ab")  /* the same, but what it stores */                                                          \
+  X(Compute, "An")     /* member x, uncached, from an entity (self if y) and its context */                        \
+  X(ComputePart, "An") /* the same with one of parts x */                                                          \
+  X(Field, "Ab")       /* field x of an instance of family y */                                                    \
+  X(Property, "Ab")    /* Property x of the same */                                                                \
+  X(InForce, "Ab")     /* family x */                                                                              \
+  X(Next, "AbcJ")      /* step cursor c through family y on b, or jump */                                          \
+  X(Fold, "Aan")       /* pass a through the layers whose keys are x..y; n is the context */                       \
+  X(FoldResume, "Aan") /* where a modifier's code returns to; n is the fold's state too */                         \
+  X(Draw, "An")        /* DrawKind x */                                                                            \
+  X(Trace, "an")       /* tell the tracer of mark x */                                                             \
+  X(Statement, "")     /* count one; if y, an operation of a scenario starts here */                               \
+  X(Hold, "")          /* put off settling */                                                                      \
+  X(Release, "")                                                                                                   \
+  X(Settle, "")       /* unless it is put off */                                                                   \
+  X(Store, "ab")      /* a into row x of entity b, which must have member y */                                     \
+  X(Refit, "b")       /* fit pool row x to its bounds */                                                           \
+  X(StoreField, "ab") /* field x */                                                                                \
+  X(StoreProperty, "ab")                                                                                           \
+  X(NewEntity, "A")     /* kind x */                                                                               \
+  X(Given, "b")         /* store the host's arguments, but for pools */                                            \
+  X(FillPools, "an")    /* of entity a; n has for each pool what is given and its last start; x adds the host's; y \
+                           forgives faults */                                                                      \
+  X(NewInstance, "Abc") /* effect x on b by c */                                                                   \
+  X(Apply, "Ab")        /* land instance b; x holds apply flags */                                                 \
+  X(Start, "b")         /* start an instance, or an entity's timers */                                             \
+  X(Emit, "n")          /* event x; n is its entity, `cancelled`, and its parameters */                            \
+  X(Gather, "Ab")       /* push family x on b onto the frame's list; a counts them */                              \
+  X(Take, "AbJ")        /* pop the next of b that still exists, or jump */                                         \
+  X(Remove, "b")                                                                                                   \
+  X(Destroy, "b")                                                                                                  \
+  X(Call, "An") /* action x */                                                                                     \
+  X(Wait, "b")                                                                                                     \
+  X(Expect, "an") /* a must hold; n is both sides; mark x */                                                       \
+  X(Attempt, "J") /* the code up to x must be refused */                                                           \
+  X(Mean, "AbJ")  /* the mean of the code up to x, from b trials or exactly */                                     \
   X(Routine, "")  /* go on with the machine's own routine x; all registers are live */
 
 namespace sw {
@@ -120,7 +121,12 @@ struct Mark {
   const Stmt* stmt = nullptr;
 };
 
-enum class Role : uint8_t { Formula, Member, Modifier, Field, Handler, Action, Scenario, Routine };
+// Where they read through none, a modifier gives `nothing` and a condition false.
+enum class Role : uint8_t { Formula, Member, Modifier, Condition, Field, Handler, Action, Scenario, Routine };
+
+constexpr bool runs_statements(Role role) {
+  return role == Role::Handler || role == Role::Action || role == Role::Scenario || role == Role::Routine;
+}
 
 struct Chunk {
   // Code for part of a member, for each kind from `first_kind` on.

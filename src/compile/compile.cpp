@@ -214,7 +214,8 @@ class Compiler {
     const Chunk*& body = chunks_[code.handler];
     if (!body) body = &assembler_.handler(*code.handler);
     code.body = body;
-    code.formula = formula(code.handler->formula, code.handler->owner->name);
+    code.formula = formula(code.handler->formula, code.handler->owner->name,
+                           code.handler->trigger == Trigger::Whenever ? Role::Condition : Role::Formula);
     if (code.handler->trigger == Trigger::Every) code.period = to_period(code.formula.constant);
   }
 
@@ -277,27 +278,31 @@ class Compiler {
 
   void assemble_clauses(const Effect& effect, EffectLayout& layout) {
     const auto code = [&](const Expr* expr) { return formula(expr, effect.name); };
+    const auto condition = [&](const Expr* expr) { return formula(expr, effect.name, Role::Condition); };
+    static constexpr Domain room{number_type, false, 0};
     for (const Clause& use : effect.all(ClauseKind::Uses)) {
       layout.entries.push_back({keys::slot(use.subject), static_cast<uint32_t>(layout.uses.size())});
-      layout.uses.push_back(use.formula ? code(use.formula) : Formula{nullptr, 1});
+      layout.uses.push_back(use.formula ? formula(use.formula, "uses", Role::Formula, &room) : Formula{nullptr, 1});
     }
     for (const Clause& requirement : effect.all(ClauseKind::Requires))
-      layout.requirements.push_back(code(requirement.formula));
+      layout.requirements.push_back(condition(requirement.formula));
     for (const Clause& clause : effect.all(ClauseKind::Lasts)) layout.durations.push_back(code(clause.formula));
     for (const Phase& phase : effect.phases) layout.durations.push_back(code(phase.duration));
     for (const Clause& limit : effect.all(ClauseKind::LastsEvents)) layout.durations.push_back(code(limit.formula));
     if (effect.formula(ClauseKind::Again)) layout.durations.push_back(code(effect.formula(ClauseKind::Again)));
-    // Like a modifier, such a condition may read through none. Otherwise destroying an aura's giver would fault.
     for (const Clause& clause : effect.all(ClauseKind::LastsWhile))
-      layout.lasts_while.push_back(formula(clause.formula, effect.name, Role::Modifier));
-    for (const Clause& clause : effect.all(ClauseKind::ActiveWhen)) layout.active_when.push_back(code(clause.formula));
-    layout.strength = effect.formula(ClauseKind::OnlyStrongest) ? code(effect.formula(ClauseKind::OnlyStrongest))
-                                                                : Formula{nullptr, 0};
+      layout.lasts_while.push_back(condition(clause.formula));
+    for (const Clause& clause : effect.all(ClauseKind::ActiveWhen))
+      layout.active_when.push_back(condition(clause.formula));
+    layout.strength = effect.formula(ClauseKind::OnlyStrongest)
+                          ? formula(effect.formula(ClauseKind::OnlyStrongest), effect.name, Role::Modifier)
+                          : Formula{nullptr, 0};
     layout.max_stacks = code(effect.formula(ClauseKind::StacksUpTo));
-    layout.conditional = effect.has(ClauseKind::ActiveWhen) || effect.rivals != no_id;
-    layout.watches =
-        effect.has(ClauseKind::LastsWhile) || layout.handles(Trigger::Whenever) || layout.handles(Trigger::Change);
-    if (layout.watches) layout.entries.push_back({keys::watcher, 0});
+    layout.conditional = effect.may_be_inactive();
+    layout.watches = effect.watches();
+    program_.has_watching_effects |= layout.watches;
+    layout.by_source = effect.per_source && effect.again != Again::Separate;
+
     for (uint32_t i = 0; i < effect.all(ClauseKind::Excludes).size(); ++i) {
       layout.entries.push_back({keys::exclusion(effect.all(ClauseKind::Excludes)[i].subject), i});
       layout.conflicts.push_back(keys::family(effect.all(ClauseKind::Excludes)[i].subject));

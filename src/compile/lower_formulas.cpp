@@ -66,7 +66,7 @@ Lowering::Operand Lowering::untraced_value(const Expr& expr) {
     case Node::Incoming: return followed(expr, {Operand::InRegister, 0}, mark);
     case Node::Self: return {Operand::IsSelf};
     case Node::This: return {Operand::IsThis};
-    case Node::World: return followed(expr, simple(expr, Opcode::World), mark);
+    case Node::World: return simple(expr, Opcode::World);
     case Node::Now: return simple(expr, Opcode::Now);
     case Node::Operate:
     case Node::Clamp:
@@ -82,9 +82,10 @@ Lowering::Operand Lowering::untraced_value(const Expr& expr) {
     case Node::Is: return simple(expr, Opcode::Is, expr.id);
     case Node::Member:
     case Node::Part: return followed(expr, read_member(expr), mark);
-    case Node::Field: return followed(expr, simple(expr, Opcode::Field, expr.id), mark);
+    case Node::Field: return followed(expr, simple(expr, Opcode::Field, expr.id, expr[0].type.of), mark);
     case Node::Property:
-      return followed(expr, simple(expr, Opcode::Property, static_cast<uint32_t>(expr.property)), mark);
+      return followed(expr, simple(expr, Opcode::Property, static_cast<uint32_t>(expr.property), expr[0].type.of),
+                      mark);
     case Node::InForce: return simple(expr, Opcode::InForce, expr.id);
     case Node::OrElse: return or_else(expr);
     case Node::Query: return query(expr);

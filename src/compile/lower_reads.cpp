@@ -18,7 +18,7 @@ Lowering::Operand Lowering::simple(const Expr& expr, Opcode opcode, uint32_t x, 
   return result;
 }
 
-// Every reference that a formula loads passes through here, which is how a cache learns what else it depends on.
+// Every reference that a formula loads passes through here, so that a cache learns that it depends on its existing.
 Lowering::Operand Lowering::followed(const Expr& expr, const Operand& operand, uint32_t mark) {
   if (!expr.type.is_reference()) return operand;
   const Operand result = result_at(mark);
@@ -77,7 +77,7 @@ Lowering::Operand Lowering::or_else(const Expr& expr) {
   const size_t absent = emit(expr.place, Opcode::JumpUnless, at);
   const bool field = read.node == Node::Field;
   emit(expr.place, field ? Opcode::Field : Opcode::Property, at, at, 0,
-       field ? read.id : static_cast<uint32_t>(read.property));
+       field ? read.id : static_cast<uint32_t>(read.property), read[0].type.of);
   followed(expr, {Operand::InRegister, at}, mark);
   // None is 0, so a fallback of 0 is already in place.
   const Jumps done = expr.value == 0 ? Jumps{} : Jumps{emit(expr.place, Opcode::Jump)};

@@ -28,7 +28,8 @@ void Lowering::jump_unless_settled(const Expr& condition, Jumps& jumps) {
 void Lowering::leave(const Operand& result, const Place& place) {
   const Register at = in_register(result, place);
   for (uint32_t i = 0; i < holds_; ++i) emit(place, Opcode::Release);
-  if (holds_ > 0) emit(place, Opcode::Settle);
+  // What set a handler off settles once all of them have run.
+  if (holds_ > 0 && chunk_.role != Role::Handler) emit(place, Opcode::Settle);
   emit(place, Opcode::Return, at);
 }
 
@@ -118,12 +119,7 @@ void Lowering::assignment(const Stmt& stmt) {
   bool refits = false;
   if (target.node == Node::Member) {
     x = row_of(target.id);
-    const Id root = target[0].type.of;
-    const auto follows_top = [&](const Kind& kind) {
-      const Definition& pool = *kind.definitions[rules_.members[target.id].position];
-      return pool.on_raise != Refit::Keep || pool.on_lower != Refit::Keep;
-    };
-    refits = std::any_of(&rules_.kinds[root], &rules_.kinds[rules_.kinds[root].last_descendant] + 1, follows_top);
+    refits = rules_.members[target.id].form == Form::Pool;
   } else {
     read = target.node == Node::Field ? Opcode::Field : Opcode::Property;
     store = target.node == Node::Field ? Opcode::StoreField : Opcode::StoreProperty;
@@ -220,10 +216,13 @@ Lowering::Operand Lowering::create(const Expr& expr, bool for_host) {
   for (const Assignment& argument : expr.arguments) push(*argument.value);
   const auto is_pool = [&](size_t i) { return rules_.members[expr.arguments[i].id].form == Form::Pool; };
   const auto amounts = static_cast<Register>(top_);
-  for (size_t i = 0; i < expr.arguments.size(); ++i) {
-    if (!is_pool(i)) continue;
-    move(allocate(), {Operand::IsConstant, 0, static_cast<Value>(expr.arguments[i].id)}, place);
-    move(allocate(), {Operand::InRegister, static_cast<Register>(mark + i)}, place);
+  const KindLayout& layout = assembler_.program.kinds[expr.id];
+  for (const PoolLayout& pool : layout.pools) {
+    const auto given = std::ranges::find(expr.arguments, layout.rows[pool.row].member, &Assignment::id);
+    const auto at = static_cast<Register>(mark + (given - expr.arguments.begin()));
+    const Operand unknown{Operand::IsConstant, 0, nothing};
+    move(allocate(), given == expr.arguments.end() ? unknown : Operand{Operand::InRegister, at}, place);
+    move(allocate(), unknown, place);
   }
   const Register entity = allocate();
   // Pools are filled before each effect too, so that its defaults and conditions see them full.

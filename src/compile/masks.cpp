@@ -7,6 +7,12 @@ namespace {
 
 constexpr size_t most_words = 6;
 
+void clear_everything(Mask& mask) {
+  mask.first = 0;
+  mask.rest.clear();
+  mask.everything = true;
+}
+
 // Gives whether the mask grew.
 bool add_bits(Mask& mask, uint32_t index, uint64_t bits) {
   if (mask.everything) return false;
@@ -16,16 +22,17 @@ bool add_bits(Mask& mask, uint32_t index, uint64_t bits) {
   uint64_t& held = index == 0 ? mask.first : word->bits;
   const bool grew = (bits & ~held) != 0;
   held |= bits;
-  if (mask.rest.size() > most_words) mask = {0, {}, true, mask.wakes, mask.wakes_watchers};
+  if (mask.rest.size() > most_words) clear_everything(mask);
   return grew;
 }
 
 bool merge_mask(Mask& into, const Mask& more) {
-  bool grew = (more.wakes && !into.wakes) || (more.wakes_watchers && !into.wakes_watchers) ||
-              (more.everything && !into.everything);
+  bool grew = (more.wakes && !into.wakes) || (more.everything && !into.everything) ||
+              (more.watchers & ~into.watchers) != 0 || (more.channels & ~into.channels) != 0;
   into.wakes |= more.wakes;
-  into.wakes_watchers |= more.wakes_watchers;
-  if (more.everything) into = {0, {}, true, into.wakes, into.wakes_watchers};
+  into.watchers |= more.watchers;
+  into.channels |= more.channels;
+  if (more.everything) clear_everything(into);
   grew |= add_bits(into, 0, more.first);
   for (const Mask::Word& word : more.rest) grew |= add_bits(into, word.index, word.bits);
   return grew;
@@ -55,19 +62,77 @@ std::vector<Id> readers_first(const Graph& graph) {
   return order;
 }
 
-// For each vertex: itself, if it is cached, and all on the same entity that depends on it.
-std::vector<Mask> spread_masks(const Graph& graph, const Program& program) {
+// The row that stands for a vertex, or no_id. Part of a member goes with the whole.
+Id row_of(const Graph::Vertex& vertex, const Program& program) {
+  switch (vertex.topic) {
+    case Topic::Member:
+    case Topic::Partial: return program.members[vertex.id].row;
+    case Topic::Bounds: return program.members[vertex.id].row + 1 + vertex.detail;
+    case Topic::ListRead:
+      return program.kinds[vertex.kind].rows[program.members[vertex.id].row].list_rows[vertex.detail];
+    case Topic::Field:
+    case Topic::FamilyField:
+    case Topic::Active:
+    case Topic::FamilyActive:
+    case Topic::Strongest:
+    case Topic::KindWatch:
+    case Topic::EffectWatch:
+    case Topic::Origin:
+    case Topic::Family:
+    case Topic::Clock: break;
+  }
+  return no_id;
+}
+
+// Gives a channel to each row and family that is read from outside. Rows count up and families down.
+void assign_channels(const Graph& graph, Program& program, std::vector<Mask>& masks) {
+  constexpr uint32_t free = channels::count - channels::first_free;
+  std::vector<uint32_t> rows(program.kinds.size());
+  uint32_t families = 0;
+  for (const Graph::Vertex& reader : graph.vertices) {
+    for (const Graph::Edge& edge : reader.reads) {
+      if (edge.reach != Reach::Remote) continue;
+      const Graph::Vertex& read = graph.vertices[edge.to];
+      const Id row = row_of(read, program);
+      Channel& channel = row == no_id ? program.effects[read.id].channel : program.kinds[read.kind].rows[row].channel;
+      if (channel == channels::none) {
+        channel = static_cast<Channel>(row == no_id ? channels::count - 1 - families++ % free
+                                                    : channels::first_free + rows[read.kind]++ % free);
+      }
+      masks[edge.to].channels = channels::bit(channel);
+    }
+  }
+}
+
+// An effect whose watchers read its own bearer is listed there, under its group.
+void assign_watcher_groups(const Graph& graph, Program& program, std::vector<Mask>& masks) {
+  std::vector<Id> groups(program.effects.size(), no_id);
+  uint32_t count = 0;
+  for (Id id = 0; id < masks.size(); ++id) {
+    const Graph::Vertex& vertex = graph.vertices[id];
+    const auto is_own = [](const Graph::Edge& edge) { return edge.reach != Reach::Remote; };
+    if (vertex.topic != Topic::EffectWatch || std::ranges::none_of(vertex.reads, is_own)) continue;
+    if (groups[vertex.id] == no_id) {
+      groups[vertex.id] = count++ % keys::watcher_groups;
+      program.effects[vertex.id].entries.push_back({keys::watcher(groups[vertex.id]), 0});
+    }
+    masks[id].watchers = uint64_t{1} << groups[vertex.id];
+  }
+}
+
+// For each vertex: itself, if it is cached or read from outside, and all on the same entity that depends on it.
+std::vector<Mask> spread_masks(const Graph& graph, Program& program) {
   std::vector<Mask> masks(graph.vertices.size());
+  assign_channels(graph, program, masks);
+  assign_watcher_groups(graph, program, masks);
   for (Id id = 0; id < masks.size(); ++id) {
     const Graph::Vertex& vertex = graph.vertices[id];
     masks[id].wakes = vertex.topic == Topic::KindWatch;
-    masks[id].wakes_watchers = vertex.topic == Topic::EffectWatch;
-    if (vertex.topic != Topic::Member && vertex.topic != Topic::Bounds && vertex.topic != Topic::ListRead) continue;
-    Id row = program.members[vertex.id].row + (vertex.topic == Topic::Bounds ? 1 + vertex.detail : 0);
-    if (vertex.topic == Topic::ListRead) row = program.kinds[vertex.kind].rows[row].list_rows[vertex.detail];
-    if (program.kinds[vertex.kind].rows[row].use == Row::Cached)
+    const Id row = vertex.topic == Topic::Partial ? no_id : row_of(vertex, program);
+    if (row != no_id && program.kinds[vertex.kind].rows[row].use == Row::Cached)
       add_bits(masks[id], row / 64, uint64_t{1} << (row % 64));
   }
+
   const std::vector<Id> order = readers_first(graph);
   std::vector<Id> waiting(order.rbegin(), order.rend());
   std::vector<bool> is_waiting(masks.size(), true);
@@ -93,14 +158,18 @@ void assign_masks(const Rules& rules, Program& program) {
   const auto merge_topic = [&](Mask& into, Topic topic, Id kind, Id id) {
     if (const Id vertex = rules.graph.find(topic, kind, id); vertex != no_id) merge_mask(into, masks[vertex]);
   };
-  for (Id kind = 0; kind < program.kinds.size(); ++kind) {
-    KindLayout& layout = program.kinds[kind];
-    merge_topic(layout.foreign, Topic::Foreign, kind, 0);
-    merge_topic(layout.foreign, Topic::Clock, kind, 0);
-    for (Row& row : layout.rows) {
-      if (!row.definition) continue;
-      merge_topic(row.mask, Topic::Origin, kind, row.member);
+  for (Id id = 0; id < masks.size(); ++id) {
+    const Graph::Vertex& vertex = rules.graph.vertices[id];
+    KindLayout& layout = program.kinds[vertex.kind];
+    layout.channels |= masks[id].channels | channels::bit(channels::life) | channels::bit(channels::references);
+    const Id row = vertex.topic == Topic::Origin ? program.members[vertex.id].row : row_of(vertex, program);
+    if (row != no_id) merge_mask(layout.rows[row].mask, masks[id]);
+  }
+  for (KindLayout& layout : program.kinds) {
+    for (const Row& row : layout.rows) {
       if (row.stored != no_id) layout.rows[row.stored].mask = row.mask;
+      // Column code computes a member from these, and then only they have subscribed.
+      for (const Id part : row.list_rows) merge_mask(layout.rows[part].mask, row.mask);
     }
   }
   for (Id id = 0; id < rules.effects.size(); ++id) {
@@ -108,7 +177,6 @@ void assign_masks(const Rules& rules, Program& program) {
     program.effects[id].first_kind = effect.bearer;
     for (Id kind = effect.bearer; !effect.abstract && kind <= rules.kinds[effect.bearer].last_descendant; ++kind) {
       Mask& mask = program.effects[id].masks.emplace_back();
-      mask.wakes = program.effects[id].watches;
       for (const Id family : effect.families) merge_topic(mask, Topic::Family, kind, family);
       for (const Modifier* modifier : effect.modifiers)
         merge_mask(mask, program.kinds[kind].rows[program.members[modifier->member].row].mask);

@@ -15,7 +15,21 @@ inline constexpr uint32_t lanes = 32;
 // Before row 0 lie two words for each 64 rows: which are valid, and which have modifiers.
 constexpr uint32_t valid_offset(uint32_t word) { return (2 * word + 1) * lanes; }
 
-// The valid bits that a change clears, and whether settling must look at the entity afterwards.
+// What others can read of an entity is sorted into channels, to which they subscribe. Where a kind has more to read
+// than there are channels, some share one, which costs only needless work.
+using Channel = uint8_t;
+namespace channels {
+inline constexpr Channel life = 0;  // Whether it exists.
+inline constexpr Channel references =
+    1;  // Whether an instance exists that something refers to, and what a pending one holds.
+inline constexpr Channel clock = 2;  // Only on the world's own entity.
+inline constexpr Channel first_free = 3;
+inline constexpr Channel count = 64;
+inline constexpr Channel none = 0xFF;  // No formula reads it from outside.
+constexpr uint64_t bit(Channel channel) { return uint64_t{1} << channel; }
+}  // namespace channels
+
+// The valid bits that a change clears, and who else has to hear of it.
 struct Mask {
   struct Word {
     uint32_t index;
@@ -25,8 +39,9 @@ struct Mask {
   uint64_t first = 0;       // Rows 0 to 63.
   std::vector<Word> rest;   // A few more words, sorted,
   bool everything = false;  // or all of them, so that no mask grows with the size of its kind.
-  bool wakes = false;
-  bool wakes_watchers = false;  // Only if the entity bears an effect that watches something.
+  bool wakes = false;       // Settling must look at the entity,
+  uint64_t watchers = 0;    // and at its instances of these groups of effects.
+  uint64_t channels = 0;
 };
 
 // A value for each lane of a page.
@@ -68,12 +83,13 @@ struct Row {
   };
 
   Use use = Cached;
+  Channel channel = channels::none;
   bool bare_input = false;  // An input with just the standard layers, in their usual order.
   Id stored = no_id;        // The row that holds its stored value, if it has one.
   Id member = no_id;
   const Chunk* code = nullptr;
   const Definition* definition = nullptr;  // Null for rows that are not a member's own.
-  Mask mask;                               // Of a change to what it stores, or to its modifiers.
+  Mask mask;  // Of a change to what it stores, to its modifiers, or to what it read elsewhere.
   std::vector<ColumnStep> columns;
   std::vector<Id> list_rows;  // Where each of the definition's list reads is cached.
 };
@@ -102,27 +118,27 @@ struct KindLayout {
   std::vector<HandlerCode> handlers;
   bool intercepts = false;  // It has an `on applying`.
   bool watches = false;     // It has a `whenever` or an `on change`.
-  Mask foreign;             // Of a change on another entity, or of the clock.
+  uint64_t channels = 0;    // All that its entities may have subscribers on.
   const Chunk* create = nullptr;
 };
 
 // Each entity keeps one sorted list of all that its effects add. These are its keys, in their order. All are even: an
-// odd key marks a gap, which is room for more entries with the key before it.
+// odd key marks a gap, which is room for more entries.
 namespace keys {
-constexpr uint32_t family(Id effect) { return 2 * effect; }
+constexpr uint32_t family(Id effect) { return 2 + 2 * effect; }
 constexpr uint32_t slot(Id member) { return (1U << 24) + 2 * member; }
 constexpr uint32_t event(Id id) { return (2U << 24) + 2 * id; }
 constexpr uint32_t event_limit(Id id) { return (3U << 24) + 2 * id; }
 inline constexpr uint32_t applying = 4U << 24;
-inline constexpr uint32_t watcher = 5U << 24;
+constexpr uint32_t watcher(uint32_t group) { return (5U << 24) + 2 * group; }
+inline constexpr uint32_t watcher_groups = 64;
 constexpr uint32_t exclusion(Id family) { return (6U << 24) + 2 * family; }
 inline constexpr uint32_t member_shift = 11;
 constexpr uint32_t modifier(Id member, Id layer) { return (1U << 30) + (member << member_shift) + 2 * layer; }
 constexpr Id layer_of(uint32_t key) { return (key & ((1U << member_shift) - 1)) / 2; }
 constexpr Id member_of(uint32_t key) { return (key - (1U << 30)) >> member_shift; }
 constexpr bool same_member(uint32_t a, uint32_t b) { return (a ^ b) >> member_shift == 0; }
-constexpr uint32_t reader(Id entity) { return (3U << 30) + 2 * entity; }
-constexpr Id reader_of(uint32_t key) { return (key - reader(0)) / 2; }
+constexpr uint32_t gap_before(uint32_t key) { return key - 1; }
 constexpr uint32_t gap_after(uint32_t key) { return key + 1; }
 constexpr bool is_gap(uint32_t key) { return key % 2 == 1; }
 }  // namespace keys
@@ -180,6 +196,8 @@ struct EffectLayout {
   uint16_t triggers = 0;            // A bit for each Trigger that it handles.
   bool conditional = false;         // It may be inactive.
   bool counts_on_source = false;
+  bool by_source = false;            // A repeat is looked up by its source.
+  Channel channel = channels::none;  // Of its family.
 
   // Nothing can refuse it, and applying it runs no code of its own. It then lasts for `simple_length`.
   bool simple = false;
@@ -190,7 +208,7 @@ struct EffectLayout {
   bool separate = false;  // Applying it again adds an instance.
 
   [[nodiscard]] bool handles(Trigger trigger) const { return (triggers >> static_cast<int>(trigger)) & 1; }
-  [[nodiscard]] bool listens() const { return watches || counts_on_source || handles(Trigger::Applying); }
+  [[nodiscard]] bool listens() const { return watches || counts_on_source || by_source || handles(Trigger::Applying); }
 };
 
 // What a read or a write from the host needs to know, close together.
@@ -221,7 +239,8 @@ struct Program {
   std::vector<std::vector<Formula>> event_defaults;
   Code code;
   std::vector<uint64_t> column_constants;  // Each fills all the lanes.
-  Id custom_effect = no_id;                // The last of `effects`.
+  bool has_watching_effects = false;
+  Id custom_effect = no_id;  // The last of `effects`.
 };
 
 // `program` refers to `rules`, which must outlive it.

@@ -12,7 +12,8 @@ kind pet {
   input mood = 0
   pool barks in 0..
   stat fear = world.depth
-  whenever mood + owner.level > 5 { barks += 100 }
+  stat courage = mood + owner.level
+  whenever courage > 5 { barks += 100 }
   whenever mood > 2 { barks += 1 }
 }
 )";
@@ -134,7 +135,7 @@ TEST(ASave, LoadsAPoolThatLostItsTopInASubKind) {
 TEST(AFaultingWatcher, CostsADestroyNoneOfItsHandlers) {
   Lone game(R"(world { pool loot in 0.. }
     kind boss { input level = 5; on end { world.loot += 1 } }
-    kind pet { link owner: boss; whenever owner.level > 9 { } })");
+    kind pet { link owner: boss; on change owner.level { } })");
   const Entity boss = *game.world.create(game.rules.kind("boss"));
   ASSERT_TRUE(game.world.create(game.rules.kind("pet"), {game.rules.member("owner")(boss)}).ok());
   ASSERT_TRUE(game.world.destroy(boss).ok());

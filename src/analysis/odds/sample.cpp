@@ -28,7 +28,7 @@ class Player : public Chooser {
     machine_.explorer = &nested_;
   }
 
-  [[nodiscard]] bool copy_world() { return state_.copy_from(start_.state.storage, start_.state.last_serial); }
+  [[nodiscard]] bool copy_world() { return state_.copy_from(start_.state); }
 
   // False if the trial reached a limit, which the others would most likely reach too, and as slowly.
   bool play(uint64_t trial) {

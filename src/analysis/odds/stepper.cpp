@@ -26,10 +26,8 @@ Stepper::~Stepper() {
 Stepper::Checkpoint Stepper::checkpoint() {
   notice_changes();
   const auto first_awake = static_cast<uint32_t>(awake_.size());
-  for (Id index = state_.storage.scalars.unsettled; index != no_id; index = state_.entity(index).next_unsettled) {
-    awake_.push_back(index);
-  }
-  for (const AgendaItem& item : state_.agenda) awake_.push_back(item.entity);
+  awake_.insert(awake_.end(), state_.storage.unsettled.begin(), state_.storage.unsettled.end());
+  for (const AgendaItem& item : state_.agenda) awake_.push_back(item.owner);
   return {.bookmark = state_.here(),
           .world = world_,
           .wait_until = machine_.thread.wait_until,

@@ -77,7 +77,7 @@ class Stepper {
   Value result_ = 0;
 
   SavedThreads threads_;
-  std::vector<Id> awake_;  // Entities that were yet to settle, which the journal does not record.
+  std::vector<Owner> awake_;  // Entities that were yet to settle, which the journal does not record.
   Checkpoint start_;
 
   // Each change of the world gets a number, so that an unchanged world is digested only once.

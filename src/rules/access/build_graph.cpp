@@ -19,9 +19,7 @@ class GraphBuilder {
       const Effect& effect = rules_.effects[id];
       if (effect.abstract) continue;
       for (const Modifier* modifier : effect.modifiers) modifiers_[modifier->member].emplace_back(id, modifier);
-      const auto watches = [](const Handler* handler) { return is_watcher(handler->trigger); };
-      if (effect.has(ClauseKind::LastsWhile) || std::any_of(effect.handlers.begin(), effect.handlers.end(), watches))
-        watchers_.push_back(id);
+      if (effect.watches()) watchers_.push_back(id);
     }
     for (Id kind = 0; kind < rules_.kinds.size() && within_limit(); ++kind) {
       for (const Definition* definition : rules_.kinds[kind].definitions) {
@@ -29,7 +27,9 @@ class GraphBuilder {
         for (Id i = 0; i < definition->list_reads.size(); ++i) vertex(Topic::ListRead, kind, definition->member, i);
       }
       vertex(Topic::KindWatch, kind);
-      vertex(Topic::EffectWatch, kind);
+      for (const Id id : watchers_) {
+        if (rules_.is_a(kind, rules_.effects[id].bearer)) vertex(Topic::EffectWatch, kind, id);
+      }
       // Tests and tools may read any field, so a loop among them is an error even if the pack reads none.
       for (Id id = 0; id < rules_.effects.size() && within_limit(); ++id) {
         if (rules_.effects[id].bearer == kind && !rules_.effects[id].abstract) add_effect(kind, id);
@@ -92,10 +92,9 @@ class GraphBuilder {
       case Topic::FamilyActive: expand_family(at); break;
       case Topic::Strongest: expand_strongest(at.id); break;
       case Topic::KindWatch: expand_kind_watch(); break;
-      case Topic::EffectWatch: expand_effect_watch(); break;
+      case Topic::EffectWatch: expand_effect_watch(at.id); break;
       case Topic::Origin:
       case Topic::Family:
-      case Topic::Foreign:
       case Topic::Clock: break;
     }
     std::stable_sort(edges_.begin(), edges_.end(),
@@ -103,7 +102,8 @@ class GraphBuilder {
     // A watcher that reads the clock is an error, which is reported for each place.
     const bool watches = at.topic == Topic::KindWatch || at.topic == Topic::EffectWatch;
     const auto end = std::unique(edges_.begin(), edges_.end(), [&](const auto& a, const auto& b) {
-      return a.to == b.to && a.reach == b.reach && !(watches && graph_.vertices[a.to].topic == Topic::Clock);
+      return a.to == b.to && a.reach == b.reach && a.effect == b.effect &&
+             !(watches && graph_.vertices[a.to].topic == Topic::Clock);
     });
     graph_.vertices[index].reads.assign(edges_.begin(), end);
     edges_.clear();
@@ -168,16 +168,15 @@ class GraphBuilder {
     }
   }
 
-  void expand_effect_watch() {
-    for (const Id effect : watchers_) {
-      if (!can_bear(effect)) continue;
-      effect_ = effect;
-      for (const Clause& clause : rules_.effects[effect].all(ClauseKind::LastsWhile)) read(clause.formula);
-      for (const Handler* handler : rules_.effects[effect].handlers) {
-        if (!is_watcher(handler->trigger)) continue;
-        read(handler->formula);
-        if (!handler->always) read_active(effect, handler->place);
-      }
+  void expand_effect_watch(Id effect) {
+    effect_ = effect;
+    for (const Clause& clause : rules_.effects[effect].clauses) {
+      if (info_of(clause.kind).timing == Timing::InSettling) read(clause.formula);
+    }
+    for (const Handler* handler : rules_.effects[effect].handlers) {
+      if (!is_watcher(handler->trigger)) continue;
+      read(handler->formula);
+      if (!handler->always) read_active(effect, handler->place);
     }
   }
 
@@ -193,7 +192,6 @@ class GraphBuilder {
       edge(topic, access.id, detail(kind_), place, has_arguments ? Reach::Contextual : Reach::Direct);
     }
     if (!(access.whose & (in_world ? whose::anyone : whose::anyone | whose::world))) return;
-    edge(Topic::Foreign, 0, 0, place);
     for (Id kind = root; kind <= rules_.kinds[root].last_descendant; ++kind)
       edges_.push_back({vertex(topic, kind, access.id, detail(kind)), Reach::Remote, effect_, place});
   }
@@ -227,13 +225,13 @@ class GraphBuilder {
         if (access.of_this) return;
         [[fallthrough]];
       case Access::Instances: return reach(access, Topic::Family);
-      case Access::Exists: return edge(Topic::Foreign, 0, 0, place);
-      // These never change, or come with one of the above.
+      // These never change, come with one of the above, or are followed at run time.
       case Access::Constant:
       case Access::Function:
       case Access::Table:
       case Access::Preset:
       case Access::Order:
+      case Access::Exists:
       case Access::Draw:
       // These are only in statements, whose results are never kept.
       case Access::Now:

@@ -14,8 +14,16 @@ std::string vertex_name(const Rules& rules, const Graph::Vertex& vertex) {
     case Topic::Field: return quote(join(rules.effects[vertex.id].name, ".", rules.fields[vertex.detail].name));
     case Topic::Active: return join("whether ", quote(rules.effects[vertex.id].name), " is active");
     case Topic::Strongest: return join("the strongest ", quote(rules.effects[vertex.id].name));
-    default: return {};
+    case Topic::FamilyField:
+    case Topic::FamilyActive:
+    case Topic::KindWatch:
+    case Topic::EffectWatch:
+    case Topic::ListRead:
+    case Topic::Origin:
+    case Topic::Family:
+    case Topic::Clock: break;
   }
+  return {};
 }
 
 struct Descent {
@@ -62,7 +70,8 @@ void find_loops(const Rules& rules, Diagnostics& diagnostics) {
         continue;
       }
       const Graph::Edge& edge = vertices[top.vertex].reads[top.next_edge++];
-      if (edge.reach != Reach::Direct || depth[edge.to] == finished) continue;
+      const bool repeats = top.next_edge > 1 && (&edge)[-1].to == edge.to;  // For another effect.
+      if (edge.reach != Reach::Direct || repeats || depth[edge.to] == finished) continue;
       if (depth[edge.to] != unseen) {
         report_loop(rules, std::span(path).subspan(depth[edge.to]), diagnostics);
         continue;

@@ -22,12 +22,11 @@ enum class Topic : uint8_t {
   FamilyActive,  // or one of any effect in family id.
   Strongest,     // The winner of family id.
   KindWatch,     // All that settling looks at for the kind itself,
-  EffectWatch,   // and for its effects.
+  EffectWatch,   // and for an instance of exactly effect id.
   ListRead,      // Number `detail` of member id.
   // What changes.
-  Origin,   // Member id's stored value, or its list of modifiers.
-  Family,   // The instances of family id, and what they store.
-  Foreign,  // Anything on another entity.
+  Origin,  // Member id's stored value, or its list of modifiers.
+  Family,  // The instances of family id, and what they store.
   Clock,
 };
 

@@ -56,6 +56,11 @@ std::span<const Clause> Effect::all(ClauseKind kind) const {
   return std::ranges::equal_range(clauses, kind, {}, &Clause::kind);
 }
 
+bool Effect::watches() const {
+  return std::ranges::any_of(clauses, [](const Clause& of) { return info_of(of.kind).timing == Timing::InSettling; }) ||
+         std::ranges::any_of(handlers, is_watcher, &Handler::trigger);
+}
+
 const Binding* Effect::binding(Id field) const {
   for (const Binding& candidate : bindings) {
     if (candidate.field == field) return &candidate;

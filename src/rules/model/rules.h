@@ -256,6 +256,7 @@ struct Effect : Named {
   [[nodiscard]] bool has(ClauseKind kind) const { return !all(kind).empty(); }
   // Of a clause that comes once. Null if there is none.
   [[nodiscard]] const Expr* formula(ClauseKind kind) const { return has(kind) ? all(kind)[0].formula : nullptr; }
+  [[nodiscard]] bool watches() const;  // Settling has to look at its instances.
   [[nodiscard]] bool may_be_inactive() const { return has(ClauseKind::ActiveWhen) || rivals != no_id; }
   [[nodiscard]] bool is_a(Id family) const;
   [[nodiscard]] const Binding* binding(Id field) const;

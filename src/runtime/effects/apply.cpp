@@ -202,6 +202,8 @@ Id Machine::find_repeat(Id instance) const {
   const Instance& fresh = state.instance(instance);
   const Effect& effect = state.rules->effects[fresh.effect];
   if (effect.again == Again::Separate) return no_id;
+  if (effect.per_source && state.exists(fresh.source))
+    return state.find_by_source(fresh.bearer, fresh.effect, fresh.source);
   const uint32_t key = keys::family(fresh.effect);
   const Entity& bearer = state.entity(fresh.bearer);
   const Entry* const end = state.entries_end(bearer);
@@ -219,7 +221,7 @@ Status Machine::check_admission(Id instance) {
   const EffectLayout& layout = state.layout(of);
   for (size_t i = 0; i < layout.requirements.size(); ++i) {
     Value holds = 0;
-    SW_TRY(evaluate(layout.requirements[i], of.bearer, instance, no_id, holds));
+    SW_TRY(evaluate(layout.requirements[i], of.bearer, instance, {}, holds));
     if (holds != 0) continue;
     const Clause& failed = state.rules->effects[of.effect].all(ClauseKind::Requires)[i];
     return refuse(instance, failed.formula->place,
@@ -243,7 +245,7 @@ Status Machine::check_room(Id instance) {
     Value taken = 0;
     const auto add_use = [&](Id user, size_t position) {
       Value count = 0;
-      SW_TRY(evaluate(state.layout(state.instance(user)).uses[position], of.bearer, user, no_id, count));
+      SW_TRY(evaluate(state.layout(state.instance(user)).uses[position], of.bearer, user, {}, count));
       taken += count;
       return Status::Ok;
     };
@@ -257,7 +259,7 @@ Status Machine::check_room(Id instance) {
       if (effect.all(ClauseKind::Uses)[i].subject == use.subject) SW_TRY(add_use(instance, i));
     }
     Value room = 0;
-    SW_TRY(read(of.bearer, state.program->members[use.subject].row, no_id, room));
+    SW_TRY(read(of.bearer, state.program->members[use.subject].row, room));
     if (taken == before || !number::less(room, taken)) continue;
     return refuse(instance, use.place,
                   join("there is no room in slot ", quote(state.rules->members[use.subject].name), ": it holds ", room,
@@ -292,6 +294,7 @@ Status Machine::land(Id instance) {
   const EffectLayout& layout = state.layout(state.instance(instance));
   const Value reference = state.instance_reference(instance);
   SW_TRY(attach(instance));
+  if (layout.triggers != 0) SW_TRY(checked(state.set_begun(instance, Begun::Nothing)));
   if (start_later ||
       (layout.triggers == 0 && !is_spent(instance) && !has_counted_out(instance) && !phase_is_over(instance)))
     return finish_routine(reference);
@@ -318,7 +321,7 @@ Status Machine::renew(Id existing, Id fresh, Value extend_limit) {
     const auto handler = std::find_if(layout.handlers.begin(), layout.handlers.end(),
                                       [](const HandlerCode& code) { return code.handler->trigger == Trigger::Again; });
     bool listening = false;
-    SW_TRY(is_listening(*handler->handler, existing, no_id, listening));
+    SW_TRY(is_listening(*handler->handler, existing, {}, listening));
     const Value offered = state.instance_reference(fresh);
     const Status status = listening ? push_handler(*handler, old.bearer, existing, {&offered, 1}) : Status::Ok;
     return status == Status::Suspended ? Status::Ok : status;

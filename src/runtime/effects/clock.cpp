@@ -23,7 +23,7 @@ Status Machine::push_fire(const Timer& timer) {
 Status Machine::set_next_beat(const HandlerCode& handler, const Timer& timer, Id entity, Id instance) {
   if (handler.period > 0) return checked(state.set_handler_due(timer, state.now() + handler.period));
   Value period = 0;
-  const Status found = muted_ ? evaluate(handler.formula, entity, instance, no_id, period)
+  const Status found = muted_ ? evaluate(handler.formula, entity, instance, {}, period)
                               : obtain(handler.formula, entity, instance, period);
   if (!muted_ || found == Status::Memory) SW_TRY(found);
   const Ticks length = found == Status::Ok ? to_period(period) : 0;
@@ -49,17 +49,37 @@ Status Machine::fire_routine() {
 
   const HandlerCode& handler = state.handlers(entity, instance)[timer.slot];
   bool listening = false;
-  if (entering && !muted_) SW_TRY(is_listening(*handler.handler, instance, no_id, listening));
+  if (entering && !muted_) SW_TRY(is_listening(*handler.handler, instance, {}, listening));
   if (listening) SW_TRY(push_handler(handler, entity, instance));
   // The handler may have started the beat over.
   if (state.true_due(timer) <= state.now()) SW_TRY(set_next_beat(handler, timer, entity, instance));
   return finish_routine();
 }
 
+// Whether a `lasts` ends the instance before its next phase. If no phase that is left takes any time, the phases end
+// it.
+Status Machine::skips_next_phase(Id instance, bool& skips) {
+  const Instance& of = state.instance(instance);
+  const Effect& effect = state.rules->effects[of.effect];
+  const EffectLayout& layout = state.layout(of);
+  skips = of.ends <= state.now() && effect.has(ClauseKind::Lasts);
+  const Expr* const last = effect.phases.back().duration;
+  if (!skips || !last || (last->does & does::draw) ||
+      static_cast<Ticks>(state.cell(of, layout.first_count_cell - 1)) > state.now())
+    return Status::Ok;
+  Value length = 0;
+  SW_TRY(evaluate(layout.durations[effect.all(ClauseKind::Lasts).size() + effect.phases.size() - 1], of.bearer,
+                  instance, {}, length));
+  skips = to_ticks(length) != 0;
+  return Status::Ok;
+}
+
 Status Machine::change_phase(Id instance, bool entering) {
   const Instance& of = state.instance(instance);
   const Id bearer = of.bearer;
-  if (entering && of.ends <= state.now() && state.rules->effects[of.effect].has(ClauseKind::Lasts)) {
+  bool skips = false;
+  if (entering) SW_TRY(skips_next_phase(instance, skips));
+  if (skips) {
     frame().stage = routine::Fired;  // Its `lasts` has run out too, so the next phase never starts.
     return routine::wait_for(push_end(instance, EndReason::Expired));
   }
@@ -103,7 +123,7 @@ Status Machine::settle_or_leave() {
 
 // One operation, which settles at its end. If it fails it is undone, reported, and done again with handlers muted.
 template <typename Push>
-Status Machine::insist_on(Id entity, const Push& push_frames) {
+Status Machine::run_or_mute(Id entity, const Push& push_frames) {
   const auto attempt_once = [&] {
     const uint32_t floor = thread.frames.size();
     const Bookmark before = state.open();
@@ -142,7 +162,7 @@ Status Machine::insist_on(Id entity, const Push& push_frames) {
 }
 
 Status Machine::destroy(Value entity) {
-  return insist_on(index_of(entity), [&] { return push_routine(Routine::Destroy, {entity}); });
+  return run_or_mute(index_of(entity), [&] { return push_routine(Routine::Destroy, {entity}); });
 }
 
 // A tick with a constant period needs no routine, when nothing can suspend it.
@@ -156,7 +176,7 @@ Status Machine::fire(Timer timer, uint32_t floor) {
     return finish_pushed(floor);
   }
   bool listening = false;
-  SW_TRY(is_listening(*handler->handler, instance, no_id, listening));
+  SW_TRY(is_listening(*handler->handler, instance, {}, listening));
   if (const Status status = listening ? push_handler(*handler, entity, instance) : Status::Ok;
       status != Status::Suspended)
     SW_TRY(status);
@@ -208,7 +228,7 @@ Status Machine::fire_one_by_one(uint64_t most) {
       status = report(state.entity_of(timer));
       muted_ = true;
     }
-    if (status == Status::Ok) status = insist_on(state.entity_of(timer), [&] { return push_fire(timer); });
+    if (status == Status::Ok) status = run_or_mute(state.entity_of(timer), [&] { return push_fire(timer); });
   }
   muted_ = false;
   return status;

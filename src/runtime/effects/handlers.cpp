@@ -16,12 +16,12 @@ Status Machine::push_handler(const HandlerCode& handler, Id self, Id instance, s
                     self));
   }
   chain_[chain_length_++ % chain_.size()] = handler.body;
-  SW_TRY(push(*handler.body, answer ? frame().base + routine::Answer : no_id, self, instance, no_id));
+  SW_TRY(push(*handler.body, answer ? frame().base + routine::Answer : no_id, self, instance, {}));
   std::copy(arguments.begin(), arguments.end(), registers());
   return Status::Suspended;
 }
 
-Status Machine::is_listening(const Handler& handler, Id instance, Id reader, bool& listening) {
+Status Machine::is_listening(const Handler& handler, Id instance, Reader reader, bool& listening) {
   listening = instance == no_id || (state.instance(instance).life == Life::Alive &&
                                     (handler.phase == any_phase || handler.phase == state.instance(instance).phase));
   return instance == no_id || !listening || handler.always ? Status::Ok : is_active(instance, reader, listening);
@@ -85,7 +85,7 @@ Status Machine::next_listed_handler(Id entity, uint32_t keep, const HandlerCode*
     instance = is_reference(owner) ? index_of(owner) : no_id;
     const HandlerCode& candidate = state.handlers(entity, instance)[position];
     bool listening = false;
-    SW_TRY(is_listening(*candidate.handler, instance, no_id, listening));
+    SW_TRY(is_listening(*candidate.handler, instance, {}, listening));
     if (!listening) continue;
     handler = &candidate;
     break;

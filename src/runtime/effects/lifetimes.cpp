@@ -42,8 +42,8 @@ Status Machine::arrange_timers(Id entity, Id instance) {
     if (code.handler->trigger == Trigger::Change && is_nothing(value_of(state.memory(entity, instance, code))) &&
         !muted_) {
       bool listening = false;
-      SW_TRY(is_listening(*code.handler, instance, no_id, listening));
-      if (listening) SW_TRY(evaluate(code.formula, entity, instance, no_id, value));
+      SW_TRY(is_listening(*code.handler, instance, {}, listening));
+      if (listening) SW_TRY(evaluate(code.formula, entity, instance, {}, value));
       if (listening) SW_TRY(checked(state.remember(entity, instance, code, bits_of(value))));
     }
     if (code.handler->trigger != Trigger::Every) continue;
@@ -69,11 +69,13 @@ Status Machine::start_routine() {
       frame().stage = WholeHandlers;
       [[fallthrough]];
     case WholeHandlers:
+      if (how == routine::Whole && instance != no_id) SW_TRY(checked(state.set_begun(instance, Begun::Whole)));
       if (how == routine::Whole) SW_TRY(run_handlers(entity, instance, Trigger::Start, any_phase));
       frame().stage = PhaseHandlers;
       [[fallthrough]];
     case PhaseHandlers:
       if (instance == no_id) break;
+      if (how != routine::TimersOnly) SW_TRY(checked(state.set_begun(instance, Begun::Phase)));
       if (how != routine::TimersOnly)
         SW_TRY(run_handlers(entity, instance, Trigger::Start, state.instance(instance).phase));
       frame().stage = Started;
@@ -81,9 +83,10 @@ Status Machine::start_routine() {
     default:
       // An effect that lasts no time does its work and goes, and a phase that lasts none is passed at once.
       if (how == routine::NextPhase) break;
+      if (phase_is_over(instance) && state.instance(instance).stacks > 0 && !has_counted_out(instance))
+        return routine::wait_for(push_fire(Timer::of(no_id, instance, Timer::PhaseEnds)));
       if (is_spent(instance)) return routine::wait_for(push_end_if_spent(instance));
       if (has_counted_out(instance)) return routine::wait_for(push_end(instance, EndReason::UsedUp));
-      if (phase_is_over(instance)) return routine::wait_for(push_fire(Timer::of(no_id, instance, Timer::PhaseEnds)));
   }
   return finish_routine();
 }
@@ -128,7 +131,8 @@ Status Machine::push_end(Id instance, EndReason reason) {
   const Instance& of = state.instance(instance);
   if (of.life == Life::Pending) return checked(state.set_instance_life(instance, Life::Dead));
   const EffectLayout& layout = state.layout(of);
-  const bool has_handlers = layout.handles(Trigger::Expire) || layout.handles(Trigger::End);
+  const bool has_handlers =
+      (layout.handles(Trigger::Expire) || layout.handles(Trigger::End)) && of.begun != Begun::Nothing;
   const Value reference = state.instance_reference(instance);
   if (state.notices.wants(NoticeKind::Ended))
     SW_TRY(announce({.kind = NoticeKind::Ended,
@@ -140,7 +144,7 @@ Status Machine::push_end(Id instance, EndReason reason) {
   if (!has_handlers) return Status::Ok;
   const Value ran_out = truth(reason != EndReason::Removed && reason != EndReason::BearerDestroyed);
   const Frame* const change = phase_change_of(reference);
-  if (!change) return push_routine(Routine::End, {reference, ran_out, static_cast<Value>(of.phase)});
+  if (!change) return push_routine(Routine::End, {reference, ran_out, of.begun == Begun::Phase ? of.phase : no_phase});
   // The next phase has not started, so all that is left of the phases is what the old one has yet to do.
   const Value old_phase =
       change->stage == routine::OldPhaseExpires ? thread.registers[change->base + routine::Third] : no_phase;

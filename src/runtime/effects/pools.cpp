@@ -1,4 +1,5 @@
 // Pools: their bounds, their first amounts, and what they hold when their bounds move.
+#include <utility>
 #include "rules/model/describe.h"
 #include "runtime/machine/machine.h"
 
@@ -6,36 +7,40 @@ namespace sw {
 
 Status Machine::pool_bounds(Id entity, Id row, Value& low, Value& high) {
   high = infinity;
-  SW_TRY(read(entity, row + 1, entity, low));
-  return state.layout(state.entity(entity)).rows[row].definition->high ? read(entity, row + 2, entity, high)
-                                                                       : Status::Ok;
+  SW_TRY(read(entity, row + 1, low));
+  return state.layout(state.entity(entity)).rows[row].definition->high ? read(entity, row + 2, high) : Status::Ok;
 }
 
 Status Machine::fill_new_pools(Id entity, const Instruction& in) {
   return fill_pools(entity, [&](const PoolLayout& pool) {
     const Id member = state.layout(state.entity(entity)).rows[pool.row].member;
-    Value amount = nothing;
-    for (uint32_t pair = in.b; pair < in.b + in.c; pair += 2) {
-      if (registers()[pair] == member) amount = registers()[pair + 1];
-    }
+    const auto pair = static_cast<uint32_t>(in.b + 2 * (&pool - state.layout(state.entity(entity)).pools.data()));
+    Value amount = registers()[pair];
     for (const Argument& argument : in.x ? given : std::span<const Argument>()) {
       if (argument.id == member) amount = argument.value;
     }
-    return fill_pool(entity, pool, amount);
+    return fill_pool(entity, pool, amount, frame().base + pair + 1);
   });
 }
 
-Status Machine::fill_pool(Id entity, const PoolLayout& pool, Value amount) {
+// A new entity's pools are filled several times. The register `last_start` has what the pool was last filled with, so
+// that what a handler has done to it since is kept.
+Status Machine::fill_pool(Id entity, const PoolLayout& pool, Value amount, uint32_t last_start) {
   Value low = 0;
   Value high = 0;
   SW_TRY(pool_bounds(entity, pool.row, low, high));
-  if (is_nothing(amount) && pool.starts.present()) SW_TRY(evaluate(pool.starts, entity, no_id, no_id, amount));
+  if (is_nothing(amount) && pool.starts.present()) SW_TRY(evaluate(pool.starts, entity, no_id, {}, amount));
   if (is_nothing(amount)) amount = high == infinity ? low : high;
   amount = number::min(number::max(amount, low), high);
   const Row& plan = state.layout(state.entity(entity)).rows[pool.row];
   if (!plan.definition->domain.admit(amount)) {
     return fail(Status::Fault,
                 describe_misfit(state.rules->members[plan.member].name, plan.definition->domain, amount));
+  }
+  if (last_start != no_id) {
+    const Value last = std::exchange(thread.registers[last_start], amount);
+    const Value held = value_of(state.cell(state.entity(entity), pool.row));
+    if (!is_nothing(last) && held != last) amount = number::min(number::max(held + (amount - last), low), high);
   }
   return checked(state.write(entity, pool.row, bits_of(tidy(amount))) &&
                  (pool.last_top == no_id || state.write(entity, pool.last_top, bits_of(tidy(high)))));
@@ -50,11 +55,14 @@ Status Machine::fitted_amount(Id entity, const PoolLayout& pool, Value& amount, 
   if (const Value last = pool.last_top == no_id ? top : value_of(state.cell(of, pool.last_top)); last != top) {
     const Definition& definition = *state.layout(of).rows[pool.row].definition;
     const Refit rule = top > last ? definition.on_raise : definition.on_lower;
+    const bool held_something = amount > low;
     if (rule == Refit::Shift) amount += top - last;
     if (rule == Refit::Scale && last > low)
       amount = amount >= last ? top : low + (amount - low) * (top - low) / (last - low);
     if (!number::finite(amount)) return operator_fault(Op::Add, 0, 0);
     if (definition.domain.whole) amount = number::round(amount);
+    // Rounding must not empty it: a buff that wears off would kill.
+    if (definition.domain.whole && rule == Refit::Scale && held_something) amount = number::max(amount, low + 1);
   }
   amount = number::min(number::max(amount, low), top);
   return Status::Ok;

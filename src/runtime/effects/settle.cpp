@@ -1,7 +1,9 @@
 // Settling: ends what `lasts while` no longer holds, fits pools, and runs `whenever` and `on change`, until quiet.
-// Looking at an entity changes nothing, and work is taken in an order that true state fixes, so it makes no
-// difference which entities were woken needlessly. That holds for faults too: settling never leaves one behind without
+// Looking at an entity or an instance changes nothing, and work is taken in an order that true state fixes, so it makes
+// no difference which were woken needlessly. That holds for faults too: settling never leaves one behind without
 // marking its entity as faulting, and those of such an entity are passed over.
+#include "base/text.h"
+#include "runtime/machine/machine.h"
 #include "runtime/machine/routines.h"
 
 namespace sw {
@@ -10,14 +12,18 @@ struct Machine::Due {
   // In order of urgency. Remember is a watcher that has only to take note, such as a condition that turned false.
   enum Work : uint8_t { End, Refit, Remember, Handle, Nothing };
 
-  Work work = Nothing;
-  uint64_t age = 0;
-  uint32_t position = 0;  // Of the pool or the handler.
-  Id instance = no_id;
-  Value seen = 0;
+  struct Task {
+    Work work = Nothing;
+    uint64_t age = 0;
+    uint32_t position = 0;  // Of the pool or the handler.
+    Id entity = no_id;
+    Id instance = no_id;
+    Value seen = 0;
+  } task;
+  bool forgives = false;  // Whether faults are passed over, where the entity's state allows it.
   bool met_fault = false;
 
-  [[nodiscard]] uint64_t order() const { return uint64_t{work} << 61 | age << 10 | (position & 1023); }
+  [[nodiscard]] uint64_t order() const { return uint64_t{task.work} << 61 | task.age << 10 | (task.position & 1023); }
 };
 
 Status Machine::settle_now() {
@@ -27,70 +33,96 @@ Status Machine::settle_now() {
 }
 
 Status Machine::settle_routine() {
-  if (frame().stage++ == 0) ++thread.holds;
+  if (frame().stage == 0) {
+    ++thread.holds;
+    cycles_.restart();
+  }
   frame().stage = 1;
   Buffer<AgendaItem>& agenda = state.agenda;
   for (const uint32_t depth = thread.frames.size(); thread.frames.size() == depth;) {
-    Due due;
-    Id entity = state.take_unsettled();
-    uint64_t turn = 0;
-    const bool from_agenda = entity == no_id;
-    if (from_agenda && agenda.empty()) {
+    if (!state.unsettled()) {
       --thread.holds;
       return finish_routine();
     }
-    if (from_agenda) {
-      std::pop_heap(agenda.begin(), agenda.end());
-      turn = agenda.back().order;
-      entity = agenda.pop().entity;
+    const bool from_agenda = state.storage.unsettled.empty();
+    if (from_agenda) std::pop_heap(agenda.begin(), agenda.end());
+    const AgendaItem item = from_agenda ? agenda.pop() : AgendaItem{0, state.take_unsettled()};
+    Due due;
+    if (const Status status = look_at(item.owner, due); status != Status::Ok) {
+      state.wake(item.owner);
+      return status;
     }
-    SW_TRY(look_at(entity, due));
-    if (due.work == Due::Nothing) continue;
-    if (!state.unsettled() || (from_agenda && due.order() == turn)) {
-      state.wake(entity);
-      SW_TRY(carry_out(entity, due));
-    } else if (agenda.push({due.order(), entity})) {
+    if (due.task.work == Due::Nothing) continue;
+
+    if (!state.unsettled() || (from_agenda && due.order() == item.order)) {
+      state.wake(item.owner);
+      SW_TRY(carry_out(due));
+    } else if (agenda.push({due.order(), item.owner})) {
       std::push_heap(agenda.begin(), agenda.end());
     } else {
-      state.wake(entity);
+      state.wake(item.owner);
       return out_of_memory();
     }
   }
   return Status::Suspended;
 }
 
-Status Machine::look_at(Id entity, Due& due) {
+Status Machine::look_at(Owner owner, Due& due) {
+  const Id instance = owner.is_instance ? Id{owner.index} : no_id;
+  if (instance != no_id && state.instance(instance).life != Life::Alive) return Status::Ok;
+  const Id entity = instance == no_id ? Id{owner.index} : state.instance(instance).bearer;
   if (state.entity(entity).life != Life::Alive) return Status::Ok;
-  Status status = find_due(entity, due);
-  if (status == Status::Ok && (due.met_fault || due.work == Due::Nothing))
-    status = checked(state.set_faulting(entity, due.met_fault));
-  if (status == Status::Memory) state.wake(entity);
-  return status;
+  if (!state.details(entity).faulting) {
+    Status status = instance == no_id ? find_refit(entity, due) : find_ending(instance, due);
+    if (status == Status::Ok && due.task.work == Due::Nothing) status = find_due_watcher(entity, instance, due);
+    if (status == Status::Ok || status == Status::Memory) return status;
+  }
+  due = {.forgives = true};
+  SW_TRY(look_at_whole(entity, due));
+  return checked((!due.met_fault && due.task.work != Due::Nothing) || state.set_faulting(entity, due.met_fault));
+}
+
+// A fault counts only if nothing more urgent is due on the same entity, since that may well mend it.
+Status Machine::look_at_whole(Id entity, Due& due) {
+  const auto for_each_watcher = [&](const auto& look) {
+    for (uint32_t at = 0; at < state.family_entries(state.entity(entity), no_id).size(); ++at) {
+      const Entry entry = state.entries(state.entity(entity))[at];
+      if (state.is_own_entry(entry) && state.layout(state.instance(entry.instance)).watches)
+        SW_TRY(look(entry.instance));
+    }
+    return Status::Ok;
+  };
+  SW_TRY(for_each_watcher([&](Id instance) { return find_ending(instance, due); }));
+  if (due.task.work == Due::Nothing) SW_TRY(find_refit(entity, due));
+  if (due.task.work != Due::Nothing) return Status::Ok;
+  SW_TRY(find_due_watcher(entity, no_id, due));
+  return for_each_watcher([&](Id instance) { return find_due_watcher(entity, instance, due); });
 }
 
 // Gives Ok for a failure that settling is to pass over, as it must when an expiry has to take place.
 Status Machine::forgive(Status status, Id entity, Due& due) {
-  if (status == Status::Ok || status == Status::Memory) return status;
+  if (status == Status::Ok || status == Status::Memory || !due.forgives) return status;
   due.met_fault = true;
   new_faults_ += !state.details(entity).faulting;
   return muted_ || settles_past_faults || state.details(entity).faulting ? Status::Ok : status;
 }
 
-Status Machine::find_due(Id entity, Due& due) {
-  const Entity& of = state.entity(entity);
-  const uint32_t first_watcher =
-      of.flags & entity_flags::bears_watchers ? state.seek(of, keys::watcher) : of.entry_count;
-  for (uint32_t at = first_watcher; const Entry* entry = state.entry_at(entity, at, keys::watcher); ++at) {
-    const Id instance = entry->instance;
-    for (const Formula& condition : state.layout(state.instance(instance)).lasts_while) {
-      Value holds = 0;
-      const Status status = evaluate(condition, entity, instance, entity, holds);
-      SW_TRY(forgive(status, entity, due));
-      if (status != Status::Ok || holds == 1) continue;
-      due = {Due::End, state.instance(instance).age, 0, instance, 0, due.met_fault};
-      return Status::Ok;
-    }
+Status Machine::find_ending(Id instance, Due& due) {
+  const Instance& of = state.instance(instance);
+  if (due.task.work == Due::End && due.task.age < of.age) return Status::Ok;
+  for (const Formula& condition : state.layout(of).lasts_while) {
+    Value holds = 0;
+    const Status status = evaluate(condition, of.bearer, instance, Reader::settling(Owner::instance(instance)), holds);
+    SW_TRY(forgive(status, of.bearer, due));
+    if (status != Status::Ok || holds != 0) continue;
+    due.task = {Due::End, of.age, 0, of.bearer, instance};
+    break;
   }
+  return Status::Ok;
+}
+
+Status Machine::find_refit(Id entity, Due& due) {
+  const Entity& of = state.entity(entity);
   const std::vector<PoolLayout>& pools = state.layout(of).pools;
   for (uint32_t i = 0; i < pools.size(); ++i) {
     Value amount = 0;
@@ -100,12 +132,8 @@ Status Machine::find_due(Id entity, Due& due) {
     if (status != Status::Ok || (amount == value_of(state.cell(of, pools[i].row)) &&
                                  (pools[i].last_top == no_id || top == value_of(state.cell(of, pools[i].last_top)))))
       continue;
-    due = {Due::Refit, state.details(entity).age, i, no_id, 0, due.met_fault};
-    return Status::Ok;
-  }
-  if (state.layout(of).watches) SW_TRY(find_due_watcher(entity, no_id, due));
-  for (uint32_t at = first_watcher; const Entry* entry = state.entry_at(entity, at, keys::watcher); ++at) {
-    SW_TRY(find_due_watcher(entity, entry->instance, due));
+    due.task = {Due::Refit, state.details(entity).age, i, entity};
+    break;
   }
   return Status::Ok;
 }
@@ -113,40 +141,85 @@ Status Machine::find_due(Id entity, Due& due) {
 // While a handler is silent its formula is not computed: a condition counts as false, and a value as not yet seen.
 Status Machine::find_due_watcher(Id entity, Id instance, Due& due) {
   const std::vector<HandlerCode>& handlers = state.handlers(entity, instance);
-  for (uint32_t i = 0; i < handlers.size() && due.work != Due::Remember; ++i) {
+  const Reader reader = Reader::settling(Owner::of(entity, instance));
+  const uint64_t age = instance == no_id ? state.details(entity).age : state.instance(instance).age;
+  for (uint32_t i = 0; i < handlers.size() && (due.task.work != Due::Remember || age < due.task.age); ++i) {
     const Handler& handler = *handlers[i].handler;
     if (!is_watcher(handler.trigger)) continue;
     const bool condition = handler.trigger == Trigger::Whenever;
     bool listening = false;
     Value now = condition ? 0 : nothing;
-    Status status = is_listening(handler, instance, entity, listening);
-    if (status == Status::Ok && listening) status = evaluate(handlers[i].formula, entity, instance, entity, now);
+    Status status = is_listening(handler, instance, reader, listening);
+    if (status == Status::Ok && listening) status = evaluate(handlers[i].formula, entity, instance, reader, now);
     SW_TRY(forgive(status, entity, due));
     if (status != Status::Ok) continue;
+
     const Value before = value_of(state.memory(entity, instance, handlers[i]));
     if (bits_of(now) == bits_of(before) || (handler.formula->type == number_type && number::equal(now, before)))
       continue;
     const bool fires = condition ? now != 0 : !is_nothing(now) && !is_nothing(before);
-    if (fires && due.work == Due::Handle) continue;
-    due = {fires ? Due::Handle : Due::Remember,
-           instance == no_id ? state.details(entity).age : state.instance(instance).age,
-           i,
-           instance,
-           now,
-           due.met_fault};
+    const Due found{{fires ? Due::Handle : Due::Remember, age, i, entity, instance, now}};
+    if (found.order() < due.order()) due.task = found.task;
   }
   return Status::Ok;
 }
 
-Status Machine::carry_out(Id entity, const Due& due) {
+Status Machine::carry_out(const Due& due) {
+  const auto [work, age, position, entity, instance, seen] = due.task;
+  const KindLayout& layout = state.layout(state.entity(entity));
+  const HandlerCode* const code =
+      work == Due::Remember || work == Due::Handle ? &state.handlers(entity, instance)[position] : nullptr;
+  const Id row = work == Due::Refit ? layout.pools[position].row : no_id;
+
   SW_TRY(add_work(8));
-  if (due.work == Due::End) return push_end(due.instance, EndReason::ConditionFailed);
-  if (due.work == Due::Refit) return refit(entity, state.layout(state.entity(entity)).pools[due.position].row);
-  const HandlerCode& code = state.handlers(entity, due.instance)[due.position];
-  const Value old_and_new[] = {value_of(state.memory(entity, due.instance, code)), due.seen};
-  SW_TRY(checked(state.remember(entity, due.instance, code, bits_of(due.seen))));
-  if (due.work == Due::Remember) return Status::Ok;
-  return push_handler(code, entity, due.instance, {old_and_new, code.handler->parameters.size()});
+  const CycleDetector::Verdict verdict = cycles_.check(
+      state, {entity, row == no_id ? no_id : layout.rows[row].member, work == Due::Handle ? code->body : nullptr,
+              work == Due::End ? state.instance(instance).effect : no_id});
+  if (verdict != CycleDetector::Unknown) return verdict == CycleDetector::Cycle ? report_cycle() : out_of_memory();
+
+  if (work == Due::End) return push_end(instance, EndReason::ConditionFailed);
+  if (work == Due::Refit) return refit(entity, row);
+  const Value old_and_new[] = {value_of(state.memory(entity, instance, *code)), seen};
+  SW_TRY(checked(state.remember(entity, instance, *code, bits_of(seen))));
+  if (work == Due::Remember) return Status::Ok;
+  return push_handler(*code, entity, instance, {old_and_new, code->handler->parameters.size()});
+}
+
+Status Machine::report_cycle() {
+  std::vector<std::pair<Place, std::string>> parts;
+  const auto add = [&](const Place& place, std::string name) {
+    if (std::ranges::find(parts, name, &std::pair<Place, std::string>::second) == parts.end())
+      parts.emplace_back(place, std::move(name));
+  };
+  const Rules& rules = *state.rules;
+  for (const CycleDetector::Step& step : cycles_.lap()) {
+    if (step.handler) add(step.handler->place, step.handler->name);
+    if (step.ended != no_id)
+      add(rules.effects[step.ended].place, "the end of " + quote(rules.effects[step.ended].name));
+  }
+  const bool by_handlers = !parts.empty();
+  if (!by_handlers) {
+    const std::vector<Graph::Edge> feedback = find_feedback(state, cycles_);
+    for (const Graph::Edge& edge : feedback) {
+      if (edge.effect != no_id) add(edge.place, quote(rules.effects[edge.effect].name));
+    }
+    if (parts.empty() && !feedback.empty())
+      add(feedback[0].place, "a bound that reads " + quote(feedback[0].place.excerpt()));
+    for (const CycleDetector::Step& step : cycles_.lap()) {
+      if (step.pool != no_id) add(rules.members[step.pool].place, "pool " + quote(rules.members[step.pool].name));
+    }
+  }
+
+  std::string message = "this never comes to rest, in a cycle: ";
+  for (const auto& [place, name] : parts) message += name + " -> ";
+  (void)fail(Status::Budget, message + (parts.empty() ? "" : parts[0].second),
+             by_handlers ? "give one of them a condition that ends the cycle"
+                         : "a pool's amount moves its own bound, and the bound moves the amount back");
+  for (const auto& [place, name] : parts) {
+    if (failure.place.source) failure.notes.emplace_back(place, name + " is part of the cycle");
+    if (!failure.place.source) failure.place = place;
+  }
+  return Status::Budget;
 }
 
 }  // namespace sw

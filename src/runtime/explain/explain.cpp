@@ -203,7 +203,7 @@ class Recorder : public Tracer {
     for (size_t i = 0; i < effect.all(ClauseKind::ActiveWhen).size(); ++i) {
       Value holds = 0;
       const Status status =
-          machine_.evaluate(machine_.state.layout(instance).active_when[i], instance.bearer, index, no_id, holds);
+          machine_.evaluate(machine_.state.layout(instance).active_when[i], instance.bearer, index, {}, holds);
       if (status == Status::Ok && holds == 0)
         return "not active: " + is_false(effect.all(ClauseKind::ActiveWhen)[i].formula->place.excerpt());
     }

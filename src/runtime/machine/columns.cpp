@@ -224,7 +224,7 @@ void ColumnRunner::fill(Id first, Id row, LaneSet wanted, int depth) {
     Value ignored = 0;
     machine_.refill();
     // An input that is stored in place has no cache, so with a modifier on it the lane cannot go on.
-    if (machine_.read(page.first + lane, row, no_id, ignored) != Status::Ok || !state_.is_valid(entity, row))
+    if (machine_.read(page.first + lane, row, ignored) != Status::Ok || !state_.is_valid(entity, row))
       page.live &= ~(LaneSet{1} << lane);
   });
 }

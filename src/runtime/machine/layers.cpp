@@ -36,6 +36,7 @@ struct Machine::Folding {
   int rank = 0;
   const Layer* layer = nullptr;
   bool on_sets = false;
+  uint32_t last = no_id;  // The position of the modifier that counted last, if that is known.
 
   [[nodiscard]] Value result() const {
     if (rank == 0) return value;
@@ -73,7 +74,7 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
   const uint32_t floor = thread.frames.size();
   const uint32_t first = state.seek(state.entity(entity), in->x);
   if (fold_quickly(state, state.entity(entity), first, in->y, value)) return Status::Ok;
-  SW_TRY(push(member, no_id, entity, no_id, entity));
+  SW_TRY(push(member, no_id, entity, no_id, {entity, state.program->members[keys::member_of(in->x)].row}));
   registers()[Running] = value;
   std::ranges::copy(member.default_context, registers() + first_context);
   frame().next = in + 1;
@@ -101,8 +102,10 @@ Status Machine::resume_fold(const Instruction& in) {
 // Here the frame's next instruction is always the FoldResume, which is skipped once the fold is done.
 Status Machine::go_on_folding(const Instruction& in, Folding& folding) {
   for (;;) {
-    const std::span<const Entry> entries = state.entries(state.entity(folding.entity));
-    while (folding.position < entries.size() && keys::is_gap(entries[folding.position].key)) ++folding.position;
+    const Entity& entity = state.entity(folding.entity);
+    const std::span<const Entry> entries = state.entries(entity);
+    folding.position =
+        static_cast<uint32_t>(state.skip_gaps(entity, entries.data() + folding.position, in.y) - entries.data());
     if (folding.position == entries.size() || entries[folding.position].key > in.y) break;
     Value amount = nothing;
     const Status status = find_amount(in, folding, Entry(entries[folding.position]), amount);
@@ -181,10 +184,14 @@ Status Machine::count_amount(Folding& folding, uint32_t position, Value written)
     SW_TRY(finish_nested(counted));
   }
   folding.add(change, written, counted);
-  const Value so_far = folding.result();
-  if (!number::finite(so_far) && !is_reference(written) && !is_reference(folding.value))
+  folding.last = position;
+  if (!number::finite(folding.total) && folding.layer->base != LayerBase::Limits && !is_reference(written))
     return modifier_fault(entry, fault_reason(Op::Add, 0, 0));
-  if (folding.traced) tracer->modifier_counts(position, folding.rank - 1, written, counted, so_far);
+  if (!folding.traced) return Status::Ok;
+  // Later modifiers may bring the result back into range.
+  constexpr Value largest = std::numeric_limits<Value>::max();
+  tracer->modifier_counts(position, folding.rank - 1, written, counted,
+                          number::min(number::max(folding.result(), -largest), largest));
   return Status::Ok;
 }
 
@@ -211,6 +218,10 @@ Status Machine::close_layer(Folding& folding) {
     SW_TRY(status);
   }
   folding.value = folding.result();
+  if (!number::finite(folding.value) && !is_reference(folding.value)) {
+    const uint32_t last = folding.last == no_id ? folding.position - 1 : folding.last;
+    return modifier_fault(state.entries(state.entity(folding.entity))[last], fault_reason(Op::Add, 0, 0));
+  }
   folding.total = folding.other = 0;
   folding.rank = 0;
   return Status::Ok;

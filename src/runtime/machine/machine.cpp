@@ -29,7 +29,7 @@ Place place_in(const Frame& frame) {
   return position == 0 ? frame.chunk->place : frame.chunk->places[position - 1];
 }
 
-bool is_formula(const Chunk& chunk) { return chunk.role <= Role::Field; }
+bool is_formula(const Chunk& chunk) { return !runs_statements(chunk.role); }
 
 }  // namespace
 
@@ -56,7 +56,8 @@ Machine::Machine(State& state_in)
       budget(operation_budget),
       scenario_budget(UINT64_MAX),
       routines_(routine_chunks()),
-      ranked_(state_in.allocator) {}
+      ranked_(state_in.allocator),
+      cycles_(state_in.allocator) {}
 
 Status Machine::fail(Status status, std::string message, std::string hint) {
   failure.message = std::move(message);
@@ -138,7 +139,7 @@ Status Machine::make_room_for(const Chunk& chunk, uint32_t base) {
 }
 
 Status Machine::push_routine(Routine which, std::initializer_list<Value> arguments, uint32_t result) {
-  SW_TRY(push(routines_[static_cast<int>(which)], result, no_id, no_id, no_id));
+  SW_TRY(push(routines_[static_cast<int>(which)], result, no_id, no_id, {}));
   Value* const slots = registers();
   std::fill_n(slots, routine::Registers, 0);
   slots[routine::Answer] = nothing;
@@ -186,12 +187,15 @@ void Machine::place_failure() {
 }
 
 Status Machine::start(const Chunk& chunk, std::span<const Value> arguments, Id self, Id instance) {
-  SW_TRY(push(chunk, no_id, self, instance, no_id));
+  SW_TRY(push(chunk, no_id, self, instance, {}));
   std::copy(arguments.begin(), arguments.end(), registers());
   return Status::Ok;
 }
 
-Status Machine::resume(Value& result) { return execute(0, result); }
+Status Machine::resume(Value& result) {
+  cycles_.restart();
+  return execute(0, result);
+}
 
 // Runs the frame that was just pushed to its end.
 Status Machine::finish_pushed(Value& result) { return execute(thread.frames.size() - 1, result); }
@@ -207,7 +211,7 @@ Status Machine::run(const Chunk& chunk, std::span<const Value> arguments, Value&
   return finish_pushed(result);
 }
 
-Status Machine::evaluate_code(const Chunk& chunk, Id self, Id instance, Id reader, Value& result) {
+Status Machine::evaluate_code(const Chunk& chunk, Id self, Id instance, Reader reader, Value& result) {
   SW_TRY(add_work(1));
   SW_TRY(push(chunk, no_id, self, instance, reader));
   return finish_nested(result);
@@ -271,7 +275,7 @@ Status Machine::finish_routine(Value result) {
 Status Machine::obtain(const Formula& formula, Id self, Id instance, Value& value) {
   value = formula.chunk ? std::exchange(registers()[routine::Answer], nothing) : formula.constant;
   if (!is_nothing(value)) return Status::Ok;
-  return routine::wait_for(push(*formula.chunk, frame().base + routine::Answer, self, instance, no_id));
+  return routine::wait_for(push(*formula.chunk, frame().base + routine::Answer, self, instance, {}));
 }
 
 }  // namespace sw

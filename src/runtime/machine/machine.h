@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/limits.h"
+#include "runtime/effects/cycles.h"
 #include "runtime/machine/quick_folds.h"
 #include "runtime/state/state.h"
 #include "runtime/state/status.h"
@@ -21,8 +22,8 @@ struct Frame {
   uint32_t stage;   // How far a routine has come.
   Id self;
   Id instance;
-  Id reader;  // The entity whose cache or settling depends on what this frame reads, or no_id.
-  Id row;     // Where the result is cached, or no_id.
+  Reader reader;  // The cache or the settling that depends on what this frame reads.
+  Id row;         // Where the result is cached, or no_id.
 
   [[nodiscard]] uint32_t top() const { return base + chunk->registers + listed; }
 };
@@ -90,13 +91,13 @@ class Machine {
 
   // These run to their end, on top of whatever the machine is doing.
   Status run(const Chunk& chunk, std::span<const Value> arguments, Value& result, Id self = no_id, Id instance = no_id);
-  Status evaluate(const Formula& formula, Id self, Id instance, Id reader, Value& result) {
+  Status evaluate(const Formula& formula, Id self, Id instance, Reader reader, Value& result) {
     result = formula.constant;
     return formula.chunk ? evaluate_code(*formula.chunk, self, instance, reader, result) : Status::Ok;
   }
-  Status read(Id entity, Id row, Id reader, Value& result) {
+  Status read(Id entity, Id row, Value& result) {
     result = value_of(state.cell(state.entity(entity), row));
-    return state.is_valid(state.entity(entity), row) ? Status::Ok : read_uncached(entity, row, reader, result);
+    return state.is_valid(state.entity(entity), row) ? Status::Ok : read_uncached(entity, row, result);
   }
   Status compute(Id entity, const Chunk& member, std::span<const Value> context, Value& result);
   Status fold_alone(Id entity, const Chunk& member, uint32_t instruction, Value& value);  // For column code.
@@ -106,13 +107,13 @@ class Machine {
     return plan.bare_input && fill_bare_input(state, entity, plan.member, row, plan.stored, result);
   }
   Status read_field(Id instance, Id field_id, Value& result);
-  Status is_active(Id instance, Id reader, bool& active);
+  Status is_active(Id instance, Reader reader, bool& active);
   Status store(Id entity, Id row, Value value);
   Status store_field(Id instance, Id field_id, Value value);
   Status store_stacks(Id instance, Value stacks);
   Status store_remaining(Id instance, Value units);
   Status emit(Id event, Id entity, std::span<Value> parameters, bool& cancelled);
-  Status fill_pool(Id entity, const PoolLayout& pool, Value amount = nothing);
+  Status fill_pool(Id entity, const PoolLayout& pool, Value amount = nothing, uint32_t last_start = no_id);
   template <typename Fill>
   Status fill_pools(Id entity, const Fill& fill_one);
   Status pool_bounds(Id entity, Id row, Value& low, Value& high);
@@ -178,7 +179,7 @@ class Machine {
   // Frames and failures (machine.cpp).
   Frame& frame() { return thread.frames.back(); }
   Value* registers() { return thread.registers.begin() + frame().base; }
-  Status push(const Chunk& chunk, uint32_t result, Id self, Id instance, Id reader, Id row = no_id) {
+  Status push(const Chunk& chunk, uint32_t result, Id self, Id instance, Reader reader, Id row = no_id) {
     const uint32_t base = thread.frames.empty() ? 0 : frame().top();
     if (base + chunk.registers > thread.registers.size() || thread.frames.size() >= frame_watermark_) [[unlikely]] {
       SW_TRY(make_room_for(chunk, base));
@@ -192,7 +193,7 @@ class Machine {
   Value pop_listed() { return thread.registers[frame().base + frame().chunk->registers + --frame().listed]; }
   Status finish_pushed(Value& result);
   Status finish_pushed(uint32_t floor);
-  Status evaluate_code(const Chunk& chunk, Id self, Id instance, Id reader, Value& result);
+  Status evaluate_code(const Chunk& chunk, Id self, Id instance, Reader reader, Value& result);
   Status finish_nested(Value& result);
   void place_failure();
   bool name_loop();
@@ -210,16 +211,19 @@ class Machine {
   Status perform_read(const Instruction& in);
   Status entity_at(Register at, Id member, Id& entity);
   Status instance_at(Register at, Id& instance);
+  Status depend_on(Register at, Id entity, Channel channel) {
+    return checked(at == own || state.subscribe(entity, channel, frame().reader));
+  }
   Status through_none();
-  Status push_member(Id entity, Id row, uint32_t result, Id reader);
-  Status read_uncached(Id entity, Id row, Id reader, Value& result);
+  Status push_member(Id entity, Id row, uint32_t result, Reader reader);
+  Status read_uncached(Id entity, Id row, Value& result);
   Status compute_member(const Instruction& in);
   Status field(const Instruction& in);
   Status property(const Instruction& in);
   Status follow(Value reference, Value& result);
   Status in_force(Id entity, Id family, Value& instance);
-  Status passes_conditions(Id instance, Id reader, bool& passes);
-  Status strongest(Id entity, Id family, Id reader, Id& winner);
+  Status passes_conditions(Id instance, Reader reader, bool& passes);
+  Status strongest(Id entity, Id family, Reader reader, Id& winner);
   Status next_instance(const Instruction& in);
   Status draw(const Instruction& in);
 
@@ -275,7 +279,7 @@ class Machine {
   Status push_handler(const HandlerCode& handler, Id self, Id instance, std::span<const Value> arguments = {},
                       bool answer = false);
   Status run_handlers(Id entity, Id instance, Trigger trigger, int phase);
-  Status is_listening(const Handler& handler, Id instance, Id reader, bool& listening);
+  Status is_listening(const Handler& handler, Id instance, Reader reader, bool& listening);
   Status list_handlers(Id entity, Trigger trigger, Id subject);
   Status next_listed_handler(Id entity, uint32_t keep, const HandlerCode*& handler, Id& instance);
   Status to_duration(Value units, Ticks& ticks);
@@ -306,6 +310,7 @@ class Machine {
   [[nodiscard]] bool is_spent(Id instance) const;
   [[nodiscard]] bool phase_is_over(Id instance) const;
   [[nodiscard]] bool has_counted_out(Id instance) const;
+  Status skips_next_phase(Id instance, bool& skips);
   [[nodiscard]] const Frame* phase_change_of(Value instance) const;
   Status end_routine();
   Status destroy_routine();
@@ -322,11 +327,14 @@ class Machine {
   struct Due;
   Status settle_now();
   Status settle_routine();
-  Status find_due(Id entity, Due& due);
+  Status look_at(Owner owner, Due& due);
+  Status look_at_whole(Id entity, Due& due);
+  Status find_ending(Id instance, Due& due);
+  Status find_refit(Id entity, Due& due);
   Status find_due_watcher(Id entity, Id instance, Due& due);
-  Status look_at(Id entity, Due& due);
   Status forgive(Status status, Id entity, Due& due);
-  Status carry_out(Id entity, const Due& due);
+  Status carry_out(const Due& due);
+  Status report_cycle();
 
   // Time (clock.cpp).
   Status wait(Value units);
@@ -340,7 +348,7 @@ class Machine {
   Status fire_past_faults(uint64_t most);
   Status fire_one_by_one(uint64_t most);
   template <typename Push>
-  Status insist_on(Id entity, const Push& push_frames);
+  Status run_or_mute(Id entity, const Push& push_frames);
   Status settle_or_leave();
   Status report(Id entity);
 
@@ -353,6 +361,7 @@ class Machine {
   uint64_t work_ = 0;
   std::array<const Chunk*, 16> chain_{};  // The handlers that ran last.
   uint32_t chain_length_ = 0;
+  CycleDetector cycles_;
   uint64_t cancels_ = 0;
   uint64_t new_faults_ = 0;  // Those that settling has met on entities that were not faulting.
   bool muted_ = false;       // Handlers are skipped, so that an expiry or a `destroy` can take place.
@@ -360,7 +369,9 @@ class Machine {
   std::optional<Failure> first_report_;
   struct {
     uint64_t version = 0;
-    Id entity = no_id, family = no_id, reader = no_id, winner = no_id;
+    Id entity = no_id, family = no_id;
+    Reader reader;
+    Id winner = no_id;
   } last_strongest_;
 };
 

@@ -42,7 +42,6 @@ namespace {
       }
     }
     value = layer_result(base, value, total, ceiling);
-    while (entry != end && keys::is_gap(entry->key)) ++entry;
   }
   return value;
 }

@@ -38,6 +38,7 @@ Status Machine::perform_read(const Instruction& in) {
       SW_TRY(entity_at(in.b, in.y, entity));
       if (entity == no_id) break;
       const Entity& of = state.entity(entity);
+      SW_TRY(depend_on(in.b, entity, state.layout(of).rows[in.x].channel));
       if (in.opcode == Opcode::Read && !state.is_valid(of, in.x))
         return push_member(entity, in.x, current.base + in.a, current.reader);
       const Id row = in.opcode == Opcode::Read ? in.x : state.layout(of).rows[in.x].stored;
@@ -52,6 +53,7 @@ Status Machine::perform_read(const Instruction& in) {
     case Opcode::InForce: {
       SW_TRY(entity_at(in.b, no_id, entity));
       if (entity == no_id) break;
+      SW_TRY(depend_on(in.b, entity, state.program->effects[in.x].channel));
       Value found = none;
       SW_TRY(in_force(entity, in.x, found));
       registers()[in.a] = found;
@@ -65,19 +67,20 @@ Status Machine::perform_read(const Instruction& in) {
   return Status::Ok;
 }
 
-// A modifier that reads through none is just not in force: its frames return at once, and the caller is told by an
-// index of no_id. Any other such read is a fault.
+// A modifier that reads through none is just not in force, and a condition does not hold: its frames return at once,
+// and the caller is told by an index of no_id. Any other such read is a fault.
 Status Machine::through_none() {
   uint32_t depth = thread.frames.size() - 1;
   while (depth > floor_ && thread.frames[depth].chunk->role == Role::Field) --depth;
   const Frame& modifier = thread.frames[depth];
-  if (modifier.chunk->role != Role::Modifier) {
+  if (modifier.chunk->role != Role::Modifier && modifier.chunk->role != Role::Condition) {
     return fail(Status::Fault,
                 join(quote(current_place().excerpt()), " reads through `none`: there is no such entity or instance"),
                 "test that it exists first, as in `if owner then owner.level else 0`");
   }
   if (modifier.chunk->traced) tracer->modifier_absent(Tracer::Absence::ReadsNone);
-  (modifier.result == no_id ? returned_ : thread.registers[modifier.result]) = nothing;
+  (modifier.result == no_id ? returned_ : thread.registers[modifier.result]) =
+      modifier.chunk->role == Role::Modifier ? nothing : 0;
   thread.frames.truncate(depth);
   return Status::Ok;
 }
@@ -98,35 +101,37 @@ Status Machine::instance_at(Register at, Id& instance) {
 
 Status Machine::follow(Value reference, Value& result) {
   result = state.exists(reference) ? reference : none;
-  const Id reader = frame().reader;
-  if (reader == no_id || !is_reference(reference)) return Status::Ok;
+  const Reader reader = frame().reader;
+  if (reader.index == no_id || !is_reference(reference)) return Status::Ok;
   // Undo can bring back what has died, so a reader signs up with the dead too.
   const Id index = index_of(reference);
   if (index >= (is_instance(reference) ? state.storage.instances.size() : state.storage.entities.size()))
     return Status::Ok;
   if (is_instance(reference) && state.instance(index).life == Life::Free) return Status::Ok;
   const Id target = is_instance(reference) ? state.instance(index).bearer : index;
-  return checked(state.entity(target).life == Life::Free || state.add_reader(target, reader));
+  return checked(state.entity(target).life == Life::Free ||
+                 state.subscribe(target, is_instance(reference) ? channels::references : channels::life, reader));
 }
 
-Status Machine::push_member(Id entity, Id row, uint32_t result, Id reader) {
+Status Machine::push_member(Id entity, Id row, uint32_t result, Reader reader) {
   const Row& plan = state.layout(state.entity(entity)).rows[row];
   const bool cached = plan.use == Row::Cached;
   if (!cached) SW_TRY(add_work(1));
-  SW_TRY(push(*plan.code, result, entity, no_id, cached ? entity : reader, cached ? row : no_id));
+  SW_TRY(push(*plan.code, result, entity, no_id, cached ? Reader{entity, row} : reader, cached ? row : no_id));
   const std::vector<Value>& context = plan.code->default_context;
   if (!context.empty()) std::copy(context.begin(), context.end(), registers() + first_context);
   return Status::Ok;
 }
 
-Status Machine::read_uncached(Id entity, Id row, Id reader, Value& result) {
+// Even a row that is not kept is its own reader, so that a watch hears of what it reads.
+Status Machine::read_uncached(Id entity, Id row, Value& result) {
   if (fill_quickly(state.entity(entity), row, result)) return Status::Ok;
-  SW_TRY(push_member(entity, row, no_id, reader));
+  SW_TRY(push_member(entity, row, no_id, {entity, row}));
   return finish_pushed(result);
 }
 
 Status Machine::compute(Id entity, const Chunk& member, std::span<const Value> context, Value& result) {
-  SW_TRY(push(member, no_id, entity, no_id, no_id));
+  SW_TRY(push(member, no_id, entity, no_id, {}));
   if (!context.empty()) std::copy(context.begin(), context.end(), registers() + first_context);
   return finish_pushed(result);
 }
@@ -138,7 +143,9 @@ Status Machine::compute_member(const Instruction& in) {
   SW_TRY(entity_at(in.y ? own : in.b, member, entity));
   if (entity == no_id) return Status::Ok;
   const Entity& of = state.entity(entity);
-  const Chunk* code = state.layout(of).rows[state.program->members[member].row].code;
+  const Row& row = state.layout(of).rows[state.program->members[member].row];
+  SW_TRY(depend_on(in.y ? own : in.b, entity, row.channel));
+  const Chunk* code = row.code;
   if (parts)
     code = of.kind - parts->first_kind < parts->by_kind.size() ? parts->by_kind[of.kind - parts->first_kind] : nullptr;
   if (!code)
@@ -164,6 +171,7 @@ Status Machine::field(const Instruction& in) {
   SW_TRY(instance_at(in.b, index));
   if (index == no_id) return Status::Ok;
   const Instance& instance = state.instance(index);
+  if (frame().reader.index != no_id) SW_TRY(depend_on(in.b, instance.bearer, state.program->effects[in.y].channel));
   const FieldCode* code = field_code(instance, in.x);
   if (code && code->cell == no_id && code->formula.chunk) {
     SW_TRY(add_work(1));
@@ -179,7 +187,7 @@ Status Machine::field(const Instruction& in) {
 
 Status Machine::read_field(Id instance, Id field_id, Value& result) {
   const FieldCode& code = *field_code(state.instance(instance), field_id);
-  if (code.cell == no_id) return evaluate(code.formula, state.instance(instance).bearer, instance, no_id, result);
+  if (code.cell == no_id) return evaluate(code.formula, state.instance(instance).bearer, instance, {}, result);
   result = value_of(state.cell(state.instance(instance), code.cell));
   return Status::Ok;
 }
@@ -189,7 +197,8 @@ Status Machine::property(const Instruction& in) {
   SW_TRY(instance_at(in.b, index));
   if (index == no_id) return Status::Ok;
   const Instance& instance = state.instance(index);
-  const Id reader = frame().reader;
+  if (frame().reader.index != no_id) SW_TRY(depend_on(in.b, instance.bearer, state.program->effects[in.y].channel));
+  const Reader reader = frame().reader;
   Value value = 0;
   switch (static_cast<Property>(in.x)) {
     case Property::Stacks: value = instance.stacks; break;
@@ -208,7 +217,7 @@ Status Machine::property(const Instruction& in) {
       const bool elapsed = static_cast<Property>(in.x) == Property::Elapsed;
       if (!elapsed && instance.ends == never)
         return fail(Status::Fault, "this instance has no end, so it has no `remaining`");
-      if (reader != no_id && !state.add_clock_reader(reader)) return out_of_memory();
+      if (!state.subscribe(0, channels::clock, reader)) return out_of_memory();
       value = to_units(elapsed ? state.now() - instance.started : std::max<Ticks>(instance.ends - state.now(), 0));
     }
   }
@@ -216,7 +225,7 @@ Status Machine::property(const Instruction& in) {
   return Status::Ok;
 }
 
-Status Machine::passes_conditions(Id instance, Id reader, bool& passes) {
+Status Machine::passes_conditions(Id instance, Reader reader, bool& passes) {
   Value holds = 1;
   for (const Formula& condition : state.layout(state.instance(instance)).active_when) {
     if (holds != 0) SW_TRY(evaluate(condition, state.instance(instance).bearer, instance, reader, holds));
@@ -225,7 +234,7 @@ Status Machine::passes_conditions(Id instance, Id reader, bool& passes) {
   return Status::Ok;
 }
 
-Status Machine::is_active(Id instance, Id reader, bool& active) {
+Status Machine::is_active(Id instance, Reader reader, bool& active) {
   const Instance& of = state.instance(instance);
   active = of.life == Life::Alive;
   if (!active || !state.layout(of).conditional) return Status::Ok;
@@ -238,7 +247,7 @@ Status Machine::is_active(Id instance, Id reader, bool& active) {
 }
 
 // Every rival asks in turn, so the answer is remembered until anything changes.
-Status Machine::strongest(Id entity, Id family, Id reader, Id& winner) {
+Status Machine::strongest(Id entity, Id family, Reader reader, Id& winner) {
   const auto& last = last_strongest_;
   winner = last.winner;
   if (last.version == state.version && last.entity == entity && last.family == family && last.reader == reader)
@@ -253,7 +262,7 @@ Status Machine::strongest(Id entity, Id family, Id reader, Id& winner) {
     if (passes) SW_TRY(passes_conditions(rival, reader, passes));
     Value strength = 0;
     if (passes) SW_TRY(evaluate(state.layout(state.instance(rival)).strength, entity, rival, reader, strength));
-    if (!passes || (winner != no_id && strength <= best)) continue;
+    if (!passes || is_nothing(strength) || (winner != no_id && strength <= best)) continue;
     winner = rival;
     best = strength;
   }
@@ -280,6 +289,7 @@ Status Machine::next_instance(const Instruction& in) {
   SW_TRY(entity_at(in.b, no_id, entity));
   if (entity == no_id) return Status::Ok;
   Value* const r = registers();
+  if (r[in.c] == 0) SW_TRY(depend_on(in.b, entity, state.program->effects[in.y].channel));
   const uint32_t at =
       r[in.c] == 0 ? state.seek(state.entity(entity), keys::family(in.y)) : static_cast<uint32_t>(r[in.c]);
   const Entry* entry = state.entry_at(entity, at, keys::family(in.y));
@@ -301,6 +311,7 @@ Status Machine::draw(const Instruction& in) {
     outcome = generator.sample(wanted);
     SW_TRY(checked(state.set_generator(generator.state())));
   } else {
+    cycles_.restart();
     --frame().next;
     if (!chooser->choose(wanted, outcome)) return Status::Suspended;
     ++frame().next;

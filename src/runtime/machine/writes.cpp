@@ -15,7 +15,7 @@ Status Machine::perform_write(const Instruction& in) {
     case Opcode::Store:
     case Opcode::Refit:
       SW_TRY(entity_at(in.b, in.y, index));
-      return in.opcode == Opcode::Store ? store(index, in.x, r[in.a]) : follow_top(index, in.x);
+      return in.opcode == Opcode::Store ? store(index, in.x, r[in.a]) : refit(index, in.x);
     case Opcode::StoreField:
     case Opcode::StoreProperty: return store_instruction(in);
     case Opcode::NewEntity:
@@ -98,7 +98,7 @@ Status Machine::out_of_scenario_budget() {
 
 Status Machine::call_action(const Instruction& in) {
   const uint32_t base = frame().base;
-  SW_TRY(push(*state.program->actions[in.x], base + in.a, no_id, no_id, no_id));
+  SW_TRY(push(*state.program->actions[in.x], base + in.a, no_id, no_id, {}));
   std::copy_n(thread.registers.begin() + base + in.b, in.c, registers());
   return Status::Ok;
 }
@@ -194,7 +194,7 @@ Status Machine::store_stacks(Id instance, Value stacks) {
   Value most = infinity;
   // The limit may read parameters that a pending instance has yet to fill in, so it is applied again on landing.
   if (limit.present() && (of.life != Life::Pending || !limit.chunk))
-    SW_TRY(evaluate(limit, of.bearer, instance, no_id, most));
+    SW_TRY(evaluate(limit, of.bearer, instance, {}, most));
   const Domain allowed{number_type, true, 0, limits::stacks};
   stacks = number::max(stacks, 0);
   if (number::whole(stacks) && most != infinity) stacks = number::max(number::min(stacks, number::floor(most)), 0);

@@ -85,8 +85,8 @@ struct Image {
   std::vector<Thing> things;  // Oldest first.
 };
 
-// Of the whole world, or with `only` of that entity and what it bears.
-Image take_image(const State& state, const Census& census, Id only = no_id);
+// Of what the census lists: the whole world, or one entity and what it bears.
+Image take_image(const State& state, const Census& census);
 
 std::string write_image(const Image& image);
 

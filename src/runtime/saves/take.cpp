@@ -6,26 +6,20 @@ namespace {
 
 class Photographer {
  public:
-  Photographer(const State& state, const Census& census, Id only)
-      : state_(state), rules_(*state.rules), census_(census), only_(only) {}
+  Photographer(const State& state, const Census& census) : state_(state), rules_(*state.rules), census_(census) {}
 
   Image take() {
-    Image image{only_ == no_id, rules_.counts_turns, only_ == no_id ? state_.now() : 0,
-                only_ == no_id ? state_.storage.scalars.generator : 0};
-    uint64_t count = 0;
-    positions_.push_back(0);
-    for (const Census::Thing& thing : census_.things()) positions_.push_back(included(thing) ? ++count : 0);
-    for (const Census::Thing& thing : census_.things()) {
-      if (included(thing)) image.things.push_back(thing.is_instance ? instance(thing.index) : entity(thing.index));
-    }
+    const bool whole = census_.entity_rank(0) != 0;
+    Image image{whole, rules_.counts_turns, whole ? state_.now() : 0, whole ? state_.storage.scalars.generator : 0};
+    image.things.reserve(census_.things().size());
+    for (const Census::Thing& thing : census_.things())
+      image.things.push_back(thing.is_instance ? instance(thing.index) : entity(thing.index));
     return image;
   }
 
  private:
-  [[nodiscard]] bool included(const Census::Thing& thing) const {
-    return only_ == no_id || only_ == (thing.is_instance ? state_.instance(thing.index).bearer : thing.index);
-  }
-  [[nodiscard]] uint64_t position(Value reference) const { return positions_[census_.rank(state_, reference)]; }
+  [[nodiscard]] uint64_t position(Value reference) const { return census_.rank(state_, reference); }
+
   [[nodiscard]] Ticks left_until(Ticks due) const {
     return due == never ? never : std::max<Ticks>(due - state_.now(), 0);
   }
@@ -83,7 +77,7 @@ class Photographer {
     const Instance& of = state_.instance(index);
     const EffectLayout& layout = state_.layout(of);
     Image::Thing out{.sort = Image::Thing::Modifiers,
-                     .bearer = positions_[census_.entity_rank(of.bearer)],
+                     .bearer = census_.entity_rank(of.bearer),
                      .source = position(of.source),
                      .stacks = static_cast<uint64_t>(of.stacks),
                      .elapsed = state_.now() - of.started,
@@ -119,8 +113,6 @@ class Photographer {
   const State& state_;
   const Rules& rules_;
   const Census& census_;
-  Id only_;
-  std::vector<uint64_t> positions_;  // In the image, for each rank in the census.
 };
 
 }  // namespace
@@ -130,6 +122,6 @@ Image::Memory::Word word_of(Trigger trigger) {
   return trigger == Trigger::Whenever ? Image::Memory::Whenever : Image::Memory::OnChange;
 }
 
-Image take_image(const State& state, const Census& census, Id only) { return Photographer(state, census, only).take(); }
+Image take_image(const State& state, const Census& census) { return Photographer(state, census).take(); }
 
 }  // namespace sw

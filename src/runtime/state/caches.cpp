@@ -1,33 +1,57 @@
-// Clearing caches, on the entity that changed and on those that read it, and waking them for settling.
+// Clearing caches, on the entity that changed and on those that subscribed to it, and waking them for settling.
+#include <utility>
+
 #include "runtime/state/state.h"
 
 namespace sw {
 namespace {
 
-// With more readers than this, an entity stops listing them, and a change to it looks through the whole world.
-constexpr uint32_t most_listed_readers = 256;
+Id topic_of(Id target, Channel channel) { return target * channels::count + channel; }
 
-void clear_flag(Entity& entity, uint8_t flag) { entity.flags &= static_cast<uint8_t>(~flag); }
+uint32_t hash_of(Id topic, Id page, Id slot) {
+  return HashIndex::hash_of(scramble(uint64_t{topic} << 32 | page) + (page == Subscription::head ? 0 : slot));
+}
+
+template <typename Visit>
+void for_each_bit(uint64_t bits, const Visit& visit) {
+  for (; bits != 0; bits &= bits - 1) visit(static_cast<uint8_t>(std::countr_zero(bits)));
+}
 
 }  // namespace
 
-void State::wake(Id index) {
-  Entity& of = entity(index);
-  if (of.flags & entity_flags::unsettled) return;
-  of.flags |= entity_flags::unsettled;
-  of.next_unsettled = storage.scalars.unsettled;
-  storage.scalars.unsettled = index;
+void State::wake(Owner owner) {
+  if (owner.is_instance ? instance(owner.index).unsettled : entity(owner.index).flags & entity_flags::unsettled) return;
+  if (owner.is_instance) {
+    instance(owner.index).unsettled = 1;
+  } else {
+    entity(owner.index).flags |= entity_flags::unsettled;
+  }
+  storage.unsettled.push_reserved(owner);
 }
 
-Id State::take_unsettled() {
-  const Id index = storage.scalars.unsettled;
-  if (index == no_id) return no_id;
-  clear_flag(entity(index), entity_flags::unsettled);
-  storage.scalars.unsettled = entity(index).next_unsettled;
-  return index;
+Owner State::take_unsettled() {
+  const Owner owner = storage.unsettled.pop();
+  if (owner.is_instance) {
+    instance(owner.index).unsettled = 0;
+  } else {
+    entity(owner.index).flags &= static_cast<uint8_t>(~entity_flags::unsettled);
+  }
+  return owner;
 }
 
-// Does all but telling the readers, whose turn it only books.
+void State::wake_watchers(const Entity& bearer, uint64_t groups) {
+  const Entry* const end = entries_end(bearer);
+  const Entry* entry = first_entry(bearer, keys::watcher(0));
+  while (entry != end && entry->key < keys::watcher(keys::watcher_groups)) {
+    if (!keys::is_gap(entry->key) && ((groups >> ((entry->key - keys::watcher(0)) / 2)) & 1)) {
+      wake(Owner::instance(entry++->instance));
+    } else {
+      entry = first_entry(bearer, entry->key + 1);
+    }
+  }
+}
+
+// Does all but telling the subscribers, whose turn it only books.
 void State::clear_valid(Id index, const Mask& mask) {
   Entity& of = entity(index);
   valid_word(of, 0) &= ~mask.first;
@@ -36,77 +60,102 @@ void State::clear_valid(Id index, const Mask& mask) {
     const std::vector<uint64_t>& kept = layout(of).initial_valid;
     for (uint32_t word = 0; word < kept.size(); ++word) valid_word(of, word) &= kept[word];
   }
-  if (mask.wakes || (mask.wakes_watchers && (of.flags & entity_flags::bears_watchers))) wake(index);
+
+  if (mask.wakes) wake(Owner::entity(index));
+  if (!(of.flags & entity_flags::heeded)) return;
+  if (mask.watchers != 0 && (of.flags & entity_flags::bears_watchers)) wake_watchers(of, mask.watchers);
   if ((of.flags & entity_flags::watched) && touched.size() < touched.capacity()) touched.push_reserved(index);
-  if (of.flags & entity_flags::has_readers) spreading_.push_reserved(index);
-  clear_flag(of, entity_flags::watched | entity_flags::has_readers);
+  of.flags &= static_cast<uint8_t>(~entity_flags::watched);
+  if (of.flags & entity_flags::has_readers) book(index, mask.channels);
 }
 
 void State::invalidate_further(Id index, const Mask& mask) {
   clear_valid(index, mask);
-  if (!spreading_.empty()) spread();
+  if (booked_ != no_id) spread();
 }
 
 void State::invalidate_instance(Id index) {
   const Instance& of = instance(index);
-  if (is_custom(of)) return invalidate_readers(of.bearer);
+  if (is_custom(of)) return;
   const EffectLayout& plan = layout(of);
   invalidate(of.bearer, plan.masks[entity(of.bearer).kind - plan.first_kind]);
+  if (plan.watches) wake(Owner::instance(index));
 }
 
-void State::invalidate_readers(Id index) {
-  ++version;
-  if (entity(index).flags & entity_flags::has_readers) invalidate_further(index, {});
+void State::tell_subscribers(Id index, uint64_t on_channels) {
+  book(index, on_channels);
+  spread();
 }
 
-void State::invalidate_foreign(Id index) {
-  if (entity(index).life != Life::Free) clear_valid(index, layout(entity(index)).foreign);
+Id State::find_subscription(Id topic, Id page, Id slot) const {
+  return storage.subscription_index.find(hash_of(topic, page, slot), [&](Id id) {
+    const Subscription& other = storage.subscriptions[id];
+    return other.topic == topic && other.page == page && (page == Subscription::head || other.slot == slot);
+  });
 }
 
-// Readers are forgotten once they have been told. They sign up again when they next compute.
+// Needs room, in the records and in their index.
+Id State::add_subscription(const Subscription& subscription) {
+  Id id = storage.scalars.free_subscriptions;
+  if (id == no_id) {
+    id = storage.subscriptions.size();
+    storage.subscriptions.extend_reserved();
+  } else {
+    storage.scalars.free_subscriptions = storage.subscriptions[id].next;
+  }
+  storage.subscriptions[id] = subscription;
+  storage.subscription_index.insert_reserved(hash_of(subscription.topic, subscription.page, subscription.slot), id);
+  return id;
+}
+
+Subscription State::take_subscription(Id id) {
+  const Subscription taken = storage.subscriptions[id];
+  storage.subscription_index.erase(hash_of(taken.topic, taken.page, taken.slot), id);
+  storage.subscriptions[id].next = std::exchange(storage.scalars.free_subscriptions, id);
+  return taken;
+}
+
+bool State::subscribe(Id target, Channel channel, Reader reader, uint32_t in_lanes) {
+  const Id topic = topic_of(target, channel);
+  const Id page = reader.index / lanes;
+  if (const Id known = find_subscription(topic, page, reader.slot); known != no_id) {
+    storage.subscriptions[known].lanes |= in_lanes;
+    return true;
+  }
+  if (!storage.subscriptions.make_room(2) || !storage.subscription_index.make_room(2)) return false;
+  const Id id = add_subscription({topic, page, reader.slot, in_lanes, no_id});
+  if (const Id head = find_subscription(topic, Subscription::head, 0); head != no_id) {
+    storage.subscriptions[id].next = std::exchange(storage.subscriptions[head].next, id);
+  } else {
+    add_subscription({topic, Subscription::head, id, 0, id});
+  }
+  entity(target).flags |= entity_flags::has_readers;
+  return true;
+}
+
+// Moves the channels' lists to the front of those that wait to be told.
+void State::book(Id index, uint64_t on_channels) {
+  for_each_bit(on_channels, [&](Channel channel) {
+    const Id head = find_subscription(topic_of(index, channel), Subscription::head, 0);
+    if (head == no_id) return;
+    const Subscription list = take_subscription(head);
+    storage.subscriptions[list.slot].next = std::exchange(booked_, list.next);
+  });
+}
+
+// Readers are forgotten once they have been told. They subscribe again when they next compute.
 void State::spread() {
-  while (!spreading_.empty()) {
-    Entity& target = entity(spreading_.pop());
-    const uint32_t first = seek(target, keys::reader(0));
-    for (const Entry& reader : entries(target).subspan(first)) invalidate_foreign(keys::reader_of(reader.key));
-    target.entry_count = first;
-    for (Id index = 0; (target.flags & entity_flags::crowded) && index < storage.entities.size(); ++index) {
-      if (!(entity(index).flags & entity_flags::reads_crowd)) continue;
-      clear_flag(entity(index), entity_flags::reads_crowd);
-      invalidate_foreign(index);
+  while (booked_ != no_id) {
+    const Subscription told = take_subscription(booked_);
+    booked_ = told.next;
+    const Id first = told.page * lanes;
+    if (told.slot == Reader::Settling || told.slot == Reader::InstanceSettling) {
+      for_each_bit(told.lanes, [&](Id lane) { wake({first + lane, told.slot == Reader::InstanceSettling}); });
+      continue;
     }
-  }
-}
-
-bool State::add_reader(Id target, Id reader) {
-  Entity& read = entity(target);
-  if (!(read.flags & entity_flags::crowded) && entries(read, keys::reader(reader)).empty()) {
-    if (read.entry_count - seek(read, keys::reader(0)) >= most_listed_readers) {
-      read.flags |= entity_flags::crowded;
-    } else {
-      if (!make_entry_room(read, 1)) return false;
-      list_entry(read, {keys::reader(reader), no_id, 0}, true);
-    }
-  }
-  if (read.flags & entity_flags::crowded) entity(reader).flags |= entity_flags::reads_crowd;
-  read.flags |= entity_flags::has_readers;
-  return true;
-}
-
-bool State::add_clock_reader(Id reader) {
-  if (entity(reader).flags & entity_flags::reads_clock) return true;
-  if (!storage.clock_readers.push(reader)) return false;
-  entity(reader).flags |= entity_flags::reads_clock;
-  return true;
-}
-
-void State::invalidate_clock_readers() {
-  ++version;
-  while (!storage.clock_readers.empty()) {
-    const Id reader = storage.clock_readers.pop();
-    clear_flag(entity(reader), entity_flags::reads_clock);
-    invalidate_foreign(reader);
-    spread();
+    static const Mask no_rows;
+    const Mask& mask = told.slot == Reader::HostWatch ? no_rows : layout(entity(first)).rows[told.slot].mask;
+    for_each_bit(told.lanes, [&](Id lane) { clear_valid(first + lane, mask); });
   }
 }
 

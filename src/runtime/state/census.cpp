@@ -5,21 +5,44 @@ namespace sw {
 Census::Census(const Allocator& allocator) : things_(allocator), entity_ranks_(allocator), instance_ranks_(allocator) {}
 
 bool Census::take(const State& state) {
-  const Storage& storage = state.storage;
   things_.truncate(0);
-  if (!things_.reserve(size_t{storage.entities.size()} + storage.instances.size()) ||
-      !entity_ranks_.resize(storage.entities.size()) || !instance_ranks_.resize(storage.instances.size())) {
-    return false;
+  const Storage& storage = state.storage;
+  if (!things_.reserve(size_t{storage.entities.size()} + storage.instances.size())) return false;
+  const auto exists = [](Life life) { return life != Life::Free && life != Life::Dead; };
+  for (Id index = 0; index < storage.entities.size(); ++index) {
+    if (exists(state.entity(index).life)) things_.push_reserved({state.details(index).age, index, false});
   }
-  const auto list = [&](const auto& records, const auto& ages, Buffer<uint32_t>& ranks, bool instances) {
-    for (Id index = 0; index < records.size(); ++index) {
-      ranks[index] = 0;
-      const Life life = records[index].life;
-      if (life != Life::Free && life != Life::Dead) things_.push_reserved({ages[index].age, index, instances});
+  for (Id index = 0; index < storage.instances.size(); ++index) {
+    if (exists(state.instance(index).life)) things_.push_reserved({state.instance(index).age, index, true});
+  }
+  return assign_ranks(state);
+}
+
+bool Census::take(const State& state, std::span<const Id> entities) {
+  things_.truncate(0);
+  for (const Id index : entities) {
+    const Entity& entity = state.entity(index);
+    if (entity.handle == 0) continue;
+    if (!things_.push({state.details(index).age, index, false})) return false;
+    for (const Entry& entry : state.family_entries(entity, no_id)) {
+      if (state.is_own_entry(entry) && !things_.push({state.instance(entry.instance).age, entry.instance, true}))
+        return false;
     }
+  }
+  return assign_ranks(state);
+}
+
+// Old ranks are left where they are, so that a census of one entity costs nothing for the others.
+bool Census::assign_ranks(const State& state) {
+  const auto cover = [](Buffer<uint32_t>& ranks, uint32_t size) {
+    const uint32_t known = ranks.size();
+    if (size <= known) return true;
+    if (!ranks.resize(size)) return false;
+    std::fill(ranks.begin() + known, ranks.end(), 0);
+    return true;
   };
-  list(storage.entities, storage.entity_details, entity_ranks_, false);
-  list(storage.instances, storage.instances, instance_ranks_, true);
+  if (!cover(entity_ranks_, state.storage.entities.size()) || !cover(instance_ranks_, state.storage.instances.size()))
+    return false;
   std::sort(things_.begin(), things_.end(), [](const Thing& a, const Thing& b) { return a.age < b.age; });
   for (uint32_t i = 0; i < things_.size(); ++i)
     (things_[i].is_instance ? instance_ranks_ : entity_ranks_)[things_[i].index] = i + 1;
@@ -30,8 +53,8 @@ uint32_t Census::rank(const State& state, Value reference) const {
   if (!is_reference(reference)) return 0;
   const Id index = index_of(reference);
   if (!is_instance(reference)) return entity_rank(state.find_entity(reference));
-  return index < instance_ranks_.size() && state.instance(index).serial == serial_of(reference) ? instance_ranks_[index]
-                                                                                                : 0;
+  const uint32_t position = instance_rank(index);
+  return position != 0 && state.instance(index).serial == serial_of(reference) ? position : 0;
 }
 
 void Census::digest_parameters(const State& state, const Instance& instance, Digest& out) const {
@@ -65,7 +88,8 @@ void Census::digest(const State& state, bool with_elapsed, Digest& out) const {
     out.add(instance.effect | static_cast<uint64_t>(instance.life) << 32 | uint64_t{instance.phase} << 40 |
             static_cast<uint64_t>(instance.life == Life::Pending ? instance.named : 0) << 56 | uint64_t{1} << 63);
     out.add(entity_rank(instance.bearer) | static_cast<uint64_t>(instance.stacks) << 32);
-    out.add(rank(state, instance.source));
+    out.add(is_reference(instance.source) && rank(state, instance.source) == 0 ? canonical(state, instance.source)
+                                                                               : rank(state, instance.source));
     add_time(static_cast<uint64_t>(instance.ends));
     if (with_elapsed) add_time(static_cast<uint64_t>(instance.started));
     digest_parameters(state, instance, out);

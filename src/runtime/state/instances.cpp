@@ -7,15 +7,22 @@ namespace sw {
 
 [[gnu::always_inline]] inline Id State::take_instance(Id effect, Id bearer, Value source, uint32_t cell_count) {
   Id& first_free = storage.scalars.free_instances;
-  if (first_free == no_id) {
-    if (storage.instances.size() >= index_mask || !storage.instances.push({})) return no_id;
-    first_free = storage.instances.size() - 1;
+  uint32_t serial = 0;
+  for (;; first_free = instance(first_free).bearer) {
+    if (first_free == no_id) {
+      if (storage.instances.size() >= index_mask || !storage.instances.make_room(1) ||
+          !make_room_to_wake(storage.entities.capacity(), storage.instances.capacity()))
+        return no_id;
+      first_free = storage.instances.size();
+      storage.instances.push_reserved({});
+    }
+    if (serial = next_serial(Owner::instance(first_free), instance(first_free).serial); serial != 0) break;
   }
   const Id block = cell_count == 0 ? 0 : storage.cells.allocate(cell_count);
   if (block == no_id) return no_id;
   const Id index = std::exchange(first_free, instance(first_free).bearer);
-  instance(index) = {new_serial(), effect, bearer, block,        storage.scalars.next_age++, source, now(),
-                     never,        1,      0,      Life::Pending};
+  instance(index) = {serial, effect, bearer, block,         storage.scalars.next_age++, source,      now(),
+                     never,  1,      0,      Life::Pending, instance(index).unsettled,  Begun::Phase};
   return index;
 }
 
@@ -69,10 +76,8 @@ uint64_t State::exchange_instance_life(Id index, Life life) {
     if (of.ends != never || !layout(of).simple) schedule_instance(index);
   } else if (old == Life::Alive) {
     unlist_instance(index);
-  } else if (old == Life::Pending) {
-    // A parameter or a link may refer to an instance that never landed.
-    invalidate_readers(of.bearer);
   }
+  publish(of.bearer, channels::bit(channels::references));
   if (life == Life::Free) free_instance(index);
   has_dead_ |= life == Life::Dead;
   return static_cast<uint64_t>(old);

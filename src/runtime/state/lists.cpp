@@ -1,4 +1,4 @@
-// Each entity's sorted list of families, handlers, modifiers and readers. It is derived from the instances.
+// Each entity's sorted list of families, handlers and modifiers. It is derived from the instances.
 #include "runtime/state/lists.h"
 
 namespace sw {
@@ -13,6 +13,12 @@ std::span<const Entry> State::entries(const Entity& of, uint32_t key) const {
 
 // Lists never shrink, so undo always finds room for what was there before.
 [[gnu::noinline]] bool State::grow_list(Entity& of, size_t more) {
+  // A long list keeps an eighth to spare, for its gaps.
+  if (is_long(of)) {
+    close_gaps(of);
+    more += of.entry_count / 8;
+    if (of.entry_count + more <= of.entry_room) return true;
+  }
   const uint32_t room = Arena<Entry>::rounded(static_cast<uint32_t>(of.entry_count + more));
   const Id block = storage.entries.allocate(room);
   if (block == no_id) return false;
@@ -29,7 +35,7 @@ bool State::make_room_to_attach(Id index, Value source) {
   const auto borne = static_cast<uint32_t>(is_custom(of) ? 1 + cell(of, 0) / 3 : plan.entries.size());
   const Id giver = plan.counts_on_source ? find_entity(source) : no_id;
   const uint32_t counts = giver == no_id ? 0 : plan.cell_count - plan.first_count_cell;
-  return make_entry_room(entity(of.bearer), borne + counts) &&
+  return (!plan.by_source || storage.by_source.make_room(1)) && make_entry_room(entity(of.bearer), borne + counts) &&
          (giver == no_id || make_entry_room(entity(giver), counts));
 }
 
@@ -59,31 +65,37 @@ int State::priority_of(const Entry& entry) const {
   Entry* const last = first + on.entry_count;
   Entry* const run = first + seek(on, entry.key);
   Entry* const after = first + seek(on, keys::gap_after(entry.key));
-  if (after == last || after->key != keys::gap_after(entry.key)) {
+  const auto comes_before = [&](const Entry& other) { return precedes(other, entry); };
+  Entry* const at = run == after || comes_before(after[-1]) ? after : std::partition_point(run, after, comes_before);
+  if (at == run && run != first && keys::is_gap(run[-1].key)) {
+    run[-1] = entry;
+    return;
+  }
+  if (after == last || !keys::is_gap(after->key)) {
     const uint32_t spare = on.entry_room - on.entry_count - 1;
     const uint32_t gap = after == last ? 0 : std::min(static_cast<uint32_t>(after - run) / 8, spare / 4);
     std::copy_backward(after, last, last + 1 + gap);
     std::fill_n(after + 1, gap, Entry{keys::gap_after(entry.key), no_id, no_id});
     on.entry_count += 1 + gap;
   }
-  const auto comes_before = [&](const Entry& other) { return precedes(other, entry); };
-  Entry* const at = run == after || comes_before(after[-1]) ? after : std::partition_point(run, after, comes_before);
   std::copy_backward(at, after, after + 1);
   *at = entry;
 }
 
-// Gives the place where the entry was. A gap goes with the last entry of its key, so that `seek` never finds one.
-[[gnu::noinline]] Entry* State::remove_from_long_list(Entity& on, uint32_t key, Id index, uint32_t item) {
+// The shorter side of its run moves up, and leaves a gap.
+[[gnu::noinline]] void State::remove_from_long_list(Entity& on, uint32_t key, Id index, uint32_t item) {
   const Entry entry{key, index, item};
   Entry* const first = storage.entries.items.begin() + on.entries;
-  Entry* const last = first + on.entry_count;
-  Entry* const at = std::partition_point(first, last, [&](const Entry& other) { return precedes(other, entry); });
-  Entry* kept = at + 1;
-  if (at == first || at[-1].key != entry.key) {
-    while (kept != last && keys::is_gap(kept->key)) ++kept;
+  Entry* const run = first + seek(on, key);
+  Entry* const after = first + seek(on, keys::gap_after(key));
+  Entry* const at = std::partition_point(run, after, [&](const Entry& other) { return precedes(other, entry); });
+  SW_ASSERT(at != after && at->instance == index && at->item == item);
+  if (at - run < after - at) {
+    std::copy_backward(run, at, at + 1);
+    *run = {keys::gap_before(key), no_id, no_id};
+  } else {
+    *std::copy(at + 1, after, at) = {keys::gap_after(key), no_id, no_id};
   }
-  on.entry_count = static_cast<uint32_t>(std::copy(kept, last, at) - first);
-  return at;
 }
 
 void State::close_gaps(Entity& on) {
@@ -97,7 +109,6 @@ void State::list_instance(Id index) {
   if (is_custom(of)) return list_custom(index, true);
   const EffectLayout& plan = layout(of);
   Entity& bearer = entity(of.bearer);
-  // This also takes the readers off the list, which frees any room that they have taken.
   invalidate(of.bearer, plan.masks[bearer.kind - plan.first_kind]);
   add_entries(bearer, plan.entries, index);
   if (plan.listens()) note_listeners(index, true);
@@ -116,9 +127,11 @@ void State::unlist_instance(Id index) {
 [[gnu::noinline]] void State::note_listeners(Id index, bool present) {
   list_on_source(index, present);
   Entity& bearer = entity(instance(index).bearer);
+  if (present && layout(instance(index)).watches) wake(Owner::instance(index));
   bearer.flags &= static_cast<uint8_t>(~(entity_flags::bears_watchers | entity_flags::bears_interceptors));
-  if (!entries(bearer, keys::watcher).empty()) bearer.flags |= entity_flags::bears_watchers;
-  if (!entries(bearer, keys::applying).empty()) bearer.flags |= entity_flags::bears_interceptors;
+  if (has_entries(bearer, keys::watcher(0), keys::watcher(keys::watcher_groups)))
+    bearer.flags |= entity_flags::bears_watchers;
+  if (has_entries(bearer, keys::applying, keys::applying)) bearer.flags |= entity_flags::bears_interceptors;
 }
 
 void State::list_entry(Entity& on, Entry entry, bool present, Id row) {
@@ -126,10 +139,30 @@ void State::list_entry(Entity& on, Entry entry, bool present, Id row) {
   present ? add_entries(on, {&one, 1}, entry.instance) : remove_entries(on, {&one, 1}, entry.instance);
 }
 
+static uint32_t source_hash(Id bearer, Id effect, Value source) {
+  return HashIndex::hash_of(uint64_t{effect} << 2 * index_bits | uint64_t{bearer} << index_bits | index_of(source));
+}
+
+Id State::find_by_source(Id bearer, Id effect, Value source) const {
+  // A change of the rules can leave several, so all are looked at.
+  Id oldest = no_id;
+  (void)storage.by_source.find(source_hash(bearer, effect, source), [&](Id index) {
+    const Instance& other = instance(index);
+    const bool same = other.bearer == bearer && other.effect == effect && bits_of(other.source) == bits_of(source);
+    if (same && (oldest == no_id || other.age < instance(oldest).age)) oldest = index;
+    return false;
+  });
+  return oldest;
+}
+
 void State::list_on_source(Id index, bool present) {
-  const Id source = layout(instance(index)).counts_on_source ? find_entity(instance(index).source) : no_id;
+  const Instance& of = instance(index);
+  if (layout(of).by_source && of.source != none) {
+    const uint32_t hash = source_hash(of.bearer, of.effect, of.source);
+    present ? storage.by_source.insert_reserved(hash, index) : storage.by_source.erase(hash, index);
+  }
+  const Id source = layout(of).counts_on_source ? find_entity(of.source) : no_id;
   if (source == no_id) return;
-  invalidate_readers(source);
   const std::span<const Clause> limits = rules->effects[instance(index).effect].all(ClauseKind::LastsEvents);
   for (uint32_t i = 0; i < limits.size(); ++i) {
     if (limits[i].on_source) list_entry(entity(source), {keys::event_limit(limits[i].subject), index, i}, present);
@@ -139,7 +172,6 @@ void State::list_on_source(Id index, bool present) {
 [[gnu::noinline]] void State::list_custom(Id index, bool present) {
   const Id bearer = instance(index).bearer;
   Entity& on = entity(bearer);
-  invalidate_readers(bearer);
   list_entry(on, {keys::family(program->custom_effect), index, 0}, present);
   custom::each(cells(instance(index)), [&](const CustomModifier& modifier, uint32_t offset) {
     const Id row = program->members[modifier.member].row;

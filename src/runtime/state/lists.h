@@ -1,4 +1,4 @@
-// The hot half of state_lists.cpp: adding to and taking from a short list.
+// The hot half of lists.cpp: adding to and taking from a short list.
 #pragma once
 
 #include "runtime/state/state.h"
@@ -45,17 +45,19 @@ inline void set_bit(uint64_t& word, Id row, bool value) {
                                                          Id index) {
   Entry* const first = storage.entries.items.begin() + on.entries;
   for (const auto& [key, item, row] : removed) {
-    Entry* at = nullptr;
     if (is_long(on)) [[unlikely]] {
-      at = remove_from_long_list(on, key, index, item);
-    } else {
-      // Each entry from the end on takes the place of the one before it, until the one that goes is reached.
-      at = first + --on.entry_count;
-      for (Entry carried = *at;; std::swap(carried, *--at)) {
-        if (carried.instance != index) [[likely]]
-          continue;
-        if (carried.key == key && carried.item == item) break;
-      }
+      remove_from_long_list(on, key, index, item);
+      const Id member = keys::member_of(key);
+      if (row != no_id && !has_entries(on, keys::modifier(member, 0), keys::modifier(member + 1, 0) - 2))
+        set_bit(modified_word(on, row / 64), row, false);
+      continue;
+    }
+    // Each entry from the end on takes the place of the one before it, until the one that goes is reached.
+    Entry* at = first + --on.entry_count;
+    for (Entry carried = *at;; std::swap(carried, *--at)) {
+      if (carried.instance != index) [[likely]]
+        continue;
+      if (carried.key == key && carried.item == item) break;
     }
     if (row == no_id) continue;
     const bool still_modified = (at != first && keys::same_member(at[-1].key, key)) ||

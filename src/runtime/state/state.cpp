@@ -25,21 +25,40 @@ State::State(const Rules& rules_in, const Program& program_in, const Allocator& 
       agenda(allocator_in),
       touched(allocator_in),
       undos_(allocator_in),
-      spreading_(allocator_in) {}
+      retired_serials_{Buffer<uint32_t>(allocator_in), Buffer<uint32_t>(allocator_in)} {}
 
 bool State::reset(uint64_t seed) {
   if (!storage.copy_from(Storage()) || !storage.free_entities.resize(program->kinds.size())) return false;
   std::fill(storage.free_entities.begin(), storage.free_entities.end(), no_id);
   storage.scalars.generator = scramble(seed);
   if (new_entity(world_kind) == no_id) return false;
-  entity(0).flags |= entity_flags::crowded;
   flush();
   return true;
 }
 
-bool State::copy_from(const Storage& other, uint32_t its_last_serial) {
-  if (!spreading_.reserve(other.entities.size()) || !storage.copy_from(other)) return false;
-  last_serial = std::max(last_serial, its_last_serial);
+// Records that have been looked at before are kept up to date as serials are given out.
+bool State::retire_serials(bool all) {
+  const auto retire = [&](Buffer<uint32_t>& retired, const auto& records) {
+    const uint32_t known = retired.size();
+    if (records.size() > known && !retired.resize(records.size())) return false;
+    for (uint32_t i = all ? 0 : known; i < records.size(); ++i)
+      retired[i] = std::max(i < known ? retired[i] : 0, records[i].serial);
+    return true;
+  };
+  return retire(retired_serials_[0], storage.entities) && retire(retired_serials_[1], storage.instances);
+}
+
+bool State::avoid_handles_of(State& other) {
+  return other.retire_serials(false) && retired_serials_[0].assign(other.retired_serials_[0]) &&
+         retired_serials_[1].assign(other.retired_serials_[1]);
+}
+
+bool State::copy_from(const Storage& other, bool foreign) {
+  if (!retire_serials(false) || !retired_serials_[0].reserve(other.entities.size()) ||
+      !retired_serials_[1].reserve(other.instances.size()) ||
+      !storage.unsettled.reserve(size_t{other.entities.size()} + other.instances.size()) || !storage.copy_from(other) ||
+      !retire_serials(foreign))
+    return false;
   undos_.truncate(0);
   agenda.truncate(0);
   touched.truncate(0);
@@ -51,7 +70,7 @@ uint64_t State::exchange(const Undo& change) {
   const Id owner = change.owner;
   uint64_t old = 0;
   switch (change.what) {
-    case Undo::Clock: invalidate_clock_readers(); return exchange_as(storage.scalars.now, change.bits);
+    case Undo::Clock: publish(0, channels::bit(channels::clock)); return exchange_as(storage.scalars.now, change.bits);
     case Undo::Generator: return std::exchange(storage.scalars.generator, change.bits);
     case Undo::UserData: return std::exchange(details(owner).user_data, change.bits);
     case Undo::Faulting:
@@ -78,7 +97,14 @@ uint64_t State::exchange(const Undo& change) {
         schedule({0, 0, owner, Timer::PhaseEnds});
       break;
     case Undo::Stacks: old = exchange_as(instance(owner).stacks, change.bits); break;
-    case Undo::Named: return exchange_as(instance(owner).named, change.bits);
+    case Undo::Named:
+      old = instance(owner).named;
+      instance(owner).named = change.bits & 3;
+      return old;
+    case Undo::Progress:
+      old = static_cast<uint64_t>(instance(owner).begun);
+      instance(owner).begun = static_cast<Begun>(change.bits);
+      return old;
     case Undo::Started: old = exchange_as(instance(owner).started, change.bits); break;
     case Undo::Ends:
       old = exchange_as(instance(owner).ends, change.bits);
@@ -97,8 +123,30 @@ uint64_t State::exchange(const Undo& change) {
     }
   }
   if (instance(owner).life == Life::Alive) invalidate_instance(owner);
-  if (instance(owner).life == Life::Pending) invalidate_readers(instance(owner).bearer);
+  if (instance(owner).life == Life::Pending) publish(instance(owner).bearer, channels::bit(channels::references));
   return old;
+}
+
+Id State::entity_of(const Undo& change) const {
+  switch (change.what) {
+    case Undo::Clock:
+    case Undo::Generator:
+    case Undo::Row:
+    case Undo::UserData:
+    case Undo::Faulting:
+    case Undo::EntityLife: return change.owner;
+    case Undo::Due: return entity_of(Timer{0, 0, change.owner, 0});
+    case Undo::Cell:
+    case Undo::Stacks:
+    case Undo::Started:
+    case Undo::Ends:
+    case Undo::Named:
+    case Undo::Progress:
+    case Undo::Phase:
+    case Undo::Source:
+    case Undo::InstanceLife: break;
+  }
+  return instance(change.owner).bearer;
 }
 
 void State::rewind(const Bookmark& to) {
@@ -184,6 +232,10 @@ bool State::note_named(Id index, Instance::Named what) {
   return of.life != Life::Pending || record({Undo::Named, index, 0, uint64_t{of.named} | what});
 }
 
+bool State::set_begun(Id index, Begun begun) {
+  return instance(index).begun == begun || record({Undo::Progress, index, 0, static_cast<uint64_t>(begun)});
+}
+
 bool State::set_phase(Id index, uint16_t phase) {
   return instance(index).phase == phase || record({Undo::Phase, index, 0, phase});
 }
@@ -201,7 +253,7 @@ bool State::add_page(Id kind) {
   const KindLayout& plan = program->kinds[kind];
   const uint32_t first = storage.entities.size();
   if (first + lanes > index_mask || !storage.entities.make_room(lanes) || !storage.entity_details.make_room(lanes) ||
-      !spreading_.reserve(storage.entities.capacity()))
+      !make_room_to_wake(storage.entities.capacity(), storage.instances.capacity()))
     return false;
   const size_t words = 2 * plan.initial_valid.size();
   const size_t size = (words + plan.rows.size()) * lanes;
@@ -220,11 +272,16 @@ bool State::add_page(Id kind) {
 }
 
 Id State::new_entity(Id kind) {
-  if (!undos_.make_room(1) || (storage.free_entities[kind] == no_id && !add_page(kind))) return no_id;
-  const Id index = storage.free_entities[kind];
+  Id index = no_id;
+  uint32_t serial = 0;
+  while (serial == 0) {
+    if (!undos_.make_room(1) || (storage.free_entities[kind] == no_id && !add_page(kind))) return no_id;
+    index = storage.free_entities[kind];
+    storage.free_entities[kind] = std::exchange(entity(index).entry_room, 0);
+    serial = next_serial(Owner::entity(index), entity(index).serial);
+  }
   Entity& made = entity(index);
-  storage.free_entities[kind] = std::exchange(made.entry_room, 0);
-  made.handle = entity_handle(new_serial(), index);
+  made.handle = entity_handle(made.serial = serial, index);
   made.life = Life::Alive;
   details(index) = {.age = storage.scalars.next_age++};
   const KindLayout& plan = layout(made);
@@ -234,7 +291,7 @@ Id State::new_entity(Id kind) {
   }
   for (Id row = 0; row < plan.rows.size(); ++row) cell(made, row) = plan.initial_cells[row];
   undos_.push_reserved({Undo::EntityLife, index, 0, life_with_handle(Life::Free, 0)});
-  wake(index);
+  wake(Owner::entity(index));
   return index;
 }
 
@@ -246,24 +303,24 @@ uint64_t State::exchange_entity_life(Id index, uint64_t bits) {
   Entity& of = entity(index);
   const uint64_t old = life_with_handle(of.life, of.handle);
   const bool revived = of.life == Life::Dead;
-  invalidate(index, layout(of).foreign);
+  invalidate(index, {});
+  publish(index, channels::bit(channels::life));
   of.life = static_cast<Life>(bits & 0xFF);
   of.handle = bits >> 8;
   has_dead_ |= of.life == Life::Dead;
   if (of.life == Life::Free) free_entity(index);
   if (of.life == Life::Alive) schedule_entity(index);
-  if (of.life == Life::Alive || revived) wake(index);
+  if (of.life == Life::Alive || revived) wake(Owner::entity(index));
   return old;
 }
 
 void State::free_entity(Id index) {
   Entity& of = entity(index);
-  invalidate_readers(index);
+  publish(index, layout(of).channels);
   if (of.entry_room > 0) storage.entries.release(of.entries, of.entry_room);
   of.entries = of.entry_count = 0;
   of.life = Life::Free;
-  // These two say that it is in a list, where it stays until that list is next gone through.
-  of.flags &= entity_flags::unsettled | entity_flags::reads_clock;
+  of.flags &= entity_flags::unsettled;  // It stays in that list until the list is next gone through.
   of.entry_room = std::exchange(storage.free_entities[of.kind], index);
 }
 

@@ -21,7 +21,7 @@ struct Bookmark {
 
 struct AgendaItem {
   uint64_t order;
-  Id entity;
+  Owner owner;
 
   friend bool operator<(const AgendaItem& a, const AgendaItem& b) { return a.order > b.order; }
 };
@@ -34,8 +34,11 @@ class State {
   [[nodiscard]] bool reset(uint64_t seed);
 
   // Takes over another state of the same pack, which may be in the middle of an operation. The journal starts empty.
-  [[nodiscard]] bool copy_from(const State& other) { return copy_from(other.storage, other.last_serial); }
-  [[nodiscard]] bool copy_from(const Storage& other, uint32_t its_last_serial);
+  // A storage that this state never held is `foreign`.
+  [[nodiscard]] bool copy_from(const State& other) { return copy_from(other.storage, true); }
+  [[nodiscard]] bool copy_from(const Storage& other, bool foreign);
+  // Sees to it that this state gives out no handle that the other has.
+  [[nodiscard]] bool avoid_handles_of(State& other);
 
   // Looking.
 
@@ -157,9 +160,28 @@ class State {
     return position < list.size() && list[position].key == key ? &list[position] : nullptr;
   }
 
+  // The first entry from here on that is no gap, or one whose key is past `last_key`.
+  [[nodiscard]] const Entry* skip_gaps(const Entity& of, const Entry* entry, uint32_t last_key) const {
+    while (entry != entries_end(of) && keys::is_gap(entry->key) && entry->key < last_key)
+      entry = first_entry(of, entry->key + 1);
+    return entry;
+  }
+  [[nodiscard]] bool has_entries(const Entity& of, uint32_t first_key, uint32_t last_key) const {
+    const Entry* const entry = skip_gaps(of, first_entry(of, first_key), last_key);
+    return entry != entries_end(of) && entry->key <= last_key;
+  }
+  // The instance of a `per source` effect that a living entity has put on the bearer, or no_id.
+  [[nodiscard]] Id find_by_source(Id bearer, Id effect, Value source) const;
   // Whether this entry is the one that stands for its instance, among those that list it under its families.
   [[nodiscard]] bool is_own_entry(const Entry& entry) const {
     return !keys::is_gap(entry.key) && entry.key == keys::family(instance(entry.instance).effect);
+  }
+
+  // Visits the entities that were written to since a bookmark, as often as they were. The world stands for its clock
+  // and generator.
+  template <typename Visit>
+  void for_each_written(const Bookmark& since, const Visit& visit) const {
+    for (uint32_t i = since.undos; i < undos_.size(); ++i) visit(entity_of(undos_[i]));
   }
 
   // The journal. Bookmarks nest, and each is closed by `commit` or `roll_back`.
@@ -212,6 +234,7 @@ class State {
   [[nodiscard]] bool set_started(Id index, Ticks time);
   [[nodiscard]] bool set_ends(Id index, Ticks time);
   [[nodiscard]] bool note_named(Id index, Instance::Named what);
+  [[nodiscard]] bool set_begun(Id index, Begun begun);
   [[nodiscard]] bool set_phase(Id index, uint16_t phase);
   [[nodiscard]] bool set_source(Id index, Value source);
   [[nodiscard]] bool set_user_data(Id index, uint64_t data);
@@ -252,15 +275,17 @@ class State {
 
   void invalidate_instance(Id index);
 
-  // Records that something cached on `reader`, or its settling, depends on another entity or on the clock.
-  [[nodiscard]] bool add_reader(Id target, Id reader);
-  [[nodiscard]] bool add_clock_reader(Id reader);
+  // Has a reader told of the next change on a channel of another entity. The second is for several of one page.
+  [[nodiscard]] bool subscribe(Id target, Channel channel, Reader reader) {
+    return reader.index == no_id || channel == channels::none ||
+           subscribe(target, channel, reader, 1U << (reader.index % lanes));
+  }
+  [[nodiscard]] bool subscribe(Id target, Channel channel, Reader reader, uint32_t in_lanes);
 
   // Settling.
-
-  void wake(Id index);
-  [[nodiscard]] bool unsettled() const { return storage.scalars.unsettled != no_id || !agenda.empty(); }
-  Id take_unsettled();
+  void wake(Owner owner);
+  [[nodiscard]] bool unsettled() const { return !storage.unsettled.empty() || !agenda.empty(); }
+  Owner take_unsettled();
 
   // Timers.
 
@@ -280,7 +305,6 @@ class State {
   NoticeQueue notices;
   Buffer<AgendaItem> agenda;  // A heap of the entities on which settling has found something to do.
   Buffer<Id> touched;         // Watched entities that have changed. Each watch reserves its place.
-  uint32_t last_serial = 0;   // Never undone or restored, so that no handle is given out twice.
   uint64_t version = 0;       // Moves on with each change of an instance or its inputs, for short-lived memos.
 
  private:
@@ -295,6 +319,7 @@ class State {
       Started,
       Ends,
       Named,
+      Progress,
       Phase,
       Source,
       UserData,
@@ -312,6 +337,7 @@ class State {
     uint64_t bits;
   };
 
+  [[nodiscard]] Id entity_of(const Undo& change) const;
   // Carries out a write in either direction, and gives what it replaced.
   uint64_t exchange(const Undo& change);
   bool record(Undo change) {
@@ -326,7 +352,18 @@ class State {
   void free_entity(Id index);
   void free_instance(Id index);
 
-  uint32_t new_serial() { return last_serial = last_serial == serial_mask ? 1 : last_serial + 1; }
+  [[nodiscard]] bool retire_serials(bool all);
+  // 0 if the record has had every serial. It is then never used again.
+  uint32_t next_serial(Owner owner, uint32_t last) {
+    Buffer<uint32_t>& retired = retired_serials_[owner.is_instance];
+    if (owner.index < retired.size()) last = std::max(last, retired[owner.index]);
+    if (last == serial_mask) return 0;
+    if (owner.index < retired.size()) retired[owner.index] = last + 1;
+    return last + 1;
+  }
+  [[nodiscard]] bool make_room_to_wake(size_t entities, size_t instances) {
+    return storage.unsettled.reserve(entities + (program->has_watching_effects ? instances : 0));
+  }
   Id take_instance(Id effect, Id bearer, Value source, uint32_t cell_count);
   Id add_instance(Id effect, Id bearer, Value source, uint32_t cell_count);
   [[nodiscard]] const Mask* quiet_mask(const Entity& bearer, const EffectLayout& plan) const;
@@ -348,15 +385,22 @@ class State {
   void add_entries(Entity& on, std::span<const EffectLayout::Entry> added, Id index);
   void remove_entries(Entity& on, std::span<const EffectLayout::Entry> removed, Id index);
   void add_to_long_list(Entity& on, uint32_t key, Id index, uint32_t item);
-  Entry* remove_from_long_list(Entity& on, uint32_t key, Id index, uint32_t item);
+  void remove_from_long_list(Entity& on, uint32_t key, Id index, uint32_t item);
   void close_gaps(Entity& on);
 
   void invalidate_further(Id index, const Mask& mask);
   void clear_valid(Id index, const Mask& mask);
-  void invalidate_readers(Id index);
-  void invalidate_clock_readers();
+  void wake_watchers(const Entity& bearer, uint64_t groups);
+  void publish(Id index, uint64_t on_channels) {
+    ++version;
+    if (entity(index).flags & entity_flags::has_readers) tell_subscribers(index, on_channels);
+  }
+  void tell_subscribers(Id index, uint64_t on_channels);
+  [[nodiscard]] Id find_subscription(Id topic, Id page, Id slot) const;
+  Id add_subscription(const Subscription& subscription);
+  Subscription take_subscription(Id id);
+  void book(Id index, uint64_t on_channels);
   void spread();
-  void invalidate_foreign(Id index);
 
   [[nodiscard]] bool is_true(const Timer& timer) const;
   [[nodiscard]] uint64_t timer_order(const Timer& timer) const;
@@ -366,7 +410,9 @@ class State {
   void sweep_timers();
 
   Buffer<Undo> undos_;
-  Buffer<Id> spreading_;  // Entities whose readers are yet to be told. Has room for every entity.
+  // The highest serial of each record, once its storage has been replaced: a stale handle must stay stale.
+  std::array<Buffer<uint32_t>, 2> retired_serials_;
+  Id booked_ = no_id;  // The subscriptions that are yet to be told.
   uint32_t depth_ = 0;
   bool has_dead_ = false;
 };

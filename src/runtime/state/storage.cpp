@@ -10,7 +10,8 @@ bool all_arrays(A& a, B& b, const Visit& visit) {
          visit(a.instances, b.instances) && visit(a.cells.items, b.cells.items) &&
          visit(a.entries.items, b.entries.items) && visit(a.timer_heap, b.timer_heap) &&
          visit(a.timer_queue, b.timer_queue) && visit(a.free_entities, b.free_entities) &&
-         visit(a.clock_readers, b.clock_readers);
+         visit(a.unsettled, b.unsettled) && visit(a.subscriptions, b.subscriptions) &&
+         visit(a.subscription_index.slots, b.subscription_index.slots) && visit(a.by_source.slots, b.by_source.slots);
 }
 
 }  // namespace
@@ -24,13 +25,18 @@ Storage::Storage(const Allocator& allocator)
       timer_heap(allocator),
       timer_queue(allocator),
       free_entities(allocator),
-      clock_readers(allocator) {}
+      unsettled(allocator),
+      subscriptions(allocator),
+      subscription_index(allocator),
+      by_source(allocator) {}
 
 bool Storage::copy_from(const Storage& other) {
   if (!all_arrays(*this, other, [](auto& to, const auto& from) { return to.reserve(from.size()); })) return false;
   scalars = other.scalars;
   cells.free = other.cells.free;
   entries.free = other.entries.free;
+  subscription_index.count = other.subscription_index.count;
+  by_source.count = other.by_source.count;
   return all_arrays(*this, other, [](auto& to, const auto& from) { return to.assign(from); });
 }
 

@@ -1,6 +1,7 @@
 // The bytes of a world. They hold no pointers, so copying them is a snapshot.
 #pragma once
 
+#include "base/hash_index.h"
 #include "base/memory.h"
 #include "base/ticks.h"
 
@@ -12,15 +13,28 @@ enum class Life : uint8_t { Free, Pending, Alive, Ending, Dead };
 
 namespace entity_flags {
 inline constexpr uint8_t unsettled = 1;    // In the list for settling.
-inline constexpr uint8_t has_readers = 2;  // Cached values elsewhere depend on it.
-inline constexpr uint8_t crowded = 4;      // Too many readers to list: they have the next flag instead.
-inline constexpr uint8_t reads_crowd = 8;
-inline constexpr uint8_t reads_clock = 16;  // In the list of clock readers.
-inline constexpr uint8_t watched = 32;      // The host watches it, and has seen its last change.
-inline constexpr uint8_t bears_watchers = 64;
-inline constexpr uint8_t bears_interceptors = 128;
+inline constexpr uint8_t has_readers = 2;  // Something may have subscribed to it.
+inline constexpr uint8_t watched = 4;      // The host watches it, and has seen its last change.
+inline constexpr uint8_t bears_watchers = 8;
+inline constexpr uint8_t bears_interceptors = 16;
 inline constexpr uint8_t heeded = has_readers | watched | bears_watchers;  // A change may concern more than its caches.
 }  // namespace entity_flags
+
+// An entity or an instance, by its index.
+struct Owner {
+  Id index : 31;
+  Id is_instance : 1;
+
+  static Owner entity(Id index) { return {index, 0}; }
+  static Owner instance(Id index) { return {index, 1}; }
+  static Owner of(Id entity_index, Id instance_index) {
+    return instance_index == no_id ? entity(entity_index) : instance(instance_index);
+  }
+  friend bool operator==(const Owner&, const Owner&) = default;
+};
+
+// How far the `on start` handlers of an instance have come. Only what has started can end.
+enum class Begun : uint8_t { Nothing, Whole, Phase };
 
 // An entity's index is its page times `lanes`, plus its lane.
 struct Entity {
@@ -32,7 +46,7 @@ struct Entity {
   Id entries = 0;
   uint32_t entry_count = 0;
   uint32_t entry_room = 0;  // While it is free: the next free entity of its kind.
-  Id next_unsettled = no_id;
+  uint32_t serial = 0;      // The last that it had.
 };
 
 // What is seldom needed of an entity is kept apart, so that two Entity records share a cache line.
@@ -54,7 +68,9 @@ struct Instance {
   int32_t stacks = 1;
   uint16_t phase = 0;
   Life life = Life::Free;
-  uint8_t named = 0;  // While it is pending: what its arguments and `on applying` handlers have set.
+  uint8_t unsettled : 1 = 0;  // In the list for settling.
+  Begun begun : 2 = Begun::Nothing;
+  uint8_t named : 2 = 0;  // While it is pending: what its arguments and `on applying` handlers have set.
 
   enum Named : uint8_t { NamedRemaining = 1, NamedStacks = 2 };
 };
@@ -88,13 +104,36 @@ struct Timer {
   }
 };
 
+// Who has to hear when something that it read on another entity changes.
+struct Reader {
+  // Otherwise the row that the entity is computing.
+  enum Slot : Id { Settling = no_id - 2, InstanceSettling = no_id - 1, HostWatch = no_id };
+
+  Id index = no_id;  // Of the entity or instance; no_id if the result is not kept.
+  Id slot = 0;
+
+  static Reader settling(Owner owner) { return {owner.index, owner.is_instance ? InstanceSettling : Settling}; }
+  friend bool operator==(const Reader&, const Reader&) = default;
+};
+
+// Readers whose indices lie in one page share a record, so a crowd needs few. Each channel's list begins with a head.
+struct Subscription {
+  static constexpr Id head = no_id;
+
+  Id topic;  // The target's index times channels::count, plus the channel.
+  Id page;   // Or `head`.
+  Id slot;   // In a head: the last of its list.
+  uint32_t lanes;
+  Id next;
+};
+
 struct Storage {
   struct Scalars {
     Ticks now = 0;
     uint64_t generator = 0;
     uint64_t next_age = 1;
     Id free_instances = no_id;
-    Id unsettled = no_id;
+    Id free_subscriptions = no_id;
     uint32_t queue_head = 0;
     uint32_t timers_at_last_sweep = 0;
     bool timers_lost = false;  // One could not be queued for lack of memory, so they must be found again.
@@ -115,7 +154,10 @@ struct Storage {
   Buffer<Timer> timer_heap;
   Buffer<Timer> timer_queue;  // Timers that arrive in order, as periodic ones do, skip the heap.
   Buffer<Id> free_entities;   // For each kind.
-  Buffer<Id> clock_readers;
+  Buffer<Owner> unsettled;    // Has room for all that can be woken.
+  Buffer<Subscription> subscriptions;
+  HashIndex subscription_index;
+  HashIndex by_source;  // The instances of `per source` effects.
 };
 
 }  // namespace sw

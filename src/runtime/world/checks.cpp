@@ -96,7 +96,7 @@ Status World::fill_arguments(const Named& callee, const std::vector<Parameter>& 
     if (!parameters[i].initial)
       return invalid(join(quote(callee.name), " needs a value for ", quote(parameters[i].name)));
     values_[i] = parameters[i].initial->value;
-    if (defaults) SW_TRY(machine.evaluate((*defaults)[i], no_id, no_id, no_id, values_[i]));
+    if (defaults) SW_TRY(machine.evaluate((*defaults)[i], no_id, no_id, {}, values_[i]));
   }
   return Status::Ok;
 }

@@ -106,7 +106,7 @@ Status World::inspect(Value instance, InstanceInfo& info) {
           now() - of.started,
           of.ends == never ? never : of.ends - now()};
   machine.refill();
-  return machine.is_active(index, no_id, info.active);
+  return machine.is_active(index, {}, info.active);
 }
 
 Status World::get_field(Value instance, Id field, Value& value) {

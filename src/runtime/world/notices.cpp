@@ -14,7 +14,8 @@ Value World::read_watched(const Watch& watch) {
   Value value = nothing;
   if (get(watch.entity, watch.member, value) != Status::Ok) return nothing;
   // A link turns to none without a change to its holder.
-  if (is_reference(value) && !is_instance(value) && !state.add_reader(index_of(value), index_of(watch.entity)))
+  if (is_reference(value) && !is_instance(value) &&
+      !state.subscribe(index_of(value), channels::life, {index_of(watch.entity), Reader::HostWatch}))
     return nothing;
   return value;
 }

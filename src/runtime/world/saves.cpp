@@ -15,7 +15,9 @@ bool reserve_places(State& fresh, const State& old, const Image& image) {
     const Id kind = fresh.rules->find(Sort::Kind, old.rules->kinds[old.entity(first).kind].name);
     if (!fresh.add_page(kind == no_id ? root_kind : kind)) return false;
   }
-  if (!storage.instances.resize(old.storage.instances.size())) return false;
+  if (!storage.instances.resize(old.storage.instances.size()) ||
+      !storage.unsettled.reserve(size_t{storage.entities.capacity()} + storage.instances.capacity()))
+    return false;
   std::fill(storage.instances.begin(), storage.instances.end(), Instance{});
   std::fill(storage.free_entities.begin(), storage.free_entities.end(), no_id);
   const auto put_first = [&](bool instance, Id index) {
@@ -53,8 +55,8 @@ Status World::save_entity(Value entity, std::string& bytes) {
   SW_TRY(check_idle("save"));
   SW_TRY(check_entity(entity, index));
   if (index == 0) return invalid("the world's own entity is saved with the whole world");
-  SW_TRY(machine.checked(census_.take(state)));
-  bytes = write_image(take_image(state, census_, index));
+  SW_TRY(machine.checked(census_.take(state, {&index, 1})));
+  bytes = write_image(take_image(state, census_));
   return Status::Ok;
 }
 
@@ -72,8 +74,8 @@ Status World::rebuild(const Pack& pack, const Image& image, Restoring& restoring
   Machine builder(fresh);
   builder.operation_budget = machine.operation_budget;
   builder.settles_past_faults = !restoring.keep_handles;
-  fresh.last_serial = state.last_serial;
-  SW_TRY(machine.checked(fresh.reset(0) && (!restoring.keep_handles || reserve_places(fresh, state, image))));
+  SW_TRY(machine.checked(fresh.avoid_handles_of(state) && fresh.reset(0) &&
+                         (!restoring.keep_handles || reserve_places(fresh, state, image))));
   fresh.entity(0).handle = state.entity(0).handle;
   fresh.storage.scalars.now = image.now;
   fresh.storage.scalars.generator = image.generator;

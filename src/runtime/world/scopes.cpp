@@ -51,7 +51,7 @@ Status World::take_snapshot(Snapshot& snapshot) {
   SW_TRY(check_idle("take a snapshot"));
   SW_TRY(machine.checked(snapshot.storage.copy_from(state.storage)));
   if (snapshot.pack != pack_) snapshot.pack = pack_;
-  snapshot.last_serial = state.last_serial;
+  snapshot.origin = this;
   return Status::Ok;
 }
 
@@ -59,7 +59,7 @@ Status World::restore(const Snapshot& snapshot) {
   SW_TRY(check_idle("restore a snapshot"));
   if (snapshot.pack != pack_)
     return invalid(snapshot.pack ? "this snapshot was taken under other rules" : "this snapshot holds nothing yet");
-  SW_TRY(machine.checked(state.copy_from(snapshot.storage, snapshot.last_serial)));
+  SW_TRY(machine.checked(state.copy_from(snapshot.storage, snapshot.origin != this)));
   recheck_watches();
   return Status::Ok;
 }

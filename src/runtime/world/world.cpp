@@ -106,7 +106,7 @@ Status World::get_uncached(Value entity, Id member, Value& value) {
   SW_TRY(check_readable(entity, member, index));
   const Id row = members_[member].row;
   if (state.layout(state.entity(index)).rows[row].use == Row::Fresh) return get_in_context(entity, member, {}, value);
-  SW_TRY(machine.read(index, row, index, value));  // As its own reader, so that a watch hears of what it reads.
+  SW_TRY(machine.read(index, row, value));
   value = existing(value);
   return Status::Ok;
 }

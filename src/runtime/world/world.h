@@ -44,7 +44,7 @@ struct Snapshot {
 
   std::shared_ptr<const Pack> pack;
   Storage storage;
-  uint32_t last_serial = 0;
+  const void* origin = nullptr;  // The world that it was taken of.
 };
 
 struct MakeFailure {
@@ -211,7 +211,7 @@ class World {
     return status;
   }
 
-  // Checking what the host passes in (world_checks.cpp).
+  // Checking what the host passes in (checks.cpp).
   Status invalid(std::string message) { return machine.fail(Status::Invalid, std::move(message)); }
   Status check_entity(Value entity, Id& index) {
     index = state.find_entity(entity);
