@@ -18,11 +18,17 @@ bool fits_a_double(const mpq_class& value) {
 
 Exact::Exact(mpq_class value, double inherited_noise) : value_(std::move(value)), noise_(inherited_noise) {
   const double magnitude = std::fabs(approximate());
-  if (magnitude > 1e15) throw Undecided{};
+  if (magnitude > 1e15) throw Undecided{"a number past 1e15"};
   if (noise_ > 0 || !fits_a_double(value_)) noise_ += (magnitude + noise_) * 0x1p-52;
 }
 
-Exact Exact::hundredths(int count) { return {mpq_class(count) / 100, 0}; }
+Exact Exact::ratio(int64_t numerator, int64_t denominator) { return {mpq_class(numerator) / denominator, 0}; }
+
+int64_t Exact::times(int64_t factor) const {
+  const mpq_class product = value_ * factor;
+  if (product.get_den() != 1) throw Undecided{};
+  return product.get_num().get_si();
+}
 
 bool Exact::matches(double engine) const {
   const double allowed = agreement * std::max(1.0, std::fabs(approximate()));

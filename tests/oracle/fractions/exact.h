@@ -3,20 +3,28 @@
 
 #include <gmpxx.h>
 
+#include <cstdint>
+
 namespace oracle {
 
-// Thrown where the answer hangs on float noise, so that the language promises neither result.
-struct Undecided {};
+// Thrown where the language promises no result: the answer hangs on float noise, or the reference does not say.
+struct Undecided {
+  const char* why = "float noise";
+};
 
-// Thrown where the language says that a read fails.
+// Thrown where the language says that a read or an operation fails.
 struct Fault {};
 
 class Exact {
  public:
   Exact(int whole = 0) : value_(whole) {}
-  static Exact hundredths(int count);
+  static Exact ratio(int64_t numerator, int64_t denominator);
+  static Exact hundredths(int count) { return ratio(count, 100); }
 
   [[nodiscard]] double approximate() const { return value_.get_d(); }
+  [[nodiscard]] int whole() const { return static_cast<int>(approximate()); }  // Of what is known to be whole.
+  [[nodiscard]] bool is_plain() const { return noise_ == 0; }                  // The engine has the very same number.
+  [[nodiscard]] int64_t times(int64_t factor) const;                           // Undecided unless that is whole.
 
   // Whether the engine's number is within one part in 10^11, or that much of 1.
   [[nodiscard]] bool matches(double engine) const;

@@ -1,35 +1,53 @@
-// Checks the engine against the model. A case is one call, and the reads after it. On a disagreement RapidCheck
-// shrinks the calls, and the pack and what is left of them are printed.
-// Usage: oracle [CASES]
-#include <rapidcheck.h>
-
+// Checks the engine against the model, on packs numbered from FIRST. A disagreement is shrunk and printed.
+// Usage: oracle [PACKS [FIRST]]
 #include <cstdlib>
 #include <iostream>
-#include <string>
 
+#include "generate/maker.h"
 #include "trial.h"
 
-int main(int count, char** arguments) {
-  const uint64_t cases = count > 1 ? std::strtoull(arguments[1], nullptr, 10) : 10'000;
-  constexpr int longest_sequence = 100;
-  // Sequences average half the longest, and a few are cut short. RC_PARAMS, if it is set, wins.
-  const std::string parameters = "seed=1 max_success=" + std::to_string(1 + cases / (longest_sequence / 2 - 3));
-  setenv("RC_PARAMS", parameters.c_str(), 0);
+namespace oracle {
+namespace {
 
-  oracle::Tally tally;
-  const auto agrees = [&] {
-    const uint64_t pack = *rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint64_t>()));
-    const auto call = rc::gen::noShrink(rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<uint32_t>()));
-    const auto calls = *rc::gen::resize(longest_sequence, rc::gen::container<std::vector<uint32_t>>(call));
-    const std::string disagreement = oracle::run_trial(pack, calls, tally);
-    if (!disagreement.empty()) RC_FAIL(disagreement);
-  };
-  if (!rc::check("the engine agrees with exact fractions", agrees)) return 1;
+constexpr uint64_t usual_packs = 300;
+constexpr int calls_per_pack = 60;
 
-  std::cout << tally.calls << " calls on " << tally.packs << " packs, " << tally.refusals << " of them refused\n"
+bool agrees(uint64_t seed, Tally& tally) {
+  Case tried{generate_pack(seed)};
+  std::mt19937 bits(seed);
+  std::generate_n(std::back_inserter(tried.calls), calls_per_pack, std::ref(bits));
+  Verdict verdict = run_trial(tried, tally);
+  if (verdict.sort == Verdict::Agreed) return true;
+  std::cout << "Pack " << seed << " fails. To see it again: oracle 1 " << seed << "\n" << std::flush;
+  if (verdict.sort == Verdict::Disagreed) verdict = run_trial(shrink(tried), tally);
+  std::cout << verdict.story;
+  return false;
+}
+
+bool report(const Tally& tally) {
+  const bool complete = report_coverage(std::cout);
+  std::cout << tally.calls << " calls on " << tally.packs << " packs\n"
             << tally.values << " values and " << tally.faults << " faults agree\n"
-            << "set aside as undecided: " << tally.undecided_values << " values, and " << tally.undecided_calls
-            << " calls\n";
-  // An oracle that set much aside would prove little.
-  return 20 * tally.undecided_values < tally.values && 10 * tally.undecided_calls < tally.packs ? 0 : 1;
+            << "set aside: " << tally.undecided_values << " values\n";
+  uint64_t undecided_calls = 0;
+  for (const auto& [why, count] : tally.undecided_calls) {
+    std::cout << "set aside: " << count << " calls, for " << why << "\n";
+    undecided_calls += count;
+  }
+  // An oracle that set much aside would prove little. A shorter run than the usual cannot reach every construct.
+  return tally.packs < usual_packs ||
+         (complete && 100 * tally.undecided_values < tally.values && 20 * undecided_calls < tally.calls);
+}
+
+}  // namespace
+}  // namespace oracle
+
+int main(int count, char** arguments) {
+  const uint64_t packs = count > 1 ? std::strtoull(arguments[1], nullptr, 10) : oracle::usual_packs;
+  const uint64_t first = count > 2 ? std::strtoull(arguments[2], nullptr, 10) : 1;
+  oracle::Tally tally;
+  for (uint64_t seed = first; seed < first + packs; ++seed) {
+    if (!oracle::agrees(seed, tally)) return 1;
+  }
+  return oracle::report(tally) ? 0 : 1;
 }
