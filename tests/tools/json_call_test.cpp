@@ -38,7 +38,7 @@ TEST(JsonCall, AnswersAMalformedRequestAsAWrongCall) {
       {R"({"command": "packs", "pack": "x"})", "`packs` takes no `pack`"},
       {R"({"command": "packs", "format": "svg"})", "`packs` has no format `svg`"},
       {R"({"command": "packs", "files": {"a": 1}})",
-       R"(`files` must be an object from each file's path to its text, not {"a":1})"},
+       R"(`files` must be an object from each file's path to its text, or to {"base64": its bytes}, not {"a":1})"},
   };
   for (const auto& [request, message] : cases) {
     const Json reply = reply_to_text(request);
@@ -88,6 +88,31 @@ TEST(JsonCall, FollowsEachEditOfFilesInMemory) {
   }
   request["files"].erase("game/part.stat");
   EXPECT_EQ(reply_to(request)["exit_code"], 1);
+}
+
+TEST(JsonCall, TakesAFileAsBytes) {
+  // From base64(1), with each length of padding: "const n = 7" and up to two more digits, then the first in UTF-16.
+  const std::vector<std::pair<std::string, int>> cases{{"Y29uc3QgbiA9IDc=", 7},
+                                                       {"Y29uc3QgbiA9IDc4", 78},
+                                                       {"Y29uc3QgbiA9IDc4OQ==", 789},
+                                                       {"//5jAG8AbgBzAHQAIABuACAAPQAgADcA", 7}};
+  for (const auto& [base64, value] : cases) {
+    const Json files{{"a.stat", {{"base64", base64}}}, {"empty.csv", {{"base64", ""}}}};
+    EXPECT_EQ(reply_to({{"command", "eval"}, {"files", files}, {"pack", "a.stat"}, {"formula", "n"}})["value"], value);
+    const Json texts{{"a.stat", "const n = " + std::to_string(value)}};
+    const Json diff = reply_to({{"command", "diff"}, {"old", "a.stat"}, {"old-files", files}, {"files", texts}});
+    EXPECT_EQ(diff.at("changes"), Json::array()) << base64;
+  }
+}
+
+TEST(JsonCall, RefusesBytesThatAreNotBase64) {
+  for (const char* file : {R"({"base64": "QQ"})", R"({"base64": "Q==="})", R"({"base64": "QQ=Q"})",
+                           R"({"base64": "QU-_"})", R"({"base64": "QUé"})", R"({"base64": 1})", R"({"hex": "41"})",
+                           R"({"base64": "QQ==", "text": "A"})", R"(["base64"])"}) {
+    const Json reply = reply_to({{"command", "packs"}, {"files", {{"a.stat", Json::parse(file)}}}});
+    EXPECT_EQ(reply["exit_code"], 2) << file;
+    EXPECT_TRUE(first_message(reply).starts_with("`files` must be ")) << file;
+  }
 }
 
 TEST(JsonCall, ReadsTheDiskOnlyThroughItsHost) {

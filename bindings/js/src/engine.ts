@@ -4,14 +4,29 @@ import { loadOptions, readVersions, toolsOptions } from "./structs.js";
 import type { Command, Progress, Reply, Request } from "./tools.js";
 
 export interface RulesOptions {
-  /** Path to text: all the rules files and sheets that can be read. Bundled packs need no entry here. */
-  files?: Record<string, string>;
+  /** Path to text or bytes: all the rules files and sheets that can be read. Bundled packs need no entry here. */
+  files?: Record<string, string | Uint8Array>;
   /** "@2024-04-30", "+hard_mode" or both. By default, every revision and no variant. */
   selection?: string;
 }
 
 /** Give false to cancel. */
 export type OnProgress = (progress: Progress) => boolean | undefined;
+
+function toBase64(bytes: Uint8Array): string {
+  const mostArguments = 8192;
+  let binary = "";
+  for (let at = 0; at < bytes.length; at += mostArguments) {
+    binary += String.fromCharCode(...bytes.subarray(at, at + mostArguments));
+  }
+  return btoa(binary);
+}
+
+/** Looks at the holder's own value, since Node's Buffer has been through its `toJSON` by now. */
+function withBytes(this: Record<string, unknown>, key: string, value: unknown): unknown {
+  const given = this[key];
+  return given instanceof Uint8Array ? { base64: toBase64(given) } : value;
+}
 
 /** Starts an engine. By default its code is read from beside this file, in a browser and in Node alike. */
 export async function loadEngine(wasm: WasmSource = new URL("statwright.wasm", import.meta.url)): Promise<Engine> {
@@ -23,16 +38,16 @@ export class Engine {
 
   private readCallback: number;
   private progressCallback: number;
-  private files = new Map<string, string>();
+  private files = new Map<string, string | Uint8Array>();
   private onProgress?: OnProgress;
 
   /** @internal */
   constructor(private native: Native) {
     this.version = readVersions(native, native.call("_sw_version"));
     this.readCallback = native.functionPointer((_user, path, inPack, bytes) => {
-      const text = this.read(native.text(path), inPack !== 0);
-      if (text !== undefined) native.string(text, bytes);
-      return Number(text !== undefined);
+      const content = this.read(native.text(path), inPack !== 0);
+      if (content !== undefined) native.string(content, bytes);
+      return Number(content !== undefined);
     }, "iiiii");
     this.progressCallback = native.functionPointer(
       (_user, doing, done, total) => Number(this.onProgress?.({ doing: native.text(doing), done, total }) !== false),
@@ -69,7 +84,7 @@ export class Engine {
       native.view.setUint32(options, toolsOptions.size, true);
       native.view.setUint32(options + toolsOptions.threads, 1, true);
       native.view.setUint32(options + toolsOptions.progress, this.progressCallback, true);
-      return native.call("_sw_tools_call", native.string(JSON.stringify(request)), options);
+      return native.call("_sw_tools_call", native.string(JSON.stringify(request, withBytes)), options);
     });
     this.onProgress = outer;
     if (reply === 0) throw new RangeError("the engine is out of memory");
@@ -93,7 +108,7 @@ export class Engine {
     return new Rules(native, address);
   }
 
-  private read(path: string, inPack: boolean): string | undefined {
+  private read(path: string, inPack: boolean): string | Uint8Array | undefined {
     if (this.files.has(path) || !inPack) return this.files.get(path);
     const [pack = ""] = path.split("/");
     return this.tools({ command: "new", folder: pack, from: pack }).files?.[path];

@@ -344,6 +344,9 @@ interface Search extends OnEntity {
   top?: number;
 }
 
+/** Path to text or bytes. `base64` is how bytes are written in JSON. */
+export type Files = Record<string, string | Uint8Array | { base64: string }>;
+
 /** Each command's own keys, and the data of its reply. */
 interface Commands {
   packs: [object, { packs: PackSummary[] }];
@@ -359,10 +362,7 @@ interface Commands {
   best: [Search & { "at-most"?: number; spend?: string; limit?: number }, Builds];
   upgrades: [Search, Upgrades];
   table: [OnPack & Setup & { over: string[]; column: string[] }, Table];
-  diff: [
-    Setup & { old: string; new: string; "old-files"?: Record<string, string>; over?: string[]; column?: string[] },
-    Difference,
-  ];
+  diff: [Setup & { old: string; new: string; "old-files"?: Files; over?: string[]; column?: string[] }, Difference];
   history: [OnPack, { revisions: { name: string; label: string; date: string | null; changes: Change[] }[] }];
   docs: [OnPack, { pages: { name: string; title: string; sort: string; text: string }[] }];
 }
@@ -373,8 +373,8 @@ export type Data<C extends Command> = Commands[C][1];
 
 export type Request<C extends Command> = Commands[C][0] & {
   command: C;
-  /** Path to text. These files stand in for the disk. */
-  files?: Record<string, string>;
+  /** These files stand in for the disk. */
+  files?: Files;
   /** With this, the reply has `text` too. */
   format?: "text" | "csv" | "markdown" | "wiki" | "svg";
 };

@@ -178,3 +178,15 @@ await test("the tools answer, report progress, and can be cancelled", () => {
   assert.equal(engine.tools(endless, ({ total }) => total !== endless.trials).ok, false);
   assert.throws(() => engine.tools(endless, () => assert.fail("from the callback")), /from the callback/);
 });
+
+await test("a file may be given as its bytes", () => {
+  const pack = `stat attack = 1\nabstract effect weapon(edge = 0) { attack += edge }\neffects weapon from "gear.tsv"`;
+  const rows = Array.from({ length: 2000 }, (_, edge) => `blade_${edge}\tÉpée ${edge}\t${edge}\n`);
+  const sheet = Buffer.from(`\uFEFFname\tlabel\tedge\n${rows.join("")}`, "utf16le");
+  for (const bytes of [sheet, new Uint8Array(sheet)]) {
+    const files = { "game/pack.stat": pack, "game/gear.tsv": bytes };
+    assert.equal(engine.loadRules("game", { files }).find("effect", "blade_1999")?.label, "Épée 1999");
+    const who = "entity() with blade_1999";
+    assert.equal(engine.tools({ command: "eval", pack: "game", files, who, formula: "attack" }).value, 2000);
+  }
+});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "api/tools/given_files.h"
 #include "base/text.h"
 #include "syntax/lexer.h"
 
@@ -16,7 +17,7 @@ const Json* find_option(const Json& request, std::string_view option) {
 
 PackFiles files_for(const Json& request, const ToolsHost& host) {
   const Json* given = find_option(request, "files");
-  return given ? PackFiles(given->get<PackFiles::Texts>()) : PackFiles(host.files);
+  return given ? PackFiles(given_files(*given)) : PackFiles(host.files);
 }
 
 }  // namespace
@@ -61,7 +62,7 @@ double Call::number(std::string_view option, double otherwise) const {
 
 PackFiles::Texts Call::file_texts(std::string_view option) const {
   const Json* value = find_option(request_, option);
-  return value ? value->get<PackFiles::Texts>() : PackFiles::Texts();
+  return value ? given_files(*value) : PackFiles::Texts();
 }
 
 void Call::print(std::string_view rendered) {

@@ -17,7 +17,7 @@ struct Option {
     Texts,  // Repeatable. In a request: a list of strings, or one string.
     Count,  // A whole number, 0 or more.
     Number,
-    Files,  // Path to text. Only for requests: the command line has no such flag.
+    Files,  // Path to text or bytes. Only for requests: the command line has no such flag.
   };
   enum Use : uint8_t { Optional, Required, Argument, OptionalArgument };  // Arguments go by position.
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "api/tools/call.h"
+#include "api/tools/given_files.h"
 #include "base/text.h"
 #include "report/formats/escape.h"
 
@@ -43,7 +44,7 @@ std::string_view unmet_type(Option::Type type, const Json& value) {
     case Option::Texts: return !value.is_object() && holds_only_strings(value) ? "" : "a list of texts";
     case Option::Number: return value.is_number() ? "" : "a number";
     case Option::Files:
-      return value.is_object() && holds_only_strings(value) ? "" : "an object from each file's path to its text";
+      return holds_files(value) ? "" : R"(an object from each file's path to its text, or to {"base64": its bytes})";
     case Option::Count: break;
   }
   const bool whole = value.is_number_unsigned() || (value.is_number_integer() && value.get<int64_t>() >= 0);
