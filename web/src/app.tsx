@@ -2,14 +2,15 @@ import { ChartColumn, Clock, Dices, FileCode, GitCompare, Trophy, User, X } from
 import type { FunctionComponent } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { built, type Built } from "./state/built";
+import { draftOf, storageFailed } from "./state/drafts";
 import { explaining, openView } from "./state/navigate";
 import { messageOf, notice } from "./state/notices";
-import { games, project, work } from "./state/projects";
+import { games, lockText, project, work } from "./state/projects";
 import { errors, original, rules, stale } from "./state/rules";
-import { storageFailed } from "./state/storage";
 import { views, type View } from "./state/work";
 import { TopBar } from "./top-bar";
 import { IconButton, Message, PlaceLink, Prose } from "./ui/parts";
+import { QuestionDialog } from "./ui/question";
 import { BestView } from "./views/best/best";
 import { CharacterView } from "./views/character/character";
 import { CompareView } from "./views/compare/compare";
@@ -60,6 +61,7 @@ function Tabs() {
 
 function Warnings() {
   const [first] = errors.value;
+  const { lock } = draftOf(project.value);
   return (
     <div class="warnings">
       {stale.value && work.value.view !== "rules" && (
@@ -68,6 +70,7 @@ function Warnings() {
           not load: <Prose text={first?.message} /> {first && <PlaceLink place={first} />}
         </Message>
       )}
+      {lock && <Message tone="warn">{lockText(project.value, lock)} What you change here is kept as a copy.</Message>}
       {storageFailed.value && (
         <Message tone="warn">
           This browser could not keep your work. Copy a link, or download the files, before you leave.
@@ -98,11 +101,20 @@ function CurrentView() {
 
 function Notice() {
   const shown = notice.value;
+  const undo = () => {
+    notice.value = undefined;
+    shown?.undo?.();
+  };
   return (
     <div class="notices" aria-live="polite">
       {shown && (
         <div class={`notice row ${shown.bad ? "loss" : ""}`}>
           <span class="grow">{shown.text}</span>
+          {shown.undo && (
+            <button class="button" onClick={undo}>
+              Undo
+            </button>
+          )}
           <IconButton label="Dismiss" onClick={() => (notice.value = undefined)}>
             <X size={15} />
           </IconButton>
@@ -132,6 +144,7 @@ export function App() {
         </div>
       )}
       <Notice />
+      <QuestionDialog />
     </>
   );
 }

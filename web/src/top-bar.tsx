@@ -2,8 +2,8 @@ import { ChevronDown, Link, Moon, Sun } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { demand } from "./engine/ask";
+import { draftOf } from "./state/drafts";
 import { linkTo } from "./state/link";
-
 import { copy, notifyOfError } from "./state/notices";
 import { downloadFiles, openFiles } from "./state/open-files";
 import { discardProject, games, isGame, openProject, otherProjects, project, setWork, work } from "./state/projects";
@@ -103,11 +103,12 @@ function FileMenu() {
   );
 }
 
+const copyLink = async () => copy(linkTo(work.value), "Link");
+
 export function TopBar() {
   const others = otherProjects();
   const open = (id: string) => {
     const { view } = work.value;
-
     openProject(id);
     setWork({ view });
   };
@@ -129,8 +130,10 @@ export function TopBar() {
           {others.length > 0 && (
             <optgroup label="Yours">
               {others.map((id) => (
-                <option key={id} value={id}>
+                <option key={id} value={id} disabled={!draftOf(id).now}>
                   {id}
+                  {draftOf(id).lock === "newer" && " (needs a newer workbench)"}
+                  {draftOf(id).lock === "damaged" && " (damaged)"}
                 </option>
               ))}
             </optgroup>
@@ -140,7 +143,7 @@ export function TopBar() {
       </div>
       <div class="row actions">
         <FileMenu />
-        <button class="button primary" onClick={() => void copy(linkTo(work.value), "Link")}>
+        <button class="button primary" onClick={() => void copyLink().catch(notifyOfError)}>
           <Link size={14} /> Copy link
         </button>
         <IconButton label={dark.value ? "Light theme" : "Dark theme"} onClick={toggleTheme}>

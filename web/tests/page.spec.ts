@@ -1,8 +1,8 @@
-import { expect, test } from "./workbench";
+import { expect, test, Workbench } from "./workbench";
 
 const views = ["Character", "Time", "Odds", "Tables", "Best build", "Compare", "Rules"];
 
-test("work survives a reload, and a link holds the character and the edits", async ({ app, page }) => {
+test("work survives a reload, and a link holds the character and the edits", async ({ app, page, browser }) => {
   await app.open("phoenix");
   await app.number("Luck").fill("10");
   await app.go("Rules");
@@ -14,23 +14,22 @@ test("work survives a reload, and a link holds the character and the edits", asy
   await page.reload();
   await expect(app.stat("Effective armor class")).toHaveText("13");
 
-  await app.button("Copy link").click();
-  await expect(page.getByText("Link copied.")).toBeVisible();
-  const link = await app.clipboard();
+  const link = await app.link();
 
   // Someone else, who has work of their own on the same game.
-  await page.evaluate(() => localStorage.clear());
-  await app.open("phoenix");
-  await app.number("Luck").fill("2");
-  await page.goto("about:blank");
-  await page.goto(link);
-  await expect(app.stat("Effective armor class")).toHaveText("13");
-  await app.field("Game").selectOption("phoenix");
-  await expect(app.stat("Effective armor class")).toHaveText("50"); // (21 + 4 + 50) × 2/3
+  const reader = new Workbench(await browser.newPage());
+  await reader.open("phoenix");
+  await reader.number("Luck").fill("2");
+  await reader.page.goto("about:blank");
+  await reader.page.goto(link);
+  await expect(reader.stat("Effective armor class")).toHaveText("13");
+  await reader.field("Game").selectOption("phoenix");
+  await expect(reader.stat("Effective armor class")).toHaveText("50"); // (21 + 4 + 50) × 2/3
 
-  await page.goto(link.slice(0, -40));
-  await expect(page.getByText("That link is damaged or cut short.")).toBeVisible();
-  await expect(app.stat("Effective armor class")).toHaveText("50");
+  await reader.page.goto(link.slice(0, -40));
+  await expect(reader.page.getByText("That link is damaged or cut short.")).toBeVisible();
+  await expect(reader.stat("Effective armor class")).toHaveText("50");
+  await reader.page.close();
 });
 
 test("labels are text, from a pack and from a link", async ({ app, page }) => {

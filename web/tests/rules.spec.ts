@@ -57,6 +57,7 @@ test("a folder with a sheet opens, takes a new sheet, and downloads again", asyn
 
   await app.go("Rules");
   await app.choose({ "weapons.csv": "name,edge\r\nsword,6\r\n" }, () => app.button("Add files…").click());
+  await app.button("Replace sheets/weapons.csv").click();
   await expect(app.explanation().locator("output")).toHaveText("7");
   await app.rewrite("sword,6", "sword,9");
   await expect(app.explanation().locator("output")).toHaveText("10");
@@ -70,7 +71,7 @@ test("a folder with a sheet opens, takes a new sheet, and downloads again", asyn
   });
 
   await app.choose({ "notes.txt": "" }, () => app.menu("Open files…"));
-  await expect(page.getByText("There is no .stat or .csv file among those.")).toBeVisible();
+  await expect(page.getByText("There is no .stat, .csv or .tsv file among those.")).toBeVisible();
 });
 
 test("a new game starts from rules whose tests pass", async ({ app }) => {

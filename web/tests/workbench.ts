@@ -1,5 +1,9 @@
 // What the tests do to the page, in a user's terms. Every test also fails on a script error, or a request to another host.
+import { readFileSync } from "node:fs";
 import { test as base, expect, type Page } from "@playwright/test";
+import { unzipSync } from "fflate";
+
+export type Files = Record<string, string | Buffer>;
 
 export class Workbench {
   constructor(readonly page: Page) {}
@@ -11,6 +15,9 @@ export class Workbench {
   number = (name: string) => this.page.getByRole("spinbutton", { name, exact: true });
   explanation = () => this.page.getByRole("complementary", { name: "Explanation" });
   worn = () => this.page.locator(".worn .name");
+  editor = () => this.page.locator(".cm-content");
+  file = () => this.page.getByRole("combobox", { name: "File" });
+  yours = () => this.page.locator("optgroup[label=Yours] option");
   clipboard = () => this.page.evaluate(() => navigator.clipboard.readText());
 
   statRow = (label: string) => this.page.locator(".sheet button", { has: this.page.getByText(label, { exact: true }) });
@@ -31,15 +38,19 @@ export class Workbench {
     await this.button(item).click();
   }
 
-  async choose(files: Record<string, string> | string, click: () => Promise<void>): Promise<void> {
+  async choose(files: Files | string, click: () => Promise<void>): Promise<void> {
     const chooser = this.page.waitForEvent("filechooser");
     await click();
-    const inMemory = ([name, text]: [string, string]) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+    const inMemory = ([name, text]: [string, string | Buffer]) => ({
+      name,
+      mimeType: "text/plain",
+      buffer: Buffer.from(text),
+    });
     await (await chooser).setFiles(typeof files === "string" ? files : Object.entries(files).map(inMemory));
   }
 
   /** Opens these files as a project, which starts in the editor. */
-  async openFiles(files: Record<string, string>): Promise<void> {
+  async openFiles(files: Files): Promise<void> {
     await this.page.goto(".");
     await this.choose(files, () => this.menu("Open files…"));
     await expect(this.page.locator(".cm-content")).toBeVisible();
@@ -53,6 +64,37 @@ export class Workbench {
     await this.page.keyboard.insertText(text);
   }
 
+  addFiles = (files: Files) => this.choose(files, () => this.button("Add files…").click());
+
+  /** Accepts the question that `click` leads to. */
+  async confirm(click: () => Promise<void>): Promise<void> {
+    this.page.once("dialog", (dialog) => void dialog.accept());
+    await click();
+  }
+
+  /** The files of "Download the rules", unzipped. */
+  async download(): Promise<Record<string, Buffer>> {
+    const started = this.page.waitForEvent("download");
+    await this.menu("Download the rules");
+    const download = await started;
+    const [name, bytes] = [download.suggestedFilename(), readFileSync(await download.path())];
+    if (!name.endsWith(".zip")) return { [name]: bytes };
+    return Object.fromEntries(Object.entries(unzipSync(bytes)).map(([path, each]) => [path, Buffer.from(each)]));
+  }
+
+  async link(): Promise<string> {
+    await this.button("Copy link").click();
+    await expect(this.page.getByText("Link copied.")).toBeVisible();
+    return this.clipboard();
+  }
+
+  async anotherTab(): Promise<Workbench> {
+    const other = new Workbench(await this.page.context().newPage());
+    await other.page.goto(".");
+    await expect(other.field("Game")).toBeVisible();
+    return other;
+  }
+
   async addTag(label: string, text: string): Promise<void> {
     await this.field(label).fill(text);
     await this.field(label).press("Enter");
@@ -62,8 +104,8 @@ export class Workbench {
 export const test = base.extend<{ app: Workbench }>({
   app: async ({ page, context, baseURL }, provide) => {
     const problems: string[] = [];
-    page.on("pageerror", (error) => problems.push(error.message));
-    page.on(
+    context.on("weberror", (error) => problems.push(error.error().message));
+    context.on(
       "console",
       (message) => message.text().includes("Content Security Policy") && problems.push(message.text()),
     );
@@ -75,5 +117,8 @@ export const test = base.extend<{ app: Workbench }>({
     expect(problems).toEqual([]);
   },
 });
+
+export const buffers = (files: Files) =>
+  Object.fromEntries(Object.entries(files).map(([path, content]) => [path, Buffer.from(content)]));
 
 export { expect };

@@ -3,7 +3,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { highlightSelectionMatches, searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, type Text } from "@codemirror/state";
+import { Annotation, EditorState, Transaction, type Text } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -12,9 +12,13 @@ import {
   keymap,
   lineNumbers,
 } from "@codemirror/view";
+import { computed } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import type { Tools } from "statwright";
+import { encodeLike, isEditable, lineEndOf, textOf, type Content } from "../state/content";
 import { sought } from "../state/navigate";
+import { project as openProject } from "../state/projects";
+import { isRules } from "../state/read-files";
 import { editFile, files } from "../state/rules";
 import { completeNames } from "./completion";
 import { highlighting, statLanguage } from "./language";
@@ -24,26 +28,40 @@ const fromOutside = Annotation.define<boolean>();
 /** Each file's cursor and undo history, by project and path. */
 const kept = new Map<string, EditorState>();
 
-const withPlainLineEnds = (text: string) => text.replace(/\r\n?/g, "\n");
-
-function newState(path: string, text: string): EditorState {
-  const lineEnd = text.includes("\r\n") ? "\r\n" : "\n";
+function newState(path: string, content: Content, readOnly: boolean): EditorState {
+  let lineEnd = "\n"; // Remembered, since an edit may leave the file without one for a while.
   return EditorState.create({
-    doc: text,
+    doc: textOf(content),
     extensions: [
       [lintGutter(), lineNumbers(), highlightActiveLine(), highlightActiveLineGutter(), drawSelection()],
       [history(), bracketMatching(), highlightSelectionMatches()],
-      path.endsWith(".stat")
-        ? [statLanguage, highlighting, closeBrackets(), autocompletion({ override: [completeNames] })]
-        : [],
+      isRules(path) ? [statLanguage, highlighting, closeBrackets(), autocompletion({ override: [completeNames] })] : [],
       keymap.of([{ key: "Tab", run: acceptCompletion }, ...closeBracketsKeymap, ...defaultKeymap]),
       keymap.of([...historyKeymap, ...searchKeymap, ...lintKeymap]),
+      EditorState.readOnly.of(readOnly),
       EditorView.contentAttributes.of({ "aria-label": path }),
       EditorView.updateListener.of(({ docChanged, state, transactions }) => {
         if (!docChanged || transactions.some((each) => each.annotation(fromOutside))) return;
-        editFile(path, state.doc.sliceString(0, undefined, lineEnd));
+        const before = files.peek()[path] ?? "";
+        lineEnd = lineEndOf(before) ?? lineEnd;
+        if (isEditable(before)) editFile(path, encodeLike(before, state.doc.sliceString(0, undefined, lineEnd)));
       }),
     ],
+  });
+}
+
+/** Replaces only the stretch that differs, so that the cursor stays, and Ctrl+Z still undoes what was typed here. */
+function showText(view: EditorView, text: string): void {
+  const old = view.state.doc.toString();
+  if (old === text) return;
+  const shorter = Math.min(old.length, text.length);
+  let from = 0;
+  while (from < shorter && old[from] === text[from]) ++from;
+  let tail = 0;
+  while (from + tail < shorter && old.at(-1 - tail) === text.at(-1 - tail)) ++tail;
+  view.dispatch({
+    changes: { from, to: old.length - tail, insert: text.slice(from, text.length - tail) },
+    annotations: [fromOutside.of(true), Transaction.addToHistory.of(false)],
   });
 }
 
@@ -61,31 +79,29 @@ function offsetOf(doc: Text, line: number, column: number): number {
 interface Props {
   project: string;
   path: string;
-  text: string;
+  readOnly: boolean;
   /** Left out while the engine has yet to see this text. The marks then move along with the edits. */
   diagnostics?: Tools.Diagnostic[];
 }
 
-export default function Editor({ project, path, text, diagnostics }: Props) {
+export default function Editor({ project, path, readOnly, diagnostics }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(undefined);
 
   useEffect(() => {
-    const key = JSON.stringify([project, path]);
-    const state = kept.get(key) ?? newState(path, files.peek()[path] ?? "");
+    const key = JSON.stringify([project, path, readOnly]);
+    const state = kept.get(key) ?? newState(path, files.peek()[path] ?? "", readOnly);
     const made = (view.current = new EditorView({ state, parent: parent.current ?? undefined }));
+    // At once, and not at the next render: a key pressed in between would write the old text over the new.
+    const stop = computed(() => (openProject.value === project ? files.value[path] : undefined)).subscribe(
+      (content) => content !== undefined && showText(made, textOf(content)),
+    );
     return () => {
+      stop();
       kept.set(key, made.state);
       made.destroy();
     };
-  }, [project, path]);
-
-  useEffect(() => {
-    const doc = view.current?.state.doc;
-    const insert = withPlainLineEnds(files.peek()[path] ?? "");
-    if (!doc || doc.toString() === insert) return;
-    view.current?.dispatch({ changes: { from: 0, to: doc.length, insert }, annotations: fromOutside.of(true) });
-  }, [text, path]);
+  }, [project, path, readOnly]);
 
   useEffect(() => {
     if (!view.current || !diagnostics) return;
@@ -99,7 +115,7 @@ export default function Editor({ project, path, text, diagnostics }: Props) {
         message: hint ? `${message}\n${hint}` : message,
       }));
     view.current.dispatch(setDiagnostics(state, marks));
-  }, [diagnostics, path]);
+  }, [diagnostics, path, readOnly]);
 
   const place = sought.value;
   useEffect(() => {

@@ -1,26 +1,40 @@
 import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
-import { readWork, type Work } from "./work";
+import { fromUint8Array, toUint8Array } from "js-base64";
+import { NewerWork, readWork, type Work } from "./work";
 
 const marker = "#work=";
 
 /** A link that unpacks to more than this is cut short, and so counts as damaged. */
 const largestWork = 8 << 20;
 
+/** Chromium opens no longer address. */
+const longestLink = 2 << 20;
+
+/** The characters that were set aside are not on show, so nobody would expect a link to tell of them. */
+export const sharedPart = (work: Work): Work => ({ ...work, replaced: { undo: [], redo: [] } });
+
 export function linkTo(work: Work): string {
-  const packed = btoa(strFromU8(deflateSync(strToU8(JSON.stringify(work)), { level: 9 }), true));
-  const safe = packed.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-  return location.href.replace(/#.*/, "") + marker + safe;
+  const json = strToU8(JSON.stringify(sharedPart(work)));
+  const packed = json.length <= largestWork && fromUint8Array(deflateSync(json, { level: 9 }), true);
+  const link = packed && location.href.replace(/#.*/, "") + marker + packed;
+  if (!link || link.length > longestLink)
+    throw new Error("These rules are too large for a link. Download them instead.");
+  return link;
 }
 
 /** The work in the address, if there is any. The address is then cleared, or a reload would undo later changes. */
 export function takeLinkedWork(): Work | undefined {
   if (!location.hash.startsWith(marker)) return undefined;
-  const safe = location.hash.slice(marker.length);
-  history.replaceState(null, "", location.pathname + location.search);
   try {
-    const packed = strToU8(atob(safe.replaceAll("-", "+").replaceAll("_", "/")), true);
-    return readWork(JSON.parse(strFromU8(inflateSync(packed, { out: new Uint8Array(largestWork) }))));
+    const json = inflateSync(toUint8Array(location.hash.slice(marker.length)), { out: new Uint8Array(largestWork) });
+    const work = readWork(JSON.parse(strFromU8(json)));
+    history.replaceState(null, "", location.pathname + location.search);
+    return work;
   } catch (cause) {
-    throw new Error("That link is damaged or cut short. Ask for it again; your own work is untouched.", { cause });
+    const why =
+      cause instanceof NewerWork
+        ? "That link was made by a newer workbench. Reload the page to get that one"
+        : "That link is damaged or cut short. Ask for it again";
+    throw new Error(`${why}; your own work is untouched.`, { cause });
   }
 }

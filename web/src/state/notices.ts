@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 
-export const notice = signal<{ text: string; bad: boolean } | undefined>(undefined);
+export const notice = signal<{ text: string; bad: boolean; undo?: () => void } | undefined>(undefined);
 
 let timer: number | undefined;
 
@@ -9,6 +9,12 @@ export function notify(text: string, bad = false): void {
   clearTimeout(timer);
   notice.value = { text, bad };
   if (!bad) timer = window.setTimeout(() => (notice.value = undefined), 4000);
+}
+
+/** Stays until it is dismissed, or another message comes. */
+export function offerUndo(text: string, undo: () => void): void {
+  clearTimeout(timer);
+  notice.value = { text, bad: false, undo };
 }
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

@@ -1,46 +1,46 @@
 // Each game, opened folder and received link is a project with work of its own, so opening one never costs another.
-import { batch, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import type { Tools } from "statwright";
 import { demand } from "../engine/ask";
-import { takeLinkedWork } from "./link";
-import { notify, notifyOfError } from "./notices";
+import { freeName, type Lock } from "./database";
+import { draftOf, drafts, hold, project, storageFailed, sync, syncAll } from "./drafts";
+import { forgetFirstVersion, takeLeftovers } from "./leftovers";
+import { sharedPart, takeLinkedWork } from "./link";
+import { differ, mergeWork } from "./merge";
+import { notify, notifyOfError, offerUndo } from "./notices";
 import { firstGame, starterFor } from "./starters";
-import { forget, keysUnder, recall, remember } from "./storage";
-import { readWork, type Work } from "./work";
+import { recall, remember } from "./storage";
+import type { Work } from "./work";
 
-const folder = "work/";
+export { project };
 
 export const games = signal<Tools.PackSummary[]>([]);
 
-/** A bundled game's name, or the title of any other project. */
-export const project = signal(firstGame);
-export const work = signal(starterFor(firstGame));
+/** Stands in while no project is open. */
+const noWork = starterFor(firstGame);
 
-/** The projects of this visit, which are then not lost if the browser keeps nothing. */
-const visited = new Map<string, Work>();
+export const work = computed(() => draftOf(project.value).now ?? noWork);
 
 export const isGame = (id: string) => games.value.some(({ name }) => name === id);
 
+const namesInUse = () => [...drafts.value].filter(([, { now, lock }]) => now ?? lock).map(([id]) => id);
+
 export const otherProjects = () =>
-  [...new Set([...keysUnder(folder), ...visited.keys()])].filter((id) => !isGame(id)).sort();
+  namesInUse()
+    .filter((id) => !isGame(id))
+    .sort();
 
-function workOf(id: string): Work | undefined {
-  const kept = recall(folder + id);
-  if (visited.has(id) || kept === undefined) return visited.get(id);
-  try {
-    return readWork(JSON.parse(kept));
-  } catch {
-    remember(`unreadable/${id}`, kept);
-    notify(`The work kept for "${id}" could not be read, and has been set aside.`, true);
-    return undefined;
-  }
+export const lockText = (id: string, lock: Lock) =>
+  lock === "newer"
+    ? `Your work on "${id}" was kept by a newer workbench, and is left as it is. Reload the page to get that one.`
+    : `The work kept for "${id}" is damaged, and is left as it is.`;
+
+function put(id: string, now: Work | undefined): void {
+  hold(id, { now });
+  void sync(id);
 }
 
-export function setWork(changes: Partial<Work>): void {
-  work.value = { ...work.value, ...changes };
-  visited.set(project.value, work.value);
-  remember(folder + project.value, JSON.stringify(work.value));
-}
+export const setWork = (changes: Partial<Work>) => put(project.value, { ...work.value, ...changes });
 
 type Part = "character" | "explain" | "time" | "odds" | "table" | "best" | "compare";
 
@@ -48,35 +48,63 @@ export function setPart<P extends Part>(part: P, changes: Partial<Work[P]>): voi
   setWork({ [part]: { ...work.value[part], ...changes } });
 }
 
-export function openProject(id: string, opened = workOf(id) ?? starterFor(isGame(id) ? id : firstGame)): void {
-  batch(() => {
-    project.value = id;
-    work.value = opened;
-    setWork({});
-  });
-  remember("project", id);
+export function openProject(id: string): void {
+  project.value = id;
 }
 
 export function addProject(title: string, opened: Work): void {
-  const taken = (id: string) => isGame(id) || otherProjects().includes(id);
-  let id = title;
-  for (let copy = 2; taken(id); ++copy) id = `${title} ${copy}`;
-  openProject(id, opened);
+  const id = freeName(title, namesInUse());
+  batch(() => {
+    put(id, opened);
+    openProject(id);
+  });
+}
+
+/** Changes the open project, and offers to take that change back while keeping any made since. */
+export function changeUndoably(text: string, change: () => void): void {
+  const id = project.value;
+  const before = work.value;
+  batch(change);
+  const after = draftOf(id).now;
+  offerUndo(text, () => {
+    const { now, bundled } = draftOf(id);
+    const undone = after && now && mergeWork(after, before, now, bundled);
+    if (!undone || undone.clashed) return addProject(now ? `${id}, as it was` : id, before);
+    put(id, undone.work);
+    openProject(id);
+  });
 }
 
 /** Puts a game back as it first opened, or removes any other project. */
 export function discardProject(): void {
   const id = project.value;
-  visited.delete(id);
-  forget(folder + id);
-  openProject(isGame(id) ? id : firstGame);
+  if (isGame(id)) return changeUndoably("Started over.", () => setWork({ ...starterFor(id), goodEdits: undefined }));
+  changeUndoably(`Removed "${id}".`, () => {
+    put(id, undefined);
+    forgetFirstVersion(id);
+    openProject(firstGame);
+  });
+  if (storageFailed.value) void syncAll(); // There may be room now.
+}
+
+function leaveWhenRemovedElsewhere(): void {
+  let last = work.value;
+  work.subscribe((now) => {
+    if (now !== noWork) return void (last = now);
+    const [id, removed] = [project.value, last];
+    openProject(firstGame);
+    offerUndo(`"${id}" was removed in another tab.`, () => addProject(id, removed));
+  });
 }
 
 function openLink(): void {
   try {
     const linked = takeLinkedWork();
     if (!linked) return;
-    const same = otherProjects().find((id) => JSON.stringify(workOf(id)) === JSON.stringify(linked));
+    const same = otherProjects().find((id) => {
+      const { now } = draftOf(id);
+      return now && !differ(sharedPart(now), sharedPart(linked));
+    });
     if (same) openProject(same);
     else addProject(`${linked.pack}, from a link`, linked);
   } catch (error) {
@@ -84,10 +112,30 @@ function openLink(): void {
   }
 }
 
+/** A browser that is short of room may clear a site's store, unless asked not to. Some ask the user in turn. */
+function askToKeepRules(): void {
+  const hasRules = computed(() => !!work.value.own || Object.keys(work.value.edits).length > 0);
+  hasRules.subscribe((has) => has && isSecureContext && void navigator.storage.persist().catch(() => false));
+}
+
 export async function openFirstProject(): Promise<void> {
-  games.value = (await demand({ command: "packs" })).packs;
+  const [{ packs }] = await Promise.all([demand({ command: "packs" }), syncAll()]);
+  const starters = new Map(packs.map(({ name }) => [name, starterFor(name)]));
+  for (const [id, starter] of starters) if (!draftOf(id).now) hold(id, { base: starter, now: starter });
+  await takeLeftovers(starters);
+
   const last = recall("project") ?? firstGame;
-  openProject(isGame(last) || otherProjects().includes(last) ? last : firstGame);
-  openLink();
+  const { now, lock } = draftOf(last);
+  if (!now && lock) notify(lockText(last, lock), true);
+  batch(() => {
+    games.value = packs;
+    openProject(now ? last : firstGame);
+    openLink();
+  });
+  project.subscribe((id) => remember("project", id));
+  leaveWhenRemovedElsewhere();
+  askToKeepRules();
   addEventListener("hashchange", openLink);
+  // A tab in the background may have been frozen, and have missed the news.
+  document.addEventListener("visibilitychange", () => document.hidden || void syncAll());
 }

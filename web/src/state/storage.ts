@@ -1,15 +1,10 @@
-import { signal } from "@preact/signals";
-
+// The page's keys in localStorage, which a browser may forbid or find full.
 const prefix = "statwright/";
-
-/** Set while the browser refuses to keep work, being full or forbidden to. */
-export const storageFailed = signal(false);
 
 function attempt<T>(work: (storage: Storage) => T): T | undefined {
   try {
     return work(localStorage);
   } catch {
-    storageFailed.value = true;
     return undefined;
   }
 }
@@ -18,8 +13,10 @@ export const recall = (key: string) => attempt((storage) => storage.getItem(pref
 
 export const forget = (key: string) => attempt((storage) => storage.removeItem(prefix + key));
 
-export function remember(key: string, value: string): void {
+/** Gives whether it was kept. */
+export function remember(key: string, value: string): boolean {
   attempt((storage) => storage.setItem(prefix + key, value));
+  return recall(key) === value;
 }
 
 export function keysUnder(folder: string): string[] {

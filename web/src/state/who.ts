@@ -40,8 +40,8 @@ export function readCall(text: string, parametersOf: (name: string) => { name: s
   return { name, args: Object.fromEntries(args) };
 }
 
-export const without = (texts: Texts, name: string): Texts =>
-  Object.fromEntries(Object.entries(texts).filter(([key]) => key !== name));
+export const without = <T>(record: Record<string, T>, name: string): Record<string, T> =>
+  Object.fromEntries(Object.entries(record).filter(([key]) => key !== name));
 
 export interface Who {
   who: string;

@@ -5,7 +5,7 @@ import type { Tools } from "statwright";
 import { errorsOf } from "../engine/ask";
 import type { Answer } from "../engine/use-answer";
 import { showInRules } from "../state/navigate";
-import { baseName } from "../state/open-files";
+import { baseName } from "../state/read-files";
 import { files } from "../state/rules";
 
 interface CardProps {

@@ -3,8 +3,9 @@ import type { Tools } from "statwright";
 import { errorsOf } from "../../engine/ask";
 import type { Built } from "../../state/built";
 import { effectsFor, named, tellingMembers } from "../../state/catalogue";
+import { replaceCharacter } from "../../state/character";
 import { explain, openView } from "../../state/navigate";
-import { setPart, setWork, work } from "../../state/projects";
+import { setPart, work } from "../../state/projects";
 import { callText, readCall, whoOf } from "../../state/who";
 import type { Character } from "../../state/work";
 import { requiredArguments } from "../../ui/controls";
@@ -60,7 +61,7 @@ function Results({ built, done, builds }: { built: Built; done: Search; builds: 
         <button
           class="button"
           onClick={() => {
-            setWork({ character });
+            replaceCharacter(character);
             openView("character");
           }}
         >

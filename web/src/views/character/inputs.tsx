@@ -1,8 +1,9 @@
 import type { Tools } from "statwright";
 import { attempt, type Built } from "../../state/built";
 import { membersOf, named } from "../../state/catalogue";
+import { replaceCharacter, restoreCharacter } from "../../state/character";
 import { notifyOfError } from "../../state/notices";
-import { setPart, work } from "../../state/projects";
+import { project, setPart, work } from "../../state/projects";
 import { literal, without } from "../../state/who";
 import type { Texts } from "../../state/work";
 import { Control, EntityOptions } from "../../ui/controls";
@@ -11,9 +12,10 @@ import { Card, Message } from "../../ui/parts";
 /** A preset that comes with effects is taken apart, so that each of them can be changed or taken off. */
 async function startFrom(built: Built, base: string): Promise<void> {
   const preset = named(built.catalogue.presets, base);
-  const bare = { base, inputs: {}, effects: [], world: built.character.world };
-  const { sheet } = preset?.effects.length ? await attempt(built, bare) : {};
-  if (!preset || !sheet) return setPart("character", bare);
+  const bare = { base, inputs: {}, effects: [] };
+  const { sheet } = preset?.effects.length ? await attempt(built, { ...built.character, ...bare }) : {};
+  if (built.project !== project.value) return;
+  if (!preset || !sheet) return replaceCharacter(bare);
 
   const changed = (declared: { name: string; default?: Tools.Value }[], values: Record<string, Tools.Value>): Texts =>
     Object.fromEntries(
@@ -29,7 +31,7 @@ async function startFrom(built: Built, base: string): Promise<void> {
     return { name, args: changed(named(built.catalogue.effects, name)?.parameters ?? [], effect?.parameters ?? {}) };
   });
   const inputs = membersOf(built.catalogue, preset.kind).filter(({ form }) => form === "input");
-  setPart("character", { base: preset.kind, inputs: changed(inputs, stored), effects });
+  replaceCharacter({ base: preset.kind, inputs: changed(inputs, stored), effects });
 }
 
 interface GroupProps {
@@ -68,6 +70,28 @@ function Group({ built, title, part, members }: GroupProps) {
   );
 }
 
+function UndoButtons() {
+  const { undo, redo } = work.value.replaced;
+  if (undo.length + redo.length === 0) return null;
+  return (
+    <>
+      <button
+        class="button"
+        title="Back to the character before"
+        disabled={undo.length === 0}
+        onClick={() => restoreCharacter("undo")}
+      >
+        Undo
+      </button>
+      {redo.length > 0 && (
+        <button class="button" onClick={() => restoreCharacter("redo")}>
+          Redo
+        </button>
+      )}
+    </>
+  );
+}
+
 export function Inputs({ built }: { built: Built }) {
   const { catalogue, character, sheet } = built;
   // Where nothing is chosen, a control shows what the character has: a preset's value, or a pool's starting amount.
@@ -82,7 +106,7 @@ export function Inputs({ built }: { built: Built }) {
   const ofForm = (list: Tools.Member[], ...forms: Tools.Form[]) =>
     slidersFirst(list.filter(({ form }) => forms.includes(form)));
   return (
-    <Card title="Character" class="inputs">
+    <Card title="Character" class="inputs" actions={<UndoButtons />}>
       <select
         aria-label="Start from"
         value={character.base}

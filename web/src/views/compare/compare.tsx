@@ -121,7 +121,7 @@ export function CompareView({ built }: { built: Built }) {
   const { entry = "", files = {} } = original.value ?? {};
   const sourceOf = (side: string): Source => ({
     pack: entry + side.replace(/^[a-z]+/, ""),
-    files: isEdited(side) ? built.source.files : files,
+    files: isEdited(side) ? built.files : files,
   });
   const [before, after] = [sourceOf(old), sourceOf(now)];
   const answer = useAnswer<"diff">(

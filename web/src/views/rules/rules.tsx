@@ -1,16 +1,18 @@
 import { CircleCheck, CircleX } from "lucide-preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Tools } from "statwright";
 import type Editor from "../../editor/editor";
 import { useAnswer } from "../../engine/use-answer";
+import { isEditable } from "../../state/content";
 import { notifyOfError } from "../../state/notices";
-import { baseName, downloadFiles } from "../../state/open-files";
-import { project, setWork, work } from "../../state/projects";
+import { downloadFiles } from "../../state/open-files";
+import { changeUndoably, project, setWork, work } from "../../state/projects";
+import { baseName, isRules, isSheet } from "../../state/read-files";
 import { checked, editFile, errors, files, original, removeEdit, rules, stale } from "../../state/rules";
-import type { Texts } from "../../state/work";
 import { FilePicker } from "../../ui/file-picker";
 import { counted } from "../../ui/format";
-import { Card, PlaceLink, Problem, Status } from "../../ui/parts";
+import { Card, Message, PlaceLink, Problem, Status } from "../../ui/parts";
+import { addFiles, within } from "./add-files";
 
 const mostProblems = 50;
 
@@ -88,30 +90,21 @@ export function RulesView() {
     (a, b) => a.split("/").length - b.split("/").length || a.localeCompare(b),
   );
   const path = paths.includes(file) ? file : entry;
-  const text = files.value[path] ?? "";
+  const content = files.value[path] ?? "";
+  const readOnly = useMemo(() => !isEditable(content), [content]);
   const { source, diagnostics } = checked.value;
   const isAdded = !Object.hasOwn(original.value?.files ?? {}, path);
 
-  // A file with the name of one that is here takes its place, as when a sheet comes back from a spreadsheet.
-  const addFiles = (added: Texts) => {
-    for (const [name, content] of Object.entries(added)) {
-      const target =
-        paths.find((each) => each === name || each === folder + name) ??
-        paths.find((each) => baseName(each) === name) ??
-        folder + name;
-      editFile(target, content);
-      setWork({ file: target });
-    }
-  };
   const newFile = () => {
     const name = prompt("Name of the new file", "more.stat")?.trim();
     if (!name) return;
-    const target = folder + (/\.(stat|csv)$/.test(name) ? name : `${name}.stat`);
+    const target = folder + (isRules(name) || isSheet(name) ? name : `${name}.stat`);
     if (!paths.includes(target)) editFile(target, "");
     setWork({ file: target });
   };
   const undoAll = () =>
-    confirm(isAdded ? `Delete ${baseName(path)}?` : `Undo all your edits to ${baseName(path)}?`) && removeEdit(path);
+    confirm(isAdded ? `Delete ${baseName(path)}?` : `Undo all your edits to ${baseName(path)}?`) &&
+    changeUndoably(`${isAdded ? "Deleted" : "Reverted"} ${baseName(path)}.`, () => removeEdit(path));
 
   return (
     <div class="rules">
@@ -125,7 +118,7 @@ export function RulesView() {
           >
             {paths.map((each) => (
               <option key={each} value={each}>
-                {each.startsWith(folder) ? each.slice(folder.length) : each}
+                {within(folder, each)}
                 {Object.hasOwn(edits, each) && " (edited)"}
               </option>
             ))}
@@ -138,17 +131,28 @@ export function RulesView() {
           <button class="button push" onClick={newFile}>
             New file…
           </button>
-          <FilePicker class="button" label="Add files" onFiles={addFiles} />
+          <FilePicker
+            class="button"
+            label="Add files"
+            present={files.value}
+            onFiles={(chosen) => addFiles(folder, chosen)}
+          />
           <button class="button" onClick={() => downloadFiles(pack, files.value)}>
             Download
           </button>
         </div>
+        {readOnly && (
+          <Message>
+            This file is not UTF-8 or UTF-16, so it is kept as it is, and cannot be edited here. Save it as UTF-8 (a
+            sheet as “CSV UTF-8”), and add it again.
+          </Message>
+        )}
         {LoadedEditor ? (
           <LoadedEditor
             project={project.value}
             path={path}
-            text={text}
-            diagnostics={source?.files[path] === text ? diagnostics : undefined}
+            readOnly={readOnly}
+            diagnostics={source?.files[path] === content ? diagnostics : undefined}
           />
         ) : (
           <div class="editor" />

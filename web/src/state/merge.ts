@@ -1,0 +1,58 @@
+// Joins what two tabs did to the same work.
+import { dequal } from "dequal/lite";
+import { diff3Merge } from "node-diff3";
+import type { Files } from "./content";
+import { isRecord, type Work } from "./work";
+
+/** What each tab has for itself: where it is looking, and which edits it last saw load. */
+export const outlookOf = ({ view, file, explain, goodEdits }: Work) => ({ view, file, explain, goodEdits });
+
+const noOutlook = { view: undefined, file: undefined, explain: undefined, goodEdits: undefined };
+
+/** Whether they differ in more than outlook. */
+export const differ = (a?: Work, b?: Work) => !dequal(a && { ...a, ...noOutlook }, b && { ...b, ...noOutlook });
+
+const linesOf = (text: string) => text.split(/(?<=\n)/);
+
+const at = (record: Record<string, unknown>, key: string) => (Object.hasOwn(record, key) ? record[key] : undefined);
+
+/** What did not change is still the very object that `mine` had, since the views follow identity. */
+function merge<T>(base: T, mine: T, theirs: T, clash: () => void): T {
+  if (dequal(base, theirs) || dequal(mine, theirs)) return mine;
+  if (isRecord(base) && isRecord(mine) && isRecord(theirs)) {
+    const entries = Object.keys({ ...mine, ...theirs }).map(
+      (key) => [key, merge(at(base, key), at(mine, key), at(theirs, key), clash)] as const,
+    );
+    const merged = Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as T;
+    return dequal(merged, mine) ? mine : merged;
+  }
+  if (dequal(base, mine)) return theirs;
+  if (typeof base !== "string" || typeof mine !== "string" || typeof theirs !== "string") {
+    clash();
+    return mine;
+  }
+  const regions = diff3Merge(linesOf(mine), linesOf(base), linesOf(theirs));
+  if (regions.some(({ conflict }) => conflict)) clash();
+  return regions.flatMap(({ ok, conflict }) => (conflict ? conflict.a : ok)).join("") as T;
+}
+
+/**
+ * Both sides' changes to `base`. Where they changed the same line or value they have `clashed`, and it is mine that
+ * stands. `bundled` is what the first edit of a bundled game's file started from.
+ */
+export function mergeWork(base: Work, mine: Work, theirs: Work, bundled: Files = {}) {
+  const original = mine.own?.files ?? bundled;
+  let clashed = false;
+  const clash = () => (clashed = true);
+  const both = <T>(part: (work: Work) => T, onClash: () => void) =>
+    merge(part(base), part(mine), part(theirs), onClash);
+
+  const files = both(({ edits }) => ({ ...original, ...edits }), clash);
+  const edits = Object.fromEntries(Object.entries(files).filter(([path, each]) => !dequal(each, original[path])));
+  const work: Work = {
+    ...both((each) => ({ ...each, ...noOutlook, edits: undefined }), clash),
+    ...both(outlookOf, () => undefined),
+    edits: dequal(edits, mine.edits) ? mine.edits : edits,
+  };
+  return { work, clashed };
+}
