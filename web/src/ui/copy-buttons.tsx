@@ -15,11 +15,13 @@ async function copyAs(request: Tools.Request<"table" | "diff">, format: Format):
   const { title, extension } = formats[format];
   const text = ask({ ...request, format }).then((reply) => {
     if (!reply.text) throw new Error(reasonOf(reply));
-    return new Blob([reply.text], { type: "text/plain" });
+    return reply.text;
   });
+  // A CSV file's byte-order mark would be pasted into the first cell.
+  const pasted = text.then((whole) => new Blob([whole.replace(/^\uFEFF/, "")], { type: "text/plain" }));
   try {
     // The clipboard is claimed during the click, as browsers demand, and filled when the engine has answered.
-    await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
+    await navigator.clipboard.write([new ClipboardItem({ "text/plain": pasted })]);
     notify(`${title} copied.`);
   } catch {
     download(`${request.command}.${extension}`, await text);
