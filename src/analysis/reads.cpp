@@ -24,13 +24,6 @@ Say say_of(const Clause& clause) {
   return {};
 }
 
-template <typename Item>
-Item take_last(std::vector<Item>& list) {
-  Item last = list.back();
-  list.pop_back();
-  return last;
-}
-
 }  // namespace
 
 Admission admission_of(const Effect& effect, const std::function<bool(const Clause&)>& counts) {
@@ -50,36 +43,32 @@ Admission admission_of(const Effect& effect, const std::function<bool(const Clau
   return admission;
 }
 
-void Reads::add(const Expr* formula, Id kind) {
-  follow(formula, kind);
-  drain();
+// Work waits in a list, since a chain of stats may be far longer than the stack is deep. The outermost call does it.
+void Reads::schedule(std::function<void()> job) {
+  jobs_.push_back(std::move(job));
+  if (jobs_.size() > 1) return;
+  for (; !jobs_.empty(); jobs_.pop_front()) jobs_.front()();
 }
 
-void Reads::add_member(Id member, Id kind) {
-  follow_member(member, kind);
-  drain();
+template <typename Code>
+void Reads::add_code(const Code& code, Id kind) {
+  if (!seen_.emplace(&code, kind).second) return;
+  schedule([this, &code, kind] { for_each_access(rules_, code, [&](const Access& access) { visit(access, kind); }); });
+}
+
+void Reads::add(const Expr* formula, Id kind) {
+  if (formula && formula->node != Node::Constant) add_code(*formula, kind);
 }
 
 void Reads::add(const Handler& handler) {
-  follow(handler.formula);
-  follow(handler.body);
-  if (handler.trigger == Trigger::Applying) follow_family(handler.subject);
-  drain();
+  add(handler.formula);
+  add_code(handler.body, no_id);
+  if (handler.trigger == Trigger::Applying) add_family(handler.subject);
 }
 
 void Reads::add(const Admission& admission) {
-  follow(admission);
-  drain();
-}
-
-void Reads::add_presence(Id effect) {
-  follow_presence(effect);
-  drain();
-}
-
-void Reads::add_room(Id slot) {
-  follow_room(slot);
-  drain();
+  for (const Id slot : admission.slots) add_room(slot);
+  for (const Expr* formula : admission.formulas) add(formula);
 }
 
 bool Reads::feels(Id effect) const {
@@ -88,59 +77,40 @@ bool Reads::feels(Id effect) const {
          std::ranges::any_of(declared.modifiers, [&](const Modifier* of) { return members.contains(of->member); });
 }
 
-// Work waits in lists, since a chain of stats may be far longer than the stack is deep.
-void Reads::drain() {
-  for (;;) {
-    if (!formulas_.empty()) {
-      const std::pair<const Expr*, Id> next = take_last(formulas_);
-      for_each_access(rules_, *next.first, [&](const Access& access) { visit(access, next.second); });
-    } else if (!blocks_.empty()) {
-      for_each_access(rules_, *take_last(blocks_), [&](const Access& access) { visit(access, no_id); });
-    } else if (!pending_families_.empty()) {
-      const Id family = take_last(pending_families_);
-      for (const Id effect : population_.effects) {
-        if (rules_.effects[effect].is_a(family)) follow_presence(effect);
-      }
-    } else {
-      return;
-    }
-  }
-}
-
 void Reads::visit(const Access& access, Id own_kind) {
   const Id whose_kind = access.whose == whose::own ? own_kind : no_id;
   accesses.insert(access.kind);
   switch (access.kind) {
     case Access::Member:
-      if (rules_.members[access.id].form == Form::Slot) follow_slot_users(access.id);
-      return follow_member(access.id, whose_kind);
+      if (rules_.members[access.id].form == Form::Slot) add_slot_users(access.id);
+      return add_member(access.id, whose_kind);
     case Access::Part:
       for (const Id kind : kinds_with(access.id, whose_kind)) {
         const bool bare = access.at->part == Part::Base && rules_.definition(kind, access.id).form == Form::Input;
         stored[access.id].insert(kind);
-        if (!bare) follow_member(access.id, kind);
+        if (!bare) add_member(access.id, kind);
       }
       return;
     case Access::Bound:
       for (const Id kind : kinds_with(access.id, whose_kind)) {
-        follow(rules_.definition(kind, access.id).low, kind);
-        follow(rules_.definition(kind, access.id).high, kind);
+        add(rules_.definition(kind, access.id).low, kind);
+        add(rules_.definition(kind, access.id).high, kind);
       }
       return;
-    case Access::Field: return follow_field(access.detail);
+    case Access::Field: return add_field(access.detail);
     case Access::Order: ordered.insert(access.id); return;
-    case Access::Elapsed: elapsed = true; return follow_family(access.id);
-    case Access::Remaining: remaining = true; return follow_family(access.id);
+    case Access::Elapsed: elapsed = true; return add_family(access.id);
+    case Access::Remaining: remaining = true; return add_family(access.id);
     case Access::Instance:
     case Access::Active:
     case Access::InForce:
-    case Access::Instances: return follow_family(access.id);
+    case Access::Instances: return add_family(access.id);
     case Access::Now: now = true; return;
     case Access::Call:
-      if (span_ == History) follow(rules_.actions[access.id].body);
+      if (span_ == History) add_code(rules_.actions[access.id].body, no_id);
       return;
     case Access::Apply:
-      if (span_ == History) follow_application(access);
+      if (span_ == History) add_application(access);
       return;
     // Whatever these need to read comes as an access of its own.
     SW_NAMING_ACCESSES:
@@ -160,54 +130,45 @@ void Reads::visit(const Access& access, Id own_kind) {
   }
 }
 
-void Reads::follow(const Expr* formula, Id kind) {
-  if (formula && formula->node != Node::Constant && seen_.emplace(formula, kind).second)
-    formulas_.emplace_back(formula, kind);
-}
-
-void Reads::follow(const Block& block) {
-  if (seen_.emplace(&block, no_id).second) blocks_.push_back(&block);
-}
-
-void Reads::follow(const Admission& admission) {
-  for (const Id slot : admission.slots) follow_room(slot);
-  for (const Expr* formula : admission.formulas) follow(formula);
-}
-
-void Reads::follow_application(const Access& apply) {
+void Reads::add_application(const Access& apply) {
   const Effect& effect = rules_.effects[apply.id];
-  follow(admission_of(effect));
+  add(admission_of(effect));
   if (!has_bearer(apply)) return;
 
   // Code that applies an effect also feels whatever stands in its way.
-  follow_family(apply.id);
-  for (const Clause& use : effect.all(ClauseKind::Uses)) follow_slot_users(use.subject);
-  for (const Clause& clause : effect.all(ClauseKind::Excludes)) follow_family(clause.subject);
+  add_family(apply.id);
+  for (const Clause& use : effect.all(ClauseKind::Uses)) add_slot_users(use.subject);
+  for (const Clause& clause : effect.all(ClauseKind::Excludes)) add_family(clause.subject);
   for (const Id family : effect.families) {
-    for (const Id other : rules_.effects[family].excluded_by) follow_family(other);
+    for (const Id other : rules_.effects[family].excluded_by) add_family(other);
   }
 }
 
-void Reads::follow_family(Id family) {
-  if (families.insert(family).second) pending_families_.push_back(family);
+void Reads::add_family(Id family) {
+  if (!families.insert(family).second) return;
+  schedule([this, family] {
+    for (const Id effect : population_.effects) {
+      if (rules_.effects[effect].is_a(family)) add_presence(effect);
+    }
+  });
 }
 
-void Reads::follow_presence(Id effect) {
+void Reads::add_presence(Id effect) {
   const Effect& declared = rules_.effects[effect];
   for (const Clause& clause : declared.clauses) {
     const Say say = say_of(clause);
-    if (say.force || (say.staying && span_ == History)) follow(clause.formula);
+    if (say.force || (say.staying && span_ == History)) add(clause.formula);
   }
   if (declared.rivals == no_id) return;
-  follow_family(declared.rivals);
+  add_family(declared.rivals);
   ordered.insert(declared.rivals);
 }
 
-void Reads::follow_field(Id field) {
+void Reads::add_field(Id field) {
   if (!fields.insert(field).second) return;
   for (const Id effect : population_.effects) {
     const Binding* binding = rules_.effects[effect].binding(field);
-    if (binding && (!binding->stored || span_ == History)) follow(binding->formula);
+    if (binding && (!binding->stored || span_ == History)) add(binding->formula);
   }
 }
 
@@ -221,45 +182,45 @@ std::vector<Id> Reads::kinds_with(Id member, Id kind) const {
   return found;
 }
 
-void Reads::follow_member(Id member, Id wanted_kind) {
-  for (const Id kind : kinds_with(member, wanted_kind)) {
+void Reads::add_member(Id member, Id of_kind) {
+  for (const Id kind : kinds_with(member, of_kind)) {
     if (!members[member].insert(kind).second) continue;
     stored[member].insert(kind);
     const Definition& definition = rules_.definition(kind, member);
     pools |= definition.form == Form::Pool;
-    for_each_formula(rules_, definition, [&](const Expr& formula) { follow(&formula, kind); });
+    for_each_formula(rules_, definition, [&](const Expr& formula) { add(&formula, kind); });
     for (const Id effect : population_.effects) {
       for (const Modifier* modifier : rules_.effects[effect].modifiers) {
         if (modifier->member != member) continue;
-        follow(modifier->amount, kind);
-        follow(modifier->when, kind);
-        follow_presence(effect);
+        add(modifier->amount, kind);
+        add(modifier->when, kind);
+        add_presence(effect);
       }
     }
   }
 }
 
-void Reads::follow_room(Id slot) {
+void Reads::add_room(Id slot) {
   if (!rooms_.insert(slot).second) return;
-  follow_member(slot, no_id);
+  add_member(slot, no_id);
   for (const Id effect : population_.effects) {
     const Effect& declared = rules_.effects[effect];
     for (const Clause& use : declared.all(ClauseKind::Uses)) {
       if (use.subject != slot || !use.formula) continue;
-      follow(use.formula);
+      add(use.formula);
 
       // Most users only take room, in any order. One that is applied again may give some back.
       const bool may_shrink = declared.again != Again::Separate && use.formula->node != Node::Constant;
-      if (may_shrink || population_.adds_room[effect]) follow_family(effect);
+      if (may_shrink || population_.adds_room[effect]) add_family(effect);
     }
   }
 }
 
-void Reads::follow_slot_users(Id slot) {
-  follow_room(slot);
+void Reads::add_slot_users(Id slot) {
+  add_room(slot);
   for (const Id effect : population_.effects) {
     for (const Clause& use : rules_.effects[effect].all(ClauseKind::Uses)) {
-      if (use.subject == slot) follow_family(effect);
+      if (use.subject == slot) add_family(effect);
     }
   }
 }

@@ -1,6 +1,7 @@
 // All that some formulas can read, however indirectly, among a population of kinds and effects.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <set>
@@ -33,7 +34,7 @@ class Reads {
 
   // `kind` is that of the entity which it belongs to, or no_id for any.
   void add(const Expr* formula, Id kind = no_id);
-  void add_member(Id member, Id kind);
+  void add_member(Id member, Id of_kind);
   void add(const Handler& handler);
   void add(const Admission& admission);
 
@@ -58,26 +59,20 @@ class Reads {
   bool remaining = false;
 
  private:
-  void drain();
+  void schedule(std::function<void()> job);
+  template <typename Code>
+  void add_code(const Code& code, Id kind);
   void visit(const Access& access, Id own_kind);
-  void follow(const Expr* formula, Id kind = no_id);
-  void follow(const Block& block);
-  void follow(const Admission& admission);
-  void follow_application(const Access& apply);
-  void follow_family(Id family);
-  void follow_presence(Id effect);
-  void follow_field(Id field);
-  void follow_member(Id member, Id kind);
-  void follow_room(Id slot);
-  void follow_slot_users(Id slot);
+  void add_application(const Access& apply);
+  void add_family(Id family);
+  void add_field(Id field);
+  void add_slot_users(Id slot);
   [[nodiscard]] std::vector<Id> kinds_with(Id member, Id kind) const;
 
   const Rules& rules_;
   const Population& population_;
   Span span_;
-  std::vector<std::pair<const Expr*, Id>> formulas_;
-  std::vector<const Block*> blocks_;
-  std::vector<Id> pending_families_;
+  std::deque<std::function<void()>> jobs_;
   std::set<std::pair<const void*, Id>> seen_;
   std::set<Id> rooms_;
 };

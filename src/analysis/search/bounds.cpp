@@ -51,7 +51,7 @@ Bounds::Bounds(const Problem& problem, const Circuit& circuit, const std::vector
   for (const Gate& gate : circuit.gates) values_.push_back(gate.range);
   for (const Id id : order_) {
     const Gate& gate = circuit.gates[id];
-    if (gate.sort != Gate::List || circuit.lists[gate.id].way > TermList::Product) continue;
+    if (gate.sort != Gate::List || !circuit.lists[gate.id].is_total()) continue;
     const TermList& list = circuit.lists[gate.id];
     Parts& parts = parts_[gate.id];
     parts.offers.resize(problem.choices.size());
@@ -121,7 +121,7 @@ Interval Bounds::list(const Gate& gate) {
   places_.clear();
   if (list.ranking == TermList::Applied) rank_by_age(list);
   if (list.ranking == TermList::Strongest) rank_by_strength(list);
-  return list.way >= TermList::Max ? extreme(list) : total(list, parts_[gate.id]);
+  return list.is_total() ? total(list, parts_[gate.id]) : extreme(list);
 }
 
 Interval Bounds::newest(const TermList& list, Id fallback) const {

@@ -34,6 +34,8 @@ struct TermList {
   std::vector<std::vector<Id>> tiers;  // For Strongest: positions in `terms`, in groups of falling strength.
   size_t most_per_choice = 0;
   bool steady = false;  // It is unranked, and its amounts and conditions are constants.
+
+  [[nodiscard]] bool is_total() const { return way == Sum || way == Product; }
 };
 
 struct Gate {

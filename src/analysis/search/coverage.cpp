@@ -25,18 +25,6 @@ bool models(ClauseKind clause) {
   return false;
 }
 
-bool models(Again again) {
-  switch (again) {
-    case Again::Refresh:
-    case Again::Restart:
-    case Again::Extend:
-    case Again::Ignore:
-    case Again::Separate:
-    case Again::Handler: return true;
-  }
-  return false;
-}
-
 bool models(Access::Kind access) {
   switch (access) {
   SW_NAMING_ACCESSES:
@@ -103,7 +91,9 @@ bool models(const Rules& rules, const Definition& definition) {
 
 bool models(const Effect& effect) {
   const auto modelled = [](auto part) { return models(part); };
-  return models(effect.again) && std::ranges::all_of(effect.clauses, modelled, &Clause::kind) &&
+  // Only `again extend` is known to take a limit.
+  return (effect.again == Again::Extend || !effect.formula(ClauseKind::Again)) &&
+         std::ranges::all_of(effect.clauses, modelled, &Clause::kind) &&
          std::ranges::all_of(effect.modifiers, modelled);
 }
 

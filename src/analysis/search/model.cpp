@@ -9,45 +9,13 @@ constexpr size_t most_model_work = 2'000'000;
 
 // Whether a part of a goal can be worked out before any build exists.
 bool stands_alone(const Expr& expr, const Snippet& snippet) {
-  switch (expr.node) {
-    case Node::Local: return std::count(snippet.variables.begin(), snippet.variables.end() - 1, expr.local) > 0;
-    case Node::Incoming:
-    case Node::Self:
-    case Node::This:
-    case Node::Query:
-    case Node::Draw:
-    case Node::Emit:
-    case Node::Outcome:
-    case Node::Act: return false;
-    case Node::Constant:
-    case Node::World:
-    case Node::Now:
-    case Node::Operate:
-    case Node::Clamp:
-    case Node::Lerp:
-    case Node::And:
-    case Node::Or:
-    case Node::If:
-    case Node::Match:
-    case Node::Call:
-    case Node::Table:
-    case Node::Exists:
-    case Node::Same:
-    case Node::Is:
-    case Node::Member:
-    case Node::Part:
-    case Node::Field:
-    case Node::Property:
-    case Node::InForce:
-    case Node::OrElse:
-    case Node::Create:
-    case Node::Apply:
-    case Node::Mean: break;
-  }
-  return std::all_of(expr.operands.begin(), expr.operands.end(),
-                     [&](const Expr* operand) { return !operand || stands_alone(*operand, snippet); }) &&
-         std::all_of(expr.arguments.begin(), expr.arguments.end(),
-                     [&](const Assignment& argument) { return stands_alone(*argument.value, snippet); });
+  using enum Node;
+  constexpr Node handled[] = {Constant, World, Operate, Clamp,  Lerp, And,   Or,       If,      Match,  Call,   Table,
+                              Exists,   Same,  Is,      Member, Part, Field, Property, InForce, OrElse, Create, Apply};
+  const auto alone = [&](const Expr* part) { return !part || stands_alone(*part, snippet); };
+  if (expr.node == Local) return std::count(snippet.variables.begin(), snippet.variables.end() - 1, expr.local) > 0;
+  return std::ranges::count(handled, expr.node) > 0 && std::ranges::all_of(expr.operands, alone) &&
+         std::ranges::all_of(expr.arguments, alone, &Assignment::value);
 }
 
 }  // namespace

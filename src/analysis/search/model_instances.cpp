@@ -12,10 +12,11 @@ const std::vector<PossibleInstance>& Model::instances(Value entity) {
 }
 
 bool Model::always_holds(Id effect, const Clause& requirement) {
-  const std::vector<PossibleInstance>& all = instances(self_);
-  return std::all_of(all.begin(), all.end(), [&](const PossibleInstance& instance) {
+  const size_t doubts = doubts_;
+  const auto holds = [&](const PossibleInstance& instance) {
     return instance.effect != effect || circuit_.is(gate(*requirement.formula, {self_, &instance}), 1);
-  });
+  };
+  return std::ranges::all_of(instances(self_), holds) && doubts_ == doubts;
 }
 
 // Given that its choice is taken.
@@ -34,6 +35,8 @@ Id Model::active(const PossibleInstance& instance) {
   for (const Clause& clause : effect.all(ClauseKind::ActiveWhen))
     result = both(result, gate(*clause.formula, {instance.bearer, &instance}));
   if (effect.rivals != no_id) {
+    // Its strength is worked out only to learn whether it may read through `none`.
+    condition(effect.formula(ClauseKind::OnlyStrongest), {instance.bearer, &instance});
     const Id rivals = gather(instance.bearer, effect.rivals, {}, [](const PossibleInstance&, Term&) {});
     const Id alone = circuit_.operate(Op::LessEqual, rivals, circuit_.constant(1));
     result = both(result, circuit_.operate(Op::Max, alone, circuit_.unknown(any_truth)));

@@ -144,51 +144,25 @@ double PlaneMaker::rounding_reach(Op op, double direction, Interval operand) {
 
 bool PlaneMaker::pass_operator(Id id, double weight) {
   const Gate& gate = circuit_.gates[id];
-  switch (gate.op) {
-    case Op::Negate: weigh(gate.a, -weight); return true;
-    case Op::Add:
-    case Op::Subtract:
-      weigh(gate.a, weight);
-      weigh(gate.b, gate.op == Op::Add ? weight : -weight);
-      return true;
-    case Op::Floor:
-    case Op::Ceil:
-    case Op::Trunc:
-    case Op::Round:
-    case Op::RoundEven:
-      add(std::fabs(weight) * rounding_reach(gate.op, weight, bounds_[gate.a]));
-      weigh(gate.a, weight);
-      return true;
-    case Op::Multiply: return pass_product(id, weight);
-    case Op::Divide:
-      if (!bounds_[gate.b].is_point() || bounds_[gate.b].low == 0) return false;
-      weigh(gate.a, weight / bounds_[gate.b].low);
-      return true;
-    case Op::Min:
-    case Op::Max: return pass_extreme(gate, weight);
-    case Op::Ln:
-      if (!has_logarithm(bounds_[gate.a], weight)) return false;
-      weigh_logarithm(gate.a, weight);
-      return true;
-    case Op::Not:
-    case Op::Abs:
-    case Op::Sign:
-    case Op::Sqrt:
-    case Op::Exp:
-    case Op::Power:
-    case Op::Mod:
-    case Op::Equal:
-    case Op::NotEqual:
-    case Op::Less:
-    case Op::LessEqual:
-    case Op::Greater:
-    case Op::GreaterEqual:
-    case Op::Subset:
-    case Op::SetOf:
-    case Op::Union:
-    case Op::Without: break;
+  const Op op = gate.op;
+  if (op == Op::Multiply) return pass_product(id, weight);
+  if (op == Op::Min || op == Op::Max) return pass_extreme(gate, weight);
+  if (op == Op::Negate) {
+    weigh(gate.a, -weight);
+  } else if (op == Op::Add || op == Op::Subtract) {
+    weigh(gate.a, weight);
+    weigh(gate.b, op == Op::Add ? weight : -weight);
+  } else if (op == Op::Floor || op == Op::Ceil || op == Op::Trunc || op == Op::Round || op == Op::RoundEven) {
+    add(std::fabs(weight) * rounding_reach(op, weight, bounds_[gate.a]));
+    weigh(gate.a, weight);
+  } else if (op == Op::Divide && bounds_[gate.b].is_point() && bounds_[gate.b].low != 0) {
+    weigh(gate.a, weight / bounds_[gate.b].low);
+  } else if (op == Op::Ln && has_logarithm(bounds_[gate.a], weight)) {
+    weigh_logarithm(gate.a, weight);
+  } else {
+    return false;
   }
-  return false;
+  return true;
 }
 
 bool PlaneMaker::pass_product(Id id, double weight) {
