@@ -152,7 +152,7 @@ double Tangent::respond(const Subproblem& subproblem) {
     if (gate.sort != Gate::List) continue;
     const TermList::Way way = circuit_.lists[gate.id].way;
     const Bounds::Parts& parts = bounds_.parts(gate.id);
-    double value = middle(way <= TermList::Product ? parts.settled : bounds_[id]);
+    double value = middle(circuit_.lists[gate.id].is_total() ? parts.settled : bounds_[id]);
     for (const Picker::Pick& pick : picks_) {
       if (way == TermList::Sum) value += middle(parts.offers[subproblem.open[pick.position]]);
       if (way == TermList::Product) value *= middle(parts.offers[subproblem.open[pick.position]]);
