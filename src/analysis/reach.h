@@ -10,11 +10,10 @@ namespace sw {
 
 // The kinds and effects that a world has, or may come to have. Entities are not told apart.
 struct Population {
-  explicit Population(const Rules& rules) : kinds(rules.kinds.size()), adds_room(rules.effects.size()) {}
+  explicit Population(const Rules& rules) : kinds(rules.kinds.size()) {}
 
   std::vector<bool> kinds;
   std::vector<Id> effects;
-  std::vector<bool> adds_room;  // Effects that may use less than nothing of a slot.
 };
 
 // What code does by itself, through the actions that it calls, and through the defaults and durations of what it

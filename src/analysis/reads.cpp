@@ -210,8 +210,7 @@ void Reads::add_room(Id slot) {
       add(use.formula);
 
       // Most users only take room, in any order. One that is applied again may give some back.
-      const bool may_shrink = declared.again != Again::Separate && use.formula->node != Node::Constant;
-      if (may_shrink || population_.adds_room[effect]) add_family(effect);
+      if (declared.again != Again::Separate && use.formula->node != Node::Constant) add_family(effect);
     }
   }
 }

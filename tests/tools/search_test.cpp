@@ -351,15 +351,13 @@ effect shield { uses hand; power += 5 }
                    .objective = "power"});
 }
 
-TEST(Search, KnowsThatANegativeUseAddsRoom) {
-  expect_best(15, {.rules = R"(
-input power = 10
-slot pack holds 1
-effect anvil { uses 2 pack; power += 5 }
-effect balloon(w = -1) { uses w pack }
-)",
-                   .choices = {"anvil", "balloon"},
-                   .objective = "power"});
+TEST(Search, FindsNoRoomInANegativeUse) {
+  EXPECT_TRUE(expect_agreement({.rules = "input power = 10\nslot pack holds 1\n"
+                                         "effect anvil { uses 2 pack; power += 5 }\n"
+                                         "effect balloon(w = -1) { uses w pack }",
+                                .choices = {"anvil", "balloon"},
+                                .objective = "power",
+                                .at_most = 2}));
 }
 
 // `[mine, rush]` strikes at 1 and 7 seconds, and `[rush, mine]` only at 6.

@@ -94,7 +94,6 @@ void Activity::review_applications() {
   for (const Application& application : applications_) {
     const Id effect = application.effect;
     if (may_start_spent(*rules_, application, written_fields)) fleeting[effect] = removable[effect] = true;
-    if (may_add_room(*rules_, application, written_fields)) adds_room[effect] = true;
   }
 }
 

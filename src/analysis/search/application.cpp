@@ -42,17 +42,6 @@ const Argument* least_given(const Application& application, Id field) {
   return found == application.least.end() ? nullptr : &*found;
 }
 
-bool may_fall_below(const Expr* clause, double mark, const Rules& rules, const Application& application,
-                    const std::vector<bool>& written_fields) {
-  const auto of_field = [&](Id field) {
-    if (written_fields[field]) return -infinity;
-    if (const Argument* given = least_given(application, field)) return given->value;
-    const Expr* otherwise = rules.effects[application.effect].binding(field)->formula;
-    return otherwise ? least_value(*otherwise) : -infinity;
-  };
-  return clause && !(least_value(*clause, of_field) >= mark);
-}
-
 }  // namespace
 
 Application application_of(const Expr& apply) {
@@ -65,22 +54,22 @@ Application application_of(const Expr& apply) {
 bool may_start_spent(const Rules& rules, const Application& application, const std::vector<bool>& written_fields) {
   constexpr double a_moment = 1e-6;
   if (application.seen_to_last) return false;
-  const auto falls_short = [&](const Expr* clause, double mark) {
-    return may_fall_below(clause, mark, rules, application, written_fields);
-  };
   const Effect& effect = rules.effects[application.effect];
+  const auto of_field = [&](Id field) {
+    if (written_fields[field]) return -infinity;
+    if (const Argument* given = least_given(application, field)) return given->value;
+    const Expr* otherwise = effect.binding(field)->formula;
+    return otherwise ? least_value(*otherwise) : -infinity;
+  };
+  const auto falls_short = [&](const Expr* clause, double mark) {
+    return clause && !(least_value(*clause, of_field) >= mark);
+  };
   const Argument* stacks = least_given(application, stacks_field);
   bool may = falls_short(effect.formula(ClauseKind::StacksUpTo), 1) || (stacks && !(stacks->value >= 1));
   for (const Clause& clause : effect.all(ClauseKind::Lasts)) may |= falls_short(clause.formula, a_moment);
   for (const Phase& phase : effect.phases) may |= falls_short(phase.duration, a_moment);
   for (const Clause& limit : effect.all(ClauseKind::LastsEvents)) may |= falls_short(limit.formula, 1);
   return may;
-}
-
-bool may_add_room(const Rules& rules, const Application& application, const std::vector<bool>& written_fields) {
-  return std::ranges::any_of(rules.effects[application.effect].all(ClauseKind::Uses), [&](const Clause& use) {
-    return may_fall_below(use.formula, 0, rules, application, written_fields);
-  });
 }
 
 bool is_drawn(const Expr* formula) { return formula && (formula->does & does::draw); }

@@ -20,9 +20,6 @@ Application application_of(const Expr& apply);
 // that handlers may change.
 bool may_start_spent(const Rules& rules, const Application& application, const std::vector<bool>& written_fields);
 
-// Whether it may use less than nothing of a slot.
-bool may_add_room(const Rules& rules, const Application& application, const std::vector<bool>& written_fields);
-
 bool is_drawn(const Expr* formula);
 bool has_drawn_lifetime(const Effect& effect);
 

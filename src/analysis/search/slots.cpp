@@ -35,11 +35,8 @@ Slots::Slots(const Problem& problem, const Relevance& relevance, Model& model, C
       const auto [entry, fresh] = positions.try_emplace(use.subject, static_cast<Id>(free_.size()));
       if (fresh) free_.push_back(greatest_room(problem, relevance, model, circuit, use.subject));
       const Id count = model.slot_use(instance, use);
-      if (circuit.is_constant(count) && circuit.value(count) >= 0) {
-        counts[entry->second] += circuit.value(count);
-      } else {
-        free_[entry->second] = infinity;
-      }
+      // Any other count is at least 0, or a fault.
+      if (circuit.is_constant(count) && circuit.value(count) >= 0) counts[entry->second] += circuit.value(count);
     }
     for (const auto& [slot, count] : counts) {
       if (instance.choice == no_id) free_[slot] -= count;
@@ -50,12 +47,6 @@ Slots::Slots(const Problem& problem, const Relevance& relevance, Model& model, C
     for (const Clause& clause : effect.all(ClauseKind::Excludes))
       items_[instance.choice].excludes.push_back(clause.subject);
     exclusions_ |= effect.has(ClauseKind::Excludes);
-  }
-  for (const Id effect : relevance.building.effects) {
-    if (!relevance.building.adds_room[effect]) continue;
-    for (const Clause& use : problem.rules().effects[effect].all(ClauseKind::Uses)) {
-      if (const auto found = positions.find(use.subject); found != positions.end()) free_[found->second] = infinity;
-    }
   }
   mixed_.resize(free_.size());
   for (Item& item : items_) {
