@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "analysis/session.h"
+#include "analysis/setup/typed_text.h"
 #include "api/tools/tools.h"
 #include "arguments.h"
 #include "base/text.h"
@@ -28,7 +28,7 @@ Json request_for(const Arguments& arguments) {
   request["colour"] = arguments.format != "json" && (wants_colour(stdout) || wants_colour(stderr));
   for (const auto& [option, text] : arguments.given) {
     const std::string key(option->name);
-    if (key == options::let.name && request.contains("do") && !name_bound_by("let " + text).empty()) {
+    if (key == options::let.name && request.contains("do") && split_let("let " + text)) {
       // A request runs all of `let` before `do`, so a later name joins the statements to keep its turn.
       request["do"].push_back("let " + text);
     } else if (option->type == Option::Texts) {

@@ -9,6 +9,13 @@ foreach(library IN LISTS libraries)
     install(TARGETS ${library} EXPORT statwright INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   endif()
 endforeach()
+if(STATWRIGHT_TOOLS)
+  # The static tools bring their own copy, so that a program that links them has nothing else to install.
+  set(utf8proc ${CMAKE_STATIC_LIBRARY_PREFIX}statwright-utf8proc${CMAKE_STATIC_LIBRARY_SUFFIX})
+  install(FILES $<TARGET_FILE:statwright_utf8proc> DESTINATION ${CMAKE_INSTALL_LIBDIR} RENAME ${utf8proc})
+  set_property(TARGET statwright_tools APPEND PROPERTY
+    INTERFACE_LINK_LIBRARIES $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/${utf8proc}>)
+endif()
 if(TARGET statwright_cli)
   install(TARGETS statwright_cli)
 endif()
@@ -37,7 +44,8 @@ function(statwright_pkg_config name description)
 endfunction()
 statwright_pkg_config(statwright "${PROJECT_DESCRIPTION}")
 if(STATWRIGHT_TOOLS)
-  statwright_pkg_config(statwright-tools "Statwright with its odds, search and reports" -lstatwright -pthread)
+  statwright_pkg_config(statwright-tools "Statwright with its odds, search and reports"
+    -lstatwright -lstatwright-utf8proc -pthread)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)

@@ -26,6 +26,29 @@ need_apt() {
     -o DPkg::Lock::Timeout=300 "${missing[@]}" >&2 || die "could not install ${missing[*]}"
 }
 
+# need_apt_source PACKAGE unpacks a Debian package's upstream source in the user's cache, and sets source_folder.
+# Without apt, that is empty.
+need_apt_source() {
+  source_folder=
+  command -v apt-get >/dev/null || return 0
+  source_folder=${XDG_CACHE_HOME:-$HOME/.cache}/statwright/source/$1
+  [[ ! -d $source_folder ]] || return 0
+  say "Fetching with apt the source of $1"
+  local work
+  work=$(mktemp -d)
+  mkdir -p "$work"/{lists/partial,parts,unpacked} "$(dirname "$source_folder")"
+  # shellcheck disable=SC2016 # The fields are apt's own.
+  apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Component: main' \
+    "Release: $(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" | sort -u >"$work/sources.list"
+  local apt=(apt-get -o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/parts"
+    -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work")
+  (cd "$work" && quietly "${apt[@]}" update && quietly "${apt[@]}" source --download-only "$1") ||
+    die "could not fetch the source of $1"
+  tar -xf "$work/$1"_*.orig.tar.*z -C "$work/unpacked" --strip-components 1
+  mv "$work/unpacked" "$source_folder"
+  rm -rf "$work"
+}
+
 # need_conda NAME SPEC... makes an environment of conda-forge packages in the user's cache, again whenever the specs
 # change. It puts the environment's programs on PATH and sets conda_prefix.
 need_conda() {
@@ -46,7 +69,7 @@ need_conda() {
 
 need_toolchain() { need_apt g++ cmake ninja-build; }
 
-need_libraries() { need_apt libfmt-dev nlohmann-json3-dev libcli11-dev libgtest-dev python3; }
+need_libraries() { need_apt libfmt-dev nlohmann-json3-dev libutf8proc-dev libcli11-dev libgtest-dev python3; }
 
 # quietly COMMAND... shows the command's output only if it fails.
 quietly() {

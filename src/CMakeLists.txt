@@ -47,13 +47,15 @@ endif()
 
 statwright_require(fmt nlohmann_json)
 find_package(Threads REQUIRED GLOBAL)
+include(${PROJECT_SOURCE_DIR}/cmake/Utf8proc.cmake)
 
 # The libraries that the tools are written with. Header-only {fmt} leaves nothing to install beside the packages, but
 # is slow to compile file by file, so the development presets link it.
 option(STATWRIGHT_LINK_FMT "Link the compiled {fmt} library in place of using its headers alone" OFF)
 add_library(statwright_tools_dependencies INTERFACE)
 target_link_libraries(statwright_tools_dependencies INTERFACE
-  $<IF:$<BOOL:${STATWRIGHT_LINK_FMT}>,fmt::fmt,fmt::fmt-header-only> nlohmann_json::nlohmann_json Threads::Threads)
+  $<IF:$<BOOL:${STATWRIGHT_LINK_FMT}>,fmt::fmt,fmt::fmt-header-only> nlohmann_json::nlohmann_json Threads::Threads
+  statwright_utf8proc)
 
 set(packs ${PROJECT_SOURCE_DIR}/packs)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedPacks.cmake)

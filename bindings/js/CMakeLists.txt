@@ -45,6 +45,7 @@ list(JOIN exports "," exports)
 
 add_executable(engine $<TARGET_OBJECTS:statwright_core_objects> $<TARGET_OBJECTS:statwright_tools_objects>)
 set_target_properties(engine PROPERTIES OUTPUT_NAME statwright SUFFIX .js LINKER_LANGUAGE CXX)
+target_link_libraries(engine PRIVATE statwright_utf8proc)
 target_link_options(engine PRIVATE
   --no-entry -fwasm-exceptions
   -sEXPORTED_FUNCTIONS=${exports} -sEXPORTED_RUNTIME_METHODS=addFunction -sALLOW_TABLE_GROWTH -sWASM_BIGINT

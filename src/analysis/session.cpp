@@ -2,50 +2,15 @@
 
 #include <algorithm>
 
-#include "analysis/typed_text.h"
+#include "analysis/odds/summary.h"
+#include "analysis/setup/constants.h"
+#include "analysis/setup/unread_draws.h"
 #include "base/text.h"
-#include "rules/model/describe.h"
 
 namespace sw {
-namespace {
-
-constexpr std::string_view self_name = "self";
-
-std::string_view without_leading_spaces(std::string_view text) {
-  return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
-}
-
-bool mentions_word(std::string_view text, std::string_view word) {
-  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1)) {
-    const size_t end = at + word.size();
-    if ((at == 0 || !is_name_character(text[at - 1])) && (end == text.size() || !is_name_character(text[end])))
-      return true;
-  }
-  return false;
-}
-
-}  // namespace
-
-std::string_view name_bound_by(std::string_view step) {
-  step = without_leading_spaces(step);
-  if (!step.starts_with("let ") || step.find(';') != std::string_view::npos) return {};
-  step = without_leading_spaces(step.substr(4));
-  const std::string_view name =
-      step.substr(0, std::find_if_not(step.begin(), step.end(), is_name_character) - step.begin());
-  const std::string_view rest = without_leading_spaces(step.substr(name.size()));
-  const bool is_name = !name.empty() && (name[0] < '0' || name[0] > '9');
-  return is_name && rest.starts_with('=') && !rest.starts_with("==") ? name : std::string_view();
-}
-
-// A statement, or the formula for a name.
-struct Session::Task {
-  std::string name;  // Empty for a statement.
-  std::string text;
-  std::string origin;
-};
 
 std::unique_ptr<Session> Session::make(std::shared_ptr<const Pack> pack, const WorldOptions& options,
-                                       Problems& problems) {
+                                       Problems& problems, const Progress& progress) {
   auto session = std::make_unique<Session>();
   MakeFailure failure;
   session->options_ = options;
@@ -54,35 +19,64 @@ std::unique_ptr<Session> Session::make(std::shared_ptr<const Pack> pack, const W
     problems.add(failure.why);
     return nullptr;
   }
+  session->fresh_generator_ = session->world_->state.storage.scalars.generator;
   session->explorer_.options.seed = options.seed;
+  session->explorer_.options.progress = progress;
   session->world_->machine.explorer = &session->explorer_;
   return session;
 }
 
 std::unique_ptr<Session> Session::open(std::shared_ptr<const Pack> pack, const Setup& setup, Problems& problems,
-                                       const Progress& progress) {
-  std::unique_ptr<Session> session = make(std::move(pack), setup.world, problems);
+                                       const Progress& progress, Need need) {
+  auto texts = std::make_shared<TypedTexts>();
+  std::optional<SetupPlan> plan = SetupPlan::read(pack->rules, setup, *texts, problems);
+  pack = plan ? set_constants(std::move(pack), *plan, {}, {}, problems) : nullptr;
+  const std::shared_ptr<Snippet> steps = pack ? plan->compile(*pack, {}, problems) : nullptr;
+  std::unique_ptr<Session> session = steps ? make(std::move(pack), setup.world, problems, progress) : nullptr;
   if (!session) return nullptr;
-  session->explorer_.options.progress = progress;
+  session->texts_ = std::move(texts);
 
-  std::vector<Task> tasks;
-  for (const std::string& step : setup.steps) {
-    const std::string name(name_bound_by(step));
-    if (name.empty()) {
-      tasks.push_back({"", step, "--do"});
-    } else {
-      const std::string_view formula = without_leading_spaces(std::string_view(step).substr(step.find('=') + 1));
-      tasks.push_back({name, std::string(formula), "--let " + name});
-    }
+  World& world = session->world();
+  const Status status = session->set_up(steps, {});
+  if (need == EveryWay && status != Status::Ok) {
+    // A failure takes the generator back with the world, so only following the steps tells whether it was bad luck.
+    const Failure failure = world.machine.failure;
+    Odds odds;
+    session->steps_drew_ =
+        session->follow_from_fresh({}, {.type = number_type}, 0, odds) == Status::Ok && !odds.outcomes.empty();
+    world.machine.failure = failure;
   }
-  if (!setup.who.empty()) tasks.push_back({std::string(self_name), setup.who, "WHO"});
-  if (!session->carry_out(std::move(tasks), problems)) return nullptr;
-  if (!setup.after.empty() && !session->wait(setup.after, problems)) return nullptr;
-  if (!setup.who.empty() && !session->world_->exists(session->self())) {
-    problems.error("the entity was destroyed before it could be asked about", "`statwright run` shows how");
+  if (need == EveryWay && session->steps_drew_) return session;
+  if (!session->check(status, problems)) return nullptr;
+  if (setup.who.empty()) return session;
+
+  const Expr& who = *bound_value(*steps, "self");
+  if (!world.exists(session->self())) {
+    const bool made = is_reference(session->self());
+    problems.error(made ? "the entity was destroyed before it could be asked about" : "this entity does not exist",
+                   made ? "`statwright run` shows how" : "", made ? Place() : who.place);
     return nullptr;
   }
+  const Rules& rules = session->rules();
+  session->title_ =
+      who.preset != no_id ? rules.presets[who.preset].title() : rules.kinds[world.kind_of(session->self())].title();
   return session;
+}
+
+Status Session::set_up(std::shared_ptr<const Snippet> steps, std::span<const Value> given) {
+  if (steps != steps_) {
+    variables_.clear();
+    for (const Local* variable : steps->variables) variables_.push_back({variable->name, variable->domain.type});
+    steps_ = std::move(steps);
+  }
+  given_.assign(given.begin(), given.end());
+  given_.resize(variables_.size(), none);
+  values_ = given_;
+  Value ignored = 0;
+  const Status status = run(*steps_, ignored);
+  steps_drew_ = has_drawn();
+  if (status == Status::Ok) std::copy_n(world_->machine.thread.registers.begin(), values_.size(), values_.begin());
+  return status;
 }
 
 std::unique_ptr<Session> Session::copy(Problems& problems) {
@@ -98,89 +92,9 @@ std::unique_ptr<Session> Session::copy(Problems& problems) {
   return twin;
 }
 
-// Again and again, runs the first task that compiles with the names there are.
-bool Session::carry_out(std::vector<Task> tasks, Problems& problems) {
-  while (!tasks.empty()) {
-    Problems culprit;
-    bool culprit_is_independent = false;
-    bool statement_waits = false;
-    std::shared_ptr<Snippet> ready;
-    auto task = tasks.begin();
-    for (; task != tasks.end(); ++task) {
-      const bool is_statement = task->name.empty();
-      if (is_statement && statement_waits) continue;
-      Problems attempt;
-      ready = compile(task->text, task->origin, attempt,
-                      is_statement ? SnippetRequest::Statements : SnippetRequest::Formula);
-      if (ready) {
-        problems.add(attempt.list());
-        break;
-      }
-      statement_waits = statement_waits || is_statement;
-
-      // If none compiles, the mistake is most likely in a name's formula that needs no other missing name.
-      const bool independent = !is_statement && std::none_of(tasks.begin(), tasks.end(), [&](const Task& other) {
-        return &other != &*task && !other.name.empty() && mentions_word(task->text, other.name);
-      });
-      const bool blocks_others = independent && (task->name == self_name || !culprit_is_independent);
-      if (!culprit.failed() || blocks_others) {
-        culprit = attempt;
-        culprit_is_independent = independent;
-      }
-    }
-    if (!ready) return problems.add(culprit.list());
-    if (!carry_out(*task, *ready, problems)) return false;
-    tasks.erase(task);
-  }
-  return true;
-}
-
-bool Session::carry_out(const Task& task, const Snippet& snippet, Problems& problems) {
-  const bool is_self = task.name == self_name;
-  if (is_self && snippet.type.tag != Type::Entity) {
-    return problems.error(join("this should be an entity, but it is ", describe_type(rules(), snippet.type)),
-                          "name a kind or a preset, as in `entity()` or `entity() with [an_effect]`",
-                          snippet.formula->place);
-  }
-  if (!task.name.empty() && snippet.type.tag == Type::Void) {
-    return problems.error(join("this gives no value to call ", quote(task.name)), "run it with --do",
-                          snippet.formula->place);
-  }
-  Value value = 0;
-  if (!evaluate(snippet, value, problems)) return false;
-  if (is_self) {
-    if (!world_->exists(value)) return problems.error("this entity does not exist", {}, snippet.formula->place);
-    const Id preset = snippet.formula->node == Node::Create ? snippet.formula->preset : no_id;
-    title_ = preset != no_id ? rules().presets[preset].title() : rules().kinds[world_->kind_of(value)].title();
-  }
-  if (!task.name.empty()) bind(task.name, snippet.type, value);
-  return true;
-}
-
-bool Session::wait(const std::string& duration, Problems& problems) {
-  const std::shared_ptr<Snippet> statement =
-      compile("wait " + duration, "--after", problems, SnippetRequest::Statements);
-  Value ignored = 0;
-  return statement && evaluate(*statement, ignored, problems);
-}
-
 Value Session::self() const {
-  for (size_t i = 0; i < variables_.size(); ++i) {
-    if (variables_[i].name == self_name) return values_[i];
-  }
-  return none;
-}
-
-size_t Session::bind(const std::string& name, Type type, Value value) {
-  size_t position = 0;
-  while (position < variables_.size() && variables_[position].name != name) ++position;
-  if (position == variables_.size()) {
-    variables_.emplace_back();
-    values_.emplace_back();
-  }
-  variables_[position] = {name, type};
-  values_[position] = value;
-  return position;
+  const auto found = std::ranges::find(variables_, "self", &SnippetRequest::Variable::name);
+  return found == variables_.end() ? none : values_[found - variables_.begin()];
 }
 
 std::shared_ptr<Snippet> Session::compile(const std::string& text, const std::string& name, Problems& problems,
@@ -192,17 +106,86 @@ std::shared_ptr<Snippet> Session::compile(const std::string& text, const std::st
 
 Status Session::run(const Snippet& snippet, Value& result) {
   world_->machine.reported.clear();
-  // Names that were bound after it was compiled are not its business.
-  return world_->run(*snippet.entry, std::span(values_).first(std::min(values_.size(), snippet.variables.size())),
-                     result);
+  return world_->run(*snippet.entry, values_, result);
+}
+
+Status Session::answer(const Snippet& question, Value& result, Need need) {
+  const Expr* formula = question.formula;
+  if (!steps_drew_ && (need == OneWay || !(formula->does & does::draw))) return run(question, result);
+  world_->machine.reported.clear();
+  Snippet rest{.variables = question.variables};
+  if (steps_drew_) SW_TRY(work_out_means(question, formula, rest));
+  SW_TRY(
+      world_->run(formula == question.formula ? *question.entry : rest.lower_part(pack(), *formula), values_, result));
+  if (need == OneWay || !has_drawn() || formula->node == Node::Constant) return Status::Ok;
+
+  // A few trials are enough to show that it varies, but only following every outcome shows that it does not.
+  constexpr uint64_t few = 8;
+  Odds odds;
+  SW_TRY(follow_from_fresh(question, *formula, few, odds));
+  if (odds.outcomes.size() < 2 || !odds.mishaps.empty()) SW_TRY(follow_from_fresh(question, *formula, 0, odds));
+  SW_TRY(odds.check(world_->machine));
+  if (odds.outcomes.size() == 1) return Status::Ok;
+  const std::string text = question.formula->place.excerpt();
+  world_->machine.failure = {join(quote(text), steps_drew_ ? " depends on what the set-up draws" : " is random",
+                                  ", so one value would say little"),
+                             join("ask for `", question.type == bool_type ? "odds(" : "mean(", text, ")`"),
+                             question.formula->place};
+  return Status::Fault;
+}
+
+// Puts a constant in place of each outermost `mean()` and `odds()`. One inside a query is about that query's instance.
+Status Session::work_out_means(const Snippet& question, const Expr*& part, Snippet& scratch) {
+  if (!part || !(part->does & does::explore) || part->node == Node::Query) return Status::Ok;
+  Expr& copy = scratch.tree.exprs.emplace_back(*part);
+  part = &copy;
+  if (copy.node != Node::Mean) {
+    for (const Expr*& operand : copy.operands) SW_TRY(work_out_means(question, operand, scratch));
+    for (Assignment& argument : copy.arguments) SW_TRY(work_out_means(question, argument.value, scratch));
+    return Status::Ok;
+  }
+  Value trials = 0;
+  if (const Expr* count = copy.operands[1]) {
+    SW_TRY(world_->run(scratch.lower_part(pack(), *count), values_, trials));
+    if (!Domain{number_type, true, 1, 1e15}.admit(trials)) {
+      world_->machine.failure = {"`trials` must be a whole number, 1 or more", {}, count->place};
+      return Status::Fault;
+    }
+  }
+  Odds odds;
+  Value mean = 0;
+  SW_TRY(follow(question, copy[0], static_cast<uint64_t>(trials), odds));
+  SW_TRY(OddsExplorer::mean_of(odds, world_->machine, mean));
+  copy = {.type = number_type, .value = mean, .place = copy.place};
+  return Status::Ok;
+}
+
+Status Session::follow(const Snippet& question, const Expr& part, uint64_t trials, Odds& odds) {
+  if (steps_drew_ || &part != question.formula) return follow_from_fresh(question, part, trials, odds);
+  return explorer_.distribution(world_->machine, *question.entry, values_, trials, odds);
+}
+
+Status Session::follow_from_fresh(const Snippet& question, const Expr& part, uint64_t trials, Odds& odds) {
+  Machine& machine = world_->machine;
+  if (!fresh_world_) fresh_world_ = World::make(world_->shared_pack(), options_, nullptr);
+  if (!fresh_world_) return machine.out_of_memory();
+  Snippet steps{.variables = steps_->variables};
+  steps.body = set_unread_draws_aside(rules(), steps_->body, part, steps.tree);
+  const CompiledSnippet whole = compile_sequel(pack(), steps, question, part);
+  if (!whole.snippet) return machine.fail(Status::Budget, whole.diagnostics.front().message);
+  const Status status = explorer_.distribution(fresh_world_->machine, *whole.snippet->entry, given_, trials, odds);
+  if (status != Status::Ok) machine.failure = fresh_world_->machine.failure;
+  return status;
 }
 
 bool Session::evaluate(const Snippet& snippet, Value& result, Problems& problems) {
-  const Status status = run(snippet, result);
-  const bool timers_fine = problems.add(world_->machine.reported);
-  return check(status, problems) && timers_fine;
+  return check(answer(snippet, result, OneWay), problems);
 }
 
-bool Session::check(Status status, Problems& problems) { return status == Status::Ok || problems.add(world_->error()); }
+bool Session::check(Status status, Problems& problems) {
+  const bool timers_fine = problems.add(world_->machine.reported);
+  world_->machine.reported.clear();
+  return (status == Status::Ok || problems.add(world_->error())) && timers_fine;
+}
 
 }  // namespace sw

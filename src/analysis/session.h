@@ -8,28 +8,28 @@
 #include "analysis/odds/explorer.h"
 #include "analysis/problems.h"
 #include "analysis/progress.h"
-#include "load/snippet.h"
-#include "runtime/world/world.h"
+#include "analysis/setup/setup_plan.h"
 
 namespace sw {
 
-struct Setup {
-  // `let NAME = FORMULA` names a value; anything else is a statement. They run in order, and then `who` is made, but
-  // one that needs a later name, or `self`, waits for it. Statements never overtake each other.
-  std::vector<std::string> steps;
-  std::string who;    // May be empty.
-  std::string after;  // A duration to wait once all else is done. May be empty.
-  WorldOptions world;
-};
-
-// The NAME of a step that reads `let NAME = FORMULA`; empty for any other.
-std::string_view name_bound_by(std::string_view step);
-
 class Session {
  public:
-  // Null after an error. The progress is for `odds()` and `mean()`.
+  // Where a set-up draws, a session holds one of the ways that it can go, picked by the seed. A caller that will only
+  // `follow` formulas does not mind if that one way fails.
+  enum Need : uint8_t { OneWay, EveryWay };
+
+  // Null after an error. The progress is for `odds()` and `mean()`. Its pack has any constants that `setup` sets.
   static std::unique_ptr<Session> open(std::shared_ptr<const Pack> pack, const Setup& setup, Problems& problems,
-                                       const Progress& progress = {});
+                                       const Progress& progress = {}, Need need = OneWay);
+
+  // The two halves of `open`: a fresh world, and a SetupPlan's snippet run on it with the values that it is given.
+  static std::unique_ptr<Session> make(std::shared_ptr<const Pack> pack, const WorldOptions& options,
+                                       Problems& problems, const Progress& progress = {});
+  Status set_up(std::shared_ptr<const Snippet> steps, std::span<const Value> given);
+
+  // Whether anything has been left to chance since the world was fresh, by the set-up or after it. If not, the session
+  // is the same for every seed.
+  [[nodiscard]] bool has_drawn() const { return world_->state.storage.scalars.generator != fresh_generator_; }
 
   // The same state, handles and names in a world of its own, for another thread. It reports no progress, and runs
   // this session's snippets. Null after an error.
@@ -49,10 +49,6 @@ class Session {
   [[nodiscard]] const std::vector<SnippetRequest::Variable>& variables() const { return variables_; }
   [[nodiscard]] const std::vector<Value>& values() const { return values_; }
 
-  // Adds a name, or gives one a new type and value. Gives its position.
-  size_t bind(const std::string& name, Type type, Value value);
-  void rebind(size_t position, Value value) { values_[position] = value; }
-
   // A snippet that sees the names bound so far; null after an error. `name` is its file name in diagnostics.
   std::shared_ptr<Snippet> compile(const std::string& text, const std::string& name, Problems& problems,
                                    SnippetRequest::Form form = SnippetRequest::Formula, Type expected = {}) const;
@@ -60,23 +56,32 @@ class Session {
   // What it does to the world stays. On failure, world().error() says why.
   Status run(const Snippet& snippet, Value& result);
 
-  // As `run`, but a failure, and each timer's fault on the way, goes to `problems`.
+  // As `run`, but each `mean()` and `odds()` takes in what the set-up draws. With `EveryWay`, it fails if the result
+  // is still a matter of chance.
+  Status answer(const Snippet& question, Value& result, Need need);
+
+  // Every outcome of a part of a question, with the set-up's draws followed like its own; see OddsExplorer.
+  Status follow(const Snippet& question, const Expr& part, uint64_t trials, Odds& odds);
+
+  // As `answer`, but a failure goes to `problems`.
   bool evaluate(const Snippet& snippet, Value& result, Problems& problems);
 
-  // Passes the failure of any call on the world to `problems`. True if there was none.
+  // Passes the failure of any call on the world, and each timer's fault on the way, to `problems`. True if there was
+  // none.
   bool check(Status status, Problems& problems);
 
  private:
-  struct Task;
-
-  static std::unique_ptr<Session> make(std::shared_ptr<const Pack> pack, const WorldOptions& options,
-                                       Problems& problems);
-  bool carry_out(std::vector<Task> tasks, Problems& problems);
-  bool carry_out(const Task& task, const Snippet& snippet, Problems& problems);
-  bool wait(const std::string& duration, Problems& problems);
+  Status work_out_means(const Snippet& question, const Expr*& part, Snippet& scratch);
+  Status follow_from_fresh(const Snippet& question, const Expr& part, uint64_t trials, Odds& odds);
 
   std::unique_ptr<World> world_;
+  std::unique_ptr<World> fresh_world_;  // Where the set-up is followed from. Made when it is first needed.
+  uint64_t fresh_generator_ = 0;
   OddsExplorer explorer_;
+  std::shared_ptr<TypedTexts> texts_;
+  std::shared_ptr<const Snippet> steps_;
+  std::vector<Value> given_;
+  bool steps_drew_ = false;
   std::string title_;
   WorldOptions options_;
   std::vector<SnippetRequest::Variable> variables_;

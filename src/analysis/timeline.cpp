@@ -10,23 +10,28 @@
 namespace sw {
 namespace {
 
-// The scenario's own word for an entity: the name in the `let` that its creation stands in, or else its preset.
-std::string name_given_at(const Rules& rules, const Place& place) {
-  if (!place.source) return {};
-  const std::string_view text = place.source->text();
-  const size_t before = place.begin == 0 ? std::string_view::npos : text.find_last_of("\n;{", place.begin - 1);
-  const std::string_view statement = text.substr(before + 1);
-  const std::string_view name = name_bound_by(statement.substr(0, statement.find_first_of("\n;")));
-  const size_t value_at = statement.find_first_not_of(' ', statement.find('=') + 1);
-  if (!name.empty() && before + 1 + value_at == place.begin) return std::string(name);
-  const std::string_view head = place.text().substr(0, place.text().find_first_of("( "));
-  return std::string(rules.find(Sort::Preset, head) != no_id ? head : "");
+using PlaceKey = std::pair<const Source*, uint32_t>;
+
+// The scenario's own word for the entity that is created at each place: the name that `let` gives it, or else its
+// preset.
+void add_creation_names(const Rules& rules, const Tree& tree, std::map<PlaceKey, std::string>& names) {
+  const auto name_of = [&](const Expr& creation) -> std::string& {
+    return names[{creation.place.source, creation.place.begin}];
+  };
+  for (const Expr& expr : tree.exprs) {
+    if (expr.node == Node::Create && expr.preset != no_id) name_of(expr) = rules.presets[expr.preset].name;
+  }
+  for (const Stmt& stmt : tree.stmts) {
+    if (stmt.verb == Verb::Let && stmt.value->node == Node::Create) name_of(*stmt.value) = stmt.local->name;
+  }
 }
 
 class TimelineRecorder : public Observer {
  public:
-  TimelineRecorder(Session& session, Timeline& timeline, Problems& problems)
+  TimelineRecorder(Session& session, const Snippet& scenario, Timeline& timeline, Problems& problems)
       : world_(session.world()), timeline_(timeline), problems_(problems) {
+    for (const Tree* tree : {&world_.rules().tree, &scenario.tree})
+      add_creation_names(world_.rules(), *tree, creation_names_);
     for (Notice earlier; world_.poll(earlier);) {
     }
     std::vector<Value> entities;
@@ -86,7 +91,8 @@ class TimelineRecorder : public Observer {
 
   void record(const Notice& notice) {
     if (is_full()) return;
-    if (notice.kind == NoticeKind::Created) meet(notice.entity, notice.id, name_given_at(world_.rules(), notice.place));
+    if (notice.kind == NoticeKind::Created)
+      meet(notice.entity, notice.id, creation_names_[{notice.place.source, notice.place.begin}]);
     if (notice.kind == NoticeKind::Fault) {
       record_fault(notice);
       return;
@@ -194,6 +200,7 @@ class TimelineRecorder : public Observer {
   Problems& problems_;
   std::vector<Followed> followed_;  // As the timeline's actors.
   std::map<std::string, int> names_;
+  std::map<PlaceKey, std::string> creation_names_;
   std::unordered_map<uint64_t, size_t> instance_numbers_;
   std::map<std::pair<size_t, Id>, Place> stores_;  // Where each input was last assigned.
   size_t first_newborn_ = 0;                       // Actors from here on were created since the world last settled.
@@ -216,7 +223,7 @@ bool is_about_effect(const Notice& notice) {
 Timeline play(Session& session, const Snippet& scenario, Problems& problems) {
   World& world = session.world();
   Timeline timeline;
-  TimelineRecorder recorder(session, timeline, problems);
+  TimelineRecorder recorder(session, scenario, timeline, problems);
   world.state.notices.wanted = ~uint32_t{0};
   world.state.notices.capacity = 4 * Timeline::most_happenings;
   world.machine.observer = &recorder;

@@ -2,6 +2,7 @@
 
 #include "load/history.h"
 #include "rules/build/build.h"
+#include "syntax/parse.h"
 
 namespace sw {
 namespace {
@@ -32,10 +33,26 @@ class TextLoader : public Loader {
   bool served_ = false;
 };
 
-}  // namespace
+// Serves a pack's own files again. Loading asks for them in the same order each time.
+class ReplayLoader : public Loader {
+ public:
+  explicit ReplayLoader(const Pack& pack) : next_(pack.sources.begin()) {}
 
-Loaded load(Loader& loader, const FileRequest& entry, const Selection& selection) {
+  bool read(const FileRequest&, std::string& bytes, std::string&) override {
+    bytes = next_++->text();
+    return true;
+  }
+
+ private:
+  std::deque<Source>::const_iterator next_;
+};
+
+Loaded load_amended(Loader& loader, const FileRequest& entry, const Selection& selection,
+                    std::optional<Source> amendments) {
   auto pack = std::make_shared<Pack>();
+  pack->entry = entry;
+  pack->selection = selection;
+  pack->amendments = std::move(amendments);
   pack->syntax = std::make_shared<syntax::Store>();
   Diagnostics diagnostics;
   FileSet files(loader, *pack, diagnostics);
@@ -44,9 +61,24 @@ Loaded load(Loader& loader, const FileRequest& entry, const Selection& selection
   // Each stage needs the one before it to be sound, or one mistake would be reported many times over.
   files.read(entry);
   if (!diagnostics.failed()) apply_history(files.order, selection, draft, *pack, diagnostics);
+  if (!diagnostics.failed() && pack->amendments) {
+    for (syntax::Decl* line : syntax::parse_file(*pack->amendments, *pack->syntax, diagnostics)) draft.take(*line);
+  }
   if (!diagnostics.failed()) build_rules(draft, pack->rules, diagnostics);
   if (!diagnostics.failed()) compile(pack->rules, pack->program, diagnostics);
   return {diagnostics.failed() ? nullptr : std::move(pack), diagnostics.sorted()};
+}
+
+}  // namespace
+
+Loaded load(Loader& loader, const FileRequest& entry, const Selection& selection) {
+  return load_amended(loader, entry, selection, std::nullopt);
+}
+
+Loaded amend(const Pack& pack, const std::string& name, std::string_view changes) {
+  ReplayLoader files(pack);
+  const std::string earlier = pack.amendments ? std::string(pack.amendments->text()) + "\n" : "";
+  return load_amended(files, pack.entry, pack.selection, Source(name, earlier + std::string(changes)));
 }
 
 Loaded load_text(std::string_view text, const std::string& name, const Selection& selection, Loader* loader) {

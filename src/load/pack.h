@@ -52,6 +52,11 @@ struct Pack {
   std::vector<Test> tests;     // Of the entry and what it includes by path. They are checked only when compiled.
   std::deque<Source> sources;  // Every rules file and sheet that was read, the entry first.
   std::shared_ptr<syntax::Store> syntax;
+
+  // What it was loaded from.
+  FileRequest entry;
+  Selection selection;
+  std::optional<Source> amendments;
 };
 
 struct Loaded {
@@ -60,6 +65,9 @@ struct Loaded {
 };
 
 Loaded load(Loader& loader, const FileRequest& entry, const Selection& selection = {});
+
+// The same pack with more change lines after all of its own, such as `set crit = 3`. No file is read again.
+Loaded amend(const Pack& pack, const std::string& name, std::string_view changes);
 
 // Loads one text under the name `name`. What it includes comes from `loader`, if there is one.
 Loaded load_text(std::string_view text, const std::string& name = "rules.stat", const Selection& selection = {},

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "load/pack.h"
+#include "syntax/ast.h"
 
 namespace sw {
 
@@ -26,6 +27,8 @@ struct SnippetRequest {
   Form form = Formula;
   std::vector<Variable> variables;  // Passed to World::run in this order. One named "self" gives bare names an entity.
   Type expected;                    // If set, the formula must have this type, and an enum's members win.
+  const syntax::Expr* written =
+      nullptr;  // A formula that is parsed already, in place of `text`. It must outlive the snippet.
 };
 
 // Good for as long as its pack lives. Any number of threads may run it.
@@ -36,6 +39,7 @@ struct Snippet {
   Block body;
   std::vector<const Expr*> effects;  // Apply nodes without a bearer.
   std::vector<const Local*> variables;
+  const syntax::Expr* written = nullptr;  // The formula's syntax.
 
   std::unique_ptr<Source> source;
   std::shared_ptr<syntax::Store> syntax;
@@ -53,5 +57,19 @@ struct CompiledSnippet {
 
 CompiledSnippet compile_snippet(const Pack& pack, const SnippetRequest& request);
 CompiledSnippet compile_test(const Pack& pack, const Test& test);
+
+// Statements whose own `let` lines stay in sight after them. The syntax must outlive the snippet.
+struct SnippetStep {
+  syntax::Block statements;
+  std::vector<size_t> needs;  // It sees the names of these steps, as well as `self` and those of the steps above it.
+};
+
+// Runs steps in `order`. Its variables are `given` and then each name that the steps bind, as they are written. It
+// hands their values back in the machine's first registers, as a handler does with its event's parameters.
+CompiledSnippet compile_steps(const Pack& pack, std::span<const SnippetRequest::Variable> given,
+                              std::span<const SnippetStep> steps, std::span<const size_t> order);
+
+// Runs `steps`, and then gives `part` of a `question` that was compiled with their variables. It takes those too.
+CompiledSnippet compile_sequel(const Pack& pack, const Snippet& steps, const Snippet& question, const Expr& part);
 
 }  // namespace sw

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/setup/typed_text.h"
 #include "rules/model/describe.h"
 
 namespace sw {
@@ -36,6 +37,22 @@ Json value_json(const Rules& rules, Type type, Value value) {
 Json extent_json(const Rules& rules, Type type, const Extent& extent) {
   if (extent.fixed()) return value_json(rules, type, extent.low);
   return {{"low", value_json(rules, type, extent.low)}, {"high", value_json(rules, type, extent.high)}};
+}
+
+Json effect_call_json(const Rules& rules, std::string_view text) {
+  TypedTexts texts;
+  Problems ignored;
+  const auto written = texts.parse(syntax::parse_formula, text, "", ignored);
+  const CallText call = written ? CallText::of(**written) : CallText();
+  const Id effect = rules.find(Sort::Effect, call.callee);
+  if (effect == no_id) return {};
+  const std::vector<Id>& parameters = rules.effects[effect].parameters;
+  Json arguments = Json::object();
+  for (size_t i = 0; i < call.arguments.size(); ++i) {
+    const auto& [name, value] = call.arguments[i];
+    arguments[name.empty() && i < parameters.size() ? rules.fields[parameters[i]].name : name] = value;
+  }
+  return {{"name", call.callee}, {"arguments", std::move(arguments)}};
 }
 
 Json time_json(Ticks ticks) { return ticks == never ? Json() : number_json(to_units(ticks)); }

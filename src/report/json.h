@@ -19,6 +19,9 @@ Json value_json(const Rules& rules, Type type, Value value);
 // A value, or for a range its `low` and `high`.
 Json extent_json(const Rules& rules, Type type, const Extent& extent);
 
+// `name` and `arguments`, from each parameter's name to its formula, for the text of an effect: "ring(2)".
+Json effect_call_json(const Rules& rules, std::string_view text);
+
 // Null for `never`.
 Json time_json(Ticks ticks);
 

@@ -1,33 +1,13 @@
 #include "report/style.h"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <array>
 
 #include "base/text.h"
 
 namespace sw {
-namespace {
-
-struct CodeRange {
-  uint32_t first;
-  uint32_t last;
-};
-
-// The main blocks of combining marks, and of East Asian scripts and emoji.
-constexpr std::array<CodeRange, 4> zero_width{{{0x300, 0x36F}, {0x200B, 0x200F}, {0x20D0, 0x20FF}, {0xFE00, 0xFE0F}}};
-constexpr std::array<CodeRange, 7> double_width{{{0x1100, 0x115F},
-                                                 {0x2E80, 0xA4CF},
-                                                 {0xAC00, 0xD7A3},
-                                                 {0xF900, 0xFAFF},
-                                                 {0xFF00, 0xFF60},
-                                                 {0x1F300, 0x1FAFF},
-                                                 {0x20000, 0x3FFFD}}};
-
-bool in_ranges(std::span<const CodeRange> ranges, uint32_t code) {
-  return std::any_of(ranges.begin(), ranges.end(), [&](CodeRange r) { return code >= r.first && code <= r.last; });
-}
-
-}  // namespace
 
 std::string printable_report(std::string_view text, const Style& style) {
   std::string out;
@@ -50,10 +30,12 @@ std::string Style::paint(Ink ink, std::string_view text) const {
 size_t display_width(std::string_view text) {
   size_t width = 0;
   for (size_t i = 0; i < text.size();) {
-    uint32_t code = static_cast<unsigned char>(text[i++]);
-    if (code >= 0xC0) code &= code >= 0xF0 ? 0x07 : code >= 0xE0 ? 0x0F : 0x1F;
-    while (i < text.size() && (text[i] & 0xC0) == 0x80) code = code << 6 | (text[i++] & 0x3F);
-    width += in_ranges(zero_width, code) ? 0 : in_ranges(double_width, code) ? 2 : 1;
+    utf8proc_int32_t code = 0;
+    const auto* bytes = reinterpret_cast<const utf8proc_uint8_t*>(&text[i]);
+    const utf8proc_ssize_t length = utf8proc_iterate(bytes, static_cast<utf8proc_ssize_t>(text.size() - i), &code);
+    // A stray byte is shown as one replacement character.
+    width += length > 0 ? static_cast<size_t>(utf8proc_charwidth(code)) : 1;
+    i += length > 0 ? static_cast<size_t>(length) : 1;
   }
   return width;
 }

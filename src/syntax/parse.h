@@ -12,6 +12,22 @@ std::vector<Decl*> parse_file(const Source& source, Store& store, Diagnostics& d
 const Expr* parse_formula(Place text, Store& store, Diagnostics& diagnostics);
 Block parse_statements(Place text, Store& store, Diagnostics& diagnostics);
 
+// `level=1..30 step 2`, `foe=[rat, crab]` or `weapon`.
+struct Axis {
+  std::string name;  // Before the `=`; it may have dots in it, or be empty.
+  Place values;
+  bool range = false;  // The items are then its ends and its step, as far as they are given.
+  std::vector<const Expr*> items;
+};
+Axis parse_axis(Place text, Store& store, Diagnostics& diagnostics);
+
+// `10 on strength, wisdom`.
+struct Spending {
+  double points = 0;
+  std::vector<Name> inputs;
+};
+Spending parse_spending(Place text, Store& store, Diagnostics& diagnostics);
+
 // How many seconds a unit of time stands for: 0 for turns, and below 0 if the word is no unit.
 double unit_seconds(std::string_view word);
 

@@ -16,6 +16,8 @@ class Parser {
   std::vector<Decl*> file();
   const Expr* lone_formula();
   Block lone_statements();
+  Axis lone_axis();
+  Spending lone_spending();
 
  private:
   // Counts one level of nesting, and sets whether line ends matter inside it.
@@ -125,6 +127,9 @@ class Parser {
   Edit edit(std::string_view word);
   void step_edit(Edit& out, std::string_view word);
   std::vector<Name> path();
+
+  // Questions (parse_questions.cpp).
+  void check_commas(const std::vector<const Expr*>& items);
 
   Store& store_;
   Diagnostics& diagnostics_;

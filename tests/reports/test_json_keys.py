@@ -32,7 +32,7 @@ CALLS = [
 ]
 
 # As objects, these have the pack's own names for keys.
-BY_NAME = {"stats", "inputs", "parameters", "context", "at", "percentiles"}
+BY_NAME = {"stats", "inputs", "arguments", "parameters", "context", "at", "percentiles"}
 
 
 def keys_of(value: object, parent: str = "") -> Iterator[str]:

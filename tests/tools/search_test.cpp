@@ -30,9 +30,12 @@ class BruteForce {
  public:
   BruteForce(const Puzzle& puzzle, const std::shared_ptr<const Pack>& pack)
       : puzzle_(puzzle), session_(Session::open(pack, {}, problems_)) {
-    session_->bind("self", {Type::Entity, root_kind}, none);
-    for (const std::string& text : puzzle.requirements) goals_.push_back(session_->compile(text, "goal", problems_));
-    goals_.push_back(session_->compile(puzzle.objective, "goal", problems_));
+    const auto add_goal = [&](const std::string& text) {
+      goals_.push_back(
+          compile_snippet(*pack, {.text = text, .variables = {{"self", {Type::Entity, root_kind}}}}).snippet);
+    };
+    std::ranges::for_each(puzzle.requirements, add_goal);
+    add_goal(puzzle.objective);
   }
 
   std::vector<Ranked> best() {
@@ -73,12 +76,12 @@ class BruteForce {
     const auto creation = session_->compile(written_who(puzzle_, build_), "WHO", problems_);
     ASSERT_TRUE(creation);
     const Trial trial(session_->world());
-    Value value = none;
-    session_->rebind(0, none);
-    if (session_->run(*creation, value) != Status::Ok) return;
-    session_->rebind(0, value);
+    Value self = none;
+    if (session_->run(*creation, self) != Status::Ok) return;
+    Value value = 0;
     for (const auto& goal : goals_) {
-      if (session_->run(*goal, value) != Status::Ok || (goal != goals_.back() && value == 0)) return;
+      if (session_->world().run(*goal->entry, {&self, 1}, value) != Status::Ok || (goal != goals_.back() && value == 0))
+        return;
     }
     found_.emplace_back(build_, value, puzzle_.minimize ? -1 : 1);
   }
@@ -216,7 +219,8 @@ Best checked_best(Puzzle puzzle, Problems& problems) {
   if (!expect_agreement(puzzle)) return {};
   const auto session = Session::open(load_text(puzzle.rules).pack, {}, problems);
   const std::optional<Problem> problem = read_question(*session, question_of(puzzle), problems);
-  return problem ? find_best(*problem, {}, {.threads = 1}, problems) : Best{};
+  return problem && check_nothing_is_drawn(*problem, problems) ? find_best(*problem, {}, {.threads = 1}, problems)
+                                                               : Best{};
 }
 
 void expect_best(double score, const Puzzle& puzzle) {
@@ -227,10 +231,12 @@ void expect_best(double score, const Puzzle& puzzle) {
   EXPECT_EQ(all_of(problems.list()), "");
 }
 
-void expect_warning_of_seed(const Puzzle& puzzle) {
+void expect_refusal_of_chance(const Puzzle& puzzle) {
   Problems problems;
-  EXPECT_EQ(checked_best(puzzle, problems).results.size(), 1U);
-  EXPECT_NE(all_of(problems.list()).find("for this seed only"), std::string::npos);
+  const auto session = Session::open(load_text(puzzle.rules).pack, {}, problems);
+  const std::optional<Problem> problem = read_question(*session, question_of(puzzle), problems);
+  EXPECT_FALSE(problem && check_nothing_is_drawn(*problem, problems));
+  EXPECT_NE(all_of(problems.list()).find("would depend on the seed"), std::string::npos);
 }
 
 TEST(Search, FollowsTheStackLimitOfAStartingEffect) {
@@ -373,51 +379,51 @@ scenario work(who: entity) { wait 7 seconds; return who.gold }
                   .objective = "mean(work(self))"});
 }
 
-TEST(Search, WarnsOfADrawnPeriod) {
-  expect_warning_of_seed({.rules = R"(
+TEST(Search, RefusesADrawnPeriod) {
+  expect_refusal_of_chance({.rules = R"(
 input gold = 0
 effect mine { every 1d6 seconds { gold += 1 } }
 effect hat(colour = 1d6)
 effect cap(colour = 2d6)
 scenario work(who: entity) { wait 6 seconds; return who.gold }
 )",
-                          .choices = {"mine", "hat", "cap"},
-                          .objective = "mean(work(self))"});
+                            .choices = {"mine", "hat", "cap"},
+                            .objective = "mean(work(self))"});
 }
 
-TEST(Search, WarnsOfADrawnPeriodOfAStartingEffect) {
-  expect_warning_of_seed({.rules = R"(
+TEST(Search, RefusesADrawnPeriodOfAStartingEffect) {
+  expect_refusal_of_chance({.rules = R"(
 input gold = 0
 effect mine { every 1d6 seconds { gold += 1 } }
 effect hat(colour = 1d6)
 effect cap(colour = 2d6)
 scenario work(who: entity) { wait 6 seconds; return who.gold }
 )",
-                          .worn = {"mine"},
-                          .choices = {"hat", "cap"},
-                          .objective = "mean(work(self))"});
+                            .worn = {"mine"},
+                            .choices = {"hat", "cap"},
+                            .objective = "mean(work(self))"});
 }
 
-TEST(Search, WarnsOfADrawnDurationThatMayBeZero) {
-  expect_warning_of_seed({.rules = R"(
+TEST(Search, RefusesADrawnDurationThatMayBeZero) {
+  expect_refusal_of_chance({.rules = R"(
 input power = 10
 effect tonic { lasts uniform(0, 1) seconds; power += 5 }
 effect hat(colour = 1d6)
 effect cap(colour = 2d6)
 )",
-                          .choices = {"tonic", "hat", "cap"},
-                          .objective = "power"});
+                            .choices = {"tonic", "hat", "cap"},
+                            .objective = "power"});
 }
 
-TEST(Search, WarnsOfADrawnParameterOfAStartingEffect) {
-  expect_warning_of_seed({.rules = R"(
+TEST(Search, RefusesADrawnParameterOfAStartingEffect) {
+  expect_refusal_of_chance({.rules = R"(
 input power = 10
 effect gem(size = 1d6) { power += size }
 effect amulet { power += 5 }
 )",
-                          .worn = {"gem"},
-                          .choices = {"amulet"},
-                          .objective = "power"});
+                            .worn = {"gem"},
+                            .choices = {"amulet"},
+                            .objective = "power"});
 }
 
 // Forty effects in a layer that nothing can bound, so that the search would go on for ever.

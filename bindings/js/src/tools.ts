@@ -253,10 +253,17 @@ export interface Odds {
   outcomes: Outcome[];
 }
 
+/** An effect, with the formula for each of its arguments. */
+export interface EffectCall {
+  name: string;
+  arguments: Record<string, string>;
+}
+
 export interface Build {
   score: number;
   gain: number | null;
   effects: string[];
+  calls: EffectCall[];
   inputs?: Record<string, number>;
   who: string;
 }
@@ -272,14 +279,14 @@ export interface Builds {
 export interface Upgrades {
   start: number | null;
   complete: boolean;
-  results: (Pick<Build, "score" | "gain" | "who"> & Record<"add" | "remove" | "input", string | null>)[];
+  results: (Pick<Build, "score" | "gain" | "who"> & Record<"add" | "remove" | "input" | "do", string | null>)[];
 }
 
 export interface Axis {
   name: string;
   title: string;
   of: "values" | "entities" | "effects";
-  points: { text: string; title: string }[];
+  points: { text: string; title: string; call?: EffectCall | null }[];
 }
 
 export interface Table {

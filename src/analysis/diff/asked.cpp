@@ -3,7 +3,6 @@
 
 #include "analysis/character.h"
 #include "analysis/diff/sides.h"
-#include "analysis/typed_text.h"
 #include "analysis/wording/printer.h"
 
 namespace sw {
@@ -75,13 +74,7 @@ std::string in_words_of(const Comparison& comparison, int side, std::string_view
     if (other == sides[1 - side].items.end() || other->counterpart == no_id) return word;
     return std::string_view(sides[side].items[other->counterpart].named->name);
   };
-  std::string out;
-  while (!text.empty()) {
-    const size_t length = std::ranges::find_if_not(text, is_name_character) - text.begin();
-    out += length == 0 ? text.substr(0, 1) : translated(text.substr(0, length));
-    text.remove_prefix(std::max<size_t>(length, 1));
-  }
-  return out;
+  return respell(text, translated);
 }
 
 std::optional<Trial> plan_asked_trial(const Comparison& comparison, const SweepRequest& asked,
@@ -91,8 +84,12 @@ std::optional<Trial> plan_asked_trial(const Comparison& comparison, const SweepR
   for (const int side : {0, 1}) {
     SweepRequest& request = trial.requests[side];
     request.setup.who = in_words_of(comparison, side, request.setup.who);
-    for (auto* texts : {&request.setup.steps, &request.over, &request.columns}) {
+    for (auto* texts : {&request.setup.steps, &request.over}) {
       for (std::string& text : *texts) text = in_words_of(comparison, side, text);
+    }
+    for (std::string& text : request.columns) {
+      const std::string formula = split_column(text).second;
+      text.replace(text.rfind(formula), formula.size(), in_words_of(comparison, side, formula));
     }
   }
   std::array<std::unique_ptr<Sweep>, 2> sweeps;

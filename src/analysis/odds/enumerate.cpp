@@ -8,12 +8,13 @@
 #include <utility>
 
 #include "analysis/odds/chain.h"
+#include "analysis/odds/convergence.h"
 #include "analysis/odds/shortcuts.h"
 
 namespace sw {
 namespace {
 
-constexpr double negligible = 1e-21;  // Even the largest budget of such states stays within the tolerance.
+constexpr double first_negligible = 1e-21;  // Even the largest budget of such states stays within the tolerance.
 constexpr double settled = 1e-15;
 constexpr size_t first_pass_states = 60'000;
 constexpr int64_t widest_direct_draw = 64;
@@ -28,21 +29,28 @@ class Enumeration {
 
   bool run(Odds& odds) {
     add_state({});
-    double effort = Inquiry::cycle_effort_per_state * static_cast<double>(max_states_);
     for (;;) {
-      if (!pass()) return false;
-      flow_.advance(chain_, endings_.size(), effort);
-      if (flow_.lost > Odds::tolerance / 2) return inquiry_.outgrow("its loops take too long to solve");
-      odds.unresolved = flow_.lost;
-      for (const CompensatedSum& waiting : flow_.waiting) odds.unresolved += waiting.value();
+      if (!pass_and_solve()) return false;
       const bool room_to_spare = 4 * chain_.states() < max_states_;
-      if (odds.unresolved <= flow_.lost + (room_to_spare ? settled : Odds::tolerance / 2)) break;
+      if (waiting_ <= (room_to_spare ? settled : Odds::tolerance / 2)) break;
       if (opened_.empty()) return inquiry_.outgrow("it goes on for too long");
       plan_next_pass();
     }
-    endings_.report(values_of(flow_.ended), 1, odds);
-    odds.never_ends = std::min(flow_.trapped, 1.0);
-    odds.states = chain_.states();
+    Convergence mean(false, 1e-9);
+    Convergence spread(true, 1e-5);
+    for (bool deeper = false;;) {
+      odds = {
+          .never_ends = std::min(flow_.trapped, 1.0), .unresolved = flow_.lost + waiting_, .states = chain_.states()};
+      endings_.report(values_of(flow_.ended), 1, odds);
+      mean.observe(odds, waiting_, deeper);
+      spread.observe(odds, waiting_, deeper);
+      const bool asks_for_more =
+          !mean.is_decided() || (mean.exists() && !spread.is_decided() && chain_.states() < first_pass_states);
+      if (!asks_for_more || !can_go_deeper(odds)) break;
+      if (!go_deeper(deeper)) return false;
+    }
+    odds.has_mean = mean.exists();
+    odds.has_deviation = mean.exists() && spread.exists();
     return true;
   }
 
@@ -82,6 +90,34 @@ class Enumeration {
     std::shared_ptr<const Stretch> stretch;
   };
 
+  bool pass_and_solve() {
+    if (!pass()) return false;
+    flow_.advance(chain_, endings_.size(), effort_);
+    waiting_ = 0;
+    for (const CompensatedSum& waiting : flow_.waiting) waiting_ += waiting.value();
+    return flow_.lost <= Odds::tolerance / 2 || inquiry_.outgrow("its loops take too long to solve");
+  }
+
+  // Only well within the budget, and clear of overflow, so that the outcomes themselves are never lost by it.
+  [[nodiscard]] bool can_go_deeper(const Odds& odds) const {
+    const double largest = std::max(-odds.outcomes.front().value, odds.outcomes.back().value);
+    return 16 * chain_.states() < max_states_ && !opened_.empty() && largest < 1e140 && waiting_ > 1e-240;
+  }
+
+  // Opens rarer states. `reached` tells whether it got as far as it meant to.
+  bool go_deeper(bool& reached) {
+    const double wanted = waiting_ * settled;
+    negligible_ = waiting_ * first_negligible;
+    least_log_chance_ = rough_log2(negligible_) - 1;
+    damping_ = 1;
+    do {
+      plan_next_pass();
+      if (!pass_and_solve()) return false;
+      reached = waiting_ <= wanted;
+    } while (!reached && !opened_.empty() && 16 * chain_.states() < max_states_);
+    return true;
+  }
+
   bool pass() {
     opened_.clear();
     pass_limit_ = std::max(first_pass_states, 3 * chain_.states());
@@ -103,14 +139,14 @@ class Enumeration {
   // Paths that meet add up, so one path's chance understates a state's. `damping_` is the power to which each step's
   // chance is raised; it is tuned by how many of the last pass's states turned out to matter.
   void plan_next_pass() {
-    const auto wasted = std::ranges::count_if(opened_, [&](Id state) { return flow_.visits[state] < negligible; });
+    const auto wasted = std::ranges::count_if(opened_, [&](Id state) { return flow_.visits[state] < negligible_; });
     damping_ =
         std::clamp(2 * static_cast<size_t>(wasted) > opened_.size() ? 2 * damping_ : damping_ / 2, 1.0 / 64, 1.0);
     for (Route& route : routes_) route.wanted = false;
     for (Id state = 0; state < chain_.states(); ++state) {
       const double waiting = flow_.waiting[state].value();
       log_chances_[state] = chain_.is_open(state) ? expanded : static_cast<float>(rough_log2(waiting));
-      if (waiting < negligible) continue;
+      if (waiting < negligible_) continue;
       for (Id on = state; on != no_id && !routes_[on].wanted; on = routes_[on].parent) routes_[on].wanted = true;
     }
   }
@@ -308,7 +344,10 @@ class Enumeration {
   Inquiry& inquiry_;
   const uint64_t max_states_;
   const uint64_t most_writes_ = std::max(max_states_, OddsOptions::default_states) * Inquiry::writes_per_state;
-  const double least_log_chance_ = rough_log2(negligible) - 1;
+  double effort_ = Inquiry::cycle_effort_per_state * static_cast<double>(max_states_);
+  double negligible_ = first_negligible;
+  double least_log_chance_ = rough_log2(negligible_) - 1;
+  double waiting_ = 0;  // The chance that has come to states that are not open yet.
   Endings endings_;
   Stepper stepper_;
   Chain chain_;

@@ -11,15 +11,18 @@ namespace sw {
 Status OddsExplorer::mean(Machine& start, uint64_t trials, double& result) {
   Odds odds;
   SW_TRY(explore(start, trials, odds));
-  const std::vector<Odds::Mishap> objections = odds.objections();
-  if (objections.empty()) {
-    result = OddsSummary(odds).mean;
-    return Status::Ok;
+  return mean_of(odds, start, result);
+}
+
+Status OddsExplorer::mean_of(const Odds& odds, Machine& machine, double& result) {
+  SW_TRY(odds.check(machine));
+  if (!odds.has_mean) {
+    return machine.fail(Status::Fault,
+                        "this has no mean that can be found: its rarest outcomes are too large to leave out",
+                        "cap it with `min`, or ask for the `odds` that it passes some value");
   }
-  const Odds::Mishap& first = objections.front();
-  if (!first.failure.place.source) return start.fail(first.status, first.failure.message, first.failure.hint);
-  start.failure = first.failure;
-  return first.status;
+  result = OddsSummary(odds).mean;
+  return Status::Ok;
 }
 
 Status OddsExplorer::distribution(Machine& host, const Chunk& entry, std::span<const Value> variables, uint64_t trials,

@@ -1,6 +1,7 @@
 // The chance of every way that a formula can turn out.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "analysis/progress.h"
@@ -38,14 +39,21 @@ struct Odds {
   std::vector<Mishap> mishaps;    // The likeliest first.
   double never_ends = 0;
   double unresolved = 0;
+  // False where values grow so fast that the outcomes left unresolved could move these by any amount.
+  bool has_mean = true;
+  bool has_deviation = true;
   uint64_t states = 0;
   uint64_t trials = 0;  // 0 if every outcome was followed.
 
   // Why there is no plain answer: each mishap, and never ending, with the chance of it. Empty if there is one.
   [[nodiscard]] std::vector<Mishap> objections() const;
+
+  // Fails a machine with the first of those, if there is one.
+  Status check(Machine& machine) const;
 };
 
-// A probability in a sentence, never rounded to 0% or 100%: "66.08%", "99.9999%", "2.1e-09%".
-std::string format_chance(double probability);
+// A probability, never rounded to 0% or 100%. In a sentence: "66.08%", "99.9999%", "2.1e-09%". With the fixed decimals
+// of a column: "12.50%", "<0.01%", ">99.99%".
+std::string format_chance(double probability, std::optional<int> decimals = std::nullopt);
 
 }  // namespace sw

@@ -10,7 +10,6 @@ namespace {
 struct Attempt {
   std::vector<Ranked> ranked;
   SearchOutcome outcome;
-  bool seeded = false;
   bool samples = false;
 
   [[nodiscard]] bool certain() const {
@@ -24,7 +23,7 @@ Attempt attempt(const Problem& problem, size_t top, const Limits& limits, const 
   if (!plan) return {};
   Ranking ranking(top);
   SearchOutcome outcome = branch_and_bound(problem, *plan, ranking, limits, progress);
-  return {ranking.all(), std::move(outcome), plan->seeded, plan->samples};
+  return {ranking.all(), std::move(outcome), plan->samples};
 }
 
 Goal part_of(const Problem& problem, const Goal& goal, const Expr& part) {
@@ -95,8 +94,6 @@ void report_doubts(const Attempt& found, Problems& problems) {
                      "a formula may turn float noise into a large difference; if not, please report this");
   if (found.samples)
     problems.warning("nothing is proven, since `trials` gives only estimates", "leave it out for exact odds");
-  if (found.seeded)
-    problems.warning("making or scoring a build draws random numbers, so these results hold for this seed only");
 }
 
 void explain_nothing(const Problem& problem, const Attempt& found, const Limits& limits, const Progress& progress,
@@ -123,6 +120,20 @@ Result describe(const Problem& problem, const Ranked& ranked) {
 }
 
 }  // namespace
+
+bool check_nothing_is_drawn(const Problem& problem, Problems& problems) {
+  if (problem.session->has_drawn()) {
+    return problems.error("--let or --do draws random numbers, so the best build would depend on the seed",
+                          "give the drawn values yourself, or create that entity inside `mean(...)` or `odds(...)`");
+  }
+  const Trial trial(problem.session->world());
+  Value self = none;
+  if (!problem.session->evaluate(*problem.creation, self, problems)) return false;
+  return !Relevance(problem, self).seeded ||
+         problems.error(
+             "making or scoring a build draws random numbers that matter, so the best would depend on the seed",
+             "give each drawn input and parameter a value, as in `goblin(grit = 7)`");
+}
 
 Best find_best(const Problem& problem, const BestOptions& options, const Progress& progress, Problems& problems) {
   constexpr double longest_seconds = 1e9;

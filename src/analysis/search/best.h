@@ -28,6 +28,9 @@ struct Best {
   uint64_t bounded = 0;
 };
 
+// Builds are scored by making them once. False, with an error, if that would show one draw as if it were a fact.
+bool check_nothing_is_drawn(const Problem& problem, Problems& problems);
+
 // If there is no result, `problems` says why.
 Best find_best(const Problem& problem, const BestOptions& options, const Progress& progress, Problems& problems);
 

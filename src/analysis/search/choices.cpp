@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "rules/model/describe.h"
+#include "syntax/lexer.h"
 #include "syntax/sheet.h"
 
 namespace sw::search {
@@ -30,7 +30,7 @@ std::string obstacle(const Problem& problem, const Effect& effect, const Choice&
 // Works out the arguments once. The text of `choice` becomes theirs, in brackets.
 bool read_arguments(Problem& problem, Snippet& snippet, const Expr& apply, Choice& choice, Problems& problems) {
   Session& session = *problem.session;
-  std::vector<std::string> written;
+  CallText written;
   for (const auto& [field, formula] : apply.arguments) {
     if (formula->does & (does::draw | does::write | does::wait))
       return problems.error("an argument of a choice cannot draw or create anything",
@@ -44,11 +44,11 @@ bool read_arguments(Problem& problem, Snippet& snippet, const Expr& apply, Choic
     if (declared && !declared->domain.admit(value))
       return problems.error(describe_misfit(declared->name, declared->domain, value), {}, formula->place);
     choice.arguments.push_back({field, value});
-    written.push_back(
-        join(declared ? declared->name : "stacks", " = ",
-             formula->type.is_reference() ? formula->place.excerpt() : literal(session.rules(), formula->type, value)));
+    written.arguments.push_back(
+        {declared ? declared->name : "stacks",
+         formula->type.is_reference() ? formula->place.excerpt() : literal(session.rules(), formula->type, value)});
   }
-  if (!written.empty()) choice.text = join("(", comma_list(written), ")");
+  choice.text = written.text();
   return true;
 }
 
@@ -95,10 +95,6 @@ bool read_row(Problem& problem, const std::string& text, const Place& row, Probl
   return read;
 }
 
-bool is_name(std::string_view text) {
-  return !text.empty() && text.find_first_of(" \t\n()[]{},;#=\"") == std::string_view::npos;
-}
-
 }  // namespace
 
 bool read_choices(Problem& problem, const std::string& list, Problems& problems) {
@@ -115,19 +111,19 @@ bool read_inventory(Problem& problem, const Source& source, Problems& problems) 
 
   for (const std::vector<syntax::Cell>& row : sheet.rows) {
     const syntax::Cell& name = row[sheet.column("name")];
-    if (!is_name(name.text)) {
+    if (!syntax::is_name(name.text)) {
       diagnostics.error(name.place, "this cell must hold the name of one effect",
                         "its parameters have columns of their own");
       continue;
     }
-    std::vector<std::string> arguments;
+    CallText call{name.text};
     double count = 1;
     for (size_t column = 0; column < row.size(); ++column) {
       const std::string& heading = sheet.header[column].text;
       if (row[column].text.empty() || heading == "name" || heading == "label" || heading == "notes") continue;
       const std::string formula = syntax::cell_formula(sheet, row[column], diagnostics);
       if (heading != "count") {
-        arguments.push_back(join(heading, " = ", formula));
+        call.arguments.push_back({heading, formula});
       } else if (formula.empty() || formula.find_first_not_of("0123456789") != std::string::npos) {
         diagnostics.error(row[column].place, "a count must be a whole number, 0 or more");
       } else {
@@ -135,9 +131,8 @@ bool read_inventory(Problem& problem, const Source& source, Problems& problems) 
       }
     }
     if (diagnostics.failed()) continue;
-    const std::string text = arguments.empty() ? name.text : join(name.text, "(", comma_list(arguments), ")");
     for (int copy = 0; copy < count; ++copy) {
-      if (!read_row(problem, text, name.place.to(row.back().place), problems)) return false;
+      if (!read_row(problem, call.text(), name.place.to(row.back().place), problems)) return false;
     }
   }
   problems.add(diagnostics.sorted());

@@ -77,6 +77,17 @@ Evaluation::Sort Evaluator::move_to(const Build& build) {
   return Evaluation::Scored;
 }
 
+Evaluation::Sort Evaluator::play(const std::string& statements) {
+  const CompiledSnippet compiled =
+      compile_snippet(session_.pack(), {statements, "--do", SnippetRequest::Statements, problem_.goal_variables()});
+  if (!compiled.snippet) {
+    error_ = compiled.diagnostics.back();
+    return Evaluation::Unsolved;
+  }
+  Value ignored = 0;
+  return sort_of(world_.run(*compiled.snippet->entry, variables_, ignored));
+}
+
 Evaluation::Sort Evaluator::run(const Goal& goal, Value& result) {
   const Trial trial(world_);
   const Evaluation::Sort sort = sort_of(world_.run(*goal.code, variables_, result));

@@ -32,6 +32,9 @@ class Evaluator {
   // Keeps what the last build has in common with this one, and applies the rest without settling.
   Evaluation::Sort move_to(const Build& build);
 
+  // Runs statements on the entity that was made last.
+  Evaluation::Sort play(const std::string& statements);
+
   Evaluation score(bool with_requirements = true);
   Evaluation create_and_score(const Who& who, bool with_requirements = true);
 

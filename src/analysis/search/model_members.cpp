@@ -96,7 +96,7 @@ Model::Symbol Model::stored(Value entity, const Definition& definition) {
     return domain.type == number_type ? Symbol{circuit_.unknown({domain.low, domain.high})} : unknown(domain.type);
   for (Id share = 0; share < problem_.shares.size(); ++share) {
     if (problem_.shares[share].member == definition.member && bits_of(entity) == bits_of(self_))
-      return {circuit_.operate(Op::Add, circuit_.constant(value), circuit_.points(share))};
+      return {circuit_.operate(Op::Add, circuit_.constant(problem_.shares[share].start), circuit_.points(share))};
   }
   return known(domain.type, value);
 }

@@ -34,7 +34,6 @@ std::optional<Plan> Plan::make(const Problem& problem, bool only_the_best, Probl
 
   const Relevance relevance(problem, self);
   Plan plan = relevance.modelled ? modelled_plan(problem, relevance, self, only_the_best) : exhaustive(problem);
-  plan.seeded = relevance.seeded;
   plan.samples = relevance.samples;
   return plan;
 }

@@ -22,7 +22,6 @@ struct Plan {
   // See Relevance.
   bool replays = false;
   bool late_refusals = false;
-  bool seeded = false;
   bool samples = false;
 };
 

@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include "analysis/search/who.h"
 #include "analysis/session.h"
 
 namespace sw::search {
@@ -64,7 +63,7 @@ struct Build {
 struct Problem {
   Session* session = nullptr;  // Its world is as the steps left it: every build is made afresh, and undone.
   Who who;
-  std::shared_ptr<Snippet> creation;  // Of WHO as it was written.
+  std::shared_ptr<Snippet> creation;  // Of WHO as it was written, or with points spent if it cannot be made without.
   Id kind = no_id;
   std::vector<Choice> choices;
   std::vector<Share> shares;

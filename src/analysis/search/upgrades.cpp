@@ -5,7 +5,6 @@
 
 #include "analysis/search/evaluator.h"
 #include "analysis/search/ranking.h"
-#include "analysis/wording/phrases.h"
 #include "base/text.h"
 
 namespace sw::search {
@@ -15,57 +14,89 @@ namespace {
 struct Move {
   Upgrade upgrade;
   Who who;
+  Who in_place;      // Of a swap: with the new effect where the old one stood.
+  std::string swap;  // As the game does it, to WHO.
   Evaluation evaluation{Evaluation::Unmet};
   std::optional<Diagnostic> error;
 };
 
-std::string written(const Rules& rules, std::string_view name, const Expr& value) {
+std::string written(const Rules& rules, const Expr& value) {
   const bool plain = value.node == Node::Constant && !value.type.is_reference();
-  return join(name, " = ", plain ? literal(rules, value.type, value.value) : value.place.excerpt());
+  return plain ? literal(rules, value.type, value.value) : value.place.excerpt();
 }
 
 // WHO from its kind, with all that a preset brings written out, since only then can one of its effects be left off.
-Who written_out(const Problem& problem) {
-  const Rules& rules = problem.rules();
-  const Expr& creation = *problem.creation->formula;
-  Who who{.name = rules.kinds[creation.id].name, .brackets = true};
+Who written_out(const Rules& rules, const Expr& creation) {
+  Who who{{.callee = rules.kinds[creation.id].name, .brackets = true}};
   for (const auto& [member, value] : creation.arguments)
-    who.arguments.push_back(written(rules, rules.members[member].name, *value));
+    who.head.arguments.push_back({rules.members[member].name, written(rules, *value)});
   for (const Expr* apply : creation.operands) {
-    std::vector<std::string> arguments;
-    arguments.reserve(apply->arguments.size());
+    CallText call{rules.effects[apply->id].name};
     for (const auto& [field, value] : apply->arguments)
-      arguments.push_back(written(rules, field == stacks_field ? "stacks" : rules.fields[field].name, *value));
-    const std::string& name = rules.effects[apply->id].name;
-    who.effects.push_back(arguments.empty() ? name : join(name, "(", comma_list(arguments), ")"));
+      call.arguments.push_back({field == stacks_field ? "stacks" : rules.fields[field].name, written(rules, *value)});
+    who.effects.push_back(call.text());
   }
   return who;
 }
 
+// A statement that takes one of WHO's effects off, and leaves any like it that have other arguments.
+std::string removal_of(const Rules& rules, const Expr& apply) {
+  const Effect& effect = rules.effects[apply.id];
+  std::string tests;
+  for (const Binding& binding : effect.bindings) {
+    const auto given = std::ranges::find(apply.arguments, binding.field, &Assignment::id);
+    const bool is_given = given != apply.arguments.end();
+    if (!is_given && !(binding.stored && binding.formula && binding.formula->node == Node::Constant)) continue;
+    const std::string value = written(rules, is_given ? *given->value : *binding.formula);
+    tests += join(tests.empty() ? " where " : " and ", "worn.", rules.fields[binding.field].name, " == (", value, ")");
+  }
+  return join("remove oldest(worn in self.", effect.name, tests, ")");
+}
+
+// A requirement is only checked as an effect goes on, so the game allows swaps after which the build cannot be created.
+void evaluate_swap_as_played(const Problem& problem, Evaluator& evaluator, Move& move) {
+  const Evaluation in_place = evaluator.create_and_score(move.in_place);
+  if (evaluator.create(problem.who) != Evaluation::Scored) return;
+  const Evaluation::Sort played = evaluator.play(move.swap);
+  move.evaluation = played == Evaluation::Scored ? evaluator.score() : Evaluation{played};
+  const bool same = in_place.sort == move.evaluation.sort && number::equal(in_place.score, move.evaluation.score);
+  move.who = same ? move.in_place : problem.who;
+  if (!same) move.upgrade.statements = move.swap;
+}
+
 std::vector<Move> all_moves(const Problem& problem) {
   std::vector<Move> moves;
-  const auto add_choices = [&](const Who& from, const std::string& removed) {
-    for (const Choice& choice : problem.choices) {
-      if (choice.twin != no_id || choice.text == removed) continue;
-      moves.push_back({{.add = choice.text, .remove = removed}, from});
-      moves.back().who.effects.push_back(choice.text);
-    }
-  };
-  add_choices(problem.who, {});
+  for (const Choice& choice : problem.choices) {
+    if (choice.twin != no_id) continue;
+    moves.push_back({{.add = choice.text}, problem.who});
+    moves.back().who.effects.push_back(choice.text);
+  }
   for (const Share& share : problem.shares) {
     if (share.room < problem.points) continue;
     const Member& input = problem.rules().members[share.member];
     moves.push_back({{.input = input.name}, problem.who});
     moves.back().who.set(input, share.position, share.start + problem.points);
   }
-  const Who whole = written_out(problem);
+  Problems ignored;
+  const std::shared_ptr<Snippet> creation = problem.session->compile(problem.who.text(), "WHO", ignored);
+  const Who whole = written_out(problem.rules(), *creation->formula);
   const size_t of_preset = whole.effects.size() - problem.who.effects.size();
   std::set<std::string> seen;
   for (size_t i = 0; i < whole.effects.size(); ++i) {
     if (!seen.insert(whole.effects[i]).second) continue;
-    Who without = i < of_preset ? whole : problem.who;
-    without.effects.erase(without.effects.begin() + static_cast<ptrdiff_t>(i < of_preset ? i : i - of_preset));
-    add_choices(without, whole.effects[i]);
+    const std::string removal = removal_of(problem.rules(), (*creation->formula)[i]);
+    const size_t at = i < of_preset ? i : i - of_preset;
+    for (const Choice& choice : problem.choices) {
+      if (choice.twin != no_id || choice.text == whole.effects[i]) continue;
+      const Who& from = i < of_preset ? whole : problem.who;
+      Move& move = moves.emplace_back(Move{{.add = choice.text, .remove = whole.effects[i]},
+                                           from,
+                                           from,
+                                           join(removal, "; apply ", choice.text, " to self")});
+      move.who.effects.erase(move.who.effects.begin() + static_cast<ptrdiff_t>(at));
+      move.who.effects.push_back(choice.text);
+      move.in_place.effects[at] = choice.text;
+    }
   }
   return moves;
 }
@@ -87,6 +118,8 @@ Upgrades find_upgrades(const Problem& problem, const Progress& progress, Problem
     Evaluator evaluator(problem, worker == 0 ? *problem.session : *copies[worker]);
     Move& move = moves[index];
     move.evaluation = evaluator.create_and_score(move.who);
+    if (move.evaluation.sort == Evaluation::Refused && !move.swap.empty())
+      evaluate_swap_as_played(problem, evaluator, move);
     if (move.evaluation.sort == Evaluation::Faulted || move.evaluation.sort == Evaluation::Unsolved)
       move.error = evaluator.error();
     return true;

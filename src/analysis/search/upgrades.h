@@ -11,6 +11,7 @@ struct Upgrade {
   std::string remove;  // The effect that makes way; may be empty.
   double score = 0;
   std::string who;
+  std::string statements;  // What has to be done to `who` as well, if no creation gives this build. Seldom any.
 };
 
 struct Upgrades {

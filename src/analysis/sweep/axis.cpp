@@ -2,19 +2,11 @@
 
 #include <algorithm>
 
-#include "analysis/typed_text.h"
 #include "base/text.h"
 #include "rules/model/describe.h"
 
 namespace sw {
 namespace {
-
-constexpr size_t nowhere = std::string_view::npos;
-
-std::vector<std::string> list_items(std::string_view text) {
-  const bool bracketed = text.starts_with('[') && text.ends_with(']') && find_outside_brackets(text, ",") == nowhere;
-  return split_list(bracketed ? text.substr(1, text.size() - 2) : text);
-}
 
 Point value_point(const Rules& rules, Type type, Value value) {
   const std::string text = format_value(rules, type, value);
@@ -22,10 +14,13 @@ Point value_point(const Rules& rules, Type type, Value value) {
 }
 
 // "Sword", or "Sword (level = 2)".
-std::string title_with_arguments(const Named& named, const std::string& text) {
-  const std::string rest = text.starts_with(named.name) ? without_margins(text.substr(named.name.size())) : "";
-  return rest.empty() || rest == "()" ? named.title() : join(named.title(), " ", rest);
+std::string title_with_arguments(const Named& named, Who who) {
+  who.head = {"", who.head.arguments};
+  const std::string rest = who.text();
+  return join(named.title(), rest.starts_with('(') ? " " : "", rest);
 }
+
+bool is_percentage(const syntax::Expr& item) { return item.place.text().ends_with('%'); }
 
 // The narrowest family that all the effects belong to, or no_id.
 Id common_family(const Rules& rules, const std::vector<Point>& points) {
@@ -55,21 +50,21 @@ Point Axis::point(size_t index) const {
   return {at, format_number(at), display.percent ? format_number(at * 100) + "%" : format_number(at)};
 }
 
-bool AxisReader::read(const std::string& values, Type expected, Axis& axis) {
-  if (read_name(values, axis)) {
-    if (!axis.points.empty()) return true;
-    return problems_.wrong_call(
-        join(quote(values), " has no ", axis.of == Axis::Entities ? "presets" : "members", " to run through"));
-  }
-  if (const size_t dots = find_outside_brackets(values, ".."); dots != nowhere) return read_range(values, dots, axis);
-  const std::vector<std::string> items = list_items(values);
-  if (items.empty()) {
+bool AxisReader::read(const syntax::Axis& written, Type expected, Axis& axis) {
+  if (written.range) return read_range(written, axis);
+  if (written.items.empty()) {
     return problems_.wrong_call(join("--over ", axis.name, " has no values"), "write it as in 'level=1..30'");
   }
-  return (expected.tag == Type::Error && read_effects(items, axis)) || read_formulas(items, expected, axis);
+  if (const std::string_view name = written.values.text(); read_name(name, axis)) {
+    return !axis.points.empty() ||
+           problems_.wrong_call(
+               join(quote(name), " has no ", axis.of == Axis::Entities ? "presets" : "members", " to run through"));
+  }
+  return (expected.tag == Type::Error && read_effects(written.items, axis)) ||
+         read_formulas(written.items, expected, axis);
 }
 
-bool AxisReader::read_name(const std::string& name, Axis& axis) const {
+bool AxisReader::read_name(std::string_view name, Axis& axis) const {
   const Named* named = nullptr;
   if (const Id type = rules().find(Sort::Enum, name); type != no_id) {
     named = &rules().enums[type];
@@ -82,9 +77,8 @@ bool AxisReader::read_name(const std::string& name, Axis& axis) const {
     axis.of = Axis::Entities;
     axis.type = {Type::Entity, kind};
     for (const Preset& preset : rules().presets) {
-      if (!rules().is_a(preset.creation->id, kind)) continue;
-      auto maker = compile_snippet(sandbox_.pack(), {.text = preset.name, .name = "--over"}).snippet;
-      if (maker) axis.points.push_back({.text = preset.name, .title = preset.title(), .maker = std::move(maker)});
+      if (rules().is_a(preset.creation->id, kind))
+        axis.points.push_back({.text = preset.name, .title = preset.title()});
     }
   } else if (const Id family = rules().find(Sort::Effect, name); family != no_id) {
     named = &rules().effects[family];
@@ -98,16 +92,14 @@ bool AxisReader::read_name(const std::string& name, Axis& axis) const {
   return named != nullptr;
 }
 
-bool AxisReader::read_range(const std::string& text, size_t dots, Axis& axis) {
-  const size_t word = find_outside_brackets(text, " step ", dots);
-  const std::string ends[] = {text.substr(0, dots), text.substr(dots + 2, word == nowhere ? word : word - dots - 2),
-                              word == nowhere ? "1" : text.substr(word + 6)};
-  double numbers[3] = {};
-  for (size_t i = 0; i < 3; ++i) {
-    if (without_margins(ends[i]).empty()) {
-      return problems_.wrong_call(join("the range ", quote(text), " needs both ends"), "write it as in 1..30");
-    }
-    const auto snippet = compile(ends[i], number_type);
+bool AxisReader::read_range(const syntax::Axis& written, Axis& axis) {
+  const std::string text = written.values.excerpt();
+  if (written.items.size() < 2) {
+    return problems_.wrong_call(join("the range ", quote(text), " needs both ends"), "write it as in 1..30");
+  }
+  double numbers[3] = {0, 0, 1};
+  for (size_t i = 0; i < written.items.size(); ++i) {
+    const auto snippet = compile(*written.items[i], number_type);
     if (!snippet || !evaluate(*snippet, numbers[i])) return false;
   }
   const auto [low, high, step] = numbers;
@@ -115,8 +107,8 @@ bool AxisReader::read_range(const std::string& text, size_t dots, Axis& axis) {
   if (number::less(high, low)) {
     return problems_.wrong_call(join("the range ", quote(text), " is empty"), "write the lower end first");
   }
-  axis.display.percent = without_margins(ends[1]).ends_with('%');
-  if (axis.display.percent && word == nowhere) {
+  axis.display.percent = is_percentage(*written.items[1]);
+  if (axis.display.percent && written.items.size() == 2) {
     return problems_.wrong_call(join("the range ", quote(text), " needs a step"), join("as in ", text, " step 10%"));
   }
   axis.type = number_type;
@@ -145,21 +137,21 @@ bool AxisReader::read_domain(const Domain& domain, Axis& axis) {
   return true;
 }
 
-bool AxisReader::read_effects(const std::vector<std::string>& items, Axis& axis) const {
+bool AxisReader::read_effects(const Items& items, Axis& axis) const {
   std::vector<Point> points;
-  for (const std::string& item : items) {
+  for (const syntax::Expr* item : items) {
     // Arguments may name other axes, so they are checked later, as part of WHO.
-    const std::string name = without_margins(item.substr(0, item.find('(')));
-    const Id id = rules().find(Sort::Effect, name);
-    if (item == "none") {
-      points.push_back({.text = item, .title = "None"});
-    } else if (id == no_id || item.find(" with ") != nowhere) {
+    CallText call = CallText::of(*item);
+    const Id id = rules().find(Sort::Effect, call.callee);
+    if (item->shape == syntax::Shape::None) {
+      points.push_back({.text = "none", .title = "None"});
+    } else if (id == no_id) {
       return false;
     } else {
       for (const Id member : rules().effects[id].abstract ? rules().family_members(id) : std::vector{id}) {
-        const Effect& effect = rules().effects[member];
-        const std::string text = effect.name + item.substr(name.size());
-        points.push_back({.text = text, .title = title_with_arguments(effect, text), .effect = member});
+        call.callee = rules().effects[member].name;
+        points.push_back(
+            {.text = call.text(), .title = title_with_arguments(rules().effects[member], {call}), .effect = member});
       }
     }
   }
@@ -172,9 +164,10 @@ bool AxisReader::read_effects(const std::vector<std::string>& items, Axis& axis)
   return true;
 }
 
-bool AxisReader::read_formulas(const std::vector<std::string>& items, Type expected, Axis& axis) {
-  for (const std::string& item : items) {
-    auto snippet = compile(item, expected.is_reference() ? Type{} : expected);
+bool AxisReader::read_formulas(const Items& items, Type expected, Axis& axis) {
+  for (const syntax::Expr* written : items) {
+    const std::string item = written->place.excerpt();
+    const auto snippet = compile(*written, expected.is_reference() ? Type{} : expected);
     if (!snippet) return false;
     const Type type = snippet->type;
     if (axis.points.empty()) axis.type = type;
@@ -188,29 +181,37 @@ bool AxisReader::read_formulas(const std::vector<std::string>& items, Type expec
       while (!rules().is_a(type.of, axis.type.of)) axis.type.of = rules().kinds[axis.type.of].parent;
       axis.of = Axis::Entities;
       const Id preset = snippet->formula->preset;
-      const std::string title = preset == no_id ? item : title_with_arguments(rules().presets[preset], item);
-      axis.points.push_back({.text = item, .title = title, .maker = std::move(snippet)});
+      const std::string title =
+          preset == no_id ? item : title_with_arguments(rules().presets[preset], Who::of(*written));
+      axis.points.push_back({.text = item, .title = title});
       continue;
     }
     Value value = 0;
     if (!evaluate(*snippet, value)) return false;
     axis.points.push_back(value_point(rules(), type, value));
-    if (item.ends_with('%')) axis.points.back().title = item;
-    axis.display.percent = item.ends_with('%');
+    if (is_percentage(*written)) axis.points.back().title = item;
+    axis.display.percent = is_percentage(*written);
     if (type.tag == Type::Number || type.tag == Type::Set || type.tag == Type::Enum) expected = type;
   }
   if (axis.of == Axis::Entities) axis.title = rules().kinds[axis.type.of].title();
   return true;
 }
 
-std::shared_ptr<Snippet> AxisReader::compile(const std::string& text, Type expected) {
-  CompiledSnippet compiled = compile_snippet(sandbox_.pack(), {.text = text, .name = "--over", .expected = expected});
-  if (!compiled.snippet) problems_.add(compiled.diagnostics);
+std::shared_ptr<Snippet> AxisReader::compile(const syntax::Expr& item, Type expected) {
+  const CompiledSnippet compiled = compile_snippet(session_.pack(), {.expected = expected, .written = &item});
+  problems_.add(compiled.diagnostics);
   return compiled.snippet;
 }
 
 bool AxisReader::evaluate(const Snippet& snippet, Value& value) {
-  return sandbox_.world().run(*snippet.entry, {}, value) == Status::Ok || problems_.add(sandbox_.world().error());
+  World& world = session_.world();
+  const Bookmark before = world.state.open();
+  const Status status = world.run(*snippet.entry, {}, value);
+  const bool drew = session_.has_drawn();
+  world.state.roll_back(before);
+  if (!drew) return session_.check(status, problems_);
+  return problems_.error("the values of an axis cannot be left to chance", "list them, or give a range",
+                         snippet.formula->place);
 }
 
 }  // namespace sw

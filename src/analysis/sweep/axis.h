@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/sweep/sandbox.h"
+#include "analysis/session.h"
 
 namespace sw {
 
@@ -13,8 +13,7 @@ struct Point {
   Value value = 0;   // On an axis of values.
   std::string text;  // As the language writes it: "3", "walking", "sword(level = 2)".
   std::string title;
-  std::shared_ptr<Snippet> maker = nullptr;  // On an axis of entities.
-  Id effect = no_id;                         // On an axis of effects; no_id is `none`.
+  Id effect = no_id;  // On an axis of effects; no_id is `none`.
 };
 
 struct Axis {
@@ -42,24 +41,26 @@ struct Axis {
 // Reads the values of axes. Each function gives false after an error.
 class AxisReader {
  public:
-  AxisReader(Sandbox& sandbox, Problems& problems) : sandbox_(sandbox), problems_(problems) {}
+  AxisReader(Session& session, Problems& problems) : session_(session), problems_(problems) {}
 
   // A range, a list, or the name of an enum, a kind or a family. `expected` may be left as it is.
-  bool read(const std::string& values, Type expected, Axis& axis);
+  bool read(const syntax::Axis& written, Type expected, Axis& axis);
 
   // All that an input can hold.
   bool read_domain(const Domain& domain, Axis& axis);
 
  private:
-  bool read_name(const std::string& name, Axis& axis) const;
-  bool read_range(const std::string& text, size_t dots, Axis& axis);
-  bool read_effects(const std::vector<std::string>& items, Axis& axis) const;
-  bool read_formulas(const std::vector<std::string>& items, Type expected, Axis& axis);
-  std::shared_ptr<Snippet> compile(const std::string& text, Type expected);
-  bool evaluate(const Snippet& snippet, Value& value);
-  [[nodiscard]] const Rules& rules() const { return sandbox_.pack().rules; }
+  using Items = std::vector<const syntax::Expr*>;
 
-  Sandbox& sandbox_;
+  bool read_name(std::string_view name, Axis& axis) const;
+  bool read_range(const syntax::Axis& written, Axis& axis);
+  bool read_effects(const Items& items, Axis& axis) const;
+  bool read_formulas(const Items& items, Type expected, Axis& axis);
+  std::shared_ptr<Snippet> compile(const syntax::Expr& item, Type expected);
+  bool evaluate(const Snippet& snippet, Value& value);
+  [[nodiscard]] const Rules& rules() const { return session_.rules(); }
+
+  Session& session_;
   Problems& problems_;
 };
 

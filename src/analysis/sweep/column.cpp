@@ -3,12 +3,16 @@
 #include <algorithm>
 
 #include "analysis/reach.h"
-#include "analysis/typed_text.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 
 namespace sw {
 namespace {
+
+std::string without_margins(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  return std::string(text.substr(0, text.find_last_not_of(" \t\r\n") + 1));
+}
 
 // A column that is just a stat, or its mean, is headed and shown as that stat is.
 void take_after_member(const Rules& rules, SweepColumn& column) {
@@ -33,15 +37,20 @@ std::pair<std::string, std::string> split_column(const std::string& text) {
   if (quote_end != std::string::npos && quote_end > 0) {
     return {text.substr(1, quote_end - 1), without_margins(text.substr(quote_end + 2))};
   }
-  const size_t colon = find_outside_brackets(text, ":");
-  if (colon == std::string::npos) return {"", without_margins(text)};
-  return {without_margins(text.substr(0, colon)), without_margins(text.substr(colon + 1))};
+  // A label is not rules text. Any colon of a formula is inside brackets.
+  int depth = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (depth == 0 && text[i] == ':') return {without_margins(text.substr(0, i)), without_margins(text.substr(i + 1))};
+    depth +=
+        (text[i] == '(' || text[i] == '[' || text[i] == '{') - (text[i] == ')' || text[i] == ']' || text[i] == '}');
+  }
+  return {"", without_margins(text)};
 }
 
 std::optional<SweepColumn> make_column(const Rules& rules, const std::string& label, std::shared_ptr<Snippet> snippet,
                                        Problems& problems) {
   const Expr& formula = *snippet->formula;
-  const std::string text = without_margins(snippet->source->text());
+  const std::string text = std::string(snippet->written->place.source->text());
   if (snippet->type.tag == Type::Void || snippet->type.tag == Type::Event) {
     problems.error(join(quote(text), " gives no value to show"), {}, formula.place);
     return std::nullopt;

@@ -1,129 +1,296 @@
 #include "analysis/sweep/planner.h"
+
 #include <algorithm>
-#include "analysis/typed_text.h"
+
+#include "analysis/setup/constants.h"
+#include "analysis/wording/phrases.h"
+#include "analysis/wording/printer.h"
 #include "base/text.h"
+#include "rules/model/describe.h"
 
 namespace sw {
+namespace {
 
-bool SweepPlanner::plan() {
-  for (const std::string& text : request_.over) {
-    if (!add_axis(text)) return false;
+// `level` or `foe.level`; empty for any other formula.
+std::string path_of(const syntax::Expr& expr) {
+  if (expr.shape != syntax::Shape::Dot) {
+    const bool is_name =
+        expr.shape == syntax::Shape::Name || expr.shape == syntax::Shape::Self || expr.shape == syntax::Shape::World;
+    return std::string(is_name ? expr.name.text : "");
   }
-  waiting_ = request_.setup.steps;
-  add_ready_steps();
-  if (!find_who() || !settle_axes() || !add_who()) return false;
-  add_ready_steps();
-  if (!waiting_.empty()) return add_step(waiting_.front(), problems_);
-  return add_assignments() && add_wait() && add_columns() && check_axes_are_used();
+  const std::string owner = path_of(expr[0]);
+  return owner.empty() ? "" : join(owner, ".", expr.name.text);
 }
 
-Id SweepPlanner::bind(const std::string& name, Type type) {
-  // A later name hides an earlier one, which snippets that are already compiled still use.
-  for (auto& variable : sweep_.variables_) {
-    if (variable.name == name) variable.name += " (hidden)";
-  }
-  sweep_.variables_.push_back({name, type});
-  return static_cast<Id>(sweep_.variables_.size() - 1);
+std::string title_of(std::string name) {
+  std::ranges::replace(name, '_', ' ');
+  return capitalized(std::move(name));
 }
 
-std::shared_ptr<Snippet> SweepPlanner::compile(const std::string& text, const std::string& name, Problems& problems,
-                                               SnippetRequest::Form form) {
-  CompiledSnippet compiled = compile_snippet(sandbox_.pack(), {text, name, form, sweep_.variables_});
-  if (!compiled.snippet) {
-    problems.add(compiled.diagnostics);
-    return nullptr;
-  }
-  const std::vector<const Local*>& locals = compiled.snippet->variables;
-  used_.resize(locals.size());
-  for (const Expr& expr : compiled.snippet->tree.exprs) {
-    const auto found = std::ranges::find(locals, expr.local);
-    if (expr.node == Node::Local && found != locals.end()) used_[found - locals.begin()] = true;
-  }
-  return compiled.snippet;
+std::string title_of_who(const Rules& rules, const Expr& who, const std::string& text) {
+  if (who.node != Node::Create || !own_arguments(rules, who).empty() || !own_effects(rules, who).empty()) return text;
+  if (who.preset != no_id) return rules.presets[who.preset].title();
+  return who.id == root_kind ? "" : rules.kinds[who.id].title();
 }
 
-bool SweepPlanner::add_statement(const std::string& text, const std::string& name, Problems& problems) {
-  auto snippet = compile(text, name, problems, SnippetRequest::Statements);
-  if (snippet) sweep_.tasks_.push_back({{}, {snippet}});
-  return snippet != nullptr;
-}
-
-// Steps run in order, but one that needs a later name waits for it. Statements never overtake each other.
-void SweepPlanner::add_ready_steps() {
-  for (bool progress = true; progress;) {
-    progress = false;
-    bool blocked = false;
-    for (size_t i = 0; i < waiting_.size() && !progress; ++i) {
-      const bool statement = name_bound_by(waiting_[i]).empty();
-      Problems put_off;
-      progress = !(statement && blocked) && add_step(waiting_[i], put_off);
-      if (progress) waiting_.erase(waiting_.begin() + static_cast<ptrdiff_t>(i));
-      blocked = blocked || statement;
-    }
-  }
-}
-
-bool SweepPlanner::add_step(const std::string& text, Problems& problems) {
-  const std::string name(name_bound_by(text));
-  if (name.empty()) return add_statement(text, "--do", problems);
-  auto snippet = compile(without_margins(text.substr(text.find('=') + 1)), "--let " + name, problems);
-  if (!snippet) return false;
-  sweep_.tasks_.push_back({{}, {snippet}, bind(name, snippet->type)});
-  return true;
-}
-
-bool SweepPlanner::add_assignments() {
-  for (size_t i = 0; i < roles_.size(); ++i) {
-    const Role& role = roles_[i];
-    if (role.does == Role::Variable || role.variable == no_id) continue;
-    // From here on the name means the member again, with its modifiers.
-    const std::string variable = sweep_.variables_[role.variable].name = join("swept_", i);
-    if (role.does == Role::Input && who_->formula->node == Node::Create) continue;
-    const bool of_world = role.does == Role::WorldInput;
-    const std::string target = role.does == Role::Assignment
-                                   ? sweep_.axes[i].name
-                                   : join(of_world ? "world." : "self.", rules_.members[role.member].name);
-    auto snippet = compile(join(target, " = ", variable), "--over", problems_, SnippetRequest::Statements);
-    if (!snippet) return false;
-    sweep_.tasks_.insert(sweep_.tasks_.begin() + static_cast<ptrdiff_t>(turn_to_assign(target)), Task{{}, {snippet}});
-    if (of_world && sweep_.axes[i].name.find('.') == std::string::npos && !is_member_of_who(sweep_.axes[i].name)) {
-      sweep_.variables_[role.variable].name = sweep_.axes[i].name;
-    }
-  }
-  return true;
-}
-
-// As soon as its owner has a name, so that the steps after that see the swept value. A path through a link comes last,
-// since any step may set the link.
-size_t SweepPlanner::turn_to_assign(std::string_view target) const {
-  const std::string_view owner = target.substr(0, target.rfind('.'));
-  if (owner == "world") return 0;
-  for (size_t turn = 0; turn < sweep_.tasks_.size(); ++turn) {
-    const Id variable = sweep_.tasks_[turn].variable;
-    if (variable != no_id && sweep_.variables_[variable].name == owner) return turn + 1;
-  }
-  return sweep_.tasks_.size();
-}
-
-bool SweepPlanner::add_wait() {
-  const std::string& after = request_.setup.after;
-  return after.empty() || add_statement(join("wait ", after), "--after", problems_);
-}
-
-bool SweepPlanner::add_columns() {
-  for (const std::string& text : request_.columns) {
-    const auto [label, formula] = split_column(text);
-    auto snippet = compile(formula, "--column", problems_);
-    std::optional<SweepColumn> column = snippet ? make_column(rules_, label, snippet, problems_) : std::nullopt;
-    if (!column) return false;
-    sweep_.columns.push_back(std::move(*column));
-  }
-  return true;
-}
+}  // namespace
 
 std::unique_ptr<Sweep> Sweep::prepare(Sandbox& sandbox, const SweepRequest& request, Problems& problems) {
   auto sweep = std::make_unique<Sweep>();
   return SweepPlanner(sandbox, request, *sweep, problems).plan() ? std::move(sweep) : nullptr;
+}
+
+bool SweepPlanner::plan() {
+  std::optional<SetupPlan> plan = SetupPlan::read(sandbox_.pack().rules, request_.setup, sweep_.texts_, problems_);
+  if (!plan) return false;
+  sweep_.plan_ = std::move(*plan);
+  for (const std::string& text : request_.over) {
+    if (!parse_axis(text)) return false;
+  }
+  if (!set_fixed_constants()) return false;
+
+  // WHO may use a named axis, so that is read first. Its values may yet need the type of the input that it sets.
+  const size_t who = sweep_.plan_.binder_of("self");
+  const bool has_who = who < sweep_.plan_.steps.size();
+  const SetupPlan for_who = has_who ? sweep_.plan_.needed_for(rules(), who, {}) : SetupPlan();
+  for (size_t i = 0; i < written_.size(); ++i) {
+    Problems put_off;
+    const bool needed = sweep_.axes[i].named && for_who.reads(written_[i].name);
+    if (sweep_.axes[i].named && !read_axis(i, nullptr, needed ? problems_ : put_off) && needed) return false;
+  }
+  if (has_who && !(who_ = find_owner("self", &sweep_.who_title))) return false;
+  if (has_who) sweep_.who_kind = who_->kind;
+
+  // An axis with a dot in its name may belong to an entity that another axis gives.
+  for (const bool dotted : {false, true}) {
+    for (size_t i = 0; i < written_.size(); ++i) {
+      if ((sweep_.axes[i].name.find('.') != std::string::npos) == dotted && !settle_axis(i)) return false;
+    }
+  }
+  return add_columns();
+}
+
+bool SweepPlanner::parse_axis(const std::string& text) {
+  Problems found;
+  const std::optional<syntax::Axis> written = sweep_.texts_.parse(syntax::parse_axis, text, "--over", found);
+  if (!written) {
+    const Diagnostic& mistake = *std::ranges::find(found.list(), Severity::Error, &Diagnostic::severity);
+    return problems_.wrong_call(join("--over cannot read ", quote(text), ": ", mistake.message), mistake.hint);
+  }
+  written_.push_back(*written);
+  sweep_.roles_.emplace_back();
+  Axis& axis = sweep_.axes.emplace_back(Axis{.name = written->name, .named = !written->name.empty()});
+  const bool is_one_item =
+      written->items.size() == 1 && !written->range && written->items[0]->place.contains(written->values);
+  if (!axis.named && is_one_item) axis.name = path_of(*written->items[0]);
+  return axis.name.empty() || std::ranges::count(sweep_.axes, axis.name, &Axis::name) == 1 ||
+         problems_.wrong_call(join("--over names ", quote(axis.name), " twice"));
+}
+
+// Those that are the same in every case come first, since the axes' own values may read them.
+bool SweepPlanner::set_fixed_constants() {
+  SetupPlan::Variables swept;
+  for (const Axis& axis : sweep_.axes) swept.push_back({axis.name, number_type});
+  sweep_.pack_ =
+      set_constants(sandbox_.shared_pack(), sweep_.plan_, swept, std::vector(swept.size(), nothing), problems_);
+  return sweep_.pack_ && sandbox_.reset(sweep_.pack_, problems_);
+}
+
+// `domain` is that of the input or constant that it sets, if it sets one.
+bool SweepPlanner::read_axis(size_t index, const Domain* domain, Problems& problems) {
+  const syntax::Axis& written = written_[index];
+  Axis axis{.name = sweep_.axes[index].name, .named = sweep_.axes[index].named};
+  AxisReader reader(sandbox_.session(), problems);
+  if (!(domain && !axis.named ? reader.read_domain(*domain, axis)
+                              : reader.read(written, domain ? domain->type : Type{}, axis))) {
+    return false;
+  }
+  if (axis.name.empty() && axis.of == Axis::Values) {
+    const std::string values = written.values.excerpt();
+    return problems.wrong_call(join("--over ", quote(values), " does not say what takes these values"),
+                               join("write a name first, as in 'level=", values, "'"));
+  }
+  if (axis.name.empty()) axis.name = axis.of == Axis::Effects ? "effect" : "who";
+  if (axis.title.empty()) axis.title = title_of(axis.name.substr(axis.name.find('.') + 1));
+  Role& role = sweep_.roles_[index];
+  role.read = true;
+  role.has_variable = axis.of != Axis::Effects && axis.name != "self" && axis.name.find('.') == std::string::npos;
+  sweep_.axes[index] = std::move(axis);
+  return true;
+}
+
+// Checks only the steps that the path needs, since the others may need axes that are not read yet.
+std::optional<Sweep::Owner> SweepPlanner::find_owner(const std::string& path, std::string* title) {
+  TypedTexts texts;
+  std::optional<SetupPlan> plan = sweep_.plan_at(std::vector<uint32_t>(written_.size()), texts, problems_);
+  const auto probe = texts.parse(syntax::parse_statements, "let swept__owner = " + path, "--over", problems_);
+  if (!plan || !probe) return std::nullopt;
+  plan->steps.push_back({*probe});
+  const SetupPlan::Variables given = sweep_.given_variables();
+  const auto steps = plan->needed_for(rules(), plan->steps.size() - 1, given).compile(*sweep_.pack_, given, problems_);
+  if (!steps) return std::nullopt;
+
+  const Expr* value = bound_value(*steps, "swept__owner");
+  Sweep::Owner owner{path, value->type.tag == Type::Entity ? value->type.of : no_id};
+  if (title) *title = title_of_who(rules(), *bound_value(*steps, path), request_.setup.who);
+  // Through any other names for it, back to the `let` that makes it. A name that is bound twice may mean another.
+  for (std::string name; value && value->node == Node::Local && value->local->name != name;) {
+    name = value->local->name;
+    const auto binds = [&](const SetupPlan::Step& step) { return let_of(step.statements, name) != nullptr; };
+    if (name != path && std::ranges::count_if(plan->steps, binds) > 1) break;
+    value = bound_value(*steps, name);
+    if (value && value->node == Node::Create) owner.creation = name;
+  }
+  return owner;
+}
+
+bool SweepPlanner::settle_axis(size_t index) {
+  Axis& axis = sweep_.axes[index];
+  Role& role = sweep_.roles_[index];
+  std::optional<Domain> domain;
+  if (!axis.name.empty() && axis.of != Axis::Effects && !find_target(index, domain)) return false;
+  const auto names = [&](Sort sort) { return rules().find(sort, axis.name) != no_id; };
+  if (!axis.named && !domain && !axis.name.empty() &&
+      std::ranges::none_of(std::array{Sort::Enum, Sort::Kind, Sort::Effect, Sort::Preset}, names)) {
+    return problems_.wrong_call(join("there is no input, enum, kind or family ", quote(axis.name), " to run through"),
+                                nearest_input(axis.name, "give values, as in 'level=1..30'"));
+  }
+  if (!role.read && !read_axis(index, domain ? &*domain : nullptr, problems_)) return false;
+
+  // Unnamed presets of WHO's own kind stand in for it.
+  const bool stands_in =
+      axis.of == Axis::Entities &&
+      (axis.name == "self" || (!axis.named && !domain && who_ && rules().is_a(axis.type.of, who_->kind)));
+  if (stands_in || axis.of == Axis::Effects) {
+    if (!who_) return problems_.wrong_call(join("--over ", axis.name, " needs a WHO"));
+    if (stands_in && who_->creation.empty()) {
+      return problems_.wrong_call(join("--over ", axis.name, " takes the place of WHO, which must then be a kind"));
+    }
+    role = {.does = stands_in ? Role::StandsIn : Role::IsWorn, .read = true, .owner = *who_};
+    return true;
+  }
+  if (role.does == Role::SetsConstant || (role.owner.path == "self" && !axis.named)) role.has_variable = false;
+  if (role.member != no_id) {
+    const Member& member = rules().members[role.member];
+    const auto sets_it = [&](const Role& other) {
+      return other.member == role.member && other.owner.path == role.owner.path;
+    };
+    if (std::ranges::count_if(sweep_.roles_, sets_it) > 1) {
+      return problems_.wrong_call(join("--over names ", quote(member.name), " twice"));
+    }
+    axis.title = member.title();
+    axis.display.percent = axis.display.percent || member.display.percent;
+  }
+  return !domain || check_fit(axis, *domain);
+}
+
+// Finds the stored member or the constant that an axis sets, if there is one.
+bool SweepPlanner::find_target(size_t index, std::optional<Domain>& domain) {
+  const Axis& axis = sweep_.axes[index];
+  Role& role = sweep_.roles_[index];
+  const size_t dot = axis.name.rfind('.');
+  const std::string name = axis.name.substr(dot + 1);
+  std::optional<Sweep::Owner> owner = who_;
+  if (dot != std::string::npos && !(owner = find_owner(axis.name.substr(0, dot)))) return false;
+  const auto member_of = [&] { return owner && owner->kind != no_id ? rules().find_member(owner->kind, name) : no_id; };
+  if (dot == std::string::npos && member_of() == no_id) {
+    if (const Id constant = rules().find(Sort::Constant, name); constant != no_id) {
+      role.does = Role::SetsConstant;
+      domain = {rules().constants[constant].type};
+      return true;
+    }
+    owner = {"world", world_kind};
+    if (member_of() == no_id) return true;
+  }
+
+  const Id member = member_of();
+  if (member != no_id && !rules().definition(owner->kind, member).stored()) {
+    // The set-up may take it as an argument.
+    return (axis.named && sweep_.plan_.reads(axis.name)) ||
+           problems_.wrong_call(join(quote(name), " is worked out by the rules, so it cannot be an axis"),
+                                "run through an input that it depends on");
+  }
+  if (member != no_id) domain = rules().definition(owner->kind, member).domain;
+  role.does = Role::SetsMember;
+  role.owner = *owner;
+  role.member = member;
+  return true;
+}
+
+bool SweepPlanner::check_fit(const Axis& axis, const Domain& domain) {
+  if (axis.of != Axis::Values && domain.type.is_reference()) return true;
+  if (axis.type.tag != domain.type.tag || (axis.type.tag == Type::Enum && axis.type != domain.type)) {
+    return problems_.wrong_call(
+        join(quote(axis.name), " holds ", describe_type(rules(), domain.type), ", but ", quote(axis.point(0).text),
+             " is ", describe_type(rules(), axis.type)),
+        domain.type.tag == Type::Set ? "each set has brackets of its own, as in [[a], [a, b]]" : "");
+  }
+  // A swept constant may move the range, and each case then speaks for itself.
+  const auto is_constant = [&](const Axis& other) { return rules().find(Sort::Constant, other.name) != no_id; };
+  if (axis.type != number_type || std::ranges::any_of(sweep_.axes, is_constant)) return true;
+  // A range fits if its first two values and its last do.
+  const auto count = static_cast<size_t>(std::min(axis.size(), Sweep::most_cells));
+  for (size_t i = 0; i < count && axis.size() <= Sweep::most_cells; ++i) {
+    if (axis.points.empty() && i == 2) i = count - 1;
+    Value value = axis.value(i);
+    if (!domain.admit(value)) return problems_.wrong_call(describe_misfit(axis.name, domain, value));
+  }
+  return true;
+}
+
+bool SweepPlanner::add_columns() {
+  std::vector<std::string> labels;
+  for (const std::string& text : request_.columns) {
+    auto [label, formula] = split_column(text);
+    const auto written = sweep_.texts_.parse(syntax::parse_formula, formula, "--column", problems_);
+    if (!written) return false;
+    sweep_.written_columns_.push_back(*written);
+    labels.push_back(std::move(label));
+  }
+  for (size_t i = 0; i < written_.size(); ++i) {
+    Role& role = sweep_.roles_[i];
+    role.changes_pack = role.does == Role::SetsConstant ||
+                        (role.has_variable && constants_read(rules(), sweep_.plan_, {}, sweep_.axes[i].name));
+  }
+  sweep_.first_ = sweep_.make_edition(std::vector<uint32_t>(written_.size()), problems_);
+  if (!sweep_.first_) return false;
+  for (size_t i = 0; i < labels.size(); ++i) {
+    std::optional<SweepColumn> column = make_column(rules(), labels[i], sweep_.first_->columns[i], problems_);
+    if (!column) return false;
+    sweep_.columns.push_back(std::move(*column));
+  }
+  for (size_t i = 0; i < written_.size() && !labels.empty(); ++i) {
+    if (!check_is_used(i)) return false;
+  }
+  return true;
+}
+
+bool SweepPlanner::check_is_used(size_t index) {
+  const std::string& name = sweep_.axes[index].name;
+  const auto reads = [&](const syntax::Expr* formula) {
+    return std::ranges::count(mentions_in(*formula), name, &Mention::name) > 0;
+  };
+  const auto reads_in_items = [&](const syntax::Axis& other) {
+    return &other != &written_[index] && std::ranges::any_of(other.items, reads);
+  };
+  return sweep_.roles_[index].does != Role::IsVariable || sweep_.plan_.reads(name) ||
+         std::ranges::any_of(sweep_.written_columns_, reads) || std::ranges::any_of(written_, reads_in_items) ||
+         problems_.wrong_call(join(quote(name), " is no input, and no formula uses it"),
+                              nearest_input(name, "use it in WHO or in a column"));
+}
+
+std::string SweepPlanner::nearest_input(const std::string& name, std::string_view otherwise) const {
+  Suggestion suggestion(name);
+  for (const Id kind : {sweep_.who_kind, world_kind}) {
+    if (kind == no_id) continue;
+    for (const Definition* definition : rules().kinds[kind].definitions) {
+      if (definition->stored()) suggestion.consider(rules().members[definition->member].name);
+    }
+  }
+  for (const Constant& constant : rules().constants) suggestion.consider(constant.name);
+  for (const Kind& kind : rules().kinds) suggestion.consider(kind.name);
+  for (const Effect& effect : rules().effects) suggestion.consider(effect.name);
+  return suggestion.hint(otherwise);
 }
 
 }  // namespace sw

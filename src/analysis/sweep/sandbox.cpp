@@ -5,12 +5,16 @@ namespace sw {
 std::unique_ptr<Sandbox> Sandbox::open(std::shared_ptr<const Pack> pack, const WorldOptions& options,
                                        Problems& problems, const std::function<bool()>& is_cancelled) {
   auto sandbox = std::make_unique<Sandbox>();
-  const Progress alone{.is_cancelled = is_cancelled, .threads = 1};
-  sandbox->session_ = Session::open(std::move(pack), {.world = options}, problems, alone);
-  if (!sandbox->session_ || !sandbox->session_->check(sandbox->world().take_snapshot(sandbox->fresh_), problems)) {
-    return nullptr;
-  }
-  return sandbox;
+  sandbox->pack_ = std::move(pack);
+  sandbox->options_ = options;
+  sandbox->progress_ = {.is_cancelled = is_cancelled, .threads = 1};
+  return sandbox->reset(sandbox->pack_, problems) ? std::move(sandbox) : nullptr;
+}
+
+bool Sandbox::reset(const std::shared_ptr<const Pack>& pack, Problems& problems) {
+  if (session_ && &session_->pack() == pack.get()) return session_->check(session_->world().restore(fresh_), problems);
+  session_ = Session::make(pack, options_, problems, progress_);
+  return session_ && session_->check(session_->world().take_snapshot(fresh_), problems);
 }
 
 bool Sandboxes::reserve(unsigned count, Problems& problems) {

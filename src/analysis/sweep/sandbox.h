@@ -11,11 +11,20 @@ class Sandbox {
   static std::unique_ptr<Sandbox> open(std::shared_ptr<const Pack> pack, const WorldOptions& options,
                                        Problems& problems, const std::function<bool()>& is_cancelled = {});
 
-  [[nodiscard]] World& world() { return session_->world(); }
-  [[nodiscard]] const Pack& pack() const { return session_->pack(); }
-  Status reset() { return world().restore(fresh_); }
+  // The pack that it was opened with.
+  [[nodiscard]] const Pack& pack() const { return *pack_; }
+  [[nodiscard]] const std::shared_ptr<const Pack>& shared_pack() const { return pack_; }
+
+  // As the last case left it. Its `has_drawn` tells whether that case left anything to chance.
+  [[nodiscard]] Session& session() { return *session_; }
+
+  // Gives it a fresh world of its own pack, or of one with other constants. False after an error.
+  bool reset(const std::shared_ptr<const Pack>& pack, Problems& problems);
 
  private:
+  std::shared_ptr<const Pack> pack_;
+  WorldOptions options_;
+  Progress progress_;
   std::unique_ptr<Session> session_;
   Snapshot fresh_;
 };

@@ -5,19 +5,6 @@
 #include "base/text.h"
 
 namespace sw {
-namespace {
-
-// A snippet takes the variables that there were when it was compiled.
-Status run_with(Sandbox& sandbox, const Snippet& snippet, std::span<const Value> values, Value& result) {
-  sandbox.world().machine.reported.clear();
-  return sandbox.world().run(*snippet.entry, values.first(snippet.variables.size()), result);
-}
-
-Diagnostic last_failure(World& world) {
-  return world.machine.reported.empty() ? world.error() : world.machine.reported.front();
-}
-
-}  // namespace
 
 double Sweep::size() const {
   double product = 1;
@@ -25,41 +12,30 @@ double Sweep::size() const {
   return product;
 }
 
-Status Sweep::set_up(Sandbox& sandbox, std::span<const uint32_t> position, std::vector<Value>& values) const {
-  SW_TRY(sandbox.reset());
-  values.assign(variables_.size(), none);
-  for (size_t i = 0; i < axes.size(); ++i) {
-    if (axes[i].of == Axis::Values) values[axis_variables_[i]] = axes[i].value(position[i]);
-  }
-  for (const Task& task : tasks_) {
-    size_t choice = 0;
-    for (const size_t axis : task.chosen_by) choice = choice * axes[axis].points.size() + position[axis];
-    Value result = none;
-    if (task.snippets[choice]) SW_TRY(run_with(sandbox, *task.snippets[choice], values, result));
-    if (task.variable != no_id) values[task.variable] = result;
-  }
-  return Status::Ok;
+bool Sweep::set_up(Sandbox& sandbox, const Edition& edition, std::span<const uint32_t> position,
+                   Problems& problems) const {
+  std::vector<Value> values;
+  given_values(position, values);
+  return sandbox.reset(edition.pack, problems) &&
+         sandbox.session().check(sandbox.session().set_up(edition.steps, values), problems);
 }
 
 void Sweep::evaluate(Sandbox& sandbox, std::span<const uint32_t> position, std::span<Value> cells,
                      std::optional<Diagnostic>& failure) const {
   std::ranges::fill(cells, nothing);
-  std::vector<Value> values;
+  Problems problems;
+  const std::shared_ptr<const Edition> edition = edition_at(position, problems);
   bool ready = false;
-  for (size_t i = 0; i < columns.size(); ++i) {
-    if (!ready && set_up(sandbox, position, values) != Status::Ok) {
-      failure = last_failure(sandbox.world());
-      return;
-    }
+  for (size_t i = 0; edition && i < columns.size() && (ready || set_up(sandbox, *edition, position, problems)); ++i) {
+    const Snippet& column = *edition->columns[i];
+    Session& session = sandbox.session();
     Value result = 0;
-    if (run_with(sandbox, *columns[i].snippet, values, result) == Status::Ok) {
-      cells[i] = tidy(result);
-    } else if (!failure) {
-      failure = last_failure(sandbox.world());
-    }
+    if (session.check(session.answer(column, result, Session::EveryWay), problems)) cells[i] = tidy(result);
     // No column may see what another has done.
-    ready = (columns[i].snippet->formula->does & (does::write | does::wait)) == 0;
+    ready = (column.formula->does & (does::write | does::wait)) == 0;
   }
+  const auto error = std::ranges::find(problems.list(), Severity::Error, &Diagnostic::severity);
+  if (!failure && error != problems.list().end()) failure = *error;
 }
 
 std::string grouped_digits(double count) {

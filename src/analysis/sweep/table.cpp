@@ -86,8 +86,12 @@ std::optional<SweepTable> make_table(std::shared_ptr<const Pack> pack, const Swe
   table.rows = static_cast<size_t>(table.sweep->size());
   table.cells.resize(table.rows * width);
   if (!sandboxes.reserve(progress.workers(table.rows), problems)) return std::nullopt;
+  // The axis whose steps cost most is the one to change most slowly.
+  const bool by_last_axis = request.over.size() == 2 && table.sweep->cost_of_step(1) > table.sweep->cost_of_step(0);
+  const size_t across = by_last_axis ? static_cast<size_t>(table.sweep->axes[0].size()) : 1;
   Failures failures;
-  const bool finished = parallel_for(table.rows, progress, "Filling the table", [&](size_t row, unsigned worker) {
+  const bool finished = parallel_for(table.rows, progress, "Filling the table", [&](size_t index, unsigned worker) {
+    const size_t row = by_last_axis ? index % across * (table.rows / across) + index / across : index;
     std::optional<Diagnostic> failure;
     const std::span cells = std::span(table.cells).subspan(row * width, width);
     table.sweep->evaluate(sandboxes[worker], table.position(row), cells, failure);

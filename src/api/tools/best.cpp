@@ -45,7 +45,8 @@ void with_build_problem(Call& call, Answer answer) {
   const std::shared_ptr<const Pack> pack = call.open_pack();
   const std::unique_ptr<Session> session = pack ? Session::open(pack, setup, problems, call.progress) : nullptr;
   if (!session) return;
-  if (const auto problem = search::read_question(*session, question, problems)) answer(*problem);
+  const auto problem = search::read_question(*session, question, problems);
+  if (problem && search::check_nothing_is_drawn(*problem, problems)) answer(*problem);
 }
 
 size_t top_option(const Call& call, uint64_t otherwise) {
@@ -57,7 +58,7 @@ void run_best(Call& call) {
     search::BestOptions options{.top = top_option(call, 1)};
     if (call.has("limit")) options.seconds = call.number("limit");
     const search::Best best = search::find_best(problem, options, call.progress, call.problems);
-    search::add_json(call.reply, best);
+    search::add_json(call.reply, problem.rules(), best);
     if (!best.results.empty()) call.print(search::render(problem, best, call.style));
   });
 }

@@ -80,22 +80,22 @@ Setup Call::setup() {
   for (std::string& statement : texts("do")) setup.steps.push_back(std::move(statement));
 
   for (size_t i = 0; i < setup.steps.size(); ++i) {
-    const std::string_view name = name_bound_by(setup.steps[i]);
-    if (i < bindings && name.empty()) {
+    const std::optional<TypedLet> let = split_let(setup.steps[i]);
+    if (i < bindings && !let) {
       problems.wrong_call(join("--let needs a name and a value, not ", quote(setup.steps[i].substr(4))),
                           "write it like --let 'foe=entity()'");
-    } else if (syntax::is_reserved(name)) {
-      problems.wrong_call(join(quote(name), " is a word of the language, and cannot be a name"));
+    } else if (let && syntax::is_reserved(let->name)) {
+      problems.wrong_call(join(quote(let->name), " is a word of the language, and cannot be a name"));
     }
   }
   return setup;
 }
 
-std::unique_ptr<Session> Call::open_session() {
+std::unique_ptr<Session> Call::open_session(Session::Need need) {
   const Setup wanted = setup();
   if (problems.failed()) return nullptr;
   std::shared_ptr<const Pack> pack = open_pack();
-  return pack ? Session::open(std::move(pack), wanted, problems, progress) : nullptr;
+  return pack ? Session::open(std::move(pack), wanted, problems, progress, need) : nullptr;
 }
 
 }  // namespace sw

@@ -34,7 +34,7 @@ class Call {
 
   // Each gives null after an error.
   std::shared_ptr<const Pack> open_pack();
-  std::unique_ptr<Session> open_session();
+  std::unique_ptr<Session> open_session(Session::Need need = Session::OneWay);
 
   // From `let`, `do`, `who`, `after` and `seed`. A malformed `let` is a wrong call.
   Setup setup();

@@ -17,17 +17,15 @@ void run_odds(Call& call) {
   if (!count_within(call, "trials", OddsOptions::most_trials) ||
       !count_within(call, "max-states", OddsOptions::most_states))
     return;
-  const std::unique_ptr<Session> session = call.open_session();
+  const std::unique_ptr<Session> session = call.open_session(Session::EveryWay);
   if (!session) return;
   const std::string formula = call.text("formula");
   const std::shared_ptr<Snippet> snippet = session->compile(formula, "FORMULA", call.problems);
   if (!snippet) return;
 
-  OddsExplorer& explorer = session->explorer();
-  explorer.options.max_states = call.count("max-states", OddsOptions::default_states);
+  session->explorer().options.max_states = call.count("max-states", OddsOptions::default_states);
   Odds odds;
-  const Status status =
-      explorer.distribution(session->world().machine, *snippet->entry, session->values(), call.count("trials"), odds);
+  const Status status = session->follow(*snippet, *snippet->formula, call.count("trials"), odds);
   if (!session->check(status, call.problems)) return;
   for (const Odds::Mishap& objection : odds.objections()) call.problems.add(objection.failure.diagnostic());
 

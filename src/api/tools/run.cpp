@@ -1,7 +1,3 @@
-#include <algorithm>
-#include <array>
-
-#include "analysis/typed_text.h"
 #include "api/tools/call.h"
 #include "base/text.h"
 #include "report/chronicle.h"
@@ -9,39 +5,39 @@
 namespace sw {
 namespace {
 
-bool looks_like_statements(std::string_view text) {
-  constexpr std::array<std::string_view, 12> words{"let",    "wait", "apply", "remove", "emit",  "destroy",
-                                                   "repeat", "for",  "while", "expect", "batch", "if"};
-  return text.find_first_of(";{\n") != std::string_view::npos ||
-         std::find(words.begin(), words.end(), text.substr(0, text.find(' '))) != words.end();
+void refuse_unknown_scenario(const Rules& rules, std::string_view name, Problems& problems) {
+  Suggestion suggestion(name);
+  std::vector<std::string_view> names;
+  for (const Action& action : rules.actions) {
+    suggestion.consider(action.name);
+    if (action.scenario) names.push_back(action.name);
+  }
+  problems.error(
+      join("there is no scenario ", quote(name)),
+      suggestion.hint(names.empty() ? "this pack has none, but statements will do: 'let e = entity(); wait 10'"
+                                    : "choose " + list_names(names)));
 }
 
-// A scenario's name, a call, or statements.
+// A scenario's name, a formula such as a call, or statements.
 std::shared_ptr<Snippet> compile_scenario(const Session& session, std::string text, Problems& problems) {
-  const Rules& rules = session.rules();
-  if (rules.find(Sort::Action, text) != no_id) {
-    text += "()";
-  } else if (std::all_of(text.begin(), text.end(), is_name_character)) {
-    Suggestion suggestion(text);
-    std::vector<std::string_view> names;
-    for (const Action& action : rules.actions) {
-      suggestion.consider(action.name);
-      if (action.scenario) names.push_back(action.name);
+  TypedTexts texts;
+  Problems ignored;
+  const auto statements = texts.parse(syntax::parse_statements, text, "", ignored);
+  const auto formula = texts.parse(syntax::parse_formula, text, "", ignored);
+  if (formula && (*formula)->shape == syntax::Shape::Name) {
+    const std::string_view name = (*formula)->name.text;
+    if (session.rules().find(Sort::Action, name) == no_id) {
+      refuse_unknown_scenario(session.rules(), name, problems);
+      return nullptr;
     }
-    problems.error(
-        join("there is no scenario ", quote(text)),
-        suggestion.hint(names.empty() ? "this pack has none, but statements will do: 'let e = entity(); wait 10'"
-                                      : "choose " + list_names(names)));
-    return nullptr;
+    text = join(name, "()");
   }
-
-  Problems as_formula;
-  Problems as_statements;
-  std::shared_ptr<Snippet> snippet = session.compile(text, "SCENARIO", as_formula);
-  if (!snippet) snippet = session.compile(text, "SCENARIO", as_statements, SnippetRequest::Statements);
-  const bool is_formula = snippet ? !as_formula.failed() : !looks_like_statements(text);
-  problems.add((is_formula ? as_formula : as_statements).list());
-  return snippet;
+  // `wait (3)` reads as a call too, and an event is no value.
+  const auto has_value = [](const syntax::Stmt* stmt) {
+    return stmt->verb == syntax::Stmt::Do && stmt->value->shape != syntax::Shape::Emit;
+  };
+  const bool is_formula = formula && (!statements || std::ranges::all_of(*statements, has_value));
+  return session.compile(text, "SCENARIO", problems, is_formula ? SnippetRequest::Formula : SnippetRequest::Statements);
 }
 
 void run_scenario(Call& call) {

@@ -49,7 +49,7 @@ void add_odds(Json& reply, const OddsReport& report) {
                                                        : chance_interval(report.summary->mean, odds.trials));
   }
   if (report.numeric()) {
-    reply["deviation"] = number_json(report.summary->deviation);
+    reply["deviation"] = odds.has_deviation ? number_json(report.summary->deviation) : Json();
     for (size_t i = 0; i < OddsSummary::percents.size(); ++i) {
       reply["percentiles"][std::to_string(OddsSummary::percents[i])] = number_json(report.summary->percentiles[i]);
     }

@@ -16,7 +16,9 @@ struct OddsReport {
 
   // Numbers have an order and a mean. A bool has a mean, its chance.
   [[nodiscard]] bool numeric() const { return type.tag == Type::Number && summary; }
-  [[nodiscard]] bool has_mean() const { return (type.tag == Type::Number || type.tag == Type::Bool) && summary; }
+  [[nodiscard]] bool has_mean() const {
+    return (type.tag == Type::Number || type.tag == Type::Bool) && summary && odds.has_mean;
+  }
   [[nodiscard]] bool sampled() const { return odds.trials > 0; }
   [[nodiscard]] std::string value_text(Value value) const;
 

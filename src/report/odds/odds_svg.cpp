@@ -15,8 +15,8 @@ constexpr size_t most_chart_bars = 80;
 std::string chart_caption(const OddsReport& report) {
   std::string caption = report.method();
   if (report.numeric()) {
-    caption += join(". Mean ", brief_number(report.summary->mean), ", standard deviation ",
-                    brief_number(report.summary->deviation));
+    if (report.odds.has_mean) caption += ". Mean " + brief_number(report.summary->mean);
+    if (report.odds.has_deviation) caption += ", standard deviation " + brief_number(report.summary->deviation);
   }
   double mishaps = 0;
   for (const Odds::Mishap& mishap : report.odds.mishaps) mishaps += mishap.probability;

@@ -14,13 +14,7 @@ namespace {
 constexpr size_t most_text_rows = 40;
 constexpr double widest_text_bar = 32;
 
-// Columns keep two decimals, but what is merely unlikely must not look impossible, or certain.
-std::string chance_cell(double chance) {
-  if (chance == 0) return "0%";
-  if (chance >= 1 - Odds::tolerance) return "100%";
-  if (chance < 0.00005) return "<0.01%";
-  return chance >= 0.99995 ? ">99.99%" : fmt::format("{:.2f}%", 100 * chance);
-}
+std::string chance_cell(double chance) { return format_chance(chance, 2); }
 
 std::string text_bar(double share) {
   static constexpr std::string_view eighths[] = {"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
@@ -48,8 +42,10 @@ std::string figures_text(const OddsReport& report, const Style& style) {
   const bool complete = !report.sampled() && report.odds.unresolved == 0;
 
   TextTable table;
-  table.row({{"Mean"}, {mean, Ink::Bold}});
-  table.row({{"Spread"}, {brief_number(summary.deviation) + " (standard deviation)"}});
+  const std::string unbounded = "none found: the rarest outcomes are too large to leave out";
+  table.row({{"Mean"}, {report.odds.has_mean ? mean : unbounded, Ink::Bold}});
+  table.row({{"Spread"},
+             {report.odds.has_deviation ? brief_number(summary.deviation) + " (standard deviation)" : unbounded}});
   table.row({{complete ? "Range" : "Range seen"}, {join(outcomes.front().value, " to ", outcomes.back().value)}});
   table.row({{"Percentiles"}, {percentiles}});
   return table.render(style);

@@ -73,7 +73,7 @@ std::string render(const Problem& problem, const Upgrades& upgrades, const Style
               upgrades.complete ? "" : "Stopped before every step was tried.\n");
 }
 
-void add_json(Json& reply, const Best& best) {
+void add_json(Json& reply, const Rules& rules, const Best& best) {
   reply["proven"] = best.proven;
   reply["bound"] = number_json(best.bound);
   reply["start"] = best.start ? number_json(*best.start) : Json();
@@ -81,6 +81,8 @@ void add_json(Json& reply, const Best& best) {
   for (const Result& result : best.results) {
     Json entry = score_json(result.score, best.start);
     entry["effects"] = result.effects;
+    entry["calls"] = Json::array();
+    for (const std::string& effect : result.effects) entry["calls"].push_back(effect_call_json(rules, effect));
     entry["inputs"] = Json::object();
     for (const auto& [input, value] : result.inputs) entry["inputs"][input] = number_json(value);
     entry["who"] = result.who;
@@ -98,6 +100,7 @@ void add_json(Json& reply, const Upgrades& upgrades) {
     entry["remove"] = text_or_null(upgrade.remove);
     entry["input"] = text_or_null(upgrade.input);
     entry["who"] = upgrade.who;
+    entry["do"] = text_or_null(upgrade.statements);
     results.push_back(std::move(entry));
   }
 }

@@ -11,7 +11,7 @@ namespace sw::search {
 std::string render(const Problem& problem, const Best& best, const Style& style);
 std::string render(const Problem& problem, const Upgrades& upgrades, const Style& style);
 
-void add_json(Json& reply, const Best& best);
+void add_json(Json& reply, const Rules& rules, const Best& best);
 void add_json(Json& reply, const Upgrades& upgrades);
 
 }  // namespace sw::search

@@ -14,19 +14,10 @@
 namespace sw {
 namespace {
 
-std::string chance_text(const Rules& rules, Value chance, int decimals) {
-  const double finest = decimals == 0 ? 0.01 : 0.001;
-  const auto percent = [&](double value) { return format_value(rules, number_type, value, {true, decimals}); };
-  if (chance > 0 && chance < finest / 2) return "<" + percent(finest);
-  // What is left unresolved of a certain outcome is no doubt about it.
-  if (chance < 1 - 1e-11 && chance >= 1 - finest / 2) return ">" + percent(1 - finest);
-  return percent(chance);
-}
-
 std::string cell_text(const SweepTable& table, size_t row, size_t index, int chance_decimals = 1) {
   const SweepColumn& column = table.sweep->columns[index];
   const Value value = table.cell(row, index);
-  if (column.is_chance() && !is_nothing(value)) return chance_text(table.pack->rules, value, chance_decimals);
+  if (column.is_chance() && !is_nothing(value)) return format_chance(value, chance_decimals);
   return figure_text(table.pack->rules, column.snippet->type, value, column.display);
 }
 
@@ -135,7 +126,7 @@ std::string figure_text(const Rules& rules, Type type, Value value, Display disp
   if (type.tag == Type::Enum) return rules.enums[type.of].members[as_mask(value)].title();
   const std::string text = brief_value(rules, type, value, display);
   const bool rounded_to_all = display.percent && display.decimals < 0 && text == "100%" && number::less(value, 1);
-  return rounded_to_all ? ">99.99%" : text;
+  return rounded_to_all ? format_chance(value, 2) : text;
 }
 
 std::string csv_value(const Rules& rules, Type type, Value value) {
@@ -159,6 +150,7 @@ void add_table_json(Json& reply, const SweepTable& table) {
     for (size_t i = 0; i < static_cast<size_t>(axis.size()); ++i) {
       const Point point = axis.point(i);
       points.push_back({{"text", point.text}, {"title", point.title}});
+      if (axis.of == Axis::Effects) points.back()["call"] = effect_call_json(rules, point.text);
     }
     constexpr std::array sorts = {"values", "entities", "effects"};
     axes.push_back({{"name", axis.name}, {"title", axis.title}, {"of", sorts[axis.of]}, {"points", std::move(points)}});

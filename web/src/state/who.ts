@@ -30,15 +30,7 @@ export function splitList(text: string): string[] {
   return items.map((item) => item.trim()).filter(Boolean);
 }
 
-/** Reads back `name(a = 1, b = 2)`. Arguments given by position take the parameters' names. */
-export function readCall(text: string, parametersOf: (name: string) => { name: string }[]): Worn {
-  const [, name = text, inside = ""] = /^\s*(\w+)\s*(?:\((.*)\))?\s*$/s.exec(text) ?? [];
-  const args = splitList(inside).map((item, index): [string, string] => {
-    const [, key, value] = /^(\w+)\s*=(?!=)\s*(.*)$/s.exec(item) ?? [];
-    return [key ?? parametersOf(name)[index]?.name ?? "", value ?? item];
-  });
-  return { name, args: Object.fromEntries(args) };
-}
+export const wornOf = (call: Tools.EffectCall): Worn => ({ name: call.name, args: call.arguments });
 
 export const without = <T>(record: Record<string, T>, name: string): Record<string, T> =>
   Object.fromEntries(Object.entries(record).filter(([key]) => key !== name));

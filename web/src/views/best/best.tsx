@@ -6,7 +6,7 @@ import { effectsFor, named, tellingMembers } from "../../state/catalogue";
 import { replaceCharacter } from "../../state/character";
 import { explain, openView } from "../../state/navigate";
 import { setPart, work } from "../../state/projects";
-import { callText, readCall, whoOf } from "../../state/who";
+import { callText, whoOf, wornOf } from "../../state/who";
 import type { Character } from "../../state/work";
 import { requiredArguments } from "../../ui/controls";
 import { numberText, signedText } from "../../ui/format";
@@ -24,8 +24,8 @@ function Results({ built, done, builds }: { built: Built; done: Search; builds: 
   const { catalogue } = built;
   const formula = done.request.maximize ?? done.request.minimize ?? "";
   const percent = named(tellingMembers(catalogue, built.kind), formula)?.percent;
-  const row = ({ score, gain, effects, inputs = {} }: Tools.Build, index: number) => {
-    const added = effects.map((text) => readCall(text, (name) => named(catalogue.effects, name)?.parameters ?? []));
+  const row = ({ score, gain, calls, inputs = {} }: Tools.Build, index: number) => {
+    const added = calls.map(wornOf);
     const spent = Object.entries(inputs).map(([name, value]) => [name, String(value)] as const);
     const character: Character = {
       ...done.start,

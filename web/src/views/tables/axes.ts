@@ -2,7 +2,7 @@ import type { Tools } from "statwright";
 import type { Built } from "../../state/built";
 import { effectsFor, entityKinds, isKind, isNumeric, membersOf, named } from "../../state/catalogue";
 import type { Other } from "../../state/navigate";
-import { readCall, whoOf } from "../../state/who";
+import { whoOf, wornOf } from "../../state/who";
 import type { Character } from "../../state/work";
 
 export interface AxisChoice {
@@ -72,8 +72,8 @@ export function whoInRow(built: Built, start: Character, table: Tools.Table, row
     const text = points[axis]?.text ?? "none";
     const bare = name.replace(/^(self|world)\./, "");
     if (of === "effects") {
-      if (text !== "none")
-        character.effects.push(readCall(text, (effect) => named(catalogue.effects, effect)?.parameters ?? []));
+      const call = points[axis]?.call;
+      if (call) character.effects.push(wornOf(call));
     } else if (!name.startsWith("world.") && named(membersOf(catalogue, kind), bare)) character.inputs[bare] = text;
     else if (named(membersOf(catalogue, "world"), bare)) character.world[bare] = text;
     else bindings.push(name.includes(".") ? `${name} = ${text}` : `let ${name} = ${text}`);
