@@ -143,12 +143,14 @@ typedef struct sw_load_options {
   sw_string selection;  // "@2024-04-30", "+hard_mode" or both. By default, every revision and no variant.
   sw_string name;       // What diagnostics call the text of sw_rules_parse. By default, "rules.stat".
 
-  // Only files inside these folders can be read, which makes other people's mods safe to load. `use demo` finds its
-  // pack directly inside one of them. With none, sw_rules_load reads anywhere and sw_rules_parse reads nothing.
+  // Only files inside these folders can be read, and `use demo` finds its pack directly inside one of them. With none,
+  // sw_rules_load reads only inside the entry file's folder, and sw_rules_parse reads nothing.
   const sw_string* folders;
   size_t folder_count;
 
-  sw_read_fn* read;  // If set, all files come from here, and the disk is not touched.
+  // If set, all files come from here, and the disk is not touched. It is asked only for packs by name, and for paths
+  // inside the entry file's folder or `folders`.
+  sw_read_fn* read;
   void* user;
 } sw_load_options;
 
@@ -251,7 +253,7 @@ typedef void* sw_reallocate_fn(void* user, void* block, size_t old_size, size_t 
 typedef struct sw_world_options {
   uint32_t size;
   uint32_t notices;          // SW_NOTICE_ bits to queue, besides changes, faults and overflow, which always are.
-  uint32_t notice_capacity;  // By default 4,096.
+  uint32_t notice_capacity;  // By default the queue grows, up to a quarter of `memory_limit`.
   uint64_t seed;
   uint64_t statement_budget;  // For one operation. By default a million.
   uint64_t firing_limit;      // For one sw_advance. By default a million.
@@ -259,6 +261,9 @@ typedef struct sw_world_options {
   // For all that grows with the world and its snapshots. Rules, messages, explanations and saves use the C++ heap.
   sw_reallocate_fn* reallocate;
   void* user;
+
+  uint64_t work_budget;   // Steps for all that one call does. By default a billion, which is a few seconds.
+  uint64_t memory_limit;  // Bytes. By default 1 GiB.
 } sw_world_options;
 
 // Gives a world even if the rules are broken or memory runs out. Then sw_error is not NULL, and every call fails so.

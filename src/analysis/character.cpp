@@ -11,7 +11,7 @@ Status add_up_slot_use(World& world, Id slot, std::span<const EffectReading> eff
     for (size_t i = 0; i < uses.size(); ++i) {
       if (uses[i].subject != slot) continue;
       Value count = 0;
-      world.machine.refill();
+      world.machine.begin_call();
       SW_TRY(world.machine.evaluate(world.pack().program.effects[reading.info.effect].uses[i],
                                     index_of(reading.info.bearer), index_of(reading.instance), {}, count));
       used += count;

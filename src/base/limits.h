@@ -37,10 +37,10 @@ inline constexpr double outcomes = 1e9;  // Of one die, or one uniform or triang
 inline constexpr double stacks = 1e9;
 
 inline constexpr uint64_t operation_statements = 1'000'000;
-inline constexpr uint64_t scenario_statements = 20'000'000;
-inline constexpr uint64_t formula_work = 50'000'000;  // Uncached reads and query turns between two statements.
-inline constexpr uint32_t call_depth = 1'000;         // Actions and handlers inside one another.
-inline constexpr uint32_t read_depth = 200'000;       // Stats waiting for one another.
+inline constexpr uint64_t call_work = 1'000'000'000;  // Steps; see runtime/machine/budget.h.
+inline constexpr uint64_t world_bytes = uint64_t{1} << 30;
+inline constexpr uint32_t call_depth = 1'000;    // Actions and handlers inside one another.
+inline constexpr uint32_t read_depth = 200'000;  // Stats waiting for one another.
 inline constexpr size_t stack_values = 16'000'000;
 inline constexpr uint32_t condition_depth = 64;  // `active when` conditions waiting for one another.
 inline constexpr uint64_t firings = 1'000'000;   // In one advance.

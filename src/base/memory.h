@@ -23,16 +23,32 @@ namespace sw {
 #endif
 }
 
+// Counts what a world holds, against its limit.
+struct MemoryMeter {
+  uint64_t limit = UINT64_MAX;
+  uint64_t used = 0;
+  bool reached = false;  // The last failure was for the limit.
+};
+
 struct Allocator {
   // Like realloc: a null block allocates, a new size of 0 frees, and failure gives null and leaves the block alone.
   void* (*reallocate)(void* user, void* block, size_t old_size, size_t new_size) = nullptr;
   void* user = nullptr;
+  MemoryMeter* meter = nullptr;
 
   void* operator()(void* block, size_t old_size, size_t new_size) const {
-    if (reallocate) return reallocate(user, block, old_size, new_size);
-    if (new_size != 0) return std::realloc(block, new_size);
-    std::free(block);
-    return nullptr;
+    if (meter && new_size > old_size) meter->reached = new_size - old_size > meter->limit - meter->used;
+    if (meter && new_size > old_size && meter->reached) return nullptr;
+    void* result = nullptr;
+    if (reallocate) {
+      result = reallocate(user, block, old_size, new_size);
+    } else if (new_size != 0) {
+      result = std::realloc(block, new_size);
+    } else {
+      std::free(block);
+    }
+    if (meter && (result || new_size == 0)) meter->used = meter->used - old_size + new_size;
+    return result;
   }
 };
 

@@ -1,6 +1,7 @@
 #include "load/files.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -10,33 +11,40 @@
 namespace sw {
 namespace {
 
-// Forward slashes, without `.` or an inner `..`, so that one file has one name.
-std::string normal_path(std::string path) {
-  std::replace(path.begin(), path.end(), '\\', '/');
-  std::vector<std::string_view> parts;
-  for (std::string_view rest = path; !rest.empty();) {
-    const std::string_view part = rest.substr(0, rest.find('/'));
-    rest.remove_prefix(std::min(part.size() + 1, rest.size()));
-    if (part == ".." && !parts.empty() && parts.back() != "..") {
-      parts.pop_back();
-    } else if (!part.empty() && part != ".") {
-      parts.push_back(part);
-    }
-  }
-  std::string out = path.substr(0, std::min<size_t>(2, path.find_first_not_of('/')));
-  for (size_t i = 0; i < parts.size(); ++i) out += join(i > 0 ? "/" : "", parts[i]);
-  return out;
-}
-
 FileRequest beside(const FileRequest& file, const std::string& path) {
   const bool absolute = path.starts_with('/') || path.starts_with('\\') || (path.size() > 1 && path[1] == ':');
-  return {normal_path(absolute ? path : file.path.substr(0, file.path.rfind('/') + 1) + path), file.bundled};
+  return {normal_path(absolute ? path : file.path.substr(0, file.path.rfind('/') + 1) + path), file.bundled, file.home};
 }
 
 }  // namespace
 
+void report_bad_byte(const Place& place, bool in_sheet, Diagnostics& diagnostics) {
+  if (place.source->text().starts_with("PK\x03\x04")) {
+    diagnostics.error({}, join(quote(place.source->name()), " is a workbook, and not text"),
+                      "save it as \"CSV UTF-8\"");
+    return;
+  }
+  diagnostics.error(place, "this byte is not text in UTF-8, or in UTF-16 with its byte-order mark",
+                    in_sheet ? "save the sheet as \"CSV UTF-8\", or else put the line `sheets in \"windows-1252\"` in "
+                               "the pack, if that is what its unmarked sheets are"
+                             : "save the file as UTF-8");
+}
+
 void FileSet::read(const FileRequest& entry) {
-  read_file({normal_path(entry.path), entry.bundled}, nullptr, {}, 0);
+  const std::string path = normal_path(entry.path);
+  read_file({path, entry.bundled, path.substr(0, path.rfind('/') + 1)}, nullptr, {}, 0);
+
+  // Any file of a pack may say what its sheets are in.
+  const auto names_code_page = [](const syntax::Decl* decl) { return decl->as<syntax::SheetsLine>() != nullptr; };
+  std::set<const File*> in_code_page;
+  for (const File* file : order) {
+    if (std::ranges::any_of(file->declarations, names_code_page)) in_code_page.insert(file->pack);
+  }
+  for (const File* listed : order) {
+    File& file = files_.at({listed->request.bundled, listed->request.path});
+    if (in_code_page.contains(file.pack)) file.sheets = syntax::Encoding::Windows1252;
+    expand_sheets(file, file.declarations);
+  }
   for (size_t i = 0; i < readers_.size(); ++i) pack_.sources[i].pack_number = readers_[i]->pack->position;
 }
 
@@ -67,7 +75,11 @@ const Source* FileSet::read_source(const File& reader, const FileRequest& reques
     return nullptr;
   }
   readers_.push_back(&reader);
-  return &pack_.sources.emplace_back(request.path, syntax::decode_text(bytes));
+  const bool is_sheet = &request != &reader.request;
+  syntax::DecodedText decoded = syntax::decode_text(bytes, is_sheet ? reader.sheets : syntax::Encoding::Utf8);
+  const Source& source = pack_.sources.emplace_back(request.path, std::move(decoded.text));
+  if (decoded.first_bad) report_bad_byte({&source, *decoded.first_bad, *decoded.first_bad + 3}, is_sheet, diagnostics_);
+  return decoded.first_bad ? nullptr : &source;
 }
 
 File* FileSet::read_file(const FileRequest& request, const File* user, const Place& place, size_t depth) {
@@ -91,7 +103,6 @@ File* FileSet::read_file(const FileRequest& request, const File* user, const Pla
   for (const syntax::Decl* decl : file.declarations) {
     if (decl->as<syntax::Use>() && !diagnostics_.full()) follow(file, *decl, depth);
   }
-  expand_sheets(file, file.declarations);
   file.position = static_cast<uint32_t>(order.size());
   order.push_back(&file);
   return &file;
@@ -100,7 +111,7 @@ File* FileSet::read_file(const FileRequest& request, const File* user, const Pla
 void FileSet::follow(File& file, const syntax::Decl& line, size_t depth) {
   const syntax::Use& use = *line.as<syntax::Use>();
   const FileRequest request =
-      use.bundled ? FileRequest{use.target + "/pack.stat", true} : beside(file.request, use.target);
+      use.bundled ? FileRequest{use.target + "/pack.stat", true, file.request.home} : beside(file.request, use.target);
   File& used = *read_file(request, &file, line.name.place, depth + 1);
   if (use.selection.empty() || !used.source) return;
   std::string text = "pack" + use.selection;

@@ -5,6 +5,7 @@
 
 #include "load/pack.h"
 #include "syntax/ast.h"
+#include "syntax/encoding.h"
 
 namespace sw {
 
@@ -17,7 +18,8 @@ struct File {
   bool is_pack = false;        // It is the entry, a bundled pack's entry, or has a `pack` line.
   bool has_own_tests = false;  // The entry reaches it by paths alone.
   const File* pack = nullptr;  // The file whose pack it is part of.
-  uint32_t position = 0;       // In FileSet::order.
+  syntax::Encoding sheets = syntax::Encoding::Utf8;
+  uint32_t position = 0;  // In FileSet::order.
 };
 
 class FileSet {
@@ -43,6 +45,8 @@ class FileSet {
   std::vector<const File*> readers_;  // For each source: its own file, or the one that names the sheet.
   size_t bytes_ = 0;
 };
+
+void report_bad_byte(const Place& place, bool in_sheet, Diagnostics& diagnostics);
 
 // Sheets (sheets.cpp).
 void read_rows(const Source& sheet, const syntax::Decl& line, syntax::Store& store, std::vector<syntax::Decl*>& rows,

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "base/limits.h"
+#include "base/text.h"
 #include "load/loader.h"
 
 namespace sw {
@@ -31,19 +32,25 @@ std::string FolderLoader::entry_file(const std::string& path) {
   return path + (path.ends_with('/') ? "" : "/") + "pack.stat";
 }
 
+bool FolderLoader::allows(const FileRequest& request, const std::string& path, std::string& problem) const {
+  const auto holds = [&](const std::string& folder) { return lies_inside(from_utf8(path), folder); };
+  if (!request.home || (!request.bundled && holds(*request.home)) || std::ranges::any_of(folders_, holds)) return true;
+  problem = join(outside_folders, advice_.empty() ? "" : "; ", advice_);
+  return false;
+}
+
 bool FolderLoader::read(const FileRequest& request, std::string& bytes, std::string& problem) {
   std::error_code ignored;
-  fs::path file = request.bundled ? fs::path() : from_utf8(request.path);
-  for (size_t i = 0; request.bundled && i < roots_.size() && !fs::exists(file, ignored); ++i) {
-    file = from_utf8(roots_[i]) / from_utf8(request.path);
-  }
-  const auto allows = [&](const std::string& root) { return lies_inside(file, root); };
+  std::string path = request.bundled ? "" : request.path;
+  for (size_t i = 0; request.bundled && i < folders_.size() && !fs::exists(from_utf8(path), ignored); ++i)
+    path = join(folders_[i].empty() ? "." : folders_[i], "/", request.path);
+  if (!allows(request, path, problem)) return false;
+
+  const fs::path file = from_utf8(path);
   const auto refuse = [&](const char* why) {
     problem = why;
     return false;
   };
-  if (!roots_.empty() && std::none_of(roots_.begin(), roots_.end(), allows))
-    return refuse("it is outside the folders that may be read");
   if (!fs::exists(file, ignored)) return refuse("there is no such file");
   // A pipe or a device could keep a read waiting for ever.
   if (!fs::is_regular_file(file, ignored)) return refuse("it is not an ordinary file");

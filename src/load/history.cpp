@@ -216,8 +216,8 @@ class History {
   }
 
   static bool is_bookkeeping(const syntax::Decl& decl) {
-    return decl.as<syntax::PackLine>() || decl.as<syntax::ClockLine>() || decl.as<syntax::Use>() ||
-           decl.as<syntax::Test>() || decl.as<syntax::Changes>();
+    return decl.as<syntax::PackLine>() || decl.as<syntax::ClockLine>() || decl.as<syntax::SheetsLine>() ||
+           decl.as<syntax::Use>() || decl.as<syntax::Test>() || decl.as<syntax::Changes>();
   }
 
   // First what its files declare, then file by file their changes and revisions, and last its variants.

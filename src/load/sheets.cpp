@@ -50,7 +50,7 @@ void read_rows(const Source& source, const syntax::Decl& line, syntax::Store& st
                Diagnostics& diagnostics) {
   constexpr std::string_view wanted[] = {"name"};
   syntax::Sheet sheet;
-  if (!syntax::read_sheet(source, wanted, sheet, diagnostics)) return;
+  if (!syntax::read_sheet(source, {wanted}, sheet, diagnostics)) return;
   std::vector<syntax::Name> columns;
   columns.reserve(sheet.header.size());
   for (const syntax::Cell& heading : sheet.header)
@@ -96,7 +96,7 @@ void read_rows(const Source& source, const syntax::Decl& line, syntax::Store& st
 void read_table(const Source& source, syntax::Table& table, syntax::Store& store, Diagnostics& diagnostics) {
   const std::string_view wanted[] = {table.columns[0], table.columns[1]};
   syntax::Sheet sheet;
-  if (!syntax::read_sheet(source, wanted, sheet, diagnostics)) return;
+  if (!syntax::read_sheet(source, {wanted, true}, sheet, diagnostics)) return;
   for (const std::vector<syntax::Cell>& cells : sheet.rows) {
     const syntax::Cell& key = cells[sheet.column(wanted[0])];
     const syntax::Cell& value = cells[sheet.column(wanted[1])];

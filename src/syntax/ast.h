@@ -189,6 +189,7 @@ struct Decl;
 
 struct PackLine {};
 struct ClockLine {};
+struct SheetsLine {};  // `sheets in "windows-1252"`
 
 struct Use {
   std::string target;
@@ -317,8 +318,8 @@ struct Decl : Head {
   bool removed = false;
   bool from_change = false;   // It was added by a revision or variant, or to a kind from outside.
   bool changed_form = false;  // It was replaced, and became an input or stopped being one.
-  std::variant<PackLine, ClockLine, Use, Enum, Constant, Function, Table, Layer, Pipeline, Kind, Member, Handler,
-               Effect, Preset, Rows, Event, Action, Test, Changes, Edit>
+  std::variant<PackLine, ClockLine, SheetsLine, Use, Enum, Constant, Function, Table, Layer, Pipeline, Kind, Member,
+               Handler, Effect, Preset, Rows, Event, Action, Test, Changes, Edit>
       body;
 
   template <typename T>

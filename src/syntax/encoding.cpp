@@ -6,25 +6,28 @@
 namespace sw::syntax {
 namespace {
 
-constexpr char32_t unreadable = 0xFFFD;
+// It stands for a byte that is no text. A real zero is none either: it shows UTF-16 without its mark.
+constexpr char32_t unreadable = 0;
 
 // Writes UTF-8, evening out the differences that nobody can see in an editor.
 class TextWriter {
  public:
   void put(char32_t c) {
+    std::string& text = decoded.text;
     const bool second_half_of_line_end = c == '\n' && after_return_;
     after_return_ = c == '\r';
     if (second_half_of_line_end || c == 0xFEFF || c == 0x200B || c == 0x2060) return;
     if (c == '\r') c = '\n';
     if (c == 0xA0 || c == 0x202F || c == 0x3000 || (c >= 0x2000 && c <= 0x200A)) c = ' ';
-    if (c == 0) c = unreadable;
+    if (c == unreadable && !decoded.first_bad) decoded.first_bad = static_cast<uint32_t>(text.size());
+    if (c == unreadable) c = 0xFFFD;
     const int extra = (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
     constexpr uint8_t lead[] = {0, 0xC0, 0xE0, 0xF0};
     text += static_cast<char>(lead[extra] | c >> (6 * extra));
     for (int i = extra - 1; i >= 0; --i) text += static_cast<char>(0x80 | ((c >> (6 * i)) & 0x3F));
   }
 
-  std::string text;
+  DecodedText decoded;
 
  private:
   bool after_return_ = false;
@@ -32,21 +35,19 @@ class TextWriter {
 
 bool is_surrogate(char32_t c) { return c >= 0xD800 && c <= 0xDFFF; }
 
-bool read_utf8(std::string_view bytes, TextWriter& out) {
-  for (size_t i = 0; i < bytes.size();) {
-    const auto lead = static_cast<uint8_t>(bytes[i++]);
-    const int extra = (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0);
-    if ((lead >= 0x80 && extra == 0) || lead > 0xF4) return false;
-    char32_t c = extra == 0 ? lead : lead & (0x3F >> extra);
-    for (int n = 0; n < extra; ++n) {
-      if (i == bytes.size() || (bytes[i] & 0xC0) != 0x80) return false;
-      c = c << 6 | (bytes[i++] & 0x3F);
-    }
-    constexpr char32_t least[] = {0, 0x80, 0x800, 0x10000};
-    if (c < least[extra] || c > 0x10FFFF || is_surrogate(c)) return false;
-    out.put(c);
+// Takes one character off the front.
+char32_t take_utf8(std::string_view& bytes) {
+  const auto lead = static_cast<uint8_t>(bytes[0]);
+  bytes.remove_prefix(1);
+  const int extra = (lead >= 0xC0) + (lead >= 0xE0) + (lead >= 0xF0);
+  if ((lead >= 0x80 && extra == 0) || lead > 0xF4) return unreadable;
+  char32_t c = extra == 0 ? lead : lead & (0x3F >> extra);
+  for (int n = 0; n < extra; ++n, bytes.remove_prefix(1)) {
+    if (bytes.empty() || (bytes[0] & 0xC0) != 0x80) return unreadable;
+    c = c << 6 | (bytes[0] & 0x3F);
   }
-  return true;
+  constexpr char32_t least[] = {0, 0x80, 0x800, 0x10000};
+  return c < least[extra] || c > 0x10FFFF || is_surrogate(c) ? unreadable : c;
 }
 
 void read_utf16(std::string_view bytes, bool big_endian, TextWriter& out) {
@@ -65,40 +66,31 @@ void read_utf16(std::string_view bytes, bool big_endian, TextWriter& out) {
 }
 
 void read_windows_1252(std::string_view bytes, TextWriter& out) {
-  constexpr char16_t from_0x80[] = {0x20AC, 0xFFFD, 0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021,
-                                    0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0xFFFD, 0x017D, 0xFFFD,
-                                    0xFFFD, 0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
-                                    0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0xFFFD, 0x017E, 0x0178};
+  constexpr char16_t from_0x80[] = {0x20AC, 0,      0x201A, 0x0192, 0x201E, 0x2026, 0x2020, 0x2021,
+                                    0x02C6, 0x2030, 0x0160, 0x2039, 0x0152, 0,      0x017D, 0,
+                                    0,      0x2018, 0x2019, 0x201C, 0x201D, 0x2022, 0x2013, 0x2014,
+                                    0x02DC, 0x2122, 0x0161, 0x203A, 0x0153, 0,      0x017E, 0x0178};
   for (const char c : bytes) {
     const auto byte = static_cast<uint8_t>(c);
     out.put(byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte);
   }
 }
 
-// Without a byte-order mark, UTF-16 shows as a zero in every other byte.
-bool mostly_zero_at(std::string_view bytes, size_t first) {
-  const size_t length = std::min<size_t>(bytes.size(), 256);
-  size_t zeros = 0;
-  for (size_t i = first; i < length; i += 2) zeros += bytes[i] == 0;
-  return zeros > length / 4;
-}
-
 }  // namespace
 
-std::string decode_text(std::string_view bytes) {
+DecodedText decode_text(std::string_view bytes, Encoding unmarked) {
   TextWriter out;
-  const bool little_endian = bytes.starts_with("\xFF\xFE") || mostly_zero_at(bytes, 1);
-  if (little_endian || bytes.starts_with("\xFE\xFF") || mostly_zero_at(bytes, 0)) {
-    read_utf16(bytes, !little_endian, out);
-    return std::move(out.text);
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
+    read_utf16(bytes, bytes[0] == '\xFE', out);
+    return std::move(out.decoded);
   }
-  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
   if (bytes.ends_with('\x1A')) bytes.remove_suffix(1);  // The end-of-file mark of old Windows tools.
-  if (!read_utf8(bytes, out)) {
-    out = {};
+  if (unmarked == Encoding::Windows1252 && !bytes.starts_with("\xEF\xBB\xBF")) {
     read_windows_1252(bytes, out);
+  } else {
+    while (!bytes.empty()) out.put(take_utf8(bytes));
   }
-  return std::move(out.text);
+  return std::move(out.decoded);
 }
 
 }  // namespace sw::syntax

@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "syntax/parser.h"
+#include "syntax/sheet.h"
 
 namespace sw::syntax {
 namespace {
@@ -69,6 +70,14 @@ Decl* Parser::declaration() {
   } else if (take("clock")) {
     decl.name = one_of({"seconds", "turns"});
     decl.body = ClockLine{};
+  } else if (at("sheets") && at("in", 1)) {
+    at_ += 2;
+    const Place place = peek().place;
+    if (column_name(text("the code page")) != "windows_1252") {
+      error(place, "the only code page that sheets can be in is \"windows-1252\"",
+            "save the sheets as \"CSV UTF-8\", and remove this line");
+    }
+    decl.body = SheetsLine{};
   } else if (take("test")) {
     decl.body = test(decl);
   } else if (take("replace") || take("remove") || take("rename") || take("insert") || take("set")) {

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "syntax/sheet_slips.h"
 
 namespace sw::syntax {
 namespace {
@@ -26,10 +27,12 @@ class RecordReader {
       record.push_back(read_cell());
       ++at_;
     } while (at_ <= text_.size() && text_[at_ - 1] == separator_);
+    width = record.size();
     while (!record.empty() && record.back().text.empty()) record.pop_back();
     return !problem;
   }
 
+  size_t width = 0;  // Of the last record, with its empty cells.
   const char* problem = nullptr;
   Place problem_place;
 
@@ -160,7 +163,7 @@ bool add_row(Sheet& sheet, Record& record, Diagnostics& diagnostics) {
           join("a cell that holds a `", std::string(1, sheet.separator), "` needs double quotes around it"));
       return false;
     }
-    if (i < sheet.header.size() && (sheet.header[i].text == "label" || sheet.header[i].text == "notes")) continue;
+    if (i >= sheet.header.size() || !sheet.holds_values[i]) continue;
     const char mark = NumberShape(record[i].text).proves();
     sheet.decimal_commas |= mark == ',';
     sheet.decimal_points |= mark == '.';
@@ -175,8 +178,8 @@ char decimal_mark(const Sheet& sheet, const NumberShape& number) {
   if (number.last_mark == 0) return '.';
   if (number.proves()) return number.proves();
   if (sheet.decimal_commas != sheet.decimal_points) return sheet.decimal_commas ? ',' : '.';
-  // Spreadsheets write semicolons where the comma is the decimal mark, so there a point may be either.
-  return number.last_mark == '.' && sheet.separator != ';' && !sheet.decimal_commas ? '.' : 0;
+  // Only commas between the cells show that the spreadsheet's decimal mark is the point.
+  return number.last_mark == '.' && sheet.separator == ',' && !sheet.decimal_commas ? '.' : 0;
 }
 
 // What else a cell may stand for, if it would also pass for a formula with quite another value.
@@ -212,8 +215,8 @@ std::string column_name(std::string_view heading) {
   return name;
 }
 
-bool read_sheet(const Source& source, std::span<const std::string_view> wanted, Sheet& sheet,
-                Diagnostics& diagnostics) {
+bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnostics& diagnostics) {
+  const std::span<const std::string_view> wanted = use.wanted;
   size_t widest = 0;
   for (const char separator : {',', ';', '\t', '|'}) {
     RecordReader trial(source, separator);
@@ -224,24 +227,32 @@ bool read_sheet(const Source& source, std::span<const std::string_view> wanted, 
   RecordReader reader(source, sheet.separator);
   sheet.header = find_header(reader, wanted);
   if (sheet.header.empty() && !reader.problem) {
-    const bool zipped = source.text().starts_with("PK\x03\x04");
     diagnostics.error({&source, 0, 0}, join("this sheet has no header row with ", list_names(wanted, "and")),
-                      zipped ? "this is a workbook; save it as CSV" : "the header row names each column");
+                      "the header row names each column");
     return false;
   }
   if (sheet.header.size() > limits::columns) {
     diagnostics.error(sheet.header.back().place, join("a sheet is limited to ", limits::columns, " columns"));
     return false;
   }
+  for (const Cell& heading : sheet.header) {
+    const bool is_text = heading.text == "name" || heading.text == "label" || heading.text == "notes";
+    const auto is_it = [&](std::string_view name) { return column_name(name) == heading.text; };
+    sheet.holds_values.push_back(use.only_wanted ? std::ranges::any_of(wanted, is_it) : !is_text);
+  }
+  const size_t width = reader.width;
+  std::vector<bool> too_wide;
   bool sound = check_header(sheet, diagnostics);
   for (Record record; sound && reader.next(record);) {
+    if (!record.empty()) too_wide.push_back(reader.width > width);
     if (!record.empty()) sound = add_row(sheet, record, diagnostics);
     if (sheet.rows.size() * sheet.header.size() <= limits::pack_tokens) continue;
     diagnostics.error(record[0].place, too_many_cells);
     return false;
   }
   if (reader.problem) diagnostics.error(reader.problem_place, reader.problem);
-  return sound && !reader.problem;
+  return sound && !reader.problem && check_split_numbers(sheet, too_wide, diagnostics) &&
+         check_totals(sheet, sheet.column(wanted[0]), diagnostics);
 }
 
 std::string cell_formula(const Sheet& sheet, const Cell& cell, Diagnostics& diagnostics) {

@@ -18,6 +18,7 @@ struct Cell {
 struct Sheet {
   std::vector<Cell> header;             // Names in lower case, with underscores for spaces.
   std::vector<std::vector<Cell>> rows;  // Each as long as the header. Blank rows are left out.
+  std::vector<bool> holds_values;       // For each column. Only these have a say in how numbers are read.
   char separator = ',';
   bool decimal_commas = false;  // Some cell, such as `1,5`, can only be read with a decimal comma,
   bool decimal_points = false;  // or, such as `1.5`, only with a point.
@@ -26,9 +27,14 @@ struct Sheet {
   [[nodiscard]] size_t column(std::string_view name) const;
 };
 
-// `source` holds decoded text; see decode_text. The header is the first row that has all of the `wanted` columns, so
-// a title above it is skipped. The separator may be a comma, a semicolon or a tab. False after an error.
-bool read_sheet(const Source& source, std::span<const std::string_view> wanted, Sheet& sheet, Diagnostics& diagnostics);
+// What a reader wants of a sheet.
+struct SheetUse {
+  std::span<const std::string_view> wanted;  // The header is the first row with all of these, so a title is skipped.
+  bool only_wanted = false;                  // Otherwise every column holds values, but `name`, `label` and `notes`.
+};
+
+// `source` holds decoded text. The separator may be a comma, a semicolon, a tab or a bar. False after an error.
+bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnostics& diagnostics);
 
 // A cell as the rules language would write it: `1,5` gives `1.5` and `TRUE` gives `true`. A number that could be read
 // in two ways is an error, and gives an empty string.

@@ -27,9 +27,7 @@ Status OddsExplorer::mean_of(const Odds& odds, Machine& machine, double& result)
 
 Status OddsExplorer::distribution(Machine& host, const Chunk& entry, std::span<const Value> variables, uint64_t trials,
                                   Odds& odds) {
-  Machine start(host.state);
-  start.operation_budget = host.operation_budget;
-  start.firing_limit = host.firing_limit;
+  Machine start(host.state, host.budget.limits);
   Status status = start.start(entry, variables);
   if (status == Status::Ok) status = explore(start, trials, odds);
   if (status != Status::Ok) host.failure = start.failure;

@@ -11,7 +11,6 @@ namespace sw {
 namespace {
 
 // A whole trial stays in the journal, so it gets less than a scenario that is played for good.
-constexpr uint64_t trial_statements = 2'000'000;
 constexpr uint64_t most_batches = 1 << 20;
 
 // One thread's world, and its count of each ending.
@@ -20,10 +19,8 @@ class Player : public Chooser {
   Player(const Machine& start, const OddsOptions& options)
       : start_(start),
         state_(*start.state.rules, *start.state.program, {}),
-        machine_(state_),
+        machine_(state_, start.budget.limits),
         nested_({.max_states = options.max_states, .seed = options.seed, .progress = {.threads = 1}}) {
-    machine_.operation_budget = start.operation_budget;
-    machine_.firing_limit = start.firing_limit;
     machine_.chooser = this;
     machine_.explorer = &nested_;
   }
@@ -33,8 +30,7 @@ class Player : public Chooser {
   // False if the trial reached a limit, which the others would most likely reach too, and as slowly.
   bool play(uint64_t trial) {
     generator_ = Generator(scramble(scramble(nested_.options.seed) + trial));
-    machine_.refill();
-    machine_.scenario_budget = trial_statements;
+    machine_.begin_call();
     const Bookmark before = state_.open();
     Value result = 0;
     const Status status = machine_.thread.copy_from(start_.thread) ? machine_.resume(result) : machine_.out_of_memory();
@@ -47,8 +43,6 @@ class Player : public Chooser {
     ++counts[ending];
     if (status != Status::Budget && status != Status::Memory) return true;
     stuck = {trial, status, machine_.failure};
-    if (machine_.scenario_budget == 0)
-      stuck.failure.message = join("it is past the limit of ", trial_statements, " statements for a trial");
     return false;
   }
 

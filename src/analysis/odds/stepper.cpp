@@ -67,10 +67,7 @@ void Stepper::take_exit(const Checkpoint& checkpoint, const Stretch& stretch, Id
   stretch.threads.restore(exit, machine_.thread);
 }
 
-void Stepper::refill() {
-  machine_.refill();
-  machine_.scenario_budget = limits::scenario_statements;
-}
+void Stepper::refill() { machine_.begin_call(); }
 
 std::shared_ptr<const Stretch> Stepper::stretch() { return survey() ? stretches_.from_here(census_) : nullptr; }
 

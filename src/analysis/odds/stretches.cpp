@@ -143,7 +143,7 @@ bool Stretches::branch(const Wave& wave, Id thread, Wave& next, Stretch& stretch
 }
 
 Status Stretches::run(Value& result) {
-  machine_.refill();
+  machine_.begin_call();
   machine_.pause_at_statement = false;
   machine_.pause_at_effect = true;
   catcher_.caught = false;

@@ -107,7 +107,7 @@ bool read_inventory(Problem& problem, const Source& source, Problems& problems) 
   static constexpr std::string_view wanted[] = {"name"};
   syntax::Sheet sheet;
   Diagnostics diagnostics;
-  if (!syntax::read_sheet(source, wanted, sheet, diagnostics)) return problems.add(diagnostics.sorted());
+  if (!syntax::read_sheet(source, {wanted}, sheet, diagnostics)) return problems.add(diagnostics.sorted());
 
   for (const std::vector<syntax::Cell>& row : sheet.rows) {
     const syntax::Cell& name = row[sheet.column("name")];

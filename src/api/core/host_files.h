@@ -1,14 +1,17 @@
 // Reads files as sw_load_options says: from the host's callback or from disk.
 #pragma once
 
+#include <algorithm>
 #include "api/core/boundary.h"
+#include "base/text.h"
 #include "load/loader.h"
 
 namespace sw::api {
 
 class HostFiles : public Loader {
  public:
-  explicit HostFiles(const sw_load_options& options) : options_(options), disk_(folders(options)) {}
+  explicit HostFiles(const sw_load_options& options)
+      : options_(options), disk_(folders(options), std::string(advice)) {}
 
   bool read(const FileRequest& request, std::string& bytes, std::string& problem) override {
     if (!read_anywhere(request, bytes, problem)) return false;
@@ -20,6 +23,9 @@ class HostFiles : public Loader {
   [[nodiscard]] const std::vector<std::string>& paths() const { return paths_; }
 
  private:
+  static constexpr std::string_view advice =
+      "to allow that, list its folder and the entry file's in the option `folders`";
+
   static std::vector<std::string> folders(const sw_load_options& options) {
     std::vector<std::string> roots;
     for (const sw_string& folder : std::span(options.folders, options.folder_count)) roots.emplace_back(view(folder));
@@ -27,7 +33,16 @@ class HostFiles : public Loader {
   }
 
   bool read_anywhere(const FileRequest& request, std::string& bytes, std::string& problem) {
-    if (!options_.read) return disk_.read(request, bytes, problem);
+    // Where the host names folders, they are all that can be read: the entry's path may be a stranger's too.
+    const std::vector<std::string> named = folders(options_);
+    if (!options_.read)
+      return disk_.read(named.empty() ? request : FileRequest{request.path, request.bundled, named[0]}, bytes, problem);
+
+    const auto holds = [&](const std::string& folder) { return is_inside(request.path, folder); };
+    if (request.home && !holds(request.bundled ? "" : *request.home) && std::ranges::none_of(named, holds)) {
+      problem = join(outside_folders, "; ", advice);
+      return false;
+    }
     sw_string answer{};
     const bool found = options_.read(options_.user, lend(request.path), request.bundled, &answer);
     (found ? bytes : problem) = view(answer);

@@ -14,8 +14,11 @@ WorldOptions core_options(const sw_world_options& given, const Allocator& alloca
   options.allocator = allocator;
   options.notices |= given.notices & optional_notices;
   if (given.notice_capacity) options.notice_capacity = given.notice_capacity;
-  if (given.statement_budget) options.statement_budget = given.statement_budget;
-  if (given.firing_limit) options.firing_limit = given.firing_limit;
+  constexpr uint64_t endless = uint64_t{1} << 60;  // Sums of these do not overflow.
+  if (given.statement_budget) options.work.statements = given.statement_budget;
+  if (given.firing_limit) options.work.firings = std::min(given.firing_limit, endless);
+  if (given.work_budget) options.work.steps = std::min(given.work_budget, endless);
+  if (given.memory_limit) options.memory_limit = given.memory_limit;
   return options;
 }
 

@@ -3,6 +3,7 @@
 
 #include "api/tools/call.h"
 #include "base/text.h"
+#include "load/files.h"
 #include "report/search/builds.h"
 #include "syntax/encoding.h"
 
@@ -19,8 +20,13 @@ bool read_choose_option(Call& call, search::Question& question) {
   std::string why_not;
   if (!call.files.read({choose}, bytes, why_not))
     return call.problems.wrong_call(join("cannot read ", quote(choose), ": ", why_not));
-  question.inventory.emplace(choose, syntax::decode_text(bytes));
-  return true;
+  syntax::DecodedText decoded = syntax::decode_text(bytes);
+  const Source& sheet = question.inventory.emplace(choose, std::move(decoded.text));
+  if (!decoded.first_bad) return true;
+  Diagnostics diagnostics;
+  report_bad_byte({&sheet, *decoded.first_bad, *decoded.first_bad + 3}, true, diagnostics);
+  call.problems.add(diagnostics.sorted());
+  return false;
 }
 
 // Gives `answer` the problem, unless there is an error.

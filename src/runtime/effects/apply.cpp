@@ -247,7 +247,7 @@ Status Machine::check_room(Id instance) {
       Value count = 0;
       SW_TRY(evaluate(state.layout(state.instance(user)).uses[position], of.bearer, user, {}, count));
       taken += count;
-      return Status::Ok;
+      return add_work(4);
     };
     const uint32_t key = keys::slot(use.subject);
     for (uint32_t at = state.seek(state.entity(of.bearer), key);

@@ -8,7 +8,7 @@
 namespace sw {
 namespace {
 
-constexpr size_t most_reports_kept = 64;
+constexpr int firing_work = 32;
 
 }  // namespace
 
@@ -105,8 +105,21 @@ Status Machine::change_phase(Id instance, bool entering) {
 
 Status Machine::report(Id entity) {
   if (!first_report_) first_report_ = failure;
-  const Id id = reported.size() < most_reports_kept ? static_cast<Id>(reported.size()) : no_id;
-  if (id != no_id) reported.push_back(failure.diagnostic());
+  // A fault that strikes a whole crowd is kept once.
+  constexpr size_t kept_apart = 64;
+  constexpr size_t most_kept = 4096;
+  Diagnostic fault = failure.diagnostic();
+  const auto same = std::find_if(reported.rbegin(), reported.size() < kept_apart ? reported.rbegin() : reported.rend(),
+                                 [&](const Diagnostic& other) {
+                                   return other.location.line == fault.location.line &&
+                                          other.message == fault.message && other.location.file == fault.location.file;
+                                 });
+  Id id = reported.size() < kept_apart || same == reported.rend() ? no_id : static_cast<Id>(reported.rend() - same - 1);
+  if (id == no_id && reported.size() < most_kept) {
+    id = static_cast<Id>(reported.size());
+    reported.push_back(std::move(fault));
+  }
+  budget.steps -= static_cast<int64_t>(1000 + reported.size());
   return checked(state.notify({.kind = NoticeKind::Fault, .id = id, .place = failure.place}, entity));
 }
 
@@ -127,7 +140,7 @@ Status Machine::run_or_mute(Id entity, const Push& push_frames) {
   const auto attempt_once = [&] {
     const uint32_t floor = thread.frames.size();
     const Bookmark before = state.open();
-    refill();
+    begin_operation();
     ++thread.holds;
     Status status = push_frames();
     if (status == Status::Ok) status = finish_pushed(floor);
@@ -139,7 +152,7 @@ Status Machine::run_or_mute(Id entity, const Push& push_frames) {
   };
   if (!muted_) {
     const Status status = attempt_once();
-    if (status == Status::Ok || status == Status::Memory) return status;
+    if (status == Status::Ok || status == Status::Memory || budget.call_is_spent()) return status;
     SW_TRY(report(entity));
   }
   const auto attempt_with = [&](bool& setting) {
@@ -162,6 +175,7 @@ Status Machine::run_or_mute(Id entity, const Push& push_frames) {
 }
 
 Status Machine::destroy(Value entity) {
+  begin_call();
   return run_or_mute(index_of(entity), [&] { return push_routine(Routine::Destroy, {entity}); });
 }
 
@@ -191,11 +205,12 @@ Status Machine::fire_instant(uint64_t most, uint64_t& firings) {
   ++thread.holds;
   for (const uint64_t last = firings + most;
        const Timer* timer = status == Status::Ok ? state.next_timer(state.now()) : nullptr;) {
-    refill();
+    begin_operation();
+    budget.steps -= firing_work;
     status = ++firings > last ? Status::Budget : fire(*timer, floor);
   }
   --thread.holds;
-  refill();
+  begin_operation();
   return status == Status::Ok ? settle() : status;
 }
 
@@ -208,9 +223,10 @@ Status Machine::fire_past_faults(uint64_t most) {
   ++thread.holds;
   Status status = fire_one_by_one(most);
   --thread.holds;
-  refill();
+  begin_operation();
   if (status == Status::Ok) status = settle();
-  if (status == Status::Ok || status == Status::Memory) return status;
+  if (status == Status::Ok || status == Status::Memory || budget.call_is_spent()) return status;
+
   state.rewind(before);
   reported.resize(reports);
   if (!had_report) first_report_.reset();
@@ -224,7 +240,7 @@ Status Machine::fire_one_by_one(uint64_t most) {
     const Timer timer = *next;
     if (++count == most) {
       (void)fail(Status::Budget, join("timers keep setting each other off at one instant, past the limit of ",
-                                      firing_limit, " firings"));
+                                      budget.limits.firings, " firings"));
       status = report(state.entity_of(timer));
       muted_ = true;
     }
@@ -234,34 +250,62 @@ Status Machine::fire_one_by_one(uint64_t most) {
   return status;
 }
 
+// Gives Unfinished, having done nothing, if the call's budget runs out and the instant may wait for the next call. One
+// that needs more than a whole call has is passed without its handlers, so that the clock goes on.
+Status Machine::pass_instant(Ticks instant, bool may_wait, uint64_t& firings) {
+  const uint64_t most =
+      budget.limits.firings + 4 * (uint64_t{state.storage.timer_heap.size()} + state.storage.timer_queue.size());
+  const size_t reports = reported.size();
+  const bool had_report = first_report_.has_value();
+  const Bookmark before = state.open();
+  const auto start_over = [&] {
+    state.rewind(before);
+    reported.resize(reports);
+    if (!had_report) first_report_.reset();
+    return checked(state.set_clock(instant));
+  };
+  const auto has_failed = [](Status status) { return status != Status::Ok && status != Status::Memory; };
+
+  Status status = state.set_clock(instant) ? fire_instant(most, firings) : out_of_memory();
+  if (has_failed(status) && !budget.call_is_spent() && (status = start_over()) == Status::Ok)
+    status = fire_past_faults(most);
+  if (has_failed(status) && budget.call_is_spent() && (status = start_over()) == Status::Ok) {
+    (void)too_much_work();
+    status = may_wait || budget.command_is_spent() ? Status::Unfinished
+                                                   : report(state.entity_of(*state.next_timer(instant)));
+    if (status == Status::Ok) {
+      begin_call();
+      muted_ = true;
+      status = fire_one_by_one(most);
+      budget.end_call();
+    }
+  }
+  // A timer that could not be queued may have been due at this very instant.
+  if (status == Status::Ok && state.storage.scalars.timers_lost) status = out_of_memory();
+  if (status != Status::Ok) state.rewind(before);
+  state.commit();
+  return status;
+}
+
 Status Machine::advance(Ticks target) {
   for (uint64_t firings = 0;;) {
     if (!state.recover_timers()) return out_of_memory();
     const Timer* timer = state.next_timer(target);
     if (!timer) break;
-    if (firings >= firing_limit && timer->due > state.now()) {
-      return fail(Status::Unfinished, join("the advance stopped at the limit of ", firing_limit, " timer firings"),
+    if (firings >= budget.limits.firings && timer->due > state.now()) {
+      return fail(Status::Unfinished,
+                  join("the advance stopped at the limit of ", budget.limits.firings, " timer firings"),
                   "advance again to go on");
     }
-    const Ticks instant = std::max(timer->due, state.now());
-    const uint64_t most =
-        firing_limit + 4 * (uint64_t{state.storage.timer_heap.size()} + state.storage.timer_queue.size());
-    const uint64_t fired_before = firings;
-    const Bookmark before = state.open();
-    Status status = state.set_clock(instant) ? fire_instant(most, firings) : out_of_memory();
-    if (status != Status::Ok && status != Status::Memory && scenario_budget > 0) {
-      state.rewind(before);
-      status = state.set_clock(instant) ? fire_past_faults(most) : out_of_memory();
-    }
-    // A timer that could not be queued may have been due at this very instant.
-    if (status == Status::Ok && state.storage.scalars.timers_lost) status = out_of_memory();
-    if (status != Status::Ok) state.rewind(before);
-    state.commit();
+    const Status status = budget.call_is_spent()
+                              ? Status::Unfinished
+                              : pass_instant(std::max(timer->due, state.now()), firings > 0, firings);
+    if (status == Status::Unfinished)
+      return fail(status, join("the advance stopped at its budget of ", budget.limits.steps, " steps of work"),
+                  "advance again to go on");
     SW_TRY(status);
     if (observer && state.depth() == 0) observer->settled();
     checkpoint_ = state.here();
-    scenario_budget -= std::min(scenario_budget, firings - fired_before);
-    if (scenario_budget == 0) return out_of_scenario_budget();
   }
   SW_TRY(checked(state.set_clock(target)));
   state.flush();
@@ -278,7 +322,7 @@ Status Machine::wait(Value units) {
     return push_routine(Routine::Wait, {});
   }
   Status status = Status::Unfinished;
-  while (status == Status::Unfinished) status = advance(target);
+  while (status == Status::Unfinished) status = budget.call_is_spent() ? too_much_work() : advance(target);
   checkpoint_ = state.here();
   return status;
 }
@@ -297,9 +341,8 @@ Status Machine::wait_routine() {
     return finish_routine();
   }
   const Timer timer = *next;
-  if (scenario_budget == 0) return out_of_scenario_budget();
-  --scenario_budget;
-  refill();
+  begin_operation();
+  SW_TRY(add_work(firing_work));
   thread.holds += !in_instant;
   frame().stage = 1;
   SW_TRY(checked(state.set_clock(std::max(timer.due, state.now()))));

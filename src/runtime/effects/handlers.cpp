@@ -54,6 +54,7 @@ Status Machine::list_handlers(Id entity, Trigger trigger, Id subject) {
   };
   const std::span<const Entry> entries =
       state.entries(of, trigger == Trigger::Event ? keys::event(subject) : keys::applying);
+  SW_TRY(add_work(4 * entries.size()));
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
     if (trigger == Trigger::Event && has_had_enough(entry->instance, subject, false)) continue;
     SW_TRY(offer(*state.handlers(entity, entry->instance)[entry->item].handler,

@@ -48,6 +48,7 @@ Status Machine::settle_routine() {
     if (from_agenda) std::pop_heap(agenda.begin(), agenda.end());
     const AgendaItem item = from_agenda ? agenda.pop() : AgendaItem{0, state.take_unsettled()};
     Due due;
+    budget.steps -= 8;
     if (const Status status = look_at(item.owner, due); status != Status::Ok) {
       state.wake(item.owner);
       return status;
@@ -171,7 +172,7 @@ Status Machine::carry_out(const Due& due) {
       work == Due::Remember || work == Due::Handle ? &state.handlers(entity, instance)[position] : nullptr;
   const Id row = work == Due::Refit ? layout.pools[position].row : no_id;
 
-  SW_TRY(add_work(8));
+  SW_TRY(add_work(32));
   const CycleDetector::Verdict verdict = cycles_.check(
       state, {entity, row == no_id ? no_id : layout.rows[row].member, work == Due::Handle ? code->body : nullptr,
               work == Due::End ? state.instance(instance).effect : no_id});

@@ -222,7 +222,7 @@ void ColumnRunner::fill(Id first, Id row, LaneSet wanted, int depth) {
     const Entity& entity = state_.entity(page.first + lane);
     if (state_.is_valid(entity, row)) return;
     Value ignored = 0;
-    machine_.refill();
+    machine_.begin_operation();
     // An input that is stored in place has no cache, so with a modifier on it the lane cannot go on.
     if (machine_.read(page.first + lane, row, ignored) != Status::Ok || !state_.is_valid(entity, row))
       page.live &= ~(LaneSet{1} << lane);
@@ -233,7 +233,7 @@ void ColumnRunner::fill(Id first, Id row, LaneSet wanted, int depth) {
   for_each_lane(page.live, [&](uint32_t lane) {
     if (!state_.has_modifiers(state_.entity(page.first + lane), page.row)) return;
     Value value = value_of(page.temporaries[0][lane]);
-    machine_.refill();
+    machine_.begin_operation();
     if (machine_.fold_alone(page.first + lane, *page.plan->code, step.x, value) != Status::Ok)
       page.live &= ~(LaneSet{1} << lane);
     page.temporaries[0][lane] = bits_of(value);

@@ -55,13 +55,21 @@ Status Machine::interpret(Value& result) {
         SW_BINARY_OPERATORS(SW_BINARY)
         case Opcode::Load: r[in.a] = in.k(); continue;
         case Opcode::Move: r[in.a] = r[in.b]; continue;
-        case Opcode::Jump: next = current->chunk->code.data() + in.x; continue;
         case Opcode::JumpIf:
-          if (r[in.a] != 0) next = current->chunk->code.data() + in.x;
-          continue;
         case Opcode::JumpUnless:
-          if (r[in.a] == 0) next = current->chunk->code.data() + in.x;
+          if ((r[in.a] != 0) != (in.opcode == Opcode::JumpIf)) continue;
+          [[fallthrough]];
+        case Opcode::Jump: {
+          const Instruction* const target = current->chunk->code.data() + in.x;
+          budget.steps += target - next;
+          if (budget.steps < 0) [[unlikely]] {
+            current->next = next;
+            return too_much_work();
+          }
+          next = target;
           continue;
+        }
+
         case Opcode::ReadOwn:
           if (state.is_valid(*self, in.x)) {
             r[in.a] = value_of(state.cell(*self, in.x));
@@ -73,6 +81,7 @@ Status Machine::interpret(Value& result) {
           break;
         case Opcode::Fold: {
           const bool modified = state.has_modifiers(*self, state.program->members[keys::member_of(in.x)].row);
+          if (modified) budget.steps -= self->entry_count / 4;
           const uint32_t first = modified ? state.seek(*self, in.x) : self->entry_count;
           if (first == self->entry_count || state.entries(*self)[first].key > in.y ||
               (!current->chunk->traced && fold_quickly(state, *self, first, in.y, r[in.a]))) {
@@ -96,9 +105,8 @@ Status Machine::interpret(Value& result) {
           continue;
         }
         case Opcode::Statement:
-          if (in.y != 0 || budget == 0 || scenario_budget == 0 || pause_at_effect || pause_at_statement) goto elsewhere;
-          --budget;
-          --scenario_budget;
+          if (in.y != 0 || budget.statements == 0 || pause_at_effect || pause_at_statement) goto elsewhere;
+          --budget.statements;
           continue;
         case Opcode::Hold:
         case Opcode::Release:
@@ -110,6 +118,7 @@ Status Machine::interpret(Value& result) {
           continue;
         case Opcode::Return: {
           const Value value = r[in.a];
+          budget.steps += current->chunk->code.data() + current->chunk->code.size() - next;
           if (current->row != no_id) state.cache(*self, current->row, tidy(value));
           if (current->result != no_id) thread.registers[current->result] = value;
           thread.frames.pop();

@@ -42,11 +42,8 @@ Status Machine::attempt(const Instruction& in) {
 Status Machine::mean(const Instruction& in) {
   if (!explorer)
     return fail(Status::Invalid, "`odds` and `mean` need Statwright's tools, which this program does not use");
-  Machine branch(state);
+  Machine branch(state, budget.limits);
   branch.explorer = explorer;
-  branch.operation_budget = operation_budget;
-  branch.firing_limit = firing_limit;
-  branch.scenario_budget = limits::scenario_statements;
   if (branch.start(*frame().chunk, {registers(), frame().chunk->registers}, frame().self, frame().instance) !=
       Status::Ok)
     return out_of_memory();

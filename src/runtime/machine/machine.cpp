@@ -48,16 +48,15 @@ Diagnostic Failure::diagnostic() const {
   return out;
 }
 
-Machine::Machine(State& state_in)
+Machine::Machine(State& state_in, const WorkLimits& work_limits)
     : state(state_in),
       thread(state_in.allocator),
-      operation_budget(limits::operation_statements),
-      firing_limit(limits::firings),
-      budget(operation_budget),
-      scenario_budget(UINT64_MAX),
       routines_(routine_chunks()),
       ranked_(state_in.allocator),
-      cycles_(state_in.allocator) {}
+      cycles_(state_in.allocator) {
+  budget.limits = work_limits;
+  begin_call();
+}
 
 Status Machine::fail(Status status, std::string message, std::string hint) {
   failure.message = std::move(message);
@@ -67,12 +66,34 @@ Status Machine::fail(Status status, std::string message, std::string hint) {
   return status;
 }
 
-Status Machine::out_of_memory() { return fail(Status::Memory, "out of memory"); }
+Status Machine::out_of_memory() {
+  constexpr std::string_view cause = "do the rules create entities or apply effects without end?";
+  if (std::exchange(state.meter.reached, false)) {
+    const uint64_t limit = state.meter.limit;
+    const bool in_mebibytes = limit % (1 << 20) == 0;
+    return fail(Status::Memory,
+                join("the world is past its limit of ", in_mebibytes ? limit >> 20 : limit,
+                     in_mebibytes ? " MiB" : " bytes", " of memory"),
+                join(cause, " If not, raise `memory_limit`"));
+  }
+  if (state.storage.entities.size() + lanes > index_mask || state.storage.instances.size() >= index_mask)
+    return fail(Status::Memory, join("the world is past its limit of ", index_mask, " entities, or as many instances"),
+                std::string(cause));
+  return fail(Status::Memory, "out of memory");
+}
 
 Status Machine::too_much_work() {
-  return fail(Status::Budget,
-              join("this is past the limit of ", limits::formula_work, " uncached reads in one operation"),
-              "a stat with context arguments is computed anew each time that it is read");
+  const WorkLimits& limit = budget.limits;
+  if (budget.command_is_spent())
+    return fail(Status::Budget, join("this command is past its budget of ", limit.shared->limit, " steps of work"),
+                limit.shared->advice);
+  if (budget.call_is_spent()) {
+    return fail(Status::Budget,
+                join("this is past the budget of ", limit.steps, " steps of work for one call, scenario or test"),
+                "is there a loop that never ends, or a timer that fires very often?");
+  }
+  return fail(Status::Budget, join("this operation is past its budget of ", limit.operation_steps(), " steps of work"),
+              "each die counts, and a stat with context arguments is computed anew each time that it is read");
 }
 
 // Names the handlers that have been setting each other off, if that is what happened.
@@ -122,6 +143,7 @@ bool Machine::name_loop() {
 Status Machine::make_room_for(const Chunk& chunk, uint32_t base) {
   constexpr uint32_t shallow = 64;
   const uint32_t depth = thread.frames.size();
+  if (budget.steps < 0) return too_much_work();
   if (depth >= shallow && std::has_single_bit(depth) && is_formula(chunk) && name_loop()) return Status::Fault;
   if (depth >= limits::read_depth) {
     return fail(Status::Budget, join("stats wait for each other past the limit of ", limits::read_depth, " deep"));
@@ -212,7 +234,6 @@ Status Machine::run(const Chunk& chunk, std::span<const Value> arguments, Value&
 }
 
 Status Machine::evaluate_code(const Chunk& chunk, Id self, Id instance, Reader reader, Value& result) {
-  SW_TRY(add_work(1));
   SW_TRY(push(chunk, no_id, self, instance, reader));
   return finish_nested(result);
 }
@@ -234,12 +255,10 @@ Status Machine::run_scenario(const Chunk& chunk, std::span<const Value> argument
   const bool outermost = state.depth() == 0;
   const Bookmark start_of_all = checkpoint_ = state.here();
   first_report_.reset();
-  scenario_budget = limits::scenario_statements;
-  refill();
+  begin_call();
   Status status = run(chunk, arguments, result);
   if (status == Status::Ok) status = settle();
   if (status != Status::Ok) state.rewind(outermost ? checkpoint_ : start_of_all);
-  scenario_budget = UINT64_MAX;
   state.flush();
   if (status == Status::Ok && observer && outermost) observer->settled();
   if (!first_report_) return status;

@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "runtime/effects/cycles.h"
+#include "runtime/machine/budget.h"
 #include "runtime/machine/quick_folds.h"
 #include "runtime/state/state.h"
 #include "runtime/state/status.h"
@@ -80,7 +81,7 @@ enum class Routine : uint8_t { Apply, Start, Emit, End, Destroy, Settle, Fire, W
 
 class Machine {
  public:
-  explicit Machine(State& state_in);
+  explicit Machine(State& state_in, const WorkLimits& work_limits = {});
 
   // Pushes a frame for `chunk`, to be run by `resume`.
   Status start(const Chunk& chunk, std::span<const Value> arguments, Id self = no_id, Id instance = no_id);
@@ -140,10 +141,13 @@ class Machine {
   // Always takes place: if a handler fails, that is undone and reported, and the entity goes without its handlers.
   Status destroy(Value entity);
 
-  // Gives a new operation its allowance of statements.
-  void refill() {
-    budget = operation_budget;
-    work_ = 0;
+  // A call of the host is one operation, or as an advance or a scenario is, many.
+  void begin_call() {
+    budget.begin_call();
+    chain_length_ = 0;
+  }
+  void begin_operation() {
+    budget.begin_operation();
     chain_length_ = 0;
   }
 
@@ -157,12 +161,9 @@ class Machine {
   State& state;
   Thread thread;
   Failure failure;
-  std::vector<Diagnostic> reported;  // Faults of timers and expiries, oldest first; only the first few are kept.
+  std::vector<Diagnostic> reported;  // Faults of timers and expiries, oldest first; past the first few, each only once.
 
-  uint64_t operation_budget = 0;
-  uint64_t firing_limit = 0;
-  uint64_t budget = 0;              // Statements left to this operation,
-  uint64_t scenario_budget = 0;     // and to the scenario around it.
+  Budget budget;
   std::span<const Argument> given;  // The host's arguments for a creation.
 
   Chooser* chooser = nullptr;       // Null: the world's generator. With one, `wait` is resumable and forgives no fault.
@@ -181,7 +182,9 @@ class Machine {
   Value* registers() { return thread.registers.begin() + frame().base; }
   Status push(const Chunk& chunk, uint32_t result, Id self, Id instance, Reader reader, Id row = no_id) {
     const uint32_t base = thread.frames.empty() ? 0 : frame().top();
-    if (base + chunk.registers > thread.registers.size() || thread.frames.size() >= frame_watermark_) [[unlikely]] {
+    budget.steps -= static_cast<int64_t>(chunk.code.size());  // Jumps and returns give back what they skip.
+    if (base + chunk.registers > thread.registers.size() || thread.frames.size() >= frame_watermark_ ||
+        budget.steps < 0) [[unlikely]] {
       SW_TRY(make_room_for(chunk, base));
     }
     thread.frames.extend_reserved() = {&chunk, chunk.code.data(), base, 0, result, 0, self, instance, reader, row};
@@ -198,7 +201,9 @@ class Machine {
   void place_failure();
   bool name_loop();
   Status out_of_budget(std::string message);
-  Status add_work(uint64_t amount) { return (work_ += amount) > limits::formula_work ? too_much_work() : Status::Ok; }
+  Status add_work(uint64_t amount) {
+    return (budget.steps -= static_cast<int64_t>(amount)) < 0 ? too_much_work() : Status::Ok;
+  }
   Status too_much_work();
   Place current_place();
 
@@ -247,7 +252,6 @@ class Machine {
   Status perform_write(const Instruction& in);
   Status statement(bool checkpoint);
   Status store_instruction(const Instruction& in);
-  Status out_of_scenario_budget();
   Status not_stored(Id entity, Id row);
   Status store_given(Id entity);
   Status store_amount(Id entity, Id row, Value amount);
@@ -351,6 +355,7 @@ class Machine {
   Status run_or_mute(Id entity, const Push& push_frames);
   Status settle_or_leave();
   Status report(Id entity);
+  Status pass_instant(Ticks instant, bool may_wait, uint64_t& firings);
 
   const Chunk* routines_;
   Buffer<Ranked> ranked_;
@@ -358,7 +363,6 @@ class Machine {
   uint32_t floor_ = 0;            // The frames below belong to an outer run.
   uint32_t nested_runs_ = 0;
   Value returned_ = 0;
-  uint64_t work_ = 0;
   std::array<const Chunk*, 16> chain_{};  // The handlers that ran last.
   uint32_t chain_length_ = 0;
   CycleDetector cycles_;

@@ -116,7 +116,6 @@ Status Machine::follow(Value reference, Value& result) {
 Status Machine::push_member(Id entity, Id row, uint32_t result, Reader reader) {
   const Row& plan = state.layout(state.entity(entity)).rows[row];
   const bool cached = plan.use == Row::Cached;
-  if (!cached) SW_TRY(add_work(1));
   SW_TRY(push(*plan.code, result, entity, no_id, cached ? Reader{entity, row} : reader, cached ? row : no_id));
   const std::vector<Value>& context = plan.code->default_context;
   if (!context.empty()) std::copy(context.begin(), context.end(), registers() + first_context);
@@ -151,7 +150,6 @@ Status Machine::compute_member(const Instruction& in) {
   if (!code)
     return fail(Status::Fault, join(describe_type(*state.rules, {Type::Entity, of.kind}), " has no such step"));
   const uint32_t base = frame().base;
-  SW_TRY(add_work(1));
   SW_TRY(push(*code, base + in.a, entity, no_id, frame().reader));
   std::copy_n(thread.registers.begin() + base + in.b + 1, in.c - 1, registers() + first_context);
   return Status::Ok;
@@ -174,7 +172,6 @@ Status Machine::field(const Instruction& in) {
   if (frame().reader.index != no_id) SW_TRY(depend_on(in.b, instance.bearer, state.program->effects[in.y].channel));
   const FieldCode* code = field_code(instance, in.x);
   if (code && code->cell == no_id && code->formula.chunk) {
-    SW_TRY(add_work(1));
     return push(*code->formula.chunk, frame().base + in.a, instance.bearer, index, frame().reader);
   }
   const Value value =
@@ -296,7 +293,7 @@ Status Machine::next_instance(const Instruction& in) {
   if (!entry) frame().next = frame().chunk->code.data() + in.x;
   r[in.a] = entry ? state.instance_reference(entry->instance) : none;
   r[in.c] = at + 1;
-  return add_work(1);
+  return Status::Ok;
 }
 
 Status Machine::draw(const Instruction& in) {
@@ -317,7 +314,7 @@ Status Machine::draw(const Instruction& in) {
     ++frame().next;
   }
   r[in.a] = outcome;
-  return add_work(static_cast<uint64_t>(wanted.count) * (wanted.keep == wanted.count ? 1 : 8));
+  return add_work(static_cast<uint64_t>(wanted.count) * (wanted.keep == wanted.count ? 2 : 16));
 }
 
 }  // namespace sw

@@ -21,6 +21,7 @@ Status Machine::perform_write(const Instruction& in) {
     case Opcode::NewEntity:
       if (index = state.new_entity(in.x); index == no_id) return out_of_memory();
       r[in.a] = state.entity_reference(index);
+      SW_TRY(add_work(state.layout(state.entity(index)).rows.size()));
       return announce({.kind = NoticeKind::Created, .id = in.x}, index);
     case Opcode::Given: SW_TRY(entity_at(in.b, no_id, index)); return store_given(index);
     case Opcode::FillPools:
@@ -74,26 +75,17 @@ Status Machine::perform_write(const Instruction& in) {
 
 Status Machine::statement(bool checkpoint) {
   if (checkpoint) {
-    scenario_budget -= std::min(scenario_budget, work_ / 4);
     state.flush();
     if (observer && state.depth() == 0) observer->settled();
     checkpoint_ = state.here();
-    refill();
+    begin_operation();
   }
-  if (budget == 0) return out_of_budget(join("this operation is past its budget of ", operation_budget, " statements"));
-  if (scenario_budget == 0) return out_of_scenario_budget();
-  --budget;
-  --scenario_budget;
+  if (budget.statements == 0)
+    return out_of_budget(join("this operation is past its budget of ", budget.limits.statements, " statements"));
+  --budget.statements;
   if (!pause_at_statement) return Status::Ok;
   pause_at_statement = false;
   return Status::Suspended;
-}
-
-Status Machine::out_of_scenario_budget() {
-  return fail(Status::Budget,
-              join("this is past the budget of ", limits::scenario_statements,
-                   " statements and timer firings for a scenario or test"),
-              "is there a loop that never ends?");
 }
 
 Status Machine::call_action(const Instruction& in) {

@@ -42,7 +42,7 @@ class Restorer {
  private:
   Status for_each_thing(Status (Restorer::*pass)(const Thing&, Value&), bool all = false) {
     for (size_t i = 0; i < image_.things.size(); ++i) {
-      machine_.refill();
+      machine_.begin_operation();
       if (all || made_[i + 1] != none) SW_TRY((this->*pass)(image_.things[i], made_[i + 1]));
     }
     return Status::Ok;

@@ -40,7 +40,7 @@ struct Notice {
   Place place;  // The statement or handler that caused it, if there is one.
 };
 
-// Bounded: once it is full, newer notices are counted and dropped.
+// It grows up to its capacity, or a quarter of the world's memory. Then newer notices are counted and dropped.
 struct NoticeQueue {
   explicit NoticeQueue(const Allocator& allocator) : list(allocator), arguments(allocator) {}
 

@@ -16,16 +16,17 @@ uint64_t life_with_handle(Life life, Handle handle) { return static_cast<uint64_
 
 }  // namespace
 
-State::State(const Rules& rules_in, const Program& program_in, const Allocator& allocator_in)
+State::State(const Rules& rules_in, const Program& program_in, const Allocator& allocator_in, uint64_t memory_limit)
     : rules(&rules_in),
       program(&program_in),
-      allocator(allocator_in),
-      storage(allocator_in),
-      notices(allocator_in),
-      agenda(allocator_in),
-      touched(allocator_in),
-      undos_(allocator_in),
-      retired_serials_{Buffer<uint32_t>(allocator_in), Buffer<uint32_t>(allocator_in)} {}
+      meter{memory_limit},
+      allocator{allocator_in.reallocate, allocator_in.user, &meter},
+      storage(allocator),
+      notices(allocator),
+      agenda(allocator),
+      touched(allocator),
+      undos_(allocator),
+      retired_serials_{Buffer<uint32_t>(allocator), Buffer<uint32_t>(allocator)} {}
 
 bool State::reset(uint64_t seed) {
   if (!storage.copy_from(Storage()) || !storage.free_entities.resize(program->kinds.size())) return false;
@@ -334,7 +335,9 @@ void State::free_dead() {
 
 bool State::notify(Notice notice, Id entity_index, std::span<const Value> arguments) {
   if (!notices.wants(notice.kind)) return true;
-  if (notices.list.size() - notices.head >= notices.capacity) {
+  // A host that never polls must not run its world out of memory.
+  if (notices.list.size() - notices.head >= notices.capacity ||
+      notices.list.bytes() + notices.arguments.bytes() >= meter.limit / 4) {
     ++notices.dropped;
     return true;
   }

@@ -4,6 +4,7 @@
 
 #include <span>
 
+#include "base/limits.h"
 #include "compile/program.h"
 #include "runtime/state/custom.h"
 #include "runtime/state/notices.h"
@@ -28,7 +29,10 @@ struct AgendaItem {
 
 class State {
  public:
-  State(const Rules& rules_in, const Program& program_in, const Allocator& allocator_in);
+  State(const Rules& rules_in, const Program& program_in, const Allocator& allocator_in,
+        uint64_t memory_limit = limits::world_bytes);
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
 
   // Makes an empty state with just the world's entity, whose index is 0.
   [[nodiscard]] bool reset(uint64_t seed);
@@ -300,7 +304,8 @@ class State {
 
   const Rules* rules;
   const Program* program;
-  Allocator allocator;
+  MemoryMeter meter;
+  Allocator allocator;  // Counts on `meter`.
   Storage storage;
   NoticeQueue notices;
   Buffer<AgendaItem> agenda;  // A heap of the entities on which settling has found something to do.

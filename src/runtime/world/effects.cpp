@@ -105,7 +105,7 @@ Status World::inspect(Value instance, InstanceInfo& info) {
           of.phase,
           now() - of.started,
           of.ends == never ? never : of.ends - now()};
-  machine.refill();
+  machine.begin_call();
   return machine.is_active(index, {}, info.active);
 }
 
@@ -117,7 +117,7 @@ Status World::get_field(Value instance, Id field, Value& value) {
   SW_TRY(check_id(field, rules().fields.size(), "parameter"));
   if (!machine.field_code(state.instance(index), field))
     return invalid(join("this effect has no ", quote(rules().fields[field].name)));
-  machine.refill();
+  machine.begin_call();
   SW_TRY(machine.read_field(index, field, value));
   value = existing(value);
   return Status::Ok;
@@ -186,6 +186,7 @@ Status World::advance(Ticks ticks) {
   if (machine.thread.holds > 0) return invalid("time cannot pass inside a batch");
   if (ticks < 0) return invalid("the clock cannot go back");
   if (ticks > max_ticks - now()) return invalid(join("this would take the clock past its limit of ", max_units));
+  machine.begin_call();
   return machine.advance(now() + ticks);
 }
 

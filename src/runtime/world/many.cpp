@@ -37,13 +37,14 @@ Status World::get_many(std::span<const Handle> entities, Id member, Value* value
   SW_TRY(check_id(member, member_count_, "member"));
   const MemberLayout layout = members_[member];
   const uint64_t valid_bit = uint64_t{1} << (layout.row % 64);
+  machine.begin_call();
   ColumnRunner runner(machine);
   for (size_t first = 0, count = 0; first < entities.size(); first += count) {
     const Id page = static_cast<Id>(entities[first] & index_mask) / lanes * lanes;
     const Neighbours neighbours = find_neighbours(state, entities.subspan(first));
     count = neighbours.count;
     if (count == 0 || !layout.is_in(state.entity(page).kind))
-      return get_uncached(from_handle(entities[first]), member, values[first]);
+      return get_next(from_handle(entities[first]), member, values[first]);
     runner.fill(page, layout.row, neighbours.set);
     const bool plain = layout.is_plain_in(state.entity(page).kind);
     const uint64_t* const cells = &state.cell(state.entity(page), layout.row);
@@ -55,7 +56,7 @@ Status World::get_many(std::span<const Handle> entities, Id member, Value* value
     for (size_t i = first; i < first + count; ++i) {
       const size_t lane = entities[i] % lanes;
       values[i] = value_of(cells[lane]);
-      if (!plain || !(valid[lane] & valid_bit)) SW_TRY(get_uncached(from_handle(entities[i]), member, values[i]));
+      if (!plain || !(valid[lane] & valid_bit)) SW_TRY(get_next(from_handle(entities[i]), member, values[i]));
     }
   }
   return Status::Ok;

@@ -12,7 +12,7 @@ World::Watch* World::first_watch(Id entity) {
 
 Value World::read_watched(const Watch& watch) {
   Value value = nothing;
-  if (get(watch.entity, watch.member, value) != Status::Ok) return nothing;
+  if (get_next(watch.entity, watch.member, value) != Status::Ok) return nothing;
   // A link turns to none without a change to its holder.
   if (is_reference(value) && !is_instance(value) &&
       !state.subscribe(index_of(value), channels::life, {index_of(watch.entity), Reader::HostWatch}))
@@ -71,7 +71,9 @@ void World::notice_changes() {
   Buffer<Id>& touched = state.touched;
   std::sort(touched.begin(), touched.end(), [&](Id a, Id b) { return state.details(a).age > state.details(b).age; });
   // Those that do not fit in the queue wait for the next round.
-  while (!touched.empty() && state.notices.list.size() <= state.notices.capacity / 2) {
+  while (!touched.empty() &&
+         state.notices.list.size() <=
+             std::min<uint64_t>(state.notices.capacity, state.meter.limit / 4 / sizeof(Notice)) / 2) {
     const Id index = touched.back();
     for (Watch* watch = first_watch(index); watch != watches_.end() && index_of(watch->entity) == index;) {
       if (!state.exists(watch->entity)) {
@@ -103,6 +105,7 @@ bool World::poll(Notice& notice) {
     if (!state.touched.empty()) {
       // A watched formula that faults is no error of the host's last call.
       Failure last = std::move(machine.failure);
+      machine.begin_call();
       notice_changes();
       machine.failure = std::move(last);
     }

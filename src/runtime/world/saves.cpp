@@ -70,9 +70,8 @@ Status World::read_save(std::string_view bytes, bool whole_world, Image& image) 
 }
 
 Status World::rebuild(const Pack& pack, const Image& image, Restoring& restoring) {
-  State fresh(pack.rules, pack.program, state.allocator);
-  Machine builder(fresh);
-  builder.operation_budget = machine.operation_budget;
+  State fresh(pack.rules, pack.program, state.allocator, state.meter.limit);
+  Machine builder(fresh, machine.budget.limits);
   builder.settles_past_faults = !restoring.keep_handles;
   SW_TRY(machine.checked(fresh.avoid_handles_of(state) && fresh.reset(0) &&
                          (!restoring.keep_handles || reserve_places(fresh, state, image))));
@@ -85,7 +84,7 @@ Status World::rebuild(const Pack& pack, const Image& image, Restoring& restoring
   // New rules may bring no new fault, but an old one does not stand in their way.
   const Id kept = restoring.keep_handles ? std::min(fresh.storage.entities.size(), state.storage.entities.size()) : 0;
   for (Id index = 0; index < kept; ++index) fresh.details(index).faulting = state.details(index).faulting;
-  builder.refill();
+  builder.begin_operation();
   if (status == Status::Ok) status = builder.settle();
   if (status != Status::Ok) {
     machine.failure = builder.failure;

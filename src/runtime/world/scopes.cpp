@@ -17,7 +17,7 @@ Status World::close_scope(bool preview, bool keep) {
   }
   const Bookmark start = scopes_.pop().start;
   machine.thread.holds -= !preview;
-  machine.refill();
+  machine.begin_call();
   const Status status = keep ? machine.settle() : Status::Ok;
   if (!keep || status != Status::Ok) state.rewind(start);
   state.commit();

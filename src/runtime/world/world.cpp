@@ -6,19 +6,17 @@
 namespace sw {
 
 World::World(std::shared_ptr<const Pack> pack, const WorldOptions& options)
-    : state(pack->rules, pack->program, options.allocator),
-      machine(state),
-      scopes_(options.allocator),
-      watches_(options.allocator),
-      values_(options.allocator),
-      listed_(options.allocator),
-      customs_(options.allocator),
-      census_(options.allocator) {
+    : state(pack->rules, pack->program, options.allocator, options.memory_limit),
+      machine(state, options.work),
+      scopes_(state.allocator),
+      watches_(state.allocator),
+      values_(state.allocator),
+      listed_(state.allocator),
+      customs_(state.allocator),
+      census_(state.allocator) {
   adopt(std::move(pack));
   state.notices.wanted = options.notices;
   state.notices.capacity = options.notice_capacity;
-  machine.operation_budget = options.statement_budget;
-  machine.firing_limit = std::min<uint64_t>(options.firing_limit, uint64_t{1} << 60);
 }
 
 void World::adopt(std::shared_ptr<const Pack> pack) {
@@ -97,15 +95,25 @@ Status World::user_data(Value entity, uint64_t& data) {
 Status World::check_readable(Value entity, Id member, Id& index) {
   SW_TRY(check_entity(entity, index));
   SW_TRY(check_member(state.entity(index).kind, member));
-  machine.refill();
+  machine.begin_call();
   return Status::Ok;
 }
 
 Status World::get_uncached(Value entity, Id member, Value& value) {
+  machine.begin_call();
+  return get_next(entity, member, value);
+}
+
+// One of the reads of a call.
+Status World::get_next(Value entity, Id member, Value& value) {
   Id index = no_id;
-  SW_TRY(check_readable(entity, member, index));
+  SW_TRY(check_entity(entity, index));
+  SW_TRY(check_member(state.entity(index).kind, member));
+  machine.begin_operation();
   const Id row = members_[member].row;
-  if (state.layout(state.entity(index)).rows[row].use == Row::Fresh) return get_in_context(entity, member, {}, value);
+  if (state.layout(state.entity(index)).rows[row].use == Row::Fresh)
+    return rules().members[member].form == Form::Roll ? get_in_context(entity, member, {}, value)
+                                                      : compute(index, member, {}, value);
   SW_TRY(machine.read(index, row, value));
   value = existing(value);
   return Status::Ok;

@@ -21,10 +21,10 @@ struct Restoring;
 struct WorldOptions {
   uint64_t seed = 0;
   Allocator allocator;
-  uint64_t statement_budget = limits::operation_statements;
-  uint64_t firing_limit = limits::firings;
+  uint64_t memory_limit = limits::world_bytes;
+  WorkLimits work;
   uint32_t notices = notice_bit(NoticeKind::Changed) | notice_bit(NoticeKind::Fault);
-  uint32_t notice_capacity = 4096;
+  uint32_t notice_capacity = UINT32_MAX;
 };
 
 struct InstanceInfo {
@@ -202,7 +202,7 @@ class World {
   // Runs `work` and settles, as one atomic operation.
   template <typename Work>
   Status operate(const Work& work) {
-    machine.refill();
+    machine.begin_call();
     const Bookmark start = state.open();
     Status status = work();
     if (status == Status::Ok) status = machine.settle();
@@ -239,6 +239,7 @@ class World {
                         const std::vector<Formula>* defaults, std::span<const Argument> arguments);
 
   [[nodiscard]] Value existing(Value value) const { return is_reference(value) && !state.exists(value) ? none : value; }
+  Status get_next(Value entity, Id member, Value& value);
   Status compute(Id index, Id member, std::span<const Argument> context, Value& value);
   Status store(Value entity, Id member, Value value);
   Status remove_in_full(Value instance);
