@@ -85,7 +85,7 @@ CompiledSnippet compile_snippet(const Pack& pack, const SnippetRequest& request)
     diagnostics.error({}, join("the ", request.name, " is past the limit of ", limits::file_bytes >> 20, " MiB"));
     return {nullptr, diagnostics.sorted()};
   }
-  snippet->source = std::make_unique<Source>(request.name, syntax::decode_text(request.text));
+  snippet->source = std::make_unique<Source>(request.name, syntax::decode_text(request.text).text);
   snippet->syntax = std::make_shared<syntax::Store>();
   const Place text = syntax::all_of(*snippet->source);
 

@@ -61,9 +61,7 @@ sw_status sw_world::fail(sw_status status, sw::Diagnostic why) {
   return status;
 }
 
-sw_status sw_world::fail_as_core(sw::Status status) {
-  return status == sw::Status::Memory ? fail_for_memory() : fail(sw::api::public_status(status), core->error());
-}
+sw_status sw_world::fail_as_core(sw::Status status) { return fail(sw::api::public_status(status), core->error()); }
 
 sw_status sw_world::fail_for_id(sw_id id, std::string_view wanted) {
   return fail(SW_INVALID, catalog().misuse(id, wanted));

@@ -18,17 +18,6 @@ void* reallocate_modestly(void* /*user*/, void* block, size_t /*old_size*/, size
   return size == 0 || size > (1U << 20) ? nullptr : std::realloc(block, size);
 }
 
-// A test's own budget is no option of the world, and would take seconds to run out.
-class Impatience : public sw::Observer {
- public:
-  explicit Impatience(sw::Machine& machine) : machine_(machine) { machine.observer = this; }
-
-  void settled() override { machine_.scenario_budget = std::min(machine_.scenario_budget, 5 * statement_budget); }
-
- private:
-  sw::Machine& machine_;
-};
-
 Rules checked(sw_rules* loaded) {
   Rules rules(loaded, sw_rules_release);
   const sw_rules_info& about = *sw_rules_about(loaded);
@@ -87,15 +76,14 @@ World make_world(const sw_rules* rules, bool all_notices) {
 }
 
 void run_tests(const sw_rules* rules) {
-  const sw::WorldOptions options{
-      .allocator = {reallocate_modestly}, .statement_budget = statement_budget, .firing_limit = firing_limit};
+  const sw::WorldOptions options{.allocator = {reallocate_modestly},
+                                 .work = {.statements = statement_budget, .firings = firing_limit, .steps = 2'000'000}};
   for (const sw::Test& test : rules->pack->tests) {
     const sw::CompiledSnippet compiled = sw::compile_test(*rules->pack, test);
     require(compiled.snippet || !compiled.diagnostics.empty(), "a test that does not compile says why");
     for (const sw::Diagnostic& diagnostic : compiled.diagnostics) trace(sw::render(diagnostic));
     const std::unique_ptr<sw::World> world = compiled.snippet ? sw::World::make(rules->pack, options) : nullptr;
     if (!world) continue;
-    const Impatience impatience(world->machine);
     sw::Value result = 0;
     if (world->run(*compiled.snippet->entry, {}, result) == sw::Status::Ok) continue;
     require(!world->error().message.empty(), "a test that fails says why");
