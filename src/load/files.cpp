@@ -45,7 +45,9 @@ void FileSet::read(const FileRequest& entry) {
     if (in_code_page.contains(file.pack)) file.sheets = syntax::Encoding::Windows1252;
     expand_sheets(file, file.declarations);
   }
-  for (size_t i = 0; i < readers_.size(); ++i) pack_.sources[i].pack_number = readers_[i]->pack->position;
+  for (size_t i = 0; i < readers_.size(); ++i) {
+    if (readers_[i]->pack) pack_.sources[i].pack_number = readers_[i]->pack->position;
+  }
 }
 
 const Source* FileSet::read_source(const File& reader, const FileRequest& request, const Place& place) {

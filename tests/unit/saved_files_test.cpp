@@ -30,9 +30,6 @@ std::vector<std::string> ways_to_save(const std::string& text) {
           "\xEF\xBB\xBF" + windows,
           "\xFF\xFE" + in_utf16(windows, false),
           "\xFE\xFF" + in_utf16(text, true),
-          in_utf16(text, false),
-          in_utf16(text, true),
-          in_windows_1252(windows),
           windows + "\x1A",
           replaced(text, " ", "\xC2\xA0")};
 }
@@ -111,6 +108,48 @@ TEST(SavedFiles, SheetsReadTheSameHoweverSaved) {
   }
 }
 
+std::string report_on(const std::string& text, const std::string& sheet) {
+  return std::string(view(with_sheet(text, sheet).about().report));
+}
+
+TEST(SavedFiles, ACodePageIsNeverGuessed) {
+  const std::string sheet = "name,label,max_hp\nrat,P\xC3\xA9t,3\n";
+  for (const std::string& saved : {in_windows_1252(sheet), replaced(sheet, "P\xC3\xA9", "\xD0\x9A\xFF")}) {
+    EXPECT_TRUE(contains(report_on(sheet_of_presets, saved), "a.csv:2:6: error: this byte is not text in UTF-8"));
+    EXPECT_TRUE(contains(report_on(sheet_of_presets, saved), R"(`sheets in "windows-1252"`)"));
+  }
+  EXPECT_TRUE(contains(report_on(sheet_of_presets, in_utf16(sheet, false)), "a.csv:1:2: error: this byte"));
+  EXPECT_TRUE(contains(report_on("input a \"\xE9\" = 1", ""), "a.stat:1:10: error: this byte"));
+  EXPECT_TRUE(contains(report_on(R"(sheets in "gbk")", ""), "the only code page"));
+
+  const std::string declared = std::string(sheet_of_presets) + "\nsheets in \"windows-1252\"";
+  for (const std::string& saved : {in_windows_1252(sheet), "\xEF\xBB\xBF" + sheet, "\xFF\xFE" + in_utf16(sheet, false)})
+    EXPECT_EQ(label_of(with_sheet(declared, saved), SW_PRESET, "rat"), "P\xC3\xA9t");
+}
+
+TEST(SavedFiles, OnlyNumbersThatAreReadSettleWhatAMarkMeans) {
+  const Rules rules = with_sheet(R"(table t = steps from "a.csv" (level, mult); stat m = t(1); preset p = entity)",
+                                 "level,mult,unlocks\n1,1.125,\"3,4\"\n");
+  EXPECT_EQ(value_in(rules, "p", "m"), 1.125);
+  EXPECT_TRUE(contains(report_on(sheet_of_presets, "name\tmax_hp\nrat\t1.200\n"), "`1.200` is ambiguous"));
+}
+
+TEST(SavedFiles, ANumberThatACommaHasSplitIsRefused) {
+  for (const char* sheet : {"name,max_hp,notes\nrat,1,200\n", "name,max_hp,crit,notes\nrat,1,200,5\n",
+                            "name,max_hp,crit,notes\nbat,3,1,\nrat,1,200,,\n"})
+    EXPECT_TRUE(contains(report_on(sheet_of_presets, sheet), "`1,200` is ambiguous")) << sheet;
+  for (const char* sheet :
+       {"name,max_hp,crit\nrat,1,200\n", "name,max_hp,notes\nrat,1, 200\n", "name,max_hp,notes\nrat,1,200 years old\n"})
+    EXPECT_EQ(value_in(with_sheet(sheet_of_presets, sheet), "rat", "max_hp"), 1) << sheet;
+}
+
+TEST(SavedFiles, ARowThatSumsUpIsRefused) {
+  const std::string rows = "name,max_hp,crit\nrat,1,2\nbat,3,4\ncat,5,6\n";
+  for (const char* last : {"Total,9,12\n", "TOTAL,,\nAverage,3,4\n", "Yhteensa,9,12\n", "Subtotal,9,12\ndog,1,1\n"})
+    EXPECT_TRUE(contains(report_on(sheet_of_presets, rows + last), "a.csv:5:1: error: the row")) << last;
+  EXPECT_EQ(report_on(sheet_of_presets, rows + "king,9,13\n"), "");
+}
+
 TEST(SavedFiles, SheetsReadTheSameHoweverLaidOut) {
   for (const char* sheet : {
            "name;max_hp;crit;rare\nrat;1234,5;0,15;TRUE\n",
@@ -158,7 +197,7 @@ TEST(SavedFiles, ACellThatIsNoValueIsRefusedWhereItStands) {
     EXPECT_TRUE(contains(view(rules.about().report), "a.csv:2:"));
   }
   EXPECT_FALSE(contains(view(with_cell("=\x1B[2J").about().report), "\x1B"));
-  EXPECT_TRUE(contains(view(with_sheet(sheet_of_presets, "PK\x03\x04").about().report), "save it as CSV"));
+  EXPECT_TRUE(contains(view(with_sheet(sheet_of_presets, "PK\x03\x04").about().report), R"(save it as "CSV UTF-8")"));
 }
 
 }  // namespace
