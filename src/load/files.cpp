@@ -11,6 +11,8 @@
 namespace sw {
 namespace {
 
+constexpr std::string_view zip_signature = "PK\x03\x04";
+
 FileRequest beside(const FileRequest& file, const std::string& path) {
   const bool absolute = path.starts_with('/') || path.starts_with('\\') || (path.size() > 1 && path[1] == ':');
   return {normal_path(absolute ? path : file.path.substr(0, file.path.rfind('/') + 1) + path), file.bundled, file.home};
@@ -19,7 +21,7 @@ FileRequest beside(const FileRequest& file, const std::string& path) {
 }  // namespace
 
 void report_bad_byte(const Place& place, bool in_sheet, Diagnostics& diagnostics) {
-  if (place.source->text().starts_with("PK\x03\x04")) {
+  if (place.source->text().starts_with(zip_signature)) {
     diagnostics.error({}, join(quote(place.source->name()), " is a workbook, and not text"),
                       "save it as \"CSV UTF-8\"");
     return;
@@ -79,6 +81,7 @@ const Source* FileSet::read_source(const File& reader, const FileRequest& reques
   readers_.push_back(&reader);
   const bool is_sheet = &request != &reader.request;
   syntax::DecodedText decoded = syntax::decode_text(bytes, is_sheet ? reader.sheets : syntax::Encoding::Utf8);
+  if (bytes.starts_with(zip_signature)) decoded.first_bad = 0;
   const Source& source = pack_.sources.emplace_back(request.path, std::move(decoded.text));
   if (decoded.first_bad) report_bad_byte({&source, *decoded.first_bad, *decoded.first_bad + 3}, is_sheet, diagnostics_);
   return decoded.first_bad ? nullptr : &source;

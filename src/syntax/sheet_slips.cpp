@@ -78,15 +78,14 @@ bool check_split_numbers(const Sheet& sheet, const std::vector<bool>& too_wide, 
 
   for (size_t i = 0; i < sheet.rows.size(); ++i) {
     const std::vector<Cell>& row = sheet.rows[i];
-    bool pushed = too_wide[i] && widths_differ;
-    for (size_t column = row.size(); column-- > 1;) {
-      const bool strayed = for_words[column] && is_number_end(row[column].text);
-      pushed |= strayed;
-      if (!pushed || !sheet.holds_values[column - 1] || !may_be_one_number(row[column - 1], row[column], !strayed))
-        continue;
-      // A short number among remarks may be a remark, unless the row has a cell too many.
-      if (!too_wide[i] && sheet.header[column].text != "notes" &&
-          !may_be_one_number(row[column - 1], row[column], true))
+    size_t pushed = too_wide[i] && widths_differ ? row.size() - 1 : 0;  // The last column that shows it.
+    for (size_t column = pushed; column < row.size(); ++column) {
+      if (for_words[column] && is_number_end(row[column].text)) pushed = column;
+    }
+    for (size_t column = 1; column <= pushed; ++column) {
+      // Any two whole numbers could be a decimal, so that is suspected only of the cell that has strayed.
+      const bool may_be_decimal = column == pushed && sheet.header[column].text == "notes";
+      if (!sheet.holds_values[column - 1] || !may_be_one_number(row[column - 1], row[column], !may_be_decimal))
         continue;
       const Place both = row[column - 1].place.to(row[column].place);
       diagnostics.error(
