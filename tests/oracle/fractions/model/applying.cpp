@@ -9,11 +9,6 @@ bool mentions_source(const Formula& formula) {
          std::ranges::any_of(formula.arguments, mentions_source);
 }
 
-bool is_constant(const Formula& formula) {
-  return formula.op == Op::Number ||
-         ((formula.op == Op::Clamp || formula.op == Op::Floor) && std::ranges::all_of(formula.operands, is_constant));
-}
-
 }  // namespace
 
 Again Model::again_of(int effect) const {
@@ -152,8 +147,8 @@ int Model::land(int coming) {
   if (!effect.parents.empty()) ran(Feature::Parent);
   if (effect.parents.size() > 1) ran(Feature::SecondParent);
   if (again_of(of.effect).how == Again::Separate) ran(Feature::AgainSeparate);
-  of.stacks = capped(coming, of.stacks);
   of.landed = true;
+  of.stacks = capped(id, of.stacks);
   return id;
 }
 
@@ -177,7 +172,7 @@ Applied Model::apply(int effect, int bearer, int source, Values arguments, bool 
     }
   }
   if (arguments.contains("stacks")) made.stacks = arguments["stacks"].whole();
-  if (is_constant(pack->clause(effect, &Effect::most_stacks))) made.stacks = capped(coming, made.stacks);
+  made.stacks = capped(coming, made.stacks);
 
   const auto conclude = [&](Applied result) {
     made.gone = true;

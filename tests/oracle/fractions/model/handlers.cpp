@@ -69,9 +69,11 @@ Ticks Model::duration(const Formula& formula, int owner) {
 void Model::start_handlers(int id, std::optional<int> phase) {
   Owner& of = owner(id);
   if (phase) {
-    const auto is_in_a_phase = [](const auto& entry) { return entry.first->phase.has_value(); };
-    std::erase_if(of.beats, is_in_a_phase);
-    std::erase_if(of.watched, is_in_a_phase);
+    const auto is_of_another_phase = [&](const auto& entry) {
+      return entry.first->phase && entry.first->phase != phase;
+    };
+    std::erase_if(of.beats, is_of_another_phase);
+    std::erase_if(of.watched, is_of_another_phase);
   }
   for (const Trigger trigger : {Trigger::Every, Trigger::Whenever, Trigger::Change}) {
     for (const auto& [_, handler] : listeners(id, trigger)) {

@@ -2,6 +2,14 @@
 #include "model/model.h"
 
 namespace oracle {
+namespace {
+
+bool is_constant(const Formula& formula) {
+  return formula.op == Op::Number ||
+         ((formula.op == Op::Clamp || formula.op == Op::Floor) && std::ranges::all_of(formula.operands, is_constant));
+}
+
+}  // namespace
 
 Place Model::place_of(int owner) const {
   return instances.contains(owner) ? Place{instances.at(owner).bearer, owner} : Place{owner};
@@ -124,9 +132,10 @@ void Model::set_field(int instance, const std::string& name, const Exact& amount
   }
 }
 
+// A limit that is not constant applies only from landing.
 int Model::capped(int instance, int stacks) {
   const Formula& most = pack->clause(instances.at(instance).effect, &Effect::most_stacks);
-  if (!most) return stacks;
+  if (!most || (!instances.at(instance).landed && !is_constant(most))) return stacks;
   ran(Feature::StacksUpTo);
   Place place = place_of(instance);
   return std::min(stacks, value(most, place).whole());

@@ -42,12 +42,11 @@ Occasion Model::emit(const Formula& formula, Place& place) {
 void Model::assign(const Statement& statement, Place& place) {
   const Formula& target = statement.operands[0];
   const int subject = target.operands.empty() ? none : reach(target.operands[0], place);
+  if (target.op == Op::Member && pack->members[target.number].form == Member::Pool) fit(subject, target.number);
   const Exact written = value(statement.operands[1], place);
   const auto from = [&](const Exact& old, Type type = {}) { return changed(type, old, statement.change, written); };
   if (target.op == Op::Member) {
-    const Member& member = pack->members[target.number];
-    if (member.form == Member::Pool) fit(subject, target.number);
-    store(subject, target.number, from(stored(subject, target.number), member.type));
+    store(subject, target.number, from(stored(subject, target.number), pack->members[target.number].type));
   } else if (target.op == Op::Field) {
     set_field(subject, target.name, from(field(subject, target.name)));
   } else if (target.op == Op::Stacks) {
