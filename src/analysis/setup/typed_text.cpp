@@ -26,11 +26,11 @@ Place TypedTexts::keep(std::string_view text, std::string origin, Diagnostics& d
     diagnostics.error({}, join("the ", origin, " is past the limit of ", limits::file_bytes >> 20, " MiB"));
     text = "none";
   }
-  return syntax::all_of(sources_.emplace_back(std::move(origin), syntax::decode_text(text)));
+  return syntax::all_of(sources_.emplace_back(std::move(origin), syntax::decode_text(text).text));
 }
 
 std::optional<TypedLet> split_let(std::string_view text) {
-  const Source source("", syntax::decode_text(text));
+  const Source source("", syntax::decode_text(text).text);
   const std::vector<syntax::Token> tokens = tokens_of(source);
   if (tokens.size() < 4 || !tokens[0].is("let") || tokens[1].kind != syntax::Token::Word || !tokens[2].is("=")) {
     return std::nullopt;
@@ -45,7 +45,7 @@ std::optional<TypedLet> split_let(std::string_view text) {
 }
 
 std::string respell(std::string_view text, const std::function<std::string_view(std::string_view)>& spelling) {
-  const Source source("", syntax::decode_text(text));
+  const Source source("", syntax::decode_text(text).text);
   std::string out;
   size_t copied = 0;
   for (const syntax::Token& token : tokens_of(source)) {
