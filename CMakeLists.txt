@@ -16,6 +16,7 @@ cmake_dependent_option(STATWRIGHT_BENCH "Build the benchmarks" OFF STATWRIGHT_TO
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/TopLevel.cmake)
 endif()
+include(cmake/ExactArithmetic.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Dependencies.cmake)
 

@@ -1,6 +1,6 @@
 #include "engine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bench {
 

@@ -1,6 +1,6 @@
 // What an entity of 40 values, 6 effects, 8 modifiers and 3 timers costs to keep, and to snapshot and restore.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,5 +1,5 @@
 // What ten times the entities, the effects on one bearer, or the declarations cost to load, to run and to keep.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "engine.h"
 #include "heap.h"

@@ -1,11 +1,11 @@
 # statwright_require(PACKAGE...) takes each package from the system, or else downloads a pinned release.
 # The core needs none of them.
 
-set(statwright_pin_fmt fmtlib/fmt 9.1.0)
-set(statwright_pin_nlohmann_json nlohmann/json v3.11.2)
-set(statwright_pin_CLI11 CLIUtils/CLI11 v2.1.2)
-set(statwright_pin_GTest google/googletest release-1.12.1)
-set(statwright_pin_benchmark google/benchmark v1.7.1)
+set(statwright_pin_fmt fmtlib/fmt 12.2.0)
+set(statwright_pin_nlohmann_json nlohmann/json v3.12.0)
+set(statwright_pin_CLI11 CLIUtils/CLI11 v2.7.2)
+set(statwright_pin_GTest google/googletest v1.17.0)
+set(statwright_pin_benchmark google/benchmark v1.9.5)
 
 function(statwright_require)
   foreach(package IN LISTS ARGN)

@@ -20,13 +20,18 @@ function(statwright_target target)
   target_include_directories(${target} PRIVATE ${statwright_SOURCE_DIR}/include ${statwright_SOURCE_DIR}/src)
 
   target_compile_definitions(${target} PRIVATE $<$<CONFIG:Dev,Debug>:STATWRIGHT_ASSERTS>)
+  target_link_libraries(${target} PRIVATE statwright_exact)
 
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W3 /utf-8 /fp:precise)
+    target_compile_options(${target} PRIVATE /W3 /utf-8 /bigobj)
     set(no_rtti /GR-)
   else()
-    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off)
+    target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
     set(no_rtti -fno-rtti)
+  endif()
+  if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # Unoptimised code has more sections than an ordinary object file can hold.
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 sees overlapping copies inside std::string that cannot happen (its bug 105329).

@@ -6,7 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 # shellcheck disable=SC2034  # Read by the scripts that source this one.
 {
   lint_stages=(format layers shell python lua tidy)
-  test_stages=(native sanitize threads packaging determinism csharp web fuzz)
+  test_stages=(native sanitize threads packaging determinism windows csharp web fuzz)
 }
 
 # files PATTERN... lists the project's files that match, those not yet added to git included.
@@ -88,6 +88,7 @@ stage_threads() {
 
 stage_packaging() { tests/packaging/run; }
 stage_determinism() { tests/determinism/run; }
+stage_windows() { tests/windows/run; }
 stage_csharp() { bindings/csharp/test; }
 stage_web() { web/test; }
 stage_fuzz() { tests/fuzz/check; }

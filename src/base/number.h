@@ -3,6 +3,8 @@
 
 #include <cmath>
 
+#include "base/exact.h"
+
 namespace sw::number {
 
 // These two are written out so that every platform, and vector code, agrees on which of two zeros wins.

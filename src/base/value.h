@@ -7,9 +7,7 @@
 #include <cstdint>
 #include <limits>
 
-#if defined(__FAST_MATH__) || defined(_M_FP_FAST) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
-#error "Statwright gives the same bits everywhere, which fast-math would break. Build it without that option."
-#endif
+#include "base/exact.h"
 
 namespace sw {
 

@@ -82,6 +82,7 @@ const sw_outcome* HeldOutcome::set(const Catalog& catalog, Id event, std::span<c
 
 sw_status sw_emit(sw_world* world, sw_entity entity, sw_id event, const sw_arg* args, size_t count,
                   const sw_outcome** outcome) {
+  const sw::StandardFloatMode mode;
   sw::api::give(outcome, nullptr);
   sw::Id index = sw::no_id;
   SW_CHECK(sw::api::resolve(world, SW_EVENT, event, "an event", index));
@@ -95,6 +96,7 @@ sw_status sw_emit(sw_world* world, sw_entity entity, sw_id event, const sw_arg* 
 }
 
 sw_status sw_call(sw_world* world, sw_id action_or_function, const sw_arg* args, size_t count, double* result) {
+  const sw::StandardFloatMode mode;
   sw::api::give(result, 0);
   SW_CHECK(sw::api::usable(world));
   const sw::Id action = world->catalog().index(SW_ACTION, action_or_function);

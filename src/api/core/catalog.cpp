@@ -1,5 +1,6 @@
 #include "api/core/catalog.h"
 
+#include "base/number.h"
 #include "runtime/state/census.h"
 
 namespace sw::api {
@@ -156,7 +157,7 @@ void Catalog::stamp_fingerprint() {
 bool is_plain_value(const Rules& rules, Type type, double value) {
   const auto whole_below = [value](double limit) { return value >= 0 && value < limit && value == std::floor(value); };
   switch (type.tag) {
-    case Type::Number: return std::isfinite(value);
+    case Type::Number: return number::finite(value);
     case Type::Bool: return whole_below(2);
     case Type::Enum: return whole_below(static_cast<double>(rules.enums[type.of].members.size()));
     case Type::Set:

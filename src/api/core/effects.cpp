@@ -57,6 +57,7 @@ sw_status lend_modifiers(sw_world* world, Value instance) {
 
 sw_status sw_apply(sw_world* world, sw_entity entity, sw_id effect, const sw_arg* args, size_t count, sw_entity source,
                    sw_instance* instance) {
+  const sw::StandardFloatMode mode;
   const bool plain = world && world->core && count == 0;
   const sw_instance applied =
       plain ? world->core->apply_quickly(entity, world->catalog().index(SW_EFFECT, effect), source) : 0;
@@ -66,6 +67,7 @@ sw_status sw_apply(sw_world* world, sw_entity entity, sw_id effect, const sw_arg
 
 sw_status sw_add_modifiers(sw_world* world, sw_entity entity, const sw_modifier* modifiers, size_t count,
                            sw_entity source, sw_instance* instance) {
+  const sw::StandardFloatMode mode;
   sw::api::give(instance, 0);
   SW_CHECK(sw::api::usable(world));
   if (!modifiers && count > 0) return world->fail_for_null("the modifiers");
@@ -81,11 +83,13 @@ sw_status sw_add_modifiers(sw_world* world, sw_entity entity, const sw_modifier*
 }
 
 sw_status sw_remove(sw_world* world, sw_instance instance) {
+  const sw::StandardFloatMode mode;
   SW_CHECK(sw::api::usable(world));
   return world->finish(world->core->remove(sw::from_handle(instance)));
 }
 
 sw_status sw_remove_all(sw_world* world, sw_entity entity, sw_id family, sw_entity source, size_t* removed) {
+  const sw::StandardFloatMode mode;
   sw::api::give(removed, 0);
   sw::Id index = sw::no_id;
   SW_CHECK(sw::api::resolve_filter(world, SW_EFFECT, family, "an effect or SW_ANY", index));
@@ -121,6 +125,7 @@ sw_status sw_list_instances(sw_world* world, sw_entity entity, sw_id family, sw_
 }
 
 sw_status sw_inspect(sw_world* world, sw_instance instance, const sw_instance_info** info) {
+  const sw::StandardFloatMode mode;
   sw::api::give(info, nullptr);
   SW_CHECK(sw::api::usable(world));
   sw::InstanceInfo found;
@@ -148,6 +153,7 @@ sw_status sw_inspect(sw_world* world, sw_instance instance, const sw_instance_in
 }
 
 sw_status sw_set_remaining(sw_world* world, sw_instance instance, sw_ticks remaining) {
+  const sw::StandardFloatMode mode;
   SW_CHECK(sw::api::usable(world));
   return world->finish(world->core->set_remaining(sw::from_handle(instance), remaining));
 }

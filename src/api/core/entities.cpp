@@ -6,6 +6,7 @@ sw_entity sw_world_entity(const sw_world* world) {
 }
 
 sw_status sw_create(sw_world* world, sw_id kind_or_preset, const sw_arg* args, size_t count, sw_entity* entity) {
+  const sw::StandardFloatMode mode;
   sw::api::give(entity, 0);
   SW_CHECK(sw::api::usable(world));
   const sw::Id kind = world->catalog().index(SW_KIND, kind_or_preset);
@@ -20,6 +21,7 @@ sw_status sw_create(sw_world* world, sw_id kind_or_preset, const sw_arg* args, s
 }
 
 sw_status sw_destroy(sw_world* world, sw_entity entity) {
+  const sw::StandardFloatMode mode;
   SW_CHECK(sw::api::usable(world));
   return world->finish(world->core->destroy(sw::from_handle(entity)));
 }

@@ -140,6 +140,7 @@ class LineWriter {
 
 sw_status sw_explain(sw_world* world, sw_entity entity, sw_id member, const sw_arg* args, size_t count, int32_t depth,
                      const sw_line** explanation) {
+  const sw::StandardFloatMode mode;
   sw::api::give(explanation, nullptr);
   sw::Id index = sw::no_id;
   SW_CHECK(sw::api::resolve(world, SW_MEMBER, member, "a member", index));

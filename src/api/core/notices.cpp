@@ -41,6 +41,7 @@ const sw_notice* tell_of_overflow(sw_world& world) {
 }  // namespace sw::api
 
 sw_status sw_watch(sw_world* world, sw_entity entity, sw_id member) {
+  const sw::StandardFloatMode mode;
   sw::Id index = sw::no_id;
   SW_CHECK(sw::api::resolve(world, SW_MEMBER, member, "a member", index));
   return world->finish(world->core->watch(sw::from_handle(entity), index));
@@ -53,6 +54,7 @@ sw_status sw_unwatch(sw_world* world, sw_entity entity, sw_id member) {
 }
 
 const sw_notice* sw_poll(sw_world* world) {
+  const sw::StandardFloatMode mode;
   // What happens in a batch or a preview may yet be undone.
   if (sw::api::usable(world) != SW_OK || world->core->state.depth() > 0) return nullptr;
   sw::Notice found;

@@ -76,11 +76,13 @@ const sw_versions* sw_version() {
 }
 
 sw_ticks sw_to_ticks(double units) {
+  const sw::StandardFloatMode mode;
   static_assert(SW_TICKS_PER_UNIT == sw::ticks_per_unit && SW_NEVER == sw::never);
   return sw::to_ticks(units).value_or(-1);
 }
 
 sw_rules* sw_rules_load(sw_string path, const sw_load_options* options) {
+  const sw::StandardFloatMode mode;
   return sw::api::load_with(options,
                             [&](const sw_load_options& how, const sw::Selection& selection, sw::Loader& files) {
                               std::string entry(sw::api::view(path));
@@ -94,6 +96,7 @@ sw_rules* sw_rules_load(sw_string path, const sw_load_options* options) {
 }
 
 sw_rules* sw_rules_parse(sw_string text, const sw_load_options* options) {
+  const sw::StandardFloatMode mode;
   return sw::api::load_with(options,
                             [&](const sw_load_options& how, const sw::Selection& selection, sw::Loader& files) {
                               const std::string_view name = sw::api::view(how.name);
@@ -130,6 +133,7 @@ const sw_declaration* sw_describe(const sw_rules* rules, sw_id id) {
 }
 
 size_t sw_format(const sw_rules* rules, sw_id id, double value, char* text, size_t capacity) {
+  const sw::StandardFloatMode mode;
   const sw::api::Catalog::Item* item = rules ? rules->catalog.item(id) : nullptr;
   std::string shown;
   if (item && item->type.is_reference()) {

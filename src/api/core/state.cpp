@@ -10,6 +10,7 @@ namespace {
 
 template <typename Save>
 sw_status save_with(sw_world* world, sw_string* bytes, Save save) {
+  const StandardFloatMode mode;
   give(bytes, empty_string);
   SW_CHECK(usable(world));
   // The bytes that were lent last stay good if this fails.
@@ -22,6 +23,7 @@ sw_status save_with(sw_world* world, sw_string* bytes, Save save) {
 
 template <typename Load>
 sw_status load_with_flags(sw_world* world, uint32_t flags, Load load) {
+  const StandardFloatMode mode;
   SW_CHECK(usable(world));
   world->misfits.clear();
   world->misfit_texts.clear();
@@ -35,6 +37,7 @@ sw_status load_with_flags(sw_world* world, uint32_t flags, Load load) {
 }  // namespace sw::api
 
 sw_status sw_hash(sw_world* world, uint64_t* hash) {
+  const sw::StandardFloatMode mode;
   sw::api::give(hash, 0);
   SW_CHECK(sw::api::usable(world));
   uint64_t found = 0;
@@ -54,11 +57,13 @@ size_t sw_snapshot_size(const sw_snapshot* snapshot) {
 }
 
 sw_status sw_take_snapshot(sw_world* world, sw_snapshot* snapshot) {
+  const sw::StandardFloatMode mode;
   SW_CHECK(sw::api::usable(world));
   return snapshot ? world->finish(world->core->take_snapshot(snapshot->held)) : world->fail_for_null("the snapshot");
 }
 
 sw_status sw_restore(sw_world* world, const sw_snapshot* snapshot) {
+  const sw::StandardFloatMode mode;
   SW_CHECK(sw::api::usable(world));
   return snapshot ? world->finish(world->core->restore(snapshot->held)) : world->fail_for_null("the snapshot");
 }

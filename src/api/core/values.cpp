@@ -18,6 +18,7 @@ sw_status deliver(sw_world* world, Status status, const Value& found, double* va
 }
 
 [[gnu::noinline]] sw_status get_slowly(sw_world* world, sw_handle handle, sw_id id, double* value) {
+  const StandardFloatMode mode;
   give(value, 0);
   SW_CHECK(usable(world));
   Value found = 0;
@@ -35,6 +36,7 @@ sw_status deliver(sw_world* world, Status status, const Value& found, double* va
 }
 
 [[gnu::noinline]] sw_status get_afresh(sw_world* world, const Entity& of, size_t member, double* value) {
+  const StandardFloatMode mode;
   if (world->core->get_quickly(of, member, *value)) return SW_OK;
   return get_slowly(world, of.handle, world->first_member + member, value);
 }
@@ -43,6 +45,7 @@ using ContextRead = Status (World::*)(Value, Id, std::span<const Argument>, Valu
 
 sw_status read_in_context(sw_world* world, ContextRead read, sw_entity entity, sw_id id, const sw_arg* args,
                           size_t count, double* value) {
+  const StandardFloatMode mode;
   give(value, 0);
   Id member = no_id;
   SW_CHECK(resolve(world, SW_MEMBER, id, "a member", member));
@@ -65,6 +68,7 @@ sw_status sw_get(sw_world* world, sw_handle handle, sw_id id, double* value) {
 }
 
 sw_status sw_set(sw_world* world, sw_handle handle, sw_id id, double value) {
+  const sw::StandardFloatMode mode;
   SW_CHECK(sw::api::usable(world));
   if (const sw_id offset = id - world->first_member; offset < world->member_count) [[likely]] {
     const auto member = static_cast<sw::Id>(offset);
@@ -78,6 +82,7 @@ sw_status sw_set(sw_world* world, sw_handle handle, sw_id id, double value) {
 }
 
 sw_status sw_get_many(sw_world* world, const sw_entity* entities, size_t count, sw_id member, double* values) {
+  const sw::StandardFloatMode mode;
   sw::Id index = sw::no_id;
   SW_CHECK(sw::api::resolve(world, SW_MEMBER, member, "a member", index));
   if (count == 0) return SW_OK;
@@ -90,6 +95,7 @@ sw_status sw_get_many(sw_world* world, const sw_entity* entities, size_t count, 
 }
 
 sw_status sw_set_many(sw_world* world, const sw_entity* entities, size_t count, sw_id member, const double* values) {
+  const sw::StandardFloatMode mode;
   sw::Id index = sw::no_id;
   SW_CHECK(sw::api::resolve(world, SW_MEMBER, member, "a member", index));
   if (count == 0) return SW_OK;
@@ -113,6 +119,7 @@ sw_status sw_roll(sw_world* world, sw_entity entity, sw_id member, const sw_arg*
 }
 
 sw_status sw_get_base(sw_world* world, sw_entity entity, sw_id member, double* value) {
+  const sw::StandardFloatMode mode;
   sw::api::give(value, 0);
   sw::Id index = sw::no_id;
   SW_CHECK(sw::api::resolve(world, SW_MEMBER, member, "a member", index));
@@ -121,6 +128,7 @@ sw_status sw_get_base(sw_world* world, sw_entity entity, sw_id member, double* v
 }
 
 sw_status sw_get_bounds(sw_world* world, sw_entity entity, sw_id pool, double* low, double* high) {
+  const sw::StandardFloatMode mode;
   sw::api::give(low, 0);
   sw::api::give(high, 0);
   sw::Id index = sw::no_id;

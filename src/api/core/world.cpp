@@ -36,6 +36,7 @@ sw_status public_status(Status status) {
 }
 
 sw_status perform(sw_world* world, Status (World::*operation)()) {
+  const StandardFloatMode mode;
   SW_CHECK(usable(world));
   return world->finish((*world->core.*operation)());
 }
@@ -114,6 +115,7 @@ sw_status sw_world::convert_arguments(sw_id owner, const sw_arg* args, size_t co
 }
 
 sw_world* sw_world_new(const sw_rules* rules, const sw_world_options* options) {
+  const sw::StandardFloatMode mode;
   sw_world_options given;
   const bool understood = sw::api::read_options(options, given);
   auto* world = new sw_world({given.reallocate, given.user});
@@ -150,6 +152,7 @@ const sw_diagnostic* sw_error(sw_world* world) {
 }
 
 sw_status sw_advance(sw_world* world, sw_ticks ticks) {
+  const sw::StandardFloatMode mode;
   SW_CHECK(sw::api::usable(world));
   return world->finish(world->core->advance(ticks));
 }
@@ -157,6 +160,7 @@ sw_status sw_advance(sw_world* world, sw_ticks ticks) {
 sw_ticks sw_now(const sw_world* world) { return sw::api::usable(world) == SW_OK ? world->core->now() : 0; }
 
 sw_status sw_reseed(sw_world* world, uint64_t seed) {
+  const sw::StandardFloatMode mode;
   SW_CHECK(sw::api::usable(world));
   return world->finish(world->core->reseed(seed));
 }

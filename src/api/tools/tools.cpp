@@ -139,6 +139,7 @@ Json answer_request(const Json& request, const ToolsHost& host) {
   if (command) check_options(*command, request, problems);
   if (problems.failed()) return failed_reply(request, problems);
 
+  const StandardFloatMode mode;  // The threads that it starts have it too.
   Call call(request, host, reply);
   command->run(call);
   if (call.format() == "csv" && reply.contains("text") && !reply.contains("files"))

@@ -1,6 +1,7 @@
 // host RULES save FILE     plays the whole game, and writes a save halfway
 // host RULES resume FILE   plays the second half from such a save
 // Both print the final hash.
+#include <float.h>
 #include <inttypes.h>
 
 #include "game.h"
@@ -28,11 +29,21 @@ static sw_world* resume(const sw_rules* rules, const char* path) {
   return world;
 }
 
+// Linking with -ffast-math sets this mode. The library must neither obey it nor lose it.
+static void check_mode(void) {
+#ifdef __FAST_MATH__
+  volatile double least_normal = DBL_MIN;
+  volatile double half = least_normal / 2;
+  if (half * 0x1p100F > 0) game_fail("tiny numbers are not flushed to zero");
+#endif
+}
+
 int main(int argc, char** argv) {
   if (argc != 4) game_fail("usage: host RULES save|resume FILE");
   sw_rules* rules = game_rules(argv[1]);
   sw_world* world = strcmp(argv[2], "save") == 0 ? play_and_save(rules, argv[3]) : resume(rules, argv[3]);
   game_play(world, rounds_a_half);
+  check_mode();
   printf("%016" PRIx64 "\n", game_hash(world));
   sw_world_free(world);
   sw_rules_release(rules);
