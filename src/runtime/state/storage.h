@@ -69,7 +69,7 @@ struct Instance {
   uint16_t phase = 0;
   Life life = Life::Free;
   uint8_t unsettled : 1 = 0;  // In the list for settling.
-  Begun begun : 2 = Begun::Nothing;
+  Begun begun : 2;        // GCC 12 takes no initialiser here. Braces give Nothing.
   uint8_t named : 2 = 0;  // While it is pending: what its arguments and `on applying` handlers have set.
 
   enum Named : uint8_t { NamedRemaining = 1, NamedStacks = 2 };
