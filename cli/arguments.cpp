@@ -21,6 +21,13 @@ class HelpFormatter : public CLI::Formatter {
     column_width(26);
     label("SUBCOMMAND", "COMMAND");
     label("Positionals", "Arguments");
+    label("POSITIONALS", "ARGUMENTS");
+  }
+
+  // Releases of CLI11 differ in what they put before the name.
+  std::string make_usage(const CLI::App* app, std::string name) const override {
+    const std::string usage = CLI::Formatter::make_usage(app, std::move(name));
+    return "Usage: " + usage.substr(usage.find("statwright"));
   }
 
   std::string make_option_opts(const CLI::Option* option) const override {
@@ -47,6 +54,7 @@ class Parser {
     app_.set_help_flag("-h,--help", "Show this help");
     app_.set_version_flag("--version", "statwright " STATWRIGHT_VERSION_TEXT, "Show the version");
     app_.require_subcommand(1);
+    app_.allow_windows_style_options(false);  // A path may start with a slash.
     for (const Command& command : commands()) add_command(command);
     app_.footer(example_footer("statwright new mygame\nstatwright explain --help"));
   }

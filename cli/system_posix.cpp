@@ -63,7 +63,7 @@ bool is_link(const fs::path& path) {
 std::optional<fs::path> find_program(const std::string& name) {
   std::istringstream folders(environment("PATH"));
   for (std::string folder; std::getline(folders, folder, ':');) {
-    const fs::path program = to_path(folder) / name;
+    fs::path program = to_path(folder) / name;
     std::error_code ignored;
     if (program.is_absolute() && fs::is_regular_file(program, ignored) && access(program.c_str(), X_OK) == 0)
       return program;

@@ -105,7 +105,7 @@ std::optional<fs::path> find_program(const std::string& name) {
   std::istringstream folders(environment("PATH"));
   for (std::string folder; std::getline(folders, folder, ';');) {
     std::erase(folder, '"');
-    const fs::path program = to_path(folder) / (name + ".exe");
+    fs::path program = to_path(folder) / (name + ".exe");
     std::error_code ignored;
     if (program.is_absolute() && fs::is_regular_file(program, ignored)) return program;
   }

@@ -73,6 +73,7 @@ bool print_result(std::string_view text) {
 void print_error(std::string_view text) {
   const std::string shown = wants_colour(stderr) ? std::string(text) : without_colour(text);
   std::fwrite(shown.data(), 1, shown.size(), stderr);
+  std::fflush(stderr);  // Windows buffers it, and would show it after the result.
 }
 
 void print_problem(std::string message, std::string hint) {
