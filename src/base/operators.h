@@ -22,23 +22,24 @@
   X(Exp, "exp", number::exp(a))                                           \
   X(SetOf, "[]", as_set(uint64_t{1} << as_mask(a)))
 
-#define SW_BINARY_OPERATORS(X)                      \
-  X(Add, "+", a + b)                                \
-  X(Subtract, "-", a - b)                           \
-  X(Multiply, "*", (a * b))                         \
-  X(Divide, "/", a / b)                             \
-  X(Power, "^", number::power(a, b))                \
-  X(Mod, "mod", number::mod(a, b))                  \
-  X(Min, "min", number::min(a, b))                  \
-  X(Max, "max", number::max(a, b))                  \
-  X(Equal, "==", truth(number::equal(a, b)))        \
-  X(NotEqual, "!=", truth(!number::equal(a, b)))    \
-  X(Less, "<", truth(number::less(a, b)))           \
-  X(LessEqual, "<=", truth(!number::less(b, a)))    \
-  X(Greater, ">", truth(number::less(b, a)))        \
-  X(GreaterEqual, ">=", truth(!number::less(a, b))) \
-  X(Union, "+", as_set(as_mask(a) | as_mask(b)))    \
-  X(Without, "-", as_set(as_mask(a) & ~as_mask(b))) \
+#define SW_BINARY_OPERATORS(X)                                 \
+  X(Add, "+", a + b)                                           \
+  X(Subtract, "-", a - b)                                      \
+  X(Multiply, "*", (a * b))                                    \
+  X(Divide, "/", a / b)                                        \
+  X(Power, "^", number::power(a, b))                           \
+  X(Mod, "mod", number::mod(a, b))                             \
+  X(Min, "min", number::min(a, b))                             \
+  X(Max, "max", number::max(a, b))                             \
+  X(Equal, "==", truth(number::equal(a, b)))                   \
+  X(NotEqual, "!=", truth(!number::equal(a, b)))               \
+  X(Less, "<", truth(number::less(a, b)))                      \
+  X(LessEqual, "<=", truth(!number::less(b, a)))               \
+  X(Greater, ">", truth(number::less(b, a)))                   \
+  X(GreaterEqual, ">=", truth(!number::less(a, b)))            \
+  X(Union, "+", as_set(as_mask(a) | as_mask(b)))               \
+  X(Without, "-", as_set(as_mask(a) & ~as_mask(b)))            \
+  X(Superset, "holds", truth((as_mask(b) & ~as_mask(a)) == 0)) \
   X(Subset, "in", truth((as_mask(a) & ~as_mask(b)) == 0))
 
 namespace sw {
@@ -51,6 +52,12 @@ enum class Op : uint8_t {
 
 constexpr bool is_unary(Op op) { return op < Op::Add; }
 constexpr bool is_comparison(Op op) { return op >= Op::Equal && op <= Op::GreaterEqual; }
+
+// False only for those whose result is finite whenever their operands are.
+constexpr bool can_fault(Op op) {
+  return !is_comparison(op) && op != Op::Not && op != Op::Min && op != Op::Max && op != Op::Subset &&
+         op != Op::Superset;
+}
 
 inline double truth(bool condition) { return condition ? 1 : 0; }
 inline uint64_t as_mask(double set) { return static_cast<uint64_t>(static_cast<int64_t>(set)); }

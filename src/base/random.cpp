@@ -119,7 +119,7 @@ int64_t Generator::pick(std::span<const double> weights) {
 double Generator::sample(const Draw& draw) {
   const int64_t size = draw.high - draw.low + 1;
   switch (draw.kind) {
-    case DrawKind::Chance: return fraction() < draw.probability ? 1 : 0;
+    case DrawKind::Chance: return chance(draw.probability) ? 1 : 0;
     case DrawKind::Pick: return static_cast<double>(pick(draw.weights));
     case DrawKind::Uniform: return static_cast<double>(draw.low + below(size));
     case DrawKind::Triangular: {
@@ -130,8 +130,11 @@ double Generator::sample(const Draw& draw) {
       const int64_t offset = sum / 2;
       return static_cast<double>(draw.low + offset);
     }
-    default: return static_cast<double>(dice(draw));
+    case DrawKind::Dice:
+    case DrawKind::KeepHighest:
+    case DrawKind::KeepLowest: break;
   }
+  return static_cast<double>(dice(draw));
 }
 
 }  // namespace sw

@@ -24,6 +24,9 @@ struct Draw {
   [[nodiscard]] int64_t highest() const { return is_dice() ? keep * high : high; }
 };
 
+// In steps of the budget.
+inline int64_t work_of(const Draw& draw) { return draw.count * (draw.keep == draw.count ? 2 : 16); }
+
 // Fills `draw` from the arguments as the rules wrote them. Gives what is wrong with them, or an empty string.
 std::string make_draw(DrawKind kind, std::span<const double> arguments, Draw& draw);
 
@@ -43,13 +46,14 @@ constexpr uint64_t scramble(uint64_t x) {
   return x ^ (x >> 31);
 }
 
-// SplitMix64. Its state is one word, so the journal undoes a draw like any other write.
+// SplitMix64. Its state is one word, which a bookmark holds.
 class Generator {
  public:
   explicit Generator(uint64_t state) : state_(state) {}
 
   [[nodiscard]] uint64_t state() const { return state_; }
   double sample(const Draw& draw);
+  bool chance(double probability) { return fraction() < probability; }
 
  private:
   uint64_t next() { return scramble(state_ += 0x9E3779B97F4A7C15); }

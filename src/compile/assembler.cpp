@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "compile/lower_lifecycles.h"
 #include "compile/lowering.h"
 #include "rules/model/constants.h"
 #include "rules/model/describe.h"
@@ -16,13 +17,17 @@ const Chunk& Assembler::assemble(Role role, std::string name, const Place& place
     Lowering lowering(*this, chunk, code_.instructions);
     emit(lowering);
   }
-  // Parts may read other parts without end, so they wait in line instead of being made on the spot.
+  assemble_waiting_parts();
+  return chunk;
+}
+
+// Parts may read other parts without end, so they wait in line instead of being made on the spot.
+void Assembler::assemble_waiting_parts() {
   while (!waiting_parts_.empty()) {
     const auto [definition, stop] = waiting_parts_.back();
     waiting_parts_.pop_back();
     Lowering(*this, *parts_[{definition, stop}], code_.instructions).member(*definition, stop);
   }
-  return chunk;
 }
 
 const Chunk& Assembler::member(const Definition& definition) {
@@ -79,8 +84,53 @@ Formula Assembler::formula(const Expr* expr, std::string_view name, Role role, c
   if (!expr) return {};
   std::optional<Value> constant = constant_value(rules, *expr);
   if (constant && (!domain || !domain->restricts() || domain->admit(*constant))) return {nullptr, *constant};
-  return {&assemble(role, quote(name), expr->place,
-                    [&](Lowering& lowering) { lowering.formula({}, *expr, name, domain); })};
+  Formula& known = formulas_[expr];
+  if (!known.chunk)
+    known.chunk = &assemble(role, quote(name), expr->place,
+                            [&](Lowering& lowering) { lowering.formula({}, *expr, name, domain); });
+  return known;
+}
+
+template <typename Emit>
+const Chunk* Assembler::stage(const Named& owner, const Emit& emit) {
+  Chunk made{.role = Role::Lifecycle};
+  bool needed = false;
+  {
+    Lowering lowering(*this, made, code_.instructions);
+    LifecycleLowering stages(lowering);
+    needed = emit(stages);
+  }
+  if (!needed) {
+    code_.instructions -= std::min(code_.instructions, made.code.size());
+    return nullptr;
+  }
+  made.name = quote(owner.name);
+  assemble_waiting_parts();
+  return &code_.chunks.emplace_back(std::move(made));
+}
+
+void Assembler::lifecycle(const Kind& kind, KindLayout& layout) {
+  const std::span<HandlerCode> handlers = layout.handlers;
+  layout.life.start = stage(kind, [&](auto& stages) { return stages.start(handlers, nullptr); });
+  layout.life.timers = stage(kind, [&](auto& stages) { return stages.timers(handlers, nullptr); });
+  layout.life.end = stage(kind, [&](auto& stages) { return stages.destroy(handlers); });
+  for (HandlerCode& code : handlers) code.tick = stage(kind, [&](auto& stages) { return stages.tick(handlers, code); });
+}
+
+void Assembler::lifecycle(const Effect& effect, EffectLayout& layout) {
+  const std::span<HandlerCode> handlers = layout.handlers;
+  layout.life.end = stage(effect, [&](auto& stages) { return stages.end(layout); });
+  layout.life.prepare = stage(effect, [&](auto& stages) { return stages.prepare(effect, layout); });
+  layout.life.start = stage(effect, [&](auto& stages) { return stages.start(handlers, &layout); });
+  layout.life.timers = stage(effect, [&](auto& stages) { return stages.timers(handlers, &layout); });
+  layout.life.next_phase = stage(effect, [&](auto& stages) { return stages.next_phase(layout); });
+  layout.life.apply = stage(effect, [&](auto& stages) { return stages.apply(effect, layout); });
+  for (HandlerCode& code : handlers)
+    code.tick = stage(effect, [&](auto& stages) { return stages.tick(handlers, code); });
+}
+
+const Chunk& Assembler::event(Id id) {
+  return *stage(rules.events[id], [&](auto& stages) { return stages.event(id); });
 }
 
 const Chunk& Assembler::creation(const Expr& create, const Named& owner) {

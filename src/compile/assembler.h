@@ -3,6 +3,7 @@
 
 #include <map>
 #include <span>
+#include <unordered_map>
 
 #include "compile/program.h"
 
@@ -25,11 +26,16 @@ class Assembler {
   const Chunk& body(std::span<const Local* const> parameters, const Block& body, Role role, const Named& owner);
   const Chunk& function(std::span<const Local* const> parameters, const Expr& formula, Role role, std::string name);
 
-  // For `self` and `this`. The result is checked against `domain`, if there is one.
+  // For `self` and `this`. The result is checked against `domain`, if there is one. Children share their parents' code.
   Formula formula(const Expr* expr, std::string_view name, Role role = Role::Formula, const Domain* domain = nullptr);
 
   // Makes an entity with the host's arguments.
   const Chunk& creation(const Expr& create, const Named& owner);
+
+  // These need the layouts of all kinds and effects, but none of their code.
+  void lifecycle(const Kind& kind, KindLayout& layout);
+  void lifecycle(const Effect& effect, EffectLayout& layout);
+  const Chunk& event(Id id);
 
   // A member up to step number `stop`. Its code is there once the outermost of these calls has returned.
   const Chunk& part(const Definition& definition, Id stop);
@@ -45,7 +51,14 @@ class Assembler {
   template <typename Emit>
   const Chunk& assemble(Role role, std::string name, const Place& place, const Emit& emit);
 
+  // Null, and nothing is kept, if `emit` says that there is nothing to do.
+  template <typename Emit>
+  const Chunk* stage(const Named& owner, const Emit& emit);
+
+  void assemble_waiting_parts();
+
   Code& code_;
+  std::unordered_map<const Expr*, Formula> formulas_;
   std::map<std::pair<const Definition*, Id>, Chunk*> parts_;
   std::vector<std::pair<const Definition*, Id>> waiting_parts_;
 };

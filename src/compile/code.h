@@ -12,63 +12,93 @@
 // The letters say which registers an instruction writes (upper case) and reads (lower case):
 //   A writes a;  a, b, c read them;  n reads the c registers from b;  J may jump to x;  S never goes on to the next.
 // `self` and `this` live in the frame. Where b is an entity or an instance, `own` stands for them.
-#define SW_INSTRUCTIONS(X)                                                                                         \
-  X(Load, "A") /* a = k */                                                                                         \
-  X(Move, "Ab")                                                                                                    \
-  X(Jump, "JS")                                                                                                    \
-  X(JumpIf, "aJ")                                                                                                  \
-  X(JumpUnless, "aJ")                                                                                              \
-  X(Return, "aS")                                                                                                  \
-  X(Fail, "S")    /* a fault, or if y a refusal, with text x */                                                    \
-  X(Admit, "Aa")  /* check a against limit x */                                                                    \
-  X(LookUp, "Ab") /* table x */                                                                                    \
-  X(Self, "A")                                                                                                     \
-  X(This, "A")                                                                                                     \
-  X(World, "A")                                                                                                    \
-  X(Now, "A")                                                                                                      \
-  X(Follow, "Ab") /* b, or none if it is gone; the reader now depends on its entity */                             \
-  X(Exists, "Ab")                                                                                                  \
-  X(Same, "Abc")                                                                                                   \
-  X(Is, "Ab")          /* kind or family x */                                                                      \
-  X(ReadOwn, "A")      /* row x of self, from the cache if it is valid */                                          \
-  X(Read, "Ab")        /* row x of entity b, which must have member y */                                           \
-  X(ReadStored, "Ab")  /* the same, but what it stores */                                                          \
-  X(Compute, "An")     /* member x, uncached, from an entity (self if y) and its context */                        \
-  X(ComputePart, "An") /* the same with one of parts x */                                                          \
-  X(Field, "Ab")       /* field x of an instance of family y */                                                    \
-  X(Property, "Ab")    /* Property x of the same */                                                                \
-  X(InForce, "Ab")     /* family x */                                                                              \
-  X(Next, "AbcJ")      /* step cursor c through family y on b, or jump */                                          \
-  X(Fold, "Aan")       /* pass a through the layers whose keys are x..y; n is the context */                       \
-  X(FoldResume, "Aan") /* where a modifier's code returns to; n is the fold's state too */                         \
-  X(Draw, "An")        /* DrawKind x */                                                                            \
-  X(Trace, "an")       /* tell the tracer of mark x */                                                             \
-  X(Statement, "")     /* count one; if y, an operation of a scenario starts here */                               \
-  X(Hold, "")          /* put off settling */                                                                      \
-  X(Release, "")                                                                                                   \
-  X(Settle, "")       /* unless it is put off */                                                                   \
-  X(Store, "ab")      /* a into row x of entity b, which must have member y */                                     \
-  X(Refit, "b")       /* fit pool row x to its bounds */                                                           \
-  X(StoreField, "ab") /* field x */                                                                                \
-  X(StoreProperty, "ab")                                                                                           \
-  X(NewEntity, "A")     /* kind x */                                                                               \
-  X(Given, "b")         /* store the host's arguments, but for pools */                                            \
-  X(FillPools, "an")    /* of entity a; n has for each pool what is given and its last start; x adds the host's; y \
-                           forgives faults */                                                                      \
-  X(NewInstance, "Abc") /* effect x on b by c */                                                                   \
-  X(Apply, "Ab")        /* land instance b; x holds apply flags */                                                 \
-  X(Start, "b")         /* start an instance, or an entity's timers */                                             \
-  X(Emit, "n")          /* event x; n is its entity, `cancelled`, and its parameters */                            \
-  X(Gather, "Ab")       /* push family x on b onto the frame's list; a counts them */                              \
-  X(Take, "AbJ")        /* pop the next of b that still exists, or jump */                                         \
-  X(Remove, "b")                                                                                                   \
-  X(Destroy, "b")                                                                                                  \
-  X(Call, "An") /* action x */                                                                                     \
-  X(Wait, "b")                                                                                                     \
-  X(Expect, "an") /* a must hold; n is both sides; mark x */                                                       \
-  X(Attempt, "J") /* the code up to x must be refused */                                                           \
-  X(Mean, "AbJ")  /* the mean of the code up to x, from b trials or exactly */                                     \
-  X(Routine, "")  /* go on with the machine's own routine x; all registers are live */
+#define SW_INSTRUCTIONS(X)                                                                                            \
+  X(Load, "A") /* a = k */                                                                                            \
+  X(Move, "Ab")                                                                                                       \
+  X(Jump, "JS")                                                                                                       \
+  X(JumpIf, "aJ")                                                                                                     \
+  X(JumpUnless, "aJ")                                                                                                 \
+  X(Return, "aS")                                                                                                     \
+  X(Fail, "S")    /* with text x, as Failing y */                                                                     \
+  X(Admit, "Aa")  /* check a against limit x */                                                                       \
+  X(LookUp, "Ab") /* table x */                                                                                       \
+  X(Self, "A")                                                                                                        \
+  X(This, "A")                                                                                                        \
+  X(World, "A")                                                                                                       \
+  X(Now, "A")                                                                                                         \
+  X(Follow, "Ab") /* b, or none if it is gone; the reader now depends on its entity */                                \
+  X(Exists, "Ab")                                                                                                     \
+  X(Same, "Abc")                                                                                                      \
+  X(Is, "Ab")          /* kind or family x */                                                                         \
+  X(ReadOwn, "A")      /* row x of self, from the cache if it is valid */                                             \
+  X(Read, "Ab")        /* row x of entity b, which must have member y */                                              \
+  X(ReadStored, "Ab")  /* the same, but what it stores */                                                             \
+  X(Compute, "An")     /* member x, uncached, from an entity (self if y) and its context */                           \
+  X(ComputePart, "An") /* the same with one of parts x */                                                             \
+  X(Field, "Ab")       /* field x of an instance of family y */                                                       \
+  X(Property, "Ab")    /* Property x of the same */                                                                   \
+  X(InForce, "Ab")     /* family x */                                                                                 \
+  X(Next, "AbcJ")      /* step cursor c through family y on b, or jump */                                             \
+  X(Fold, "Aan")       /* pass a through the layers whose keys are x..y; n is the context */                          \
+  X(FoldResume, "Aan") /* where a modifier's code returns to; n is the fold's state too */                            \
+  X(Draw, "An")        /* DrawKind x; with no n, the chunk's draw y */                                                \
+  X(Trace, "an")       /* tell the tracer of mark x */                                                                \
+  X(Statement, "")     /* count one; if y, an operation of a scenario starts here */                                  \
+  X(Hold, "")          /* put off settling */                                                                         \
+  X(Release, "")                                                                                                      \
+  X(Settle, "")       /* unless it is put off */                                                                      \
+  X(Store, "ab")      /* a into row x of entity b, which must have member y */                                        \
+  X(Refit, "b")       /* fit pool row x to its bounds */                                                              \
+  X(StoreField, "ab") /* field x */                                                                                   \
+  X(StoreProperty, "ab")                                                                                              \
+  X(NewEntity, "A")     /* kind x */                                                                                  \
+  X(HostArgument, "AJ") /* if the host gives member y, take that and jump */                                          \
+  X(Given, "b")         /* store the host's arguments, but for pools */                                               \
+  X(FillPools,                                                                                                        \
+    "an") /* of entity a, for effect y or at last; n is what is given and each last start; x adds the host's */       \
+  X(NewInstance, "Abc") /* effect x on b by c */                                                                      \
+  X(Apply, "Ab")        /* instance b; x holds apply flags */                                                         \
+  X(Start, "b")         /* an entity, or an instance that has landed */                                               \
+  X(Emit, "n")          /* event x; n is its entity, `cancelled`, and its parameters */                               \
+  X(Gather, "Ab")       /* push family x on b onto the frame's list; a counts them */                                 \
+  X(Take, "AbJ")        /* pop the next of b that still exists, or jump */                                            \
+  X(Remove, "b")                                                                                                      \
+  X(Destroy, "b")                                                                                                     \
+  X(Call, "An")       /* action x */                                                                                  \
+  X(Wait, "bJ")       /* jumps, unless the wait has to be resumable, as the next two make it */                       \
+  X(NextInstant, "J") /* move the clock to the next timer, or to the end of the wait and jump */                      \
+  X(FireDue, "")                                                                                                      \
+  X(Expect, "an") /* a must hold; n is both sides; mark x */                                                          \
+  X(Attempt, "J") /* the code up to x must be refused */                                                              \
+  X(Mean, "AbJ")  /* the mean of the code up to x, from b trials or exactly */                                        \
+  /* The lives of `this`, or else of `self`, are written in these. Where one may refuse, a holds the apply flags. */  \
+  X(Evaluate, "A")    /* callee x */                                                                                  \
+  X(JumpIfGiven, "J") /* cell y has a value */                                                                        \
+  X(Require, "ab")    /* b must hold, for requirement x */                                                            \
+  X(CheckRoom, "a")                                                                                                   \
+  X(EndIn, "a")                                                                                                       \
+  X(PhaseFor, "a") /* phase x */                                                                                      \
+  X(CountFor, "a") /* event count x */                                                                                \
+  X(Offer, "AJ")   /* list its parameters and interceptors, of which a counts the first; with no interceptor, jump */ \
+  X(Reconsider, "bJ") /* return none if b cancelled it; jump unless its durations must be worked out again */         \
+  X(Land, "AbJ")      /* a is what stands on the bearer then; jump if that is an older one, extended up to b */       \
+  X(Again, "ab")      /* handler y of instance b, or else its timers; a holds the apply flags */                      \
+  X(Discard, "")                                                                                                      \
+  X(Begin, "")           /* Begun x */                                                                                \
+  X(RunHandler, "a")     /* handler y, on Occasion x; a is the phase that is being left */                            \
+  X(FirstLook, "")       /* of the `on change` that is handler y */                                                   \
+  X(JumpIfBeating, "J")  /* handler y needs no new beat; if c, because its last is still to come */                   \
+  X(Period, "AJ")        /* of handler y, unless its beat can be set at once: then jump */                            \
+  X(Beat, "a")           /* of handler y */                                                                           \
+  X(PassSpent, "")       /* the phases and the end that are already due */                                            \
+  X(LeavePhase, "AJ")    /* a is the old phase; jump if the instance ends instead */                                  \
+  X(JumpIfMovedOn, "aJ") /* it is gone, or has already started a phase other than the one after a */                  \
+  X(Die, "J")            /* jump if it is dying already */                                                            \
+  X(EndBorne, "")                                                                                                     \
+  X(Bury, "")                                                                                                         \
+  X(Announce, "An") /* list who counts and who hears event x; a counts the first */                                   \
+  X(Deliver, "n")   /* n is the parameters, the last answer, and how many listed values to keep */                    \
+  X(Conclude, "n")  /* event x, with n as above */
 
 namespace sw {
 
@@ -83,6 +113,9 @@ enum class Opcode : uint16_t {
 #undef SW_WITH_CONSTANT
 #undef SW_INSTRUCTION
 };
+
+// The instructions before Statement only compute, read and draw.
+constexpr bool acts(Opcode opcode) { return opcode >= Opcode::Statement; }
 
 // The letters that describe an instruction's operands.
 std::string_view operands_of(Opcode opcode);
@@ -104,8 +137,20 @@ struct Instruction {
 namespace apply_flags {
 inline constexpr uint32_t result_taken = 1;  // A refusal gives none, instead of refusing the whole operation.
 inline constexpr uint32_t start_later = 2;   // Part of a creation: gives the instance only if it has yet to start.
-inline constexpr uint32_t prepare_only = 4;
 }  // namespace apply_flags
+
+enum class Failing : uint8_t { Fault, Refusal, WrongCall };
+
+// Which handlers a RunHandler lets run.
+enum class Occasion : uint8_t {
+  Start,    // Those of the present phase, while their owner exists.
+  Leaving,  // Those of the old phase, while their owner exists.
+  End,      // Those of the phase that ends with it.
+  Tick,     // Those that are listening.
+};
+
+// How far the `on start` handlers have come. Only what has started can end.
+enum class Begun : uint8_t { Nothing, Whole, Phase, LeavingPhase };
 
 // A member's code keeps its running value in register 0, then the fold's state, then its context.
 inline constexpr Register fold_state = 5;
@@ -122,10 +167,10 @@ struct Mark {
 };
 
 // Where they read through none, a modifier gives `nothing` and a condition false.
-enum class Role : uint8_t { Formula, Member, Modifier, Condition, Field, Handler, Action, Scenario, Routine };
+enum class Role : uint8_t { Formula, Member, Modifier, Condition, Field, Handler, Action, Scenario, Lifecycle };
 
 constexpr bool runs_statements(Role role) {
-  return role == Role::Handler || role == Role::Action || role == Role::Scenario || role == Role::Routine;
+  return role == Role::Handler || role == Role::Action || role == Role::Scenario || role == Role::Lifecycle;
 }
 
 struct Chunk {
@@ -159,6 +204,8 @@ struct Chunk {
 
   std::vector<Parts> parts;
   std::vector<Limit> limits;
+  std::vector<Draw> draws;  // Those whose arguments are constant.
+  std::vector<const Chunk*> callees;
   std::vector<Mark> marks;
   std::vector<std::string> texts;
 

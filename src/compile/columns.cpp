@@ -107,8 +107,13 @@ Column ColumnCompiler::value(const Expr& expr) {
     case Node::Constant: return constant(expr.value);
     case Node::Local: return locals_[expr.local];
     case Node::Incoming: return so_far;
-    case Node::Member: return read(program_.members[expr.id].row);
-    case Node::Part: return read(program_.members[expr.id].row + 1 + (expr.part == Part::PoolMax));
+    case Node::Member:
+    case Node::Part: {
+      const Id row = program_.members[expr.id].row + (expr.node == Node::Part ? 1 + (expr.part == Part::PoolMax) : 0);
+      if (expr[0].node == Node::Self) return read(row);
+      steps_.push_back({.what = ColumnStep::World, .guard = guard_, .to = static_cast<uint8_t>(mark), .x = row});
+      return temporary(mark);
+    }
     case Node::Call: return call(expr);
     default: break;
   }
@@ -118,7 +123,7 @@ Column ColumnCompiler::value(const Expr& expr) {
     steps_.push_back({ColumnStep::LookUp, {}, guard_, static_cast<uint8_t>(mark), a, {}, expr.id});
     return temporary(mark);
   }
-  if (expr.node >= Node::And) {
+  if (expr.node == Node::And || expr.node == Node::Or || expr.node == Node::If || expr.node == Node::Match) {
     const Column result = temporary(top_);
     if (expr.node == Node::Match) choose(expr, 1, a, result);
     for (const bool holds : {true, false}) {

@@ -8,6 +8,7 @@
 #include "compile/assembler.h"
 #include "compile/columns.h"
 #include "compile/masks.h"
+#include "rules/access/summary.h"
 #include "rules/model/constants.h"
 
 namespace sw {
@@ -19,6 +20,11 @@ uint64_t initial_memory(const Handler& handler) {
 }
 
 bool needs_cell(const Handler& handler) { return handler.trigger == Trigger::Every || is_watcher(handler.trigger); }
+
+std::optional<uint32_t> listener_key(const Handler& handler) {
+  if (handler.trigger == Trigger::Event) return keys::event(handler.subject);
+  return handler.trigger == Trigger::Applying ? std::optional(keys::applying) : std::nullopt;
+}
 
 Shares shares_of(const ModifierCode& code) {
   if (!code.quick || code.cell != no_id) return {};
@@ -46,11 +52,16 @@ class Compiler {
     program_.kinds.resize(rules_.kinds.size());
     family_rows_.resize(rules_.kinds.size());
     for (Id kind = 0; kind < rules_.kinds.size(); ++kind) lay_out_kind(kind);
-    for (Id kind = 0; kind < rules_.kinds.size(); ++kind) assemble_kind(kind);
-
     program_.effects.resize(rules_.effects.size() + 1);
     program_.custom_effect = static_cast<Id>(rules_.effects.size());
     program_.field_positions.resize(rules_.fields.size());
+    program_.events.resize(rules_.events.size());
+    for (const Handler& handler : rules_.handlers) {
+      if (handler.trigger == Trigger::Applying) program_.effects[handler.subject].intercepted = true;
+    }
+    for (Id effect = 0; effect < rules_.effects.size(); ++effect) classify_effect(effect);
+
+    for (Id kind = 0; kind < rules_.kinds.size(); ++kind) assemble_kind(kind);
     for (Id effect = 0; effect < rules_.effects.size(); ++effect) assemble_effect(effect);
     assemble_globals();
     assembler_.check_limits(diagnostics);
@@ -100,18 +111,24 @@ class Compiler {
       const Handler& handler = *kind.handlers[i];
       const bool timer = handler.trigger == Trigger::Every;
       layout.handlers.push_back({&handler});
-      layout.intercepts |= handler.trigger == Trigger::Applying;
-      layout.watches |= is_watcher(handler.trigger);
+      if (const auto key = listener_key(handler)) layout.listeners.push_back({*key, static_cast<uint32_t>(i)});
       if (!needs_cell(handler)) continue;
       layout.handlers[i].cell = add_row(layout, timer ? Row::Timer : Row::Hidden, no_id, initial_memory(handler));
       layout.rows.back().mask.wakes = !timer;
     }
+    std::ranges::sort(layout.listeners, {}, [&](const KindLayout::Listener& listener) {
+      return std::tuple(listener.key, -kind.handlers[listener.position]->priority, listener.position);
+    });
+
+    layout.kept_rows.clear();
     layout.initial_valid.assign(layout.rows.size() / 64 + 1, 0);
     layout.stored_rows.clear();
     for (const PoolLayout& pool : layout.pools) {
       if (pool.last_top != no_id) layout.stored_rows.push_back(pool.last_top);
     }
     for (size_t row = 0; row < layout.rows.size(); ++row) {
+      if (layout.rows[row].use != Row::Cached && layout.rows[row].use != Row::Fresh)
+        layout.kept_rows.push_back(static_cast<Id>(row));
       if (layout.rows[row].stored != no_id) layout.stored_rows.push_back(layout.rows[row].stored);
       layout.initial_valid[row / 64] |= uint64_t{layout.rows[row].use == Row::Plain} << (row % 64);
     }
@@ -163,12 +180,27 @@ class Compiler {
     }
     for (PoolLayout& pool : layout.pools) {
       if (pool.row != row) continue;
+      layout.rows[row].pool = static_cast<Id>(&pool - layout.pools.data());
+      pool.has_top = definition.high != nullptr;
+      lay_out_bounds(layout, row, definition);
       const bool follows_top =
           definition.high && (definition.on_raise != Refit::Keep || definition.on_lower != Refit::Keep);
       if (!follows_top) pool.last_top = no_id;
       if (!follows_top || pool.last_top != no_id) continue;
       pool.last_top = add_row(layout, Row::Hidden);
       layout.rows.back().mask.wakes = true;
+    }
+  }
+
+  // A constant bound is never computed.
+  void lay_out_bounds(KindLayout& layout, Id row, const Definition& pool) const {
+    std::optional<Value> low = constant_value(rules_, *pool.low);
+    std::optional<Value> high = low && pool.high ? constant_value(rules_, *pool.high) : std::nullopt;
+    if (low && pool.domain.whole) low = number::ceil(*low);
+    if (high) high = number::max(pool.domain.whole ? number::floor(*high) : *high, *low);
+    for (const auto& [bound, value] : {std::pair(row + 1, low), std::pair(row + 2, high)}) {
+      layout.rows[bound].use = value ? Row::Plain : Row::Cached;
+      layout.initial_cells[bound] = bits_of(tidy(value.value_or(0)));
     }
   }
 
@@ -193,30 +225,47 @@ class Compiler {
     for (PoolLayout& pool : layout.pools) {
       const Definition& definition = *layout.rows[pool.row].definition;
       const std::string& name = rules_.members[definition.member].name;
-      pool.starts = formula(definition.base, name);
+      pool.starts = assembler_.formula(definition.base, name);
       for (const Id top : {0U, 1U}) {
         const Id row = pool.row + 1 + top;
         layout.rows[row].code = inherits(pool.row) ? parent->rows[row].code : &assembler_.bound(definition, top == 1);
       }
     }
     for (HandlerCode& handler : layout.handlers) assemble_handler(handler);
+    assembler_.lifecycle(kind, layout);
     layout.create = &assembler_.creation({.node = Node::Create, .id = id, .place = kind.place}, kind);
-  }
-
-  // Children share their parents' code.
-  Formula formula(const Expr* expr, std::string_view name, Role role = Role::Formula, const Domain* domain = nullptr) {
-    const auto [known, fresh] = formulas_.try_emplace(expr);
-    if (fresh) known->second = assembler_.formula(expr, name, role, domain);
-    return known->second;
   }
 
   void assemble_handler(HandlerCode& code) {
     const Chunk*& body = chunks_[code.handler];
     if (!body) body = &assembler_.handler(*code.handler);
     code.body = body;
-    code.formula = formula(code.handler->formula, code.handler->owner->name,
-                           code.handler->trigger == Trigger::Whenever ? Role::Condition : Role::Formula);
+    code.formula = assembler_.formula(code.handler->formula, code.handler->owner->name,
+                                      code.handler->trigger == Trigger::Whenever ? Role::Condition : Role::Formula);
     if (code.handler->trigger == Trigger::Every) code.period = to_period(code.formula.constant);
+  }
+
+  // What other code needs to know of an effect before its own is made.
+  void classify_effect(Id id) {
+    const Effect& effect = rules_.effects[id];
+    EffectLayout& layout = program_.effects[id];
+    layout.first_kind = effect.bearer;
+    layout.kind_count = effect.abstract ? 0 : rules_.kinds[effect.bearer].last_descendant - effect.bearer + 1;
+    layout.source_kind = effect.source;
+    layout.again = effect.again;
+    layout.conditional = effect.may_be_inactive();
+    layout.watches = effect.watches();
+    layout.by_source = effect.per_source && effect.again != Again::Separate;
+    program_.has_watching_effects |= layout.watches;
+    for (const Id family : effect.families) {
+      layout.intercepted |= program_.effects[family].intercepted;
+      program_.effects[family].family_conditional |= layout.conditional;
+    }
+    layout.sees_pools = layout.intercepted || effect.again == Again::Handler || effect.has(ClauseKind::Uses);
+    for_each_formula(effect, [&](const Expr& formula, Timing timing) {
+      layout.sees_pools |=
+          (timing == Timing::OnApplying || timing == Timing::OnChanges) && formula.node != Node::Constant;
+    });
   }
 
   void assemble_effect(Id id) {
@@ -233,75 +282,61 @@ class Compiler {
     };
     for (const Binding& binding : effect.bindings) {
       const Field& field = rules_.fields[binding.field];
-      const Formula code =
-          formula(binding.formula, field.name, binding.stored ? Role::Formula : Role::Field, &field.domain);
+      Formula code;
+      if (!binding.stored) {
+        code = assembler_.formula(binding.formula, field.name, Role::Field, &field.domain);
+      } else if (std::optional<Value> fixed =
+                     binding.formula ? constant_value(rules_, *binding.formula) : std::nullopt) {
+        if (field.domain.admit(*fixed)) code.constant = *fixed;
+      }
       layout.fields.push_back({binding.field, binding.stored ? add_cell(bits_of(code.constant)) : no_id, code});
     }
     for (const Handler* handler : effect.handlers) {
       const auto position = static_cast<uint32_t>(layout.handlers.size());
       assemble_handler(layout.handlers.emplace_back(
           HandlerCode{handler, nullptr, {}, needs_cell(*handler) ? add_cell(initial_memory(*handler)) : no_id}));
-      layout.triggers |= static_cast<uint16_t>(1U << static_cast<int>(handler->trigger));
-      if (handler->trigger == Trigger::Event) layout.entries.push_back({keys::event(handler->subject), position});
-      if (handler->trigger == Trigger::Applying) layout.entries.push_back({keys::applying, position});
+      if (const auto key = listener_key(*handler)) layout.entries.push_back({*key, position});
+      layout.has_timers |= handler->trigger == Trigger::Every;
+      layout.listens |= handler->trigger == Trigger::Applying;
     }
     layout.first_phase_cell = layout.cell_count;
     for (size_t i = 1; i < effect.phases.size(); ++i) add_cell(never);
     layout.first_count_cell = layout.cell_count;
     for (const Clause& limit : effect.all(ClauseKind::LastsEvents)) {
       const uint32_t position = add_cell(0) - layout.first_count_cell;
+      program_.events[limit.subject].counted = true;
       layout.counts_on_source |= limit.on_source;
       if (!limit.on_source) layout.entries.push_back({keys::event_limit(limit.subject), position});
     }
     assemble_clauses(effect, layout);
     for (const Modifier* modifier : effect.modifiers) add_modifier(*modifier, layout);
-    find_whether_simple(effect, layout);
-  }
-
-  void find_whether_simple(const Effect& effect, EffectLayout& layout) const {
-    const auto has_default = [](const FieldCode& field) {
-      return field.cell == no_id || !is_nothing(field.formula.constant);
-    };
-    layout.simple =
-        effect.source == no_id && layout.uses.empty() && layout.requirements.empty() && layout.conflicts.empty() &&
-        !layout.max_stacks.chunk && layout.durations.size() == effect.all(ClauseKind::Lasts).size() &&
-        !layout.handles(Trigger::Start) && !layout.handles(Trigger::Every) && !layout.handles(Trigger::Change) &&
-        std::all_of(layout.fields.begin(), layout.fields.end(), has_default);
-    for (const Formula& duration : layout.durations) {
-      layout.simple_length = std::min(layout.simple_length, to_ticks(duration.constant).value_or(0));
-    }
-    layout.simple &= layout.simple_length > 0;
-    if (layout.simple && layout.triggers == 0 && !layout.listens())
-      layout.passive_kinds = rules_.kinds[effect.bearer].last_descendant - effect.bearer + 1;
-    layout.separate = effect.again == Again::Separate;
+    layout.has_timers |= effect.phases.size() > 1;
+    layout.listens |= layout.watches || layout.by_source || layout.counts_on_source;
+    assembler_.lifecycle(effect, layout);
   }
 
   void assemble_clauses(const Effect& effect, EffectLayout& layout) {
-    const auto code = [&](const Expr* expr) { return formula(expr, effect.name); };
-    const auto condition = [&](const Expr* expr) { return formula(expr, effect.name, Role::Condition); };
+    const auto code = [&](const Expr* expr) { return assembler_.formula(expr, effect.name); };
+    const auto condition = [&](const Expr* expr) { return assembler_.formula(expr, effect.name, Role::Condition); };
     static constexpr Domain room{number_type, false, 0};
     for (const Clause& use : effect.all(ClauseKind::Uses)) {
       layout.entries.push_back({keys::slot(use.subject), static_cast<uint32_t>(layout.uses.size())});
-      layout.uses.push_back(use.formula ? formula(use.formula, "uses", Role::Formula, &room) : Formula{nullptr, 1});
+      layout.uses.push_back(use.formula ? assembler_.formula(use.formula, "uses", Role::Formula, &room)
+                                        : Formula{nullptr, 1});
     }
-    for (const Clause& requirement : effect.all(ClauseKind::Requires))
-      layout.requirements.push_back(condition(requirement.formula));
-    for (const Clause& clause : effect.all(ClauseKind::Lasts)) layout.durations.push_back(code(clause.formula));
-    for (const Phase& phase : effect.phases) layout.durations.push_back(code(phase.duration));
-    for (const Clause& limit : effect.all(ClauseKind::LastsEvents)) layout.durations.push_back(code(limit.formula));
-    if (effect.formula(ClauseKind::Again)) layout.durations.push_back(code(effect.formula(ClauseKind::Again)));
+    for (const Clause& clause : effect.all(ClauseKind::Lasts))
+      layout.length = std::min(layout.length, constant_length(rules_, *clause.formula).value_or(never));
+    const Expr* const last_phase = effect.phases.size() > 1 ? effect.phases.back().duration : nullptr;
+    if (last_phase && effect.has(ClauseKind::Lasts) && !(last_phase->does & does::draw))
+      layout.last_phase = code(last_phase);
     for (const Clause& clause : effect.all(ClauseKind::LastsWhile))
       layout.lasts_while.push_back(condition(clause.formula));
     for (const Clause& clause : effect.all(ClauseKind::ActiveWhen))
       layout.active_when.push_back(condition(clause.formula));
     layout.strength = effect.formula(ClauseKind::OnlyStrongest)
-                          ? formula(effect.formula(ClauseKind::OnlyStrongest), effect.name, Role::Modifier)
+                          ? assembler_.formula(effect.formula(ClauseKind::OnlyStrongest), effect.name, Role::Modifier)
                           : Formula{nullptr, 0};
     layout.max_stacks = code(effect.formula(ClauseKind::StacksUpTo));
-    layout.conditional = effect.may_be_inactive();
-    layout.watches = effect.watches();
-    program_.has_watching_effects |= layout.watches;
-    layout.by_source = effect.per_source && effect.again != Again::Separate;
 
     for (uint32_t i = 0; i < effect.all(ClauseKind::Excludes).size(); ++i) {
       layout.entries.push_back({keys::exclusion(effect.all(ClauseKind::Excludes)[i].subject), i});
@@ -341,15 +376,22 @@ class Compiler {
   std::vector<Formula> defaults(const std::vector<Parameter>& parameters) {
     std::vector<Formula> list;
     list.reserve(parameters.size());
-    for (const Parameter& parameter : parameters) list.push_back(formula(parameter.initial, parameter.name));
+    for (const Parameter& parameter : parameters) list.push_back(assembler_.formula(parameter.initial, parameter.name));
     return list;
   }
 
   void assemble_globals() {
-    for (const Layer& layer : rules_.layers) program_.each.push_back(layer.each ? &assembler_.each(layer) : nullptr);
+    for (const Layer& layer : rules_.layers) {
+      const bool plain = has_total(layer.base) && !layer.each && !layer.strongest_first;
+      program_.layers.push_back(
+          {layer.base, layer.fold, layer.strongest_first, plain, layer.each ? &assembler_.each(layer) : nullptr});
+    }
     for (const Preset& preset : rules_.presets)
       program_.presets.push_back(&assembler_.creation(*preset.creation, preset));
-    for (const Event& event : rules_.events) program_.event_defaults.push_back(defaults(event.parameters));
+    for (Id id = 0; id < rules_.events.size(); ++id) {
+      program_.events[id].deliver = &assembler_.event(id);
+      program_.events[id].defaults = defaults(rules_.events[id].parameters);
+    }
     for (const Action& action : rules_.actions) {
       std::vector<const Local*> parameters;
       parameters.reserve(action.parameters.size());
@@ -366,7 +408,6 @@ class Compiler {
   ColumnCompiler columns_;
   std::vector<std::map<Id, Id>> family_rows_;  // For each kind: the rows that cache whether a family is in force.
   std::vector<bool> modified_;                 // For each member: some effect has a modifier on it.
-  std::unordered_map<const Expr*, Formula> formulas_;
   std::unordered_map<const void*, const Chunk*> chunks_;
 };
 

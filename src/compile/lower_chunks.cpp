@@ -54,8 +54,8 @@ void Lowering::admit(Register at, std::string_view name, const Domain& domain, c
   chunk_.limits.push_back({std::string(name), domain});
 }
 
-void Lowering::fail(const Place& place, std::string text, bool refusal) {
-  emit(place, Opcode::Fail, 0, 0, 0, static_cast<uint32_t>(chunk_.texts.size()), refusal);
+void Lowering::fail(const Place& place, std::string text, Failing how) {
+  emit(place, Opcode::Fail, 0, 0, 0, static_cast<uint32_t>(chunk_.texts.size()), static_cast<uint32_t>(how));
   chunk_.texts.push_back(std::move(text));
 }
 

@@ -15,6 +15,17 @@ Opcode opcode_with_constant(Op op) {
   return static_cast<Opcode>(static_cast<int>(Opcode::AddK) + static_cast<int>(op) - static_cast<int>(Op::Add));
 }
 
+// The operator that gives the same bits with its sides swapped.
+std::optional<Op> mirror_of(Op op) {
+  constexpr std::pair<Op, Op> mirrors[] = {{Op::Add, Op::Add},
+                                           {Op::Multiply, Op::Multiply},
+                                           {Op::Subset, Op::Superset},
+                                           {Op::Less, Op::Greater},
+                                           {Op::Greater, Op::Less}};
+  const auto* const found = std::ranges::find(mirrors, op, &std::pair<Op, Op>::first);
+  return found == std::end(mirrors) ? std::nullopt : std::optional(found->second);
+}
+
 // Whether an explanation lists this among a formula's inputs. Members trace themselves, with whose they are.
 bool is_input(const Expr& expr) {
   switch (expr.node) {
@@ -168,7 +179,11 @@ Lowering::Operand Lowering::operate(Op op, const Operand& a, const Operand& b, u
 }
 
 void Lowering::operate_into(Register to, Op op, const Operand& a, const Operand& b, const Place& place) {
-  const bool swap = a.where == Operand::IsConstant && (op == Op::Add || op == Op::Multiply);
+  // Only the right side can be a constant, so a constant on the left changes sides where it can.
+  const std::optional<Op> mirrored =
+      a.where == Operand::IsConstant && b.where != Operand::IsConstant ? mirror_of(op) : std::nullopt;
+  const bool swap = mirrored.has_value();
+  op = mirrored.value_or(op);
   const Register left = in_register(swap ? b : a, place);
   const Operand& right = swap ? a : b;
   if (is_unary(op) || right.where != Operand::IsConstant) {
@@ -277,6 +292,18 @@ Lowering::Operand Lowering::call(const Expr& expr) {
 Lowering::Operand Lowering::draw(const Expr& expr) {
   const uint32_t mark = top_;
   const bool pick = expr.draw == DrawKind::Pick;
+  std::vector<double> fixed;
+  for (const Expr* operand : expr.operands) {
+    if (!pick && operand->node == Node::Constant && !(chunk_.traced && is_input(*operand)))
+      fixed.push_back(operand->value);
+  }
+  if (Draw known; fixed.size() == expr.operands.size() && make_draw(expr.draw, fixed, known).empty()) {
+    const Operand result = result_at(mark);
+    emit(expr.place, Opcode::Draw, result.at, 0, 0, static_cast<uint32_t>(expr.draw),
+         static_cast<uint32_t>(chunk_.draws.size()));
+    chunk_.draws.push_back(known);
+    return result;
+  }
   for (size_t weight = 1; pick && weight < expr.operands.size(); weight += 2) push(expr[weight]);
   if (!pick) push_arguments(expr);
   const auto count = static_cast<Register>(top_ - mark);

@@ -74,7 +74,7 @@ void Lowering::statement(const Stmt& stmt) {
       leave(stmt.value ? Operand{Operand::InRegister, settled(*stmt.value)} : Operand{Operand::IsConstant}, place);
       break;
     case Verb::Cancel: leave({Operand::IsConstant, 0, 1}, place); break;
-    case Verb::Refuse: fail(place, stmt.text, true); break;
+    case Verb::Refuse: fail(place, stmt.text, Failing::Refusal); break;
     case Verb::Remove:
     case Verb::Destroy:
       emit(place, stmt.verb == Verb::Remove ? Opcode::Remove : Opcode::Destroy, 0, push(*stmt.value));
@@ -88,7 +88,7 @@ void Lowering::statement(const Stmt& stmt) {
       emit(place, Opcode::Release);
       writes = true;
       break;
-    case Verb::Wait: emit(place, Opcode::Wait, 0, settled(*stmt.value)); break;
+    case Verb::Wait: wait(stmt); break;
     case Verb::Expect: expectation(stmt, *stmt.value); break;
     case Verb::ExpectRefused: {
       const size_t attempt = emit(place, Opcode::Attempt);
@@ -129,7 +129,7 @@ void Lowering::assignment(const Stmt& stmt) {
   if (refits) emit(stmt.place, Opcode::Refit, 0, whose, 0, x, target.id);
   Operand amount = value(*stmt.value);
   if (stmt.change != Change::Set) {
-    if (refits && amount.where != Operand::IsConstant) emit(stmt.place, Opcode::Refit, 0, whose, 0, x, target.id);
+    if (refits && (stmt.value->does & does::write)) emit(stmt.place, Opcode::Refit, 0, whose, 0, x, target.id);
     const Register current = allocate();
     formula_ = &target;
     emit(target.place, read, current, whose, 0, x, target.id);
@@ -138,6 +138,15 @@ void Lowering::assignment(const Stmt& stmt) {
     amount = {Operand::InRegister, current};
   }
   emit(stmt.place, store, in_register(amount, stmt.place), whose, 0, x, target.id);
+}
+
+void Lowering::wait(const Stmt& stmt) {
+  const Place& place = stmt.place;
+  const size_t waited = emit(place, Opcode::Wait, 0, settled(*stmt.value));
+  const size_t instant = emit(place, Opcode::NextInstant);
+  for (const Opcode opcode : {Opcode::Hold, Opcode::FireDue, Opcode::Release, Opcode::Settle}) emit(place, opcode);
+  emit(place, Opcode::Jump, 0, 0, 0, static_cast<uint32_t>(instant));
+  land({waited, instant});
 }
 
 void Lowering::loop(const Stmt& stmt) {
@@ -213,7 +222,15 @@ void Lowering::expectation(const Stmt& stmt, const Expr& condition) {
 Lowering::Operand Lowering::create(const Expr& expr, bool for_host) {
   const uint32_t mark = top_;
   const Place& place = expr.place;
-  for (const Assignment& argument : expr.arguments) push(*argument.value);
+  for (const Assignment& argument : expr.arguments) {
+    // What the host gives in its place is not worked out, and so draws nothing.
+    const bool may_skip = for_host && argument.value->node != Node::Constant;
+    const Jumps given =
+        may_skip ? Jumps{emit(place, Opcode::HostArgument, static_cast<Register>(top_), 0, 0, 0, argument.id)}
+                 : Jumps{};
+    push(*argument.value);
+    land(given);
+  }
   const auto is_pool = [&](size_t i) { return rules_.members[expr.arguments[i].id].form == Form::Pool; };
   const auto amounts = static_cast<Register>(top_);
   const KindLayout& layout = assembler_.program.kinds[expr.id];
@@ -225,9 +242,9 @@ Lowering::Operand Lowering::create(const Expr& expr, bool for_host) {
     move(allocate(), unknown, place);
   }
   const Register entity = allocate();
-  // Pools are filled before each effect too, so that its defaults and conditions see them full.
-  const auto fill_pools = [&](bool more_to_come) {
-    emit(place, Opcode::FillPools, entity, amounts, static_cast<Register>(entity - amounts), for_host, more_to_come);
+  // Pools are filled before an effect too, so that its defaults and conditions see them full.
+  const auto fill_pools = [&](Id for_effect) {
+    emit(place, Opcode::FillPools, entity, amounts, static_cast<Register>(entity - amounts), for_host, for_effect);
   };
   emit(place, Opcode::Hold);
   emit(place, Opcode::NewEntity, entity, 0, 0, expr.id);
@@ -239,10 +256,10 @@ Lowering::Operand Lowering::create(const Expr& expr, bool for_host) {
   }
   if (for_host) emit(place, Opcode::Given, 0, entity);
   for (const Expr* effect : expr.operands) {
-    fill_pools(true);
+    if (assembler_.program.effects[effect->id].sees_pools) fill_pools(effect->id);
     apply(*effect, entity, apply_flags::start_later);
   }
-  fill_pools(false);
+  fill_pools(no_id);
   for (size_t i = 0; i <= expr.operands.size(); ++i) emit(place, Opcode::Start, 0, static_cast<Register>(entity + i));
   emit(place, Opcode::Release);
   emit(place, Opcode::Settle);

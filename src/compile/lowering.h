@@ -24,6 +24,8 @@ class Lowering {
   void host_creation(const Expr& create);
 
  private:
+  friend class LifecycleLowering;
+
   // Where a value is. One that was computed is in the register that was the top when its formula began.
   struct Operand {
     enum Where : uint8_t { InRegister, IsConstant, IsSelf, IsThis };
@@ -45,7 +47,7 @@ class Lowering {
   void move(Register to, const Operand& from, const Place& place);
   Register in_register(const Operand& operand, const Place& place);
   void admit(Register at, std::string_view name, const Domain& domain, const Place& place);
-  void fail(const Place& place, std::string text, bool refusal = false);
+  void fail(const Place& place, std::string text, Failing how = Failing::Fault);
   void trace(Mark mark, const Operand& operand, const Place& place, Register first = 0, Register count = 0);
   void bind(std::span<const Local* const> parameters);
   void bind_context(const Member& member);
@@ -86,6 +88,7 @@ class Lowering {
   Register settled(const Expr& expr);
   void jump_unless_settled(const Expr& condition, Jumps& jumps);
   void assignment(const Stmt& stmt);
+  void wait(const Stmt& stmt);
   void loop(const Stmt& stmt);
   void for_each(const Stmt& stmt);
   void expectation(const Stmt& stmt, const Expr& condition);

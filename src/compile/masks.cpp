@@ -174,7 +174,6 @@ void assign_masks(const Rules& rules, Program& program) {
   }
   for (Id id = 0; id < rules.effects.size(); ++id) {
     const Effect& effect = rules.effects[id];
-    program.effects[id].first_kind = effect.bearer;
     for (Id kind = effect.bearer; !effect.abstract && kind <= rules.kinds[effect.bearer].last_descendant; ++kind) {
       Mask& mask = program.effects[id].masks.emplace_back();
       for (const Id family : effect.families) merge_topic(mask, Topic::Family, kind, family);

@@ -42,6 +42,8 @@ struct Mask {
   bool wakes = false;       // Settling must look at the entity,
   uint64_t watchers = 0;    // and at its instances of these groups of effects.
   uint64_t channels = 0;
+
+  [[nodiscard]] bool stays_in_first_word() const { return !wakes && !everything && rest.empty(); }
 };
 
 // A value for each lane of a page.
@@ -59,6 +61,7 @@ struct ColumnStep {
     Move,     // to = a
     LookUp,   // to = table x at a
     Need,     // Make row x valid.
+    World,    // to = row x of the world's own entity
     Where,    // The next guard is this one where a holds. If that is nowhere, go to step x.
     WhereNot,
     Fold,  // As instruction x of the scalar code.
@@ -76,7 +79,7 @@ struct ColumnStep {
 struct Row {
   enum Use : uint8_t {
     Cached,  // Computed by `code`, and kept while its valid bit is set.
-    Plain,   // Stored in place. Its valid bit is clear only while the host has a modifier on it.
+    Plain,   // Stored in place, or constant. Its valid bit is clear only while the host has a modifier on it.
     Fresh,   // Never kept: a roll, or a stat whose context has no defaults.
     Hidden,  // True state that formulas do not read: a modified input's base, a watcher's memory, a pool's last top.
     Timer,   // When a handler of the kind is next due.
@@ -87,6 +90,7 @@ struct Row {
   bool bare_input = false;  // An input with just the standard layers, in their usual order.
   Id stored = no_id;        // The row that holds its stored value, if it has one.
   Id member = no_id;
+  Id pool = no_id;  // In KindLayout::pools, if it holds the amount of one.
   const Chunk* code = nullptr;
   const Definition* definition = nullptr;  // Null for rows that are not a member's own.
   Mask mask;  // Of a change to what it stores, to its modifiers, or to what it read elsewhere.
@@ -98,27 +102,46 @@ struct HandlerCode {
   const Handler* handler = nullptr;
   const Chunk* body = nullptr;
   Formula formula;
-  Id cell = no_id;   // The row or cell with its timer, or with what it last saw.
-  Ticks period = 0;  // If it is periodic, and its period is constant.
+  Id cell = no_id;              // The row or cell with its timer, or with what it last saw.
+  Ticks period = 0;             // If it is periodic, and its period is constant;
+  const Chunk* tick = nullptr;  // otherwise this fires it.
+};
+
+// What runs as an entity or an instance comes and goes. Each is null if it would have nothing to do.
+struct Lifecycle {
+  const Chunk* apply = nullptr;       // Takes the apply flags. Without it, the instance just lands.
+  const Chunk* prepare = nullptr;     // Only its defaults and durations, for a save under changed rules.
+  const Chunk* start = nullptr;       // In a creation; `apply` has the same code in it.
+  const Chunk* timers = nullptr;      // Starts those that should be running, and stops the others.
+  const Chunk* next_phase = nullptr;  // Keeps the old phase in register 0.
+  const Chunk* end = nullptr;  // An instance's takes whether it ran out, the phase that expires, and the one that ends.
 };
 
 // A pool's amount is in its member's row, and its bounds in the two rows after it.
 struct PoolLayout {
   Id row = no_id;
   Id last_top = no_id;  // Only for pools that shift or scale.
+  bool has_top = false;
   Formula starts;
 };
 
 struct KindLayout {
+  // A handler of an event, or an `on applying`.
+  struct Listener {
+    uint32_t key;
+    uint32_t position;
+  };
+
   std::vector<Row> rows;
   std::vector<uint64_t> initial_cells;  // For each row.
   std::vector<uint64_t> initial_valid;  // For each word of valid bits.
   std::vector<Id> stored_rows;          // Those that hold members' stored values, and pools' last tops.
   std::vector<PoolLayout> pools;
   std::vector<HandlerCode> handlers;
-  bool intercepts = false;  // It has an `on applying`.
-  bool watches = false;     // It has a `whenever` or an `on change`.
-  uint64_t channels = 0;    // All that its entities may have subscribers on.
+  std::vector<Listener> listeners;  // By key, and then in the order in which they run.
+  std::vector<Id> kept_rows;        // All that are not caches.
+  Lifecycle life;
+  uint64_t channels = 0;  // All that its entities may have subscribers on.
   const Chunk* create = nullptr;
 };
 
@@ -162,7 +185,7 @@ struct Shares {
 
 struct FieldCode {
   Id field = no_id;
-  Id cell = no_id;  // If it is stored; then the formula is its default.
+  Id cell = no_id;  // If it is stored; then the formula is only a constant default.
   Formula formula;
 };
 
@@ -185,30 +208,45 @@ struct EffectLayout {
   Id first_kind = 0;              // which is this one.
   std::vector<FieldCode> fields;  // As Effect::bindings.
   std::vector<HandlerCode> handlers;
+  Lifecycle life;
+  Ticks length = never;  // The shortest of its constant `lasts`.
+  Formula last_phase;    // Its length, if it has one that draws nothing.
+
   std::vector<Formula> uses;
-  std::vector<Formula> requirements;
-  std::vector<Formula> durations;  // Each `lasts`, each phase, each event count, the limit of `extend`.
   std::vector<Formula> lasts_while;
   std::vector<Formula> active_when;
   Formula strength;
   Formula max_stacks;
   std::vector<uint32_t> conflicts;  // The keys of what it excludes, and of what excludes it.
-  uint16_t triggers = 0;            // A bit for each Trigger that it handles.
-  bool conditional = false;         // It may be inactive.
-  bool counts_on_source = false;
-  bool by_source = false;            // A repeat is looked up by its source.
+
+  Id kind_count = 0;  // How many can bear it.
+  Id source_kind = no_id;
+  Again again = Again::Refresh;
   Channel channel = channels::none;  // Of its family.
+  bool conditional = false;          // It may be inactive,
+  bool family_conditional = false;   // or some effect of its family may.
+  bool intercepted = false;          // The pack has an `on applying` for it.
+  bool sees_pools = false;           // Applying it may read its bearer's pools, or change them.
+  bool has_timers = false;           // Other than its end.
+  bool watches = false;              // Settling has to look at it.
+  bool by_source = false;            // A repeat is looked up by its source.
+  bool counts_on_source = false;
+  bool listens = false;  // One of the last three holds, or it has an `on applying`.
+};
 
-  // Nothing can refuse it, and applying it runs no code of its own. It then lasts for `simple_length`.
-  bool simple = false;
-  Ticks simple_length = never;
+// What folding needs of a layer, close together.
+struct LayerCode {
+  LayerBase base = LayerBase::Flat;
+  Fold fold = Fold::Sum;
+  bool strongest_first = false;
+  bool plain = false;           // Its amounts go into the total as they are, in any order.
+  const Chunk* each = nullptr;  // Takes the incoming value, `amount` and `rank`.
+};
 
-  bool watches = false;   // Settling has to look at it.
-  Id passive_kinds = 0;   // If it is simple and has nothing to handle or watch: how many kinds can bear it.
-  bool separate = false;  // Applying it again adds an instance.
-
-  [[nodiscard]] bool handles(Trigger trigger) const { return (triggers >> static_cast<int>(trigger)) & 1; }
-  [[nodiscard]] bool listens() const { return watches || counts_on_source || by_source || handles(Trigger::Applying); }
+struct EventCode {
+  const Chunk* deliver = nullptr;  // Takes the parameters.
+  std::vector<Formula> defaults;
+  bool counted = false;  // Some effect lasts a number of them.
 };
 
 // What a read or a write from the host needs to know, close together.
@@ -231,12 +269,12 @@ struct Program {
   std::vector<MemberLayout> members;
   std::vector<Id> field_positions;  // Where each field most likely is in EffectLayout::fields.
   std::vector<ModifierCode> modifiers;
-  std::vector<Shares> shares;      // For each modifier.
-  std::vector<const Chunk*> each;  // For each layer; takes the incoming value, `amount` and `rank`.
+  std::vector<Shares> shares;  // For each modifier.
+  std::vector<LayerCode> layers;
   std::vector<const Chunk*> presets;
   std::vector<const Chunk*> actions;
   std::vector<std::vector<Formula>> action_defaults;
-  std::vector<std::vector<Formula>> event_defaults;
+  std::vector<EventCode> events;
   Code code;
   std::vector<uint64_t> column_constants;  // Each fills all the lanes.
   bool has_watching_effects = false;

@@ -41,6 +41,22 @@ TEST(AFaultingWatcher, IsReportedOnceAndFailsNoOtherCall) {
   EXPECT_FALSE(game.world.poll());
 }
 
+TEST(ADestroyWhoseHandlerFails, StillSetsOffOtherWatchers) {
+  const Rules rules = Rules::parse(R"(
+link ally: entity
+input x = 0
+effect bad { on end { x = ally.x } }
+effect witness { on change (if source then 1 else 0) { x += 1 } }
+)");
+  World world(rules);
+  const Entity doomed = *world.create(rules.kind("entity"));
+  const Entity other = *world.create(rules.kind("entity"));
+  ASSERT_TRUE(world.apply(doomed, rules.effect("bad")).ok());
+  ASSERT_TRUE(world.apply(other, rules.effect("witness"), {}, doomed).ok());
+  world.destroy(doomed);
+  EXPECT_EQ(*world.get(other, rules.member("x")), 1);
+}
+
 TEST(AFaultingWatcher, MakesNoResultDependOnReads) {
   Orphaned read;
   Orphaned unread;

@@ -41,7 +41,7 @@ std::vector<Register> live_registers(const Chunk& chunk, const Instruction* from
   const auto start = static_cast<size_t>(from - chunk.code.data());
   std::vector<Register> live;
   for (uint32_t first = 0; first < chunk.registers; first += 64) {
-    const uint64_t word = chunk.role == Role::Routine ? ~uint64_t{0} : live_word(chunk, start, handed_back, first);
+    const uint64_t word = live_word(chunk, start, handed_back, first);
     for (uint32_t r = first; r < std::min(first + 64, chunk.registers); ++r) {
       if ((word >> (r - first)) & 1) live.push_back(static_cast<Register>(r));
     }

@@ -8,7 +8,7 @@
 namespace sw {
 
 // The instructions before Statement only compute, read and draw.
-inline bool is_pure(Opcode opcode) { return opcode < Opcode::Statement; }
+inline bool is_pure(Opcode opcode) { return !acts(opcode); }
 
 inline bool ends_chunk(const Instruction& instruction) { return instruction.opcode == Opcode::Return; }
 

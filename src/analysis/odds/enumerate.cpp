@@ -301,6 +301,7 @@ class Enumeration {
       if (stop == Stop::Draw && may_skip_key && site.draw_merges.resting()) return;
       arrival.merges = stop == Stop::Draw ? &site.draw_merges : &site.statement_merges;
       arrival.key = stepper_.key();
+      if (stop == Stop::Draw) arrival.key.add(1);  // The statement that it begins has just stopped at the same place.
       index_.prepare(arrival.key);
       return;
     }

@@ -10,7 +10,7 @@ namespace {
 
 bool is_lone_draw(const Frame& frame) {
   if (frame.next->opcode != Opcode::Draw) return false;
-  const bool runs_statements = frame.chunk->role >= Role::Handler;
+  const bool runs_statements = sw::runs_statements(frame.chunk->role);
   bool lone = true;
   walk_code(*frame.chunk, frame.next + 1, [&](const Instruction& instruction) {
     if (!is_pure(instruction.opcode)) return false;

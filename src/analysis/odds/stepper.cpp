@@ -98,10 +98,10 @@ Digest Stepper::key() {
   }
   // Instructions lie at even addresses, which leaves a bit to say that more follows.
   const auto add_frame = [&](const Frame& frame) {
-    const bool plain = (frame.stage | frame.listed) == 0 && (frame.self & frame.instance) == no_id;
+    const bool plain = frame.listed == 0 && (frame.self & frame.instance) == no_id;
     key.add(reinterpret_cast<uintptr_t>(frame.next) + !plain);
     if (plain) return;
-    key.add(uint64_t{frame.stage} << 32 | frame.listed);
+    key.add(frame.listed);
     key.add(uint64_t{census_.entity_rank(frame.self)} << 32 | census_.instance_rank(frame.instance));
     digest_departed(machine_, census_, frame, key);
   };

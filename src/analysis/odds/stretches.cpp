@@ -34,7 +34,7 @@ Digest Stretches::thread_digest() {
   out.add(machine_.thread.holds);
   const auto add_frame = [&](const Frame& frame) {
     out.add(reinterpret_cast<uintptr_t>(frame.next));
-    out.add(uint64_t{frame.stage} << 32 | frame.listed);
+    out.add(frame.listed);
     out.add(uint64_t{frame.self} << 32 | frame.instance);
   };
   inquiry_.sites.for_each_live(machine_.thread, add_frame, [&](Value value) { out.add(bits_of(tidy(value))); });

@@ -95,6 +95,7 @@ Interval operate(Op op, Interval a, Interval b) {
     case Op::LessEqual: return negation(below(b, a));
     case Op::Greater: return below(b, a);
     case Op::GreaterEqual: return negation(below(a, b));
+    case Op::Superset:
     case Op::Subset: return any_truth;
     case Op::SetOf:
     case Op::Union:

@@ -41,28 +41,21 @@ sw_status lend_modifiers(sw_world* world, Value instance) {
   return SW_OK;
 }
 
-[[gnu::noinline]] sw_status apply_slowly(sw_world* world, sw_entity entity, sw_id effect, const sw_arg* args,
-                                         size_t count, sw_entity source, sw_instance* instance) {
-  Id index = no_id;
-  SW_CHECK(resolve(world, SW_EFFECT, effect, "an effect", index));
-  SW_CHECK(world->take_arguments(effect, args, count));
-  Value applied = none;
-  SW_CHECK(world->finish(world->core->apply(from_handle(entity), index, world->taken(), from_handle(source), applied)));
-  give(instance, to_handle(applied));
-  return SW_OK;
-}
-
 }  // namespace
 }  // namespace sw::api
 
 sw_status sw_apply(sw_world* world, sw_entity entity, sw_id effect, const sw_arg* args, size_t count, sw_entity source,
                    sw_instance* instance) {
   const sw::StandardFloatMode mode;
-  const bool plain = world && world->core && count == 0;
-  const sw_instance applied =
-      plain ? world->core->apply_quickly(entity, world->catalog().index(SW_EFFECT, effect), source) : 0;
-  sw::api::give(instance, applied);
-  return applied != 0 ? SW_OK : sw::api::apply_slowly(world, entity, effect, args, count, source, instance);
+  sw::api::give(instance, 0);
+  sw::Id index = sw::no_id;
+  SW_CHECK(sw::api::resolve(world, SW_EFFECT, effect, "an effect", index));
+  SW_CHECK(world->take_arguments(effect, args, count));
+  sw::Value applied = sw::none;
+  SW_CHECK(world->finish(
+      world->core->apply(sw::from_handle(entity), index, world->taken(), sw::from_handle(source), applied)));
+  sw::api::give(instance, sw::to_handle(applied));
+  return SW_OK;
 }
 
 sw_status sw_add_modifiers(sw_world* world, sw_entity entity, const sw_modifier* modifiers, size_t count,

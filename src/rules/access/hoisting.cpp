@@ -9,9 +9,10 @@ namespace {
 
 constexpr uint32_t largest_column_formula = 300;
 
-bool is_own_read(const Expr& expr) {
+// Of its own entity, or of the world, which is the same for every lane.
+bool is_direct_read(const Expr& expr) {
   const bool cached = expr.node == Node::Member || (expr.node == Node::Part && is_bound(expr.part));
-  return cached && expr.operands.size() == 1 && expr[0].node == Node::Self;
+  return cached && expr.operands.size() == 1 && (expr[0].node == Node::Self || expr[0].node == Node::World);
 }
 
 bool is_arithmetic(const Rules& rules, const Expr& expr);
@@ -19,8 +20,21 @@ bool is_arithmetic(const Rules& rules, const Expr& expr);
 // Whether column code can do this node, given its operands.
 bool has_column_form(const Rules& rules, const Expr& expr) {
   if (expr.type.is_reference()) return false;
-  if (expr.node != Node::Call)
-    return is_own_read(expr) || expr.node <= Node::Incoming || (expr.node >= Node::Operate && expr.node <= Node::Table);
+  switch (expr.node) {
+    case Node::Constant:
+    case Node::Local:
+    case Node::Incoming:
+    case Node::Operate:
+    case Node::Clamp:
+    case Node::Lerp:
+    case Node::And:
+    case Node::Or:
+    case Node::If:
+    case Node::Match:
+    case Node::Table: return true;
+    case Node::Call: break;
+    default: return is_direct_read(expr);
+  }
   const Function& function = rules.functions[expr.id];
   const auto is_free = [](const Parameter& parameter) {
     return !parameter.local->domain.restricts() && !parameter.local->domain.type.is_reference();
@@ -32,7 +46,7 @@ bool has_column_form(const Rules& rules, const Expr& expr) {
 bool is_arithmetic(const Rules& rules, const Expr& expr) {
   const auto is_arithmetic_too = [&](const Expr* operand) { return !operand || is_arithmetic(rules, *operand); };
   return has_column_form(rules, expr) &&
-         (is_own_read(expr) || std::all_of(expr.operands.begin(), expr.operands.end(), is_arithmetic_too));
+         (is_direct_read(expr) || std::all_of(expr.operands.begin(), expr.operands.end(), is_arithmetic_too));
 }
 
 // False if some part can be neither done in columns nor set aside.
@@ -44,7 +58,7 @@ bool split(const Rules& rules, const Expr* formula, std::vector<const Expr*>& li
   bool reads_members = false;
   walk(*formula, [&](const Expr& part) {
     reads_incoming |= part.node == Node::Incoming;
-    reads_members |= is_own_read(part);
+    reads_members |= is_direct_read(part);
   });
   // As much as possible is set aside in one piece, short of tying it to members that may change more often.
   if (!has_column_form(rules, *formula) || (!reads_incoming && !reads_members)) {

@@ -1,4 +1,4 @@
-// Splits a member's formulas for column code, which can do arithmetic on an entity's own members and nothing else.
+// Splits a member's formulas for column code, which can do arithmetic on an entity's own members and the world's.
 // The parts that go through its instances, or to other entities, are cached on their own and read like members.
 #pragma once
 

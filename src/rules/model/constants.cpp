@@ -107,4 +107,9 @@ std::optional<Value> constant_value(const Rules& rules, const Expr& formula, Dia
   return folder.failed ? std::nullopt : std::optional(tidy(value));
 }
 
+std::optional<Ticks> constant_length(const Rules& rules, const Expr& duration) {
+  const std::optional<Value> units = constant_value(rules, duration);
+  return units ? to_ticks(*units) : std::nullopt;
+}
+
 }  // namespace sw

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/diagnostics.h"
+#include "base/ticks.h"
 #include "rules/model/rules.h"
 
 namespace sw {
@@ -12,6 +13,9 @@ namespace sw {
 // `what` names the thing that had to be constant.
 std::optional<Value> constant_value(const Rules& rules, const Expr& formula, Diagnostics* diagnostics = nullptr,
                                     std::string_view what = {});
+
+// The ticks of a duration that is constant and within the limits.
+std::optional<Ticks> constant_length(const Rules& rules, const Expr& duration);
 
 // Calls `visit` on a formula and on everything inside it, without entering functions.
 template <typename Visit>

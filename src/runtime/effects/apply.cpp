@@ -1,126 +1,94 @@
-// Applying an effect: defaults, refusals, interception, durations, and what happens when it is there already.
+// Applying an effect: what the instructions of its compiled `apply` do. See compile/lower_lifecycles.cpp for their
+// order.
 #include <utility>
 
 #include "base/text.h"
 #include "rules/model/describe.h"
-#include "runtime/machine/routines.h"
+#include "runtime/machine/machine.h"
 
 namespace sw {
-namespace {
-
-enum ApplyStage : uint8_t { Defaults, Durations, Interception, NewDurations, Landed, Repeated };
-
-}  // namespace
 
 Status Machine::new_instance(Id effect, Id bearer, Value source, Id& instance) {
   instance = state.new_instance(effect, bearer, state.exists(source) ? source : none);
   return checked(instance != no_id);
 }
 
-// Most applications need none of the routine's stages.
-bool Machine::lands_at_once(Id instance) const {
-  const Instance& fresh = state.instance(instance);
-  const Entity& bearer = state.entity(fresh.bearer);
-  return state.layout(fresh).simple && fresh.stacks > 0 && bearer.life != Life::Dead &&
-         !state.layout(bearer).intercepts && !(bearer.flags & entity_flags::bears_interceptors) &&
-         state.rules->is_a(bearer.kind, state.layout(fresh).first_kind) && find_repeat(instance) == no_id;
-}
-
-Status Machine::land_at_once(Id instance, Value& result) {
-  const Ticks length = state.layout(state.instance(instance)).simple_length;
-  result = state.instance_reference(instance);
-  // Nothing has seen the pending instance, and undo will free it, so this needs no journal.
-  state.instance(instance).ends = length == never ? never : state.now() + length;
-  return attach(instance);
-}
-
-Status Machine::attach(Id instance) {
-  SW_TRY(checked(state.attach(instance)));
-  const Instance& landed = state.instance(instance);
-  if (state.layout(landed).max_stacks.chunk) SW_TRY(store_stacks(instance, landed.stacks));
-  if (!state.notices.wants(NoticeKind::Started)) return Status::Ok;
-  return announce({.kind = NoticeKind::Started,
-                   .id = landed.effect,
-                   .instance = state.instance_reference(instance),
-                   .after = static_cast<Value>(landed.stacks)},
-                  landed.bearer);
-}
-
 Status Machine::apply(Id instance, Value& result) {
-  if (lands_at_once(instance)) return land_at_once(instance, result);
-  SW_TRY(push_routine(Routine::Apply, {state.instance_reference(instance), 0}));
-  return finish_pushed(result);
+  SW_TRY(run_pushed([&] { return push_apply(instance, 0, no_id); }));
+  result = returned_;
+  return Status::Ok;
 }
 
 Status Machine::prepare(Id instance) {
-  const uint32_t floor = thread.frames.size();
-  SW_TRY(push_routine(Routine::Apply, {state.instance_reference(instance), apply_flags::prepare_only}));
-  return finish_pushed(floor);
+  return run_pushed([&] {
+    return push_stage(state.layout(state.instance(instance)).life.prepare, state.instance_reference(instance));
+  });
 }
 
-// First is the pending instance, Second the flags, and Third what the routine will give.
-Status Machine::apply_routine() {
-  const Id instance = index_of(registers()[routine::First]);
-  const uint32_t flags = routine::as_index(registers()[routine::Second]);
-  const bool result_taken = flags & apply_flags::result_taken;
-  const bool prepare_only = flags & apply_flags::prepare_only;
-  const auto unless_refused = [&](Status status) {
-    return status == Status::Refused && result_taken ? abandon(instance) : status;
-  };
-  const std::vector<FieldCode>& fields = state.layout(state.instance(instance)).fields;
-  const auto parameter = [&](const FieldCode& code) {
-    return code.cell == no_id ? 0 : value_of(state.cell(state.instance(instance), code.cell));
-  };
-  switch (frame().stage) {
-    case Defaults:
-      if (const Status status = check_kinds(instance); status != Status::Ok && !prepare_only)
-        return unless_refused(status);
-      SW_TRY(fill_defaults(instance));
-      // A duration may rest on what `requires` has made sure of.
-      if (const Status status = prepare_only ? Status::Ok : check_admission(instance); status != Status::Ok)
-        return unless_refused(status);
-      frame().stage = Durations;
-      [[fallthrough]];
-    case Durations:
-      SW_TRY(set_durations(instance));
-      if (prepare_only) return finish_routine();
-      // What it was offered with is listed first, to see afterwards what the handlers have changed.
-      for (const FieldCode& code : fields) SW_TRY(push_listed(parameter(code)));
-      SW_TRY(push_listed(state.instance(instance).stacks));
-      SW_TRY(list_handlers(state.instance(instance).bearer, Trigger::Applying, state.instance(instance).effect));
-      frame().stage = Interception;
-      if (frame().listed == fields.size() + 1) return land(instance);
-      [[fallthrough]];
-    case Interception: {
-      bool cancelled = false;
-      SW_TRY(intercept(instance, cancelled));
-      if (cancelled) return abandon(instance);
-      // Durations follow a changed parameter, unless a handler has set `remaining` itself.
-      bool changed = pop_listed() != state.instance(instance).stacks;
-      for (size_t i = fields.size(); i-- > 0;) changed |= bits_of(pop_listed()) != bits_of(parameter(fields[i]));
-      if (changed && !(state.instance(instance).named & Instance::NamedRemaining)) {
-        SW_TRY(checked(state.set_ends(instance, never)));
-        registers()[routine::Turn] = 0;
-      }
-      frame().stage = NewDurations;
-      [[fallthrough]];
-    }
-    case NewDurations:
-      SW_TRY(set_durations(instance));
-      // The handlers may have filled the slot.
-      if (const Status status = check_room(instance); status != Status::Ok) return unless_refused(status);
-      return land(instance);
-    case Repeated:
-      if (state.instance(instance).life == Life::Pending)
-        SW_TRY(checked(state.set_instance_life(instance, Life::Dead)));
-      [[fallthrough]];
-    default: return finish_routine(registers()[routine::Third]);
+Status Machine::push_apply(Id instance, uint32_t flags, uint32_t result) {
+  const Instance& fresh = state.instance(instance);
+  const EffectLayout& layout = state.layout(fresh);
+  if (state.entity(fresh.bearer).kind - layout.first_kind >= layout.kind_count ||
+      (layout.source_kind != no_id && !state.is_a(fresh.source, layout.source_kind))) [[unlikely]] {
+    give(result, none);
+    return flags & apply_flags::result_taken ? discard(instance) : refuse_for_kind(instance);
   }
+  if (layout.life.apply) {
+    SW_TRY(push(*layout.life.apply, result, fresh.bearer, instance));
+    registers()[0] = flags;
+    return Status::Ok;
+  }
+  Id standing = no_id;
+  SW_TRY(land(instance, 0, standing));
+  const bool later = flags & apply_flags::start_later;
+  give(result, later && standing != instance ? none : state.instance_reference(standing));
+  return later ? Status::Ok : pass_spent(standing);
 }
 
-Status Machine::abandon(Id instance) {
-  if (state.instance(instance).life == Life::Pending) SW_TRY(checked(state.set_instance_life(instance, Life::Dead)));
-  return finish_routine(none);
+Status Machine::perform_application(const Instruction& in) {
+  const Id instance = frame().instance;
+  const Instance& fresh = state.instance(instance);
+  const Value a = registers()[in.a];
+  Status status = Status::Ok;
+  switch (in.opcode) {
+    case Opcode::JumpIfGiven:
+      if (!is_nothing(value_of(state.cell(fresh, in.y)))) jump(in);
+      return Status::Ok;
+    case Opcode::Require: {
+      if (registers()[in.b] != 0) return Status::Ok;
+      const Clause& failed = state.rules->effects[fresh.effect].all(ClauseKind::Requires)[in.x];
+      status = refuse(instance, failed.formula->place,
+                      failed.reason.empty() ? "it requires " + quote(failed.formula->place.excerpt()) : failed.reason);
+      break;
+    }
+    case Opcode::CheckRoom: status = check_room(instance); break;
+    case Opcode::EndIn: {
+      Ticks length = 0;
+      SW_TRY(to_duration(a, length));
+      return checked(state.set_ends(instance, std::min(fresh.ends, state.now() + length)));
+    }
+    case Opcode::PhaseFor: return set_phase_length(instance, in.x, a);
+    case Opcode::CountFor:
+      return checked(state.write_cell(instance, state.layout(fresh).first_count_cell + in.x, static_cast<uint64_t>(a)));
+    case Opcode::Offer: return offer(in);
+    case Opcode::Reconsider: return reconsider(in);
+    case Opcode::Land: {
+      Id standing = no_id;
+      SW_TRY(land(instance, registers()[in.b], standing));
+      registers()[in.a] = state.instance_reference(standing);
+      if (standing != instance) jump(in);
+      return Status::Ok;
+    }
+    case Opcode::Again: return push_again(index_of(registers()[in.b]), in.y, static_cast<uint32_t>(a));
+    default: SW_ASSERT(in.opcode == Opcode::Discard); return discard(instance);
+  }
+  if (status != Status::Refused || !(static_cast<uint32_t>(a) & apply_flags::result_taken)) return status;
+  leave(none);
+  return discard(instance);
+}
+
+Status Machine::discard(Id instance) {
+  return checked(state.instance(instance).life != Life::Pending || state.set_instance_life(instance, Life::Dead));
 }
 
 Status Machine::refuse(Id instance, const Place& place, const std::string& reason) {
@@ -130,28 +98,13 @@ Status Machine::refuse(Id instance, const Place& place, const std::string& reaso
   return status;
 }
 
-Status Machine::check_kinds(Id instance) {
+Status Machine::refuse_for_kind(Id instance) {
   const Instance& of = state.instance(instance);
   const Effect& effect = state.rules->effects[of.effect];
-  if (!state.rules->is_a(state.entity(of.bearer).kind, effect.bearer)) {
-    return refuse(instance, effect.place,
-                  join("it is for ", describe_type(*state.rules, {Type::Entity, effect.bearer})));
-  }
-  if (effect.source == no_id || state.is_a(of.source, effect.source)) return Status::Ok;
+  const bool may_bear = state.rules->is_a(state.entity(of.bearer).kind, effect.bearer);
   return refuse(instance, effect.place,
-                join("its source must be ", describe_type(*state.rules, {Type::Entity, effect.source})));
-}
-
-Status Machine::fill_defaults(Id instance) {
-  for (const FieldCode& code : state.layout(state.instance(instance)).fields) {
-    if (code.cell == no_id || !is_nothing(value_of(state.cell(state.instance(instance), code.cell)))) continue;
-    if (!code.formula.present())
-      return fail(Status::Invalid, join("parameter ", quote(state.rules->fields[code.field].name), " needs a value"));
-    Value value = 0;
-    SW_TRY(obtain(code.formula, state.instance(instance).bearer, instance, value));
-    SW_TRY(store_field(instance, code.field, value));
-  }
-  return Status::Ok;
+                join(may_bear ? "its source must be " : "it is for ",
+                     describe_type(*state.rules, {Type::Entity, may_bear ? effect.source : effect.bearer})));
 }
 
 Status Machine::to_duration(Value units, Ticks& ticks) {
@@ -162,47 +115,24 @@ Status Machine::to_duration(Value units, Ticks& ticks) {
                                        : join("a duration of ", units, " is past the clock's limit of ", max_units));
 }
 
-// Goes through each `lasts`, each phase, each event count and the limit of `extend`, which it leaves in Third.
-Status Machine::set_durations(Id instance) {
-  const EffectLayout& layout = state.layout(state.instance(instance));
-  const Effect& effect = state.rules->effects[state.instance(instance).effect];
-  for (size_t i = routine::as_index(registers()[routine::Turn]); i < layout.durations.size();
-       registers()[routine::Turn] = static_cast<Value>(++i)) {
-    if (!layout.durations[i].present()) continue;
-    Value value = 0;
-    SW_TRY(obtain(layout.durations[i], state.instance(instance).bearer, instance, value));
-    const auto phase = static_cast<uint32_t>(i - effect.all(ClauseKind::Lasts).size());
-    const auto count = static_cast<uint32_t>(phase - effect.phases.size());
-    if (i >= effect.all(ClauseKind::Lasts).size() + effect.phases.size()) {
-      const Domain allowed{number_type, count < effect.all(ClauseKind::LastsEvents).size(), 0, max_units};
-      if (!allowed.admit(value))
-        return fail(Status::Fault, describe_misfit(allowed.whole ? "lasts" : "up to", allowed, value));
-      if (allowed.whole)
-        SW_TRY(checked(state.write_cell(instance, layout.first_count_cell + count, static_cast<uint64_t>(value))));
-      if (!allowed.whole) registers()[routine::Third] = value;
-      continue;
-    }
-    Ticks length = 0;
-    SW_TRY(to_duration(value, length));
-    const bool in_phases = i >= effect.all(ClauseKind::Lasts).size();
-    const Ticks from =
-        in_phases && phase > 0
-            ? static_cast<Ticks>(state.cell(state.instance(instance), layout.first_phase_cell + phase - 1))
-            : state.now();
-    const Ticks until = std::min(from, max_ticks) + length;
-    const bool boundary = in_phases && phase + 1 < effect.phases.size();
-    SW_TRY(checked(boundary ? state.write_cell(instance, layout.first_phase_cell + phase, static_cast<uint64_t>(until))
-                            : state.set_ends(instance, std::min(state.instance(instance).ends, until))));
-  }
-  return Status::Ok;
+Status Machine::set_phase_length(Id instance, uint32_t phase, Value units) {
+  const Instance& of = state.instance(instance);
+  const EffectLayout& layout = state.layout(of);
+  const uint32_t boundary = layout.first_phase_cell + phase;
+  Ticks length = 0;
+  SW_TRY(to_duration(units, length));
+  const Ticks from = phase > 0 ? static_cast<Ticks>(state.cell(of, boundary - 1)) : state.now();
+  const Ticks until = std::min(from, max_ticks) + length;
+  return checked(boundary < layout.first_count_cell ? state.write_cell(instance, boundary, static_cast<uint64_t>(until))
+                                                    : state.set_ends(instance, std::min(of.ends, until)));
 }
 
 // The instance that this application would act on instead of adding another, or no_id.
 Id Machine::find_repeat(Id instance) const {
   const Instance& fresh = state.instance(instance);
-  const Effect& effect = state.rules->effects[fresh.effect];
-  if (effect.again == Again::Separate) return no_id;
-  if (effect.per_source && state.exists(fresh.source))
+  const EffectLayout& layout = state.layout(fresh);
+  if (layout.again == Again::Separate) return no_id;
+  if (layout.by_source && state.exists(fresh.source))
     return state.find_by_source(fresh.bearer, fresh.effect, fresh.source);
   const uint32_t key = keys::family(fresh.effect);
   const Entity& bearer = state.entity(fresh.bearer);
@@ -210,24 +140,10 @@ Id Machine::find_repeat(Id instance) const {
   for (const Entry* entry = state.first_entry(bearer, key); entry != end && entry->key == key; ++entry) {
     const Instance& other = state.instance(entry->instance);
     if (other.effect == fresh.effect &&
-        (!effect.per_source || state.find_entity(other.source) == state.find_entity(fresh.source)))
+        (!layout.by_source || state.find_entity(other.source) == state.find_entity(fresh.source)))
       return entry->instance;
   }
   return no_id;
-}
-
-Status Machine::check_admission(Id instance) {
-  const Instance& of = state.instance(instance);
-  const EffectLayout& layout = state.layout(of);
-  for (size_t i = 0; i < layout.requirements.size(); ++i) {
-    Value holds = 0;
-    SW_TRY(evaluate(layout.requirements[i], of.bearer, instance, {}, holds));
-    if (holds != 0) continue;
-    const Clause& failed = state.rules->effects[of.effect].all(ClauseKind::Requires)[i];
-    return refuse(instance, failed.formula->place,
-                  failed.reason.empty() ? "it requires " + quote(failed.formula->place.excerpt()) : failed.reason);
-  }
-  return layout.conflicts.empty() && layout.uses.empty() ? Status::Ok : check_room(instance);
 }
 
 Status Machine::check_room(Id instance) {
@@ -268,70 +184,77 @@ Status Machine::check_room(Id instance) {
   return Status::Ok;
 }
 
-Status Machine::intercept(Id instance, bool& cancelled) {
-  const Id bearer = state.instance(instance).bearer;
-  const bool said_so = std::exchange(registers()[routine::Answer], nothing) == 1;
-  cancels_ += said_so;
-  cancelled = said_so || state.instance(instance).life != Life::Pending || state.entity(bearer).life == Life::Dead;
-  const HandlerCode* handler = nullptr;
-  Id owner = no_id;
-  const auto offered = static_cast<uint32_t>(state.layout(state.instance(instance)).fields.size() + 1);
-  if (!cancelled) SW_TRY(next_listed_handler(bearer, offered, handler, owner));
-  const Value landing = state.instance_reference(instance);
-  return handler ? push_handler(*handler, bearer, owner, {&landing, 1}, true) : Status::Ok;
-}
-
-Status Machine::land(Id instance) {
-  const bool start_later = routine::as_index(registers()[routine::Second]) & apply_flags::start_later;
-  frame().listed = 0;
-  const Id existing = find_repeat(instance);
-  if (existing != no_id) {
-    const Value limit =
-        std::exchange(registers()[routine::Third], start_later ? none : state.instance_reference(existing));
-    frame().stage = Repeated;
-    return routine::wait_for(renew(existing, instance, limit));
+// What it was offered with is listed first, to see afterwards what the handlers have changed.
+Status Machine::offer(const Instruction& in) {
+  const Instance& fresh = state.instance(frame().instance);
+  for (const FieldCode& code : state.layout(fresh).fields) {
+    if (code.cell != no_id) SW_TRY(push_listed(value_of(state.cell(fresh, code.cell))));
   }
-  const EffectLayout& layout = state.layout(state.instance(instance));
-  const Value reference = state.instance_reference(instance);
-  SW_TRY(attach(instance));
-  if (layout.triggers != 0) SW_TRY(checked(state.set_begun(instance, Begun::Nothing)));
-  if (start_later ||
-      (layout.triggers == 0 && !is_spent(instance) && !has_counted_out(instance) && !phase_is_over(instance)))
-    return finish_routine(reference);
-  registers()[routine::Third] = reference;
-  frame().stage = Landed;
-  return routine::wait_for(push_start(reference, routine::Whole));
+  SW_TRY(push_listed(fresh.stacks));
+  const uint32_t kept = frame().listed;
+  registers()[in.a] = kept;
+  SW_TRY(list_handlers(fresh.bearer, keys::applying, fresh.effect));
+  if (frame().listed > kept) return Status::Ok;
+  frame().listed = 0;
+  jump(in);
+  return Status::Ok;
 }
 
-// May push a frame, for `on again` or to start timers.
+// Durations follow a changed parameter, unless a handler has set `remaining` itself.
+Status Machine::reconsider(const Instruction& in) {
+  const Id instance = frame().instance;
+  const Instance& fresh = state.instance(instance);
+  if (registers()[in.b] == 1 || fresh.life != Life::Pending || state.entity(fresh.bearer).life == Life::Dead) {
+    leave(none);
+    return discard(instance);
+  }
+  const EffectLayout& layout = state.layout(fresh);
+  bool changed = pop_listed() != fresh.stacks;
+  for (auto code = layout.fields.rbegin(); code != layout.fields.rend(); ++code)
+    changed |= code->cell != no_id && bits_of(pop_listed()) != state.cell(fresh, code->cell);
+  if (changed && !(fresh.named & Instance::NamedRemaining))
+    return checked(state.set_ends(instance, layout.length == never ? never : state.now() + layout.length));
+  jump(in);
+  return Status::Ok;
+}
+
+// `standing` is the instance itself, or the older one that it has renewed. Then only `on again` still needs it.
+Status Machine::land(Id instance, Value extend_limit, Id& standing) {
+  const Instance& fresh = state.instance(instance);
+  const EffectLayout& layout = state.layout(fresh);
+  if (standing = find_repeat(instance); standing != no_id) {
+    SW_TRY(renew(standing, instance, extend_limit));
+    return layout.again == Again::Handler ? Status::Ok : discard(instance);
+  }
+  standing = instance;
+  SW_TRY(checked(state.attach(instance)));
+  if (layout.max_stacks.chunk) SW_TRY(store_stacks(instance, fresh.stacks));
+  if (!state.notices.wants(NoticeKind::Started)) return Status::Ok;
+  return announce({.kind = NoticeKind::Started,
+                   .id = fresh.effect,
+                   .instance = state.instance_reference(instance),
+                   .after = static_cast<Value>(fresh.stacks)},
+                  fresh.bearer);
+}
+
 Status Machine::renew(Id existing, Id fresh, Value extend_limit) {
   const Instance& old = state.instance(existing);
   const Instance& given_now = state.instance(fresh);
   const EffectLayout& layout = state.layout(old);
-  const Effect& effect = state.rules->effects[old.effect];
-  const Value reference = state.instance_reference(existing);
   Notice notice{.kind = NoticeKind::Renewed,
                 .id = old.effect,
-                .instance = reference,
+                .instance = state.instance_reference(existing),
                 .before = static_cast<Value>(old.stacks),
                 .after = static_cast<Value>(old.stacks)};
-  if (effect.again == Again::Ignore) return Status::Ok;
-  if (effect.again == Again::Handler) {
-    SW_TRY(announce(notice, old.bearer));
-    const auto handler = std::find_if(layout.handlers.begin(), layout.handlers.end(),
-                                      [](const HandlerCode& code) { return code.handler->trigger == Trigger::Again; });
-    bool listening = false;
-    SW_TRY(is_listening(*handler->handler, existing, {}, listening));
-    const Value offered = state.instance_reference(fresh);
-    const Status status = listening ? push_handler(*handler, old.bearer, existing, {&offered, 1}) : Status::Ok;
-    return status == Status::Suspended ? Status::Ok : status;
-  }
+  if (layout.again == Again::Ignore) return Status::Ok;
+  if (layout.again == Again::Handler) return announce(notice, old.bearer);
+
   bool written = true;
-  if (effect.again == Again::Extend) {
+  if (layout.again == Again::Extend) {
     Ticks ends = old.ends == never || given_now.ends == never
                      ? never
                      : std::min(old.ends, max_ticks) + std::min(given_now.ends - state.now(), max_ticks);
-    if (effect.formula(ClauseKind::Again))
+    if (state.rules->effects[old.effect].formula(ClauseKind::Again))
       ends = std::min(ends, std::max(old.ends, state.now() + to_ticks(extend_limit).value_or(0)));
     written = state.set_ends(existing, ends);
     for (uint32_t i = layout.first_count_cell; i < layout.cell_count; ++i) {
@@ -348,7 +271,7 @@ Status Machine::renew(Id existing, Id fresh, Value extend_limit) {
     }
     for (uint32_t i = layout.first_phase_cell; i < layout.cell_count; ++i)
       written = written && state.write_cell(existing, i, state.cell(given_now, i));
-    for (uint32_t i = 0; effect.again == Again::Restart && i < layout.handlers.size(); ++i) {
+    for (uint32_t i = 0; layout.again == Again::Restart && i < layout.handlers.size(); ++i) {
       if (layout.handlers[i].handler->trigger == Trigger::Every)
         written = written && state.set_handler_due(Timer::of(no_id, existing, i), never);
     }
@@ -360,10 +283,21 @@ Status Machine::renew(Id existing, Id fresh, Value extend_limit) {
         store_stacks(existing, static_cast<Value>(given_now.stacks) + (layout.max_stacks.present() ? old.stacks : 0)));
   }
   notice.after = old.stacks;
-  SW_TRY(announce(notice, old.bearer));
-  // In a creation, the instance has yet to start.
-  if (routine::as_index(registers()[routine::Second]) & apply_flags::start_later) return Status::Ok;
-  return push_start(reference, routine::TimersOnly);
+  return announce(notice, old.bearer);
+}
+
+Status Machine::push_again(Id existing, uint32_t handler, uint32_t flags) {
+  const Instance& old = state.instance(existing);
+  const EffectLayout& layout = state.layout(old);
+  if (layout.again != Again::Handler) {
+    // In a creation, the instance has yet to start.
+    const bool unchanged = layout.again == Again::Ignore || (flags & apply_flags::start_later);
+    return unchanged ? Status::Ok : push_timers(state.instance_reference(existing));
+  }
+  bool listening = false;
+  SW_TRY(is_listening(*layout.handlers[handler].handler, existing, {}, listening));
+  const Value offered = state.instance_reference(frame().instance);
+  return listening ? push_handler(layout.handlers[handler], old.bearer, existing, {&offered, 1}) : Status::Ok;
 }
 
 }  // namespace sw

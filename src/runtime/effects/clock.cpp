@@ -3,7 +3,6 @@
 
 #include "base/text.h"
 #include "rules/model/describe.h"
-#include "runtime/machine/routines.h"
 
 namespace sw {
 namespace {
@@ -12,22 +11,25 @@ constexpr int firing_work = 32;
 
 }  // namespace
 
+// Pushes no frame if there is no handler to run.
 Status Machine::push_fire(const Timer& timer) {
-  const Id owner = timer.owner & ~Timer::of_entity;
-  if (timer.slot == Timer::Ends) return push_end(owner, EndReason::Expired);
-  return push_routine(Routine::Fire,
-                      {timer.owner & Timer::of_entity ? state.entity_reference(owner) : state.instance_reference(owner),
-                       static_cast<Value>(timer.slot)});
+  const Id instance = timer.owner & Timer::of_entity ? no_id : timer.owner;
+  if (timer.slot == Timer::Ends) return push_end(instance, EndReason::Expired);
+  const Id entity = state.entity_of(timer);
+  if (timer.slot == Timer::PhaseEnds)
+    return push(*state.layout(state.instance(instance)).life.next_phase, no_id, entity, instance);
+  const HandlerCode& code = state.handlers(entity, instance)[timer.slot];
+  if (code.tick) return push(*code.tick, no_id, entity, instance);
+
+  bool listening = false;
+  if (!muted_) SW_TRY(is_listening(*code.handler, instance, {}, listening));
+  SW_TRY(checked(state.set_handler_due(timer, state.now() + code.period)));
+  return listening ? push_handler(code, entity, instance) : Status::Ok;
 }
 
-Status Machine::set_next_beat(const HandlerCode& handler, const Timer& timer, Id entity, Id instance) {
-  if (handler.period > 0) return checked(state.set_handler_due(timer, state.now() + handler.period));
-  Value period = 0;
-  const Status found = muted_ ? evaluate(handler.formula, entity, instance, {}, period)
-                              : obtain(handler.formula, entity, instance, period);
-  if (!muted_ || found == Status::Memory) SW_TRY(found);
-  const Ticks length = found == Status::Ok ? to_period(period) : 0;
-  if (length > 0) return checked(state.set_handler_due(timer, state.now() + length));
+Status Machine::set_beat(const HandlerCode& handler, const Timer& timer, Value period) {
+  if (const Ticks length = to_period(period); length > 0)
+    return checked(state.set_handler_due(timer, state.now() + length));
   if (muted_)
     return checked(state.set_handler_due(timer, never));  // The fault has been reported, and this timer stops.
   const Status status =
@@ -36,71 +38,25 @@ Status Machine::set_next_beat(const HandlerCode& handler, const Timer& timer, Id
   return status;
 }
 
-// First is the timer's owner, and Second its slot. Third is the phase that is being left.
-Status Machine::fire_routine() {
-  const Value owner = registers()[routine::First];
-  if (!state.exists(owner) || frame().stage == routine::Fired) return finish_routine();
-  const Id instance = is_instance(owner) ? index_of(owner) : no_id;
-  const Id entity = instance == no_id ? index_of(owner) : state.instance(instance).bearer;
-  const Timer timer = Timer::of(entity, instance, routine::as_index(registers()[routine::Second]));
-  const bool entering = frame().stage == routine::Firing;
-  if (entering) frame().stage = routine::OldPhaseExpires;
-  if (timer.slot == Timer::PhaseEnds) return change_phase(instance, entering);
-
-  const HandlerCode& handler = state.handlers(entity, instance)[timer.slot];
-  bool listening = false;
-  if (entering && !muted_) SW_TRY(is_listening(*handler.handler, instance, {}, listening));
-  if (listening) SW_TRY(push_handler(handler, entity, instance));
-  // The handler may have started the beat over.
-  if (state.true_due(timer) <= state.now()) SW_TRY(set_next_beat(handler, timer, entity, instance));
-  return finish_routine();
-}
-
-// Whether a `lasts` ends the instance before its next phase. If no phase that is left takes any time, the phases end
-// it.
-Status Machine::skips_next_phase(Id instance, bool& skips) {
-  const Instance& of = state.instance(instance);
-  const Effect& effect = state.rules->effects[of.effect];
-  const EffectLayout& layout = state.layout(of);
-  skips = of.ends <= state.now() && effect.has(ClauseKind::Lasts);
-  const Expr* const last = effect.phases.back().duration;
-  if (!skips || !last || (last->does & does::draw) ||
-      static_cast<Ticks>(state.cell(of, layout.first_count_cell - 1)) > state.now())
-    return Status::Ok;
-  Value length = 0;
-  SW_TRY(evaluate(layout.durations[effect.all(ClauseKind::Lasts).size() + effect.phases.size() - 1], of.bearer,
-                  instance, {}, length));
-  skips = to_ticks(length) != 0;
-  return Status::Ok;
-}
-
-Status Machine::change_phase(Id instance, bool entering) {
-  const Instance& of = state.instance(instance);
-  const Id bearer = of.bearer;
-  bool skips = false;
-  if (entering) SW_TRY(skips_next_phase(instance, skips));
-  if (skips) {
-    frame().stage = routine::Fired;  // Its `lasts` has run out too, so the next phase never starts.
-    return routine::wait_for(push_end(instance, EndReason::Expired));
+Status Machine::perform_beat(const Instruction& in) {
+  const Id entity = frame().self;
+  const Id instance = frame().instance;
+  const HandlerCode& code = state.handlers(entity, instance)[in.y];
+  const Timer timer = Timer::of(entity, instance, in.y);
+  if (in.opcode == Opcode::Beat) return set_beat(code, timer, registers()[in.a]);
+  if (in.opcode == Opcode::JumpIfBeating) {
+    const auto due = static_cast<Ticks>(state.memory(entity, instance, code));
+    // After a tick, its handler may have started the beat over. The timers of other phases stop.
+    const bool rests = state.rests(code, instance);
+    if (rests || (in.c ? state.true_due(timer) > state.now() : due != never)) jump(in);
+    return checked(!rests || due == never || state.set_handler_due(timer, never));
   }
-  if (entering) {
-    const Value left = registers()[routine::Third] = of.phase;
-    SW_TRY(checked(state.set_phase(instance, static_cast<uint16_t>(of.phase + 1))));
-    SW_TRY(announce({.kind = NoticeKind::NewPhase,
-                     .id = of.effect,
-                     .instance = registers()[routine::First],
-                     .before = left,
-                     .after = left + 1},
-                    bearer));
-  }
-  for (; frame().stage < routine::Fired; ++frame().stage) {
-    SW_TRY(run_handlers(bearer, instance, frame().stage == routine::OldPhaseExpires ? Trigger::Expire : Trigger::End,
-                        static_cast<int>(registers()[routine::Third])));
-  }
-  // If those handlers started it over and it has passed on from its first phase, where it is now has been started.
-  const int phase = state.instance(instance).phase;
-  if (phase != 0 && phase != registers()[routine::Third] + 1) return Status::Ok;
-  return routine::wait_for(push_start(registers()[routine::First], routine::NextPhase));
+  if (code.formula.chunk && !muted_) return push(*code.formula.chunk, frame().base + in.a, entity, instance);
+  jump(in);
+  if (code.period > 0) return checked(state.set_handler_due(timer, state.now() + code.period));
+  Value period = 0;
+  const Status found = evaluate(code.formula, entity, instance, {}, period);
+  return found == Status::Memory ? found : set_beat(code, timer, found == Status::Ok ? period : 0);
 }
 
 Status Machine::report(Id entity) {
@@ -134,16 +90,17 @@ Status Machine::settle_or_leave() {
   return Status::Ok;
 }
 
-// One operation, which settles at its end. If it fails it is undone, reported, and done again with handlers muted.
+// One operation, which settles at its end. If it fails it is undone, reported, and done again with its own handlers
+// muted, and if that is not enough, with those of settling muted too.
 template <typename Push>
 Status Machine::run_or_mute(Id entity, const Push& push_frames) {
-  const auto attempt_once = [&] {
-    const uint32_t floor = thread.frames.size();
+  const auto attempt_once = [&](bool mute_own = false) {
     const Bookmark before = state.open();
     begin_operation();
     ++thread.holds;
-    Status status = push_frames();
-    if (status == Status::Ok) status = finish_pushed(floor);
+    const bool was_muted = std::exchange(muted_, muted_ || mute_own);
+    Status status = run_pushed(push_frames);
+    muted_ = was_muted;
     --thread.holds;
     if (status == Status::Ok) status = muted_ ? settle_or_leave() : settle();
     if (status != Status::Ok) state.rewind(before);
@@ -151,9 +108,11 @@ Status Machine::run_or_mute(Id entity, const Push& push_frames) {
     return status;
   };
   if (!muted_) {
-    const Status status = attempt_once();
+    Status status = attempt_once();
     if (status == Status::Ok || status == Status::Memory || budget.call_is_spent()) return status;
     SW_TRY(report(entity));
+    status = attempt_once(true);
+    if (status == Status::Ok || status == Status::Memory || budget.call_is_spent()) return status;
   }
   const auto attempt_with = [&](bool& setting) {
     const bool was_set = std::exchange(setting, true);
@@ -176,38 +135,18 @@ Status Machine::run_or_mute(Id entity, const Push& push_frames) {
 
 Status Machine::destroy(Value entity) {
   begin_call();
-  return run_or_mute(index_of(entity), [&] { return push_routine(Routine::Destroy, {entity}); });
-}
-
-// A tick with a constant period needs no routine, when nothing can suspend it.
-Status Machine::fire(Timer timer, uint32_t floor) {
-  const Id instance = timer.owner & Timer::of_entity ? no_id : timer.owner;
-  const Id entity = state.entity_of(timer);
-  const HandlerCode* const handler =
-      timer.slot < Timer::PhaseEnds ? &state.handlers(entity, instance)[timer.slot] : nullptr;
-  if (!handler || handler->period == 0) {
-    SW_TRY(push_fire(timer));
-    return finish_pushed(floor);
-  }
-  bool listening = false;
-  SW_TRY(is_listening(*handler->handler, instance, {}, listening));
-  if (const Status status = listening ? push_handler(*handler, entity, instance) : Status::Ok;
-      status != Status::Suspended)
-    SW_TRY(status);
-  SW_TRY(finish_pushed(floor));
-  return state.true_due(timer) == timer.due ? set_next_beat(*handler, timer, entity, instance) : Status::Ok;
+  return run_or_mute(index_of(entity), [&] { return push_destroy(entity); });
 }
 
 // All that is due now, with one settling at the end. Any failure fails the whole.
 Status Machine::fire_instant(uint64_t most, uint64_t& firings) {
-  const uint32_t floor = thread.frames.size();
   Status status = Status::Ok;
   ++thread.holds;
   for (const uint64_t last = firings + most;
        const Timer* timer = status == Status::Ok ? state.next_timer(state.now()) : nullptr;) {
     begin_operation();
     budget.steps -= firing_work;
-    status = ++firings > last ? Status::Budget : fire(*timer, floor);
+    status = ++firings > last ? Status::Budget : run_pushed([&] { return push_fire(Timer(*timer)); });
   }
   --thread.holds;
   begin_operation();
@@ -312,41 +251,40 @@ Status Machine::advance(Ticks target) {
   return Status::Ok;
 }
 
-Status Machine::wait(Value units) {
+Status Machine::wait(const Instruction& in) {
   Ticks length = 0;
-  SW_TRY(to_duration(units, length));
+  SW_TRY(to_duration(registers()[in.b], length));
   const Ticks target = state.now() + length;
   if (target > max_ticks) return fail(Status::Fault, join("this would take the clock past its limit of ", max_units));
   if (chooser) {
     thread.wait_until = target;
-    return push_routine(Routine::Wait, {});
+    return Status::Ok;
   }
   Status status = Status::Unfinished;
   while (status == Status::Unfinished) status = budget.call_is_spent() ? too_much_work() : advance(target);
   checkpoint_ = state.here();
-  return status;
+  SW_TRY(status);
+  jump(in);
+  return Status::Ok;
 }
 
-// A `wait` that can be suspended, for odds. Stage 1 is in the middle of an instant.
-Status Machine::wait_routine() {
+Status Machine::next_instant(const Instruction& in) {
   if (!state.recover_timers()) return out_of_memory();
-  const bool in_instant = frame().stage == 1;
-  const Timer* next = state.next_timer(in_instant ? state.now() : thread.wait_until);
-  if (!next && in_instant) {
-    frame().stage = 0;
-    return --thread.holds == 0 && state.unsettled() ? push_routine(Routine::Settle, {}) : Status::Ok;
+  const Timer* const next = state.next_timer(thread.wait_until);
+  if (!next) jump(in);
+  return checked(state.set_clock(next ? std::max(next->due, state.now()) : thread.wait_until));
+}
+
+Status Machine::fire_due() {
+  for (const uint32_t depth = thread.frames.size(); thread.frames.size() == depth;) {
+    if (!state.recover_timers()) return out_of_memory();
+    const Timer* const next = state.next_timer(state.now());
+    if (!next) break;
+    begin_operation();
+    SW_TRY(add_work(firing_work));
+    SW_TRY(push_fire(Timer(*next)));
   }
-  if (!next) {
-    SW_TRY(checked(state.set_clock(thread.wait_until)));
-    return finish_routine();
-  }
-  const Timer timer = *next;
-  begin_operation();
-  SW_TRY(add_work(firing_work));
-  thread.holds += !in_instant;
-  frame().stage = 1;
-  SW_TRY(checked(state.set_clock(std::max(timer.due, state.now()))));
-  return push_fire(timer);
+  return Status::Ok;
 }
 
 }  // namespace sw

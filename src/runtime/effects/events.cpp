@@ -1,30 +1,20 @@
-// Delivering an event. Its frame lists the parameters, then the instances that count it, then the handlers.
+// Delivering an event. Its frame lists the instances that count it, and then the handlers.
 #include <utility>
-
-#include "base/text.h"
-#include "rules/model/describe.h"
-#include "runtime/machine/routines.h"
+#include "runtime/machine/machine.h"
 
 namespace sw {
-namespace {
 
-enum EmitStage : uint8_t { Listing, Handling, Counting, CountingCancelled };
-
-}  // namespace
-
-// The caller lists the parameters next. The register `result` takes `cancelled`, and those after it the parameters.
-Status Machine::push_emit(Id event, Id entity, uint32_t result) {
-  return push_routine(Routine::Emit, {state.entity_reference(entity), static_cast<Value>(event)}, result);
+// The parameters are in the registers from `first` on, and go back there. The one before them takes `cancelled`.
+Status Machine::push_emit(Id event, Id entity, uint32_t first) {
+  SW_TRY(push(*state.program->events[event].deliver, first - 1, entity, no_id));
+  for (size_t i = 0; i < state.rules->events[event].parameters.size(); ++i)
+    registers()[i] = thread.registers[first + i];
+  return Status::Ok;
 }
 
 Status Machine::emit(Id event, Id entity, std::span<Value> parameters, bool& cancelled) {
-  SW_TRY(push_emit(event, entity, no_id));
-  const uint32_t first = frame().top();
-  for (const Value parameter : parameters) {
-    if (push_listed(parameter) == Status::Ok) continue;
-    thread.frames.pop();
-    return Status::Memory;
-  }
+  SW_TRY(start(*state.program->events[event].deliver, parameters, entity));
+  const uint32_t first = frame().base;
   Value result = 0;
   SW_TRY(finish_pushed(result));
   std::copy_n(thread.registers.begin() + first, parameters.size(), parameters.begin());
@@ -32,85 +22,60 @@ Status Machine::emit(Id event, Id entity, std::span<Value> parameters, bool& can
   return Status::Ok;
 }
 
-// First is the entity, Second the event, and Third how many listed values are not handlers.
-Status Machine::emit_routine() {
-  const Id entity = index_of(registers()[routine::First]);
-  const Id event = routine::as_index(registers()[routine::Second]);
-  const std::vector<Parameter>& declared = state.rules->events[event].parameters;
-  const uint32_t first = frame().base + routine::Registers;
-  const auto parameters = [&] { return std::span(thread.registers.begin() + first, declared.size()); };
+Status Machine::announce_event(const Instruction& in) {
+  const Id entity = frame().self;
+  const std::span<const Entry> counting = state.program->events[in.x].counted
+                                              ? state.entries(state.entity(entity), keys::event_limit(in.x))
+                                              : std::span<const Entry>();
+  const auto cell_of = [&](const Entry& limit) {
+    return state.layout(state.instance(limit.instance)).first_count_cell + limit.item;
+  };
+  const auto left = [&](const Entry& limit) { return state.cell(state.instance(limit.instance), cell_of(limit)); };
+  for (auto limit = counting.rbegin(); limit != counting.rend(); ++limit) {
+    if (left(*limit) > 0) SW_TRY(push_listed(state.instance_reference(limit->instance)));
+  }
+  registers()[in.a] = frame().listed;
+  SW_TRY(list_handlers(entity, keys::event(in.x), in.x));
+  // Counting comes before the handlers run, so that an instance that they refresh has its full count.
+  for (const Entry& limit : counting)
+    SW_TRY(checked(left(limit) == 0 || state.write_cell(limit.instance, cell_of(limit), left(limit) - 1)));
+  return add_work(4 * counting.size());
+}
 
-  if (frame().stage == Listing) {
-    for (size_t i = 0; i < declared.size(); ++i) {
-      const Domain& domain = declared[i].local->domain;
-      if (domain.restricts() && !domain.admit(parameters()[i]))
-        return fail(Status::Fault, describe_misfit(declared[i].name, domain, parameters()[i]));
-    }
-    const std::span<const Entry> counting = state.entries(state.entity(entity), keys::event_limit(event));
-    for (auto entry = counting.rbegin(); entry != counting.rend(); ++entry) {
-      if (events_left(*entry) > 0) SW_TRY(push_listed(state.instance_reference(entry->instance)));
-    }
-    registers()[routine::Third] = frame().listed;
-    SW_TRY(list_handlers(entity, Trigger::Event, event));
-    // Counting comes before the handlers run, so that an instance that they refresh has its full count.
-    for (const Entry& limit : counting) SW_TRY(count_event(limit));
-    frame().stage = Handling;
+// Tells the host, ends what has had enough, and hands the parameters back.
+Status Machine::conclude_event(const Instruction& in) {
+  const uint32_t count = in.c - 2;
+  const uint32_t depth = thread.frames.size();
+  // The count of what was listed is no longer needed, and now says that this has been here before.
+  if (std::exchange(registers()[count + 1], -1) >= 0 && state.notices.wants(NoticeKind::Event)) {
+    const Id entity = frame().self;
+    SW_TRY(announce({.kind = NoticeKind::Event,
+                     .id = in.x,
+                     .entity = make_reference(false, state.entity(entity).serial, entity),
+                     .after = registers()[count]},
+                    entity, {registers(), count}));
   }
-  if (frame().stage == Handling) {
-    // A handler works on a copy of the parameters, which is still where its frame was.
-    const Value answer = std::exchange(registers()[routine::Answer], nothing);
-    if (!is_nothing(answer))
-      std::copy_n(thread.registers.begin() + frame().top(), declared.size(), parameters().begin());
-    const bool cancelled = answer == 1;
-    const uint32_t keep = routine::as_index(registers()[routine::Third]);
-    const HandlerCode* handler = nullptr;
-    Id instance = no_id;
-    if (!cancelled) SW_TRY(next_listed_handler(entity, keep, handler, instance));
-    if (handler) {
-      const Status status = push_handler(*handler, entity, instance, {}, true);
-      if (status == Status::Suspended) std::ranges::copy(parameters(), registers());
-      return status;
-    }
-    cancels_ += cancelled;
-    frame().listed = keep;
-    frame().stage = cancelled ? CountingCancelled : Counting;
-    SW_TRY(announce(
-        {.kind = NoticeKind::Event, .id = event, .entity = registers()[routine::First], .after = truth(cancelled)},
-        entity, parameters()));
-  }
-  if (frame().listed > declared.size()) {
+  while (frame().listed > 0) {
     const Value counter = pop_listed();
     const Id instance = state.find_instance(counter);
-    const bool ends = instance != no_id && has_had_enough(instance, event, true) && !awaits_outer_event(counter, event);
-    return ends ? push_end(instance, EndReason::UsedUp) : Status::Ok;
+    if (instance == no_id || !has_had_enough(instance, in.x, true) || awaits_outer_event(counter, in.x)) continue;
+    SW_TRY(push_end(instance, EndReason::UsedUp));
+    if (thread.frames.size() > depth) return Status::Ok;
   }
-  if (frame().result != no_id) std::ranges::copy(parameters(), thread.registers.begin() + frame().result + 1);
-  return finish_routine(truth(frame().stage == CountingCancelled));
-}
-
-uint64_t Machine::events_left(const Entry& limit) const {
-  const Instance& of = state.instance(limit.instance);
-  return state.cell(of, state.layout(of).first_count_cell + limit.item);
-}
-
-Status Machine::count_event(const Entry& limit) {
-  const Id cell = state.layout(state.instance(limit.instance)).first_count_cell + limit.item;
-  return checked(events_left(limit) == 0 || state.write_cell(limit.instance, cell, events_left(limit) - 1));
+  for (uint32_t i = 0; frame().result != no_id && i < count; ++i)
+    thread.registers[frame().result + 1 + i] = registers()[i];
+  return Status::Ok;
 }
 
 // Whether an earlier such event, which this instance has counted, has yet to reach its handler. That one ends it.
 bool Machine::awaits_outer_event(Value instance, Id event) const {
   const auto is_it = [&](Value listed) { return bits_of(listed) == bits_of(instance); };
+  const Chunk* const code = state.program->events[event].deliver;
   for (const Frame& outer : thread.frames) {
-    const Value* const slots = thread.registers.begin() + outer.base;
-    if (outer.chunk != &routines_[static_cast<int>(Routine::Emit)] || outer.stage != Handling ||
-        slots[routine::Second] != event)
-      continue;
-    const Value* const list = slots + routine::Registers;
-    const Value* const handlers = list + routine::as_index(slots[routine::Third]);
-    if (std::any_of(list + state.rules->events[event].parameters.size(), handlers, is_it) &&
-        std::any_of(handlers, list + outer.listed, is_it))
-      return true;
+    if (outer.chunk != code || outer.next->opcode != Opcode::Deliver) continue;
+    const Value* const list = thread.registers.begin() + outer.base + code->registers;
+    const Value* const handlers = list + static_cast<uint32_t>(thread.registers[outer.base + outer.next->c - 1]);
+    if (std::any_of(list, handlers, is_it) && std::any_of(handlers, list + outer.listed, is_it)) return true;
   }
   return false;
 }

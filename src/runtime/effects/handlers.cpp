@@ -1,11 +1,18 @@
 // Finding handlers, and pushing their frames.
-#include "runtime/machine/routines.h"
+#include <utility>
+#include "runtime/machine/machine.h"
 
 namespace sw {
+namespace {
 
-// Gives Suspended, unless handlers are muted. With `answer`, the routine's Answer says whether it cancelled.
+// In a list of handlers, where an instance would stand. It is not none, which an instance that has ended is equal to.
+constexpr Value of_the_kind = 1;
+
+}  // namespace
+
+// Does nothing while handlers are muted. The register `answer` learns whether it cancelled.
 Status Machine::push_handler(const HandlerCode& handler, Id self, Id instance, std::span<const Value> arguments,
-                             bool answer) {
+                             uint32_t answer) {
   if (muted_) return Status::Ok;
   if (state.notices.wants(NoticeKind::Handled)) [[unlikely]] {
     const bool own_kind = instance == no_id;
@@ -16,82 +23,91 @@ Status Machine::push_handler(const HandlerCode& handler, Id self, Id instance, s
                     self));
   }
   chain_[chain_length_++ % chain_.size()] = handler.body;
-  SW_TRY(push(*handler.body, answer ? frame().base + routine::Answer : no_id, self, instance, {}));
-  std::copy(arguments.begin(), arguments.end(), registers());
-  return Status::Suspended;
-}
-
-Status Machine::is_listening(const Handler& handler, Id instance, Reader reader, bool& listening) {
-  listening = instance == no_id || (state.instance(instance).life == Life::Alive &&
-                                    (handler.phase == any_phase || handler.phase == state.instance(instance).phase));
-  return instance == no_id || !listening || handler.always ? Status::Ok : is_active(instance, reader, listening);
-}
-
-// Runs the `on start`, `on expire` or `on end` handlers of one phase, keeping its place in Turn.
-Status Machine::run_handlers(Id entity, Id instance, Trigger trigger, int phase) {
-  const std::vector<HandlerCode>& handlers = state.handlers(entity, instance);
-  for (size_t i = routine::as_index(registers()[routine::Turn]); i < handlers.size(); ++i) {
-    if (handlers[i].handler->trigger != trigger || handlers[i].handler->phase != phase) continue;
-    registers()[routine::Turn] = static_cast<Value>(i + 1);
-    SW_TRY(push_handler(handlers[i], entity, instance));
-  }
-  registers()[routine::Turn] = 0;
+  SW_TRY(push(*handler.body, answer, self, instance));
+  for (Value* parameter = registers(); const Value argument : arguments) *parameter++ = argument;
   return Status::Ok;
+}
+
+Status Machine::handle(const Instruction& in) {
+  const Id entity = frame().self;
+  const Id instance = frame().instance;
+  const HandlerCode& code = state.handlers(entity, instance)[in.y];
+  const int phase = code.handler->phase;
+  const bool of_old_phase = in.a == own || phase == registers()[in.a];
+  bool runs = false;
+  switch (static_cast<Occasion>(in.x)) {
+    case Occasion::Start:
+      runs = state.stands(entity, instance) && (phase == any_phase || phase == state.instance(instance).phase);
+      break;
+    case Occasion::Leaving: runs = state.stands(entity, instance) && of_old_phase; break;
+    case Occasion::End: runs = of_old_phase && (instance != no_id || state.details(entity).begun); break;
+    case Occasion::Tick:
+      if (!muted_) SW_TRY(is_listening(*code.handler, instance, {}, runs));
+      break;
+  }
+  return runs ? push_handler(code, entity, instance) : Status::Ok;
 }
 
 // Pushes who will hear of an event or an application, as pairs of an instance and a position, last first. The list
 // is fixed now, so an instance that is applied later does not hear of it.
-Status Machine::list_handlers(Id entity, Trigger trigger, Id subject) {
+Status Machine::list_handlers(Id entity, uint32_t key, Id subject) {
   const Entity& of = state.entity(entity);
-  const uint32_t first = frame().top();
-  const auto offer = [&](const Handler& handler, Value instance, size_t position) {
-    const bool concerned =
-        handler.trigger == trigger &&
-        (trigger == Trigger::Event ? handler.subject == subject : state.rules->effects[subject].is_a(handler.subject));
-    if (!concerned) return Status::Ok;
-    SW_TRY(push_listed(instance));
-    return push_listed(static_cast<Value>(position));
-  };
-  const std::span<const Entry> entries =
-      state.entries(of, trigger == Trigger::Event ? keys::event(subject) : keys::applying);
-  SW_TRY(add_work(4 * entries.size()));
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-    if (trigger == Trigger::Event && has_had_enough(entry->instance, subject, false)) continue;
-    SW_TRY(offer(*state.handlers(entity, entry->instance)[entry->item].handler,
-                 state.instance_reference(entry->instance), entry->item));
-  }
-  // The instances' handlers are in order already, and each of the kind's sinks to its place among them.
-  const auto priority_at = [&](uint32_t at) {
-    const Value owner = thread.registers[at];
-    return state
-        .handlers(entity, is_reference(owner) ? index_of(owner) : no_id)[routine::as_index(thread.registers[at + 1])]
-        .handler->priority;
-  };
-  const std::vector<HandlerCode>& own_handlers = state.layout(of).handlers;
-  for (size_t i = own_handlers.size(); i-- > 0;) {
-    const uint32_t before = frame().top();
-    SW_TRY(offer(*own_handlers[i].handler, none, i));
-    for (uint32_t at = before; frame().top() > before && at > first && priority_at(at - 2) > priority_at(at); at -= 2) {
-      std::swap_ranges(&thread.registers[at - 2], &thread.registers[at], &thread.registers[at]);
-    }
+  const KindLayout& kind = state.layout(of);
+  const std::span<const KindLayout::Listener> ours =
+      std::ranges::equal_range(kind.listeners, key, {}, &KindLayout::Listener::key);
+  const std::span<const Entry> borne = state.entries(of, key);
+  const bool applying = key == keys::applying;
+  const bool counted = !applying && state.program->events[subject].counted;
+  budget.steps -= static_cast<int64_t>(4 * borne.size());
+
+  // Both lists are in order, and the kind's come first among equals.
+  for (size_t i = ours.size(), k = borne.size(); i + k > 0;) {
+    const Handler* const our_last = i > 0 ? kind.handlers[ours[i - 1].position].handler : nullptr;
+    const Handler* const borne_last =
+        k > 0 ? state.handlers(entity, borne[k - 1].instance)[borne[k - 1].item].handler : nullptr;
+    const bool is_borne = borne_last && (!our_last || borne_last->priority <= our_last->priority);
+    const Entry next = is_borne ? borne[--k] : Entry{key, no_id, ours[--i].position};
+    if (applying ? !state.rules->effects[subject].is_a((is_borne ? borne_last : our_last)->subject)
+                 : counted && is_borne && has_had_enough(next.instance, subject, false))
+      continue;
+    SW_TRY(push_listed(is_borne ? state.instance_reference(next.instance) : of_the_kind));
+    SW_TRY(push_listed(next.item));
   }
   return Status::Ok;
 }
 
-// Pops listed handlers, down to `keep` listed values, until one is still listening. Leaves null if none is.
-Status Machine::next_listed_handler(Id entity, uint32_t keep, const HandlerCode*& handler, Id& instance) {
-  while (frame().listed > keep && state.entity(entity).life != Life::Dead && !muted_) {
-    const uint32_t position = routine::as_index(pop_listed());
+// Runs the listed handlers that are still listening, until one cancels or needs more than a straight run.
+Status Machine::deliver(const Instruction& in) {
+  const uint32_t count = in.c - 2;
+  const uint32_t first = frame().base + in.b;
+  const uint32_t answer = first + count;
+  const auto kept = static_cast<uint32_t>(thread.registers[answer + 1]);
+  const Id entity = frame().self;
+  const Id offered = frame().instance;
+  for (;;) {
+    // A handler works on a copy of the parameters, which is still where its frame was.
+    const Value said = std::exchange(thread.registers[answer], nothing);
+    for (uint32_t i = 0; !is_nothing(said) && offered == no_id && i < count; ++i)
+      thread.registers[first + i] = thread.registers[frame().top() + i];
+    if (said == 1 || frame().listed == kept || state.entity(entity).life == Life::Dead || muted_ ||
+        (offered != no_id && state.instance(offered).life != Life::Pending)) {
+      cancels_ += said == 1;
+      thread.registers[answer] = truth(said == 1);
+      frame().listed = kept;
+      return Status::Ok;
+    }
+
+    const auto position = static_cast<uint32_t>(pop_listed());
     const Value owner = pop_listed();
-    instance = is_reference(owner) ? index_of(owner) : no_id;
-    const HandlerCode& candidate = state.handlers(entity, instance)[position];
+    const Id instance = is_reference(owner) ? index_of(owner) : no_id;
+    const HandlerCode& code = state.handlers(entity, instance)[position];
     bool listening = false;
-    SW_TRY(is_listening(*candidate.handler, instance, {}, listening));
+    SW_TRY(is_listening(*code.handler, instance, {}, listening));
     if (!listening) continue;
-    handler = &candidate;
-    break;
+    SW_TRY(push_handler(code, entity, instance, {}, answer));
+    for (uint32_t i = 0; i < count; ++i) registers()[i] = thread.registers[first + i];
+    if (!returns_straight()) return Status::Ok;
   }
-  return Status::Ok;
 }
 
 }  // namespace sw

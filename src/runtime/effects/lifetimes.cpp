@@ -1,209 +1,175 @@
-// Starting and ending instances, and destroying entities.
-#include "runtime/machine/routines.h"
+// Starting and ending instances and entities, and passing from phase to phase.
+#include "runtime/machine/machine.h"
 
 namespace sw {
 namespace {
 
-enum StartStage : uint8_t { Timers, WholeHandlers, PhaseHandlers, Started };
-enum EndStage : uint8_t { PhaseExpires, WholeExpires, PhaseEnds, WholeEnds };
-enum DestroyStage : uint8_t { Dying, KindHandlers, Instances };
-
 constexpr Value no_phase = any_phase - 1;
+
+const Lifecycle& lifecycle_of(const State& state, Value owner) {
+  const Id index = index_of(owner);
+  return is_instance(owner) ? state.layout(state.instance(index)).life : state.layout(state.entity(index)).life;
+}
 
 }  // namespace
 
-Status Machine::push_start(Value owner, int how) {
-  return state.exists(owner) ? push_routine(Routine::Start, {owner, static_cast<Value>(how)}) : Status::Ok;
+Status Machine::push_stage(const Chunk* stage, Value owner) {
+  if (!stage) return Status::Ok;
+  const Id index = index_of(owner);
+  return is_instance(owner) ? push(*stage, no_id, state.instance(index).bearer, index)
+                            : push(*stage, no_id, index, no_id);
+}
+
+Status Machine::push_start(Value owner) {
+  if (!state.exists(owner)) return Status::Ok;
+  const Chunk* const stage = lifecycle_of(state, owner).start;
+  return !stage && is_instance(owner) ? pass_spent(index_of(owner)) : push_stage(stage, owner);
+}
+
+Status Machine::push_timers(Value owner) {
+  const Chunk* const stage = lifecycle_of(state, owner).timers;
+  return !stage && is_instance(owner) ? pass_spent(index_of(owner)) : push_stage(stage, owner);
+}
+
+Status Machine::push_destroy(Value entity) {
+  return state.exists(entity) ? push_stage(lifecycle_of(state, entity).end, entity) : Status::Ok;
 }
 
 Status Machine::start_world() {
   SW_TRY(fill_pools(0, [&](const PoolLayout& pool) { return fill_pool(0, pool); }));
-  SW_TRY(push_start(state.entity_reference(0), routine::Whole));
-  return finish_pushed(0U);
+  return run_pushed([&] { return push_start(state.entity_reference(0)); });
 }
 
 Status Machine::start_timers(Value owner, bool past_faults) {
-  const uint32_t floor = thread.frames.size();
-  SW_TRY(push_start(owner, routine::TimersOnly));
   muted_ = past_faults;
-  const Status status = finish_pushed(floor);
+  const Status status = run_pushed([&] { return push_timers(owner); });
   muted_ = false;
   return status;
 }
 
-// Starts the periodic handlers of the current phase that are not running, and stops those of other phases. An
-// `on change` takes its first look here, so that it notices what the very next statement does.
-Status Machine::arrange_timers(Id entity, Id instance) {
-  const std::vector<HandlerCode>& handlers = state.handlers(entity, instance);
-  for (uint32_t i = routine::as_index(registers()[routine::Turn]); i < handlers.size();
-       registers()[routine::Turn] = ++i) {
-    const HandlerCode& code = handlers[i];
-    Value value = 0;
-    if (code.handler->trigger == Trigger::Change && is_nothing(value_of(state.memory(entity, instance, code))) &&
-        !muted_) {
-      bool listening = false;
-      SW_TRY(is_listening(*code.handler, instance, {}, listening));
-      if (listening) SW_TRY(evaluate(code.formula, entity, instance, {}, value));
-      if (listening) SW_TRY(checked(state.remember(entity, instance, code, bits_of(value))));
+Status Machine::end(Id instance, EndReason reason) {
+  return run_pushed([&] { return push_end(instance, reason); });
+}
+
+Status Machine::perform_lifecycle(const Instruction& in) {
+  const Id entity = frame().self;
+  const Id instance = frame().instance;
+  switch (in.opcode) {
+    case Opcode::Begin: {
+      const auto begun = static_cast<Begun>(in.x);
+      // The handlers of the old phase may have started it over, and so have started another.
+      const bool overtaken =
+          instance != no_id && begun == Begun::Whole && state.instance(instance).begun == Begun::Phase;
+      return checked(!state.stands(entity, instance) || overtaken ||
+                     state.set_begun(Owner::of(entity, instance), begun));
     }
-    if (code.handler->trigger != Trigger::Every) continue;
-    const bool wanted = !state.rests(code, instance);
-    if (wanted == (static_cast<Ticks>(state.memory(entity, instance, code)) != never)) continue;
-    const Timer timer = Timer::of(entity, instance, i);
-    SW_TRY(wanted ? set_next_beat(code, timer, entity, instance) : checked(state.set_handler_due(timer, never)));
-  }
-  registers()[routine::Turn] = 0;
-  return Status::Ok;
-}
-
-// First is the entity or instance, and Second a routine::Beginning.
-Status Machine::start_routine() {
-  const Value owner = registers()[routine::First];
-  if (!state.exists(owner)) return finish_routine();
-  const Id instance = is_instance(owner) ? index_of(owner) : no_id;
-  const Id entity = instance == no_id ? index_of(owner) : state.instance(instance).bearer;
-  const uint32_t how = routine::as_index(registers()[routine::Second]);
-  switch (frame().stage) {
-    case Timers:
-      SW_TRY(arrange_timers(entity, instance));
-      frame().stage = WholeHandlers;
-      [[fallthrough]];
-    case WholeHandlers:
-      if (how == routine::Whole && instance != no_id) SW_TRY(checked(state.set_begun(instance, Begun::Whole)));
-      if (how == routine::Whole) SW_TRY(run_handlers(entity, instance, Trigger::Start, any_phase));
-      frame().stage = PhaseHandlers;
-      [[fallthrough]];
-    case PhaseHandlers:
-      if (instance == no_id) break;
-      if (how != routine::TimersOnly) SW_TRY(checked(state.set_begun(instance, Begun::Phase)));
-      if (how != routine::TimersOnly)
-        SW_TRY(run_handlers(entity, instance, Trigger::Start, state.instance(instance).phase));
-      frame().stage = Started;
-      [[fallthrough]];
+    case Opcode::FirstLook: return take_first_look(state.handlers(entity, instance)[in.y], entity, instance);
+    case Opcode::PassSpent: return repeat_while_pushing([&] { return pass_spent(instance); });
+    case Opcode::LeavePhase: return leave_phase(in);
+    case Opcode::JumpIfMovedOn: {
+      const int phase = state.instance(instance).phase;
+      if (!state.stands(entity, instance) || (phase != 0 && phase != registers()[in.a] + 1)) jump(in);
+      return Status::Ok;
+    }
+    case Opcode::Die:
+      if (state.entity(entity).life == Life::Alive) return checked(state.set_entity_life(entity, Life::Ending));
+      jump(in);
+      return Status::Ok;
+    case Opcode::EndBorne: return repeat_while_pushing([&] { return end_borne(entity); });
     default:
-      // An effect that lasts no time does its work and goes, and a phase that lasts none is passed at once.
-      if (how == routine::NextPhase) break;
-      if (phase_is_over(instance) && state.instance(instance).stacks > 0 && !has_counted_out(instance))
-        return routine::wait_for(push_fire(Timer::of(no_id, instance, Timer::PhaseEnds)));
-      if (is_spent(instance)) return routine::wait_for(push_end_if_spent(instance));
-      if (has_counted_out(instance)) return routine::wait_for(push_end(instance, EndReason::UsedUp));
+      SW_ASSERT(in.opcode == Opcode::Bury);
+      if (instance != no_id) return checked(state.set_instance_life(instance, Life::Dead));
+      SW_TRY(announce({.kind = NoticeKind::Destroyed, .id = state.entity(entity).kind}, entity));
+      return checked(state.set_entity_life(entity, Life::Dead));
   }
-  return finish_routine();
 }
 
-bool Machine::is_spent(Id instance) const {
+Status Machine::take_first_look(const HandlerCode& code, Id entity, Id instance) {
+  if (muted_ || !is_nothing(value_of(state.memory(entity, instance, code)))) return Status::Ok;
+  bool listening = false;
+  SW_TRY(is_listening(*code.handler, instance, {}, listening));
+  if (!listening) return Status::Ok;
+  Value value = 0;
+  SW_TRY(evaluate(code.formula, entity, instance, {}, value));
+  return checked(state.remember(entity, instance, code, bits_of(value)));
+}
+
+// An effect that lasts no time does its work and goes, and a phase that lasts none is passed at once.
+Status Machine::pass_spent(Id instance) {
   const Instance& of = state.instance(instance);
-  return (of.stacks == 0 || of.ends <= state.now()) && of.life == Life::Alive;
+  if (of.life != Life::Alive) return Status::Ok;
+  const EffectLayout& layout = state.layout(of);
+  bool used_up = of.stacks == 0;
+  for (uint32_t i = layout.first_count_cell; i < layout.cell_count && of.stacks != 0; ++i)
+    used_up |= state.cell(of, i) == 0;
+  if (!used_up && layout.life.next_phase && state.true_due(Timer::of(no_id, instance, Timer::PhaseEnds)) <= state.now())
+    return push(*layout.life.next_phase, no_id, of.bearer, instance);
+  if (of.ends <= state.now()) return push_end(instance, EndReason::Expired);
+  return used_up ? push_end(instance, EndReason::UsedUp) : Status::Ok;
 }
 
-bool Machine::phase_is_over(Id instance) const {
-  return state.true_due(Timer::of(no_id, instance, Timer::PhaseEnds)) <= state.now();
-}
-
-bool Machine::has_counted_out(Id instance) const {
+// A `lasts` that runs out now ends the instance first. But if no phase that is left takes any time, the phases end it.
+Status Machine::leave_phase(const Instruction& in) {
+  const Id instance = frame().instance;
   const Instance& of = state.instance(instance);
   const EffectLayout& layout = state.layout(of);
-  for (uint32_t i = layout.first_count_cell; i < layout.cell_count; ++i) {
-    if (state.cell(of, i) == 0) return of.life == Life::Alive;
+  if (of.ends <= state.now() && state.rules->effects[of.effect].has(ClauseKind::Lasts)) {
+    Value length = nothing;
+    if (static_cast<Ticks>(state.cell(of, layout.first_count_cell - 1)) <= state.now())
+      SW_TRY(evaluate(layout.last_phase, of.bearer, instance, {}, length));
+    if (to_ticks(length) != 0) {
+      jump(in);
+      return push_end(instance, EndReason::Expired);
+    }
   }
-  return false;
-}
-
-Status Machine::push_end_if_spent(Id instance) {
-  if (!is_spent(instance)) return Status::Ok;
-  return push_end(instance, state.instance(instance).ends <= state.now() ? EndReason::Expired : EndReason::UsedUp);
-}
-
-Status Machine::end_if_spent(Id instance) {
-  const uint32_t floor = thread.frames.size();
-  SW_TRY(push_end_if_spent(instance));
-  return finish_pushed(floor);
-}
-
-Status Machine::end(Id instance, EndReason reason) {
-  const uint32_t floor = thread.frames.size();
-  SW_TRY(push_end(instance, reason));
-  return finish_pushed(floor);
+  const Value old = registers()[in.a] = of.phase;
+  SW_TRY(checked(state.set_phase(instance, static_cast<uint16_t>(of.phase + 1))));
+  return announce({.kind = NoticeKind::NewPhase,
+                   .id = of.effect,
+                   .instance = state.instance_reference(instance),
+                   .before = old,
+                   .after = old + 1},
+                  of.bearer);
 }
 
 // Takes the instance off its bearer, and pushes a frame only if it has handlers to run.
 Status Machine::push_end(Id instance, EndReason reason) {
   const Instance& of = state.instance(instance);
-  if (of.life == Life::Pending) return checked(state.set_instance_life(instance, Life::Dead));
-  const EffectLayout& layout = state.layout(of);
-  const bool has_handlers =
-      (layout.handles(Trigger::Expire) || layout.handles(Trigger::End)) && of.begun != Begun::Nothing;
-  const Value reference = state.instance_reference(instance);
-  if (state.notices.wants(NoticeKind::Ended))
+  if (of.life == Life::Pending) return discard(instance);
+  const Lifecycle& life = state.layout(of).life;
+  const bool has_handlers = life.end && of.begun != Begun::Nothing;
+  if (state.notices.wants(NoticeKind::Ended)) {
     SW_TRY(announce({.kind = NoticeKind::Ended,
                      .reason = reason,
                      .id = state.is_custom(of) ? no_id : of.effect,
-                     .instance = reference},
+                     .instance = state.instance_reference(instance)},
                     of.bearer));
+  }
   SW_TRY(checked(state.set_instance_life(instance, has_handlers ? Life::Ending : Life::Dead)));
   if (!has_handlers) return Status::Ok;
-  const Value ran_out = truth(reason != EndReason::Removed && reason != EndReason::BearerDestroyed);
-  const Frame* const change = phase_change_of(reference);
-  if (!change) return push_routine(Routine::End, {reference, ran_out, of.begun == Begun::Phase ? of.phase : no_phase});
-  // The next phase has not started, so all that is left of the phases is what the old one has yet to do.
-  const Value old_phase =
-      change->stage == routine::OldPhaseExpires ? thread.registers[change->base + routine::Third] : no_phase;
-  SW_TRY(push_routine(Routine::End, {reference, ran_out, old_phase}));
-  frame().stage = WholeExpires;
+
+  const Value expiring = of.begun == Begun::Phase ? of.phase : no_phase;
+  Value ending = expiring;
+  // The next phase has not started, so all that is left of the phases is the end of the old one.
+  for (uint32_t i = 0; of.begun == Begun::LeavingPhase && i < thread.frames.size(); ++i) {
+    const Frame& outer = thread.frames[i];
+    if (outer.chunk == life.next_phase && outer.instance == instance) ending = thread.registers[outer.base];
+  }
+  const Value arguments[] = {truth(reason != EndReason::Removed && reason != EndReason::BearerDestroyed), expiring,
+                             ending};
+  return start(*life.end, arguments, of.bearer, instance);
+}
+
+// An `on end` may apply more, so the instances are listed again until none is left.
+Status Machine::end_borne(Id entity) {
+  for (const uint32_t depth = thread.frames.size(); thread.frames.size() == depth;) {
+    Value count = frame().listed;
+    if (count == 0 && state.entity(entity).entry_count > 0) SW_TRY(gather(entity, no_id, count));
+    if (count == 0) break;
+    if (const Id instance = state.find_instance(pop_listed()); instance != no_id)
+      SW_TRY(push_end(instance, EndReason::BearerDestroyed));
+  }
   return Status::Ok;
-}
-
-// The frame that is running the last handlers of this instance's old phase, or null.
-const Frame* Machine::phase_change_of(Value instance) const {
-  for (const Frame& outer : thread.frames) {
-    const Value* const slots = thread.registers.begin() + outer.base;
-    if (outer.chunk == &routines_[static_cast<int>(Routine::Fire)] && outer.stage != routine::Fired &&
-        bits_of(slots[routine::First]) == bits_of(instance) &&
-        routine::as_index(slots[routine::Second]) == Timer::PhaseEnds)
-      return &outer;
-  }
-  return nullptr;
-}
-
-// First is the instance, Second whether it ran out, and Third the phase that ends with it.
-Status Machine::end_routine() {
-  const Id instance = index_of(registers()[routine::First]);
-  const bool expired = registers()[routine::Second] != 0;
-  for (; frame().stage <= WholeEnds; ++frame().stage) {
-    const uint32_t stage = frame().stage;
-    if (stage <= WholeExpires && !expired) continue;
-    const int phase =
-        stage == PhaseExpires || stage == PhaseEnds ? static_cast<int>(registers()[routine::Third]) : any_phase;
-    SW_TRY(run_handlers(state.instance(instance).bearer, instance,
-                        stage <= WholeExpires ? Trigger::Expire : Trigger::End, phase));
-  }
-  SW_TRY(checked(state.set_instance_life(instance, Life::Dead)));
-  return finish_routine();
-}
-
-// First is the entity.
-Status Machine::destroy_routine() {
-  const Value reference = registers()[routine::First];
-  const Id entity = index_of(reference);
-  if (frame().stage == Dying) {
-    if (!state.exists(reference) || state.entity(entity).life != Life::Alive) return finish_routine();
-    SW_TRY(checked(state.set_entity_life(entity, Life::Ending)));
-    frame().stage = KindHandlers;
-  }
-  if (frame().stage == KindHandlers) {
-    SW_TRY(run_handlers(entity, no_id, Trigger::End, any_phase));
-    frame().stage = Instances;
-  }
-  // An `on end` may apply more, so the instances are listed again until none is left.
-  Value count = frame().listed;
-  if (count == 0) SW_TRY(gather(entity, no_id, count));
-  if (count > 0) {
-    const Id instance = state.find_instance(pop_listed());
-    return instance == no_id ? Status::Ok : push_end(instance, EndReason::BearerDestroyed);
-  }
-  SW_TRY(announce({.kind = NoticeKind::Destroyed, .id = state.entity(entity).kind}, entity));
-  SW_TRY(checked(state.set_entity_life(entity, Life::Dead)));
-  return finish_routine();
 }
 
 }  // namespace sw

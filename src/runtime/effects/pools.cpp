@@ -8,7 +8,8 @@ namespace sw {
 Status Machine::pool_bounds(Id entity, Id row, Value& low, Value& high) {
   high = infinity;
   SW_TRY(read(entity, row + 1, low));
-  return state.layout(state.entity(entity)).rows[row].definition->high ? read(entity, row + 2, high) : Status::Ok;
+  const KindLayout& layout = state.layout(state.entity(entity));
+  return layout.pools[layout.rows[row].pool].has_top ? read(entity, row + 2, high) : Status::Ok;
 }
 
 Status Machine::fill_new_pools(Id entity, const Instruction& in) {
@@ -69,15 +70,13 @@ Status Machine::fitted_amount(Id entity, const PoolLayout& pool, Value& amount, 
 }
 
 Status Machine::refit(Id entity, Id row) {
-  for (const PoolLayout& pool : state.layout(state.entity(entity)).pools) {
-    if (pool.row != row) continue;
-    Value amount = 0;
-    Value top = 0;
-    SW_TRY(fitted_amount(entity, pool, amount, top));
-    SW_TRY(store_amount(entity, row, amount));
-    if (pool.last_top != no_id) SW_TRY(checked(state.write(entity, pool.last_top, bits_of(tidy(top)))));
-  }
-  return Status::Ok;
+  const KindLayout& layout = state.layout(state.entity(entity));
+  const PoolLayout& pool = layout.pools[layout.rows[row].pool];
+  Value amount = 0;
+  Value top = 0;
+  SW_TRY(fitted_amount(entity, pool, amount, top));
+  SW_TRY(store_amount(entity, row, amount));
+  return checked(pool.last_top == no_id || state.write(entity, pool.last_top, bits_of(tidy(top))));
 }
 
 }  // namespace sw

@@ -4,7 +4,6 @@
 // marking its entity as faulting, and those of such an entity are passed over.
 #include "base/text.h"
 #include "runtime/machine/machine.h"
-#include "runtime/machine/routines.h"
 
 namespace sw {
 
@@ -27,22 +26,17 @@ struct Machine::Due {
 };
 
 Status Machine::settle_now() {
-  SW_TRY(push_routine(Routine::Settle, {}));
-  Value ignored = 0;
-  return finish_pushed(ignored);
+  while (state.unsettled()) SW_TRY(run_pushed([&] { return settle_until_push(); }));
+  return Status::Ok;
 }
 
-Status Machine::settle_routine() {
-  if (frame().stage == 0) {
-    ++thread.holds;
-    cycles_.restart();
-  }
-  frame().stage = 1;
+// Goes on until all is quiet, or a frame has to run first. Then something is still unsettled.
+Status Machine::settle_until_push() {
   Buffer<AgendaItem>& agenda = state.agenda;
   for (const uint32_t depth = thread.frames.size(); thread.frames.size() == depth;) {
     if (!state.unsettled()) {
-      --thread.holds;
-      return finish_routine();
+      cycles_.restart();
+      break;
     }
     const bool from_agenda = state.storage.unsettled.empty();
     if (from_agenda) std::pop_heap(agenda.begin(), agenda.end());
@@ -65,7 +59,7 @@ Status Machine::settle_routine() {
       return out_of_memory();
     }
   }
-  return Status::Suspended;
+  return Status::Ok;
 }
 
 Status Machine::look_at(Owner owner, Due& due) {
@@ -126,6 +120,7 @@ Status Machine::find_refit(Id entity, Due& due) {
   const Entity& of = state.entity(entity);
   const std::vector<PoolLayout>& pools = state.layout(of).pools;
   for (uint32_t i = 0; i < pools.size(); ++i) {
+    if (fits(of, pools[i])) continue;
     Value amount = 0;
     Value top = 0;
     const Status status = fitted_amount(entity, pools[i], amount, top);

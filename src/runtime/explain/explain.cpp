@@ -61,6 +61,7 @@ class Recorder : public Tracer {
   }
 
   void mark(const Mark& mark, Value value, std::span<const Value> entity_and_context) override {
+    if (is_reference(value) && !machine_.state.exists(value)) value = none;
     switch (mark.what) {
       case Mark::Read: return read(*mark.expr, value, entity_and_context);
       case Mark::StepSkipped: modifier_->why_not = is_false(modifier_->condition); return;
@@ -256,7 +257,7 @@ class Explainer {
       recorder.begin_run();
       Value value = 0;
       status = machine_.compute(entity, code, out.context, value);
-      widen(out.value, value);
+      widen(out.value, is_reference(value) && !machine_.state.exists(value) ? none : value);
     } while (status == Status::Ok && outcomes.next());
     machine_.chooser = chooser;
     machine_.tracer = tracer;

@@ -175,6 +175,8 @@ void ColumnRunner::fill(Id first, Id row, LaneSet wanted, int depth) {
       for (uint32_t lane = 0; lane < lanes; ++lane)
         any |= narrower[lane] = guard[lane] & (all_if(condition[lane] == 0) ^ flip);
       if (any == 0) next = step.x;
+    } else if (step.what == ColumnStep::World) {
+      to.fill(bits_of(read_world(page, step.x, page.guarded(step))));
     } else if (step.what == ColumnStep::Fold) {
       if ((modified >> (page.row % 64)) & 1) fold(page, step);
     } else if (step.what == ColumnStep::Move) {
@@ -227,6 +229,16 @@ void ColumnRunner::fill(Id first, Id row, LaneSet wanted, int depth) {
     if (machine_.read(page.first + lane, row, ignored) != Status::Ok || !state_.is_valid(entity, row))
       page.live &= ~(LaneSet{1} << lane);
   });
+}
+
+[[gnu::noinline]] Value ColumnRunner::read_world(Page& page, Id row, LaneSet guarded) {
+  const Channel channel = state_.layout(state_.entity(0)).rows[row].channel;
+  Value value = 0;
+  machine_.begin_operation();
+  if (machine_.read(0, row, value) == Status::Ok && state_.subscribe(0, channel, {page.first, page.row}, guarded))
+    return value;
+  page.live &= ~guarded;
+  return 0;
 }
 
 [[gnu::noinline]] void ColumnRunner::fold(Page& page, const ColumnStep& step) {

@@ -23,6 +23,7 @@ class ColumnRunner {
   void run_with_avx2(Page& page);
   void run(Page& page);
   void need(Page& page, Id row, LaneSet missing);
+  Value read_world(Page& page, Id row, LaneSet guarded);
   void fold(Page& page, const ColumnStep& step);
   bool by_lane(Page& page, const ColumnStep& step, LaneSet guarded);
   Value power(Value base, Value exponent);

@@ -35,7 +35,7 @@ Status Machine::attempt(const Instruction& in) {
   if (status != Status::Ok && status != Status::Refused) return status;
   if (status == Status::Ok && cancels == cancels_)
     return fail(Status::Expectation, "expected this to be refused, but it went through");
-  frame().next = frame().chunk->code.data() + in.x;
+  jump(in);
   return Status::Ok;
 }
 
@@ -55,7 +55,7 @@ Status Machine::mean(const Instruction& in) {
     return status;
   }
   registers()[in.a] = answer;
-  frame().next = frame().chunk->code.data() + in.x;
+  jump(in);
   return Status::Ok;
 }
 

@@ -1,5 +1,6 @@
-// Folding an entity's modifiers into a value. A live amount is computed in a frame of its own, so the fold keeps its
-// state in registers while it waits.
+// Folding an entity's modifiers into a value. A live amount may need frames of its own, so the fold can keep its state
+// in registers while it waits.
+#include <utility>
 #include "base/text.h"
 #include "runtime/machine/machine.h"
 #include "runtime/machine/tracer.h"
@@ -14,8 +15,9 @@ Value folded(Fold fold, Value total, Value amount) {
     case Fold::Sum: return total + amount;
     case Fold::Product: return total * amount;
     case Fold::Max: return number::max(total, amount);
-    default: return number::min(total, amount);
+    case Fold::Min: break;
   }
+  return number::min(total, amount);
 }
 
 // The same change for an amount that already carries its sign.
@@ -30,11 +32,11 @@ struct Machine::Folding {
   Id entity;
   bool traced;
   Value value;  // What enters the layer.
-  uint32_t position;
+  uint32_t position = 0;
   Value total = 0;  // For `limits` the floor, and for sets what is added.
   Value other = 0;  // For `limits` the ceiling, and for sets what is taken away.
   int rank = 0;
-  const Layer* layer = nullptr;
+  const LayerCode* layer = nullptr;
   bool on_sets = false;
   uint32_t last = no_id;  // The position of the modifier that counted last, if that is known.
 
@@ -64,9 +66,22 @@ struct Machine::Folding {
   }
 };
 
-Status Machine::fold(const Instruction& in, uint32_t first) {
-  Folding folding{frame().self, frame().chunk->traced, registers()[Running], first};
-  return go_on_folding(in, folding);
+// Afterwards the frame's next instruction is the FoldResume if the fold waits, and else the one after that.
+Status Machine::fold(const Instruction& in) {
+  Value* const r = registers();
+  Folding folding{frame().self, frame().chunk->traced, r[Running]};
+  const bool resumes = in.opcode == Opcode::FoldResume;
+  if (resumes) {
+    folding.position = static_cast<uint32_t>(r[Position]);
+    folding.total = r[Total];
+    folding.other = r[Other];
+    folding.rank = static_cast<int>(r[Rank]);
+    std::fill(r + Position, r + Amount, 0);
+    --frame().next;
+  } else {
+    folding.position = state.seek(state.entity(folding.entity), in.x);
+  }
+  return go_on_folding(in, folding, resumes);
 }
 
 Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction, Value& value) {
@@ -78,58 +93,30 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
   registers()[Running] = value;
   std::ranges::copy(member.default_context, registers() + first_context);
   frame().next = in + 1;
-  Status status = fold(*in, first);
+  Status status = fold(*in);
   while (status == Status::Ok && thread.frames.size() > floor + 1) {
     status = finish_pushed(floor + 1);
-    if (status == Status::Ok) status = resume_fold(*frame().next++);
+    if (status == Status::Ok) status = fold(*frame().next++);
   }
   value = thread.registers[thread.frames[floor].base + Running];
   thread.frames.truncate(floor);
   return status;
 }
 
-Status Machine::resume_fold(const Instruction& in) {
-  Value* const r = registers();
-  Folding folding{frame().self, frame().chunk->traced,    r[Running], static_cast<uint32_t>(r[Position]), r[Total],
-                  r[Other],     static_cast<int>(r[Rank])};
-  const Value amount = r[Amount];
-  std::fill(r + Position, r + Amount + 1, 0);
-  --frame().next;
-  SW_TRY(take_amount(folding, amount));
-  return go_on_folding(in, folding);
-}
-
-// Here the frame's next instruction is always the FoldResume, which is skipped once the fold is done.
-Status Machine::go_on_folding(const Instruction& in, Folding& folding) {
-  for (;;) {
-    const Entity& entity = state.entity(folding.entity);
-    const std::span<const Entry> entries = state.entries(entity);
-    folding.position =
-        static_cast<uint32_t>(state.skip_gaps(entity, entries.data() + folding.position, in.y) - entries.data());
-    if (folding.position == entries.size() || entries[folding.position].key > in.y) break;
-    Value amount = nothing;
-    const Status status = find_amount(in, folding, Entry(entries[folding.position]), amount);
-    if (status != Status::Ok) return status == Status::Suspended ? Status::Ok : status;
-    SW_TRY(take_amount(folding, amount));
-  }
-  registers()[Running] = folding.value;
-  ++frame().next;
-  return Status::Ok;
-}
-
-// Leaves `nothing` if the modifier is not in force, and gives Suspended if a frame was pushed to compute it.
-Status Machine::find_amount(const Instruction& in, Folding& folding, const Entry& entry, Value& amount) {
+// Leaves `nothing` if the modifier is not in force, and gives Suspended if a frame is left to compute it.
+[[gnu::always_inline]] inline Status Machine::find_amount(const Instruction& in, Folding& folding, const Entry& entry,
+                                                          Value& amount) {
   const Chunk* traced_code = folding.traced ? tracer->modifier_begins(folding.position, entry) : nullptr;
   const auto absent = [&](Tracer::Absence why) {
     if (folding.traced) tracer->modifier_absent(why);
     return Status::Ok;
   };
-  if (folding.rank > 0 && state.rules->layers[keys::layer_of(entry.key)].base == LayerBase::Override)
-    return absent(Tracer::Absence::Overridden);
+  if (folding.layer->base == LayerBase::Override && folding.rank > 0) return absent(Tracer::Absence::Overridden);
   if (entry.item & custom_item) {
     amount = state.custom_modifier(entry).amount;
     return Status::Ok;
   }
+
   const ModifierCode& code = state.program->modifiers[entry.item];
   if (code.guarded) {
     const int phase = code.modifier->phase;
@@ -144,32 +131,70 @@ Status Machine::find_amount(const Instruction& in, Folding& folding, const Entry
         code.cell == no_id ? code.amount.constant : value_of(state.cell(state.instance(entry.instance), code.cell));
     return Status::Ok;
   }
+
   const uint32_t base = frame().base;
   SW_TRY(push(*chunk, base + Amount, folding.entity, entry.instance, frame().reader));
   Value* const r = thread.registers.begin() + base;
-  registers()[0] = r[Running] = folding.value;
+  Value* const callee = registers();
+  callee[0] = folding.value;
+  for (uint32_t i = first_context; i < in.b + in.c; ++i) callee[1 + i - first_context] = r[i];
+  if (const Instruction* const stop = run_straight(frame()); stop->opcode == Opcode::Return) {
+    amount = callee[stop->a];
+    thread.frames.pop();
+    return Status::Ok;
+  }
+  r[Running] = folding.value;
   r[Position] = folding.position;
   r[Total] = folding.total;
   r[Other] = folding.other;
   r[Rank] = folding.rank;
-  r[Amount] = 0;
-  std::copy_n(r + first_context, in.b + in.c - first_context, registers() + 1);
   return Status::Suspended;
 }
 
-// Counts the modifier at the fold's position and moves on, closing the layer if it was its last.
-Status Machine::take_amount(Folding& folding, Value written) {
-  const uint32_t position = folding.position++;
-  const uint32_t key = state.entries(state.entity(folding.entity))[position].key;
-  folding.layer = &state.rules->layers[keys::layer_of(key)];
-  folding.on_sets = state.program->members[keys::member_of(key)].is_set;
-  if (!is_nothing(written) && folding.layer->strongest_first) {
-    SW_TRY(push_listed(written));
-    SW_TRY(push_listed(position));
-  } else if (!is_nothing(written)) {
-    SW_TRY(count_amount(folding, position, written));
+Status Machine::go_on_folding(const Instruction& in, Folding& folding, bool has_amount) {
+  const Entity& entity = state.entity(folding.entity);
+  const Entry* const first = state.entries(entity).data();
+  const Entry* const end = state.entries_end(entity);
+  folding.on_sets = state.program->members[keys::member_of(in.x)].is_set;
+  for (const Entry* entry = first + folding.position;
+       (entry = state.skip_gaps(entity, entry, in.y)) != end && entry->key <= in.y;) {
+    const uint32_t key = entry->key;
+    const LayerCode& layer = *(folding.layer = &state.program->layers[keys::layer_of(key)]);
+    const bool plain = layer.plain && !folding.on_sets && !folding.traced;
+    for (; entry != end && entry->key == key; ++entry) {
+      folding.position = static_cast<uint32_t>(entry - first);
+      Value amount = nothing;
+      if (std::exchange(has_amount, false)) {
+        amount = std::exchange(registers()[Amount], 0);
+      } else if (const Status status = find_amount(in, folding, *entry, amount); status != Status::Ok) {
+        return status == Status::Suspended ? Status::Ok : status;
+      }
+      if (is_nothing(amount)) continue;
+
+      const Value counted = signed_amount(state.change_of(*entry), amount);
+      const Value total = folding.rank == 0 ? counted : folded(layer.fold, folding.total, counted);
+      if (plain && number::finite(total) && number::finite(counted)) {
+        folding.total = total;
+        folding.last = folding.position;
+        ++folding.rank;
+      } else if (layer.strongest_first) {
+        SW_TRY(push_listed(amount));
+        SW_TRY(push_listed(folding.position));
+      } else {
+        SW_TRY(count_amount(folding, folding.position, amount));
+      }
+    }
+
+    if (layer.strongest_first) SW_TRY(count_by_strength(folding));
+    folding.value = folding.result();
+    if (!number::finite(folding.value) && !is_reference(folding.value))
+      return modifier_fault(folding.last == no_id ? entry[-1] : first[folding.last], fault_reason(Op::Add, 0, 0));
+    folding.total = folding.other = 0;
+    folding.rank = 0;
   }
-  return state.entry_at(folding.entity, folding.position, key) ? Status::Ok : close_layer(folding);
+  registers()[Running] = folding.value;
+  ++frame().next;
+  return Status::Ok;
 }
 
 Status Machine::count_amount(Folding& folding, uint32_t position, Value written) {
@@ -179,7 +204,7 @@ Status Machine::count_amount(Folding& folding, uint32_t position, Value written)
   if (change == Change::Divide && !number::finite(counted))
     return modifier_fault(entry, fault_reason(Op::Divide, 1, written));
   if (folding.layer->each) {
-    SW_TRY(push(*state.program->each[keys::layer_of(entry.key)], no_id, folding.entity, no_id, frame().reader));
+    SW_TRY(push(*folding.layer->each, no_id, folding.entity, no_id, frame().reader));
     std::ranges::copy(std::array<Value, 3>{folding.value, counted, static_cast<Value>(folding.rank)}, registers());
     SW_TRY(finish_nested(counted));
   }
@@ -195,36 +220,25 @@ Status Machine::count_amount(Folding& folding, uint32_t position, Value written)
   return Status::Ok;
 }
 
-Status Machine::close_layer(Folding& folding) {
-  if (folding.layer->strongest_first) {
-    // `each` may read a stat with such a layer of its own, so the list is shared like a stack.
-    const uint32_t first = ranked_.size();
-    if (!ranked_.make_room(frame().listed / 2)) return out_of_memory();
-    while (frame().listed > 0) {
-      const auto position = static_cast<uint32_t>(pop_listed());
-      const Value written = pop_listed();
-      const Value amount =
-          signed_amount(state.change_of(state.entries(state.entity(folding.entity))[position]), written);
-      ranked_.push_reserved(
-          {written, std::fabs(amount - (folding.layer->base == LayerBase::Factor ? 1 : 0)), position});
-    }
-    std::sort(ranked_.begin() + first, ranked_.end(), [](const Ranked& a, const Ranked& b) {
-      return a.strength != b.strength ? a.strength > b.strength : a.position < b.position;
-    });
-    Status status = Status::Ok;
-    for (uint32_t i = first; i < ranked_.size() && status == Status::Ok; ++i)
-      status = count_amount(folding, ranked_[i].position, ranked_[i].written);
-    ranked_.truncate(first);
-    SW_TRY(status);
+// Counts the amounts that the frame has listed with their positions.
+Status Machine::count_by_strength(Folding& folding) {
+  // `each` may read a stat with such a layer of its own, so the list is shared like a stack.
+  const uint32_t first = ranked_.size();
+  if (!ranked_.make_room(frame().listed / 2)) return out_of_memory();
+  while (frame().listed > 0) {
+    const auto position = static_cast<uint32_t>(pop_listed());
+    const Value written = pop_listed();
+    const Value amount = signed_amount(state.change_of(state.entries(state.entity(folding.entity))[position]), written);
+    ranked_.push_reserved({written, std::fabs(amount - (folding.layer->base == LayerBase::Factor ? 1 : 0)), position});
   }
-  folding.value = folding.result();
-  if (!number::finite(folding.value) && !is_reference(folding.value)) {
-    const uint32_t last = folding.last == no_id ? folding.position - 1 : folding.last;
-    return modifier_fault(state.entries(state.entity(folding.entity))[last], fault_reason(Op::Add, 0, 0));
-  }
-  folding.total = folding.other = 0;
-  folding.rank = 0;
-  return Status::Ok;
+  std::sort(ranked_.begin() + first, ranked_.end(), [](const Ranked& a, const Ranked& b) {
+    return a.strength != b.strength ? a.strength > b.strength : a.position < b.position;
+  });
+  Status status = Status::Ok;
+  for (uint32_t i = first; i < ranked_.size() && status == Status::Ok; ++i)
+    status = count_amount(folding, ranked_[i].position, ranked_[i].written);
+  ranked_.truncate(first);
+  return status;
 }
 
 Status Machine::modifier_fault(const Entry& entry, std::string_view reason) {

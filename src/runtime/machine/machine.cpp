@@ -4,24 +4,9 @@
 #include <utility>
 
 #include "base/text.h"
-#include "runtime/machine/routines.h"
 
 namespace sw {
 namespace {
-
-const Chunk* routine_chunks() {
-  static const std::vector<Chunk> chunks = [] {
-    std::vector<Chunk> list;
-    for (uint32_t i = 0; i <= static_cast<uint32_t>(Routine::Wait); ++i) {
-      list.push_back({.code = {{Opcode::Routine, 0, 0, 0, i}},
-                      .registers = routine::Registers,
-                      .role = Role::Routine,
-                      .places = {{}}});
-    }
-    return list;
-  }();
-  return chunks.data();
-}
 
 // The instruction that a frame is in the middle of.
 Place place_in(const Frame& frame) {
@@ -49,11 +34,7 @@ Diagnostic Failure::diagnostic() const {
 }
 
 Machine::Machine(State& state_in, const WorkLimits& work_limits)
-    : state(state_in),
-      thread(state_in.allocator),
-      routines_(routine_chunks()),
-      ranked_(state_in.allocator),
-      cycles_(state_in.allocator) {
+    : state(state_in), thread(state_in.allocator), ranked_(state_in.allocator), cycles_(state_in.allocator) {
   budget.limits = work_limits;
   begin_call();
 }
@@ -160,23 +141,6 @@ Status Machine::make_room_for(const Chunk& chunk, uint32_t base) {
   return Status::Ok;
 }
 
-Status Machine::push_routine(Routine which, std::initializer_list<Value> arguments, uint32_t result) {
-  SW_TRY(push(routines_[static_cast<int>(which)], result, no_id, no_id, {}));
-  Value* const slots = registers();
-  std::fill_n(slots, routine::Registers, 0);
-  slots[routine::Answer] = nothing;
-  std::copy(arguments.begin(), arguments.end(), slots + routine::First);
-  return Status::Ok;
-}
-
-Status Machine::push_listed(Value value) {
-  const uint32_t at = frame().top();
-  if (at >= thread.registers.size() && !thread.registers.resize(at + 1)) return out_of_memory();
-  thread.registers[at] = value;
-  ++frame().listed;
-  return Status::Ok;
-}
-
 Place Machine::current_place() {
   for (uint32_t i = thread.frames.size(); i-- > 0;) {
     if (const Place place = place_in(thread.frames[i]); place.source) return place;
@@ -222,12 +186,6 @@ Status Machine::resume(Value& result) {
 // Runs the frame that was just pushed to its end.
 Status Machine::finish_pushed(Value& result) { return execute(thread.frames.size() - 1, result); }
 
-// The same for however many were pushed above `floor`, which may be none.
-Status Machine::finish_pushed(uint32_t floor) {
-  Value ignored = 0;
-  return thread.frames.size() == floor ? Status::Ok : execute(floor, ignored);
-}
-
 Status Machine::run(const Chunk& chunk, std::span<const Value> arguments, Value& result, Id self, Id instance) {
   SW_TRY(start(chunk, arguments, self, instance));
   return finish_pushed(result);
@@ -244,6 +202,10 @@ Status Machine::finish_nested(Value& result) {
     if (name_loop()) return Status::Fault;
     return fail(Status::Budget, join("`active when` conditions wait for each other past the limit of ",
                                      limits::condition_depth, " deep"));
+  }
+  if (returns_straight()) {
+    result = tidy(returned_);
+    return Status::Ok;
   }
   ++nested_runs_;
   const Status status = finish_pushed(result);
@@ -265,36 +227,6 @@ Status Machine::run_scenario(const Chunk& chunk, std::span<const Value> argument
   if (status != Status::Ok) reported.push_back(failure.diagnostic());
   failure = *first_report_;
   return Status::Fault;
-}
-
-Status Machine::enter_routine(Routine which) {
-  --frame().next;
-  Status status = Status::Ok;
-  switch (which) {
-    case Routine::Apply: status = apply_routine(); break;
-    case Routine::Start: status = start_routine(); break;
-    case Routine::Emit: status = emit_routine(); break;
-    case Routine::End: status = end_routine(); break;
-    case Routine::Destroy: status = destroy_routine(); break;
-    case Routine::Settle: status = settle_routine(); break;
-    case Routine::Fire: status = fire_routine(); break;
-    case Routine::Wait: status = wait_routine(); break;
-  }
-  return status == Status::Suspended ? Status::Ok : status;
-}
-
-Status Machine::finish_routine(Value result) {
-  const uint32_t to = thread.frames.pop().result;
-  if (to != no_id) thread.registers[to] = result;
-  returned_ = result;
-  return Status::Ok;
-}
-
-// A formula that may draw has to run in a frame of its own, so that it can be suspended.
-Status Machine::obtain(const Formula& formula, Id self, Id instance, Value& value) {
-  value = formula.chunk ? std::exchange(registers()[routine::Answer], nothing) : formula.constant;
-  if (!is_nothing(value)) return Status::Ok;
-  return routine::wait_for(push(*formula.chunk, frame().base + routine::Answer, self, instance, {}));
 }
 
 }  // namespace sw

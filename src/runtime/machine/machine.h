@@ -1,4 +1,4 @@
-// The machine runs register code, and the routines that apply effects, deliver events and settle. All that it is in
+// The machine runs register code, in which applying effects and delivering events are written too. All that it is in
 // the middle of is plain data in its Thread, so odds can stop it at a draw and go on from there many times.
 #pragma once
 
@@ -20,7 +20,6 @@ struct Frame {
   uint32_t base;    // Its first register.
   uint32_t listed;  // How many values it has pushed after its chunk's registers. They are always live.
   uint32_t result;  // The caller's register that takes its result, or no_id.
-  uint32_t stage;   // How far a routine has come.
   Id self;
   Id instance;
   Reader reader;  // The cache or the settling that depends on what this frame reads.
@@ -77,8 +76,6 @@ struct Failure {
   [[nodiscard]] Diagnostic diagnostic() const;
 };
 
-enum class Routine : uint8_t { Apply, Start, Emit, End, Destroy, Settle, Fire, Wait };
-
 class Machine {
  public:
   explicit Machine(State& state_in, const WorkLimits& work_limits = {});
@@ -112,7 +109,6 @@ class Machine {
   Status store(Id entity, Id row, Value value);
   Status store_field(Id instance, Id field_id, Value value);
   Status store_stacks(Id instance, Value stacks);
-  Status store_remaining(Id instance, Value units);
   Status emit(Id event, Id entity, std::span<Value> parameters, bool& cancelled);
   Status fill_pool(Id entity, const PoolLayout& pool, Value amount = nothing, uint32_t last_start = no_id);
   template <typename Fill>
@@ -122,7 +118,8 @@ class Machine {
   Status apply(Id instance, Value& result);
   Status prepare(Id instance);  // Gives a pending instance its defaults and durations, and does not apply it.
   Status end(Id instance, EndReason reason);
-  Status end_if_spent(Id instance);
+  Status set_stacks(Id instance, Value stacks);  // Each ends the instance if that leaves it none.
+  Status set_end(Id instance, Ticks time);
   Status settle() { return thread.holds == 0 && state.unsettled() ? settle_now() : Status::Ok; }
 
   // Fills the pools of the world's own entity, and starts it.
@@ -144,10 +141,12 @@ class Machine {
   // A call of the host is one operation, or as an advance or a scenario is, many.
   void begin_call() {
     budget.begin_call();
+    cycles_.restart();
     chain_length_ = 0;
   }
   void begin_operation() {
     budget.begin_operation();
+    cycles_.restart();
     chain_length_ = 0;
   }
 
@@ -156,7 +155,13 @@ class Machine {
   Status checked(bool had_memory) { return had_memory ? Status::Ok : out_of_memory(); }
 
   // Null if the instance's effect has no such field.
-  [[nodiscard]] const FieldCode* field_code(const Instance& instance, Id field) const;
+  [[nodiscard]] const FieldCode* field_code(const Instance& instance, Id field) const {
+    const std::vector<FieldCode>& fields = state.layout(instance).fields;
+    const Id likely = state.program->field_positions[field];
+    if (likely < fields.size() && fields[likely].field == field) return &fields[likely];
+    const auto found = std::ranges::find(fields, field, &FieldCode::field);
+    return found == fields.end() ? nullptr : &*found;
+  }
 
   State& state;
   Thread thread;
@@ -180,22 +185,51 @@ class Machine {
   // Frames and failures (machine.cpp).
   Frame& frame() { return thread.frames.back(); }
   Value* registers() { return thread.registers.begin() + frame().base; }
-  Status push(const Chunk& chunk, uint32_t result, Id self, Id instance, Reader reader, Id row = no_id) {
+  Status push(const Chunk& chunk, uint32_t result, Id self, Id instance, Reader reader = {}, Id row = no_id) {
     const uint32_t base = thread.frames.empty() ? 0 : frame().top();
-    budget.steps -= static_cast<int64_t>(chunk.code.size());  // Jumps and returns give back what they skip.
     if (base + chunk.registers > thread.registers.size() || thread.frames.size() >= frame_watermark_ ||
         budget.steps < 0) [[unlikely]] {
       SW_TRY(make_room_for(chunk, base));
     }
-    thread.frames.extend_reserved() = {&chunk, chunk.code.data(), base, 0, result, 0, self, instance, reader, row};
+    thread.frames.extend_reserved() = {&chunk, chunk.code.data(), base, 0, result, self, instance, reader, row};
     return Status::Ok;
   }
+  // Runs what `push_frames` pushes, which may be nothing, to its end.
+  template <typename Push>
+  Status run_pushed(const Push& push_frames) {
+    const uint32_t floor = thread.frames.size();
+    SW_TRY(push_frames());
+    return finish_pushed(floor);
+  }
+  // If `step` pushes a frame, the instruction that called it runs again once that has returned.
+  template <typename Step>
+  Status repeat_while_pushing(const Step& step) {
+    const uint32_t depth = thread.frames.size();
+    SW_TRY(step());
+    if (thread.frames.size() > depth) --thread.frames[depth - 1].next;
+    return Status::Ok;
+  }
+  void jump(const Instruction& in) { frame().next = frame().chunk->code.data() + in.x; }
+  void give(uint32_t result, Value value) { (result == no_id ? returned_ : thread.registers[result]) = value; }
+  void leave(Value value) {
+    const Frame& done = frame();
+    if (done.row != no_id) state.cache(state.entity(done.self), done.row, tidy(value));
+    give(done.result, value);
+    thread.frames.pop();
+  }
   Status make_room_for(const Chunk& chunk, uint32_t base);
-  Status push_routine(Routine which, std::initializer_list<Value> arguments, uint32_t result = no_id);
-  Status push_listed(Value value);
+  Status push_listed(Value value) {
+    const uint32_t at = frame().top();
+    if (at >= thread.registers.size() && !thread.registers.resize(at + 1)) return out_of_memory();
+    thread.registers[at] = value;
+    ++frame().listed;
+    return Status::Ok;
+  }
   Value pop_listed() { return thread.registers[frame().base + frame().chunk->registers + --frame().listed]; }
   Status finish_pushed(Value& result);
-  Status finish_pushed(uint32_t floor);
+  Status finish_pushed(uint32_t floor) {
+    return thread.frames.size() == floor ? Status::Ok : execute(floor, returned_);
+  }
   Status evaluate_code(const Chunk& chunk, Id self, Id instance, Reader reader, Value& result);
   Status finish_nested(Value& result);
   void place_failure();
@@ -209,11 +243,18 @@ class Machine {
 
   // The loop (execute.cpp).
   Status execute(uint32_t floor, Value& result);
-  Status interpret(Value& result);
+  Status interpret();
+  const Instruction* run_straight(Frame& frame);
+  // Runs the frame that was just pushed for as long as it needs no other. True if it has returned.
+  bool returns_straight() {
+    const Instruction* const stop = run_straight(frame());
+    if (stop->opcode == Opcode::Return) leave(registers()[stop->a]);
+    return stop->opcode == Opcode::Return;
+  }
   Status operator_fault(Op op, Value a, Value b);
 
   // Instructions that only read (reads.cpp).
-  Status perform_read(const Instruction& in);
+  Status read_member(const Instruction& in);
   Status entity_at(Register at, Id member, Id& entity);
   Status instance_at(Register at, Id& instance);
   Status depend_on(Register at, Id entity, Channel channel) {
@@ -225,8 +266,8 @@ class Machine {
   Status compute_member(const Instruction& in);
   Status field(const Instruction& in);
   Status property(const Instruction& in);
-  Status follow(Value reference, Value& result);
-  Status in_force(Id entity, Id family, Value& instance);
+  [[nodiscard]] bool follow(Value reference, Reader reader, Value& result);
+  Status in_force(const Instruction& in);
   Status passes_conditions(Id instance, Reader reader, bool& passes);
   Status strongest(Id entity, Id family, Reader reader, Id& winner);
   Status next_instance(const Instruction& in);
@@ -239,17 +280,16 @@ class Machine {
     Value strength;
     uint32_t position;
   };
-  Status fold(const Instruction& in, uint32_t first);
-  Status resume_fold(const Instruction& in);
-  Status go_on_folding(const Instruction& in, Folding& folding);
+  Status fold(const Instruction& in);
+  Status go_on_folding(const Instruction& in, Folding& folding, bool has_amount);
   Status find_amount(const Instruction& in, Folding& folding, const Entry& entry, Value& amount);
-  Status take_amount(Folding& folding, Value written);
   Status count_amount(Folding& folding, uint32_t position, Value written);
-  Status close_layer(Folding& folding);
+  Status count_by_strength(Folding& folding);
   Status modifier_fault(const Entry& entry, std::string_view reason);
 
   // Instructions that write (writes.cpp).
-  Status perform_write(const Instruction& in);
+  Status create(const Instruction& in);
+  Status take(const Instruction& in);
   Status statement(bool checkpoint);
   Status store_instruction(const Instruction& in);
   Status not_stored(Id entity, Id row);
@@ -266,9 +306,14 @@ class Machine {
   Status fill_new_pools(Id entity, const Instruction& in);
   Status fitted_amount(Id entity, const PoolLayout& pool, Value& amount, Value& top);
   Status refit(Id entity, Id row);
-  Status follow_top(Id entity, Id row) {  // Before it is assigned, a pool that shifts or scales must have done so.
-    const Definition& pool = *state.layout(state.entity(entity)).rows[row].definition;
-    return pool.on_raise != Refit::Keep || pool.on_lower != Refit::Keep ? refit(entity, row) : Status::Ok;
+  // Whether its bounds are known, and it needs no fitting.
+  bool fits(const Entity& of, const PoolLayout& pool) {
+    const Value amount = value_of(state.cell(of, pool.row));
+    if (!state.is_valid(of, pool.row + 1) || amount < value_of(state.cell(of, pool.row + 1))) return false;
+    if (!pool.has_top) return true;
+    const uint64_t top = state.cell(of, pool.row + 2);
+    return state.is_valid(of, pool.row + 2) && amount <= value_of(top) &&
+           (pool.last_top == no_id || state.cell(of, pool.last_top) == top);
   }
 
   // What only tests do (expectations.cpp).
@@ -276,61 +321,59 @@ class Machine {
   Status attempt(const Instruction& in);
   Status mean(const Instruction& in);
 
-  // Routines. One that has pushed a frame gives Suspended, and is entered again once that frame has returned.
-  Status enter_routine(Routine which);
-  Status finish_routine(Value result = 0);
-  Status obtain(const Formula& formula, Id self, Id instance, Value& value);
+  // Finding and running handlers (handlers.cpp).
   Status push_handler(const HandlerCode& handler, Id self, Id instance, std::span<const Value> arguments = {},
-                      bool answer = false);
-  Status run_handlers(Id entity, Id instance, Trigger trigger, int phase);
-  Status is_listening(const Handler& handler, Id instance, Reader reader, bool& listening);
-  Status list_handlers(Id entity, Trigger trigger, Id subject);
-  Status next_listed_handler(Id entity, uint32_t keep, const HandlerCode*& handler, Id& instance);
-  Status to_duration(Value units, Ticks& ticks);
+                      uint32_t answer = no_id);
+  Status handle(const Instruction& in);
+  Status is_listening(const Handler& handler, Id instance, Reader reader, bool& listening) {
+    listening = instance == no_id || (state.instance(instance).life == Life::Alive &&
+                                      (handler.phase == any_phase || handler.phase == state.instance(instance).phase));
+    if (instance == no_id || !listening || handler.always || !state.layout(state.instance(instance)).conditional)
+      return Status::Ok;
+    return is_active(instance, reader, listening);
+  }
+  Status list_handlers(Id entity, uint32_t key, Id subject);
+  Status deliver(const Instruction& in);
 
   // Applying (apply.cpp).
-  Status apply_routine();
-  Status fill_defaults(Id instance);
-  Status check_admission(Id instance);
-  Status check_kinds(Id instance);
-  Status check_room(Id instance);
+  Status push_apply(Id instance, uint32_t flags, uint32_t result);
+  Status perform_application(const Instruction& in);
   Status refuse(Id instance, const Place& place, const std::string& reason);
-  Status intercept(Id instance, bool& cancelled);
-  Status set_durations(Id instance);
-  Status land(Id instance);
-  [[nodiscard]] bool lands_at_once(Id instance) const;
-  Status land_at_once(Id instance, Value& result);
-  Status attach(Id instance);
+  Status refuse_for_kind(Id instance);
+  Status check_room(Id instance);
+  Status to_duration(Value units, Ticks& ticks);
+  Status set_phase_length(Id instance, uint32_t phase, Value units);
+  Status offer(const Instruction& in);
+  Status reconsider(const Instruction& in);
+  Status land(Id instance, Value extend_limit, Id& standing);
   Status renew(Id existing, Id fresh, Value extend_limit);
-  Status abandon(Id instance);
+  Status push_again(Id existing, uint32_t handler, uint32_t flags);
+  Status discard(Id instance);
   [[nodiscard]] Id find_repeat(Id instance) const;
 
   // Starting and ending (lifetimes.cpp).
-  Status start_routine();
-  Status push_start(Value owner, int how);
-  Status arrange_timers(Id entity, Id instance);
+  Status perform_lifecycle(const Instruction& in);
+  Status push_start(Value owner);
+  Status push_timers(Value owner);
+  Status push_stage(const Chunk* stage, Value owner);
+  Status take_first_look(const HandlerCode& code, Id entity, Id instance);
+  Status pass_spent(Id instance);
+  Status leave_phase(const Instruction& in);
   Status push_end(Id instance, EndReason reason);
-  Status push_end_if_spent(Id instance);
-  [[nodiscard]] bool is_spent(Id instance) const;
-  [[nodiscard]] bool phase_is_over(Id instance) const;
-  [[nodiscard]] bool has_counted_out(Id instance) const;
-  Status skips_next_phase(Id instance, bool& skips);
-  [[nodiscard]] const Frame* phase_change_of(Value instance) const;
-  Status end_routine();
-  Status destroy_routine();
+  Status push_destroy(Value entity);
+  Status end_borne(Id entity);
 
   // Events (events.cpp).
-  Status push_emit(Id event, Id entity, uint32_t result);
-  Status emit_routine();
-  Status count_event(const Entry& limit);
-  [[nodiscard]] uint64_t events_left(const Entry& limit) const;
+  Status push_emit(Id event, Id entity, uint32_t first);
+  Status announce_event(const Instruction& in);
+  Status conclude_event(const Instruction& in);
   [[nodiscard]] bool awaits_outer_event(Value instance, Id event) const;
   [[nodiscard]] bool has_had_enough(Id instance, Id event, bool anywhere) const;
 
   // Settling (settle.cpp).
   struct Due;
   Status settle_now();
-  Status settle_routine();
+  Status settle_until_push();
   Status look_at(Owner owner, Due& due);
   Status look_at_whole(Id entity, Due& due);
   Status find_ending(Id instance, Due& due);
@@ -341,12 +384,11 @@ class Machine {
   Status report_cycle();
 
   // Time (clock.cpp).
-  Status wait(Value units);
-  Status wait_routine();
-  Status fire_routine();
-  Status change_phase(Id instance, bool entering);
-  Status set_next_beat(const HandlerCode& handler, const Timer& timer, Id entity, Id instance);
-  Status fire(Timer timer, uint32_t floor);
+  Status wait(const Instruction& in);
+  Status next_instant(const Instruction& in);
+  Status fire_due();
+  Status perform_beat(const Instruction& in);
+  Status set_beat(const HandlerCode& handler, const Timer& timer, Value period);
   Status push_fire(const Timer& timer);
   Status fire_instant(uint64_t most, uint64_t& firings);
   Status fire_past_faults(uint64_t most);
@@ -357,7 +399,6 @@ class Machine {
   Status report(Id entity);
   Status pass_instant(Ticks instant, bool may_wait, uint64_t& firings);
 
-  const Chunk* routines_;
   Buffer<Ranked> ranked_;
   uint32_t frame_watermark_ = 0;  // Pushing a frame beyond this needs a closer look.
   uint32_t floor_ = 0;            // The frames below belong to an outer run.

@@ -11,8 +11,10 @@ inline Value layer_result(LayerBase base, Value incoming, Value total, Value cei
     case LayerBase::Percent: return incoming * (1 + total);
     case LayerBase::Factor: return incoming * total;
     case LayerBase::Limits: return number::min(number::max(incoming, total), ceiling);
-    default: return total;
+    case LayerBase::Override:
+    case LayerBase::Sequence: break;
   }
+  return total;
 }
 
 // Folds the entries from `first` up to `last_key` into `value`. False, with `value` untouched, if a modifier needs more

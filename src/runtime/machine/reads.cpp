@@ -6,65 +6,19 @@
 
 namespace sw {
 
-Status Machine::perform_read(const Instruction& in) {
-  Value* const r = registers();
-  const Frame& current = frame();
-  const auto existing = [&](Value reference) { return state.exists(reference) ? bits_of(reference) : 0; };
+Status Machine::read_member(const Instruction& in) {
   Id entity = no_id;
-  switch (in.opcode) {
-    case Opcode::Fail: return fail(in.y ? Status::Refused : Status::Fault, current.chunk->texts[in.x]);
-    case Opcode::Admit: {
-      const Chunk::Limit& limit = current.chunk->limits[in.x];
-      return limit.domain.admit(r[in.a]) ? Status::Ok
-                                         : fail(Status::Fault, describe_misfit(limit.name, limit.domain, r[in.a]));
-    }
-    case Opcode::LookUp:
-      r[in.a] = state.rules->tables[in.x].look_up(r[in.b]);
-      return number::finite(r[in.a]) ? Status::Ok : operator_fault(Op::Add, 0, 0);
-    case Opcode::Self:
-      r[in.a] = state.entity(current.self).handle == 0 ? none : state.entity_reference(current.self);
-      break;
-    case Opcode::This: r[in.a] = state.instance_reference(current.instance); break;
-    case Opcode::World: r[in.a] = state.entity_reference(0); break;
-    case Opcode::Now: r[in.a] = to_units(state.now()); break;
-    case Opcode::Follow: return follow(r[in.b], r[in.a]);
-    case Opcode::Exists: r[in.a] = truth(state.exists(r[in.b])); break;
-    case Opcode::Same:
-      r[in.a] = truth(bits_of(r[in.b]) == bits_of(r[in.c]) || existing(r[in.b]) == existing(r[in.c]));
-      break;
-    case Opcode::Is: r[in.a] = truth(state.is_a(r[in.b], in.x)); break;
-    case Opcode::Read:
-    case Opcode::ReadStored: {
-      SW_TRY(entity_at(in.b, in.y, entity));
-      if (entity == no_id) break;
-      const Entity& of = state.entity(entity);
-      SW_TRY(depend_on(in.b, entity, state.layout(of).rows[in.x].channel));
-      if (in.opcode == Opcode::Read && !state.is_valid(of, in.x))
-        return push_member(entity, in.x, current.base + in.a, current.reader);
-      const Id row = in.opcode == Opcode::Read ? in.x : state.layout(of).rows[in.x].stored;
-      if (row == no_id) return not_stored(entity, in.x);
-      r[in.a] = value_of(state.cell(of, row));
-      break;
-    }
-    case Opcode::Compute:
-    case Opcode::ComputePart: return compute_member(in);
-    case Opcode::Field: return field(in);
-    case Opcode::Property: return property(in);
-    case Opcode::InForce: {
-      SW_TRY(entity_at(in.b, no_id, entity));
-      if (entity == no_id) break;
-      SW_TRY(depend_on(in.b, entity, state.program->effects[in.x].channel));
-      Value found = none;
-      SW_TRY(in_force(entity, in.x, found));
-      registers()[in.a] = found;
-      break;
-    }
-    case Opcode::Next: return next_instance(in);
-    case Opcode::FoldResume: return resume_fold(in);
-    case Opcode::Draw: return draw(in);
-    default: tracer->mark(current.chunk->marks[in.x], r[in.a], {r + in.b, in.c});
+  SW_TRY(entity_at(in.b, in.y, entity));
+  if (entity == no_id) return Status::Ok;
+  if (in.opcode == Opcode::ReadStored) return not_stored(entity, in.x);
+  const Entity& of = state.entity(entity);
+  SW_TRY(depend_on(in.b, entity, state.layout(of).rows[in.x].channel));
+  Value& result = registers()[in.a];
+  if (state.is_valid(of, in.x)) {
+    result = value_of(state.cell(of, in.x));
+    return Status::Ok;
   }
-  return Status::Ok;
+  return fill_quickly(of, in.x, result) ? Status::Ok : push_member(entity, in.x, frame().base + in.a, frame().reader);
 }
 
 // A modifier that reads through none is just not in force, and a condition does not hold: its frames return at once,
@@ -79,8 +33,7 @@ Status Machine::through_none() {
                 "test that it exists first, as in `if owner then owner.level else 0`");
   }
   if (modifier.chunk->traced) tracer->modifier_absent(Tracer::Absence::ReadsNone);
-  (modifier.result == no_id ? returned_ : thread.registers[modifier.result]) =
-      modifier.chunk->role == Role::Modifier ? nothing : 0;
+  give(modifier.result, modifier.chunk->role == Role::Modifier ? nothing : 0);
   thread.frames.truncate(depth);
   return Status::Ok;
 }
@@ -99,18 +52,21 @@ Status Machine::instance_at(Register at, Id& instance) {
   return instance == no_id ? through_none() : Status::Ok;
 }
 
-Status Machine::follow(Value reference, Value& result) {
-  result = state.exists(reference) ? reference : none;
-  const Reader reader = frame().reader;
-  if (reader.index == no_id || !is_reference(reference)) return Status::Ok;
-  // Undo can bring back what has died, so a reader signs up with the dead too.
+// False if memory ran out.
+bool Machine::follow(Value reference, Reader reader, Value& result) {
+  // Undo can bring back what has died, so a reader subscribes to the dead too.
   const Id index = index_of(reference);
-  if (index >= (is_instance(reference) ? state.storage.instances.size() : state.storage.entities.size()))
-    return Status::Ok;
-  if (is_instance(reference) && state.instance(index).life == Life::Free) return Status::Ok;
-  const Id target = is_instance(reference) ? state.instance(index).bearer : index;
-  return checked(state.entity(target).life == Life::Free ||
-                 state.subscribe(target, is_instance(reference) ? channels::references : channels::life, reader));
+  if (reader.index != no_id && is_reference(reference)) {
+    const bool of_instance = is_instance(reference);
+    const bool known = of_instance ? index < state.storage.instances.size() && state.instance(index).life != Life::Free
+                                   : index < state.storage.entities.size();
+    const Id target = known && of_instance ? state.instance(index).bearer : index;
+    if (known && state.entity(target).life != Life::Free &&
+        !state.subscribe(target, of_instance ? channels::references : channels::life, reader))
+      return false;
+  }
+  result = state.exists(reference) ? reference : none;
+  return true;
 }
 
 Status Machine::push_member(Id entity, Id row, uint32_t result, Reader reader) {
@@ -126,7 +82,9 @@ Status Machine::push_member(Id entity, Id row, uint32_t result, Reader reader) {
 Status Machine::read_uncached(Id entity, Id row, Value& result) {
   if (fill_quickly(state.entity(entity), row, result)) return Status::Ok;
   SW_TRY(push_member(entity, row, no_id, {entity, row}));
-  return finish_pushed(result);
+  if (!returns_straight()) return finish_pushed(result);
+  result = tidy(returned_);
+  return Status::Ok;
 }
 
 Status Machine::compute(Id entity, const Chunk& member, std::span<const Value> context, Value& result) {
@@ -153,15 +111,6 @@ Status Machine::compute_member(const Instruction& in) {
   SW_TRY(push(*code, base + in.a, entity, no_id, frame().reader));
   std::copy_n(thread.registers.begin() + base + in.b + 1, in.c - 1, registers() + first_context);
   return Status::Ok;
-}
-
-const FieldCode* Machine::field_code(const Instance& instance, Id field) const {
-  const std::vector<FieldCode>& fields = state.layout(instance).fields;
-  const Id likely = state.program->field_positions[field];
-  if (likely < fields.size() && fields[likely].field == field) return &fields[likely];
-  const auto found =
-      std::find_if(fields.begin(), fields.end(), [field](const FieldCode& code) { return code.field == field; });
-  return found == fields.end() ? nullptr : &*found;
 }
 
 Status Machine::field(const Instruction& in) {
@@ -267,8 +216,13 @@ Status Machine::strongest(Id entity, Id family, Reader reader, Id& winner) {
   return Status::Ok;
 }
 
-Status Machine::in_force(Id entity, Id family, Value& instance) {
-  const std::span<const Entry> found = state.entries(state.entity(entity), keys::family(family));
+Status Machine::in_force(const Instruction& in) {
+  Id entity = no_id;
+  SW_TRY(entity_at(in.b, no_id, entity));
+  if (entity == no_id) return Status::Ok;
+  SW_TRY(depend_on(in.b, entity, state.program->effects[in.x].channel));
+  Value instance = none;
+  const std::span<const Entry> found = state.entries(state.entity(entity), keys::family(in.x));
   const size_t first =
       found.empty() ? 0 : static_cast<size_t>(found.data() - state.entries(state.entity(entity)).data());
   bool active = false;
@@ -277,6 +231,7 @@ Status Machine::in_force(Id entity, Id family, Value& instance) {
     SW_TRY(is_active(candidate, frame().reader, active));
     if (active) instance = state.instance_reference(candidate);
   }
+  registers()[in.a] = instance;
   return Status::Ok;
 }
 
@@ -290,7 +245,7 @@ Status Machine::next_instance(const Instruction& in) {
   const uint32_t at =
       r[in.c] == 0 ? state.seek(state.entity(entity), keys::family(in.y)) : static_cast<uint32_t>(r[in.c]);
   const Entry* entry = state.entry_at(entity, at, keys::family(in.y));
-  if (!entry) frame().next = frame().chunk->code.data() + in.x;
+  if (!entry) jump(in);
   r[in.a] = entry ? state.instance_reference(entry->instance) : none;
   r[in.c] = at + 1;
   return Status::Ok;
@@ -298,15 +253,17 @@ Status Machine::next_instance(const Instruction& in) {
 
 Status Machine::draw(const Instruction& in) {
   Value* const r = registers();
-  Draw wanted;
-  const std::string problem = make_draw(static_cast<DrawKind>(in.x), {r + in.b, in.c}, wanted);
-  if (!problem.empty()) return fail(Status::Fault, problem);
+  Draw wanted = in.c == 0 ? frame().chunk->draws[in.y] : Draw{};
+  if (in.c != 0) {
+    const std::string problem = make_draw(static_cast<DrawKind>(in.x), {r + in.b, in.c}, wanted);
+    if (!problem.empty()) return fail(Status::Fault, problem);
+  }
   if (frame().chunk->traced) tracer->drew(wanted);
   Value outcome = 0;
   if (!chooser) {
     Generator generator(state.storage.scalars.generator);
     outcome = generator.sample(wanted);
-    SW_TRY(checked(state.set_generator(generator.state())));
+    state.storage.scalars.generator = generator.state();
   } else {
     cycles_.restart();
     --frame().next;
@@ -314,7 +271,7 @@ Status Machine::draw(const Instruction& in) {
     ++frame().next;
   }
   r[in.a] = outcome;
-  return add_work(static_cast<uint64_t>(wanted.count) * (wanted.keep == wanted.count ? 2 : 16));
+  return add_work(static_cast<uint64_t>(work_of(wanted)));
 }
 
 }  // namespace sw

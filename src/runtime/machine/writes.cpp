@@ -1,75 +1,44 @@
 // Instructions that write: statements, and stores into members and instances.
 #include "base/text.h"
 #include "rules/model/describe.h"
-#include "runtime/machine/routines.h"
 
 namespace sw {
 
-Status Machine::perform_write(const Instruction& in) {
+Status Machine::create(const Instruction& in) {
   Value* const r = registers();
-  const uint32_t result = frame().base + in.a;
-  Id index = no_id;
-  switch (in.opcode) {
-    case Opcode::Statement: return statement(in.y != 0);
-    case Opcode::Settle: return push_routine(Routine::Settle, {});
-    case Opcode::Store:
-    case Opcode::Refit:
-      SW_TRY(entity_at(in.b, in.y, index));
-      return in.opcode == Opcode::Store ? store(index, in.x, r[in.a]) : refit(index, in.x);
-    case Opcode::StoreField:
-    case Opcode::StoreProperty: return store_instruction(in);
-    case Opcode::NewEntity:
-      if (index = state.new_entity(in.x); index == no_id) return out_of_memory();
-      r[in.a] = state.entity_reference(index);
-      SW_TRY(add_work(state.layout(state.entity(index)).rows.size()));
-      return announce({.kind = NoticeKind::Created, .id = in.x}, index);
-    case Opcode::Given: SW_TRY(entity_at(in.b, no_id, index)); return store_given(index);
-    case Opcode::FillPools:
-      SW_TRY(entity_at(in.a, no_id, index));
-      // A bound may need an effect that is yet to come.
-      if (const Status status = fill_new_pools(index, in); status != Status::Fault || in.y == 0) return status;
-      break;
-    case Opcode::NewInstance: {
-      const Id bearer = state.find_entity(r[in.b]);
-      if (bearer == no_id)
-        return fail(Status::Fault, "there is no entity to apply this to: it is `none`, or was destroyed");
-      SW_TRY(new_instance(in.x, bearer, r[in.c], index));
-      r[in.a] = state.instance_reference(index);
-      break;
-    }
-    case Opcode::Apply: return push_routine(Routine::Apply, {r[in.b], static_cast<Value>(in.x)}, result);
-    case Opcode::Start: return push_start(r[in.b], routine::Whole);
-    case Opcode::Emit: {
-      if (index = state.find_entity(r[in.b]); index == no_id) {
-        return fail(Status::Fault, "there is no entity to emit this on: it is `none`, or was destroyed");
-      }
-      const uint32_t first = frame().base + in.b + 2;
-      SW_TRY(push_emit(in.x, index, first - 1));
-      for (uint32_t i = 0; i + 2 < in.c; ++i) SW_TRY(push_listed(thread.registers[first + i]));
-      break;
-    }
-    case Opcode::Gather: {
-      SW_TRY(entity_at(in.b, no_id, index));
-      Value count = 0;
-      SW_TRY(gather(index, in.x, count));
-      thread.registers[result] = count;
-      break;
-    }
-    case Opcode::Take:
-      for (r[in.a] = none; r[in.b] > 0 && !state.exists(r[in.a]); --r[in.b]) r[in.a] = pop_listed();
-      if (!state.exists(r[in.a])) frame().next = frame().chunk->code.data() + in.x;
-      return add_work(1);
-    case Opcode::Remove:
-      index = state.find_instance(r[in.b]);
-      return index == no_id ? Status::Ok : push_end(index, EndReason::Removed);
-    case Opcode::Destroy: return push_routine(Routine::Destroy, {r[in.b]});
-    case Opcode::Call: return call_action(in);
-    case Opcode::Wait: return wait(r[in.b]);
-    case Opcode::Expect: return expect(in);
-    case Opcode::Attempt: return attempt(in);
-    case Opcode::Mean: return mean(in);
-    default: return enter_routine(static_cast<Routine>(in.x));
+  Id entity = no_id;
+  if (in.opcode == Opcode::NewEntity) {
+    if (entity = state.new_entity(in.x); entity == no_id) return out_of_memory();
+    r[in.a] = state.entity_reference(entity);
+    SW_TRY(add_work(state.layout(state.entity(entity)).rows.size()));
+    return announce({.kind = NoticeKind::Created, .id = in.x}, entity);
   }
+  if (in.opcode == Opcode::HostArgument) {
+    const auto argument = std::ranges::find(given, in.y, &Argument::id);
+    if (argument == given.end()) return Status::Ok;
+    r[in.a] = argument->value;
+    jump(in);
+    return Status::Ok;
+  }
+  SW_TRY(entity_at(in.opcode == Opcode::Given ? in.b : in.a, no_id, entity));
+  if (in.opcode == Opcode::Given) return store_given(entity);
+  const Status status = fill_new_pools(entity, in);
+  // A bound may need an effect that is yet to come.
+  return status == Status::Fault && in.y != no_id ? Status::Ok : status;
+}
+
+Status Machine::take(const Instruction& in) {
+  if (in.opcode == Opcode::Gather) {
+    Id entity = no_id;
+    Value count = 0;
+    SW_TRY(entity_at(in.b, no_id, entity));
+    SW_TRY(gather(entity, in.x, count));
+    registers()[in.a] = count;
+    return Status::Ok;
+  }
+  Value* const r = registers();
+  for (r[in.a] = none; r[in.b] > 0 && !state.exists(r[in.a]); --r[in.b]) r[in.a] = pop_listed();
+  if (!state.exists(r[in.a])) jump(in);
   return Status::Ok;
 }
 
@@ -125,8 +94,10 @@ Status Machine::store(Id entity, Id row, Value value) {
   const Row& plan = state.layout(state.entity(entity)).rows[row];
   if (plan.stored == no_id) return not_stored(entity, row);
   const Definition& definition = *plan.definition;
-  if (definition.form == Form::Pool) {
-    SW_TRY(follow_top(entity, row));
+  if (plan.pool != no_id) {
+    // One that shifts or scales must have done so first.
+    const PoolLayout& pool = state.layout(state.entity(entity)).pools[plan.pool];
+    if (pool.last_top != no_id && !fits(state.entity(entity), pool)) SW_TRY(refit(entity, row));
     Value low = 0;
     Value high = 0;
     SW_TRY(pool_bounds(entity, row, low, high));
@@ -163,9 +134,25 @@ Status Machine::store_instruction(const Instruction& in) {
   Id instance = no_id;
   SW_TRY(instance_at(in.b, instance));
   if (in.opcode == Opcode::StoreField) return store_field(instance, in.x, value);
-  SW_TRY(static_cast<Property>(in.x) == Property::Stacks ? store_stacks(instance, value)
-                                                         : store_remaining(instance, value));
-  return push_end_if_spent(instance);
+  const Instance& of = state.instance(instance);
+  if (static_cast<Property>(in.x) == Property::Stacks) {
+    SW_TRY(store_stacks(instance, value));
+    return of.stacks == 0 ? pass_spent(instance) : Status::Ok;
+  }
+  Ticks left = 0;
+  SW_TRY(to_duration(number::max(value, 0), left));
+  SW_TRY(checked(state.set_ends(instance, state.now() + left) && state.note_named(instance, Instance::NamedRemaining)));
+  return left == 0 && of.life == Life::Alive ? push_end(instance, EndReason::Expired) : Status::Ok;
+}
+
+Status Machine::set_stacks(Id instance, Value stacks) {
+  SW_TRY(store_stacks(instance, stacks));
+  return state.instance(instance).stacks == 0 ? run_pushed([&] { return pass_spent(instance); }) : Status::Ok;
+}
+
+Status Machine::set_end(Id instance, Ticks time) {
+  SW_TRY(checked(state.set_ends(instance, time)));
+  return time <= state.now() ? end(instance, EndReason::Expired) : Status::Ok;
 }
 
 Status Machine::store_field(Id instance, Id field_id, Value value) {
@@ -193,12 +180,6 @@ Status Machine::store_stacks(Id instance, Value stacks) {
   if (!allowed.admit(stacks)) return fail(Status::Fault, describe_misfit("stacks", allowed, stacks));
   return checked(state.set_stacks(instance, static_cast<int32_t>(stacks)) &&
                  state.note_named(instance, Instance::NamedStacks));
-}
-
-Status Machine::store_remaining(Id instance, Value units) {
-  Ticks left = 0;
-  SW_TRY(to_duration(number::max(units, 0), left));
-  return checked(state.set_ends(instance, state.now() + left) && state.note_named(instance, Instance::NamedRemaining));
 }
 
 }  // namespace sw

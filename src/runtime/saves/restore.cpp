@@ -197,6 +197,7 @@ class Restorer {
     const Id index = index_of(made);
     if (thing.sort == Thing::Entity) {
       state_.details(index).age = state_.storage.scalars.next_age++;
+      state_.details(index).begun = 1;
       return Status::Ok;
     }
     const Instance& instance = state_.instance(index);
@@ -225,7 +226,7 @@ class Restorer {
       written = written && state_.write_cell(index, layout.first_phase_cell + i, due_after(thing.phase_ends[i]));
     for (uint32_t i = 0; same_timing && i < thing.counts.size(); ++i)
       written = written && state_.write_cell(index, layout.first_count_cell + i, thing.counts[i].left);
-    return machine_.checked(written && state_.attach(index));
+    return machine_.checked(written && state_.attach(index) && state_.set_begun(Owner::instance(index), Begun::Phase));
   }
 
   [[nodiscard]] bool has_same_timing(const Thing& thing, const Instance& instance) const {

@@ -155,7 +155,19 @@ void State::spread() {
     }
     static const Mask no_rows;
     const Mask& mask = told.slot == Reader::HostWatch ? no_rows : layout(entity(first)).rows[told.slot].mask;
-    for_each_bit(told.lanes, [&](Id lane) { clear_valid(first + lane, mask); });
+    if (!mask.stays_in_first_word()) {
+      for_each_bit(told.lanes, [&](Id lane) { clear_valid(first + lane, mask); });
+      continue;
+    }
+    // A page's records and valid bits each lie side by side.
+    const Entity* const page = &entity(first);
+    uint64_t* const valid = &valid_word(*page, 0);
+    const uint64_t keep = ~mask.first;
+    const uint8_t heeded = heeded_flags(mask);
+    for_each_bit(told.lanes, [&](Id lane) {
+      valid[lane] &= keep;
+      if (page[lane].flags & heeded) clear_valid(first + lane, mask);
+    });
   }
 }
 

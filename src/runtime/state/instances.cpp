@@ -21,8 +21,8 @@ namespace sw {
   const Id block = cell_count == 0 ? 0 : storage.cells.allocate(cell_count);
   if (block == no_id) return no_id;
   const Id index = std::exchange(first_free, instance(first_free).bearer);
-  instance(index) = {serial, effect, bearer, block,         storage.scalars.next_age++, source,      now(),
-                     never,  1,      0,      Life::Pending, instance(index).unsettled,  Begun::Phase};
+  instance(index) = {serial, effect, bearer, block,         storage.scalars.next_age++, source, now(),
+                     never,  1,      0,      Life::Pending, instance(index).unsettled};
   return index;
 }
 
@@ -35,7 +35,10 @@ namespace sw {
 Id State::new_instance(Id effect, Id bearer, Value source) {
   const EffectLayout& plan = program->effects[effect];
   const Id index = add_instance(effect, bearer, source, plan.cell_count);
-  for (uint32_t i = 0; index != no_id && i < plan.cell_count; ++i) cell(instance(index), i) = plan.initial_cells[i];
+  if (index == no_id) return no_id;
+  Instance& made = instance(index);
+  for (uint32_t i = 0; i < plan.cell_count; ++i) cell(made, i) = plan.initial_cells[i];
+  if (plan.length != never) made.ends = now() + plan.length;
   return index;
 }
 
@@ -73,7 +76,7 @@ uint64_t State::exchange_instance_life(Id index, Life life) {
   const Life old = std::exchange(of.life, life);
   if (life == Life::Alive) {
     list_instance(index);
-    if (of.ends != never || !layout(of).simple) schedule_instance(index);
+    if (of.ends != never || layout(of).has_timers) schedule_instance(index);
   } else if (old == Life::Alive) {
     unlist_instance(index);
   }
@@ -89,56 +92,6 @@ void State::free_instance(Id index) {
   if (count > 0) storage.cells.release(of.cells, count);
   of.life = Life::Free;
   of.bearer = std::exchange(storage.scalars.free_instances, index);
-}
-
-// Null if more than caches would notice the effect, or if it is not for this bearer.
-[[gnu::always_inline]] inline const Mask* State::quiet_mask(const Entity& bearer, const EffectLayout& plan) const {
-  constexpr uint32_t lifetimes = notice_bit(NoticeKind::Started) | notice_bit(NoticeKind::Ended);
-  if (bearer.kind - plan.first_kind >= plan.passive_kinds || depth_ > 0 || (notices.wanted & lifetimes) ||
-      unsettled() || (bearer.flags & entity_flags::heeded))
-    return nullptr;
-  const Mask* const mask = &plan.masks[bearer.kind - plan.first_kind];
-  return mask->wakes ? nullptr : mask;
-}
-
-Id State::apply_quietly(Handle bearer, Id effect, Handle source) {
-  if (!entity_with(bearer) || effect >= program->custom_effect || (source != 0 && !entity_with(source))) return no_id;
-  const Id bearer_index = bearer & index_mask;
-  Entity& on = entity(bearer_index);
-  const EffectLayout& plan = program->effects[effect];
-  const Mask* const mask = quiet_mask(on, plan);
-  if (!mask || layout(on).intercepts || (on.flags & entity_flags::bears_interceptors)) return no_id;
-  if (!plan.separate) {
-    const Entry* const same = first_entry(on, keys::family(effect));
-    if (same != entries_end(on) && same->key == keys::family(effect)) return no_id;
-  }
-  if (!make_entry_room(on, plan.entries.size())) return no_id;
-  const Id index = take_instance(effect, bearer_index, from_handle(source), plan.cell_count);
-  if (index == no_id) return no_id;
-  Instance& made = instance(index);
-  made.life = Life::Alive;
-  for (uint32_t i = 0; i < plan.cell_count; ++i) cell(made, i) = plan.initial_cells[i];
-  if (plan.simple_length != never) {
-    made.ends = now() + plan.simple_length;
-    schedule_instance(index);
-  }
-  invalidate(bearer_index, *mask);
-  add_entries(on, plan.entries, index);
-  return index;
-}
-
-bool State::remove_quietly(Value reference) {
-  const Id index = find_instance(reference);
-  if (index == no_id) return false;
-  const Instance& of = instance(index);
-  const EffectLayout& plan = layout(of);
-  Entity& on = entity(of.bearer);
-  const Mask* const mask = quiet_mask(on, plan);
-  if (!mask || of.life != Life::Alive) return false;
-  invalidate(of.bearer, *mask);
-  remove_entries(on, plan.entries, index);
-  free_instance(index);
-  return true;
 }
 
 }  // namespace sw

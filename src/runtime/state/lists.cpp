@@ -111,7 +111,7 @@ void State::list_instance(Id index) {
   Entity& bearer = entity(of.bearer);
   invalidate(of.bearer, plan.masks[bearer.kind - plan.first_kind]);
   add_entries(bearer, plan.entries, index);
-  if (plan.listens()) note_listeners(index, true);
+  if (plan.listens) note_listeners(index, true);
 }
 
 void State::unlist_instance(Id index) {
@@ -121,17 +121,16 @@ void State::unlist_instance(Id index) {
   Entity& bearer = entity(of.bearer);
   invalidate(of.bearer, plan.masks[bearer.kind - plan.first_kind]);
   remove_entries(bearer, plan.entries, index);
-  if (plan.listens()) note_listeners(index, false);
+  if (plan.listens) note_listeners(index, false);
 }
 
 [[gnu::noinline]] void State::note_listeners(Id index, bool present) {
   list_on_source(index, present);
   Entity& bearer = entity(instance(index).bearer);
   if (present && layout(instance(index)).watches) wake(Owner::instance(index));
-  bearer.flags &= static_cast<uint8_t>(~(entity_flags::bears_watchers | entity_flags::bears_interceptors));
+  bearer.flags &= static_cast<uint8_t>(~entity_flags::bears_watchers);
   if (has_entries(bearer, keys::watcher(0), keys::watcher(keys::watcher_groups)))
     bearer.flags |= entity_flags::bears_watchers;
-  if (has_entries(bearer, keys::applying, keys::applying)) bearer.flags |= entity_flags::bears_interceptors;
 }
 
 void State::list_entry(Entity& on, Entry entry, bool present, Id row) {

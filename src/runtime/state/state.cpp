@@ -72,11 +72,14 @@ uint64_t State::exchange(const Undo& change) {
   uint64_t old = 0;
   switch (change.what) {
     case Undo::Clock: publish(0, channels::bit(channels::clock)); return exchange_as(storage.scalars.now, change.bits);
-    case Undo::Generator: return std::exchange(storage.scalars.generator, change.bits);
     case Undo::UserData: return std::exchange(details(owner).user_data, change.bits);
     case Undo::Faulting:
       old = details(owner).faulting;
       details(owner).faulting = change.bits;
+      return old;
+    case Undo::EntityBegun:
+      old = details(owner).begun;
+      details(owner).begun = change.bits;
       return old;
     case Undo::EntityLife: return exchange_entity_life(owner, change.bits);
     case Undo::InstanceLife: return exchange_instance_life(owner, static_cast<Life>(change.bits));
@@ -131,10 +134,10 @@ uint64_t State::exchange(const Undo& change) {
 Id State::entity_of(const Undo& change) const {
   switch (change.what) {
     case Undo::Clock:
-    case Undo::Generator:
     case Undo::Row:
     case Undo::UserData:
     case Undo::Faulting:
+    case Undo::EntityBegun:
     case Undo::EntityLife: return change.owner;
     case Undo::Due: return entity_of(Timer{0, 0, change.owner, 0});
     case Undo::Cell:
@@ -156,10 +159,10 @@ void State::rewind(const Bookmark& to) {
   notices.arguments.truncate(std::min(to.notice_arguments, notices.arguments.size()));
   notices.head = std::min(notices.head, notices.list.size());
   notices.dropped = to.dropped;
+  storage.scalars.generator = to.generator;
 }
 
 bool State::set_clock(Ticks time) { return time == now() || record({Undo::Clock, 0, 0, static_cast<uint64_t>(time)}); }
-bool State::set_generator(uint64_t word) { return record({Undo::Generator, 0, 0, word}); }
 bool State::set_user_data(Id index, uint64_t data) { return record({Undo::UserData, index, 0, data}); }
 
 bool State::set_faulting(Id index, bool faulting) {
@@ -233,8 +236,9 @@ bool State::note_named(Id index, Instance::Named what) {
   return of.life != Life::Pending || record({Undo::Named, index, 0, uint64_t{of.named} | what});
 }
 
-bool State::set_begun(Id index, Begun begun) {
-  return instance(index).begun == begun || record({Undo::Progress, index, 0, static_cast<uint64_t>(begun)});
+bool State::set_begun(Owner owner, Begun begun) {
+  if (!owner.is_instance) return record({Undo::EntityBegun, owner.index, 0, 1});
+  return record({Undo::Progress, owner.index, 0, static_cast<uint64_t>(begun)});
 }
 
 bool State::set_phase(Id index, uint16_t phase) {
@@ -290,7 +294,7 @@ Id State::new_entity(Id kind) {
     valid_word(made, word) = plan.initial_valid[word];
     modified_word(made, word) = 0;
   }
-  for (Id row = 0; row < plan.rows.size(); ++row) cell(made, row) = plan.initial_cells[row];
+  for (const Id row : plan.kept_rows) cell(made, row) = plan.initial_cells[row];
   undos_.push_reserved({Undo::EntityLife, index, 0, life_with_handle(Life::Free, 0)});
   wake(Owner::entity(index));
   return index;

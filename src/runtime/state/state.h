@@ -18,6 +18,7 @@ struct Bookmark {
   uint32_t notices = 0;
   uint32_t notice_arguments = 0;
   uint64_t dropped = 0;
+  uint64_t generator = 0;  // It is one word, so a draw needs no record in the journal.
 };
 
 struct AgendaItem {
@@ -26,6 +27,12 @@ struct AgendaItem {
 
   friend bool operator<(const AgendaItem& a, const AgendaItem& b) { return a.order > b.order; }
 };
+
+// With any of these, a change concerns more than the entity's caches.
+inline uint8_t heeded_flags(const Mask& mask) {
+  return entity_flags::watched | (mask.channels != 0 ? entity_flags::has_readers : 0) |
+         (mask.watchers != 0 ? entity_flags::bears_watchers : 0);
+}
 
 class State {
  public:
@@ -63,6 +70,10 @@ class State {
   [[nodiscard]] Id find_entity(Value reference) const {
     const Id index = index_of(reference);
     return index < storage.entities.size() && entity(index).handle == (bits_of(reference) ^ quiet_nan) ? index : no_id;
+  }
+  [[nodiscard]] const Entity* entity_at(Value reference) const {
+    const Id index = find_entity(reference);
+    return index == no_id ? nullptr : &entity(index);
   }
   [[nodiscard]] const Entity* entity_with(Handle handle) const {
     const Id index = handle & index_mask;
@@ -111,6 +122,9 @@ class State {
   }
 
   // Where the instance is no_id, these are about the entity's kind.
+  [[nodiscard]] bool stands(Id entity_index, Id instance_index) const {
+    return instance_index == no_id ? entity(entity_index).handle != 0 : instance(instance_index).life == Life::Alive;
+  }
   [[nodiscard]] const std::vector<HandlerCode>& handlers(Id entity_index, Id instance_index) const {
     return instance_index == no_id ? layout(entity(entity_index)).handlers : layout(instance(instance_index)).handlers;
   }
@@ -195,7 +209,7 @@ class State {
     return here();
   }
   [[nodiscard]] Bookmark here() const {
-    return {undos_.size(), notices.list.size(), notices.arguments.size(), notices.dropped};
+    return {undos_.size(), notices.list.size(), notices.arguments.size(), notices.dropped, storage.scalars.generator};
   }
   [[nodiscard]] uint32_t depth() const { return depth_; }
 
@@ -220,7 +234,6 @@ class State {
   // Writing. Each gives false, or no_id, if memory ran out; the caller then rolls back.
 
   [[nodiscard]] bool set_clock(Ticks time);
-  [[nodiscard]] bool set_generator(uint64_t word);
   [[nodiscard]] bool write(Id entity_index, Id row, uint64_t bits) {
     uint64_t& held = cell(entity(entity_index), row);
     if (held == bits) return true;
@@ -238,7 +251,7 @@ class State {
   [[nodiscard]] bool set_started(Id index, Ticks time);
   [[nodiscard]] bool set_ends(Id index, Ticks time);
   [[nodiscard]] bool note_named(Id index, Instance::Named what);
-  [[nodiscard]] bool set_begun(Id index, Begun begun);
+  [[nodiscard]] bool set_begun(Owner owner, Begun begun);
   [[nodiscard]] bool set_phase(Id index, uint16_t phase);
   [[nodiscard]] bool set_source(Id index, Value source);
   [[nodiscard]] bool set_user_data(Id index, uint64_t data);
@@ -261,11 +274,6 @@ class State {
   [[nodiscard]] bool attach(Id index);
   [[nodiscard]] bool set_instance_life(Id index, Life life);
 
-  // A passive effect that concerns nothing but its bearer's caches comes and goes outside any operation, since nothing
-  // can fail and nothing needs settling. These give no_id or false, having changed nothing, if there is more to it.
-  Id apply_quietly(Handle bearer, Id effect, Handle source);
-  bool remove_quietly(Value reference);
-
   // Caches.
 
   [[gnu::always_inline]] void invalidate(Id index, const Mask& mask) {
@@ -273,7 +281,7 @@ class State {
     ++version;
     valid_word(of, 0) &= ~mask.first;
 
-    if (mask.wakes || mask.everything || !mask.rest.empty() || (of.flags & entity_flags::heeded))
+    if (!mask.stays_in_first_word() || ((of.flags & entity_flags::heeded) && (of.flags & heeded_flags(mask))))
       invalidate_further(index, mask);
   }
 
@@ -316,7 +324,6 @@ class State {
   struct Undo {
     enum What : uint32_t {
       Clock,
-      Generator,
       Row,
       Cell,
       Due,
@@ -329,6 +336,7 @@ class State {
       Source,
       UserData,
       Faulting,
+      EntityBegun,
       EntityLife,
       InstanceLife
     };
@@ -371,7 +379,6 @@ class State {
   }
   Id take_instance(Id effect, Id bearer, Value source, uint32_t cell_count);
   Id add_instance(Id effect, Id bearer, Value source, uint32_t cell_count);
-  [[nodiscard]] const Mask* quiet_mask(const Entity& bearer, const EffectLayout& plan) const;
 
   bool make_entry_room(Entity& on, size_t more) {
     return on.entry_count + more <= on.entry_room || grow_list(on, more);

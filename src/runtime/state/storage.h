@@ -16,7 +16,6 @@ inline constexpr uint8_t unsettled = 1;    // In the list for settling.
 inline constexpr uint8_t has_readers = 2;  // Something may have subscribed to it.
 inline constexpr uint8_t watched = 4;      // The host watches it, and has seen its last change.
 inline constexpr uint8_t bears_watchers = 8;
-inline constexpr uint8_t bears_interceptors = 16;
 inline constexpr uint8_t heeded = has_readers | watched | bears_watchers;  // A change may concern more than its caches.
 }  // namespace entity_flags
 
@@ -33,9 +32,6 @@ struct Owner {
   friend bool operator==(const Owner&, const Owner&) = default;
 };
 
-// How far the `on start` handlers of an instance have come. Only what has started can end.
-enum class Begun : uint8_t { Nothing, Whole, Phase };
-
 // An entity's index is its page times `lanes`, plus its lane.
 struct Entity {
   Handle handle = 0;  // 0 once it is dead.
@@ -51,7 +47,8 @@ struct Entity {
 
 // What is seldom needed of an entity is kept apart, so that two Entity records share a cache line.
 struct EntityDetails {
-  uint64_t age : 63 = 0;      // Lower is older, among entities and instances alike. Only the order has meaning.
+  uint64_t age : 62 = 0;      // Lower is older, among entities and instances alike. Only the order has meaning.
+  uint64_t begun : 1 = 0;     // Its start has come. Kept only for kinds that have an `on end`.
   uint64_t faulting : 1 = 0;  // It had to settle although a watcher or a bound faults, and one still does.
   uint64_t user_data = 0;
 };
@@ -69,8 +66,8 @@ struct Instance {
   uint16_t phase = 0;
   Life life = Life::Free;
   uint8_t unsettled : 1 = 0;  // In the list for settling.
-  Begun begun : 2;        // GCC 12 takes no initialiser here. Braces give Nothing.
-  uint8_t named : 2 = 0;  // While it is pending: what its arguments and `on applying` handlers have set.
+  Begun begun : 2;            // GCC 12 takes no initialiser here. Braces give Nothing.
+  uint8_t named : 2 = 0;      // While it is pending: what its arguments and `on applying` handlers have set.
 
   enum Named : uint8_t { NamedRemaining = 1, NamedStacks = 2 };
 };

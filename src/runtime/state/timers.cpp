@@ -62,7 +62,7 @@ void State::schedule_instance(Id index) {
   const EffectLayout& plan = layout(instance(index));
   if (instance(index).ends != never) schedule({0, 0, index, Timer::Ends});
   if (plan.first_count_cell > plan.first_phase_cell) schedule({0, 0, index, Timer::PhaseEnds});
-  for (uint32_t i = 0; plan.handles(Trigger::Every) && i < plan.handlers.size(); ++i) {
+  for (uint32_t i = 0; plan.has_timers && i < plan.handlers.size(); ++i) {
     if (plan.handlers[i].handler->trigger == Trigger::Every) schedule({0, 0, index, i});
   }
 }

@@ -48,7 +48,7 @@ Status World::add_modifiers(Value entity, std::span<const CustomModifier> modifi
   return Status::Ok;
 }
 
-Status World::remove_in_full(Value instance) {
+Status World::remove(Value instance) {
   Id index = no_id;
   SW_TRY(check_instance(instance, index));
   return operate([&] { return machine.end(index, EndReason::Removed); });
@@ -128,9 +128,7 @@ Status World::set_field(Value instance, Id field, Value value) {
   SW_TRY(check_instance(instance, index));
   SW_TRY(check_field(state.instance(index).effect, field, value));
   return operate([&] {
-    if (field != stacks_field) return machine.store_field(index, field, value);
-    SW_TRY(machine.store_stacks(index, value));
-    return machine.end_if_spent(index);
+    return field == stacks_field ? machine.set_stacks(index, value) : machine.store_field(index, field, value);
   });
 }
 
@@ -139,10 +137,7 @@ Status World::set_remaining(Value instance, Ticks remaining) {
   SW_TRY(check_instance(instance, index));
   if (remaining < 0 || (remaining > max_ticks && remaining != never))
     return invalid("the time left is negative, or past the clock's limit");
-  return operate([&] {
-    SW_TRY(machine.checked(state.set_ends(index, remaining == never ? never : now() + remaining)));
-    return machine.end_if_spent(index);
-  });
+  return operate([&] { return machine.set_end(index, remaining == never ? never : now() + remaining); });
 }
 
 Status World::custom_modifiers(Value instance, std::vector<CustomModifier>& modifiers) {
@@ -162,7 +157,7 @@ Status World::emit(Value entity, Id event, std::span<const Argument> arguments, 
   SW_TRY(check_id(event, rules().events.size(), "event"));
   SW_TRY(operate([&] {
     SW_TRY(fill_arguments(rules().events[event], rules().events[event].parameters,
-                          &pack_->program.event_defaults[event], arguments));
+                          &pack_->program.events[event].defaults, arguments));
     return machine.emit(event, index, values_, cancelled);
   }));
   for (size_t i = 0; i < outcome.size() && i < values_.size(); ++i) outcome[i] = existing(values_[i]);
@@ -191,7 +186,8 @@ Status World::advance(Ticks ticks) {
 }
 
 Status World::reseed(uint64_t seed) {
-  return operate([&] { return machine.checked(state.set_generator(scramble(seed))); });
+  state.storage.scalars.generator = scramble(seed);
+  return Status::Ok;
 }
 
 Status World::run(const Chunk& entry, std::span<const Value> variables, Value& result) {

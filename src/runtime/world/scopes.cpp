@@ -32,9 +32,8 @@ Status World::end_preview() { return close_scope(true, false); }
 Status World::begin_preview() {
   SW_TRY(open_scope(true));
   // This seed owes nothing to the world's, so a preview's rolls tell nothing about those to come.
-  if (state.set_generator(scramble(scramble(++previews_) ^ 0x70726576696577))) return Status::Ok;
-  SW_TRY(end_preview());
-  return machine.out_of_memory();
+  state.storage.scalars.generator = scramble(scramble(++previews_) ^ 0x70726576696577);
+  return Status::Ok;
 }
 
 Status World::hash(uint64_t& out) {

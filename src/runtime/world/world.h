@@ -120,13 +120,8 @@ class World {
   // Effects. Arguments name fields, or stacks_field. If a handler cancels, the status is Ok and the instance none.
 
   Status apply(Value entity, Id effect, std::span<const Argument> arguments, Value source, Value& instance);
-  // The hot part of `apply` with no arguments. Gives 0, having changed nothing, if there is more to do.
-  Handle apply_quickly(Handle entity, Id effect, Handle source) {
-    const Id index = state.apply_quietly(entity, effect, source);
-    return index == no_id ? 0 : instance_handle(state.instance(index).serial, index);
-  }
   Status add_modifiers(Value entity, std::span<const CustomModifier> modifiers, Value source, Value& instance);
-  Status remove(Value instance) { return state.remove_quietly(instance) ? Status::Ok : remove_in_full(instance); }
+  Status remove(Value instance);
   Status remove_matching(Value entity, Id family, Value source, uint32_t& count);  // no_id and none match all.
   Status list_instances(Value entity, Id family, Value* oldest_first, size_t capacity, size_t& count);
   Status inspect(Value instance, InstanceInfo& info);
@@ -242,7 +237,6 @@ class World {
   Status get_next(Value entity, Id member, Value& value);
   Status compute(Id index, Id member, std::span<const Argument> context, Value& value);
   Status store(Value entity, Id member, Value value);
-  Status remove_in_full(Value instance);
   Status find_instances(Value entity, Id family);
   Status create_with(const Chunk& chunk, Id kind, std::span<const Argument> arguments, Value& entity);
   Status open_scope(bool preview);

@@ -146,7 +146,7 @@ void Trial::create() {
         of.type.sort != Type::Number)
       continue;
     const int value = dice_.between(0, 12);
-    if (!dice_.one_in(4) || creation.op == Op::Preset) continue;
+    if (!dice_.one_in(4)) continue;
     creation.arguments.push_back({Op::Argument, {whole_number(value)}, member, of.name});
     args.push_back({engine_.member(member), static_cast<double>(value)});
   }

@@ -156,8 +156,7 @@ std::optional<double> Trial::compare_read(int who, int member, const Arguments& 
                                         : sw_get_with(engine_.world, handle, id, args.data(), args.size(), &got);
   const sw_line* explanation = nullptr;
   engine_.expect(sw_explain(engine_.world, handle, id, args.data(), args.size(), 1, &explanation), status);
-  if (status == SW_OK && pack_.members[member].form != Member::Link)
-    expect_same_bits("the explanation", explanation->after.low, got);
+  if (status == SW_OK) expect_same_bits("the explanation", explanation->after.low, got);
   try {
     const Exact truth = model_.read(who, member, context.values);
     engine_.expect(status);

@@ -142,7 +142,6 @@ int Model::capped(int instance, int stacks) {
 }
 
 void Model::set_stacks(int instance, int stacks) {
-  if (remaining(instance) == 0) throw Undecided{"stacks set on the last tick"};
   instances.at(instance).stacks = capped(instance, std::max(stacks, 0));
   if (stacks <= 0) end(instance, true);
 }
