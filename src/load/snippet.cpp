@@ -28,9 +28,10 @@ const Local* add_variable(Snippet& snippet, const std::string& name, Type type) 
 }
 
 // Of two variables with one name, it sees the later.
-Checker checker_of(const Pack& pack, Snippet& snippet, std::span<const Local* const> in_sight,
-                   Diagnostics& diagnostics) {
+Checker checker_of(const Pack& pack, Snippet& snippet, std::span<const Local* const> in_sight, Diagnostics& diagnostics,
+                   Type* result = nullptr) {
   Scope scope{.what = "a tool's formula", .allowed = in_scenarios, .test = true};
+  scope.result = result;
   for (const Local* variable : in_sight) {
     if (variable->name != "self" || variable->domain.type.tag != Type::Entity) continue;
     scope.self = variable->domain.type.of;
@@ -90,9 +91,10 @@ CompiledSnippet compile_snippet(const Pack& pack, const SnippetRequest& request)
   const Place text = syntax::all_of(*snippet->source);
 
   for (const auto& [name, type] : request.variables) add_variable(*snippet, name, type);
-  Checker checker = checker_of(pack, *snippet, snippet->variables, diagnostics);
+  const bool is_script = request.form == SnippetRequest::Script;
+  Checker checker = checker_of(pack, *snippet, snippet->variables, diagnostics, is_script ? &snippet->type : nullptr);
 
-  if (request.form == SnippetRequest::Statements) {
+  if (request.form == SnippetRequest::Statements || is_script) {
     const syntax::Block written = syntax::parse_statements(text, *snippet->syntax, diagnostics);
     if (!diagnostics.failed()) snippet->body = checker.body(written, text);
     return assemble_snippet(pack, std::move(snippet), {}, diagnostics);

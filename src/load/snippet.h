@@ -14,6 +14,7 @@ struct SnippetRequest {
   enum Form : uint8_t {
     Formula,     // May create entities, call actions and scenarios, draw, and ask for odds.
     Statements,  // As in a test.
+    Script,      // The same, with `return` and a value.
     Effects,     // `[stat_item, shrine(boost = 2)]`, or one of them. Families may be abstract, and arguments missing.
   };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/wording/clauses.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "report/text_table.h"
@@ -170,12 +171,15 @@ std::string catalog_text(const Pack& pack, const CatalogFilter& filter, const St
 
 std::string describe_lasting(const Rules& rules, const Effect& effect) {
   std::string out;
-  for (const Clause& clause : effect.all(ClauseKind::Lasts)) add_to_list(out, clause.formula->place.excerpt(), " or ");
-  for (const Clause& limit : effect.all(ClauseKind::LastsEvents)) {
-    add_to_list(out, join(limit.formula->place.excerpt(), " of ", rules.events[limit.subject].name), " or ");
+  Printer printer(rules);
+  for (const Clause& clause : effect.clauses) {
+    ClauseWords words = clause_words(rules, effect, clause);
+    if (words.topic != ClauseWords::Ending) continue;
+    for (ClausePiece& piece : words.brief) {
+      if (piece.formula) piece = piece.formula->place.excerpt();
+    }
+    add_to_list(out, brief_text(printer, clause, words), " or ");
   }
-  for (const Clause& clause : effect.all(ClauseKind::LastsWhile))
-    add_to_list(out, "while " + clause.formula->place.excerpt(), " or ");
   if (!effect.phases.empty()) add_to_list(out, counted(effect.phases.size(), "phase"), " or ");
   return out;
 }

@@ -313,9 +313,12 @@ export interface Difference {
   changes: Change[];
   renames: { old: string; new: string }[];
   unmoved: string[];
+  reshaped: string[];
+  unmeasured: { text: string; reason: string }[];
+  accepted?: number;
   untried: { who: string; reason: string }[];
   outcomes: {
-    tried: "kind" | "preset" | "effect" | "asked";
+    tried: "kind" | "preset" | "effect" | "call" | "asked";
     who: string;
     stat: string;
     label: string;

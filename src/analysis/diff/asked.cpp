@@ -1,9 +1,13 @@
-// Completes the user's own question, and words it for both packs.
+#include "analysis/diff/asked.h"
+
 #include <algorithm>
 
 #include "analysis/character.h"
-#include "analysis/diff/sides.h"
-#include "analysis/wording/printer.h"
+#include "analysis/diff/probes.h"
+#include "analysis/diff/tally.h"
+#include "analysis/sweep/table.h"
+#include "analysis/wording/phrases.h"
+#include "base/text.h"
 
 namespace sw {
 namespace {
@@ -16,113 +20,284 @@ void pass_on(const Problems& found, std::string_view prefix, Problems& problems)
   }
 }
 
-bool prepares(const Trial& trial, std::array<Sandbox*, 2> sandboxes, Problems& problems,
-              std::array<std::unique_ptr<Sweep>, 2>& sweeps) {
-  for (const int side : {1, 0}) {
-    Problems found;
-    sweeps[side] = Sweep::prepare(*sandboxes[side], trial.requests[side], found);
-    if (sweeps[side]) continue;
-    pass_on(found, side == 0 ? "in the old rules, " : "", problems);
+class AskedQuestion {
+ public:
+  AskedQuestion(const PackPair& packs, const Comparison& comparison, const SweepRequest& asked,
+                const Progress& progress, Problems& problems)
+      : comparison_(comparison),
+        asked_(asked),
+        requests_{asked, asked},
+        sandboxes_{Sandboxes(packs[0], asked.setup.world, progress), Sandboxes(packs[1], asked.setup.world, progress)},
+        progress_(progress),
+        problems_(problems) {
+    for (const int side : {0, 1}) {
+      SweepRequest& request = requests_[side];
+      request.setup.who = in_words_of(comparison, side, request.setup.who);
+      for (auto* texts : {&request.setup.steps, &request.over}) {
+        for (std::string& text : *texts) text = in_words_of(comparison, side, text);
+      }
+      for (std::string& text : request.columns) {
+        const std::string formula = split_column(text).second;
+        text.replace(text.rfind(formula), formula.size(), in_words_of(comparison, side, formula));
+      }
+    }
+  }
+
+  std::optional<OutcomeSet> answer() {
+    const bool has_who = !asked_.setup.who.empty();
+    if (!reserve(1) || !(has_who ? prepare(problems_) : choose_kind())) return std::nullopt;
+    OutcomeSet result{.asked = has_who || !asked_.over.empty() || !asked_.columns.empty()};
+    if (!result.asked) return result;
+
+    if (!has_who && asked_.over.empty()) add_axes();
+    if (asked_.columns.empty()) add_columns(false);
+    if (!prepare(problems_)) return std::nullopt;
+    if (asked_.columns.empty() && set_up_draws()) {
+      add_columns(true);
+      if (!prepare(problems_)) return std::nullopt;
+    }
+    return compare(result) ? std::optional(std::move(result)) : std::nullopt;
+  }
+
+ private:
+  bool reserve(unsigned count) {
+    return sandboxes_[0].reserve(count, problems_) && sandboxes_[1].reserve(count, problems_);
+  }
+
+  bool prepare(Problems& problems) {
+    for (const int side : {1, 0}) {
+      Problems found;
+      sweeps_[side] = Sweep::prepare(sandboxes_[side][0], requests_[side], found);
+      if (sweeps_[side]) continue;
+      pass_on(found, side == 0 ? "in the old rules, " : "", problems);
+      return false;
+    }
+    return true;
+  }
+
+  // Without a WHO, the first kind that the question makes sense for.
+  bool choose_kind() {
+    const std::vector<Kind>& kinds = comparison_.after.rules.kinds;
+    std::vector<Id> order;
+    for (Id kind = root_kind; kind < kinds.size(); ++kind) {
+      if (comparison_.ids(kinds[kind])[0] != no_id) order.push_back(kind);
+    }
+    // Parents come last, since they are often mere outlines of their children.
+    std::ranges::stable_partition(order, [&](Id kind) { return kinds[kind].last_descendant == kind; });
+
+    Problems first;
+    for (const Id kind : order) {
+      requests_[0].setup.who = comparison_.before.rules.kinds[comparison_.ids(kinds[kind])[0]].name;
+      requests_[1].setup.who = kinds[kind].name;
+      Problems later;
+      if (prepare(kind == order[0] ? first : later)) return true;
+    }
+    pass_on(first, "", problems_);
     return false;
   }
-  return true;
-}
 
-// Without a WHO, the first kind that the question makes sense for.
-bool choose_kind(const Sides& sides, Trial& trial, std::array<Sandbox*, 2> sandboxes, Problems& problems,
-                 std::array<std::unique_ptr<Sweep>, 2>& sweeps) {
-  const std::vector<Kind>& kinds = sides[1].rules.kinds;
-  std::vector<Id> order;
-  for (Id kind = root_kind; kind < kinds.size(); ++kind) {
-    if (sides.ids(kinds[kind])[0] != no_id) order.push_back(kind);
+  // A member of the new pack as the question's entity has it, or the world. Nothing unless both packs do.
+  [[nodiscard]] std::optional<std::array<const Definition*, 2>> definitions_of(Id id) const {
+    const Twins ids = id == no_id ? Twins{no_id, no_id} : comparison_.ids(comparison_.after.rules.members[id]);
+    std::array<const Definition*, 2> found{};
+    for (const int side : {0, 1}) {
+      const Rules& rules = comparison_[side].rules;
+      if (ids[side] == no_id) return std::nullopt;
+      const Member& member = rules.members[ids[side]];
+      if (member.kind != world_kind && !rules.is_a(sweeps_[side]->who_kind, member.kind)) return std::nullopt;
+      found[side] = &comparison_[side].definition(sweeps_[side]->who_kind, ids[side]);
+    }
+    return found;
   }
-  // Parents come last, since they are often mere outlines of their children.
-  std::ranges::stable_partition(order, [&](Id kind) { return kinds[kind].last_descendant == kind; });
 
-  Problems first;
-  for (const Id kind : order) {
-    trial.requests[0].setup.who = sides[0].rules.kinds[sides.ids(kinds[kind])[0]].name;
-    trial.requests[1].setup.who = kinds[kind].name;
-    Problems later;
-    if (prepares(trial, sandboxes, kind == order[0] ? first : later, sweeps)) return true;
+  // Each input with a range that the columns rest on.
+  void add_axes() {
+    std::set<Id> inputs;
+    for (const int side : {0, 1}) {
+      const Rules& rules = comparison_[side].rules;
+      Accesses roots;
+      for (const SweepColumn& column : sweeps_[side]->columns) {
+        const Summary summary = summarize(rules, *column.snippet->formula);
+        if (!summary.has(Access::Create)) std::ranges::copy(summary.accesses, std::back_inserter(roots));
+      }
+      for (const Id id : ReachFinder(rules).reads(sweeps_[side]->who_kind, no_id, roots, true).members)
+        inputs.insert(comparison_.ids(rules.members[id], side)[1]);
+    }
+    for (const Id id : inputs) {
+      const auto pair = definitions_of(id);
+      if (!pair || (*pair)[0]->form != Form::Input || (*pair)[1]->form != Form::Input) continue;
+      // To set an input would hide a change to its default.
+      const Facts& facts = comparison_.after.definitions.at((*pair)[1]);
+      const bool is_number = (*pair)[1]->domain.type == number_type;
+      if (is_number ? (*pair)[0]->base->value != (*pair)[1]->base->value
+                    : std::ranges::find(facts, "base", &Fact::aspect)->changed)
+        continue;
+      const std::optional<Variable> range = range_of(comparison_, {(*pair)[0]->domain, (*pair)[1]->domain});
+      if (!range || range->axis.type.tag == Type::Set) continue;
+      const Axis& axis = range->axis;
+      exhaustive_ = exhaustive_ && axis.complete;
+      const std::string values =
+          is_number ? join("=", axis.first, "..", axis.value(static_cast<size_t>(axis.steps) - 1), " step ", axis.step)
+                    : "";
+      for (const int side : {0, 1}) {
+        const Member& member = comparison_[side].rules.members[(*pair)[side]->member];
+        requests_[side].over.push_back(join(member.kind == world_kind ? "world." : "", member.name, values));
+      }
+    }
   }
-  pass_on(first, "", problems);
-  return false;
-}
 
-Influences influences_on_columns(const Outline& outline, const Sweep& sweep) {
-  Influences influences(outline, sweep.who_kind, {});
-  for (const SweepColumn& column : sweep.columns) {
-    const std::deque<Expr>& nodes = column.snippet->tree.exprs;
-    if (std::ranges::any_of(nodes, [](const Expr& node) { return node.node == Node::Create; })) continue;
-    Printer(outline.rules, Printer::Canonical, [&](const Named& named) {
-      influences.follow(outline.item_of(named));
-      return std::string();
-    }).formula(*column.snippet->formula);
+  // Every stat. A roll is compared by its mean, and so is each stat if `drawn`.
+  void add_columns(bool drawn) {
+    for (SweepRequest& request : requests_) request.columns.clear();
+    for (const Definition* definition : comparison_.after.rules.kinds[sweeps_[1]->who_kind].definitions) {
+      const auto pair = definitions_of(definition->member);
+      const auto member = [&](int side) -> const Member& {
+        return comparison_[side].rules.members[(*pair)[side]->member];
+      };
+      const auto has_value = [&](int side) {
+        const Form form = (*pair)[side]->form;
+        return form != Form::Slot && !member(side).type.is_reference() && !needs_context(member(side)) &&
+               (form != Form::Roll || member(side).type.tag <= Type::Bool);
+      };
+      for (int side = 0; side < 2 && pair && has_value(0) && has_value(1); ++side) {
+        const Member& of = member(side);
+        const bool by_mean = (*pair)[side]->form == Form::Roll || (drawn && of.type.tag <= Type::Bool);
+        requests_[side].columns.push_back(by_mean ? join(of.type == bool_type ? "odds(" : "mean(", of.name, ")")
+                                                  : of.name);
+      }
+    }
   }
-  return influences;
-}
+
+  bool set_up_draws() {
+    return std::ranges::any_of(std::array{0, 1}, [&](int side) {
+      std::vector<Value> cells(sweeps_[side]->columns.size());
+      std::optional<Diagnostic> ignored;
+      sweeps_[side]->evaluate(sandboxes_[side][0], std::vector<uint32_t>(sweeps_[side]->axes.size()), cells, ignored);
+      return sandboxes_[side][0].session().has_drawn();
+    });
+  }
+
+  bool compare(OutcomeSet& result) {
+    const bool own_axes = !asked_.over.empty();
+    for (const auto& sweep : sweeps_) {
+      if (own_axes && !check_sweep_size(*sweep, Sweep::most_cells, problems_)) return false;
+    }
+    Measurements measured{.columns = sweeps_[1]->columns.size()};
+    std::vector<std::array<std::vector<uint32_t>, 2>> shared;
+    for (size_t i = 0; i < sweeps_[1]->axes.size(); ++i) {
+      const Axis& axis =
+          measured.axes.emplace_back(align(sweeps_[0]->axes[i], sweeps_[1]->axes[i], shared.emplace_back()));
+      if (axis.size() == 0) return problems_.error(join("the two packs have no ", quote(axis.name), " in common"));
+    }
+    measured.list_cases(own_axes ? Sweep::most_cells : most_plain_cases);
+    std::optional<Diagnostic> failure;
+    if (!measure(shared, measured, failure)) return false;
+
+    const std::set<const Named*> chances = find_chances(comparison_.after.rules);
+    for (size_t i = 0; i < measured.columns; ++i) {
+      Outcome outcome{describe(i, chances)};
+      outcome.exhaustive = exhaustive_;
+      tally(measured, i, !own_axes, comparison_, outcome);
+      const bool by_name = !asked_.columns.empty();
+      if (outcome.cases == 0 && failure) {
+        if (by_name || std::ranges::all_of(measured.cells[1], is_nothing)) return problems_.add(*failure);
+        if (result.untried.empty()) result.untried.push_back({outcome.who, failure->message});
+      }
+      if (outcome.cases > 0 && (by_name || outcome.same.count < outcome.cases))
+        result.moved.push_back(std::move(outcome));
+    }
+    return true;
+  }
+
+  [[nodiscard]] Measure describe(size_t index, const std::set<const Named*>& chances) const {
+    const Rules& rules = comparison_.after.rules;
+    const SweepColumn& column = sweeps_[1]->columns[index];
+    const Expr& formula = *column.snippet->formula;
+    Measure measure{.stat = column.name,
+                    .title = column.title,
+                    .types = {sweeps_[0]->columns[index].snippet->type, column.snippet->type},
+                    .display = column.display};
+    measure.chance = column.is_chance() ||
+                     (formula.node == Node::Member && chances.contains(&rules.members[formula.id])) ||
+                     (formula.node == Node::Call && chances.contains(&rules.functions[formula.id]));
+    const auto uses_who = [](const SweepColumn& any) {
+      return std::ranges::any_of(any.snippet->tree.exprs, [](const Expr& node) {
+        return node.node == Node::Self || (node.node == Node::Local && node.local->name == "self");
+      });
+    };
+    if (!asked_.setup.who.empty() || asked_.columns.empty() || std::ranges::any_of(sweeps_[1]->columns, uses_who)) {
+      measure.who = requests_[1].setup.who;
+      measure.bearer = sweeps_[1]->who_title;
+    }
+    return measure;
+  }
+
+  // The new axis with only the points that the old one has too, and where those are on each.
+  Axis align(const Axis& before, const Axis& after, std::array<std::vector<uint32_t>, 2>& shared) const {
+    std::map<std::string, uint32_t> old_points;
+    for (uint32_t i = 0; i < before.size(); ++i) {
+      const std::string text = before.point(i).text;
+      old_points.emplace(before.type == number_type ? text : in_words_of(comparison_, 1, text), i);
+    }
+    Axis axis = after;
+    axis.points.clear();
+    axis.steps = 0;
+    for (uint32_t i = 0; i < after.size(); ++i) {
+      Point point = after.point(i);
+      const auto found = old_points.find(point.text);
+      if (found == old_points.end()) continue;
+      shared[0].push_back(found->second);
+      shared[1].push_back(i);
+      axis.points.push_back(std::move(point));
+    }
+    return axis;
+  }
+
+  bool measure(const std::vector<std::array<std::vector<uint32_t>, 2>>& shared, Measurements& measured,
+               std::optional<Diagnostic>& first_failure) {
+    if (!reserve(progress_.workers(measured.cases))) return false;
+    for (auto& cells : measured.cells) cells.resize(measured.cases * measured.columns);
+    const bool finished =
+        parallel_for(measured.cases, progress_, "Comparing outcomes", [&](size_t index, unsigned worker) {
+          std::optional<Diagnostic> failure;
+          std::vector<uint32_t> position(shared.size());
+          for (const int side : {1, 0}) {
+            for (size_t i = 0; i < shared.size(); ++i) position[i] = shared[i][side][measured.position(index)[i]];
+            const std::span cells = std::span(measured.cells[side]).subspan(index * measured.columns, measured.columns);
+            sweeps_[side]->evaluate(sandboxes_[side][worker], position, cells, failure);
+          }
+          if (index == 0) first_failure = std::move(failure);
+          return true;
+        });
+    return (finished && !progress_.cancelled()) || problems_.error("the comparison was cancelled");
+  }
+
+  const Comparison& comparison_;
+  const SweepRequest& asked_;
+  std::array<SweepRequest, 2> requests_;  // In the words of the old pack and of the new.
+  std::array<Sandboxes, 2> sandboxes_;
+  std::array<std::unique_ptr<Sweep>, 2> sweeps_;
+  const Progress& progress_;
+  Problems& problems_;
+  bool exhaustive_ = true;
+};
 
 }  // namespace
 
 std::string in_words_of(const Comparison& comparison, int side, std::string_view text) {
-  const Sides sides(comparison);
   const auto translated = [&](std::string_view word) {
     const auto is_called = [&](const Item& item) { return item.named->name == word; };
-    if (comparison.renames.empty() || std::ranges::any_of(sides[side].items, is_called)) return word;
-    const auto other = std::ranges::find_if(sides[1 - side].items, is_called);
-    if (other == sides[1 - side].items.end() || other->counterpart == no_id) return word;
-    return std::string_view(sides[side].items[other->counterpart].named->name);
+    if (comparison.renames.empty() || std::ranges::any_of(comparison[side].items, is_called)) return word;
+    const auto other = std::ranges::find_if(comparison[1 - side].items, is_called);
+    if (other == comparison[1 - side].items.end() || other->counterpart == no_id) return word;
+    return std::string_view(comparison[side].items[other->counterpart].named->name);
   };
   return respell(text, translated);
 }
 
-std::optional<Trial> plan_asked_trial(const Comparison& comparison, const SweepRequest& asked,
-                                      std::array<Sandbox*, 2> sandboxes, Problems& problems) {
-  const Sides sides(comparison);
-  Trial trial{.requests = {asked, asked}, .who = asked.setup.who};
-  for (const int side : {0, 1}) {
-    SweepRequest& request = trial.requests[side];
-    request.setup.who = in_words_of(comparison, side, request.setup.who);
-    for (auto* texts : {&request.setup.steps, &request.over}) {
-      for (std::string& text : *texts) text = in_words_of(comparison, side, text);
-    }
-    for (std::string& text : request.columns) {
-      const std::string formula = split_column(text).second;
-      text.replace(text.rfind(formula), formula.size(), in_words_of(comparison, side, formula));
-    }
-  }
-  std::array<std::unique_ptr<Sweep>, 2> sweeps;
-  const bool has_who = !asked.setup.who.empty();
-  if (has_who ? !prepares(trial, sandboxes, problems, sweeps)
-              : !choose_kind(sides, trial, sandboxes, problems, sweeps)) {
-    return std::nullopt;
-  }
-
-  const Twins kind = {sweeps[0]->who_kind, sweeps[1]->who_kind};
-  const auto uses_who = [](const SweepColumn& column) {
-    return std::ranges::any_of(column.snippet->tree.exprs, [](const Expr& node) {
-      return node.node == Node::Self || (node.node == Node::Local && node.local->name == "self");
-    });
-  };
-  if (has_who || asked.columns.empty() || std::ranges::any_of(sweeps[1]->columns, uses_who)) {
-    trial.who = trial.requests[1].setup.who;
-    trial.bearer = sweeps[1]->who_title;
-  }
-  if (!has_who && asked.over.empty()) {
-    sides.add_axes(trial, kind,
-                   {influences_on_columns(sides[0], *sweeps[0]), influences_on_columns(sides[1], *sweeps[1])}, false);
-  }
-  for (const Definition* definition : sides[1].rules.kinds[kind[1]].definitions) {
-    const Twins member = sides.ids(sides[1].rules.members[definition->member]);
-    const bool has_defaults = !needs_context(sides[1].rules.members[definition->member]);
-    if (asked.columns.empty() && has_defaults && sides.can_measure(kind, member)) {
-      sides.add_measure(trial, kind, member, false);
-    }
-  }
-  trial.stat.clear();
-  trial.title.clear();
-  return trial;
+std::optional<OutcomeSet> compare_asked(const PackPair& packs, const Comparison& comparison, const SweepRequest& asked,
+                                        const Progress& progress, Problems& problems) {
+  return AskedQuestion(packs, comparison, asked, progress, problems).answer();
 }
 
 }  // namespace sw

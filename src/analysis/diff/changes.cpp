@@ -38,25 +38,44 @@ class ChangeFinder {
       const Item& item = after_.items[i];
       if (item.counterpart != no_id && item.sort == ItemSort::Member) compare_member(item);
       for (const Edit& edit : edits_[i]) {
-        if (!is_inherited(item, edit.identity)) report(item, item.named->title(), edit);
+        if (&source_of(item, edit) == &edit) told_[&edit] = report(item, item.named->title(), edit);
       }
+    }
+    for (Id i = 0; i < after_.items.size(); ++i) {
+      for (const Edit& edit : edits_[i]) note(edit, told_.at(&source_of(after_.items[i], edit)));
     }
     report_unmatched(after_, RuleChange::Added);
     report_unmatched(before_, RuleChange::Removed);
   }
 
  private:
-  [[nodiscard]] bool is_inherited(const Item& item, const std::string& identity) const {
-    const auto has_it = [&](const Named& ancestor) {
-      const std::vector<Edit>& edits = edits_[after_.item_of(ancestor)];
-      return &ancestor != item.named && std::ranges::find(edits, identity, &Edit::identity) != edits.end();
-    };
+  // The edit as the item's farthest ancestor has it. That is the one that is told.
+  [[nodiscard]] const Edit& source_of(const Item& item, const Edit& edit) const {
     const Rules& rules = after_.rules;
-    if (item.sort == ItemSort::Effect) {
-      return std::ranges::any_of(rules.effects[item.id].families, [&](Id id) { return has_it(rules.effects[id]); });
+    const Edit* source = &edit;
+    const auto look_in = [&](const Named& ancestor) {
+      const std::vector<Edit>& edits = edits_[after_.item_of(ancestor)];
+      const auto found = std::ranges::find(edits, edit.identity, &Edit::identity);
+      if (found != edits.end()) source = &*found;
+      return found != edits.end();
+    };
+    if (item.sort == ItemSort::Kind) {
+      for (Id kind = rules.kinds[item.id].parent; kind != no_id; kind = rules.kinds[kind].parent)
+        look_in(rules.kinds[kind]);
+    } else if (item.sort == ItemSort::Effect) {
+      size_t fewest = rules.effects[item.id].families.size();
+      for (const Id family : rules.effects[item.id].families) {
+        const Effect& ancestor = rules.effects[family];
+        if (ancestor.families.size() < fewest && look_in(ancestor)) fewest = ancestor.families.size();
+      }
     }
-    const Id parent = item.sort == ItemSort::Kind ? rules.kinds[item.id].parent : no_id;
-    return parent != no_id && has_it(rules.kinds[parent]);
+    return *source;
+  }
+
+  static void note(const Edit& edit, Id change) {
+    for (Fact* fact : edit.facts) {
+      if (fact && std::ranges::count(fact->changes, change) == 0) fact->changes.push_back(change);
+    }
   }
 
   // A member is compared for each kind that has it in both packs, and each edit is told of the first kind to show it.
@@ -65,7 +84,7 @@ class ChangeFinder {
     const Member& member = rules.members[item.id];
     const Id old_member = before_.items[item.counterpart].id;
     std::map<std::pair<const Definition*, const Definition*>, std::vector<Edit>> compared;
-    std::map<Id, const std::vector<Edit>*> by_kind;
+    std::map<std::pair<Id, std::string>, Id> told;  // By kind and identity.
 
     for (Id kind = member.kind; kind <= rules.kinds[member.kind].last_descendant; ++kind) {
       const Id old_kind = after_.item(rules.kinds[kind]).counterpart;
@@ -75,12 +94,12 @@ class ChangeFinder {
       if (!compared.contains(both)) {
         compared[both] = compare_facts(before_.definitions[both.first], after_.definitions[both.second]);
       }
-      const std::vector<Edit>& edits = *(by_kind[kind] = &compared[both]);
-      const auto parent = by_kind.find(rules.kinds[kind].parent);
-      for (const Edit& edit : edits) {
-        const bool told = parent != by_kind.end() &&
-                          std::ranges::find(*parent->second, edit.identity, &Edit::identity) != parent->second->end();
-        if (!told) report(item, member_subject(after_, member, kind, member.title()), edit);
+      for (const Edit& edit : compared[both]) {
+        const auto above = told.find({rules.kinds[kind].parent, edit.identity});
+        const Id change = above != told.end()
+                              ? above->second
+                              : report(item, member_subject(after_, member, kind, member.title()), edit);
+        note(edit, told[{kind, edit.identity}] = change);
       }
     }
   }
@@ -91,19 +110,20 @@ class ChangeFinder {
     return join(title, " (", outline.rules.kinds[kind].title(), ")");
   }
 
-  void report(const Item& item, const std::string& subject, const Edit& edit) {
+  Id report(const Item& item, const std::string& subject, const Edit& edit) {
     out_.changes.push_back({edit.what, sort_word(after_, item), item.named->name, subject, edit.about, edit.before,
                             edit.after, join(subject, ": ", edit.phrase), Location(item.named->place)});
+    for (const Fact* fact : edit.facts) out_.changes.back().in_full += (fact ? fact_phrase(*fact) : "") + "\n";
+    return static_cast<Id>(out_.changes.size() - 1);
   }
 
   void report_unmatched(Outline& outline, RuleChange::What what) {
-    for (auto& [definition, facts] : outline.definitions) {
-      if (outline.item(outline.rules.members[definition->member]).counterpart != no_id) continue;
-      for (Fact& fact : facts) fact.changed = true;
-    }
     for (Item& item : outline.items) {
       if (item.counterpart != no_id || item.sort > ItemSort::Enum) continue;
-      for (Fact& fact : item.facts) fact.changed = true;
+      for (Fact& fact : item.facts) {
+        fact.changed = true;
+        fact.changes = {static_cast<Id>(out_.changes.size())};
+      }
       if (item.owner != no_id && outline.items[item.owner].counterpart == no_id) continue;  // It goes with its kind.
 
       RuleChange change{.what = what, .sort = sort_word(outline, item), .name = item.named->name};
@@ -120,6 +140,12 @@ class ChangeFinder {
       change.text =
           join(added ? "Added: " : "Removed: ", plain && change.sort != "slot" ? "" : change.sort + " ", title);
       if (!change.after.empty()) change.text += " — " + change.after;
+      for (const Item& part : item.sort == ItemSort::Kind ? std::span(outline.items) : std::span(&item, 1)) {
+        if (&part != &item && part.owner != outline.item_of(*item.named)) continue;
+        for (const Facts* facts : outline.all_facts(part)) {
+          for (const Fact& fact : *facts) change.in_full += join(part.named->name, fact_phrase(fact), "\n");
+        }
+      }
       out_.changes.push_back(std::move(change));
     }
   }
@@ -145,6 +171,7 @@ class ChangeFinder {
   Outline& before_;
   Outline& after_;
   std::vector<std::vector<Edit>> edits_;  // By item of the new pack, with those that it inherits.
+  std::map<const Edit*, Id> told_;
 };
 
 }  // namespace
@@ -152,6 +179,14 @@ class ChangeFinder {
 Comparison::Comparison(const Rules& old_rules, const Rules& new_rules) : before(old_rules), after(new_rules) {
   match_items(before, after);
   ChangeFinder(*this).run();
+}
+
+Twins Comparison::ids(const Named& named, int side) const {
+  const Item& item = (*this)[side].item(named);
+  Twins both;
+  both[side] = item.id;
+  both[1 - side] = item.counterpart == no_id ? no_id : (*this)[1 - side].items[item.counterpart].id;
+  return both;
 }
 
 }  // namespace sw

@@ -1,6 +1,7 @@
 // How the rules of two packs differ, in players' words.
 #pragma once
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -20,7 +21,11 @@ struct RuleChange {
   std::string after;    // "+50"
   std::string text;     // "Dodger: armor class +35 → +50"
   Location location;    // Of the subject, in the new pack unless it was removed.
+  std::string in_full;  // All that its facts say, old and new, of which `text` may be only a part.
 };
+
+// Something's id, or its item, in the old pack and in the new.
+using Twins = std::array<Id, 2>;
 
 struct Rename {
   std::string before;
@@ -30,6 +35,13 @@ struct Rename {
 // Two packs side by side. Each item knows its counterpart, and each fact whether it has changed.
 struct Comparison {
   Comparison(const Rules& old_rules, const Rules& new_rules);
+  Comparison(const Comparison&) = delete;
+  Comparison& operator=(const Comparison&) = delete;
+
+  [[nodiscard]] const Outline& operator[](int side) const { return side == 0 ? before : after; }
+
+  // The ids of a declaration of one side. The other side's is no_id if that lacks it.
+  [[nodiscard]] Twins ids(const Named& named, int side = 1) const;
 
   Outline before;
   Outline after;

@@ -91,13 +91,32 @@ class FactComparer {
     edits_.push_back({what, fact.about, added ? "" : value, added ? value : "",
                       spaced({added ? "added" : "removed", fact.about, value}) + position,
                       join(added ? "+" : "-", fact.aspect, "\n", fact.key, fact.body_key)});
+    edits_.back().facts[added] = &fact;
   }
 
   void compare(Fact& old_fact, Fact& new_fact) {
+    old_fact.twin = &new_fact;
+    new_fact.twin = &old_fact;
     if (old_fact.key == new_fact.key && old_fact.body_key == new_fact.body_key) return;
     old_fact.changed = new_fact.changed = true;
+    const size_t first = edits_.size();
     if (old_fact.key != new_fact.key) compare_values(old_fact, new_fact);
     if (old_fact.body_key != new_fact.body_key) compare_bodies(old_fact, new_fact);
+    if (edits_.size() == first) compare_meanings(old_fact, new_fact);
+    for (size_t i = first; i < edits_.size(); ++i) edits_[i].facts = {&old_fact, &new_fact};
+  }
+
+  // The same words mean another thing once parameters have changed places, or a declaration was made anew.
+  void compare_meanings(const Fact& old_fact, const Fact& new_fact) {
+    const auto in_full = [](const Facts& facts, const Fact& fact) {
+      const auto parameters = std::ranges::find(facts, "parameters", &Fact::aspect);
+      return spaced({parameters == facts.end() || &*parameters == &fact ? "" : parameters->text, fact_value(fact)});
+    };
+    const std::string was = in_full(before_, old_fact);
+    const std::string is = in_full(after_, new_fact);
+    const std::string phrase = was == is ? is + ", whose names now mean something else" : spaced({was, "→", is});
+    edits_.push_back({RuleChange::Changed, new_fact.about, was, is, spaced({new_fact.about, phrase}),
+                      join(new_fact.aspect, "\n", old_fact.key, old_fact.body_key, new_fact.key, new_fact.body_key)});
   }
 
   void compare_values(const Fact& old_fact, const Fact& new_fact) {
@@ -111,7 +130,6 @@ class FactComparer {
       is = spaced({about, is});
       about.clear();
     }
-    // The same words mean another thing when a parameter has moved or a declaration was made anew, and that is told.
     if (was == is) return;
     edits_.push_back({RuleChange::Changed, about, was, is, spaced({about, was, "→", is}),
                       join(new_fact.aspect, "\n", old_fact.key, new_fact.key)});
@@ -177,8 +195,13 @@ class FactComparer {
     const std::string other = title(after_[passed]);
     const std::string is = join(passed < moved ? "after " : "before ", other);
     const std::string was = join(passed < moved ? "before " : "after ", other);
-    edits_.push_back({RuleChange::Reordered, title(fact), was, is, join(title(fact), " now comes ", is),
-                      join("order ", fact.aspect, "\n", fact.key)});
+    edits_.push_back({RuleChange::Reordered,
+                      title(fact),
+                      was,
+                      is,
+                      join(title(fact), " now comes ", is),
+                      join("order ", fact.aspect, "\n", fact.key),
+                      {&before_[old_of_[moved]], &fact}});
   }
 
   Facts& before_;

@@ -1,15 +1,80 @@
 // What each sort of declaration says, as facts. Whatever decides a result must be in some fact's key, and no label,
 // comment or place may be.
 #include <algorithm>
-#include <array>
 
 #include "analysis/diff/outline.h"
+#include "analysis/wording/clauses.h"
 #include "analysis/wording/phrases.h"
-#include "analysis/wording/printer.h"
 #include "base/text.h"
 
 namespace sw {
 namespace {
+
+struct AnyField {
+  template <typename T>
+  operator T() const;
+};
+
+// A base counts as one.
+template <typename T, typename... Fields>
+constexpr size_t field_count() {
+  if constexpr (requires { T{Fields()..., AnyField()}; }) return field_count<T, Fields..., AnyField>();
+  return sizeof...(Fields);
+}
+
+// A field that no fact describes would give a false "No rule changed". When one of these fails, describe the new field
+// below (or in the Printer, for Expr and Stmt) if it can decide a result, and then correct the count.
+static_assert(field_count<Enum>() == 2 && field_count<Constant>() == 4 && field_count<Parameter>() == 3);
+static_assert(field_count<Function>() == 3 && field_count<Table>() == 4 && field_count<Layer>() == 7);
+static_assert(field_count<Step>() == 5 && field_count<Member>() == 8 && field_count<Definition>() == 13);
+static_assert(field_count<Handler>() == 10 && field_count<Kind>() == 7 && field_count<Field>() == 3);
+static_assert(field_count<Binding>() == 4 && field_count<Modifier>() == 9 && field_count<Clause>() == 6);
+static_assert(field_count<Phase>() == 2 && field_count<Effect>() == 17 && field_count<Preset>() == 2);
+static_assert(field_count<Event>() == 2 && field_count<Action>() == 5 && field_count<Domain>() == 4);
+static_assert(field_count<Expr>() == 18 && field_count<Stmt>() == 10);
+
+std::string_view base_words(Form form) {
+  switch (form) {
+    case Form::Input:
+    case Form::Link: return "default";
+    case Form::Pool: return "starts at";
+    case Form::Slot: return "holds";
+    case Form::Stat:
+    case Form::Roll: break;
+  }
+  return "";
+}
+
+std::string_view refit_word(Refit refit, std::string_view keep) {
+  switch (refit) {
+    case Refit::Shift: return "shift";
+    case Refit::Scale: return "scale";
+    case Refit::Keep: break;
+  }
+  return keep;
+}
+
+std::string_view layer_word(LayerBase base) {
+  switch (base) {
+    case LayerBase::Flat: return "flat";
+    case LayerBase::Percent: return "percent";
+    case LayerBase::Factor: return "factor";
+    case LayerBase::Override: return "override";
+    case LayerBase::Limits: return "limits";
+    case LayerBase::Sequence: return "sequence";
+  }
+  return {};
+}
+
+std::string_view fold_word(Fold fold) {
+  switch (fold) {
+    case Fold::Sum: return "sum";
+    case Fold::Product: return "product";
+    case Fold::Max: return "max";
+    case Fold::Min: return "min";
+  }
+  return {};
+}
 
 class FactWriter {
  public:
@@ -30,7 +95,10 @@ class FactWriter {
       case ItemSort::Enum:
         for (const Named& member : rules_.enums[item.id].members) add_name(identity(member), "", member);
         break;
-      default: break;
+      case ItemSort::Member:
+      case ItemSort::EnumMember:
+      case ItemSort::Field:
+      case ItemSort::Step: break;
     }
     return std::move(facts_);
   }
@@ -40,21 +108,17 @@ class FactWriter {
     add_name("kind", "belongs to", rules_.kinds[member.kind]).minor = true;
     signature(member.context);
     add("form", "", [&](Printer& p) {
-      constexpr std::array forms = {"an input", "a stat", "a roll", "a pool", "a link", "a slot"};
-      const std::string form = forms[static_cast<size_t>(definition.form)];
+      const std::string form = join(definition.form == Form::Input ? "an " : "a ", form_name(definition.form));
       return definition.stored() ? join(form, " (", p.domain(definition.domain), ")") : form;
     }).minor = !definition.stored();
 
-    constexpr std::array bases = {"default", "", "", "starts at", "default", "holds"};
-    add_formula("base", bases[static_cast<size_t>(definition.form)], definition.base);
+    const Fact::Role role = definition.form == Form::Slot ? Fact::Formula : Fact::Amount;
+    add_formula("base", std::string(base_words(definition.form)), definition.base, role);
     if (definition.form == Form::Pool) {
-      constexpr std::array refits = {"keep", "shift", "scale"};
-      add_formula("low", "bottom", definition.low);
-      add_formula("high", "top", definition.high);
-      add("raise", "when its top rises,", refits[static_cast<size_t>(definition.on_raise)]).minor = true;
-      const bool clamps = definition.on_lower == Refit::Keep;
-      add("lower", "when its top falls,", clamps ? "clamp" : refits[static_cast<size_t>(definition.on_lower)]).minor =
-          true;
+      add_formula("low", "bottom", definition.low, Fact::Formula);
+      add_formula("high", "top", definition.high, Fact::Formula);
+      add("raise", "when its top rises,", refit_word(definition.on_raise, "keep")).minor = true;
+      add("lower", "when its top falls,", refit_word(definition.on_lower, "clamp")).minor = true;
     }
     for (const Step& entry : definition.steps) step(entry);
     return std::move(facts_);
@@ -96,18 +160,35 @@ class FactWriter {
     return fact;
   }
 
-  void add_formula(std::string aspect, std::string about, const Expr* formula) {
-    if (formula) add(std::move(aspect), std::move(about), [&](Printer& p) { return p.formula(*formula); });
+  static Fact& seen_as(Fact::Role role, const Expr* formula, Fact& fact) {
+    fact.role = role;
+    fact.formula = formula;
+    return fact;
+  }
+
+  void add_formula(std::string aspect, std::string about, const Expr* formula, Fact::Role role = Fact::Amount) {
+    if (!formula) return;
+    seen_as(role, formula, add(std::move(aspect), std::move(about), [&](Printer& p) { return p.formula(*formula); }));
   }
 
   void add_body(Fact& fact, const Block& body) {
     word(fact, fact.body_key, fact.body, [&](Printer& p) { return p.block(body); });
+    fact.role = Fact::Deed;
+    fact.statements = &body;
   }
 
   void signature(const std::vector<Parameter>& parameters) {
     for (const Parameter& parameter : parameters) scope_.push_back(parameter.local);
     if (parameters.empty()) return;
-    add("parameters", "parameters", [&](Printer& p) { return p.parameters(parameters); }).minor = true;
+    Fact& fact = add("parameters", "parameters", [&](Printer& p) { return p.parameters(parameters); });
+    fact.minor = true;
+    fact.role = Fact::Defaults;
+    Printer canonical(rules_, Printer::Canonical, [&](const Named& named) { return identity(named); });
+    for (const Parameter& parameter : parameters) {
+      fact.frame += canonical.domain(parameter.local->domain);
+      // A default is a rule of its own, which may name a constant that changes.
+      if (parameter.initial) fact.defaults.push_back(parameter.initial);
+    }
   }
 
   void constant(const Constant& declared) { add_formula("value", "", declared.formula); }
@@ -130,16 +211,15 @@ class FactWriter {
       const std::string at = "at " + Printer(rules_).value(number_type, declared.keys[i]);
       add(at, at + ",", [&](Printer& p) { return p.value(number_type, declared.values[i]); }).minor = true;
     }
+    for (Fact& fact : facts_) fact.role = Fact::Amount;
   }
 
   void layer(const Layer& declared) {
-    constexpr std::array bases = {"flat", "percent", "factor", "override", "limits", "sequence"};
-    constexpr std::array folds = {"sum", "product", "max", "min"};
-    add("base", "built on", bases[static_cast<size_t>(declared.base)]);
-    add("fold", "fold", folds[static_cast<size_t>(declared.fold)]).minor = true;
+    add("base", "built on", layer_word(declared.base));
+    add("fold", "fold", fold_word(declared.fold)).minor = true;
     add("order", "order", declared.strongest_first ? "strongest" : "applied").minor = true;
     if (declared.each) scope_ = {declared.amount, declared.rank};
-    add_formula("each", "each", declared.each);
+    add_formula("each", "each", declared.each, Fact::Shape);
   }
 
   void step(const Step& entry) {
@@ -149,6 +229,7 @@ class FactWriter {
                      [&](Printer& p) { return fixed ? p.change(entry.change, *entry.amount) : ""; });
     if (entry.when) word(fact, fact.key, fact.condition, [&](Printer& p) { return "when " + p.formula(*entry.when); });
     fact.mentions.push_back(outline_.item_of(named));
+    seen_as(Fact::Amount, entry.amount, fact).when = entry.when;
     fact.sequence = "steps";
     fact.minor = true;
   }
@@ -171,6 +252,10 @@ class FactWriter {
       return join(entry.always ? "always " : "", p.heading(entry), priority);
     });
     add_body(fact, entry.body);
+    fact.formula = entry.formula;
+    fact.handler = &entry;
+    fact.phase = entry.phase;
+    fact.frame = join(entry.priority, entry.always ? " always" : "");
     fact.sequence = join(aspect, " ", entry.priority);
     scope_.clear();
   }
@@ -183,9 +268,9 @@ class FactWriter {
       facts_.back().mentions.push_back(facts_.back().target = outline_.item_of(member));
     }
     for (const Expr* apply : creation.operands) {
-      add("with " + identity(rules_.effects[apply->id]), "effect", [&](Printer& p) {
-        return p.effect(*apply);
-      }).sequence = "effects";
+      Fact& fact =
+          add("with " + identity(rules_.effects[apply->id]), "effect", [&](Printer& p) { return p.effect(*apply); });
+      seen_as(Fact::Amount, apply, fact).sequence = "effects";
     }
   }
 
@@ -193,8 +278,15 @@ class FactWriter {
     const Effect& declared = rules_.effects[id];
     for (const Binding& entry : declared.bindings) binding(id, entry);
     for (const Modifier* entry : declared.modifiers) modifier(declared, *entry);
-    timing(declared);
-    conditions(declared);
+    for (int i = 0; i < static_cast<int>(declared.phases.size()); ++i) {
+      const Expr* time = declared.phases[i].duration;
+      seen_as(Fact::Formula, time, add(join("phase ", i), phase_title(declared, i) + " lasts", [&](Printer& p) {
+                return time ? p.duration(*time) : "for ever";
+              }));
+    }
+    for (const Clause& entry : declared.clauses) clause(declared, entry);
+    add("again", "applying it again", join(again_phrase(declared.again), declared.per_source ? ", per source" : ""))
+        .minor = true;
     for (const Handler* entry : declared.handlers) handler(*entry, phase_prefix(declared, entry->phase));
 
     for (const Id parent : declared.parents) add_name("family", "in the family", rules_.effects[parent]);
@@ -227,6 +319,7 @@ class FactWriter {
     Fact& fact = add(identity(field), in_sentence(alias(field)),
                      [&](Printer& p) { return entry.formula ? p.formula(*entry.formula) : "(no default)"; });
     fact.mentions.push_back(fact.target = outline_.item_of(field));
+    seen_as(Fact::Amount, entry.formula, fact);
     fact.minor = !use || entry.formula->value == 0;
     if (use) {
       fact.about = about_modifier(declared, *use);
@@ -254,6 +347,9 @@ class FactWriter {
       return tail.empty() ? tail : tail.substr(1);
     });
     fact.mentions.push_back(fact.target = outline_.item_of(member));
+    seen_as(Fact::Amount, entry.amount, fact).when = entry.when;
+    fact.phase = entry.phase;
+    fact.frame = join(entry.layer == default_layer(entry.change) ? "" : identity(into), " ", entry.priority);
     const Expr* usual = default_amount(declared, entry);
     fact.minor = usual && usual->value != 0;
     if (into.takes_priority() || (into.each && !into.strongest_first)) {
@@ -261,50 +357,14 @@ class FactWriter {
     }
   }
 
-  void timing(const Effect& declared) {
-    for (const Clause& clause : declared.all(ClauseKind::Lasts))
-      add("lasts", "lasts", [&](Printer& p) { return p.duration(*clause.formula); });
-    for (const Clause& clause : declared.all(ClauseKind::LastsWhile))
-      add_formula("lasts while", "lasts while", clause.formula);
-    for (const Clause& limit : declared.all(ClauseKind::LastsEvents)) {
-      add("lasts of", "lasts", [&](Printer& p) {
-        const std::string count = p.formula(*limit.formula);
-        return join(count, " of ", p.name(rules_.events[limit.subject]), limit.on_source ? " on source" : "");
-      });
-    }
-    for (int i = 0; i < static_cast<int>(declared.phases.size()); ++i) {
-      const Expr* time = declared.phases[i].duration;
-      add(join("phase ", i), phase_title(declared, i) + " lasts",
-          [&](Printer& p) { return time ? p.duration(*time) : "for ever"; });
-    }
-    add("again", "applying it again", [&](Printer& p) {
-      const std::string limit =
-          declared.formula(ClauseKind::Again) ? ", up to " + p.duration(*declared.formula(ClauseKind::Again)) : "";
-      return join(again_phrase(declared.again), limit, declared.per_source ? ", per source" : "");
-    }).minor = true;
-    add_formula("stacks", "stacks up to", declared.formula(ClauseKind::StacksUpTo));
-  }
-
-  void conditions(const Effect& declared) {
-    for (const Clause& use : declared.all(ClauseKind::Uses)) {
-      const Member& slot = rules_.members[use.subject];
-      add("uses " + identity(slot), "uses", [&](Printer& p) {
-        const std::string count = use.formula ? p.formula(*use.formula) : "1";
-        return join(count, " ", p.name(slot));
-      });
-    }
-    for (const Clause& entry : declared.all(ClauseKind::Requires)) add_formula("requires", "requires", entry.formula);
-    for (const Clause& clause : declared.all(ClauseKind::Excludes))
-      add_name("excludes", "excludes", rules_.effects[clause.subject]);
-    for (const Clause& clause : declared.all(ClauseKind::ActiveWhen))
-      add_formula("active", "active when", clause.formula);
-    if (declared.rivals == no_id) return;
-    add("strongest", "only the strongest", [&](Printer& p) {
-      const std::string family = p.name(rules_.effects[declared.rivals]);
-      return declared.formula(ClauseKind::OnlyStrongest)
-                 ? join(family, " by ", p.formula(*declared.formula(ClauseKind::OnlyStrongest)))
-                 : family;
-    });
+  void clause(const Effect& declared, const Clause& entry) {
+    const ClauseWords words = clause_words(rules_, declared, entry);
+    if (words.brief.empty()) return;
+    Fact& fact = add(join("clause ", static_cast<int>(entry.kind)), words.about,
+                     [&](Printer& p) { return brief_text(p, entry, words); });
+    for (const ClausePiece& piece : words.brief) fact.frame += piece.named ? identity(*piece.named) : piece.words;
+    seen_as(Fact::Formula, entry.formula, fact);
+    if (words.brief.size() == 1 && words.brief[0].named) fact.text = alias(*words.brief[0].named).title();
   }
 
   const Outline& outline_;

@@ -1,246 +1,314 @@
 #include "analysis/diff/outcomes.h"
 
 #include <algorithm>
-#include <set>
 
-#include "analysis/diff/tally.h"
-#include "analysis/sweep/table.h"
-#include "base/random.h"
+#include "analysis/diff/asked.h"
+#include "analysis/diff/runner.h"
+#include "analysis/diff/traps.h"
+#include "analysis/wording/phrases.h"
 #include "base/text.h"
 
 namespace sw {
 namespace {
 
-// How many cases a question that nobody asked may take. Past its share, it is sampled.
-constexpr double most_plain_cases = 100'000;
-constexpr double most_slow_cases = 1'000;
+// What a probe may spend, in plain cases. Past its share, it is sampled.
 constexpr double most_cases_in_all = 2'000'000;
-constexpr double fewest_cases = 64;
-constexpr double most_samples = 10'000;
+constexpr double fewest_cases = 16;
+constexpr double cost_of_slow_case = 100;
+constexpr double cost_of_state = 20;
 
-void list_grid(Measurements& out) {
-  std::vector<uint32_t> position(out.axes.size());
-  for (bool more = true; more; ++out.cases) {
-    out.positions.insert(out.positions.end(), position.begin(), position.end());
-    more = false;
-    for (size_t i = position.size(); i-- > 0 && !more;) {
-      more = ++position[i] < out.axes[i].size();
-      if (!more) position[i] = 0;
-    }
-  }
-}
+constexpr const char* too_large = "it has too many outcomes to follow";
 
-// The same sample on every run. A quarter of it lies on corners, where the extremes usually are.
-void list_sample(Measurements& out, size_t count) {
-  std::set<std::vector<uint32_t>> chosen;
-  uint64_t counter = 0;
-  for (size_t attempt = 0; chosen.size() < count && attempt < 4 * count; ++attempt) {
-    std::vector<uint32_t> position;
-    for (const Axis& axis : out.axes) {
-      const auto size = static_cast<uint64_t>(axis.size());
-      const uint64_t random = scramble(++counter * 0x9E3779B97F4A7C15);
-      const uint64_t end = attempt < 2 ? attempt : random & 1;
-      position.push_back(static_cast<uint32_t>(attempt < count / 4 ? end * (size - 1) : random % size));
-    }
-    chosen.insert(std::move(position));
-  }
-  for (const auto& position : chosen) out.positions.insert(out.positions.end(), position.begin(), position.end());
-  out.cases = chosen.size();
-  out.whole_grid = false;
-}
+// One trap may hide another behind it, so each round springs only the first of a chain.
+constexpr int most_trap_rounds = 64;
 
-class TrialRunner {
+class Prober {
  public:
-  TrialRunner(const std::array<std::shared_ptr<const Pack>, 2>& packs, const Comparison& comparison,
-              const WorldOptions& options, const Progress& progress, Problems& problems)
-      : comparison_(comparison),
-        sandboxes_{Sandboxes(packs[0], options, progress), Sandboxes(packs[1], options, progress)},
+  Prober(const PackPair& packs, const Comparison& comparison, const Setup& setup, const Progress& progress)
+      : packs_(packs),
+        comparison_(comparison),
+        claims_(comparison),
         progress_(progress),
-        problems_(problems) {}
-
-  std::optional<OutcomeSet> run(const SweepRequest& asked) {
-    if (!reserve(1)) return std::nullopt;
-    const std::optional<Trial> question =
-        plan_asked_trial(comparison_, asked, {&sandboxes_[0][0], &sandboxes_[1][0]}, problems_);
-    if (!question) return std::nullopt;
-    asked_steps_ = asked.setup.steps.size();
-    if (!asked.setup.who.empty() || !asked.over.empty() || !asked.columns.empty()) {
-      keeps_unmoved_ = !asked.columns.empty();
-      keeps_axes_ = !asked.over.empty();
-      if (!run_trial(*question, keeps_axes_ ? Sweep::most_cells : most_plain_cases, progress_)) return std::nullopt;
-      return std::move(result_);
+        standings_(claims_.list.size()) {
+    for (const int side : {1, 0}) {
+      setups_[side] = setup;
+      for (std::string& step : setups_[side].steps) step = in_words_of(comparison, side, step);
+      branches_[side] = changed_branches(comparison, claims_, side);
+      for (const Branch& branch : branches_[side]) standings_[branch.claim].unreached.push_back(&branch);
     }
+  }
 
-    const std::vector<Trial> trials = plan_trials(comparison_, asked.setup);
-    const Progress quiet{.is_cancelled = progress_.is_cancelled, .threads = progress_.threads};
-    for (size_t i = 0; i < trials.size(); ++i) {
-      progress_.report("Comparing outcomes", static_cast<double>(i), static_cast<double>(trials.size()));
-      const double share = std::max(fewest_cases, most_cases_in_all / static_cast<double>(trials.size()));
-      const double most = std::min(share, trials[i].slow ? most_slow_cases : most_plain_cases);
-      if (!run_trial(trials[i], most, quiet)) return std::nullopt;
+  // Nothing if it was cancelled.
+  std::optional<OutcomeSet> run() {
+    if (!run_round(nullptr)) return std::nullopt;
+    std::set<Id> doubts;
+    for (Id id = 0; id < standings_.size(); ++id) {
+      if (!claims_.list[id].opaque && !standings_[id].is_settled()) doubts.insert(id);
     }
-    for (const Outcome& outcome : result_.moved) std::erase(result_.unmoved, outcome.title);
+    if (!doubts.empty() && !run_round(&doubts)) return std::nullopt;
+
+    std::map<Id, std::string> reasons;
+    for (Id id = 0; id < standings_.size(); ++id) {
+      if (standings_[id].is_settled()) continue;
+      for (const Id change : claims_.list[id].changes)
+        reasons.emplace(change, reason_for(id, comparison_.changes[change]));
+    }
+    for (auto& [change, reason] : reasons) result_.unmeasured.push_back({change, std::move(reason)});
+    for (const Outcome& outcome : result_.moved) unmoved_.erase(outcome.stat);
+    for (auto& [stat, title] : reshaped_) {
+      unmoved_.erase(stat);
+      result_.reshaped.push_back(std::move(title));
+    }
+    for (auto& [stat, title] : unmoved_) result_.unmoved.push_back(std::move(title));
     return std::move(result_);
   }
 
  private:
-  bool reserve(unsigned count) {
-    return sandboxes_[0].reserve(count, problems_) && sandboxes_[1].reserve(count, problems_);
-  }
+  // What is known of a claim.
+  struct Standing {
+    bool tried = false;
+    bool shown = false;   // A probe of it has moved, or it only rewrites a formula and none has.
+    bool proven = false;  // It is the same in every case that there can be.
+    std::vector<const Branch*> unreached;
+    std::string failure;
 
-  // False after an error. A question of our own making that cannot be put is no error, and is only noted.
-  bool run_trial(const Trial& trial, double most_cases, const Progress& progress) {
-    const bool asked = trial.tried == Tried::Asked;
-    std::array<std::unique_ptr<Sweep>, 2> sweeps;
-    for (const int side : {1, 0}) {
-      Problems found;
-      sweeps[side] = Sweep::prepare(sandboxes_[side][0], trial.requests[side], asked ? problems_ : found);
-      if (!sweeps[side]) return !asked && note_untried(trial, found.list().front().message);
-      if (keeps_axes_ && !check_sweep_size(*sweeps[side], Sweep::most_cells, problems_)) return false;
+    [[nodiscard]] bool is_settled() const { return proven || (shown && unreached.empty()); }
+  };
+
+  struct Finding {
+    std::vector<Outcome> outcomes;  // None if no case could be worked out. Its extremes may follow a mean.
+    bool reshaped = false;
+    double most_cases = 0;
+    std::string failure;
+  };
+
+  bool run_round(const std::set<Id>* doubts) {
+    const std::vector<Probe> probes = plan_probes(comparison_, claims_, {!setups_[1].steps.empty(), doubts});
+    const double share =
+        std::clamp(most_cases_in_all / static_cast<double>(probes.size() + 1), fewest_cases, most_plain_cases);
+    std::vector<Finding> findings(probes.size());
+    std::array runners = {runners_for(packs_[0], 0, probes.size()), runners_for(packs_[1], 1, probes.size())};
+    // Those that run the same statements go together, so that the first to find them too long to follow spares the
+    // rest.
+    std::vector<size_t> starts;
+    for (size_t i = 0; i < probes.size(); ++i) {
+      const auto scene = [&](size_t of) {
+        return std::tie(probes[of].measure.who, probes[of].measure.moment, probes[of].subjects);
+      };
+      if (i == 0 || probes[i].pure || probes[i - 1].pure || scene(i) != scene(i - 1)) starts.push_back(i);
     }
-
-    Measurements measured{.columns = sweeps[1]->columns.size()};
-    std::vector<std::array<std::vector<uint32_t>, 2>> shared;
-    double combinations = 1;
-    for (size_t i = 0; i < sweeps[1]->axes.size(); ++i) {
-      measured.axes.push_back(align(sweeps[0]->axes[i], sweeps[1]->axes[i], shared.emplace_back()));
-      combinations *= measured.axes.back().size();
-      if (measured.axes.back().size() > 0) continue;
-      const std::string reason = join("the two packs have no ", quote(measured.axes.back().name), " in common");
-      return asked ? problems_.error(reason) : note_untried(trial, reason);
-    }
-    if (combinations <= most_cases) {
-      list_grid(measured);
-    } else {
-      list_sample(measured, static_cast<size_t>(std::min(most_cases, most_samples)));
-    }
-
-    std::optional<Diagnostic> failure;
-    if (!measure(sweeps, shared, measured, failure, progress)) return false;
-    for (size_t column = 0; column < measured.columns; ++column) {
-      if (keep(trial, sweeps, measured, column) || !failure) continue;
-      if (asked && (keeps_unmoved_ || std::ranges::all_of(measured.cells[1], is_nothing)))
-        return problems_.add(*failure);
-      note_untried(trial, failure->message);
-    }
-    return true;
-  }
-
-  bool note_untried(const Trial& trial, const std::string& reason) {
-    const auto lacks = [&](const std::vector<OutcomeSet::Untried>& list) {
-      return trial.touched && std::ranges::count(list, trial.who, &OutcomeSet::Untried::who) == 0;
-    };
-    if (lacks(result_.untried)) result_.untried.push_back({trial.who, reason});
-    if (lacks(result_.lost) && is_lost(trial)) result_.lost.push_back({trial.who, reason});
-    return true;
-  }
-
-  bool is_lost(const Trial& trial) {
-    SweepRequest plain = trial.requests[0];
-    plain.setup.steps.erase(plain.setup.steps.begin(),
-                            plain.setup.steps.begin() + static_cast<ptrdiff_t>(asked_steps_));
-    return trial.tried == Tried::Asked || worked_before(trial.requests[0]) ||
-           (asked_steps_ > 0 && worked_before(plain));
-  }
-
-  // Whether the old pack can compute a question's first case.
-  bool worked_before(const SweepRequest& request) {
-    Problems ignored;
-    const std::unique_ptr<Sweep> sweep = Sweep::prepare(sandboxes_[0][0], request, ignored);
-    if (!sweep) return false;
-    std::vector<Value> cells(sweep->columns.size());
-    std::optional<Diagnostic> failure;
-    sweep->evaluate(sandboxes_[0][0], std::vector<uint32_t>(sweep->axes.size()), cells, failure);
-    return !failure;
-  }
-
-  // The new axis with only the points that the old one has too, and where those are on each.
-  Axis align(const Axis& before, const Axis& after, std::array<std::vector<uint32_t>, 2>& shared) const {
-    std::map<std::string, uint32_t> old_points;
-    for (uint32_t i = 0; i < before.size(); ++i) {
-      const std::string text = before.point(i).text;
-      old_points.emplace(before.type == number_type ? text : in_words_of(comparison_, 1, text), i);
-    }
-    Axis axis = after;
-    axis.points.clear();
-    axis.steps = 0;
-    for (uint32_t i = 0; i < after.size(); ++i) {
-      Point point = after.point(i);
-      const auto found = old_points.find(point.text);
-      if (found == old_points.end()) continue;
-      shared[0].push_back(found->second);
-      shared[1].push_back(i);
-      axis.points.push_back(std::move(point));
-    }
-    return axis;
-  }
-
-  bool measure(const std::array<std::unique_ptr<Sweep>, 2>& sweeps,
-               const std::vector<std::array<std::vector<uint32_t>, 2>>& shared, Measurements& measured,
-               std::optional<Diagnostic>& first_failure, const Progress& progress) {
-    if (!reserve(progress.workers(measured.cases))) return false;
-    for (auto& cells : measured.cells) cells.resize(measured.cases * measured.columns);
+    starts.push_back(probes.size());
     const bool finished =
-        parallel_for(measured.cases, progress, "Comparing outcomes", [&](size_t index, unsigned worker) {
-          std::optional<Diagnostic> failure;
-          std::vector<uint32_t> position(shared.size());
-          for (const int side : {1, 0}) {
-            for (size_t i = 0; i < shared.size(); ++i) position[i] = shared[i][side][measured.position(index)[i]];
-            const std::span cells = std::span(measured.cells[side]).subspan(index * measured.columns, measured.columns);
-            sweeps[side]->evaluate(sandboxes_[side][worker], position, cells, failure);
+        parallel_for(starts.size() - 1, progress_, "Comparing outcomes", [&](size_t job, unsigned worker) {
+          for (size_t i = starts[job]; i < starts[job + 1]; ++i) {
+            const bool spared = i > starts[job] && findings[i - 1].failure == too_large;
+            findings[i] =
+                spared ? findings[i - 1] : measure(probes[i], share, {&runners[0][worker], &runners[1][worker]});
           }
-          if (index == 0) first_failure = std::move(failure);
           return true;
         });
-    return (finished && !progress.cancelled()) || problems_.error("the comparison was cancelled");
+    if (!finished) return false;
+    for (size_t i = 0; i < probes.size(); ++i) keep(probes[i], findings[i], doubts != nullptr);
+    return spring_traps(1, probes, findings) && spring_traps(0, probes, findings);
   }
 
-  // False if every case failed in both packs.
-  bool keep(const Trial& trial, const std::array<std::unique_ptr<Sweep>, 2>& sweeps, const Measurements& measured,
-            size_t index) {
-    const SweepColumn& column = sweeps[1]->columns[index];
-    Outcome outcome{.tried = trial.tried,
-                    .who = trial.who,
-                    .bearer = trial.bearer,
-                    .effect = trial.effect,
-                    .moment = trial.moment,
-                    .stat = trial.stat.empty() ? column.name : trial.stat,
-                    .title = trial.title.empty() ? column.title : trial.title,
-                    .types = {sweeps[0]->columns[index].snippet->type, column.snippet->type},
-                    .display = column.display,
-                    .exhaustive = trial.complete};
-    tally(measured, index, !keeps_axes_, comparison_, outcome);
-    if (outcome.cases == 0) return false;
+  [[nodiscard]] std::vector<ProbeRunner> runners_for(const std::shared_ptr<const Pack>& pack, int side,
+                                                     size_t probes) const {
+    std::vector<ProbeRunner> runners;
+    while (runners.size() < progress_.workers(probes)) runners.emplace_back(pack, side, setups_[side]);
+    return runners;
+  }
 
-    const double size = std::fabs(outcome.largest.share);
-    double& without_effect = largest_alone_[{trial.bearer, outcome.stat}];
-    if (trial.effect.empty()) without_effect = size;
-    if (outcome.same.count == outcome.cases && !keeps_unmoved_) {
-      const bool known = std::ranges::count(result_.unmoved, outcome.title) > 0;
-      if (!known && trial.rewritten) result_.unmoved.push_back(outcome.title);
-    } else if (trial.touched || number::less(without_effect, size)) {
-      result_.moved.push_back(std::move(outcome));
+  static Measurements cases_of(const Probe& probe, double most) {
+    Measurements cases;
+    for (const Variable& variable : probe.variables) cases.axes.push_back(variable.axis);
+    cases.list_cases(most);
+    return cases;
+  }
+
+  [[nodiscard]] Finding measure(const Probe& probe, double share, std::array<ProbeRunner*, 2> runners) const {
+    // The two farthest corners tell what a case costs.
+    double cost = probe.pure ? 1 : cost_of_slow_case;
+    const Measurements corners = cases_of(probe, 2);
+    for (ProbeRunner* runner : runners) {
+      runner->prepare(probe);
+      for (size_t i = 0; i < corners.cases; ++i) {
+        const Sample sample = runner->run(corners.position(i));
+        if (sample.too_large) return {.failure = too_large};
+        if (sample.states > 0)
+          cost = std::max({cost, cost_of_slow_case, cost_of_state * static_cast<double>(sample.states)});
+      }
+    }
+    Finding finding{.most_cases = std::max(share / cost, std::clamp(most_plain_cases / 4 / cost, 2.0, fewest_cases))};
+    Measurements measured = cases_of(probe, finding.most_cases);
+    measured.columns = 2;
+    bool drawn = false;
+    for (size_t i = 0; i < measured.cases; ++i) {
+      std::array samples = {runners[0]->run(measured.position(i)), runners[1]->run(measured.position(i))};
+      if (finding.failure.empty() && !runners[1]->failures.empty()) finding.failure = runners[1]->failures[0].message;
+      if (samples[0].too_large || samples[1].too_large) return {.failure = too_large};
+      const bool is_drawn = samples[0].drawn || samples[1].drawn;
+      const bool same_mean = number::equal(samples[0].value, samples[1].value);
+      drawn = drawn || is_drawn;
+      finding.reshaped = finding.reshaped || (same_mean && samples[0].digest != samples[1].digest);
+      // A rare blow that is ten times as hard may hardly move the mean. But with equal means, nobody gains or loses.
+      const bool has_extreme = !same_mean && !is_nothing(samples[0].farthest) && !is_nothing(samples[1].farthest);
+      for (const int side : {0, 1})
+        measured.cells[side].insert(measured.cells[side].end(),
+                                    {samples[side].value, has_extreme ? samples[side].farthest : nothing});
+    }
+
+    Outcome mean{probe.measure};
+    const bool is_number = mean.types[1] == number_type;
+    for (Type& type : mean.types) {
+      if (type.is_reference()) type = bool_type;
+    }
+    Outcome extreme = mean;
+    if (drawn) {
+      mean.title = (is_number ? "Mean " : "Chance of ") + in_sentence(mean.title);
+      mean.types = {number_type, number_type};
+      mean.chance = mean.chance || !is_number;
+      mean.display.percent = mean.display.percent || !is_number;
+    }
+    tally(measured, 0, true, comparison_, mean);
+    if (mean.cases == 0) return finding;
+    const double size = std::fabs(mean.largest.share);
+    finding.outcomes.push_back(std::move(mean));
+    if (!drawn || !is_number) return finding;
+    extreme.title = "Largest " + in_sentence(extreme.title);
+    tally(measured, 1, true, comparison_, extreme);
+    if (number::less(size, std::fabs(extreme.largest.share))) finding.outcomes.push_back(std::move(extreme));
+    return finding;
+  }
+
+  void keep(const Probe& probe, Finding& finding, bool wide) {
+    const Outcome* outcome = finding.outcomes.empty() ? nullptr : finding.outcomes.data();
+    const bool moved = outcome && outcome->same.count < outcome->cases;
+    for (const Id id : probe.subjects) {
+      const Claim& claim = claims_.list[id];
+      Standing& standing = standings_[id];
+      standing.tried = standing.tried || outcome;
+      if (standing.failure.empty() && !outcome) standing.failure = finding.failure;
+      if (!outcome || claim.opaque || (claim.alone && probe.subjects.size() > 1)) continue;
+      const bool comparable = probe.pure && claim.paired && !claim.alone;
+      const bool sees_all = probe.whole && outcome->exhaustive && (!claim.shared || probe.measure.tried == Tried::Call);
+      standing.shown = standing.shown || moved || finding.reshaped || (comparable && wide && claim.rewrite);
+      standing.proven = standing.proven || (comparable && sees_all);
+    }
+
+    const Measure& measure = probe.measure;
+    if (!outcome) {
+      if (probe.rewritten && untried_.insert(measure.who).second)
+        result_.untried.push_back({measure.who, finding.failure});
+      return;
+    }
+    if (finding.reshaped && !moved) reshaped_.emplace(measure.stat, measure.title);
+    if (!moved && probe.rewritten) unmoved_.emplace(measure.stat, outcome->title);
+    for (Outcome& found : finding.outcomes) {
+      // It is told if it is more than was found without the effect, or before numbers were guessed.
+      const double size = std::fabs(found.largest.share);
+      const auto key = [&](const std::string& effect) {
+        return join(found.bearer, "\n", effect, "\n", found.moment, "\n", found.title);
+      };
+      if (!moved || (!probe.touched && !number::less(largest_[key("")], size))) continue;
+      if (wide && size <= largest_[key(found.effect)]) continue;
+      largest_[key(found.effect)] = size;
+      result_.moved.push_back(found);
+    }
+  }
+
+  bool spring_traps(int side, const std::vector<Probe>& probes, const std::vector<Finding>& findings) {
+    std::vector<Branch>& branches = branches_[side];
+    const auto is_pending = [&](const Branch* branch) {
+      const Standing& standing = standings_[branch->claim];
+      return !standing.proven && standing.shown && branch >= branches.data() &&
+             branch < branches.data() + branches.size();
+    };
+    std::vector<uint8_t> exhausted(probes.size());  // It met no trap, so it has none to meet behind one.
+    for (int round = 0; round < most_trap_rounds; ++round) {
+      std::vector<std::pair<size_t, std::set<Id>>> jobs;  // A probe, and the traps that it has yet to spring.
+      for (size_t i = 0; i < probes.size(); ++i) {
+        std::set<Id> pending;
+        for (const Id id : findings[i].outcomes.empty() || exhausted[i] ? Subjects() : probes[i].subjects) {
+          for (const Branch* branch : standings_[id].unreached) {
+            if (is_pending(branch)) pending.insert(static_cast<Id>(branch - branches.data()));
+          }
+        }
+        if (!pending.empty()) jobs.emplace_back(i, std::move(pending));
+      }
+      const std::shared_ptr<const Pack> trapped = jobs.empty() ? nullptr : with_traps(*packs_[side], branches);
+      if (!trapped) break;
+
+      std::vector<ProbeRunner> runners = runners_for(trapped, side, jobs.size());
+      std::vector<std::set<Id>> sprung(runners.size());
+      const bool finished =
+          parallel_for(jobs.size(), progress_, "Checking what was run", [&](size_t job, unsigned worker) {
+            auto& [index, pending] = jobs[job];
+            std::erase_if(pending, [&](Id id) { return sprung[worker].contains(id); });
+            if (pending.empty()) return true;
+            const Measurements cases = cases_of(probes[index], findings[index].most_cases);
+            runners[worker].prepare(probes[index]);
+            exhausted[index] = true;
+            for (size_t i = 0; i < cases.cases && !pending.empty(); ++i) {
+              runners[worker].run(cases.position(i));
+              for (const Diagnostic& failure : runners[worker].failures) {
+                if (trap_behind(failure) == no_id) continue;
+                exhausted[index] = false;
+                sprung[worker].insert(trap_behind(failure));
+                pending.erase(trap_behind(failure));
+              }
+            }
+            return true;
+          });
+      if (!finished) return false;
+      for (const std::set<Id>& ids : sprung) {
+        for (const Id id : ids) {
+          branches[id].reached = true;
+          std::erase(standings_[branches[id].claim].unreached, &branches[id]);
+        }
+      }
+      if (std::ranges::all_of(sprung, [](const std::set<Id>& ids) { return ids.empty(); })) break;
     }
     return true;
   }
 
+  [[nodiscard]] std::string reason_for(Id id, const RuleChange& change) const {
+    const Standing& standing = standings_[id];
+    const Claim& claim = claims_.list[id];
+    const std::string user = claim.user.empty() ? "" : join("in ", claim.user, ", ");
+    if (standing.shown)
+      return join(user, "no case that was tried reaches ", quote(standing.unreached[0]->place().excerpt()));
+    if (standing.tried && claim.alone) return user + "no case that was tried shows it apart from other changes";
+    if (standing.tried && !claim.opaque) return user + "no case that was tried shows a difference";
+    if (!standing.failure.empty()) return user + standing.failure;
+    if (change.text.starts_with("Added: ") || change.text.starts_with("Removed: "))
+      return "there is nothing to compare it with";
+    return user + "nothing that `diff` tries by itself can show this";
+  }
+
+  const PackPair& packs_;
   const Comparison& comparison_;
-  std::array<Sandboxes, 2> sandboxes_;
+  Claims claims_;
   const Progress& progress_;
-  Problems& problems_;
-  size_t asked_steps_ = 0;  // The user's own, with which every trial's steps begin.
-  bool keeps_unmoved_ = false;
-  bool keeps_axes_ = false;
-  std::map<std::pair<std::string, std::string>, double> largest_alone_;  // By bearer and stat.
+  std::array<Setup, 2> setups_;
+  std::array<std::vector<Branch>, 2> branches_;
+  std::vector<Standing> standings_;
+  std::map<std::string, double> largest_;
+  std::map<std::string, std::string> unmoved_;  // Titles, by stat.
+  std::map<std::string, std::string> reshaped_;
+  std::set<std::string> untried_;
   OutcomeSet result_;
 };
 
 }  // namespace
 
-std::optional<OutcomeSet> compare_outcomes(const std::array<std::shared_ptr<const Pack>, 2>& packs,
-                                           const Comparison& comparison, const SweepRequest& asked,
-                                           const Progress& progress, Problems& problems) {
-  return TrialRunner(packs, comparison, asked.setup.world, progress, problems).run(asked);
+std::optional<OutcomeSet> compare_outcomes(const PackPair& packs, const Comparison& comparison,
+                                           const SweepRequest& asked, const Progress& progress, Problems& problems) {
+  std::optional<OutcomeSet> result = compare_asked(packs, comparison, asked, progress, problems);
+  if (!result || result->asked || comparison.changes.empty()) return result;
+  result = Prober(packs, comparison, asked.setup, progress).run();
+  if (!result) problems.error("the comparison was cancelled");
+  return result;
 }
 
 }  // namespace sw

@@ -1,16 +1,34 @@
 // What a change of rules does to the numbers: who gains, who loses, and by how much.
 #pragma once
 
-#include "analysis/diff/trials.h"
+#include "analysis/diff/changes.h"
+#include "analysis/sweep/sweep.h"
 
 namespace sw {
 
-struct Outcome {
+enum class Tried : uint8_t { Kind, Preset, Effect, Call, Asked };
+
+// What is compared.
+struct Measure {
+  Tried tried = Tried::Asked;
+  std::string who;     // "hero with ring"
+  std::string bearer;  // "Hero". Empty if the pack has but one kind.
+  std::string effect;  // "Ring", when one is tried.
+  std::string moment;  // "in phase 2". Empty for the start.
+  std::string stat;
+  std::string title;
+  std::array<Type, 2> types;
+  Display display;
+  bool chance = false;  // Between 0 and 1, it moves by points.
+};
+
+struct Outcome : Measure {
   struct Case {
     std::vector<Point> where;  // On each of `axes`.
     Value before = 0;          // `nothing` if it faults or is refused.
     Value after = 0;
-    double share = 0;  // The move over the old size. Infinite from 0, and between things that are not numbers.
+    double share = 0;     // The move over the old size. Infinite from 0, and between things that are not numbers.
+    bool points = false;  // It is a chance, and its share is just the move.
   };
 
   // The cases that went one way.
@@ -30,20 +48,11 @@ struct Outcome {
     std::vector<Span> spans;
   };
 
-  Tried tried = Tried::Asked;
-  std::string who;
-  std::string bearer;
-  std::string effect;
-  std::string moment;
-  std::string stat;
-  std::string title;
-  std::array<Type, 2> types;
-  Display display;
-
   std::vector<Axis> axes;  // Those that make a difference, with the points that both packs have.
   uint64_t cases = 0;
   double combinations = 1;
   bool exhaustive = true;
+  uint64_t digest = 0;  // Of the figures of all the cases that moved.
 
   Group rises;
   Group falls;
@@ -53,20 +62,28 @@ struct Outcome {
 };
 
 struct OutcomeSet {
-  std::vector<Outcome> moved;        // Also what did not move, if the user asked for it by name.
-  std::vector<std::string> unmoved;  // Stats whose rules changed, but that stayed the same in every case tried.
+  std::vector<Outcome> moved;         // Also what did not move, if the user asked for it by name.
+  std::vector<std::string> unmoved;   // Stats whose rules changed, but that stayed the same in every case tried.
+  std::vector<std::string> reshaped;  // Those that are drawn otherwise, with the same mean.
 
   struct Untried {
     std::string who;
     std::string reason;
   };
   std::vector<Untried> untried;
-  std::vector<Untried> lost;  // Those of them that the user's own request spoilt, or that the old pack could compute.
+
+  struct Unmeasured {
+    Id change;  // In Comparison::changes.
+    std::string reason;
+  };
+  std::vector<Unmeasured> unmeasured;
+  bool asked = false;  // Only the user's own question was put, so no change is claimed to be measured, or not to be.
 };
 
+using PackPair = std::array<std::shared_ptr<const Pack>, 2>;
+
 // With anything in `asked` besides its steps, only that is compared. Nothing after an error.
-std::optional<OutcomeSet> compare_outcomes(const std::array<std::shared_ptr<const Pack>, 2>& packs,
-                                           const Comparison& comparison, const SweepRequest& asked,
-                                           const Progress& progress, Problems& problems);
+std::optional<OutcomeSet> compare_outcomes(const PackPair& packs, const Comparison& comparison,
+                                           const SweepRequest& asked, const Progress& progress, Problems& problems);
 
 }  // namespace sw

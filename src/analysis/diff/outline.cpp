@@ -4,6 +4,13 @@
 
 namespace sw {
 
+std::vector<const Expr*> Fact::formulas() const {
+  std::vector<const Expr*> list = defaults;
+  list.insert(list.end(), {formula, when});
+  std::erase(list, nullptr);
+  return list;
+}
+
 Outline::Outline(const Rules& rules_in) : rules(rules_in) {
   static const Named clock = [] {
     Named named;

@@ -30,10 +30,20 @@ enum class ItemSort : uint8_t {
 };
 
 struct Fact {
+  // How a change to it can be seen.
+  enum Role : uint8_t {
+    Shape,     // In no way that is known, so such a change is always told as unmeasured.
+    Defaults,  // By leaving its parameters out.
+    Amount,    // In the value of its item, or of its target.
+    Formula,   // By working out its one formula.
+    Deed,      // In what its statements do.
+  };
+
   // For comparing. Declarations appear as their identities, and locals as numbers.
   std::string aspect;  // Which question about the item this answers.
   std::string key;
   std::string body_key;
+  std::string frame;     // The part of `key` that only counts among other facts, such as a priority.
   std::string sequence;  // If not empty, the order among the facts that share it is a rule too.
 
   // For people, as in: step "Haste" | × 3 | when haste.
@@ -43,9 +53,23 @@ struct Fact {
   std::string body;    // Statements, a line each.
   bool minor = false;  // Goes without saying when a new item is introduced.
 
-  Id target = no_id;         // The item that a modifier changes, or the field that is given a value.
+  // For measuring.
+  Role role = Shape;
+  const Expr* formula = nullptr;
+  const Expr* when = nullptr;
+  std::vector<const Expr*> defaults;
+  const Block* statements = nullptr;
+  const Handler* handler = nullptr;
+  int phase = any_phase;
+  Id target = no_id;         // The member that a modifier changes, or the member or field that is given a value.
   std::vector<Id> mentions;  // Items.
+
+  // What comparing has found.
+  const Fact* twin = nullptr;
   bool changed = false;
+  std::vector<Id> changes;  // Those of Comparison::changes that tell of it.
+
+  [[nodiscard]] std::vector<const Expr*> formulas() const;
 };
 
 using Facts = std::vector<Fact>;

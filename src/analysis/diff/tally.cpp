@@ -3,9 +3,44 @@
 #include <set>
 
 #include "analysis/wording/printer.h"
+#include "base/random.h"
 
 namespace sw {
 namespace {
+
+constexpr double most_samples = 10'000;
+
+void list_grid(Measurements& out) {
+  std::vector<uint32_t> position(out.axes.size());
+  for (bool more = true; more; ++out.cases) {
+    out.positions.insert(out.positions.end(), position.begin(), position.end());
+    more = false;
+    for (size_t i = position.size(); i-- > 0 && !more;) {
+      more = ++position[i] < out.axes[i].size();
+      if (!more) position[i] = 0;
+    }
+  }
+}
+
+// The same sample on every run. A quarter of it lies on corners, where the extremes usually are.
+void list_sample(Measurements& out, size_t count) {
+  std::set<std::vector<uint32_t>> chosen;
+  uint64_t counter = 0;
+  for (size_t attempt = 0; chosen.size() < count && attempt < 4 * count; ++attempt) {
+    std::vector<uint32_t> position;
+    for (const Axis& axis : out.axes) {
+      const auto size = static_cast<uint64_t>(axis.size());
+      const uint64_t random = scramble(++counter * 0x9E3779B97F4A7C15);
+      const uint64_t end = attempt < 2 ? attempt : random & 1;
+      position.push_back(
+          static_cast<uint32_t>(attempt < std::max<size_t>(2, count / 4) ? end * (size - 1) : random % size));
+    }
+    chosen.insert(std::move(position));
+  }
+  for (const auto& position : chosen) out.positions.insert(out.positions.end(), position.begin(), position.end());
+  out.cases = chosen.size();
+  out.whole_grid = false;
+}
 
 class Tally {
  public:
@@ -82,7 +117,10 @@ class Tally {
     Outcome::Group& group = group_of(one.before, one.after);
     const bool ordered = &group == &out_.rises || &group == &out_.falls;
     const double move = one.after - one.before;
-    if (ordered)
+    const auto is_chance = [](Value value) { return value >= 0 && !number::less(1, value); };
+    one.points = out_.chance && is_chance(one.before) && is_chance(one.after);
+    if (ordered && one.points) one.share = move;
+    if (ordered && !one.points)
       one.share = number::equal(one.before, 0) ? std::copysign(infinity, move) : move / std::fabs(one.before);
     if (&group == &out_.differs) one.share = infinity;
 
@@ -91,6 +129,17 @@ class Tally {
       for (const size_t axis : kept_) kept.where.push_back(in_.axes[axis].point(in_.position(index)[axis]));
     };
     ++out_.cases;
+    if (&group != &out_.same) {
+      // Nine digits, so that the order of a sum makes no difference.
+      for (const int side : {0, 1}) {
+        const Value value = cell(side, index);
+        if (is_nothing(value) || out_.types[side] != number_type) continue;
+        int exponent = 0;
+        const auto digits = static_cast<uint64_t>(std::llround(std::frexp(value, &exponent) * 1e9));
+        out_.digest = scramble(scramble(out_.digest + digits) + static_cast<uint64_t>(exponent));
+      }
+      out_.digest = scramble(out_.digest + out_.cases);
+    }
     const bool farthest = ordered && number::less(std::fabs(group.most.after - group.most.before), std::fabs(move));
     if (++group.count == 1 || farthest) keep_as(group.most);
     if (group.listed.size() < Outcome::Group::most_listed) keep_as(group.listed.emplace_back());
@@ -110,6 +159,13 @@ class Tally {
 };
 
 }  // namespace
+
+void Measurements::list_cases(double most) {
+  double combinations = 1;
+  for (const Axis& axis : axes) combinations *= axis.size();
+  if (combinations <= most) return list_grid(*this);
+  list_sample(*this, static_cast<size_t>(std::min(most, most_samples)));
+}
 
 void tally(const Measurements& measurements, size_t column, bool prune, const Comparison& comparison,
            Outcome& outcome) {

@@ -5,7 +5,10 @@
 
 namespace sw {
 
-// The cases of one trial, and what both packs gave for them.
+// With more cases than this, a question that names no axes is sampled.
+inline constexpr double most_plain_cases = 100'000;
+
+// The cases of one question, and what both packs gave for them.
 struct Measurements {
   std::vector<Axis> axes;           // With the points that both packs have.
   std::vector<uint32_t> positions;  // For each case, one on each axis. A whole grid has its last axis change fastest.
@@ -13,6 +16,9 @@ struct Measurements {
   bool whole_grid = true;
   size_t columns = 0;
   std::array<std::vector<Value>, 2> cells;  // Case by case.
+
+  // Every combination of the axes, or a sample if there are more than `most`.
+  void list_cases(double most);
 
   [[nodiscard]] std::span<const uint32_t> position(size_t index) const {
     return std::span(positions).subspan(index * axes.size(), axes.size());

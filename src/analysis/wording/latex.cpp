@@ -9,17 +9,6 @@
 namespace sw {
 namespace {
 
-std::string_view latex_sign(Op op) {
-  switch (op) {
-    case Op::Multiply: return "\\times";
-    case Op::Equal: return "=";
-    case Op::NotEqual: return "\\neq";
-    case Op::LessEqual: return "\\leq";
-    case Op::GreaterEqual: return "\\geq";
-    default: return spelling(op);
-  }
-}
-
 std::string latex_number(const Expr& constant) {
   const std::string text = literal_text(constant);
   if (text.ends_with('%') && text.find('_') == std::string::npos) return text.substr(0, text.size() - 1) + "\\%";
@@ -69,7 +58,27 @@ class Typesetter {
         if (expr.draw == DrawKind::Triangular) return call("triangular", expr);
         if (expr.draw == DrawKind::Chance) return call("chance", expr);
         break;
-      default: break;
+      case Node::Local:
+      case Node::Incoming:
+      case Node::Self:
+      case Node::This:
+      case Node::World:
+      case Node::Now:
+      case Node::Exists:
+      case Node::Is:
+      case Node::Member:
+      case Node::Part:
+      case Node::Field:
+      case Node::Property:
+      case Node::InForce:
+      case Node::OrElse:
+      case Node::Query:
+      case Node::Create:
+      case Node::Apply:
+      case Node::Emit:
+      case Node::Outcome:
+      case Node::Act:
+      case Node::Mean: break;
     }
     return latex_name(Printer(rules_).formula(expr));
   }
@@ -78,8 +87,8 @@ class Typesetter {
     const auto between = [&](std::string_view open, std::string_view close) {
       return join(open, formula(expr[0]), close);
     };
-    const auto infix = [&](Grip left, Grip right) {
-      return join(formula(expr[0], left), " ", latex_sign(expr.op), " ", formula(expr[1], right));
+    const auto infix = [&](std::string_view sign, Grip left = Grip::Sum, Grip right = Grip::Sum) {
+      return join(formula(expr[0], left), " ", sign, " ", formula(expr[1], right));
     };
     switch (expr.op) {
       case Op::Negate: return "-" + formula(expr[0], Grip::Power);
@@ -93,14 +102,32 @@ class Typesetter {
       case Op::Divide: return join(between("\\frac{", "}{"), formula(expr[1]), "}");
       case Op::Power: return join(formula(expr[0], Grip::Whole), "^{", formula(expr[1]), "}");
       case Op::Add:
-      case Op::Subtract: return infix(Grip::Sum, grip_of(expr[1]) == Grip::Negate ? Grip::Power : Grip::Product);
-      case Op::Multiply: return infix(Grip::Product, Grip::Power);
+      case Op::Subtract:
+        return infix(spelling(expr.op), Grip::Sum, grip_of(expr[1]) == Grip::Negate ? Grip::Power : Grip::Product);
+      case Op::Multiply: return infix("\\times", Grip::Product, Grip::Power);
+      case Op::Equal: return infix("=");
+      case Op::NotEqual: return infix("\\neq");
+      case Op::LessEqual: return infix("\\leq");
+      case Op::GreaterEqual: return infix("\\geq");
+      case Op::Less:
+      case Op::Greater: return infix(spelling(expr.op));
       case Op::SetOf:
       case Op::Union:
       case Op::Without:
+      case Op::Superset:
       case Op::Subset: return latex_name(Printer(rules_).formula(expr));
-      default: return is_comparison(expr.op) ? infix(Grip::Sum, Grip::Sum) : call(spelling(expr.op), expr);
+      case Op::Trunc:
+      case Op::Round:
+      case Op::RoundEven:
+      case Op::Abs:
+      case Op::Sign:
+      case Op::Ln:
+      case Op::Exp:
+      case Op::Mod:
+      case Op::Min:
+      case Op::Max: break;
     }
+    return call(spelling(expr.op), expr);
   }
 
   std::string cases(const Expr& expr) {
@@ -137,8 +164,12 @@ std::string latex_change(const Rules& rules, Change how, const Expr& amount) {
     case Change::Multiply: return "\\times " + typesetter.formula(amount, Grip::Product);
     case Change::Divide: return "\\div " + typesetter.formula(amount, Grip::Power);
     case Change::Set: return "\\text{set to } " + typesetter.formula(amount);
-    default: return join("\\text{", spelling(how), " } ", typesetter.formula(amount));
+    case Change::Increase:
+    case Change::Reduce:
+    case Change::AtLeast:
+    case Change::AtMost: break;
   }
+  return join("\\text{", spelling(how), " } ", typesetter.formula(amount));
 }
 
 std::string latex_name(std::string_view name) {

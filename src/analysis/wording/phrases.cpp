@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <array>
 #include "base/text.h"
 
 namespace sw {
@@ -57,8 +56,15 @@ std::string phase_title(const Effect& effect, int phase) {
 }
 
 std::string_view form_name(Form form) {
-  constexpr std::array<std::string_view, 6> names{"input", "stat", "roll", "pool", "link", "slot"};
-  return names[static_cast<size_t>(form)];
+  switch (form) {
+    case Form::Input: return "input";
+    case Form::Stat: return "stat";
+    case Form::Roll: return "roll";
+    case Form::Pool: return "pool";
+    case Form::Link: return "link";
+    case Form::Slot: return "slot";
+  }
+  return {};
 }
 
 std::string_view again_phrase(Again again) {

@@ -1,7 +1,6 @@
 #include "analysis/wording/printer.h"
 
 #include <algorithm>
-#include <array>
 
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
@@ -33,9 +32,30 @@ Grip operator_grip(Op op) {
     case Op::Without: return Grip::Sum;
     case Op::Multiply:
     case Op::Divide: return Grip::Product;
+    case Op::Equal:
+    case Op::NotEqual:
+    case Op::Less:
+    case Op::LessEqual:
+    case Op::Greater:
+    case Op::GreaterEqual:
+    case Op::Superset:
     case Op::Subset: return Grip::Compare;
-    default: return is_comparison(op) ? Grip::Compare : Grip::Whole;
+    case Op::Floor:
+    case Op::Ceil:
+    case Op::Trunc:
+    case Op::Round:
+    case Op::RoundEven:
+    case Op::Abs:
+    case Op::Sign:
+    case Op::Sqrt:
+    case Op::Ln:
+    case Op::Exp:
+    case Op::SetOf:
+    case Op::Mod:
+    case Op::Min:
+    case Op::Max: break;
   }
+  return Grip::Whole;
 }
 
 Grip tighter(Grip grip) { return static_cast<Grip>(static_cast<int>(grip) + 1); }
@@ -50,8 +70,40 @@ bool is_left_out(const Expr& argument, const Parameter& parameter) {
 }
 
 std::string_view property_name(Property property) {
-  constexpr std::array<std::string_view, 6> names = {"stacks", "elapsed", "remaining", "active", "source", "bearer"};
-  return names[static_cast<size_t>(property)];
+  switch (property) {
+    case Property::Stacks: return "stacks";
+    case Property::Elapsed: return "elapsed";
+    case Property::Remaining: return "remaining";
+    case Property::Active: return "active";
+    case Property::Source: return "source";
+    case Property::Bearer: return "bearer";
+  }
+  return {};
+}
+
+std::string_view query_name(Query query) {
+  switch (query) {
+    case Query::Count: return "count";
+    case Query::Sum: return "sum";
+    case Query::Min: return "min";
+    case Query::Max: return "max";
+    case Query::Newest: return "newest";
+    case Query::Oldest: return "oldest";
+  }
+  return {};
+}
+
+std::string_view draw_name(DrawKind draw) {
+  switch (draw) {
+    case DrawKind::Dice: return "dice";
+    case DrawKind::KeepHighest: return "keep_highest";
+    case DrawKind::KeepLowest: return "keep_lowest";
+    case DrawKind::Uniform: return "uniform";
+    case DrawKind::Triangular: return "triangular";
+    case DrawKind::Chance: return "chance";
+    case DrawKind::Pick: return "pick";
+  }
+  return {};
 }
 
 }  // namespace
@@ -69,8 +121,30 @@ Grip grip_of(const Expr& expr) {
     case Node::If:
     case Node::Apply:
     case Node::Emit: return Grip::If;
-    default: return Grip::Whole;
+    case Node::Local:
+    case Node::Incoming:
+    case Node::Self:
+    case Node::This:
+    case Node::World:
+    case Node::Now:
+    case Node::Clamp:
+    case Node::Lerp:
+    case Node::Match:
+    case Node::Call:
+    case Node::Table:
+    case Node::Member:
+    case Node::Part:
+    case Node::Field:
+    case Node::Property:
+    case Node::InForce:
+    case Node::OrElse:
+    case Node::Query:
+    case Node::Draw:
+    case Node::Outcome:
+    case Node::Act:
+    case Node::Mean: break;
   }
+  return Grip::Whole;
 }
 
 std::string literal_text(const Expr& constant) {
@@ -122,8 +196,8 @@ std::string Printer::bare(const Expr& expr) {
     case Node::Constant: return constant(expr);
     case Node::Local: return local(*expr.local);
     case Node::Incoming: return "value";
-    case Node::Self: return "self";
-    case Node::This: return "this";
+    case Node::Self: return self_.empty() ? "self" : self_;
+    case Node::This: return this_.empty() ? "this" : this_;
     case Node::World: return "world";
     case Node::Now: return "now";
     case Node::Operate: return operation(expr);
@@ -248,7 +322,7 @@ std::string Printer::choices(const Expr& expr, size_t first) {
 }
 
 std::string Printer::owner(const Expr& expr) {
-  if (!has_implied_owner(expr)) return formula(expr[0], Grip::Whole) + ".";
+  if (!has_implied_owner(expr) || !self_.empty()) return formula(expr[0], Grip::Whole) + ".";
   // `this.level` and `self.level` were written to tell two names apart, which the reader needs too.
   const std::string_view word = expr[0].node == Node::Self ? "self." : "this.";
   return mode_ != Canonical && expr.place.text().starts_with(word) ? std::string(word) : "";
@@ -262,9 +336,13 @@ std::string Printer::member(const Expr& expr) {
 
 std::string Printer::part(const Expr& expr) {
   const std::string whole = member(expr);
-  if (expr.part == Part::Base) return whole + ".base";
-  if (expr.part == Part::PoolMin) return whole + ".min";
-  if (expr.part == Part::PoolMax) return whole + ".max";
+  switch (expr.part) {
+    case Part::Base: return whole + ".base";
+    case Part::PoolMin: return whole + ".min";
+    case Part::PoolMax: return whole + ".max";
+    case Part::Before:
+    case Part::After: break;
+  }
 
   const Id declarer = rules_.members[expr.id].kind;
   const Id reader = expr[0].type.of;
@@ -281,10 +359,9 @@ std::string Printer::family(const Expr& expr) {
 }
 
 std::string Printer::query(const Expr& expr) {
-  constexpr std::array<std::string_view, 6> words = {"count", "sum", "min", "max", "newest", "oldest"};
   const Expr* where = expr.operands.size() > 1 ? expr.operands[1] : nullptr;
   const Expr* each = expr.operands.size() > 2 ? expr.operands[2] : nullptr;
-  std::string out = join(words[static_cast<size_t>(expr.query)], "(");
+  std::string out = join(query_name(expr.query), "(");
   if (where || each) out += local(*expr.local) + " in ";
   out += family(expr);
   if (where) out += " where " + formula(*where);
@@ -293,8 +370,6 @@ std::string Printer::query(const Expr& expr) {
 }
 
 std::string Printer::draw(const Expr& expr) {
-  constexpr std::array<std::string_view, 6> words = {"dice",    "keep_highest", "keep_lowest",
-                                                     "uniform", "triangular",   "chance"};
   if (expr.draw == DrawKind::Pick) return "pick " + choices(expr, 0);
   const auto plain = [](const Expr* operand) {
     return operand->node == Node::Constant && operand->id == no_id && operand->value >= 0;
@@ -302,7 +377,7 @@ std::string Printer::draw(const Expr& expr) {
   if (expr.draw == DrawKind::Dice && std::ranges::all_of(expr.operands, plain)) {
     return join(expr[0].value, "d", expr[1].value);
   }
-  return join(words[static_cast<size_t>(expr.draw)], arguments(expr));
+  return join(draw_name(expr.draw), arguments(expr));
 }
 
 std::string Printer::creation(const Expr& expr) {

@@ -64,6 +64,13 @@ class Printer {
   // An Apply's effect and arguments: "plate(level = 3)".
   std::string effect(const Expr& apply);
 
+  // For a formula that is to be worked out away from its entity: the names that `self` and `this` have there.
+  Printer& from_outside(std::string self, std::string instance) {
+    self_ = std::move(self);
+    this_ = std::move(instance);
+    return *this;
+  }
+
   // Canonical text numbers locals by first mention. This gives parameters their numbers by position instead.
   void declare(const std::vector<const Local*>& list);
 
@@ -89,6 +96,8 @@ class Printer {
   const Rules& rules_;
   Mode mode_;
   Naming naming_;
+  std::string self_;
+  std::string this_;
   std::vector<const Local*> locals_;
 };
 

@@ -103,8 +103,12 @@ std::string Printer::change(Change how, const Expr& amount) {
     case Change::Multiply: return "× " + formula(amount, Grip::Product);
     case Change::Divide: return "/ " + formula(amount, Grip::Negate);
     case Change::Set: return "set to " + formula(amount);
-    default: return join(spelling(how), " ", formula(amount));
+    case Change::Increase:
+    case Change::Reduce:
+    case Change::AtLeast:
+    case Change::AtMost: break;
   }
+  return join(spelling(how), " ", formula(amount));
 }
 
 std::string Printer::duration(const Expr& expr) {
@@ -122,8 +126,14 @@ std::string Printer::type(Type of) {
     case Type::Set: return "set of " + name(rules_.enums[of.of]);
     case Type::Entity: return name(rules_.kinds[of.of]);
     case Type::Instance: return name(rules_.effects[of.of]);
-    default: return type_name(rules_, of);
+    case Type::Error:
+    case Type::Void:
+    case Type::Number:
+    case Type::Bool:
+    case Type::None:
+    case Type::Event: break;
   }
+  return type_name(rules_, of);
 }
 
 std::string Printer::domain(const Domain& of) {

@@ -2,8 +2,8 @@
 
 #include "api/tools/call.h"
 #include "base/text.h"
-#include "report/changes/diff_report.h"
-#include "report/changes/outcome_words.h"
+#include "report/changes/gate.h"
+#include "syntax/encoding.h"
 
 namespace sw {
 namespace {
@@ -27,26 +27,38 @@ std::shared_ptr<const Pack> open_side(Call& call, const std::string& name, std::
   return is_past ? files.open_past(*address, call.problems) : files.open(*address, call.problems);
 }
 
-void fail_over(double limit, const DiffReport& report, Problems& problems) {
+void fail_over(Call& call, double limit, const DiffReport& report) {
+  std::vector<Objection> objections = objections_to(report, limit);
+  if (call.format() == "accept") return call.print(acceptance_text(objections));
+  Problems& problems = call.problems;
+  size_t accepted = 0;
+  for (const std::string& path : call.texts("accept")) {
+    std::string bytes;
+    std::string why;
+    if (!call.files.read({path}, bytes, why)) problems.wrong_call(join("cannot read ", quote(path), ": ", why));
+    accepted += drop_accepted(objections, Source(path, syntax::decode_text(bytes).text), problems);
+  }
+  if (problems.failed()) return;
+  call.reply["accepted"] = accepted;
+
   constexpr size_t most_told = 10;
-  std::vector<const Outcome*> over;
-  for (const Outcome& outcome : report.outcomes.moved) {
-    const double size = std::fabs(outcome.largest.share);
-    if (size == infinity || number::less(limit, size)) over.push_back(&outcome);
+  std::array<size_t, 2> counts = {};
+  std::vector<std::string> messages;
+  for (const Objection& objection : objections) {
+    if (++counts[objection.cause] <= most_told) messages.push_back(objection.text);
   }
-  std::ranges::stable_sort(over, std::greater(),
-                           [](const Outcome* outcome) { return std::fabs(outcome->largest.share); });
-  const std::string allowed = format_number(limit * 100) + "%";
-  for (size_t i = 0; i < std::min(over.size(), most_told); ++i) {
-    const OutcomeWords words(report.comparison, *over[i]);
-    problems.error(join(words.subject(), " moves by more than ", allowed, ": ", words.move(over[i]->largest)));
+  if (counts[Objection::Moved] > most_told) {
+    messages.insert(messages.begin() + most_told,
+                    join("and ", counts[Objection::Moved] - most_told, " more move by more than ", limit * 100, "%"));
   }
-  if (over.size() > most_told)
-    problems.error(join("and ", over.size() - most_told, " more move by more than ", allowed));
-  const std::vector<OutcomeSet::Untried>& lost = report.outcomes.lost;
-  for (size_t i = 0; i < std::min(lost.size(), most_told); ++i)
-    problems.error(join(quote(lost[i].who), " could not be compared: ", lost[i].reason));
-  if (lost.size() > most_told) problems.error(join("and ", lost.size() - most_told, " more could not be compared"));
+  if (counts[Objection::Unmeasured] > most_told)
+    messages.push_back(join("and ", counts[Objection::Unmeasured] - most_told, " more were not measured"));
+  for (const std::string& message : messages) {
+    const bool last = &message == &messages.back() && counts[Objection::Unmeasured] > 0;
+    problems.error(
+        message,
+        last ? "if all this is intended, save it with `--format accept`, and pass that file to `--accept`" : "");
+  }
 }
 
 void run_diff(Call& call) {
@@ -55,6 +67,8 @@ void run_diff(Call& call) {
   if (call.has("fail-over") && !limit) {
     call.problems.wrong_call(join("--fail-over takes a share such as 25%, not ", quote(call.text("fail-over"))));
   }
+  if (!call.has("fail-over") && (call.has("accept") || call.format() == "accept"))
+    call.problems.wrong_call("there is nothing to accept without a limit", "add one, such as --fail-over 25%");
   if (call.has("git") && !call.has("old-files")) {
     call.problems.wrong_call("only the command line can run git", "pass the old files as `old-files`");
   }
@@ -75,31 +89,34 @@ void run_diff(Call& call) {
   const DiffReport report{call.has("git") ? join(old_name, " at ", call.text("git")) : old_name, new_name, comparison,
                           *outcomes};
   add_diff_json(call.reply, report);
-  if (!call.format().empty()) call.print(render_diff(report, call.format(), call.style));
-  if (limit) fail_over(*limit, report, call.problems);
+  if (!call.format().empty() && call.format() != "accept") call.print(render_diff(report, call.format(), call.style));
+  if (limit) fail_over(call, *limit, report);
 }
 
 }  // namespace
 
 Command diff_command() {
-  return {.name = "diff",
-          .summary = "Tell what changed between two packs, in rules and in outcomes",
-          .example = "statwright diff mygame@launch mygame\nstatwright diff rules --git HEAD --fail-over 25%",
-          .options = {{"old", Option::Text, "OLD", "A pack, with any @revision and +variant", Option::Argument},
-                      {"new", Option::Text, "NEW", "The pack to compare it with", Option::OptionalArgument},
-                      {"git", Option::Text, "REV", "Compare the one pack with itself at this commit"},
-                      {"fail-over", Option::Text, "SHARE", "Exit with 1 if an outcome moves by more, such as 25%"},
-                      {"who", Option::Text, "WHO", "Compare outcomes for this entity only"},
-                      {"over", Option::Texts, "AXIS", "Compare them along this axis, as in `table`; repeatable"},
-                      {"column", Option::Texts, "FORMULA", "Compare this formula in place of the stats; repeatable"},
-                      options::let,
-                      options::statements,
-                      options::seed,
-                      options::threads,
-                      {"old-files", Option::Files, "", "Files for OLD alone"},
-                      {"new-files", Option::Files, "", "Files for NEW alone"}},
-          .formats = {"text", "csv", "markdown", "wiki"},
-          .run = run_diff};
+  return {
+      .name = "diff",
+      .summary = "Tell what changed between two packs, in rules and in outcomes",
+      .example = "statwright diff mygame@launch mygame\nstatwright diff rules --git HEAD --fail-over 25%",
+      .options = {{"old", Option::Text, "OLD", "A pack, with any @revision and +variant", Option::Argument},
+                  {"new", Option::Text, "NEW", "The pack to compare it with", Option::OptionalArgument},
+                  {"git", Option::Text, "REV", "Compare the one pack with itself at this commit"},
+                  {"fail-over", Option::Text, "SHARE",
+                   "Exit with 1 on a larger move, such as 25%, or a change that was not measured"},
+                  {"accept", Option::Texts, "FILE", "Let the changes in this file pass; `--format accept` writes it"},
+                  {"who", Option::Text, "WHO", "Compare outcomes for this entity only"},
+                  {"over", Option::Texts, "AXIS", "Compare them along this axis, as in `table`; repeatable"},
+                  {"column", Option::Texts, "FORMULA", "Compare this formula in place of the stats; repeatable"},
+                  options::let,
+                  options::statements,
+                  options::seed,
+                  options::threads,
+                  {"old-files", Option::Files, "", "Files for OLD alone"},
+                  {"new-files", Option::Files, "", "Files for NEW alone"}},
+      .formats = {"text", "csv", "markdown", "wiki", "accept"},
+      .run = run_diff};
 }
 
 }  // namespace sw

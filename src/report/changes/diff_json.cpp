@@ -35,11 +35,12 @@ Json case_json(const Comparison& comparison, const Outcome& outcome, const Outco
   return {{"at", std::move(at)},
           {"old", value(comparison.before, outcome.types[0], one.before)},
           {"new", value(comparison.after, outcome.types[1], one.after)},
-          {"share", number_json(one.share)}};
+          {"share", number_json(one.share)},
+          {"points", one.points}};
 }
 
 Json outcome_json(const Comparison& comparison, const Outcome& outcome) {
-  constexpr std::array sorts = {"kind", "preset", "effect", "asked"};
+  constexpr std::array sorts = {"kind", "preset", "effect", "call", "asked"};
   Json over = Json::array();
   for (const Axis& axis : outcome.axes) over.push_back(axis.name);
   const auto most = [&](const Outcome::Group& group) {
@@ -71,6 +72,10 @@ void add_diff_json(Json& reply, const DiffReport& report) {
   for (const Outcome& outcome : report.outcomes.moved)
     reply["outcomes"].push_back(outcome_json(report.comparison, outcome));
   reply["unmoved"] = report.outcomes.unmoved;
+  reply["reshaped"] = report.outcomes.reshaped;
+  reply["unmeasured"] = Json::array();
+  for (const auto& [change, reason] : report.outcomes.unmeasured)
+    reply["unmeasured"].push_back({{"text", report.comparison.changes[change].text}, {"reason", reason}});
   reply["untried"] = Json::array();
   for (const auto& [who, reason] : report.outcomes.untried)
     reply["untried"].push_back({{"who", who}, {"reason", reason}});

@@ -53,30 +53,26 @@ void add_outcomes_of_stat(Document& document, const Comparison& comparison, std:
     if (a->tried == Tried::Kind || b->tried == Tried::Kind) return a->tried < b->tried;
     return std::fabs(a->largest.share) > std::fabs(b->largest.share);
   });
-  struct Alike {
-    std::string figures;
-    std::vector<const Outcome*> members;
-  };
-  std::vector<Alike> lines;
+  std::vector<std::vector<const Outcome*>> lines;
+  std::map<std::string, size_t> by_figures;
   for (const Outcome* outcome : outcomes) {
     const OutcomeWords words(comparison, *outcome);
     const std::string group = outcome->effect.empty() ? join(static_cast<int>(outcome->tried)) : outcome->bearer;
     const std::string figures = join(group, "\n", outcome->moment, words.verdict(), words.extremes());
-    auto line = std::ranges::find(lines, figures, &Alike::figures);
-    if (line == lines.end()) line = lines.insert(line, {figures, {}});
-    line->members.push_back(outcome);
+    const auto [line, is_new] = by_figures.try_emplace(figures, lines.size());
+    if (is_new) lines.emplace_back();
+    lines[line->second].push_back(outcome);
   }
 
   size_t left_out = 0;
   for (size_t i = 0; i < lines.size(); ++i) {
-    Outcome shown = *lines[i].members[0];
+    Outcome shown = *lines[i][0];
     std::string& varying = shown.effect.empty() ? shown.bearer : shown.effect;
     std::vector<std::string> names;
-    for (const Outcome* member : lines[i].members)
-      names.push_back(shown.effect.empty() ? member->bearer : member->effect);
+    for (const Outcome* member : lines[i]) names.push_back(shown.effect.empty() ? member->bearer : member->effect);
     varying = and_list(names, most_names, shown.effect.empty() ? "and" : "or");
     const OutcomeWords words(comparison, shown);
-    if (shown.tried == Tried::Kind || shown.tried == Tried::Asked) {
+    if (shown.tried != Tried::Preset && shown.tried != Tried::Effect) {
       add_outcome_in_full(document, words, shown, words.who());
     } else if (i < most_lines) {
       document.bullet({join(words.who(), ": ", words.verdict(), words.extremes())});
@@ -96,7 +92,9 @@ Document diff_document(const DiffReport& report) {
 
   const OutcomeSet& outcomes = report.outcomes;
   if (report.comparison.changes.empty() && outcomes.moved.empty()) return document;
-  document.heading(2, "Outcomes");
+  const bool only_doubts = outcomes.moved.empty() && outcomes.unmoved.empty() && outcomes.reshaped.empty() &&
+                           outcomes.untried.empty() && !outcomes.unmeasured.empty();
+  if (!only_doubts) document.heading(2, outcomes.asked ? "Outcomes of your question" : "Outcomes");
   std::map<std::pair<std::string, std::string>, size_t> positions;
   std::vector<std::vector<const Outcome*>> by_stat;
   for (const Outcome& outcome : outcomes.moved) {
@@ -108,15 +106,19 @@ Document diff_document(const DiffReport& report) {
     document.heading(3, of_stat[0]->title);
     add_outcomes_of_stat(document, report.comparison, of_stat);
   }
-  if (by_stat.empty()) document.paragraph({"No stat moved in the cases that were tried."});
-  if (!outcomes.unmoved.empty()) {
-    std::vector<std::string> names(outcomes.unmoved.size());
-    std::ranges::transform(outcomes.unmoved, names.begin(),
-                           [](const std::string& title) { return in_sentence(title); });
-    document.paragraph({join("Changed in their rules, but the same in every case tried: ", and_list(names), ".")});
-  }
+  if (by_stat.empty() && outcomes.unmeasured.empty())
+    document.paragraph({"No stat moved in the cases that were tried."});
+  const auto add_titles = [&](const char* start, std::vector<std::string> titles) {
+    for (std::string& title : titles) title = in_sentence(title);
+    if (!titles.empty()) document.paragraph({join(start, and_list(titles), ".")});
+  };
+  add_titles("Changed in their rules, but the same in every case tried: ", outcomes.unmoved);
+  add_titles("Drawn otherwise, with the same mean: ", outcomes.reshaped);
   if (!outcomes.untried.empty()) document.paragraph({"Could not be tried:"});
   for (const auto& [who, reason] : outcomes.untried) document.bullet({join(who, ": ", reason)});
+  if (!outcomes.unmeasured.empty()) document.heading(2, "Not measured");
+  for (const auto& [change, reason] : outcomes.unmeasured)
+    document.bullet({join(report.comparison.changes[change].text, " (", reason, ")")});
   return document;
 }
 
@@ -148,6 +150,13 @@ std::string diff_csv(const DiffReport& report) {
                        csv_cell(words.sentence()), number::finite(largest.share) ? format_number(largest.share) : "",
                        join(outcome.cases), join(outcome.rises.count), join(outcome.falls.count),
                        join(outcome.same.count), join(outcome.differs.count), outcome.exhaustive ? "true" : "false"});
+  }
+  for (const auto& [change, reason] : report.outcomes.unmeasured) {
+    std::vector<std::string> cells = change_cells(report.comparison.changes[change]);
+    cells.front() = "unmeasured";
+    cells.back() = csv_cell(reason);
+    cells.resize(heading.size());
+    out += csv_record(cells);
   }
   return out;
 }

@@ -15,7 +15,7 @@ struct DiffReport {
   const OutcomeSet& outcomes;
 };
 
-// Adds `changes`, `renames`, `outcomes`, `unmoved` and `untried`.
+// Adds `changes`, `renames`, `outcomes`, `unmoved`, `reshaped`, `unmeasured` and `untried`.
 void add_diff_json(Json& reply, const DiffReport& report);
 void add_history_json(Json& reply, const PackHistory& history);
 

@@ -42,7 +42,11 @@ std::string OutcomeWords::move(const Outcome::Case& one) const {
   const bool too_close = one.share != 0 && side_text(0, false) == side_text(1, false);
   std::string text = join(side_text(0, too_close), " → ", side_text(1, too_close));
   if (one.share == 0) text = "stays " + side_text(1, false);
-  if (one.share != 0 && number::finite(one.share)) text += join(" (", share_text(one.share), ")");
+  if (one.share != 0 && number::finite(one.share)) {
+    std::string share = share_text(one.share);
+    if (one.points) share.replace(share.size() - 1, 1, " points");
+    text += join(" (", share, ")");
+  }
   return one.where.empty() ? text : join(text, " at ", where(one));
 }
 
@@ -114,7 +118,8 @@ std::string OutcomeWords::members(const Outcome::Group& group) const {
   for (size_t i = 0; i < group.spans.size(); ++i) {
     const Axis& axis = outcome_.axes[i];
     const Outcome::Group::Span& span = group.spans[i];
-    const bool narrower = span.first.text != axis.points.front().text || span.last.text != axis.points.back().text;
+    const bool narrower = span.first.text != axis.point(0).text ||
+                          span.last.text != axis.point(static_cast<size_t>(axis.size()) - 1).text;
     if (span.points == 1 && narrower) {
       parts.push_back(at(i, span.first));
     } else if (axis.type == number_type && narrower) {

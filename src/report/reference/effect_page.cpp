@@ -105,24 +105,48 @@ std::string ReferenceWriter::time_text(const Effect& effect, const Expr& duratio
   return format_duration(rules_, binding->formula->value) + (binding->stored ? " by default" : "");
 }
 
+std::vector<Line> ReferenceWriter::sentences(const Effect& effect, ClauseWords::Topic topic) const {
+  std::vector<Line> lines;
+  for (const Clause& clause : effect.clauses) {
+    const ClauseWords words = clause_words(rules_, effect, clause);
+    if (words.topic != topic || words.sentence.empty()) continue;
+    Line& line = lines.emplace_back();
+    for (const ClausePiece& piece : words.sentence) {
+      if (piece.formula && piece.formula->type == bool_type) {
+        std::ranges::move(condition(piece.formula), std::back_inserter(line));
+      } else {
+        line.push_back(piece.formula ? formula(*piece.formula) : piece.named ? link(*piece.named) : Span(piece.words));
+      }
+    }
+  }
+  return lines;
+}
+
+std::vector<std::string> ReferenceWriter::briefs(const Effect& effect, ClauseWords::Topic topic) const {
+  std::vector<std::string> list;
+  for (const Clause& clause : effect.clauses) {
+    ClauseWords words = clause_words(rules_, effect, clause);
+    if (words.topic != topic || words.brief.empty()) continue;
+    for (ClausePiece& piece : words.brief) {
+      if (piece.formula && info_of(clause.kind).quantity == Quantity::Duration)
+        piece = time_text(effect, *piece.formula);
+    }
+    Printer plain = printer();
+    list.push_back(brief_text(plain, clause, words));
+  }
+  return list;
+}
+
 // Empty if it stays until it is removed.
 std::string ReferenceWriter::time_summary(const Effect& effect, int phase) const {
   const auto phase_time = [&](const Phase& stage) {
     return stage.duration ? time_text(effect, *stage.duration) : "for ever";
   };
   if (phase != any_phase) return join(phase_time(effect.phases[phase]), ", in ", phase_title(effect, phase));
-  std::vector<std::string> ends;
-  ends.reserve(effect.all(ClauseKind::Lasts).size());
-  for (const Clause& clause : effect.all(ClauseKind::Lasts)) ends.push_back(time_text(effect, *clause.formula));
+  std::vector<std::string> ends = briefs(effect, ClauseWords::Ending);
   std::string phases;
   for (const Phase& stage : effect.phases) phases += join(phases.empty() ? "" : ", then ", phase_time(stage));
-  if (!phases.empty()) ends.push_back(phases);
-  for (const Clause& limit : effect.all(ClauseKind::LastsEvents)) {
-    ends.push_back(join(printer().formula(*limit.formula), " of ", rules_.events[limit.subject].name,
-                        limit.on_source ? " on its source" : ""));
-  }
-  for (const Clause& clause : effect.all(ClauseKind::LastsWhile))
-    ends.push_back("while " + printer().formula(*clause.formula));
+  if (!phases.empty()) ends.insert(ends.begin(), phases);
   return ends.size() > 1 ? and_list(ends, SIZE_MAX, "or") + ", whichever ends first" : and_list(ends);
 }
 
@@ -133,44 +157,24 @@ void ReferenceWriter::add_timing(Document& page, const Effect& effect) const {
   std::string again = join("Applying it again ", again_phrase(effect.again));
   if (summary.empty() && effect.again == Again::Refresh) again = "Applying it again takes the place of the first";
   if (summary.empty() && effect.again == Again::Separate) again = "Applying it again adds another";
-  if (effect.formula(ClauseKind::Again)) again += ", up to " + time_text(effect, *effect.formula(ClauseKind::Again));
+  for (const std::string& limit : briefs(effect, ClauseWords::Repeating)) again += ", " + limit;
   page.bullet({again + (effect.per_source ? "; each source has its own." : ".")});
-  if (effect.formula(ClauseKind::StacksUpTo))
-    page.bullet({"It stacks up to ", formula(*effect.formula(ClauseKind::StacksUpTo)), "."});
+  for (Line& line : sentences(effect, ClauseWords::Timing)) page.bullet(std::move(line));
 }
 
 void ReferenceWriter::add_conditions(Document& page, const Effect& effect) const {
   std::vector<Line> lines;
-  const auto add = [&](const char* start, const Expr* holds, const std::string& end) {
-    Line& line = lines.emplace_back(condition(holds));
-    line.insert(line.begin(), start);
-    line.emplace_back(end);
-  };
   if (effect.bearer != root_kind)
     lines.push_back({join("Its bearer must be of the kind ", rules_.kinds[effect.bearer].title(), ".")});
   if (effect.source != no_id)
     lines.push_back({join("Its source must be of the kind ", rules_.kinds[effect.source].title(), ".")});
-  for (const Clause& use : effect.all(ClauseKind::Uses)) {
-    lines.push_back({"It takes ", use.formula ? formula(*use.formula) : "1",
-                     join(" of the slot ", in_sentence(rules_.members[use.subject]), ".")});
-  }
-  for (const Clause& need : effect.all(ClauseKind::Requires)) {
-    add("It requires ", need.formula, need.reason.empty() ? "." : join(": ", need.reason, "."));
-  }
+  std::ranges::move(sentences(effect, ClauseWords::Condition), std::back_inserter(lines));
   std::set<Id> rivals;
   for (const Clause& clause : effect.all(ClauseKind::Excludes)) rivals.insert(clause.subject);
   rivals.insert(effect.excluded_by.begin(), effect.excluded_by.end());
   std::vector<const Named*> names(rivals.size());
   std::ranges::transform(rivals, names.begin(), [&](Id other) { return &rules_.effects[other]; });
   if (!names.empty()) lines.push_back(links("It cannot be combined with ", names));
-  for (const Clause& clause : effect.all(ClauseKind::ActiveWhen)) add("It is active only while ", clause.formula, ".");
-  if (effect.rivals != no_id) {
-    lines.push_back({"Of all ", link(rules_.effects[effect.rivals]), " on one bearer, only the "});
-    lines.back().emplace_back(effect.formula(ClauseKind::OnlyStrongest) ? "one with the highest " : "oldest");
-    if (effect.formula(ClauseKind::OnlyStrongest))
-      lines.back().push_back(formula(*effect.formula(ClauseKind::OnlyStrongest)));
-    lines.back().emplace_back(" is active.");
-  }
   if (!lines.empty()) page.heading(2, "Conditions");
   for (Line& line : lines) page.bullet(std::move(line));
 }

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "analysis/diff/outline.h"
-#include "analysis/wording/printer.h"
+#include "analysis/wording/clauses.h"
 #include "report/reference/reference.h"
 
 namespace sw {
@@ -49,6 +49,8 @@ class ReferenceWriter {
   void add_timing(Document& page, const Effect& effect) const;
   void add_conditions(Document& page, const Effect& effect) const;
   void add_family(Document& page, Id family) const;
+  [[nodiscard]] std::vector<Line> sentences(const Effect& effect, ClauseWords::Topic topic) const;
+  [[nodiscard]] std::vector<std::string> briefs(const Effect& effect, ClauseWords::Topic topic) const;
   [[nodiscard]] std::string time_text(const Effect& effect, const Expr& duration) const;
   [[nodiscard]] std::string time_summary(const Effect& effect, int phase = any_phase) const;
 

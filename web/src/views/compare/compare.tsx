@@ -196,6 +196,18 @@ export function CompareView({ built }: { built: Built }) {
             </ul>
           </Card>
         )}
+        {difference && difference.unmeasured.length > 0 && (
+          <Card title="Not measured" class="numbers" busy={answer.busy}>
+            <ul class="findings" tabIndex={0}>
+              {difference.unmeasured.slice(0, mostListed).map(({ text, reason }, index) => (
+                <li key={index}>
+                  {text} <span class="hint">({reason})</span>
+                </li>
+              ))}
+              <Rest count={difference.unmeasured.length} />
+            </ul>
+          </Card>
+        )}
       </div>
     </div>
   );

@@ -1,0 +1,49 @@
+// Which questions to ask of both packs, so as to see all that a change moves.
+#pragma once
+
+#include <set>
+
+#include "analysis/diff/claims.h"
+#include "analysis/diff/outcomes.h"
+
+namespace sw {
+
+using Both = std::array<std::string, 2>;  // In the words of the old pack and of the new.
+
+// An axis of values, with the points that both packs have.
+struct Variable {
+  Axis axis;  // As the new pack has it.
+  Type old_type;
+  std::vector<Value> old_values;  // Empty if they are the same.
+};
+
+// All that a value of both domains can be, if that is bounded and more than one thing.
+std::optional<Variable> range_of(const Comparison& comparison, const std::array<Domain, 2>& domains);
+
+// Statements that set a case up and return one value. They read their variables as `_0`, `_1` and so on.
+struct Probe {
+  Measure measure;
+  Both stage;  // The entity that is `self`. It is made once, and put back after each case.
+  Both script;
+  std::vector<Variable> variables;
+  Subjects subjects;
+
+  bool touched = true;     // False for an effect that only scales a change made elsewhere.
+  bool rewritten = false;  // The stat's own rules changed, and not just what it depends on.
+  bool pure = true;        // It shows all that its subjects do, since they are formulas.
+  bool whole = true;       // Nothing but its variables can bear on its value.
+};
+
+struct ProbeOptions {
+  bool has_steps = false;  // The user's own, which may be about `self`.
+
+  // If given, only these claims are probed, and harder: numbers that have no range are tried at many values too.
+  const std::set<Id>* doubts = nullptr;
+};
+
+std::vector<Probe> plan_probes(const Comparison& comparison, const Claims& claims, const ProbeOptions& options);
+
+// The members and functions that give a chance: by their names, or because `chance` is asked of them.
+std::set<const Named*> find_chances(const Rules& rules);
+
+}  // namespace sw

@@ -1,0 +1,101 @@
+// Writes a probe: makes its entities, sweeps what it reads, applies an effect, and sets something off.
+#pragma once
+
+#include "analysis/diff/probes.h"
+
+namespace sw {
+
+inline constexpr Twins neither = {no_id, no_id};
+
+template <typename Write>
+Both in_both(const Write& write) {
+  return {write(0), write(1)};
+}
+
+// An entity to try things on.
+struct Specimen {
+  Twins kind;
+  Twins preset = neither;
+};
+
+// What all the scenes of one plan share.
+struct Setting {
+  Setting(const Comparison& comparison, const Claims& claims_in, const ProbeOptions& options_in);
+
+  [[nodiscard]] const Rules& rules(int side) const { return sides[side].rules; }
+
+  // The claims of those facts of a declaration of the new pack, and of its counterpart, that `wanted` takes.
+  [[nodiscard]] Subjects subjects(const Named& named, Twins kind, const std::function<bool(const Fact&)>& wanted) const;
+
+  // The most telling entity of a kind, or that can bear an effect.
+  [[nodiscard]] const Specimen* specimen_of(Twins kind) const;
+  [[nodiscard]] Twins bearer_of(Twins effect) const;
+
+  // The first of a family that both packs can apply.
+  [[nodiscard]] Twins example_of(Id family) const;
+
+  const Comparison& sides;
+  const Claims& claims;
+  ProbeOptions options;
+  std::array<ReachFinder, 2> reach;
+  std::vector<Specimen> specimens;  // One for each kind, the most telling first.
+  std::set<const Named*> near;      // The new pack's inputs and parameters that a changed fact reads.
+};
+
+// Its entities are `_a0`, which is `bearer`, `_a1` and so on. The instance of `effect` is `_it`.
+class Scene {
+ public:
+  // When the effect is applied. What is measured as a change is what happens after the values are set.
+  enum Order : uint8_t { SetThenApply, ApplyIsMeasured, ApplyThenSet };
+
+  Scene(Setting& setting, Subjects subjects, const Specimen* bearer, Twins effect = neither);
+
+  // The arguments of a call, in brackets. Each becomes a variable, an entity or an instance, or is left out.
+  Both arguments(const Named& callee, const std::array<const std::vector<Parameter>*, 2>& parameters);
+
+  // Makes a variable of whatever these rest on. `measured` is a pool that keeps its own amount.
+  void sweep(const std::array<Accesses, 2>& roots, Id measured = no_id);
+
+  // Makes its bearer anew in each case, with the swept inputs as arguments.
+  void make_afresh() { actors_[0].fresh = actors_[0].fresh || !setting_->options.has_steps; }
+
+  void wait_for_phase(int phase);
+  void then(const Both& statement);
+  [[nodiscard]] std::string application(int side, Twins effect, const std::string& arguments = {}) const;
+  [[nodiscard]] std::string formula(int side, const Expr& expr) const;
+
+  struct Actor {
+    Specimen specimen;
+    std::string name;   // In the script.
+    std::string title;  // For people: "source". Empty for the bearer.
+    bool fresh = true;
+    std::array<std::vector<std::string>, 2> inputs = {};  // "level = _0"
+  };
+  [[nodiscard]] const std::vector<Actor>& actors() const { return actors_; }
+
+  // The value of `column`, or with `as_change` by how much that has changed.
+  [[nodiscard]] Probe finish(const Both& column, bool as_change = false) const;
+
+  Probe probe;  // As far as it is known.
+  Order order = SetThenApply;
+  Both pools;  // Statements that set them.
+
+ private:
+  std::string add_actor(const Specimen& specimen, std::string title);
+  std::string add_variable(Variable variable, const std::string& name, const std::string& title, Display display);
+  std::optional<Variable> values_of(const std::array<Domain, 2>& domains, const Expr* usual, bool near);
+  void sweep_member(size_t actor, Id id, Id measured);
+  void sweep_field(Id id);
+
+  Setting* setting_;
+  Twins effect_;
+  std::vector<Actor> actors_;
+  std::string source_;
+  std::array<std::vector<std::string>, 2> parameters_;  // Of the effect.
+  std::set<std::pair<size_t, const Named*>> swept_;
+  Both world_inputs_;
+  Both preparation_;
+  Both trigger_;
+};
+
+}  // namespace sw

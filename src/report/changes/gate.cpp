@@ -1,0 +1,82 @@
+#include "report/changes/gate.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/random.h"
+#include "base/text.h"
+#include "report/changes/outcome_words.h"
+#include "report/style.h"
+
+namespace sw {
+namespace {
+
+constexpr std::string_view code_digits = "0123456789abcdef";
+constexpr size_t code_length = 12;
+
+std::string code_of(std::string_view text, uint64_t digest) {
+  for (const unsigned char byte : text) digest = scramble(digest + byte + 1);
+  std::string code;
+  for (; code.size() < code_length; digest >>= 4) code += code_digits[digest & 15];
+  return code;
+}
+
+}  // namespace
+
+std::vector<Objection> objections_to(const DiffReport& report, double limit) {
+  const auto size_of = [](const Outcome* outcome) { return std::fabs(outcome->largest.share); };
+  std::vector<const Outcome*> over;
+  for (const Outcome& outcome : report.outcomes.moved) {
+    if (size_of(&outcome) == infinity || number::less(limit, size_of(&outcome))) over.push_back(&outcome);
+  }
+  std::ranges::stable_sort(over, std::greater(), size_of);
+
+  std::vector<Objection> list;
+  for (const Outcome* outcome : over) {
+    const OutcomeWords words(report.comparison, *outcome);
+    const std::string move = words.move(outcome->largest);
+    const std::string allowed = format_number(limit * 100) + (outcome->largest.points ? " points" : "%");
+    list.push_back({Objection::Moved, code_of(words.subject() + move, outcome->digest),
+                    join(words.subject(), " moves by more than ", allowed, ": ", move)});
+  }
+  for (const auto& [id, reason] : report.outcomes.unmeasured) {
+    const RuleChange& change = report.comparison.changes[id];
+    list.push_back({Objection::Unmeasured, code_of(change.text + change.in_full, 0),
+                    join("not measured: ", change.text, " (", reason, ")")});
+  }
+  for (const auto& [who, reason] : report.outcomes.untried) {
+    const std::string text = join(quote(who), " could not be compared: ", reason);
+    if (report.outcomes.asked) list.push_back({Objection::Unmeasured, code_of(text, 0), text});
+  }
+  for (Objection& objection : list)
+    std::ranges::replace_if(objection.text, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  return list;
+}
+
+std::string acceptance_text(const std::vector<Objection>& objections) {
+  std::string out =
+      "# Intended changes, for `statwright diff --accept`. Each line accepts these figures and no others.\n";
+  for (const Objection& objection : objections) out += join(objection.code, "  ", printable(objection.text), "\n");
+  return out;
+}
+
+size_t drop_accepted(std::vector<Objection>& objections, const Source& accepted, Problems& problems) {
+  std::set<std::string_view> codes;
+  const std::string_view text = accepted.text();
+  for (size_t start = 0; (start = text.find_first_not_of(" \t\n", start)) != std::string_view::npos;
+       start = text.find('\n', start)) {
+    const std::string_view word = text.substr(start, text.find_first_of(" \t\n", start) - start);
+    if (word.size() == code_length && word.find_first_not_of(code_digits) == std::string_view::npos) {
+      codes.insert(word);
+    } else if (!word.starts_with('#')) {
+      const auto begin = static_cast<uint32_t>(start);
+      problems.error("this line does not start with the code of a change",
+                     "write the file with `--format accept`; a comment starts with `#`",
+                     {&accepted, begin, begin + static_cast<uint32_t>(word.size())});
+      return 0;
+    }
+  }
+  return std::erase_if(objections, [&](const Objection& objection) { return codes.contains(objection.code); });
+}
+
+}  // namespace sw
