@@ -96,6 +96,8 @@ class Parser {
     for (const Option& option : command.options) {
       if (option.type != Option::Files) options_[add_option(sub, option)] = &option;
     }
+    if (command.loads_rules)
+      add_option(sub, {"allow", Option::Texts, "FOLDER", "Let the rules read files in this folder too; repeatable"});
     std::vector<std::string_view> formats = command.formats;
     formats.emplace_back("json");
     CLI::Option* format = add_option(sub, {"format", Option::Text, "FORMAT", "Print as " + list_names(formats)});
@@ -136,6 +138,7 @@ class Parser {
       const std::string flag = extras[0].substr(0, extras[0].find('='));
       Suggestion suggestion(flag);
       suggestion.consider("--json");
+      if (command->loads_rules) suggestion.consider("--allow");
       for (const Option& option : command->options) {
         if (!option.positional()) suggestion.consider(join("--", option.name));
       }
@@ -152,7 +155,8 @@ class Parser {
   }
 
   [[nodiscard]] Arguments collect(const Command& command, const CLI::App& sub) const {
-    Arguments arguments{&command, {}, std::string(command.formats.front())};
+    Arguments arguments{.command = &command, .format = std::string(command.formats.front())};
+    if (command.loads_rules) arguments.allowed = sub.get_option("--allow")->results();
     if (sub.count("--format") > 0) arguments.format = sub.get_option("--format")->results().front();
     if (sub.count("--json") > 0) arguments.format = "json";
     std::map<const CLI::Option*, size_t> taken;

@@ -9,6 +9,8 @@
 
 namespace sw::cli {
 
+inline constexpr std::string_view allow_advice = "to allow that, name its folder with `--allow FOLDER`";
+
 struct Arguments {
   struct Given {
     const Option* option;
@@ -16,8 +18,9 @@ struct Arguments {
   };
 
   const Command* command = nullptr;
-  std::vector<Given> given;  // In the order that they were typed.
-  std::string format;        // "json" for --json.
+  std::vector<Given> given;          // In the order that they were typed.
+  std::vector<std::string> allowed;  // Folders. No request can name them, since it may be a stranger's.
+  std::string format;                // "json" for --json.
 };
 
 // Nothing if all that there was to do is done, such as printing help or a mistake; then `exit_code` is set.

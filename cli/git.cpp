@@ -1,8 +1,10 @@
 #include "git.h"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "analysis/pack_files.h"
+#include "arguments.h"
 #include "base/text.h"
 #include "repository.h"
 
@@ -12,12 +14,18 @@ namespace {
 // Keeps the files that it was asked for.
 class CommitLoader : public Loader {
  public:
-  explicit CommitLoader(Checkout checkout) : checkout_(std::move(checkout)) {}
+  CommitLoader(Checkout checkout, std::vector<std::string> allowed)
+      : checkout_(std::move(checkout)), allowed_(std::move(allowed)) {}
 
   bool read(const FileRequest& request, std::string& bytes, std::string& problem) override {
+    if (!allows(request)) {
+      problem = join(outside_folders, "; ", allow_advice);
+      missed_any = true;
+      return false;
+    }
     if (const auto known = texts.find(request.path); known != texts.end()) {
       bytes = known->second;
-    } else if (checkout_.read(fs::absolute(to_path(request.path)).lexically_normal(), bytes, problem)) {
+    } else if (checkout_.read(whole_path(request.path), bytes, problem)) {
       texts[request.path] = bytes;
     } else {
       missed_any = true;
@@ -30,7 +38,25 @@ class CommitLoader : public Loader {
   bool missed_any = false;
 
  private:
+  static fs::path whole_path(const std::string& path) {
+    return fs::absolute(to_path(path.empty() ? "." : path)).lexically_normal();
+  }
+
+  // The links that count are the commit's. What it does not have is taken to be where it would be today.
+  fs::path place_of(const std::string& path) {
+    const fs::path whole = whole_path(path);
+    return checkout_.resolve(whole).value_or(real_path(whole));
+  }
+
+  bool allows(const FileRequest& request) {
+    if (!request.home) return true;
+    const fs::path file = place_of(request.path);
+    const auto holds = [&](const std::string& folder) { return lies_in(file, place_of(folder)); };
+    return holds(*request.home) || std::ranges::any_of(allowed_, holds);
+  }
+
   Checkout checkout_;
+  std::vector<std::string> allowed_;
 };
 
 // A hook's environment names a repository in a way that holds only in the current folder, and for no submodule. This
@@ -102,7 +128,7 @@ std::string find_commit(const Repository& repository, const std::string& revisio
 
 }  // namespace
 
-bool add_files_from_git(Json& request, Problems& problems) {
+bool add_files_from_git(Json& request, const std::vector<std::string>& allowed, Problems& problems) {
   const auto name = request["old"].get<std::string>();
   const auto revision = request["git"].get<std::string>();
   if (request.contains("new"))
@@ -121,7 +147,7 @@ bool add_files_from_git(Json& request, Problems& problems) {
   const std::string commit = repository ? find_commit(*repository, revision, problems) : "";
   if (!repository || commit.empty()) return false;
 
-  CommitLoader past({*repository, commit});
+  CommitLoader past({*repository, commit}, allowed);
   std::string bytes;
   std::string why_not;
   if (!past.read(address->entry, bytes, why_not)) {

@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "git.h"
 #include "output.h"
+#include "paths.h"
 #include "system.h"
 #include "terminal.h"
 
@@ -42,8 +43,7 @@ Json request_for(const Arguments& arguments) {
   return request;
 }
 
-Json ask(const Command& command, const Json& request) {
-  FolderLoader disk;
+Json ask(const Command& command, const Json& request, FolderLoader& disk) {
   ProgressBar bar;
   ToolsHost host{&disk, {}};
   host.progress.on_report = [&](std::string_view doing, double done, double total) { bar.show(doing, done, total); };
@@ -57,10 +57,17 @@ Json ask(const Command& command, const Json& request) {
 }
 
 // The call can neither run git nor write files, so those are done around it.
-Json carry_out(const Command& command, Json request) {
+Json carry_out(const Arguments& arguments, Json request) {
   Problems problems;
-  if (request.contains("git") && !add_files_from_git(request, problems)) return failed_reply(request, problems);
-  Json reply = ask(command, request);
+  for (const std::string& folder : arguments.allowed) {
+    if (std::error_code ignored; !fs::is_directory(to_path(folder), ignored))
+      problems.wrong_call(join("--allow takes a folder, and ", quote(folder), " is not one"));
+  }
+  if (problems.failed()) return failed_reply(request, problems);
+  FolderLoader disk(arguments.allowed, std::string(allow_advice));
+  if (request.contains("git") && !add_files_from_git(request, arguments.allowed, problems))
+    return failed_reply(request, problems);
+  Json reply = ask(*arguments.command, request, disk);
   if (!reply.contains("files") || !reply["files"].is_object()) return reply;
   const bool is_report = request.contains("out");
   const bool written = write_files(request[is_report ? "out" : "folder"].get<std::string>(),
@@ -75,7 +82,7 @@ Json carry_out(const Command& command, Json request) {
 
 int run_arguments(const Arguments& arguments) {
   const Json request = request_for(arguments);
-  const Json reply = carry_out(*arguments.command, request);
+  const Json reply = carry_out(arguments, request);
 
   // Diagnostics come first, so that a summary is the last line even where both streams are shown together.
   for (const Json& diagnostic : reply["diagnostics"]) print_error(diagnostic["text"].get<std::string>());

@@ -51,7 +51,24 @@ bool lies_in(const fs::path& path, const fs::path& folder) {
 }
 
 bool Checkout::read(const fs::path& path, std::string& bytes, std::string& problem) {
-  return read_inside(path, most_links, bytes, problem);
+  Found found;
+  if (!find(path, most_links, found, problem)) return false;
+  const auto& [commit, entry, here] = found;
+  if (entry.mode == folder_mode || entry.mode == submodule_mode) return fail_because(problem, "it was a folder");
+
+  // Git from 2.43 on takes the attributes from the commit. An older one ignores the setting, and uses today's.
+  Finished shown =
+      commit.repository.run({"-c", "attr.tree=" + commit.id, "cat-file", "--filters",
+                             "--path=" + path_text(here.lexically_relative(commit.repository.top)), entry.object});
+  if (shown.exit_code != 0) return fail_because(problem, complaint_of(shown));
+  bytes = std::move(shown.output);
+  return true;
+}
+
+std::optional<fs::path> Checkout::resolve(const fs::path& path) {
+  Found found;
+  std::string ignored;
+  return find(path, most_links, found, ignored) ? std::optional(found.path) : std::nullopt;
 }
 
 const Checkout::Tree* Checkout::list(const Repository& repository, const std::string& object, std::string& problem) {
@@ -70,7 +87,7 @@ const Checkout::Tree* Checkout::list(const Repository& repository, const std::st
   return &tree;
 }
 
-bool Checkout::read_inside(const fs::path& path, int links_left, std::string& bytes, std::string& problem) {
+bool Checkout::find(const fs::path& path, int links_left, Found& result, std::string& problem) {
   // Today's disk leads as far as the work tree. From there on only the commit counts, as a link may have moved since.
   fs::path outer;
   auto part = path.begin();
@@ -88,7 +105,7 @@ bool Checkout::read_inside(const fs::path& path, int links_left, std::string& by
       ++part;
       continue;
     }
-    if (*part == "..") return read_inside(joined(here.parent_path(), ++part, inner.end()), links_left, bytes, problem);
+    if (*part == "..") return find(joined(here.parent_path(), ++part, inner.end()), links_left, result, problem);
     const bool is_submodule = entry.mode == submodule_mode;
     if (is_submodule) commit = {{commit.repository.program, here}, entry.object};
     if (!is_submodule && entry.mode != folder_mode) return fail_because(problem, absent);
@@ -105,18 +122,11 @@ bool Checkout::read_inside(const fs::path& path, int links_left, std::string& by
       if (links_left == 0) return fail_because(problem, "its links go round in a circle");
       const Finished target = commit.repository.run({"cat-file", "blob", entry.object});
       if (target.exit_code != 0) return fail_because(problem, complaint_of(target));
-      return read_inside(joined(here / to_path(target.output), ++part, inner.end()), links_left - 1, bytes, problem);
+      return find(joined(here / to_path(target.output), ++part, inner.end()), links_left - 1, result, problem);
     }
     here /= *part++;
   }
-  if (entry.mode == folder_mode || entry.mode == submodule_mode) return fail_because(problem, "it was a folder");
-
-  // Git from 2.43 on takes the attributes from the commit. An older one ignores the setting, and uses today's.
-  Finished shown =
-      commit.repository.run({"-c", "attr.tree=" + commit.id, "cat-file", "--filters",
-                             "--path=" + path_text(here.lexically_relative(commit.repository.top)), entry.object});
-  if (shown.exit_code != 0) return fail_because(problem, complaint_of(shown));
-  bytes = std::move(shown.output);
+  result = {commit, entry, here};
   return true;
 }
 

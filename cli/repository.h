@@ -37,6 +37,9 @@ class Checkout {
   // `path` is absolute. False, with a few words on why not.
   bool read(const fs::path& path, std::string& bytes, std::string& problem);
 
+  // Where the commit's links lead a file or a folder. Nothing if it was not there.
+  std::optional<fs::path> resolve(const fs::path& path);
+
  private:
   struct Commit {
     Repository repository;
@@ -47,8 +50,13 @@ class Checkout {
     std::string object;
   };
   using Tree = std::map<std::string, Entry>;
+  struct Found {
+    Commit commit;
+    Entry entry;
+    fs::path path;
+  };
 
-  bool read_inside(const fs::path& path, int links_left, std::string& bytes, std::string& problem);
+  bool find(const fs::path& path, int links_left, Found& result, std::string& problem);
   const Tree* list(const Repository& repository, const std::string& object, std::string& problem);
 
   Commit root_;

@@ -12,25 +12,6 @@ namespace {
 
 constexpr std::string_view entry_suffix = "/pack.stat";
 
-// With forward slashes, and no `.`, inner `..` or final slash.
-std::string tidy_path(std::string path) {
-  std::replace(path.begin(), path.end(), '\\', '/');
-  std::vector<std::string> parts;
-  for (size_t begin = 0; begin <= path.size();) {
-    const size_t end = std::min(path.find('/', begin), path.size());
-    std::string part = path.substr(begin, end - begin);
-    if (part == ".." && !parts.empty() && parts.back() != "..") {
-      parts.pop_back();
-    } else if (!part.empty() && part != ".") {
-      parts.push_back(std::move(part));
-    }
-    begin = end + 1;
-  }
-  std::string out = path.starts_with("//") ? "//" : path.starts_with('/') ? "/" : "";
-  for (size_t i = 0; i < parts.size(); ++i) out += join(i > 0 ? "/" : "", parts[i]);
-  return out;
-}
-
 // A loaded pack, with every byte that went into it.
 struct RememberedPack {
   PackAddress address;
@@ -104,7 +85,7 @@ class RecentPacks {
 }  // namespace
 
 PackFiles::PackFiles(const Texts& texts) {
-  for (const auto& [path, text] : texts) texts_[tidy_path(path)] = text;
+  for (const auto& [path, text] : texts) texts_[normal_path(path)] = text;
 }
 
 bool PackFiles::read(const FileRequest& request, std::string& bytes, std::string& problem) {
@@ -142,10 +123,10 @@ std::optional<PackAddress> PackFiles::locate(const std::string& name, Problems& 
     if (path.empty()) return std::nullopt;
     std::string bytes;
     std::string why_not;
-    FileRequest file{tidy_path(path)};
+    FileRequest file{normal_path(path)};
     if (!file.path.empty() && read(file, bytes, why_not)) return file;
     problem = join("cannot read ", quote(path), ": ", why_not);
-    FileRequest in_folder{tidy_path(join(path, entry_suffix))};
+    FileRequest in_folder{normal_path(join(path, entry_suffix))};
     if (read(in_folder, bytes, why_not)) return in_folder;
     if (!path.ends_with(".stat")) problem = join("cannot read ", quote(in_folder.path), ": ", why_not);
     return std::nullopt;
@@ -169,7 +150,7 @@ std::optional<PackAddress> PackFiles::locate(const std::string& name, Problems& 
   Suggestion suggestion(path);
   for (const std::string& candidate : bundled) suggestion.consider(candidate);
   const std::vector<std::string_view> names(bundled.begin(), bundled.end());
-  const std::string hint = read({tidy_path(path + ".stat")}, bytes, ignored)
+  const std::string hint = read({normal_path(path + ".stat")}, bytes, ignored)
                                ? join("did you mean ", quote(path + ".stat"), "?")
                                : suggestion.hint(join("a pack is a `.stat` file, a folder with a `pack.stat`, ",
                                                       "or one of ", list_names(names)));

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 
+#include "analysis/command_limits.h"
+
 namespace sw {
 
 bool Problems::add(Diagnostic diagnostic) {
   const bool is_error = diagnostic.severity == Severity::Error;
   if (is_error) fail();
+  name_limit_flag(diagnostic);
   const Location& at = diagnostic.location;
   const bool repeated = std::any_of(list_.begin(), list_.end(), [&](const Diagnostic& earlier) {
     return earlier.location.line == at.line && earlier.location.column == at.column &&

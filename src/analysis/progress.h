@@ -5,18 +5,26 @@
 #include <functional>
 #include <string_view>
 
+#include "runtime/machine/budget.h"
+
 namespace sw {
 
 // The host's callbacks may be empty. They must be called only on the thread that made the call.
 struct Progress {
   std::function<void(std::string_view doing, double done, double total)> on_report;  // `total` is 0 if unknown.
   std::function<bool()> is_cancelled;
-  unsigned threads = 0;  // The most to use; 0 is one for each core.
+  unsigned threads = 0;        // The most to use; 0 is one for each core.
+  SharedWork* work = nullptr;  // Work stops, as if cancelled, once this has run out.
 
   void report(std::string_view doing, double done, double total) const {
     if (on_report) on_report(doing, done, total);
   }
-  [[nodiscard]] bool cancelled() const { return is_cancelled && is_cancelled(); }
+  [[nodiscard]] bool cancelled() const { return (work && work->left < 0) || (is_cancelled && is_cancelled()); }
+
+  // Counts work that no machine does.
+  void spend(uint64_t steps) const {
+    if (work) work->left -= static_cast<int64_t>(steps);
+  }
 
   // How many threads parallel_for uses for `count` items. Always 1 where there are no threads.
   [[nodiscard]] unsigned workers(size_t count) const;

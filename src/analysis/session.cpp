@@ -30,7 +30,7 @@ std::unique_ptr<Session> Session::open(std::shared_ptr<const Pack> pack, const S
                                        const Progress& progress, Need need) {
   auto texts = std::make_shared<TypedTexts>();
   std::optional<SetupPlan> plan = SetupPlan::read(pack->rules, setup, *texts, problems);
-  pack = plan ? set_constants(std::move(pack), *plan, {}, {}, problems) : nullptr;
+  pack = plan ? set_constants(std::move(pack), *plan, {}, {}, setup.world, problems) : nullptr;
   const std::shared_ptr<Snippet> steps = pack ? plan->compile(*pack, {}, problems) : nullptr;
   std::unique_ptr<Session> session = steps ? make(std::move(pack), setup.world, problems, progress) : nullptr;
   if (!session) return nullptr;
@@ -167,8 +167,9 @@ Status Session::follow(const Snippet& question, const Expr& part, uint64_t trial
 
 Status Session::follow_from_fresh(const Snippet& question, const Expr& part, uint64_t trials, Odds& odds) {
   Machine& machine = world_->machine;
-  if (!fresh_world_) fresh_world_ = World::make(world_->shared_pack(), options_, nullptr);
-  if (!fresh_world_) return machine.out_of_memory();
+  MakeFailure failure;
+  if (!fresh_world_) fresh_world_ = World::make(world_->shared_pack(), options_, &failure);
+  if (!fresh_world_) return machine.fail(failure.status, failure.why.message, failure.why.hint);
   Snippet steps{.variables = steps_->variables};
   steps.body = set_unread_draws_aside(rules(), steps_->body, part, steps.tree);
   const CompiledSnippet whole = compile_sequel(pack(), steps, question, part);

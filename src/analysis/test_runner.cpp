@@ -67,8 +67,8 @@ std::shared_ptr<const Pack> check_pack(PackFiles& files, const PackAddress& addr
 }
 
 std::vector<TestResult> run_tests(PackFiles& files, const PackAddress& address,
-                                  const std::function<bool(const Test&)>& filter, const Progress& progress,
-                                  Problems& problems) {
+                                  const std::function<bool(const Test&)>& filter, const CommandLimits& limits,
+                                  const Progress& progress, Problems& problems) {
   const std::shared_ptr<const Pack> pack = files.open(address, problems);
   if (!pack) return {{.name = join(address.entry.path, " does not load")}};
 
@@ -84,7 +84,9 @@ std::vector<TestResult> run_tests(PackFiles& files, const PackAddress& address,
     }
     Problems found;
     if (const TestSuite::Compiled compiled = suite.compile(i, found); compiled.snippet) {
-      const std::unique_ptr<Session> session = Session::open(compiled.pack, {}, found, progress);
+      CommandBudget budget(limits);
+      const std::unique_ptr<Session> session =
+          Session::open(compiled.pack, {.world = budget.world_options()}, found, progress);
       Value ignored = 0;
       if (session) session->evaluate(*compiled.snippet, ignored, found);
     }

@@ -20,6 +20,14 @@ FileRequest beside(const FileRequest& file, const std::string& path) {
 
 }  // namespace
 
+syntax::Encoding sheet_encoding(const Pack& pack) {
+  const auto names_code_page = [&](const syntax::Decl& line) {
+    return line.as<syntax::SheetsLine>() && line.keyword.place.source->pack_number == pack.sources.front().pack_number;
+  };
+  return std::ranges::any_of(pack.syntax->decls, names_code_page) ? syntax::Encoding::Windows1252
+                                                                  : syntax::Encoding::Utf8;
+}
+
 void report_bad_byte(const Place& place, bool in_sheet, Diagnostics& diagnostics) {
   if (place.source->text().starts_with(zip_signature)) {
     diagnostics.error({}, join(quote(place.source->name()), " is a workbook, and not text"),

@@ -46,6 +46,9 @@ class FileSet {
   size_t bytes_ = 0;
 };
 
+// What the unmarked sheets of the entry's own pack are in.
+syntax::Encoding sheet_encoding(const Pack& pack);
+
 void report_bad_byte(const Place& place, bool in_sheet, Diagnostics& diagnostics);
 
 // Sheets (sheets.cpp).

@@ -39,7 +39,8 @@ class ReplayLoader : public Loader {
   explicit ReplayLoader(const Pack& pack) : next_(pack.sources.begin()) {}
 
   bool read(const FileRequest&, std::string& bytes, std::string&) override {
-    bytes = next_++->text();
+    bytes = "\xEF\xBB\xBF";  // Whatever the file was in, its text is UTF-8 now.
+    bytes += next_++->text();
     return true;
   }
 

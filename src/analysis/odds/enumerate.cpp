@@ -176,6 +176,7 @@ class Enumeration {
 
   // The machine is at `state`. Puts it on the path, and gives it its edges if it has none.
   bool enter(Id state, Stop stop, uint32_t unkeyed) {
+    if (inquiry_.given_up()) return false;
     Level& level = path_.emplace_back();
     level.state = state;
     level.first_arrival = static_cast<uint32_t>(arrivals_.size());
@@ -307,12 +308,13 @@ class Enumeration {
     }
   }
 
-  // Steps that were taken before, and so cannot run out of budget now.
+  // Steps that were taken before. Only the command's budget, or a colder cache, can make one of them fail now.
   Stop replay(uint32_t steps) {
     Stop stop = Stop::Statement;
     for (uint32_t i = 0; i < steps && inquiry_.spend(1); ++i) {
       stepper_.refill();
       stop = stepper_.step();
+      if (stop == Stop::End) inquiry_.run_out_of_work(stepper_.failure());
     }
     return stop;
   }

@@ -22,6 +22,8 @@ bool Inquiry::outgrow(std::string_view detail) {
 
 bool Inquiry::run_out_of_memory() { return give_up(Status::Memory, "there is not enough memory for these odds"); }
 
+bool Inquiry::run_out_of_work(const Failure& failure) { return give_up(Status::Budget, failure.message, failure.hint); }
+
 bool Inquiry::give_up(Status status, std::string message, std::string hint) {
   if (given_up()) return false;
   status_ = status;

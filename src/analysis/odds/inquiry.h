@@ -27,6 +27,7 @@ class Inquiry {
   }
   bool outgrow(std::string_view detail);
   bool run_out_of_memory();
+  bool run_out_of_work(const Failure& failure);
 
   [[nodiscard]] bool given_up() const { return status_ != Status::Ok; }
   Status fail(Machine& machine) const { return machine.fail(status_, message_, hint_); }

@@ -10,7 +10,6 @@
 namespace sw {
 namespace {
 
-// A whole trial stays in the journal, so it gets less than a scenario that is played for good.
 constexpr uint64_t most_batches = 1 << 20;
 
 // One thread's world, and its count of each ending.
@@ -18,7 +17,7 @@ class Player : public Chooser {
  public:
   Player(const Machine& start, const OddsOptions& options)
       : start_(start),
-        state_(*start.state.rules, *start.state.program, {}),
+        state_(*start.state.rules, *start.state.program, {}, start.state.meter.limit),
         machine_(state_, start.budget.limits),
         nested_({.max_states = options.max_states, .seed = options.seed, .progress = {.threads = 1}}) {
     machine_.chooser = this;

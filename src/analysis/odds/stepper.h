@@ -48,6 +48,7 @@ class Stepper {
 
   // About the last stop.
   Id ending() { return endings_.number(machine_, status_, result_); }
+  [[nodiscard]] const Failure& failure() const { return machine_.failure; }
   Site& site() { return inquiry_.sites.at(machine_.thread.frames.back()); }
   [[nodiscard]] const Draw& draw() const { return catcher_.draw; }
   [[nodiscard]] bool is_settled() const { return !state_.unsettled(); }

@@ -149,6 +149,7 @@ Status Stretches::run(Value& result) {
   catcher_.caught = false;
   const Status status = machine_.resume(result);
   machine_.pause_at_effect = false;
+  if (status == Status::Budget && machine_.budget.command_is_spent()) inquiry_.run_out_of_work(machine_.failure);
   return status;
 }
 

@@ -54,11 +54,13 @@ class ParallelSearch {
   void work(Session& session, bool leads) {
     const StopAtExit guard{*this};
     TreeSearch tree(problem_, plan_, session, ranking_);
+    uint64_t paid_for = 0;
     std::optional<Task> task = leads ? Task{plan_.start} : next_task(leads, false);
     for (; task; task = next_task(leads, true)) {
       tree.visit(std::move(*task));
       while (tree.busy() && goes_on(leads)) {
         tree.step();
+        pay_for_bounds(tree, paid_for);
         if (waiting_.load(std::memory_order_relaxed) > 0) share(tree);
         if (tree.done > 1e-4) hand_in(tree);
       }
@@ -67,6 +69,14 @@ class ParallelSearch {
     left_over_ |= tree.busy();
     outcome_.bound = std::max(outcome_.bound, tree.bound_of_rest());
     outcome_.findings.add(tree.findings());
+  }
+
+  // A bound runs the circuit and no machine. It is paid for in batches, or threads would slow each other down.
+  void pay_for_bounds(const TreeSearch& tree, uint64_t& paid_for) const {
+    constexpr uint64_t batch = 256;
+    if (tree.bounded() < paid_for + batch) return;
+    progress_.spend((tree.bounded() - paid_for) * (plan_.circuit.gates.size() + problem_.choices.size()));
+    paid_for = tree.bounded();
   }
 
   // Nothing once all are idle, or the search is stopped.

@@ -40,6 +40,7 @@ class TreeSearch {
   [[nodiscard]] double bound_of_rest() const;
 
   [[nodiscard]] Findings findings() const;
+  [[nodiscard]] uint64_t bounded() const { return findings_.bounded; }
 
   double done = 0;  // The portion of the search that it has finished.
 

@@ -52,9 +52,10 @@ Loaded amend_remembered(const std::shared_ptr<const Pack>& pack, const std::stri
 // `needed` holds the step of `let`, and those that it needs.
 std::shared_ptr<const Pack> set_constant(const std::shared_ptr<const Pack>& pack, const Constant& constant,
                                          SetupPlan needed, const syntax::Stmt& let, const SetupPlan::Variables& given,
-                                         std::span<const Value> values, Problems& problems) {
+                                         std::span<const Value> values, const WorldOptions& options,
+                                         Problems& problems) {
   std::erase_if(needed.steps, [&](const SetupPlan::Step& step) { return step.statements[0] == &let; });
-  const std::unique_ptr<Session> session = Session::make(pack, {}, problems);
+  const std::unique_ptr<Session> session = Session::make(pack, options, problems);
   const std::shared_ptr<Snippet> steps = needed.compile(*pack, given, problems);
   if (!session || !steps || !session->check(session->set_up(steps, values), problems)) return nullptr;
   const CompiledSnippet formula =
@@ -78,7 +79,7 @@ std::shared_ptr<const Pack> set_constant(const std::shared_ptr<const Pack>& pack
 
 std::shared_ptr<const Pack> set_constants(std::shared_ptr<const Pack> pack, SetupPlan& plan,
                                           const SetupPlan::Variables& given, std::span<const Value> values,
-                                          Problems& problems) {
+                                          const WorldOptions& options, Problems& problems) {
   for (size_t step = 0; pack && step < plan.steps.size();) {
     const Rules& rules = pack->rules;
     const Constant* constant = constant_set_by(rules, plan.steps[step]);
@@ -95,7 +96,7 @@ std::shared_ptr<const Pack> set_constants(std::shared_ptr<const Pack> pack, Setu
       ++step;
       continue;
     }
-    pack = set_constant(pack, *constant, needed, *plan.steps[step].statements[0], given, values, problems);
+    pack = set_constant(pack, *constant, needed, *plan.steps[step].statements[0], given, values, options, problems);
     plan.steps.erase(plan.steps.begin() + static_cast<ptrdiff_t>(step));
     step = 0;
   }

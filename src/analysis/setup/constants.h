@@ -9,7 +9,7 @@ namespace sw {
 // Where one is `nothing`, the constants that depend on it are left for a later call. Null after an error.
 std::shared_ptr<const Pack> set_constants(std::shared_ptr<const Pack> pack, SetupPlan& plan,
                                           const SetupPlan::Variables& given, std::span<const Value> values,
-                                          Problems& problems);
+                                          const WorldOptions& options, Problems& problems);
 
 // Whether a constant that the plan has yet to set depends on this name.
 bool constants_read(const Rules& rules, const SetupPlan& plan, const SetupPlan::Variables& given,

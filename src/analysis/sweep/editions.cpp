@@ -169,7 +169,7 @@ std::shared_ptr<const Sweep::Edition> Sweep::make_edition(std::span<const uint32
   const SetupPlan::Variables given = given_variables();
   std::vector<Value> values;
   given_values(position, values);
-  edition->pack = plan ? set_constants(pack_, *plan, given, values, problems) : nullptr;
+  edition->pack = plan ? set_constants(pack_, *plan, given, values, options_, problems) : nullptr;
   edition->steps = edition->pack ? plan->compile(*edition->pack, given, problems) : nullptr;
   if (!edition->steps) return nullptr;
   if (first_ && first_->pack == edition->pack) {

@@ -44,6 +44,7 @@ bool SweepPlanner::plan() {
   std::optional<SetupPlan> plan = SetupPlan::read(sandbox_.pack().rules, request_.setup, sweep_.texts_, problems_);
   if (!plan) return false;
   sweep_.plan_ = std::move(*plan);
+  sweep_.options_ = request_.setup.world;
   for (const std::string& text : request_.over) {
     if (!parse_axis(text)) return false;
   }
@@ -91,8 +92,8 @@ bool SweepPlanner::parse_axis(const std::string& text) {
 bool SweepPlanner::set_fixed_constants() {
   SetupPlan::Variables swept;
   for (const Axis& axis : sweep_.axes) swept.push_back({axis.name, number_type});
-  sweep_.pack_ =
-      set_constants(sandbox_.shared_pack(), sweep_.plan_, swept, std::vector(swept.size(), nothing), problems_);
+  sweep_.pack_ = set_constants(sandbox_.shared_pack(), sweep_.plan_, swept, std::vector(swept.size(), nothing),
+                               sweep_.options_, problems_);
   return sweep_.pack_ && sandbox_.reset(sweep_.pack_, problems_);
 }
 

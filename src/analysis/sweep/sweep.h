@@ -85,6 +85,7 @@ class Sweep {
   TypedTexts texts_;
   std::shared_ptr<const Pack> pack_;  // With the constants that are the same in every case.
   SetupPlan plan_;
+  WorldOptions options_;
   std::vector<Role> roles_;
   std::vector<const syntax::Expr*> written_columns_;
   std::shared_ptr<const Edition> first_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+
 #include "api/core/boundary.h"
 #include "base/text.h"
 #include "load/loader.h"
@@ -39,7 +40,12 @@ class HostFiles : public Loader {
       return disk_.read(named.empty() ? request : FileRequest{request.path, request.bundled, named[0]}, bytes, problem);
 
     const auto holds = [&](const std::string& folder) { return is_inside(request.path, folder); };
-    if (request.home && !holds(request.bundled ? "" : *request.home) && std::ranges::none_of(named, holds)) {
+    // A pack that is asked for by name has its own folder for a home.
+    const std::string top = request.path.substr(0, request.path.find('/'));
+    if (request.bundled && !top.empty() && top != ".." && request.path == top + "/pack.stat") packs_.push_back(top);
+    const bool is_at_home =
+        !request.home || (request.bundled ? std::ranges::any_of(packs_, holds) : holds(*request.home));
+    if (!is_at_home && std::ranges::none_of(named, holds)) {
       problem = join(outside_folders, "; ", advice);
       return false;
     }
@@ -63,6 +69,7 @@ class HostFiles : public Loader {
 
   sw_load_options options_;
   FolderLoader disk_;
+  std::vector<std::string> packs_;
   std::vector<std::string> paths_;
 };
 

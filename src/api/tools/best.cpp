@@ -10,7 +10,7 @@
 namespace sw {
 namespace {
 
-bool read_choose_option(Call& call, search::Question& question) {
+bool read_choose_option(Call& call, const Pack& pack, search::Question& question) {
   const std::string choose = call.text("choose");
   if (const std::string name = lower_case(choose); !name.ends_with(".csv") && !name.ends_with(".tsv")) {
     question.choose = choose;
@@ -18,9 +18,9 @@ bool read_choose_option(Call& call, search::Question& question) {
   }
   std::string bytes;
   std::string why_not;
-  if (!call.files.read({choose}, bytes, why_not))
+  if (!call.files.read({normal_path(choose)}, bytes, why_not))
     return call.problems.wrong_call(join("cannot read ", quote(choose), ": ", why_not));
-  syntax::DecodedText decoded = syntax::decode_text(bytes);
+  syntax::DecodedText decoded = syntax::decode_text(bytes, sheet_encoding(pack));
   const Source& sheet = question.inventory.emplace(choose, std::move(decoded.text));
   if (!decoded.first_bad) return true;
   Diagnostics diagnostics;
@@ -47,9 +47,9 @@ void with_build_problem(Call& call, Answer answer) {
                             .at_most = static_cast<size_t>(std::min<uint64_t>(call.count("at-most", no_id), no_id))};
   Setup setup = call.setup();
   setup.who.clear();
-  if (problems.failed() || !read_choose_option(call, question)) return;
-  const std::shared_ptr<const Pack> pack = call.open_pack();
-  const std::unique_ptr<Session> session = pack ? Session::open(pack, setup, problems, call.progress) : nullptr;
+  const std::shared_ptr<const Pack> pack = problems.failed() ? nullptr : call.open_pack();
+  if (!pack || !read_choose_option(call, *pack, question)) return;
+  const std::unique_ptr<Session> session = Session::open(pack, setup, problems, call.progress);
   if (!session) return;
   const auto problem = search::read_question(*session, question, problems);
   if (problem && search::check_nothing_is_drawn(*problem, problems)) answer(*problem);

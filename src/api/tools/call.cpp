@@ -20,10 +20,31 @@ PackFiles files_for(const Json& request, const ToolsHost& host) {
   return given ? PackFiles(given_files(*given)) : PackFiles(host.files);
 }
 
+CommandLimits limits_for(const Json& request) {
+  constexpr double endless = 0x1p60;  // Sums of these do not overflow.
+  const auto number = [&](std::string_view option, double otherwise) {
+    const Json* given = find_option(request, option);
+    return given ? given->get<double>() : otherwise;
+  };
+  const auto whole = [&](double amount) { return static_cast<uint64_t>(std::clamp(amount, 1.0, endless)); };
+  const double call_work = number(options::max_call_work.name, limits::call_work);
+  // A search that is given a time may take all of it.
+  const double work =
+      CommandLimits::calls * std::max<double>(call_work, limits::call_work) * std::max(1.0, number("limit", 1));
+  return {.work = whole(number(options::max_work.name, work)),
+          .call_work = whole(call_work),
+          .memory = whole(number(options::max_memory.name, limits::world_bytes >> 20) * (1 << 20))};
+}
+
 }  // namespace
 
 Call::Call(const Json& request, const ToolsHost& host, Json& reply_in)
-    : reply(reply_in), files(files_for(request, host)), progress(host.progress), request_(request) {
+    : reply(reply_in),
+      files(files_for(request, host)),
+      budget(limits_for(request)),
+      progress(host.progress),
+      request_(request) {
+  progress.work = &budget.work;
   style.colour = flag("colour");
   if (text("format") != "json") format_ = text("format");
   if (const uint64_t threads = count("threads"); threads != 0) {
@@ -74,7 +95,8 @@ void Call::print(std::string_view rendered) {
 std::shared_ptr<const Pack> Call::open_pack() { return files.open(text("pack"), problems); }
 
 Setup Call::setup() {
-  Setup setup{.who = text("who"), .after = text("after"), .world = {.seed = count("seed")}};
+  Setup setup{.who = text("who"), .after = text("after"), .world = budget.world_options()};
+  setup.world.seed = count("seed");
   for (const std::string& binding : texts("let")) setup.steps.push_back("let " + binding);
   const size_t bindings = setup.steps.size();
   for (std::string& statement : texts("do")) setup.steps.push_back(std::move(statement));

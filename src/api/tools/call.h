@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/command_limits.h"
 #include "analysis/pack_files.h"
 #include "analysis/session.h"
 #include "api/tools/command.h"
@@ -42,7 +43,8 @@ class Call {
   Json& reply;  // An object. The dispatcher adds `ok`, `exit_code`, `text` and `diagnostics`.
   Problems problems;
   PackFiles files;
-  Progress progress;  // With `threads` applied.
+  CommandBudget budget;  // For every world that `setup` describes.
+  Progress progress;     // With `threads` and the budget applied.
   Style style;
 
  private:

@@ -1,6 +1,7 @@
 // A command, described as data. The one description checks JSON requests and builds the command line.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -43,6 +44,11 @@ inline constexpr Option statements{"do", Option::Texts, "STATEMENT", "Run a stat
 inline constexpr Option after{"after", Option::Text, "DURATION", "Let this much time pass first, such as '3 turns'"};
 inline constexpr Option seed{"seed", Option::Count, "N", "Seed the random generator (default 0)"};
 inline constexpr Option threads{"threads", Option::Count, "N", "Use at most this many threads (default: all cores)"};
+inline constexpr Option max_work{"max-work", Option::Number, "STEPS", "The work of the whole command (default 2e10)"};
+inline constexpr Option max_call_work{"max-call-work", Option::Number, "STEPS",
+                                      "The work of one scenario, trial or formula (default 1e9)"};
+inline constexpr Option max_memory{"max-memory", Option::Number, "MIB", "The memory of one world (default 1024)"};
+inline constexpr std::array limit_options{max_work, max_call_work, max_memory};
 }  // namespace options
 
 struct Command {
@@ -53,6 +59,7 @@ struct Command {
   std::vector<std::string_view> formats = {"text"};  // The first is the command line's default. JSON needs no entry.
   void (*run)(Call& call) = nullptr;
   bool interruptible = false;  // On Ctrl-C it is cancelled and still answers, where others just end.
+  bool loads_rules = false;    // The command line then has `--allow`.
 };
 
 // In the order that help lists them.

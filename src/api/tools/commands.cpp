@@ -1,5 +1,7 @@
 #include "api/tools/command.h"
 
+#include <utility>
+
 namespace sw {
 
 // Each is defined in the file of its name.
@@ -20,24 +22,38 @@ Command docs_command();
 Command best_command();
 Command upgrades_command();  // Beside best_command.
 
+namespace {
+
+Command loading_rules(Command command) {
+  command.loads_rules = true;
+  return command;
+}
+
+Command running_rules(Command command) {
+  command.options.insert(command.options.end(), options::limit_options.begin(), options::limit_options.end());
+  return loading_rules(std::move(command));
+}
+
+}  // namespace
+
 std::span<const Command> commands() {
   static const std::vector<Command> all{
-      packs_command(),     // Looking around.
-      list_command(),      //
-      new_command(),       // Writing rules.
-      check_command(),     //
-      test_command(),      //
-      eval_command(),      // Asking about a character.
-      show_command(),      //
-      explain_command(),   //
-      run_command(),       //
-      odds_command(),      // Balancing.
-      table_command(),     // Reports.
-      diff_command(),      //
-      history_command(),   //
-      docs_command(),      //
-      best_command(),      // Finding builds.
-      upgrades_command(),  //
+      packs_command(),                    // Looking around.
+      loading_rules(list_command()),      //
+      new_command(),                      // Writing rules.
+      loading_rules(check_command()),     //
+      running_rules(test_command()),      //
+      running_rules(eval_command()),      // Asking about a character.
+      running_rules(show_command()),      //
+      running_rules(explain_command()),   //
+      running_rules(run_command()),       //
+      running_rules(odds_command()),      // Balancing.
+      running_rules(table_command()),     // Reports.
+      running_rules(diff_command()),      //
+      loading_rules(history_command()),   //
+      loading_rules(docs_command()),      //
+      running_rules(best_command()),      // Finding builds.
+      running_rules(upgrades_command()),  //
   };
   return all;
 }

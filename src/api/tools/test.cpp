@@ -46,7 +46,8 @@ void run_test(Call& call) {
   Json tests = Json::array();
   size_t passed = 0;
   for (size_t i = 0; i < addresses.size(); ++i) {
-    const std::vector<TestResult> results = run_tests(call.files, addresses[i], wanted, call.progress, call.problems);
+    const std::vector<TestResult> results =
+        run_tests(call.files, addresses[i], wanted, call.budget.limits, call.progress, call.problems);
     if (results.empty() && filter.empty()) {
       call.problems.warning(join(quote(names[i]), " has no tests"), R"(write one as test "name" { expect ... })");
     }

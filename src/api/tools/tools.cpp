@@ -91,6 +91,11 @@ void check_options(const Command& command, const Json& request, Problems& proble
       problems.wrong_call(join(quote(command.name), " needs ", quote(option.name)), std::string(option.help));
     }
   }
+  for (const Option& option : options::limit_options) {
+    const Json given = request.value(std::string(option.name), Json());
+    if (given.is_number() && given.get<double>() <= 0)
+      problems.wrong_call(join("`--", option.name, "` must be more than 0"));
+  }
   if (problems.failed() || !request.contains("format") || request["format"].is_null()) return;
 
   std::vector<std::string_view> formats = command.formats;
@@ -110,6 +115,16 @@ Json finish_reply(Json reply, const Problems& problems, bool colour = false) {
   reply["exit_code"] = problems.exit_code();
   reply["diagnostics"] = std::move(diagnostics);
   return reply;
+}
+
+// What came after the budget ran out failed only for that, so neither its errors nor its results mean anything. A
+// command that can be interrupted says for itself how far it got.
+void end_for_want_of_work(const Command& command, Call& call) {
+  const Diagnostic spent = call.budget.error(call.problems.list());
+  if (!command.interruptible || !call.reply.contains("results") || call.reply["results"].empty())
+    call.reply = blank_reply();
+  call.problems = {};
+  call.problems.add(spent);
 }
 
 Json refuse_request(std::string message) {
@@ -142,6 +157,7 @@ Json answer_request(const Json& request, const ToolsHost& host) {
   const StandardFloatMode mode;  // The threads that it starts have it too.
   Call call(request, host, reply);
   command->run(call);
+  if (call.budget.is_spent()) end_for_want_of_work(*command, call);
   if (call.format() == "csv" && reply.contains("text") && !reply.contains("files"))
     reply["text"] = csv_file(std::move(reply["text"].get_ref<std::string&>()));
   return finish_reply(std::move(reply), call.problems, call.style.colour);

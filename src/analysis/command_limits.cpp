@@ -1,0 +1,34 @@
+#include "analysis/command_limits.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace sw {
+
+CommandBudget::CommandBudget(const CommandLimits& limits_in) : limits(limits_in), work(limits_in.work) {
+  work.advice = "if the question needs that much, raise the budget with `--max-work`";
+}
+
+WorldOptions CommandBudget::world_options() {
+  return {.memory_limit = limits.memory, .work = {.steps = limits.call_work, .shared = &work}};
+}
+
+Diagnostic CommandBudget::error(std::span<const Diagnostic> found) const {
+  const auto placed = std::ranges::find(found, work.advice, &Diagnostic::hint);
+  Diagnostic spent = placed == found.end() ? Diagnostic{.hint = work.advice} : *placed;
+  spent.severity = Severity::Error;
+  spent.message = join("this command is past its budget of ", work.limit, " steps of work");
+  return spent;
+}
+
+void name_limit_flag(Diagnostic& diagnostic) {
+  constexpr std::string_view memory_option = "`memory_limit`";
+  std::string& hint = diagnostic.hint;
+  if (const size_t at = hint.find(memory_option); at != std::string::npos)
+    hint.replace(at, memory_option.size(), "it with `--max-memory`");
+  if (diagnostic.message.find(" steps of work") != std::string::npos && hint.find("`--max-") == std::string::npos)
+    hint += join(hint.ends_with('?') ? " If not, " : hint.empty() ? "" : "; ", "raise it with `--max-call-work`");
+}
+
+}  // namespace sw
