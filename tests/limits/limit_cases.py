@@ -258,9 +258,35 @@ def loop_in_an_action(n: int) -> Trial:
     return Trial("action a(n) { let sum = 0; repeat n { sum += 1 }; return sum }", f"a({n})", n)
 
 
-@limit("running", 19_999_990, "budget of 20000000 statements", 20_000_001)
+def lowered(trial: Trial, *flags: str) -> Trial:
+    """The same under a smaller limit, which is quicker to reach."""
+    trial.command = ["eval", "pack.stat", trial.formula, *flags]
+    return trial
+
+
+@limit("running", 500_000, "budget of 10000000 steps of work for one call", 10_000_001, 10**15)
 def loop_in_a_scenario(n: int) -> Trial:
-    return Trial("scenario s(n) { let sum = 0; repeat n { sum += 1 }; return sum }", f"s({n})", n)
+    rules = "scenario s(n) { let sum = 0; repeat n { sum += 1 }; return sum }"
+    return lowered(Trial(rules, f"s({n})", n), "--max-call-work", "1e7")
+
+
+@limit("running", 10_000, "budget of 10000000 steps of work for one call", 40_000)
+def large_formula_in_a_loop(n: int) -> Trial:
+    rules = f"scenario s(n) {{ let sum = 0; repeat n {{ sum = sum{' + n' * 300} }}; return sum }}"
+    return lowered(Trial(rules, f"s({n})", 300 * n * n), "--max-call-work", "1e7")
+
+
+@limit("running", 10, "budget of 10000000 steps of work for one call", 13, 3_600_000)
+def dice_in_a_timer(n: int) -> Trial:
+    """A firing takes 800,000 steps."""
+    rules = "input x = 0\nevery 1 ms { repeat 40 { x = 10000d6 } }\nscenario s(e: entity, n) { wait n ms; return n }"
+    return lowered(Trial(rules, f"s(entity(), {n})", n), "--max-call-work", "1e7")
+
+
+@limit("running", 10, "limit of 16 MiB of memory", 60)
+def slimes(n: int) -> Trial:
+    rules = "kind slime { every 1 second { let s = slime() } }\nscenario s(e: slime, n) { wait n; return n }"
+    return lowered(Trial(rules, f"s(slime(), {n})", n), "--max-memory", "16")
 
 
 @limit("running", 990, "limit of 1000 deep", 1_000, 10**9)
@@ -285,7 +311,7 @@ def reads_inside_reads(n: int) -> Trial:
     return Trial("stat a(n = 0) = if n == 0 then 0 else 1 + a(n - 1)", f"entity().a({n})", n)
 
 
-@limit("running", 20, "limit of 50000000 uncached reads", 100)
+@limit("running", 20, "budget of 125000000 steps", 100)
 def doubling_reads(n: int) -> Trial:
     return Trial("stat a(n = 0) = if n == 0 then 1 else a(n - 1) + a(n - 1)", f"entity().a({n})", 2**n)
 
@@ -302,11 +328,11 @@ def conditions_inside_conditions(n: int) -> Trial:
     return Trial(rules, f"(entity() with [e0, {each('e@', n, ', ')}]).e{n}", "true")
 
 
-@limit("running", 1_000_001, "budget of 20000000 statements and timer firings", 10**9)
+@limit("running", 1_000_001, "budget of 100000000 steps of work for one call", 10**9)
 def timer_firings(n: int) -> Trial:
     """A scenario resumes an advance that stops at its million firings, until its own budget is spent."""
     rules = "pool a in 0..\nevery 1 { a += 1 }\nscenario s(x: entity, n) { wait n; return x.a }"
-    return Trial(rules, f"s(entity(), {n})", n)
+    return lowered(Trial(rules, f"s(entity(), {n})", n), "--max-call-work", "1e8")
 
 
 @limit("tools", 1_000, "limit of 1000 states")

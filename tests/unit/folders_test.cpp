@@ -1,6 +1,7 @@
 // A mod reads nothing outside the folders that its host allows.
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <random>
 
 #include "fixture.h"
@@ -64,6 +65,57 @@ TEST_F(Folders, KeepOutLinksThatLeadOutside) {
 }
 
 TEST_F(Folders, ReadOnlyOrdinaryFiles) { EXPECT_TRUE(contains(report_on(R"(use "..")"), "not an ordinary file")); }
+
+TEST_F(Folders, AreOnlyTheEntrysOwnByDefault) {
+  const auto by_default = [&](const std::string& mod) {
+    std::ofstream(top / "mods/mine/pack.stat") << mod;
+    return std::string(view(Rules::load((top / "mods/mine").generic_string()).about().report));
+  };
+  EXPECT_EQ(by_default(R"(use "../mine/part.stat")"), "");
+  EXPECT_TRUE(contains(by_default(R"(use "../common.stat")"), "the option `folders`"));
+  EXPECT_TRUE(contains(by_default(R"(presets entity from "../../outside.csv")"), "outside the folders"));
+
+  std::error_code problem;
+  fs::create_symlink("part.stat", top / "mods/mine/near.stat", problem);
+  if (problem) GTEST_SKIP() << "this system does not let the test make links";
+  fs::create_symlink("../common.stat", top / "mods/mine/far.stat");
+  EXPECT_EQ(by_default(R"(use "near.stat")"), "");
+  EXPECT_TRUE(contains(by_default(R"(use "far.stat")"), "outside the folders"));
+}
+
+// An archive that would give any file that it is asked for.
+struct Archive {
+  std::string report_on(const char* entry, std::vector<sw_string> folders = {}) {
+    const auto read = [](void* user, sw_string path, bool, sw_string* bytes) {
+      const auto& all = static_cast<Archive*>(user)->files;
+      const auto found = all.find(std::string(view(path)));
+      if (found != all.end()) *bytes = sw_str(found->second.c_str());
+      return found != all.end();
+    };
+    const Rules rules =
+        Rules::load(entry, {.folders = folders.data(), .folder_count = folders.size(), .read = read, .user = this});
+    return std::string(view(rules.about().report));
+  }
+
+  std::map<std::string, std::string> files;
+};
+
+TEST(HostReader, IsAskedOnlyForTheEntrysFolderAndThoseNamed) {
+  Archive archive{{{"mod/pack.stat", R"(use "../private/notes.stat")"}, {"private/notes.stat", "const secret = 1"}}};
+  EXPECT_TRUE(contains(archive.report_on("mod"), "outside the folders"));
+  EXPECT_TRUE(contains(archive.report_on("mod", {sw_str("priv")}), "outside the folders"));
+  EXPECT_EQ(archive.report_on("mod", {sw_str("private")}), "");
+}
+
+TEST(HostReader, KeepsAPackThatIsUsedByNameInsideItsFolder) {
+  Archive archive{{{"game/pack.stat", "use mod"},
+                   {"mod/pack.stat", R"(use "part.stat")"},
+                   {"mod/part.stat", "const answer = 42"},
+                   {"private/notes.stat", "const secret = 1"}}};
+  EXPECT_EQ(archive.report_on("game"), "");
+  archive.files["mod/part.stat"] = R"(use "../private/notes.stat")";
+  EXPECT_TRUE(contains(archive.report_on("game"), "outside the folders"));
+}
 
 }  // namespace
 }  // namespace unit

@@ -20,10 +20,16 @@ namespace Statwright
         /// <summary>What diagnostics call the text of <see cref="Rules.Parse"/>.</summary>
         public string Name { get; set; } = "";
 
-        /// <summary>If there are any, only files inside them can be read. <c>use demo</c> looks in them.</summary>
+        /// <summary>
+        /// Only files inside these can be read, and <c>use demo</c> looks in them. With none, only those inside the
+        /// entry file's folder.
+        /// </summary>
         public IList<string> Folders { get; } = new List<string>();
 
-        /// <summary>If set, all files come from here, and the disk is not touched.</summary>
+        /// <summary>
+        /// If set, all files come from here, and the disk is not touched. It is asked only for packs by name, and for
+        /// paths inside the entry file's folder or <see cref="Folders"/>.
+        /// </summary>
         public FileReader? Read { get; set; }
     }
 

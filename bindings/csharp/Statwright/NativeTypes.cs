@@ -90,6 +90,7 @@ namespace Statwright
         public uint NoticeCapacity;
         public ulong Seed, StatementBudget, FiringLimit;
         public IntPtr Reallocate, User;
+        public ulong WorkBudget, MemoryLimit;
     }
 
     internal struct NativeModifier

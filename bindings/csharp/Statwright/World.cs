@@ -11,9 +11,17 @@ namespace Statwright
 
         /// <summary>What to queue besides changes, faults and overflow, which always are.</summary>
         public NoticeKinds Notices { get; set; }
+
+        /// <summary>By default the queue grows, up to a quarter of <see cref="MemoryLimit"/>.</summary>
         public uint NoticeCapacity { get; set; }
         public ulong StatementBudget { get; set; }
         public ulong FiringLimit { get; set; }
+
+        /// <summary>Steps for all that one call does. By default a billion, which is a few seconds.</summary>
+        public ulong WorkBudget { get; set; }
+
+        /// <summary>Bytes. By default 1 GiB.</summary>
+        public ulong MemoryLimit { get; set; }
     }
 
     /// <summary>
@@ -36,6 +44,8 @@ namespace Statwright
                 NoticeCapacity = options.NoticeCapacity,
                 StatementBudget = options.StatementBudget,
                 FiringLimit = options.FiringLimit,
+                WorkBudget = options.WorkBudget,
+                MemoryLimit = options.MemoryLimit,
             };
             Rules = rules;
             _world = Native.sw_world_new(rules.Handle, &native);

@@ -54,6 +54,34 @@ namespace Statwright.Tests
             Expect.Contains("typo", Expect.Throws<KeyNotFoundException>(() => Game.Effect("typo")).Message);
         }
 
+        public void RulesReadOnlyTheirOwnFolder()
+        {
+            var files = new Dictionary<string, string>
+            {
+                ["mod/pack.stat"] = "use \"../private/notes.stat\"",
+                ["private/notes.stat"] = "input secret = 1",
+            };
+            var options = new LoadOptions { Read = (path, _) => Encoding.UTF8.GetBytes(files[path]) };
+            var refusal = Expect.Throws<StatwrightException>(() => Rules.Load("mod", options));
+            Expect.Contains("outside the folders", refusal.Diagnostics[0].Message);
+            options.Folders.Add("private");
+            Expect.Equal("secret", Rules.Load("mod", options).Member("secret").Name);
+        }
+
+        public void WorkAndMemoryAreLimited()
+        {
+            Rules rules = Rules.Parse("input x = 0\neffect heavy { on start { repeat 100 { x = 10000d6 } } }");
+            using var world = new World(rules, new WorldOptions { WorkBudget = 80_000, MemoryLimit = 1 << 20 });
+            Entity orc = world.Create(rules.Kind("entity"));
+            Expect.Fails(Status.Budget, () => world.Apply(orc, rules.Effect("heavy")));
+            Expect.Contains("10000 steps", world.LastError!.Message);
+            Expect.Fails(Status.Memory, () =>
+            {
+                for (int i = 0; i < 1 << 20; ++i) world.Create(rules.Kind("entity"));
+            });
+            Expect.Contains("limit of 1 MiB", world.LastError!.Message);
+        }
+
         public void LoadsInEveryWay()
         {
             Rules tough =

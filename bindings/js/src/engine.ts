@@ -6,6 +6,8 @@ import type { Command, Progress, Reply, Request } from "./tools.js";
 export interface RulesOptions {
   /** Path to text or bytes: all the rules files and sheets that can be read. Bundled packs need no entry here. */
   files?: Record<string, string | Uint8Array>;
+  /** Rules read only inside the entry file's folder, and these. `""` allows every relative path among `files`. */
+  folders?: string[];
   /** "@2024-04-30", "+hard_mode" or both. By default, every revision and no variant. */
   selection?: string;
 }
@@ -94,13 +96,18 @@ export class Engine {
     return JSON.parse(text) as Reply<C>;
   }
 
-  private rules(load: `_${string}`, source: string, { files = {}, selection = "" }: RulesOptions): Rules {
+  private rules(load: `_${string}`, source: string, given: RulesOptions): Rules {
     const { native } = this;
+    const { files = {}, folders = [], selection = "" } = given;
     this.files = new Map(Object.entries(files));
     const address = native.scope(() => {
       const options = native.allocate(loadOptions.size);
       native.string(selection, options + loadOptions.selection);
+      const list = native.allocate(8 * folders.length);
+      folders.forEach((folder, i) => native.string(folder, list + 8 * i));
       native.view.setUint32(options, loadOptions.size, true);
+      native.view.setUint32(options + loadOptions.folders, list, true);
+      native.view.setUint32(options + loadOptions.folderCount, folders.length, true);
       native.view.setUint32(options + loadOptions.read, this.readCallback, true);
       return native.call(load, native.string(source), options);
     });

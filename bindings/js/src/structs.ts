@@ -151,8 +151,17 @@ export const readLine = struct({
 // The structs that are written: each one's size, and the offsets of the fields that are set.
 export const arg = { size: 16, id: 0, value: 8 };
 export const modifier = { size: 48, member: 0, op: 8, amount: 16, label: 24, layer: 32, priority: 40 };
-export const loadOptions = { size: 36, selection: 4, name: 12, read: 28 };
-export const worldOptions = { size: 48, notices: 4, noticeCapacity: 8, seed: 16, statementBudget: 24, firingLimit: 32 };
+export const loadOptions = { size: 36, selection: 4, name: 12, folders: 20, folderCount: 24, read: 28 };
+export const worldOptions = {
+  size: 64,
+  notices: 4,
+  noticeCapacity: 8,
+  seed: 16,
+  statementBudget: 24,
+  firingLimit: 32,
+  workBudget: 48,
+  memoryLimit: 56,
+};
 export const toolsOptions = { size: 20, threads: 4, progress: 8 };
 
 /** The name of a C enumerator. */

@@ -332,7 +332,14 @@ export interface Difference {
   }[];
 }
 
-export interface Setup {
+/** For the commands that run rules. Work is in steps, and memory in MiB. */
+export interface Limits {
+  "max-work"?: number;
+  "max-call-work"?: number;
+  "max-memory"?: number;
+}
+
+export interface Setup extends Limits {
   let?: string[];
   do?: string[];
   who?: string;
@@ -363,7 +370,7 @@ interface Commands {
   list: [OnPack & { text?: string }, Catalogue];
   new: [{ folder: string; from?: string }, { files: Record<string, string> }];
   check: [OnPack, { errors: number; warnings: number }];
-  test: [{ pack: string | string[]; filter?: string }, TestResults];
+  test: [Limits & { pack: string | string[]; filter?: string }, TestResults];
   eval: [OnPack & Setup & { formula: string }, Typed & { value: Value }];
   show: [OnEntity, Sheet];
   explain: [OnEntity & { stat: string; depth?: number }, Explanation];

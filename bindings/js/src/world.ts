@@ -10,11 +10,16 @@ export interface WorldOptions {
   seed?: number | bigint;
   /** What `poll` reports, besides watched changes, faults and overflow. */
   notices?: NoticeKind[];
+  /** By default the queue grows, up to a quarter of `memoryLimit`. */
   noticeCapacity?: number;
   /** For one operation. */
   statementBudget?: number;
   /** For one `advance`. */
   firingLimit?: number;
+  /** Steps for all that one call does. By default a billion. */
+  workBudget?: number;
+  /** Bytes. By default 1 GiB. */
+  memoryLimit?: number;
 }
 
 export interface LoadOptions {
@@ -32,7 +37,7 @@ function newWorld(native: Native, rules: Rules, options: WorldOptions): number {
     native.view.setUint32(at, worldOptions.size, true);
     native.view.setUint32(at + worldOptions.notices, notices, true);
     native.view.setUint32(at + worldOptions.noticeCapacity, options.noticeCapacity ?? 0, true);
-    for (const name of ["seed", "statementBudget", "firingLimit"] as const) {
+    for (const name of ["seed", "statementBudget", "firingLimit", "workBudget", "memoryLimit"] as const) {
       native.view.setBigUint64(at + worldOptions[name], BigInt(options[name] ?? 0), true);
     }
     return native.call("_sw_world_new", rules.pointer, at);

@@ -190,3 +190,21 @@ await test("a file may be given as its bytes", () => {
     assert.equal(engine.tools({ command: "eval", pack: "game", files, who, formula: "attack" }).value, 2000);
   }
 });
+
+await test("rules read only inside their own folder, and those that the caller names", () => {
+  const files = { "mod/pack.stat": `use "../private/notes.stat"`, "private/notes.stat": "input secret = 1" };
+  assert.throws(() => engine.loadRules("mod", { files }), failsWith("bad_rules", /outside the folders.*`folders`/));
+  assert.ok(engine.loadRules("mod", { files, folders: ["other", "private"] }).find("member", "secret"));
+  assert.equal(engine.tools({ command: "eval", pack: "mod", files, formula: "entity().secret" }).value, 1);
+});
+
+await test("work and memory are limited", () => {
+  const heavy = engine.parseRules("input x = 0\neffect heavy { on start { repeat 100 { x = 10000d6 } } }");
+  const world = heavy.createWorld({ workBudget: 80_000, memoryLimit: 2 ** 20 });
+  assert.throws(() => world.create().apply("heavy"), failsWith("budget", /10000 steps/));
+  const fill = () => Array.from({ length: 2 ** 20 }, () => world.create());
+  assert.throws(fill, failsWith("memory", /limit of 1 MiB/));
+
+  const odds = engine.tools({ command: "odds", pack: "phoenix", formula: "100d6", trials: 1e6, "max-work": 1e6 });
+  assert.match(odds.diagnostics[0]?.message ?? "", /budget of 1000000 steps/);
+});

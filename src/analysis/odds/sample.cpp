@@ -15,9 +15,9 @@ constexpr uint64_t most_batches = 1 << 20;
 // One thread's world, and its count of each ending.
 class Player : public Chooser {
  public:
-  Player(const Machine& start, const OddsOptions& options)
+  Player(const Machine& start, const OddsOptions& options, uint64_t memory_limit)
       : start_(start),
-        state_(*start.state.rules, *start.state.program, {}, start.state.meter.limit),
+        state_(*start.state.rules, *start.state.program, {}, memory_limit),
         machine_(state_, start.budget.limits),
         nested_({.max_states = options.max_states, .seed = options.seed, .progress = {.threads = 1}}) {
     machine_.chooser = this;
@@ -95,8 +95,12 @@ Status sample(Machine& start, uint64_t trials, const OddsOptions& options, Odds&
   const uint64_t batch = std::max(std::clamp<uint64_t>(trials / 256, 1, 64), trials / most_batches);
   const auto batches = static_cast<size_t>((trials + batch - 1) / batch);
   std::vector<std::unique_ptr<Player>> players(options.progress.workers(batches));
+  // A whole trial stays in the journal, so one that never ends would fill a world's memory on every core.
+  constexpr uint64_t least_room = uint64_t{64} << 20;
+  const MemoryMeter& meter = start.state.meter;
+  const uint64_t room = std::min(meter.limit, std::max(meter.limit / players.size(), 4 * meter.used + least_room));
   for (std::unique_ptr<Player>& player : players) {
-    player = std::make_unique<Player>(start, options);
+    player = std::make_unique<Player>(start, options, room);
     if (!player->copy_world()) return start.out_of_memory();
   }
 
