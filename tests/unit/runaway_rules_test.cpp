@@ -32,7 +32,7 @@ TEST_F(RunawayRules, SlimesStopAtTheLimitOfMemory) {
   World roomy(rules);
   ASSERT_TRUE(roomy.create(rules.kind("slime")).ok());
   ASSERT_TRUE(roomy.advance_ticks(reached).ok());
-  EXPECT_EQ(roomy.entities()->size(), size_t{1} << (reached / second));
+  EXPECT_EQ((*roomy.entities()).size(), size_t{1} << (reached / second));
   EXPECT_EQ(hash(), *roomy.hash());
   EXPECT_TRUE(works(world.destroy(orc)));
 }

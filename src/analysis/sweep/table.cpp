@@ -98,11 +98,11 @@ std::optional<SweepTable> make_table(std::shared_ptr<const Pack> pack, const Swe
     if (failure) failures.add(row, std::move(*failure));
     return true;
   });
+  failures.tell(table, problems);
   if (!finished || progress.cancelled()) {
     problems.error("the table was cancelled");
     return std::nullopt;
   }
-  failures.tell(table, problems);
   return table;
 }
 
