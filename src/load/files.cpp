@@ -104,7 +104,7 @@ File* FileSet::read_file(const FileRequest& request, const File* user, const Pla
     return &file;
   }
   file.request = request;
-  file.source = read_source(file, request, place);
+  file.source = read_source(file, file.request, place);
   if (!file.source) return &file;
   file.declarations = syntax::parse_file(*file.source, *pack_.syntax, diagnostics_);
   const bool named = user && request.bundled && place.text().find('"') == std::string_view::npos;

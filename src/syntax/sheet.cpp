@@ -182,6 +182,35 @@ char decimal_mark(const Sheet& sheet, const NumberShape& number) {
   return number.last_mark == '.' && sheet.separator == ',' && !sheet.decimal_commas ? '.' : 0;
 }
 
+void report_unclear_mark(const Cell& cell, std::string_view digits, Diagnostics& diagnostics) {
+  diagnostics.error(cell.place,
+                    join(quote(cell.text), " is ambiguous: its mark may separate thousands, or start the decimals"),
+                    join("write ", quote(digits), " for a whole number, or add a 0 after the last decimal"));
+}
+
+// A spreadsheet with decimal commas keeps a typed `2.5%` as text. So such a cell does not show what `1.200` means in
+// another column, whose other numbers are all whole.
+bool check_points_among_whole_numbers(const Sheet& sheet, Diagnostics& diagnostics) {
+  if (sheet.separator == ',' || !sheet.decimal_points || sheet.decimal_commas) return true;
+  for (size_t column = 0; column < sheet.header.size(); ++column) {
+    const Cell* unclear = nullptr;
+    bool has_whole = false;
+    bool has_decimals = false;
+    for (size_t row = 0; sheet.holds_values[column] && row < sheet.rows.size(); ++row) {
+      const NumberShape number(sheet.rows[row][column].text);
+      if (!unclear && number.is_number && number.grouped && number.last_mark == '.') unclear = &sheet.rows[row][column];
+      has_whole |= number.is_number && number.last_mark == 0;
+      has_decimals |= number.proves() != 0;
+    }
+    if (!unclear || !has_whole || has_decimals) continue;
+    std::string digits = unclear->text;
+    std::erase(digits, '.');
+    report_unclear_mark(*unclear, digits, diagnostics);
+    return false;
+  }
+  return true;
+}
+
 // What else a cell may stand for, if it would also pass for a formula with quite another value.
 std::string_view other_meaning(std::string_view text) {
   const auto only = [](std::string_view part, std::string_view characters) {
@@ -252,6 +281,7 @@ bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnos
   }
   if (reader.problem) diagnostics.error(reader.problem_place, reader.problem);
   return sound && !reader.problem && check_split_numbers(sheet, too_wide, diagnostics) &&
+         check_points_among_whole_numbers(sheet, diagnostics) &&
          check_totals(sheet, sheet.column(wanted[0]), diagnostics);
 }
 
@@ -274,9 +304,7 @@ std::string cell_formula(const Sheet& sheet, const Cell& cell, Diagnostics& diag
     }
   }
   if (mark != 0) return digits;
-  diagnostics.error(cell.place,
-                    join(quote(cell.text), " is ambiguous: its mark may separate thousands, or start the decimals"),
-                    join("write ", quote(digits), " for a whole number, or add a 0 after the last decimal"));
+  report_unclear_mark(cell, digits, diagnostics);
   return {};
 }
 

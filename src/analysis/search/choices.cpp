@@ -103,6 +103,12 @@ bool read_choices(Problem& problem, const std::string& list, Problems& problems)
                                 [&](const Expr* apply) { return add_family(problem, *snippet, *apply, problems); });
 }
 
+// `2`, or as some programs write it, `2.0`.
+bool is_count(std::string_view text) {
+  const size_t end = std::min(text.find_first_not_of("0123456789"), text.size());
+  return end > 0 && (end == text.size() || (text[end] == '.' && text.find_first_not_of('0', end + 1) == text.npos));
+}
+
 bool read_inventory(Problem& problem, const Source& source, Problems& problems) {
   static constexpr std::string_view wanted[] = {"name"};
   syntax::Sheet sheet;
@@ -124,7 +130,7 @@ bool read_inventory(Problem& problem, const Source& source, Problems& problems) 
       const std::string formula = syntax::cell_formula(sheet, row[column], diagnostics);
       if (heading != "count") {
         call.arguments.push_back({heading, formula});
-      } else if (formula.empty() || formula.find_first_not_of("0123456789") != std::string::npos) {
+      } else if (!is_count(formula)) {
         diagnostics.error(row[column].place, "a count must be a whole number, 0 or more");
       } else {
         count = std::min(parse_decimal(formula).value_or(infinity), most_choices + 1.0);
