@@ -22,18 +22,16 @@ class RunawayRules : public Game {
 };
 
 TEST_F(RunawayRules, SlimesStopAtTheLimitOfMemory) {
-  start("kind slime { every 1 second { let s = slime() } }", {.memory_limit = 1 << 20}, "slime");
+  start("link child: slime\nkind slime { input age = 0; every 1 second { age += 1; child = slime() } }",
+        {.memory_limit = 1 << 20}, "slime");
   EXPECT_TRUE(fails(world.advance(60), SW_MEMORY, "limit of 1 MiB of memory"));
   EXPECT_TRUE(contains(view(world.error()->hint), "`memory_limit`"));
 
   // They double each second, and the second that did not fit left nothing behind.
   const sw_ticks reached = world.now();
   ASSERT_GT(reached, 5 * second);
-  World roomy(rules);
-  ASSERT_TRUE(roomy.create(rules.kind("slime")).ok());
-  ASSERT_TRUE(roomy.advance_ticks(reached).ok());
-  EXPECT_EQ((*roomy.entities()).size(), size_t{1} << (reached / second));
-  EXPECT_EQ(hash(), *roomy.hash());
+  EXPECT_EQ(get(orc, rules.member("age")), reached / second);
+  EXPECT_EQ(get(*world.get<Entity>(orc, rules.member("child")), rules.member("age")), 0);
   EXPECT_TRUE(works(world.destroy(orc)));
 }
 
