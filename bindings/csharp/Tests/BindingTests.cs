@@ -54,7 +54,7 @@ namespace Statwright.Tests
             Expect.Contains("typo", Expect.Throws<KeyNotFoundException>(() => Game.Effect("typo")).Message);
         }
 
-        public void RulesReadOnlyTheirOwnFolder()
+        public static void RulesReadOnlyTheirOwnFolder()
         {
             var files = new Dictionary<string, string>
             {
@@ -68,7 +68,7 @@ namespace Statwright.Tests
             Expect.Equal("secret", Rules.Load("mod", options).Member("secret").Name);
         }
 
-        public void WorkAndMemoryAreLimited()
+        public static void WorkAndMemoryAreLimited()
         {
             Rules rules = Rules.Parse("input x = 0\neffect heavy { on start { repeat 100 { x = 10000d6 } } }");
             using var world = new World(rules, new WorldOptions { WorkBudget = 80_000, MemoryLimit = 1 << 20 });

@@ -10,7 +10,8 @@ namespace Statwright.Tests
     {
         private static int Main()
         {
-            const BindingFlags own = BindingFlags.Public | BindingFlags.Instance | BindingFlags.DeclaredOnly;
+            const BindingFlags own =
+                BindingFlags.Public | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly;
             MethodInfo[] tests = typeof(BindingTests).GetMethods(own);
             int failed = 0;
             foreach (MethodInfo test in tests)
