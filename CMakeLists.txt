@@ -13,6 +13,11 @@ cmake_dependent_option(STATWRIGHT_EXAMPLES "Build the examples" ${PROJECT_IS_TOP
 cmake_dependent_option(STATWRIGHT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL} STATWRIGHT_CLI OFF)
 cmake_dependent_option(STATWRIGHT_BENCH "Build the benchmarks" OFF STATWRIGHT_TOOLS OFF)
 
+# A folder at a time builds sooner, and lets the runtime's files be inlined into each other, which its speed rests on.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/TopLevel.cmake)
 endif()

@@ -40,8 +40,8 @@ const Chunk& Assembler::bound(const Definition& pool, bool top) {
                   [&](Lowering& lowering) { lowering.bound(pool, top); });
 }
 
-const Chunk& Assembler::list_read(const Definition& definition, const Expr& read) {
-  return assemble(Role::Formula, {}, read.place, [&](Lowering& lowering) { lowering.list_read(definition, read); });
+const Chunk& Assembler::hoisted_read(const Definition& definition, const Expr& read) {
+  return assemble(Role::Formula, {}, read.place, [&](Lowering& lowering) { lowering.hoisted_read(definition, read); });
 }
 
 const Chunk& Assembler::part(const Definition& definition, Id stop) {

@@ -17,7 +17,7 @@ class Assembler {
 
   const Chunk& member(const Definition& definition);
   const Chunk& bound(const Definition& pool, bool top);
-  const Chunk& list_read(const Definition& definition, const Expr& read);
+  const Chunk& hoisted_read(const Definition& definition, const Expr& read);
   const Chunk& modifier(const Modifier& modifier);
   const Chunk& handler(const Handler& handler);
   const Chunk& each(const Layer& layer);

@@ -35,7 +35,7 @@
   X(ReadStored, "Ab")  /* the same, but what it stores */                                                             \
   X(Compute, "An")     /* member x, uncached, from an entity (self if y) and its context */                           \
   X(ComputePart, "An") /* the same with one of parts x */                                                             \
-  X(Field, "Ab")       /* field x of an instance of family y */                                                       \
+  X(Field, "Ab")       /* field x of an instance of family y; c is its cell, or else `own` */                         \
   X(Property, "Ab")    /* Property x of the same */                                                                   \
   X(InForce, "Ab")     /* family x */                                                                                 \
   X(Next, "AbcJ")      /* step cursor c through family y on b, or jump */                                             \

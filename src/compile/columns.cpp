@@ -10,14 +10,14 @@ constexpr Column so_far{Column::Temporary, 0};
 
 }  // namespace
 
-std::vector<ColumnStep> ColumnCompiler::compile(const Row& row, const std::vector<Id>& list_rows) {
+std::vector<ColumnStep> ColumnCompiler::compile(const Row& row, const std::vector<Id>& hoisted_rows) {
   const Definition& definition = *row.definition;
   const Member& member = rules_.members[definition.member];
   steps_.clear();
-  list_rows_.clear();
+  hoisted_rows_.clear();
   top_ = 1;
   fits_ = true;
-  for (size_t i = 0; i < list_rows.size(); ++i) list_rows_[definition.list_reads[i]] = list_rows[i];
+  for (size_t i = 0; i < hoisted_rows.size(); ++i) hoisted_rows_[definition.hoisted_reads[i]] = hoisted_rows[i];
   for (const Parameter& parameter : member.context) {
     if (!parameter.local->domain.type.is_reference()) locals_[parameter.local] = constant(parameter.initial->value);
   }
@@ -101,7 +101,7 @@ void ColumnCompiler::step(const Step& step, bool on_sets) {
 }
 
 Column ColumnCompiler::value(const Expr& expr) {
-  if (const auto listed = list_rows_.find(&expr); listed != list_rows_.end()) return read(listed->second);
+  if (const auto listed = hoisted_rows_.find(&expr); listed != hoisted_rows_.end()) return read(listed->second);
   const uint32_t mark = top_;
   switch (expr.node) {
     case Node::Constant: return constant(expr.value);

@@ -18,8 +18,8 @@ class ColumnCompiler {
  public:
   ColumnCompiler(const Rules& rules, Program& program) : rules_(rules), program_(program) {}
 
-  // Empty if the member is too complex. `list_rows` has the row of each of its list reads.
-  std::vector<ColumnStep> compile(const Row& row, const std::vector<Id>& list_rows);
+  // Empty if the member is too complex. `hoisted_rows` has the row of each of its hoisted reads.
+  std::vector<ColumnStep> compile(const Row& row, const std::vector<Id>& hoisted_rows);
 
  private:
   Column value(const Expr& expr);
@@ -37,7 +37,7 @@ class ColumnCompiler {
   const Rules& rules_;
   Program& program_;
   std::map<uint64_t, uint32_t> constants_;
-  std::map<const Expr*, Id> list_rows_;
+  std::map<const Expr*, Id> hoisted_rows_;
   std::map<const Local*, Column> locals_;
   std::vector<ColumnStep> steps_;
   uint32_t top_ = 0;

@@ -27,7 +27,7 @@ std::optional<uint32_t> listener_key(const Handler& handler) {
 }
 
 Shares shares_of(const ModifierCode& code) {
-  if (!code.quick || code.cell != no_id) return {};
+  if (!code.codeless || code.cell != no_id) return {};
   const Value amount = signed_amount(code.change, code.amount.constant);
   switch (static_cast<LayerBase>(code.modifier->layer)) {
     case LayerBase::Flat: return {.flat = amount};
@@ -54,7 +54,7 @@ class Compiler {
     for (Id kind = 0; kind < rules_.kinds.size(); ++kind) lay_out_kind(kind);
     program_.effects.resize(rules_.effects.size() + 1);
     program_.custom_effect = static_cast<Id>(rules_.effects.size());
-    program_.field_positions.resize(rules_.fields.size());
+    locate_fields();
     program_.events.resize(rules_.events.size());
     for (const Handler& handler : rules_.handlers) {
       if (handler.trigger == Trigger::Applying) program_.effects[handler.subject].intercepted = true;
@@ -106,7 +106,7 @@ class Compiler {
       const bool agrees = member.first_kind == id || member.bare_stored == row.stored;
       member.bare_stored = row.bare_input && agrees ? row.stored : no_id;
     }
-    lay_out_list_reads(id);
+    lay_out_hoisted_reads(id);
     for (size_t i = layout.handlers.size(); i < kind.handlers.size(); ++i) {
       const Handler& handler = *kind.handlers[i];
       const bool timer = handler.trigger == Trigger::Every;
@@ -114,7 +114,7 @@ class Compiler {
       if (const auto key = listener_key(handler)) layout.listeners.push_back({*key, static_cast<uint32_t>(i)});
       if (!needs_cell(handler)) continue;
       layout.handlers[i].cell = add_row(layout, timer ? Row::Timer : Row::Hidden, no_id, initial_memory(handler));
-      layout.rows.back().mask.wakes = !timer;
+      layout.rows.back().mask.wakes = timer ? 0 : concerns::bit(concerns::of_handler(i));
     }
     std::ranges::sort(layout.listeners, {}, [&](const KindLayout::Listener& listener) {
       return std::tuple(listener.key, -kind.handlers[listener.position]->priority, listener.position);
@@ -134,19 +134,19 @@ class Compiler {
     }
   }
 
-  void lay_out_list_reads(Id id) {
+  void lay_out_hoisted_reads(Id id) {
     KindLayout& layout = program_.kinds[id];
     if (rules_.kinds[id].parent != no_id) family_rows_[id] = family_rows_[rules_.kinds[id].parent];
     for (const Definition* definition : rules_.kinds[id].definitions) {
       const Id row = program_.members[definition->member].row;
-      for (size_t i = layout.rows[row].list_rows.size(); i < definition->list_reads.size(); ++i) {
+      for (size_t i = layout.rows[row].hoisted_rows.size(); i < definition->hoisted_reads.size(); ++i) {
         // Many stats ask for the same families, so those share a row.
-        const Expr& read = *definition->list_reads[i];
+        const Expr& read = *definition->hoisted_reads[i];
         const bool family = read.node == Node::Exists && read[0].node == Node::InForce && read[0][0].node == Node::Self;
         const auto fresh = static_cast<Id>(layout.rows.size());
         const Id cache = family ? family_rows_[id].try_emplace(read[0].id, fresh).first->second : fresh;
         if (cache == fresh) add_row(layout, Row::Cached);
-        layout.rows[row].list_rows.push_back(cache);
+        layout.rows[row].hoisted_rows.push_back(cache);
       }
     }
   }
@@ -188,7 +188,7 @@ class Compiler {
       if (!follows_top) pool.last_top = no_id;
       if (!follows_top || pool.last_top != no_id) continue;
       pool.last_top = add_row(layout, Row::Hidden);
-      layout.rows.back().mask.wakes = true;
+      layout.rows.back().mask.wakes = concerns::bit(concerns::pools);
     }
   }
 
@@ -215,12 +215,13 @@ class Compiler {
       Row& plan = layout.rows[row];
       if (!plan.definition) continue;
       plan.code = inherits(row) ? parent->rows[row].code : &assembler_.member(*plan.definition);
-      for (size_t i = 0; i < plan.list_rows.size(); ++i) {
-        const Chunk*& code = chunks_[plan.definition->list_reads[i]];
-        if (!code) code = &assembler_.list_read(*plan.definition, *plan.definition->list_reads[i]);
-        layout.rows[plan.list_rows[i]].code = code;
+      for (size_t i = 0; i < plan.hoisted_rows.size(); ++i) {
+        const Chunk*& code = chunks_[plan.definition->hoisted_reads[i]];
+        if (!code) code = &assembler_.hoisted_read(*plan.definition, *plan.definition->hoisted_reads[i]);
+        layout.rows[plan.hoisted_rows[i]].code = code;
       }
-      if (plan.definition->columnar && plan.use == Row::Cached) plan.columns = columns_.compile(plan, plan.list_rows);
+      if (plan.definition->columnar && plan.use == Row::Cached)
+        plan.columns = columns_.compile(plan, plan.hoisted_rows);
     }
     for (PoolLayout& pool : layout.pools) {
       const Definition& definition = *layout.rows[pool.row].definition;
@@ -231,18 +232,37 @@ class Compiler {
         layout.rows[row].code = inherits(pool.row) ? parent->rows[row].code : &assembler_.bound(definition, top == 1);
       }
     }
-    for (HandlerCode& handler : layout.handlers) assemble_handler(handler);
+    for (size_t i = 0; i < layout.handlers.size(); ++i) assemble_handler(layout.handlers[i], i);
     assembler_.lifecycle(kind, layout);
     layout.create = &assembler_.creation({.node = Node::Create, .id = id, .place = kind.place}, kind);
   }
 
-  void assemble_handler(HandlerCode& code) {
+  void assemble_handler(HandlerCode& code, size_t position) {
+    if (is_watcher(code.handler->trigger)) code.concern = concerns::bit(concerns::of_handler(position));
     const Chunk*& body = chunks_[code.handler];
     if (!body) body = &assembler_.handler(*code.handler);
     code.body = body;
     code.formula = assembler_.formula(code.handler->formula, code.handler->owner->name,
                                       code.handler->trigger == Trigger::Whenever ? Role::Condition : Role::Formula);
     if (code.handler->trigger == Trigger::Every) code.period = to_period(code.formula.constant);
+  }
+
+  // Code is shared within a family, so it can name a parameter's cell only where the whole family agrees on it.
+  void locate_fields() {
+    constexpr Id unseen = no_id - 1;
+    program_.field_positions.resize(rules_.fields.size());
+    program_.field_cells.assign(rules_.fields.size(), unseen);
+    for (Id id = 0; id < rules_.effects.size(); ++id) {
+      const Effect& effect = rules_.effects[id];
+      for (Id position = 0, cells = 0; const Binding& binding : effect.bindings) {
+        if (rules_.fields[binding.field].effect == id) program_.field_positions[binding.field] = position;
+        ++position;
+        const Id cell = binding.stored ? cells++ : no_id;
+        Id& agreed = program_.field_cells[binding.field];
+        if (!effect.abstract) agreed = agreed == unseen || agreed == cell ? cell : no_id;
+      }
+    }
+    std::ranges::replace(program_.field_cells, unseen, no_id);
   }
 
   // What other code needs to know of an effect before its own is made.
@@ -271,10 +291,6 @@ class Compiler {
   void assemble_effect(Id id) {
     const Effect& effect = rules_.effects[id];
     EffectLayout& layout = program_.effects[id];
-    for (size_t i = 0; i < effect.bindings.size(); ++i) {
-      if (rules_.fields[effect.bindings[i].field].effect == id)
-        program_.field_positions[effect.bindings[i].field] = static_cast<Id>(i);
-    }
     if (effect.abstract) return;
     const auto add_cell = [&](uint64_t initial) {
       layout.initial_cells.push_back(initial);
@@ -293,8 +309,9 @@ class Compiler {
     }
     for (const Handler* handler : effect.handlers) {
       const auto position = static_cast<uint32_t>(layout.handlers.size());
-      assemble_handler(layout.handlers.emplace_back(
-          HandlerCode{handler, nullptr, {}, needs_cell(*handler) ? add_cell(initial_memory(*handler)) : no_id}));
+      assemble_handler(layout.handlers.emplace_back(HandlerCode{
+                           handler, nullptr, {}, needs_cell(*handler) ? add_cell(initial_memory(*handler)) : no_id}),
+                       position);
       if (const auto key = listener_key(*handler)) layout.entries.push_back({*key, position});
       layout.has_timers |= handler->trigger == Trigger::Every;
       layout.listens |= handler->trigger == Trigger::Applying;
@@ -366,7 +383,8 @@ class Compiler {
       const Chunk*& chunk = chunks_[&modifier];
       code.amount.chunk = chunk = chunk ? chunk : &assembler_.modifier(modifier);
     }
-    code.quick = !code.guarded && !code.amount.chunk && modifier.layer < standard_layers && amount.type == number_type;
+    code.codeless =
+        !code.guarded && !code.amount.chunk && modifier.layer < standard_layers && amount.type == number_type;
     program_.shares.push_back(shares_of(code));
     layout.entries.push_back({keys::modifier(modifier.member, modifier.layer),
                               static_cast<uint32_t>(program_.modifiers.size()), program_.members[modifier.member].row});

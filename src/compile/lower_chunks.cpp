@@ -9,6 +9,7 @@ namespace sw {
 size_t Lowering::emit(const Place& place, Opcode opcode, Register a, Register b, Register c, uint32_t x, uint32_t y) {
   // Past the limit the code is never run, so it only has to stop growing.
   if (++instructions_ > limits::pack_size && !chunk_.code.empty()) return 0;
+  if (opcode == Opcode::Field) c = static_cast<Register>(assembler_.program.field_cells[x]);
   chunk_.code.push_back({opcode, a, b, c, x, y});
   chunk_.places.push_back(place);
   chunk_.formulas.push_back(formula_);
@@ -139,7 +140,7 @@ void Lowering::bound(const Definition& pool, bool top) {
 }
 
 // Column code computes only the default context.
-void Lowering::list_read(const Definition& definition, const Expr& read) {
+void Lowering::hoisted_read(const Definition& definition, const Expr& read) {
   for (const Parameter& parameter : rules_.members[definition.member].context) {
     locals_[parameter.local] = {Operand::IsConstant, 0, parameter.initial->value};
   }
@@ -179,8 +180,6 @@ void Lowering::each(const Layer& layer) {
 void Lowering::handler(const Handler& handler) {
   chunk_.handler = &handler;
   bind(handler.parameters);
-  emit(handler.place, Opcode::Hold);
-  ++holds_;
   block(handler.body);
   leave({Operand::IsConstant}, handler.place);
 }

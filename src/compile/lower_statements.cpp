@@ -12,10 +12,15 @@ void Lowering::block(const Block& statements) {
   top_ = mark;
 }
 
+// A batch settles at its end. What set a handler off settles once all of them have run.
+void Lowering::settle(const Place& place) {
+  if (holds_ == 0 && chunk_.role != Role::Handler) emit(place, Opcode::Settle);
+}
+
 // Pushes a formula's value, and settles if computing it changed the world.
 Register Lowering::settled(const Expr& expr) {
   const Register at = expr.type.tag == Type::Event ? value(expr).at : push(expr);
-  if ((expr.does & does::write) && holds_ == 0) emit(expr.place, Opcode::Settle);
+  if (expr.does & does::write) settle(expr.place);
   return at;
 }
 
@@ -28,7 +33,6 @@ void Lowering::jump_unless_settled(const Expr& condition, Jumps& jumps) {
 void Lowering::leave(const Operand& result, const Place& place) {
   const Register at = in_register(result, place);
   for (uint32_t i = 0; i < holds_; ++i) emit(place, Opcode::Release);
-  // What set a handler off settles once all of them have run.
   if (holds_ > 0 && chunk_.role != Role::Handler) emit(place, Opcode::Settle);
   emit(place, Opcode::Return, at);
 }
@@ -100,7 +104,7 @@ void Lowering::statement(const Stmt& stmt) {
       break;
     }
   }
-  if (writes && holds_ == 0) emit(place, Opcode::Settle);
+  if (writes) settle(place);
   top_ = mark;
 }
 
@@ -262,7 +266,7 @@ Lowering::Operand Lowering::create(const Expr& expr, bool for_host) {
   fill_pools(no_id);
   for (size_t i = 0; i <= expr.operands.size(); ++i) emit(place, Opcode::Start, 0, static_cast<Register>(entity + i));
   emit(place, Opcode::Release);
-  emit(place, Opcode::Settle);
+  settle(place);
   move(static_cast<Register>(mark), {Operand::InRegister, entity}, place);
   return result_at(mark);
 }
@@ -300,7 +304,10 @@ Lowering::Operand Lowering::act(const Expr& expr) {
   const uint32_t mark = top_;
   push_arguments(expr);
   const Operand result = result_at(mark);
+  const bool in_handler = chunk_.role == Role::Handler;
+  if (in_handler) emit(expr.place, Opcode::Hold);
   emit(expr.place, Opcode::Call, result.at, result.at, static_cast<Register>(expr.operands.size()), expr.id);
+  if (in_handler) emit(expr.place, Opcode::Release);
   return result;
 }
 

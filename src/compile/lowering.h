@@ -15,7 +15,7 @@ class Lowering {
   // Whole chunks (lower_chunks.cpp).
   void member(const Definition& definition, Id stop);
   void bound(const Definition& pool, bool top);
-  void list_read(const Definition& definition, const Expr& read);
+  void hoisted_read(const Definition& definition, const Expr& read);
   void modifier(const Modifier& modifier);
   void handler(const Handler& handler);
   void each(const Layer& layer);
@@ -85,6 +85,7 @@ class Lowering {
   // Statements (lower_statements.cpp).
   void block(const Block& statements);
   void statement(const Stmt& stmt);
+  void settle(const Place& place);
   Register settled(const Expr& expr);
   void jump_unless_settled(const Expr& condition, Jumps& jumps);
   void assignment(const Stmt& stmt);

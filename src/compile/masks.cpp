@@ -27,9 +27,11 @@ bool add_bits(Mask& mask, uint32_t index, uint64_t bits) {
 }
 
 bool merge_mask(Mask& into, const Mask& more) {
-  bool grew = (more.wakes && !into.wakes) || (more.everything && !into.everything) ||
-              (more.watchers & ~into.watchers) != 0 || (more.channels & ~into.channels) != 0;
+  bool grew = (more.wakes & ~into.wakes) != 0 || (more.members & ~into.members) != 0 ||
+              (more.everything && !into.everything) || (more.watchers & ~into.watchers) != 0 ||
+              (more.channels & ~into.channels) != 0;
   into.wakes |= more.wakes;
+  into.members |= more.members;
   into.watchers |= more.watchers;
   into.channels |= more.channels;
   if (more.everything) clear_everything(into);
@@ -68,8 +70,8 @@ Id row_of(const Graph::Vertex& vertex, const Program& program) {
     case Topic::Member:
     case Topic::Partial: return program.members[vertex.id].row;
     case Topic::Bounds: return program.members[vertex.id].row + 1 + vertex.detail;
-    case Topic::ListRead:
-      return program.kinds[vertex.kind].rows[program.members[vertex.id].row].list_rows[vertex.detail];
+    case Topic::HoistedRead:
+      return program.kinds[vertex.kind].rows[program.members[vertex.id].row].hoisted_rows[vertex.detail];
     case Topic::Field:
     case Topic::FamilyField:
     case Topic::Active:
@@ -127,7 +129,8 @@ std::vector<Mask> spread_masks(const Graph& graph, Program& program) {
   assign_watcher_groups(graph, program, masks);
   for (Id id = 0; id < masks.size(); ++id) {
     const Graph::Vertex& vertex = graph.vertices[id];
-    masks[id].wakes = vertex.topic == Topic::KindWatch;
+    if (vertex.topic == Topic::KindWatch) masks[id].wakes = concerns::bit(vertex.id);
+    if (vertex.topic == Topic::Member) masks[id].members = member_bit(vertex.id);
     const Id row = vertex.topic == Topic::Partial ? no_id : row_of(vertex, program);
     if (row != no_id && program.kinds[vertex.kind].rows[row].use == Row::Cached)
       add_bits(masks[id], row / 64, uint64_t{1} << (row % 64));
@@ -169,7 +172,11 @@ void assign_masks(const Rules& rules, Program& program) {
     for (const Row& row : layout.rows) {
       if (row.stored != no_id) layout.rows[row.stored].mask = row.mask;
       // Column code computes a member from these, and then only they have subscribed.
-      for (const Id part : row.list_rows) merge_mask(layout.rows[part].mask, row.mask);
+      for (const Id part : row.hoisted_rows) merge_mask(layout.rows[part].mask, row.mask);
+    }
+    for (const PoolLayout& pool : layout.pools) {
+      const Mask& mask = layout.rows[pool.row].mask;
+      layout.pools_interact |= pool.starts.chunk || mask.channels != 0 || (mask.wakes & concerns::bit(concerns::pools));
     }
   }
   for (Id id = 0; id < rules.effects.size(); ++id) {

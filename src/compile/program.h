@@ -1,6 +1,7 @@
 // Rules made ready to run: where values live, the code that computes them, and what each change invalidates.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "base/diagnostics.h"
@@ -39,12 +40,15 @@ struct Mask {
   uint64_t first = 0;       // Rows 0 to 63.
   std::vector<Word> rest;   // A few more words, sorted,
   bool everything = false;  // or all of them, so that no mask grows with the size of its kind.
-  bool wakes = false;       // Settling must look at the entity,
+  uint16_t wakes = 0;       // Settling must look at these concerns of the entity,
   uint64_t watchers = 0;    // and at its instances of these groups of effects.
   uint64_t channels = 0;
+  uint64_t members = 0;  // Those whose values may change, by member_bit. For the host's watches.
 
-  [[nodiscard]] bool stays_in_first_word() const { return !wakes && !everything && rest.empty(); }
+  [[nodiscard]] bool stays_in_first_word() const { return wakes == 0 && !everything && rest.empty(); }
 };
+
+constexpr uint64_t member_bit(Id member) { return uint64_t{1} << member % 64; }
 
 // A value for each lane of a page.
 struct Column {
@@ -95,7 +99,7 @@ struct Row {
   const Definition* definition = nullptr;  // Null for rows that are not a member's own.
   Mask mask;  // Of a change to what it stores, to its modifiers, or to what it read elsewhere.
   std::vector<ColumnStep> columns;
-  std::vector<Id> list_rows;  // Where each of the definition's list reads is cached.
+  std::vector<Id> hoisted_rows;  // Where each of the definition's hoisted reads is cached.
 };
 
 struct HandlerCode {
@@ -103,6 +107,7 @@ struct HandlerCode {
   const Chunk* body = nullptr;
   Formula formula;
   Id cell = no_id;              // The row or cell with its timer, or with what it last saw.
+  uint16_t concern = 0;         // Its bit, if it is a watcher.
   Ticks period = 0;             // If it is periodic, and its period is constant;
   const Chunk* tick = nullptr;  // otherwise this fires it.
 };
@@ -143,6 +148,9 @@ struct KindLayout {
   Lifecycle life;
   uint64_t channels = 0;  // All that its entities may have subscribers on.
   const Chunk* create = nullptr;
+  bool pools_interact = false;  // A bound or a first amount may depend on what a pool holds.
+
+  [[nodiscard]] const PoolLayout& pool_in(Id row) const { return pools[rows[row].pool]; }
 };
 
 // Each entity keeps one sorted list of all that its effects add. These are its keys, in their order. All are even: an
@@ -168,10 +176,10 @@ constexpr bool is_gap(uint32_t key) { return key % 2 == 1; }
 
 struct ModifierCode {
   const Modifier* modifier = nullptr;
-  Formula amount;        // Its code takes the incoming value and the context, and gives `nothing` when not in force.
-  Id cell = no_id;       // If the amount is just a parameter: that cell.
-  bool guarded = false;  // Its instance may be inactive, or in another phase.
-  bool quick = false;    // It is always in force, its amount needs no code, and it goes into a standard layer.
+  Formula amount;         // Its code takes the incoming value and the context, and gives `nothing` when not in force.
+  Id cell = no_id;        // If the amount is just a parameter: that cell.
+  bool guarded = false;   // Its instance may be inactive, or in another phase.
+  bool codeless = false;  // It is always in force, its amount needs no code, and it goes into a standard layer.
   Change change = Change::Add;
   int priority = 0;
 };
@@ -267,6 +275,7 @@ struct Program {
   std::vector<KindLayout> kinds;
   std::vector<EffectLayout> effects;  // Then one more, for the modifiers that a host makes up.
   std::vector<MemberLayout> members;
+  std::vector<Id> field_cells;      // The cell of each field, if that is the same in all effects that have it.
   std::vector<Id> field_positions;  // Where each field most likely is in EffectLayout::fields.
   std::vector<ModifierCode> modifiers;
   std::vector<Shares> shares;  // For each modifier.
@@ -279,6 +288,15 @@ struct Program {
   std::vector<uint64_t> column_constants;  // Each fills all the lanes.
   bool has_watching_effects = false;
   Id custom_effect = no_id;  // The last of `effects`.
+
+  // Null if the effect has no such field.
+  [[nodiscard]] const FieldCode* field_code(Id effect, Id field) const {
+    const std::vector<FieldCode>& fields = effects[effect].fields;
+    const Id likely = field_positions[field];
+    if (likely < fields.size() && fields[likely].field == field) return &fields[likely];
+    const auto found = std::ranges::find(fields, field, &FieldCode::field);
+    return found == fields.end() ? nullptr : &*found;
+  }
 };
 
 // `program` refers to `rules`, which must outlive it.

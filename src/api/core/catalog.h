@@ -6,6 +6,7 @@
 
 #include <array>
 #include <deque>
+#include <span>
 
 #include "api/core/boundary.h"
 #include "load/pack.h"
@@ -34,6 +35,7 @@ class Catalog {
     return index == no_id ? 0 : fingerprint_ | static_cast<sw_id>(sort) << sort_shift | index;
   }
   [[nodiscard]] Id count(sw_sort sort) const { return static_cast<Id>(items_[sort].size()); }
+  [[nodiscard]] std::span<const Item> items(sw_sort sort) const { return items_[sort]; }
   [[nodiscard]] const Item& at(sw_sort sort, Id index) const { return items_[sort][index]; }
 
   // The core's id, or no_id if this is not one of that sort in these rules.

@@ -40,18 +40,24 @@ struct sw_world {
 
   // Each records a failure for sw_error, and gives its status.
   sw_status finish(sw::Status status) { return status == sw::Status::Ok ? SW_OK : fail_as_core(status); }
-  [[gnu::cold]] sw_status fail_as_core(sw::Status status);
-  [[gnu::cold]] sw_status fail(sw_status status, sw::Diagnostic why);
-  [[gnu::cold]] sw_status fail_for_id(sw_id id, std::string_view wanted);
-  [[gnu::cold]] sw_status fail_for_null(std::string_view what);
-  [[gnu::cold]] sw_status fail_for_memory();
-  [[gnu::cold]] sw_status fail_for_rules(const sw_rules* broken);
+  [[gnu::cold, gnu::noinline]] sw_status fail_as_core(sw::Status status);
+  [[gnu::cold, gnu::noinline]] sw_status fail(sw_status status, sw::Diagnostic why);
+  [[gnu::cold, gnu::noinline]] sw_status fail_for_id(sw_id id, std::string_view wanted);
+  [[gnu::cold, gnu::noinline]] sw_status fail_for_value(const sw::api::Catalog::Item& target);
+  [[gnu::cold, gnu::noinline]] sw_status fail_for_argument(sw_id id, const sw::api::Catalog::Item& owner,
+                                                           bool of_members);
+  [[gnu::cold, gnu::noinline]] sw_status fail_for_null(std::string_view what);
+  [[gnu::cold, gnu::noinline]] sw_status fail_for_memory();
+  [[gnu::cold, gnu::noinline]] sw_status fail_for_rules(const sw_rules* broken);
 
   // Turns a handle into a reference, if that is what `target` holds. The core checks the rest.
   sw_status to_core(const sw::api::Catalog::Item& target, double& value) {
-    return target.type.is_reference() || value != value ? to_reference(target, value) : SW_OK;
+    if (!target.type.is_reference()) return value == value ? SW_OK : fail_for_value(target);
+    if (!(value >= 0 && value <= static_cast<double>(SW_ANY)) || value != sw::as_set(sw::as_mask(value)))
+      return fail_for_value(target);
+    value = sw::from_handle(sw::as_mask(value));
+    return SW_OK;
   }
-  sw_status to_reference(const sw::api::Catalog::Item& target, double& value);
 
   // Fills `arguments` for a kind, preset, effect, event, action, function or member.
   sw_status take_arguments(sw_id owner, const sw_arg* args, size_t count) {

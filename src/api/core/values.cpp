@@ -17,7 +17,7 @@ sw_status deliver(sw_world* world, Status status, const Value& found, double* va
   return world->finish(status);
 }
 
-[[gnu::noinline]] sw_status get_slowly(sw_world* world, sw_handle handle, sw_id id, double* value) {
+[[gnu::noinline]] sw_status get_in_full(sw_world* world, sw_handle handle, sw_id id, double* value) {
   const StandardFloatMode mode;
   give(value, 0);
   SW_CHECK(usable(world));
@@ -37,8 +37,8 @@ sw_status deliver(sw_world* world, Status status, const Value& found, double* va
 
 [[gnu::noinline]] sw_status get_afresh(sw_world* world, const Entity& of, size_t member, double* value) {
   const StandardFloatMode mode;
-  if (world->core->get_quickly(of, member, *value)) return SW_OK;
-  return get_slowly(world, of.handle, world->first_member + member, value);
+  if (world->core->get_bare_input(of, member, *value)) return SW_OK;
+  return get_in_full(world, of.handle, world->first_member + member, value);
 }
 
 using ContextRead = Status (World::*)(Value, Id, std::span<const Argument>, Value&);
@@ -59,11 +59,11 @@ sw_status read_in_context(sw_world* world, ContextRead read, sw_entity entity, s
 
 sw_status sw_get(sw_world* world, sw_handle handle, sw_id id, double* value) {
   if (!world || !value || id - world->first_member >= world->member_count) [[unlikely]]
-    return sw::api::get_slowly(world, handle, id, value);
+    return sw::api::get_in_full(world, handle, id, value);
   const auto member = static_cast<size_t>(id - world->first_member);
   const sw::Entity* const of = world->core->plain_holder(handle, member);
   if (!of) [[unlikely]]
-    return sw::api::get_slowly(world, handle, id, value);
+    return sw::api::get_in_full(world, handle, id, value);
   return world->core->get_cached(*of, member, *value) ? SW_OK : sw::api::get_afresh(world, *of, member, value);
 }
 
@@ -103,7 +103,7 @@ sw_status sw_set_many(sw_world* world, const sw_entity* entities, size_t count, 
   if (const sw::api::Catalog::Item& target = world->catalog().at(SW_MEMBER, index); target.type.is_reference()) {
     if (!world->values.resize(count)) return world->fail_for_memory();
     std::copy_n(values, count, world->values.begin());
-    for (double& value : world->values) SW_CHECK(world->to_reference(target, value));
+    for (double& value : world->values) SW_CHECK(world->to_core(target, value));
     values = world->values.begin();
   }
   return world->finish(world->core->set_many({entities, count}, index, values));

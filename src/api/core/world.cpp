@@ -80,13 +80,13 @@ sw_status sw_world::fail_for_rules(const sw_rules* broken) {
   return SW_BAD_RULES;
 }
 
-sw_status sw_world::to_reference(const sw::api::Catalog::Item& target, double& value) {
-  if (value >= 0 && value <= static_cast<double>(SW_ANY) && value == std::floor(value)) {
-    value = sw::from_handle(static_cast<sw::Handle>(value));
-    return SW_OK;
-  }
+sw_status sw_world::fail_for_value(const sw::api::Catalog::Item& target) {
   const char* const problem = target.type.is_reference() ? " is not a handle" : " is not a number";
   return fail(SW_INVALID, sw::api::complaint(sw::join("the value for ", sw::quote(target.named->name), problem)));
+}
+
+sw_status sw_world::fail_for_argument(sw_id id, const sw::api::Catalog::Item& owner, bool of_members) {
+  return fail_for_id(id, sw::join(of_members ? "a member of " : "a parameter of ", sw::quote(owner.named->name)));
 }
 
 sw_status sw_world::convert_arguments(sw_id owner, const sw_arg* args, size_t count) {
@@ -101,15 +101,13 @@ sw_status sw_world::convert_arguments(sw_id owner, const sw_arg* args, size_t co
   const size_t first = creating || applying ? 0 : whose.first_part;
   const size_t size = creating ? member_count : applying ? core->rules().fields.size() + 1 : whose.part_count;
 
-  for (size_t i = 0; i < count; ++i) {
-    const sw::Id index = catalog().index(sort, args[i].id);
-    if (index == sw::no_id || index - first >= size) {
-      return fail_for_id(args[i].id,
-                         sw::join(creating ? "a member of " : "a parameter of ", sw::quote(whose.named->name)));
-    }
-    const sw::api::Catalog::Item& target = catalog().at(sort, index);
-    arguments[i] = {creating ? index : target.position, args[i].value};
-    SW_CHECK(to_core(target, arguments[i].value));
+  const sw_id first_id = catalog().id(sort, static_cast<sw::Id>(first));
+  const std::span<const sw::api::Catalog::Item> targets = catalog().items(sort).subspan(first, size);
+  for (sw::Argument* taken = arguments.begin(); const sw_arg& given : std::span(args, count)) {
+    const sw_id index = given.id - first_id;
+    if (index >= size) return fail_for_argument(given.id, whose, creating);
+    *taken = {creating ? static_cast<sw::Id>(index) : targets[index].position, given.value};
+    SW_CHECK(to_core(targets[index], taken++->value));
   }
   return SW_OK;
 }

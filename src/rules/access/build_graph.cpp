@@ -24,9 +24,14 @@ class GraphBuilder {
     for (Id kind = 0; kind < rules_.kinds.size() && within_limit(); ++kind) {
       for (const Definition* definition : rules_.kinds[kind].definitions) {
         vertex(Topic::Member, kind, definition->member);
-        for (Id i = 0; i < definition->list_reads.size(); ++i) vertex(Topic::ListRead, kind, definition->member, i);
+        for (Id i = 0; i < definition->hoisted_reads.size(); ++i)
+          vertex(Topic::HoistedRead, kind, definition->member, i);
       }
-      vertex(Topic::KindWatch, kind);
+      vertex(Topic::KindWatch, kind, concerns::pools);
+      for (size_t i = 0; i < rules_.kinds[kind].handlers.size(); ++i) {
+        if (is_watcher(rules_.kinds[kind].handlers[i]->trigger))
+          vertex(Topic::KindWatch, kind, concerns::of_handler(i));
+      }
       for (const Id id : watchers_) {
         if (rules_.is_a(kind, rules_.effects[id].bearer)) vertex(Topic::EffectWatch, kind, id);
       }
@@ -70,7 +75,7 @@ class GraphBuilder {
     switch (at.topic) {
       case Topic::Member: expand_member(at.id, no_id); break;
       case Topic::Partial: expand_member(at.id, at.detail); break;
-      case Topic::ListRead: read(rules_.definition(kind_, at.id).list_reads[at.detail]); break;
+      case Topic::HoistedRead: read(rules_.definition(kind_, at.id).hoisted_reads[at.detail]); break;
       case Topic::Bounds: {
         const Definition& pool = rules_.definition(kind_, at.id);
         read(at.detail == 0 ? pool.low : pool.high);
@@ -91,7 +96,7 @@ class GraphBuilder {
       case Topic::FamilyField:
       case Topic::FamilyActive: expand_family(at); break;
       case Topic::Strongest: expand_strongest(at.id); break;
-      case Topic::KindWatch: expand_kind_watch(); break;
+      case Topic::KindWatch: expand_kind_watch(at.id); break;
       case Topic::EffectWatch: expand_effect_watch(at.id); break;
       case Topic::Origin:
       case Topic::Family:
@@ -157,14 +162,14 @@ class GraphBuilder {
     }
   }
 
-  void expand_kind_watch() {
+  void expand_kind_watch(Id concern) {
     for (const Definition* definition : rules_.kinds[kind_].definitions) {
-      if (definition->form != Form::Pool) continue;
+      if (concern != concerns::pools || definition->form != Form::Pool) continue;
       edge(Topic::Bounds, definition->member, 0, definition->low->place);
       if (definition->high) edge(Topic::Bounds, definition->member, 1, definition->high->place);
     }
-    for (const Handler* handler : rules_.kinds[kind_].handlers) {
-      if (is_watcher(handler->trigger)) read(handler->formula);
+    for (size_t i = 0; const Handler* handler : rules_.kinds[kind_].handlers) {
+      if (concerns::of_handler(i++) == concern && is_watcher(handler->trigger)) read(handler->formula);
     }
   }
 

@@ -18,7 +18,7 @@ std::string vertex_name(const Rules& rules, const Graph::Vertex& vertex) {
     case Topic::FamilyActive:
     case Topic::KindWatch:
     case Topic::EffectWatch:
-    case Topic::ListRead:
+    case Topic::HoistedRead:
     case Topic::Origin:
     case Topic::Family:
     case Topic::Clock: break;

@@ -11,6 +11,15 @@
 namespace sw {
 
 // Each node is about the entities of one kind.
+// Settling looks only at those concerns of an entity that a change has touched: its pools, or some of its watchers.
+namespace concerns {
+inline constexpr uint32_t count = 11;
+inline constexpr uint32_t pools = 0;
+constexpr uint32_t of_handler(size_t position) { return 1 + position % (count - 1); }
+constexpr uint16_t bit(uint32_t concern) { return static_cast<uint16_t>(1U << concern); }
+inline constexpr uint16_t all = bit(count) - 1;
+}  // namespace concerns
+
 enum class Topic : uint8_t {
   // What is computed.
   Member,        // The value of member id.
@@ -21,9 +30,9 @@ enum class Topic : uint8_t {
   Active,        // Whether an instance of exactly effect id is in force,
   FamilyActive,  // or one of any effect in family id.
   Strongest,     // The winner of family id.
-  KindWatch,     // All that settling looks at for the kind itself,
-  EffectWatch,   // and for an instance of exactly effect id.
-  ListRead,      // Number `detail` of member id.
+  KindWatch,     // What settling looks at in concern id of the kind itself,
+  EffectWatch,   // and all that it looks at for an instance of exactly effect id.
+  HoistedRead,   // Number `detail` of member id.
   // What changes.
   Origin,  // Member id's stored value, or its list of modifiers.
   Family,  // The instances of family id, and what they store.

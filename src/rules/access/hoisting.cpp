@@ -50,7 +50,7 @@ bool is_arithmetic(const Rules& rules, const Expr& expr) {
 }
 
 // False if some part can be neither done in columns nor set aside.
-bool split(const Rules& rules, const Expr* formula, std::vector<const Expr*>& list_reads) {
+bool split(const Rules& rules, const Expr* formula, std::vector<const Expr*>& hoisted_reads) {
   if (!formula) return true;
   if (formula->size > largest_column_formula) return false;
   if (is_arithmetic(rules, *formula)) return true;
@@ -62,11 +62,11 @@ bool split(const Rules& rules, const Expr* formula, std::vector<const Expr*>& li
   });
   // As much as possible is set aside in one piece, short of tying it to members that may change more often.
   if (!has_column_form(rules, *formula) || (!reads_incoming && !reads_members)) {
-    list_reads.push_back(formula);
+    hoisted_reads.push_back(formula);
     return !reads_incoming;
   }
   return std::all_of(formula->operands.begin(), formula->operands.end(),
-                     [&](const Expr* operand) { return split(rules, operand, list_reads); });
+                     [&](const Expr* operand) { return split(rules, operand, hoisted_reads); });
 }
 
 }  // namespace
@@ -74,7 +74,7 @@ bool split(const Rules& rules, const Expr* formula, std::vector<const Expr*>& li
 void find_list_reads(const Rules& rules, Definition& definition) {
   const Member& member = rules.members[definition.member];
   const auto is_required = [](const Parameter& parameter) { return !parameter.initial; };
-  std::vector<const Expr*>& found = definition.list_reads;
+  std::vector<const Expr*>& found = definition.hoisted_reads;
   bool columnar = (definition.form == Form::Input || (definition.form == Form::Stat && !definition.domain.whole)) &&
                   !member.type.is_reference() &&
                   std::none_of(member.context.begin(), member.context.end(), is_required) &&

@@ -6,7 +6,7 @@
 
 namespace sw {
 
-// Fills in `list_reads` and `columnar`.
+// Fills in `hoisted_reads` and `columnar`.
 void find_list_reads(const Rules& rules, Definition& definition);
 
 }  // namespace sw

@@ -137,7 +137,7 @@ struct Definition {
   const Expr* high = nullptr;
   bool has_top = false;
   bool columnar = false;  // See hoisting.h.
-  std::vector<const Expr*> list_reads;
+  std::vector<const Expr*> hoisted_reads;
   Refit on_raise = Refit::Keep;
   Refit on_lower = Refit::Keep;
   Place place;

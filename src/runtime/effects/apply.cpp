@@ -13,6 +13,17 @@ Status Machine::new_instance(Id effect, Id bearer, Value source, Id& instance) {
   return checked(instance != no_id);
 }
 
+Status Machine::new_instance(const Instruction& in) {
+  Value* const r = registers();
+  Id index = state.find_entity(r[in.b]);
+  if (index == no_id)
+    return fail_with(Status::Fault,
+                     [] { return "there is no entity to apply this to: it is `none`, or was destroyed"; });
+  SW_TRY(new_instance(in.x, index, r[in.c], index));
+  r[in.a] = state.instance_reference(index);
+  return Status::Ok;
+}
+
 Status Machine::apply(Id instance, Value& result) {
   SW_TRY(run_pushed([&] { return push_apply(instance, 0, no_id); }));
   result = returned_;
@@ -25,7 +36,7 @@ Status Machine::prepare(Id instance) {
   });
 }
 
-Status Machine::push_apply(Id instance, uint32_t flags, uint32_t result) {
+[[gnu::flatten]] Status Machine::push_apply(Id instance, uint32_t flags, uint32_t result) {
   const Instance& fresh = state.instance(instance);
   const EffectLayout& layout = state.layout(fresh);
   if (state.entity(fresh.bearer).kind - layout.first_kind >= layout.kind_count ||
@@ -51,14 +62,13 @@ Status Machine::perform_application(const Instruction& in) {
   const Value a = registers()[in.a];
   Status status = Status::Ok;
   switch (in.opcode) {
+    case Opcode::Evaluate: return push(*frame().chunk->callees[in.x], frame().base + in.a, frame().self, instance);
     case Opcode::JumpIfGiven:
       if (!is_nothing(value_of(state.cell(fresh, in.y)))) jump(in);
       return Status::Ok;
     case Opcode::Require: {
       if (registers()[in.b] != 0) return Status::Ok;
-      const Clause& failed = state.rules->effects[fresh.effect].all(ClauseKind::Requires)[in.x];
-      status = refuse(instance, failed.formula->place,
-                      failed.reason.empty() ? "it requires " + quote(failed.formula->place.excerpt()) : failed.reason);
+      status = refuse_for(instance, state.rules->effects[fresh.effect].all(ClauseKind::Requires)[in.x]);
       break;
     }
     case Opcode::CheckRoom: status = check_room(instance); break;
@@ -98,6 +108,12 @@ Status Machine::refuse(Id instance, const Place& place, const std::string& reaso
   return status;
 }
 
+Status Machine::refuse_for(Id instance, const Clause& requirement) {
+  const Place& place = requirement.formula->place;
+  return refuse(instance, place,
+                requirement.reason.empty() ? "it requires " + quote(place.excerpt()) : requirement.reason);
+}
+
 Status Machine::refuse_for_kind(Id instance) {
   const Instance& of = state.instance(instance);
   const Effect& effect = state.rules->effects[of.effect];
@@ -111,8 +127,10 @@ Status Machine::to_duration(Value units, Ticks& ticks) {
   const std::optional<Ticks> converted = to_ticks(units);
   ticks = converted.value_or(0);
   if (converted) return Status::Ok;
-  return fail(Status::Fault, units < 0 ? join("a duration cannot be negative, but this one is ", units)
-                                       : join("a duration of ", units, " is past the clock's limit of ", max_units));
+  return fail_with(Status::Fault, [units] {
+    return units < 0 ? join("a duration cannot be negative, but this one is ", units)
+                     : join("a duration of ", units, " is past the clock's limit of ", max_units);
+  });
 }
 
 Status Machine::set_phase_length(Id instance, uint32_t phase, Value units) {
@@ -219,7 +237,7 @@ Status Machine::reconsider(const Instruction& in) {
 }
 
 // `standing` is the instance itself, or the older one that it has renewed. Then only `on again` still needs it.
-Status Machine::land(Id instance, Value extend_limit, Id& standing) {
+[[gnu::flatten]] Status Machine::land(Id instance, Value extend_limit, Id& standing) {
   const Instance& fresh = state.instance(instance);
   const EffectLayout& layout = state.layout(fresh);
   if (standing = find_repeat(instance); standing != no_id) {

@@ -276,14 +276,16 @@ Status Machine::next_instant(const Instruction& in) {
 }
 
 Status Machine::fire_due() {
-  for (const uint32_t depth = thread.frames.size(); thread.frames.size() == depth;) {
+  const uint32_t depth = thread.frames.size();
+  while (thread.frames.size() == depth) {
     if (!state.recover_timers()) return out_of_memory();
     const Timer* const next = state.next_timer(state.now());
-    if (!next) break;
+    if (!next) return Status::Ok;
     begin_operation();
     SW_TRY(add_work(firing_work));
     SW_TRY(push_fire(Timer(*next)));
   }
+  come_back(depth);
   return Status::Ok;
 }
 

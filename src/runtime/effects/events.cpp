@@ -4,11 +4,15 @@
 
 namespace sw {
 
-// The parameters are in the registers from `first` on, and go back there. The one before them takes `cancelled`.
-Status Machine::push_emit(Id event, Id entity, uint32_t first) {
-  SW_TRY(push(*state.program->events[event].deliver, first - 1, entity, no_id));
-  for (size_t i = 0; i < state.rules->events[event].parameters.size(); ++i)
-    registers()[i] = thread.registers[first + i];
+// `cancelled` and the parameters go back to the registers that they came from.
+Status Machine::push_emit(const Instruction& in) {
+  const uint32_t cancelled = frame().base + in.b + 1;
+  const Id entity = state.find_entity(thread.registers[cancelled - 1]);
+  if (entity == no_id)
+    return fail_with(Status::Fault,
+                     [] { return "there is no entity to emit this on: it is `none`, or was destroyed"; });
+  SW_TRY(push(*state.program->events[in.x].deliver, cancelled, entity, no_id));
+  copy_values(thread.registers.begin() + cancelled + 1, in.c - 2, registers());
   return Status::Ok;
 }
 
@@ -60,10 +64,11 @@ Status Machine::conclude_event(const Instruction& in) {
     const Id instance = state.find_instance(counter);
     if (instance == no_id || !has_had_enough(instance, in.x, true) || awaits_outer_event(counter, in.x)) continue;
     SW_TRY(push_end(instance, EndReason::UsedUp));
-    if (thread.frames.size() > depth) return Status::Ok;
+    if (thread.frames.size() == depth) continue;
+    come_back(depth);
+    return Status::Ok;
   }
-  for (uint32_t i = 0; frame().result != no_id && i < count; ++i)
-    thread.registers[frame().result + 1 + i] = registers()[i];
+  if (frame().result != no_id) copy_values(registers(), count, thread.registers.begin() + frame().result + 1);
   return Status::Ok;
 }
 

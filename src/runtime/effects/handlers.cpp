@@ -24,7 +24,7 @@ Status Machine::push_handler(const HandlerCode& handler, Id self, Id instance, s
   }
   chain_[chain_length_++ % chain_.size()] = handler.body;
   SW_TRY(push(*handler.body, answer, self, instance));
-  for (Value* parameter = registers(); const Value argument : arguments) *parameter++ = argument;
+  copy_values(arguments.data(), arguments.size(), registers());
   return Status::Ok;
 }
 
@@ -76,7 +76,7 @@ Status Machine::list_handlers(Id entity, uint32_t key, Id subject) {
   return Status::Ok;
 }
 
-// Runs the listed handlers that are still listening, until one cancels or needs more than a straight run.
+// Pushes the next of the listed handlers that is still listening, and comes back after it, until one cancels.
 Status Machine::deliver(const Instruction& in) {
   const uint32_t count = in.c - 2;
   const uint32_t first = frame().base + in.b;
@@ -84,19 +84,14 @@ Status Machine::deliver(const Instruction& in) {
   const auto kept = static_cast<uint32_t>(thread.registers[answer + 1]);
   const Id entity = frame().self;
   const Id offered = frame().instance;
-  for (;;) {
-    // A handler works on a copy of the parameters, which is still where its frame was.
-    const Value said = std::exchange(thread.registers[answer], nothing);
-    for (uint32_t i = 0; !is_nothing(said) && offered == no_id && i < count; ++i)
-      thread.registers[first + i] = thread.registers[frame().top() + i];
-    if (said == 1 || frame().listed == kept || state.entity(entity).life == Life::Dead || muted_ ||
-        (offered != no_id && state.instance(offered).life != Life::Pending)) {
-      cancels_ += said == 1;
-      thread.registers[answer] = truth(said == 1);
-      frame().listed = kept;
-      return Status::Ok;
-    }
 
+  // A handler works on a copy of the parameters, which is still where its frame was.
+  const Value said = std::exchange(thread.registers[answer], nothing);
+  if (!is_nothing(said) && offered == no_id)
+    copy_values(thread.registers.begin() + frame().top(), count, thread.registers.begin() + first);
+  const bool goes_on = said != 1 && state.entity(entity).life != Life::Dead && !muted_ &&
+                       (offered == no_id || state.instance(offered).life == Life::Pending);
+  while (goes_on && frame().listed > kept) {
     const auto position = static_cast<uint32_t>(pop_listed());
     const Value owner = pop_listed();
     const Id instance = is_reference(owner) ? index_of(owner) : no_id;
@@ -105,9 +100,14 @@ Status Machine::deliver(const Instruction& in) {
     SW_TRY(is_listening(*code.handler, instance, {}, listening));
     if (!listening) continue;
     SW_TRY(push_handler(code, entity, instance, {}, answer));
-    for (uint32_t i = 0; i < count; ++i) registers()[i] = thread.registers[first + i];
-    if (!returns_straight()) return Status::Ok;
+    come_back(thread.frames.size() - 1);
+    copy_values(thread.registers.begin() + first, count, registers());
+    return Status::Ok;
   }
+  cancels_ += said == 1;
+  thread.registers[answer] = truth(said == 1);
+  frame().listed = kept;
+  return Status::Ok;
 }
 
 }  // namespace sw

@@ -133,7 +133,7 @@ Status Machine::leave_phase(const Instruction& in) {
 }
 
 // Takes the instance off its bearer, and pushes a frame only if it has handlers to run.
-Status Machine::push_end(Id instance, EndReason reason) {
+[[gnu::flatten]] Status Machine::push_end(Id instance, EndReason reason) {
   const Instance& of = state.instance(instance);
   if (of.life == Life::Pending) return discard(instance);
   const Lifecycle& life = state.layout(of).life;

@@ -5,13 +5,6 @@
 
 namespace sw {
 
-Status Machine::pool_bounds(Id entity, Id row, Value& low, Value& high) {
-  high = infinity;
-  SW_TRY(read(entity, row + 1, low));
-  const KindLayout& layout = state.layout(state.entity(entity));
-  return layout.pools[layout.rows[row].pool].has_top ? read(entity, row + 2, high) : Status::Ok;
-}
-
 Status Machine::fill_new_pools(Id entity, const Instruction& in) {
   return fill_pools(entity, [&](const PoolLayout& pool) {
     const Id member = state.layout(state.entity(entity)).rows[pool.row].member;
@@ -29,14 +22,13 @@ Status Machine::fill_new_pools(Id entity, const Instruction& in) {
 Status Machine::fill_pool(Id entity, const PoolLayout& pool, Value amount, uint32_t last_start) {
   Value low = 0;
   Value high = 0;
-  SW_TRY(pool_bounds(entity, pool.row, low, high));
+  SW_TRY(pool_bounds(entity, pool, low, high));
   if (is_nothing(amount) && pool.starts.present()) SW_TRY(evaluate(pool.starts, entity, no_id, {}, amount));
   if (is_nothing(amount)) amount = high == infinity ? low : high;
   amount = number::min(number::max(amount, low), high);
   const Row& plan = state.layout(state.entity(entity)).rows[pool.row];
   if (!plan.definition->domain.admit(amount)) {
-    return fail(Status::Fault,
-                describe_misfit(state.rules->members[plan.member].name, plan.definition->domain, amount));
+    return misfit(state.rules->members[plan.member].name, plan.definition->domain, amount);
   }
   if (last_start != no_id) {
     const Value last = std::exchange(thread.registers[last_start], amount);
@@ -50,7 +42,7 @@ Status Machine::fill_pool(Id entity, const PoolLayout& pool, Value amount, uint3
 // What a pool should hold, now that its bounds may have moved.
 Status Machine::fitted_amount(Id entity, const PoolLayout& pool, Value& amount, Value& top) {
   Value low = 0;
-  SW_TRY(pool_bounds(entity, pool.row, low, top));
+  SW_TRY(pool_bounds(entity, pool, low, top));
   const Entity& of = state.entity(entity);
   amount = value_of(state.cell(of, pool.row));
   if (const Value last = pool.last_top == no_id ? top : value_of(state.cell(of, pool.last_top)); last != top) {
@@ -70,12 +62,11 @@ Status Machine::fitted_amount(Id entity, const PoolLayout& pool, Value& amount, 
 }
 
 Status Machine::refit(Id entity, Id row) {
-  const KindLayout& layout = state.layout(state.entity(entity));
-  const PoolLayout& pool = layout.pools[layout.rows[row].pool];
+  const PoolLayout& pool = state.layout(state.entity(entity)).pool_in(row);
   Value amount = 0;
   Value top = 0;
   SW_TRY(fitted_amount(entity, pool, amount, top));
-  SW_TRY(store_amount(entity, row, amount));
+  SW_TRY(store_amount(entity, state.layout(state.entity(entity)).rows[row], amount));
   return checked(pool.last_top == no_id || state.write(entity, pool.last_top, bits_of(tidy(top))));
 }
 

@@ -30,8 +30,12 @@ Status Machine::settle_now() {
   return Status::Ok;
 }
 
+Status Machine::settle_at_statement() {
+  return repeat_while_pushing([&] { return settle_until_push(); });
+}
+
 // Goes on until all is quiet, or a frame has to run first. Then something is still unsettled.
-Status Machine::settle_until_push() {
+[[gnu::flatten]] Status Machine::settle_until_push() {
   Buffer<AgendaItem>& agenda = state.agenda;
   for (const uint32_t depth = thread.frames.size(); thread.frames.size() == depth;) {
     if (!state.unsettled()) {
@@ -68,10 +72,16 @@ Status Machine::look_at(Owner owner, Due& due) {
   const Id entity = instance == no_id ? Id{owner.index} : state.instance(instance).bearer;
   if (state.entity(entity).life != Life::Alive) return Status::Ok;
   if (!state.details(entity).faulting) {
-    Status status = instance == no_id ? find_refit(entity, due) : find_ending(instance, due);
-    if (status == Status::Ok && due.task.work == Due::Nothing) status = find_due_watcher(entity, instance, due);
+    const auto touched = static_cast<uint16_t>(instance == no_id ? state.details(entity).concerns : concerns::all);
+    Status status = Status::Ok;
+    if (instance != no_id) status = find_ending(instance, due);
+    if (instance == no_id && (touched & concerns::bit(concerns::pools))) status = find_refit(entity, due);
+    if (status == Status::Ok && due.task.work == Due::Nothing)
+      status = find_due_watcher(entity, instance, touched, due);
+    if (status == Status::Ok && due.task.work == Due::Nothing && instance == no_id) state.details(entity).concerns = 0;
     if (status == Status::Ok || status == Status::Memory) return status;
   }
+  state.details(entity).concerns = concerns::all;
   due = {.forgives = true};
   SW_TRY(look_at_whole(entity, due));
   return checked((!due.met_fault && due.task.work != Due::Nothing) || state.set_faulting(entity, due.met_fault));
@@ -90,8 +100,8 @@ Status Machine::look_at_whole(Id entity, Due& due) {
   SW_TRY(for_each_watcher([&](Id instance) { return find_ending(instance, due); }));
   if (due.task.work == Due::Nothing) SW_TRY(find_refit(entity, due));
   if (due.task.work != Due::Nothing) return Status::Ok;
-  SW_TRY(find_due_watcher(entity, no_id, due));
-  return for_each_watcher([&](Id instance) { return find_due_watcher(entity, instance, due); });
+  SW_TRY(find_due_watcher(entity, no_id, concerns::all, due));
+  return for_each_watcher([&](Id instance) { return find_due_watcher(entity, instance, concerns::all, due); });
 }
 
 // Gives Ok for a failure that settling is to pass over, as it must when an expiry has to take place.
@@ -135,26 +145,30 @@ Status Machine::find_refit(Id entity, Due& due) {
 }
 
 // While a handler is silent its formula is not computed: a condition counts as false, and a value as not yet seen.
-Status Machine::find_due_watcher(Id entity, Id instance, Due& due) {
+Status Machine::find_due_watcher(Id entity, Id instance, uint16_t touched, Due& due) {
   const std::vector<HandlerCode>& handlers = state.handlers(entity, instance);
   const Reader reader = Reader::settling(Owner::of(entity, instance));
   const uint64_t age = instance == no_id ? state.details(entity).age : state.instance(instance).age;
-  for (uint32_t i = 0; i < handlers.size() && (due.task.work != Due::Remember || age < due.task.age); ++i) {
-    const Handler& handler = *handlers[i].handler;
-    if (!is_watcher(handler.trigger)) continue;
+  for (const HandlerCode& code : handlers) {
+    if (!(code.concern & touched)) continue;
+    if (due.task.work == Due::Remember && age >= due.task.age) break;
+    const Handler& handler = *code.handler;
     const bool condition = handler.trigger == Trigger::Whenever;
     bool listening = false;
     Value now = condition ? 0 : nothing;
     Status status = is_listening(handler, instance, reader, listening);
-    if (status == Status::Ok && listening) status = evaluate(handlers[i].formula, entity, instance, reader, now);
-    SW_TRY(forgive(status, entity, due));
-    if (status != Status::Ok) continue;
+    if (status == Status::Ok && listening) status = evaluate(code.formula, entity, instance, reader, now);
+    if (status != Status::Ok) [[unlikely]] {
+      SW_TRY(forgive(status, entity, due));
+      continue;
+    }
 
-    const Value before = value_of(state.memory(entity, instance, handlers[i]));
+    const Value before = value_of(state.memory(entity, instance, code));
     if (bits_of(now) == bits_of(before) || (handler.formula->type == number_type && number::equal(now, before)))
       continue;
     const bool fires = condition ? now != 0 : !is_nothing(now) && !is_nothing(before);
-    const Due found{{fires ? Due::Handle : Due::Remember, age, i, entity, instance, now}};
+    const auto position = static_cast<uint32_t>(&code - handlers.data());
+    const Due found{{fires ? Due::Handle : Due::Remember, age, position, entity, instance, now}};
     if (found.order() < due.order()) due.task = found.task;
   }
   return Status::Ok;

@@ -269,7 +269,9 @@ class Explainer {
 
   Status add_bounds(Id entity, const Definition& pool, Explanation& out) {
     Value bounds[2] = {};
-    SW_TRY(machine_.pool_bounds(entity, machine_.state.program->members[pool.member].row, bounds[0], bounds[1]));
+    const State& state = machine_.state;
+    const PoolLayout& layout = state.layout(state.entity(entity)).pool_in(state.program->members[pool.member].row);
+    SW_TRY(machine_.pool_bounds(entity, layout, bounds[0], bounds[1]));
     for (const size_t i : {0, 1}) {
       const Expr* bound = i == 0 ? pool.low : pool.high;
       if (!bound) continue;

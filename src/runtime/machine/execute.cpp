@@ -1,11 +1,7 @@
-// The interpreter has two loops. The inner one keeps to one frame, and stops at the first instruction that needs
-// another or may fail. The outer one carries that out. Callers try the inner one alone first, since most formulas need
-// no more.
+// The interpreter: `calculate` runs a frame as far as it can, and `perform` carries out what it stopped at.
 #include <utility>
 
-#include "rules/model/describe.h"
-#include "runtime/machine/machine.h"
-#include "runtime/machine/tracer.h"
+#include "runtime/machine/calculate.h"
 
 namespace sw {
 
@@ -17,7 +13,7 @@ Status Machine::operator_fault(Op op, Value a, Value b) {
 Status Machine::execute(uint32_t floor, Value& result) {
   const uint32_t holds = thread.holds;
   const uint32_t outer_floor = std::exchange(floor_, floor);
-  const Status status = interpret();
+  const Status status = interpret(floor);
   floor_ = outer_floor;
   if (status == Status::Ok) result = tidy(returned_);
   if (status == Status::Ok || status == Status::Suspended) return status;
@@ -27,182 +23,36 @@ Status Machine::execute(uint32_t floor, Value& result) {
   return status;
 }
 
-#define SW_CHECKED(name, right)                                        \
-  {                                                                    \
-    const Value computed = sw::compute<Op::name>(r[in->b], right);     \
-    if (can_fault(Op::name) && !number::finite(computed)) [[unlikely]] \
-      break;                                                           \
-    r[in->a] = computed;                                               \
-    continue;                                                          \
-  }
-#define SW_UNARY(name, spelling, formula) \
-  case Opcode::name: SW_CHECKED(name, 0)
-#define SW_BINARY(name, spelling, formula)      \
-  case Opcode::name: SW_CHECKED(name, r[in->c]) \
-  case Opcode::name##K: SW_CHECKED(name, in->k())
-
-// Gives the instruction that it stopped at, which is also the frame's next.
-const Instruction* Machine::run_straight(Frame& frame) {
-  Value* const r = thread.registers.begin() + frame.base;
-  const Instruction* in = frame.next;
-  const Instruction* const code = frame.chunk->code.data();
-  int64_t work_before = code - in;  // The work done is this and the position, so only jumps have to count.
-  const Entity& self = state.entity(frame.self == no_id ? 0 : frame.self);
-  const auto entity_in = [&](Register at, Id member) {
-    const Entity* const of = at == own ? &self : state.entity_at(r[at]);
-    return of && state.has_member(*of, member) ? of : nullptr;
-  };
-
-  for (;; ++in) {
-  dispatch:
-    switch (in->opcode) {
-      SW_UNARY_OPERATORS(SW_UNARY)
-      SW_BINARY_OPERATORS(SW_BINARY)
-      case Opcode::Load: r[in->a] = in->k(); continue;
-      case Opcode::Move: r[in->a] = r[in->b]; continue;
-
-      case Opcode::JumpIf:
-        if (r[in->a] == 0) continue;
-        goto jump;
-      case Opcode::JumpUnless:
-        if (r[in->a] != 0) continue;
-        [[fallthrough]];
-      case Opcode::Jump:
-      jump: {
-        const Instruction* const target = code + in->x;
-        if (target <= in && work_before + (in - code) > budget.steps) [[unlikely]]
-          break;
-        work_before += in + 1 - target;
-        in = target;
-        goto dispatch;
-      }
-
-      case Opcode::Admit:
-        if (!frame.chunk->limits[in->x].domain.admit(r[in->a])) break;
-        continue;
-      case Opcode::LookUp: {
-        const Value found = state.rules->tables[in->x].look_up(r[in->b]);
-        if (!number::finite(found)) break;
-        r[in->a] = found;
-        continue;
-      }
-      case Opcode::Self: r[in->a] = self.handle == 0 ? none : state.entity_reference(frame.self); continue;
-      case Opcode::This: r[in->a] = state.instance_reference(frame.instance); continue;
-      case Opcode::World: r[in->a] = state.entity_reference(0); continue;
-      case Opcode::Now: r[in->a] = to_units(state.now()); continue;
-      case Opcode::Follow:
-        if (!follow(r[in->b], frame.reader, r[in->a])) break;
-        continue;
-      case Opcode::Exists: r[in->a] = truth(state.exists(r[in->b])); continue;
-      case Opcode::Same:
-        r[in->a] =
-            truth(bits_of(r[in->b]) == bits_of(r[in->c]) || (!state.exists(r[in->b]) && !state.exists(r[in->c])));
-        continue;
-      case Opcode::Is: r[in->a] = truth(state.is_a(r[in->b], in->x)); continue;
-
-      case Opcode::ReadOwn:
-        if (state.is_valid(self, in->x)) [[likely]] {
-          r[in->a] = value_of(state.cell(self, in->x));
-        } else if (!fill_quickly(self, in->x, r[in->a])) {
-          break;
-        }
-        continue;
-      case Opcode::Read: {
-        const Entity* const of = entity_in(in->b, in->y);
-        if (!of || !state.is_valid(*of, in->x)) break;
-        if (frame.reader.index != no_id &&
-            !state.subscribe(index_of(r[in->b]), state.layout(*of).rows[in->x].channel, frame.reader))
-          break;
-        r[in->a] = value_of(state.cell(*of, in->x));
-        continue;
-      }
-      case Opcode::ReadStored: {
-        const Entity* const of = entity_in(in->b, in->y);
-        const Id row = of ? state.layout(*of).rows[in->x].stored : no_id;
-        if (row == no_id) break;
-        r[in->a] = value_of(state.cell(*of, row));
-        continue;
-      }
-      case Opcode::Field: {
-        if (in->b != own) break;
-        const Instance& instance = state.instance(frame.instance);
-        const FieldCode* const known = field_code(instance, in->x);
-        if (!known) break;
-        const Value value =
-            known->cell == no_id ? known->formula.constant : value_of(state.cell(instance, known->cell));
-        if (is_nothing(value)) break;
-        r[in->a] = value;
-        continue;
-      }
-      case Opcode::Property: {
-        const auto property = static_cast<Property>(in->x);
-        if (in->b != own || (property != Property::Stacks && property != Property::Source)) break;
-        const Instance& instance = state.instance(frame.instance);
-        r[in->a] = property == Property::Stacks ? instance.stacks : instance.source;
-        continue;
-      }
-      case Opcode::InForce: {
-        if (in->b != own || state.program->effects[in->x].family_conditional) break;
-        const std::span<const Entry> family = state.entries(self, keys::family(in->x));
-        r[in->a] = family.empty() ? none : state.instance_reference(family.back().instance);
-        continue;
-      }
-      case Opcode::Fold:
-        if (state.has_modifiers(self, state.program->members[keys::member_of(in->x)].row)) {
-          work_before += self.entry_count / 4;
-          // Modifiers of a context seldom are constant.
-          if (in->c != 0 || frame.chunk->traced || !fold_quickly(state, self, state.seek(self, in->x), in->y, r[in->a]))
-            break;
-        }
-        ++in;
-        continue;
-      case Opcode::Draw: {
-        if (chooser) break;
-        Generator generator(state.storage.scalars.generator);
-        if (in->c == 0) {
-          const Draw& known = frame.chunk->draws[in->y];
-          work_before += work_of(known);
-          r[in->a] = generator.sample(known);
-        } else if (static_cast<DrawKind>(in->x) == DrawKind::Chance) {
-          r[in->a] = truth(generator.chance(r[in->b]));
-        } else {
-          break;
-        }
-        state.storage.scalars.generator = generator.state();
-        continue;
-      }
-
-      // Odds stop before these, if they ask to.
-      case Opcode::Statement:
-        if (in->y != 0 || budget.statements == 0 || pause_at_effect || pause_at_statement) break;
-        --budget.statements;
-        continue;
-      case Opcode::Hold:
-        if (pause_at_effect) break;
-        ++thread.holds;
-        continue;
-      case Opcode::Release:
-        if (pause_at_effect) break;
-        --thread.holds;
-        continue;
-      case Opcode::Settle:
-        if (pause_at_effect || (thread.holds == 0 && state.unsettled())) break;
-        continue;
-      case Opcode::Refit: {
-        const Entity* const of = entity_in(in->b, in->y);
-        if (pause_at_effect || !of || !fits(*of, state.layout(*of).pools[state.layout(*of).rows[in->x].pool])) break;
-        continue;
-      }
-      default: break;
-    }
-    budget.steps -= work_before + (in + 1 - code);
-    return frame.next = in;
-  }
+bool Machine::returns_at_once(Value& result) {
+  Frame& current = frame();
+  Value* const r = registers();
+  current.next = calculate(current, current.next, r, self_of(current));
+  if (current.next->opcode != Opcode::Return) return false;
+  result = tidy(r[current.next->a]);
+  if (current.row != no_id) state.cache(self_of(current), current.row, result);
+  thread.frames.pop();
+  return true;
 }
 
-#undef SW_CHECKED
-#undef SW_UNARY
-#undef SW_BINARY
+Status Machine::interpret(uint32_t floor) {
+  while (thread.frames.size() > floor) {
+    Frame& current = frame();
+    Value* const r = registers();
+    const Instruction& in = *calculate(current, current.next, r, self_of(current));
+    // A handler's return acts too: it leaves the event's parameters behind, in registers that belong to no frame.
+    if (pause_at_effect && (acts(in.opcode) || (in.opcode == Opcode::Return && current.chunk->handler))) [[unlikely]] {
+      current.next = &in;
+      return Status::Suspended;
+    }
+    if (in.opcode == Opcode::Return) {
+      leave(r[in.a]);
+    } else {
+      current.next = &in + 1;
+      SW_TRY(perform(in));
+    }
+  }
+  return Status::Ok;
+}
 
 #define SW_UNARY(name, spelling, formula) \
   case Opcode::name: return operator_fault(Op::name, r[in.b], 0);
@@ -210,137 +60,132 @@ const Instruction* Machine::run_straight(Frame& frame) {
   case Opcode::name: return operator_fault(Op::name, r[in.b], r[in.c]); \
   case Opcode::name##K: return operator_fault(Op::name, r[in.b], in.k());
 
-Status Machine::interpret() {
-  while (thread.frames.size() > floor_) {
-    Frame& current = frame();
-    const Instruction& in = *run_straight(current);
-    if (pause_at_effect && acts(in.opcode)) [[unlikely]]
-      return Status::Suspended;
-    ++current.next;
-    // Whatever pushes a frame may move these two.
-    Value* const r = registers();
-    Id index = no_id;
+Status Machine::fail_at(const Instruction& in) {
+  const Chunk& chunk = *frame().chunk;
+  const Value* const r = registers();
+  switch (in.opcode) {
+    SW_UNARY_OPERATORS(SW_UNARY)
+    SW_BINARY_OPERATORS(SW_BINARY)
+    case Opcode::LookUp: return operator_fault(Op::Add, 0, 0);
+    case Opcode::Follow: return out_of_memory();
+    case Opcode::Admit: return misfit(chunk.limits[in.x].name, chunk.limits[in.x].domain, r[in.a]);
+    case Opcode::Fail: {
+      constexpr Status statuses[] = {Status::Fault, Status::Refused, Status::Invalid};
+      return fail(statuses[in.y], chunk.texts[in.x]);
+    }
+    default:
+      SW_ASSERT(in.opcode == Opcode::Jump || in.opcode == Opcode::JumpIf || in.opcode == Opcode::JumpUnless);
+      return too_much_work();
+  }
+}
 
-    switch (in.opcode) {
-      // The inner loop leaves these only when they fail.
+#undef SW_UNARY
+#undef SW_BINARY
+
+#define SW_UNARY(name, spelling, formula) case Opcode::name:
+#define SW_BINARY(name, spelling, formula) \
+  case Opcode::name:                       \
+  case Opcode::name##K:
+
+// Whatever pushes a frame may move the frames and the registers.
+Status Machine::perform(const Instruction& in) {
+  switch (in.opcode) {
+    case Opcode::ReadOwn: return push_member(frame().self, in.x, frame().base + in.a, frame().reader);
+    case Opcode::Read:
+    case Opcode::ReadStored: return read_member(in);
+    case Opcode::Compute:
+    case Opcode::ComputePart: return compute_member(in);
+    case Opcode::Field: return field(in);
+    case Opcode::Property: return property(in);
+    case Opcode::InForce: return in_force(in);
+    case Opcode::Next: return next_instance(in);
+    case Opcode::Fold:
+    case Opcode::FoldResume: return fold(in);
+    case Opcode::Draw: return draw(in);
+    case Opcode::Trace: return trace(in);
+
+    case Opcode::Statement: return statement(in.y != 0);
+    case Opcode::Settle: return settle_at_statement();
+    case Opcode::Store:
+    case Opcode::Refit: return store_member(in);
+    case Opcode::StoreField:
+    case Opcode::StoreProperty: return store_instruction(in);
+    case Opcode::NewEntity:
+    case Opcode::HostArgument:
+    case Opcode::Given:
+    case Opcode::FillPools: return create(in);
+    case Opcode::NewInstance: return new_instance(in);
+    case Opcode::Apply: return push_apply(index_of(registers()[in.b]), in.x, frame().base + in.a);
+    case Opcode::Start: return push_start(registers()[in.b]);
+    case Opcode::Emit: return push_emit(in);
+    case Opcode::Gather:
+    case Opcode::Take: return take(in);
+    case Opcode::Remove: {
+      const Id instance = state.find_instance(registers()[in.b]);
+      return instance == no_id ? Status::Ok : push_end(instance, EndReason::Removed);
+    }
+    case Opcode::Destroy: return push_destroy(registers()[in.b]);
+    case Opcode::Call: return call_action(in);
+    case Opcode::Wait: return wait(in);
+    case Opcode::NextInstant: return next_instant(in);
+    case Opcode::FireDue: return fire_due();
+    case Opcode::Expect: return expect(in);
+    case Opcode::Attempt: return attempt(in);
+    case Opcode::Mean: return mean(in);
+
+    case Opcode::Evaluate:
+    case Opcode::JumpIfGiven:
+    case Opcode::Require:
+    case Opcode::CheckRoom:
+    case Opcode::EndIn:
+    case Opcode::PhaseFor:
+    case Opcode::CountFor:
+    case Opcode::Offer:
+    case Opcode::Reconsider:
+    case Opcode::Land:
+    case Opcode::Again:
+    case Opcode::Discard: return perform_application(in);
+    case Opcode::Begin:
+    case Opcode::FirstLook:
+    case Opcode::PassSpent:
+    case Opcode::LeavePhase:
+    case Opcode::JumpIfMovedOn:
+    case Opcode::Die:
+    case Opcode::EndBorne:
+    case Opcode::Bury: return perform_lifecycle(in);
+    case Opcode::JumpIfBeating:
+    case Opcode::Period:
+    case Opcode::Beat: return perform_beat(in);
+    case Opcode::RunHandler: return handle(in);
+    case Opcode::Announce: return announce_event(in);
+    case Opcode::Deliver: return deliver(in);
+    case Opcode::Conclude:
+      return conclude_event(in);
+
+      // `calculate` stops at these only when they fail, or never.
       SW_UNARY_OPERATORS(SW_UNARY)
       SW_BINARY_OPERATORS(SW_BINARY)
-      case Opcode::LookUp: return operator_fault(Op::Add, 0, 0);
-      case Opcode::Jump:
-      case Opcode::JumpIf:
-      case Opcode::JumpUnless: return too_much_work();
-      case Opcode::Follow: return out_of_memory();
-      case Opcode::Admit: {
-        const Chunk::Limit& limit = current.chunk->limits[in.x];
-        return fail(Status::Fault, describe_misfit(limit.name, limit.domain, r[in.a]));
-      }
-      case Opcode::Fail: {
-        constexpr Status statuses[] = {Status::Fault, Status::Refused, Status::Invalid};
-        return fail(statuses[in.y], current.chunk->texts[in.x]);
-      }
-      // It never leaves these.
-      case Opcode::Load:
-      case Opcode::Move:
-      case Opcode::Self:
-      case Opcode::This:
-      case Opcode::World:
-      case Opcode::Now:
-      case Opcode::Exists:
-      case Opcode::Same:
-      case Opcode::Is:
-      case Opcode::Hold:
-      case Opcode::Release: SW_ASSERT(false); break;
-
-      case Opcode::Return: leave(r[in.a]); break;
-      case Opcode::ReadOwn: SW_TRY(push_member(current.self, in.x, current.base + in.a, current.reader)); break;
-      case Opcode::Read:
-      case Opcode::ReadStored: SW_TRY(read_member(in)); break;
-      case Opcode::Compute:
-      case Opcode::ComputePart: SW_TRY(compute_member(in)); break;
-      case Opcode::Field: SW_TRY(field(in)); break;
-      case Opcode::Property: SW_TRY(property(in)); break;
-      case Opcode::InForce: SW_TRY(in_force(in)); break;
-      case Opcode::Next: SW_TRY(next_instance(in)); break;
-      case Opcode::Fold:
-      case Opcode::FoldResume: SW_TRY(fold(in)); break;
-      case Opcode::Draw: SW_TRY(draw(in)); break;
-      case Opcode::Trace: tracer->mark(current.chunk->marks[in.x], r[in.a], {r + in.b, in.c}); break;
-
-      case Opcode::Statement: SW_TRY(statement(in.y != 0)); break;
-      case Opcode::Settle: SW_TRY(repeat_while_pushing([&] { return settle_until_push(); })); break;
-      case Opcode::Store:
-        SW_TRY(entity_at(in.b, in.y, index));
-        SW_TRY(store(index, in.x, r[in.a]));
-        break;
-      case Opcode::Refit:
-        SW_TRY(entity_at(in.b, in.y, index));
-        SW_TRY(refit(index, in.x));
-        break;
-      case Opcode::StoreField:
-      case Opcode::StoreProperty: SW_TRY(store_instruction(in)); break;
-      case Opcode::NewEntity:
-      case Opcode::HostArgument:
-      case Opcode::Given:
-      case Opcode::FillPools: SW_TRY(create(in)); break;
-      case Opcode::NewInstance:
-        if (index = state.find_entity(r[in.b]); index == no_id)
-          return fail(Status::Fault, "there is no entity to apply this to: it is `none`, or was destroyed");
-        SW_TRY(new_instance(in.x, index, r[in.c], index));
-        r[in.a] = state.instance_reference(index);
-        break;
-      case Opcode::Apply: SW_TRY(push_apply(index_of(r[in.b]), in.x, current.base + in.a)); break;
-      case Opcode::Start: SW_TRY(push_start(r[in.b])); break;
-      case Opcode::Emit:
-        if (index = state.find_entity(r[in.b]); index == no_id)
-          return fail(Status::Fault, "there is no entity to emit this on: it is `none`, or was destroyed");
-        SW_TRY(push_emit(in.x, index, current.base + in.b + 2));
-        break;
-      case Opcode::Gather:
-      case Opcode::Take: SW_TRY(take(in)); break;
-      case Opcode::Remove:
-        if (index = state.find_instance(r[in.b]); index != no_id) SW_TRY(push_end(index, EndReason::Removed));
-        break;
-      case Opcode::Destroy: SW_TRY(push_destroy(r[in.b])); break;
-      case Opcode::Call: SW_TRY(call_action(in)); break;
-      case Opcode::Wait: SW_TRY(wait(in)); break;
-      case Opcode::NextInstant: SW_TRY(next_instant(in)); break;
-      case Opcode::FireDue: SW_TRY(repeat_while_pushing([&] { return fire_due(); })); break;
-      case Opcode::Expect: SW_TRY(expect(in)); break;
-      case Opcode::Attempt: SW_TRY(attempt(in)); break;
-      case Opcode::Mean: SW_TRY(mean(in)); break;
-
-      case Opcode::Evaluate:
-        SW_TRY(push(*current.chunk->callees[in.x], current.base + in.a, current.self, current.instance));
-        break;
-      case Opcode::JumpIfGiven:
-      case Opcode::Require:
-      case Opcode::CheckRoom:
-      case Opcode::EndIn:
-      case Opcode::PhaseFor:
-      case Opcode::CountFor:
-      case Opcode::Offer:
-      case Opcode::Reconsider:
-      case Opcode::Land:
-      case Opcode::Again:
-      case Opcode::Discard: SW_TRY(perform_application(in)); break;
-      case Opcode::Begin:
-      case Opcode::FirstLook:
-      case Opcode::PassSpent:
-      case Opcode::LeavePhase:
-      case Opcode::JumpIfMovedOn:
-      case Opcode::Die:
-      case Opcode::EndBorne:
-      case Opcode::Bury: SW_TRY(perform_lifecycle(in)); break;
-      case Opcode::JumpIfBeating:
-      case Opcode::Period:
-      case Opcode::Beat: SW_TRY(perform_beat(in)); break;
-      case Opcode::RunHandler: SW_TRY(handle(in)); break;
-      case Opcode::Announce: SW_TRY(announce_event(in)); break;
-      case Opcode::Deliver: SW_TRY(repeat_while_pushing([&] { return deliver(in); })); break;
-      case Opcode::Conclude: SW_TRY(repeat_while_pushing([&] { return conclude_event(in); })); break;
-    }
+    case Opcode::LookUp:
+    case Opcode::Jump:
+    case Opcode::JumpIf:
+    case Opcode::JumpUnless:
+    case Opcode::Return:
+    case Opcode::Follow:
+    case Opcode::Admit:
+    case Opcode::Fail:
+    case Opcode::Load:
+    case Opcode::Move:
+    case Opcode::Self:
+    case Opcode::This:
+    case Opcode::World:
+    case Opcode::Now:
+    case Opcode::Exists:
+    case Opcode::Same:
+    case Opcode::Is:
+    case Opcode::Hold:
+    case Opcode::Release: break;
   }
-  return Status::Ok;
+  return fail_at(in);
 }
 
 #undef SW_UNARY

@@ -2,7 +2,7 @@
 // in registers while it waits.
 #include <utility>
 #include "base/text.h"
-#include "runtime/machine/machine.h"
+#include "runtime/machine/calculate.h"
 #include "runtime/machine/tracer.h"
 
 namespace sw {
@@ -88,7 +88,7 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
   const Instruction* const in = &member.code[instruction];
   const uint32_t floor = thread.frames.size();
   const uint32_t first = state.seek(state.entity(entity), in->x);
-  if (fold_quickly(state, state.entity(entity), first, in->y, value)) return Status::Ok;
+  if (fold_codeless(state, state.entity(entity), first, in->y, value)) return Status::Ok;
   SW_TRY(push(member, no_id, entity, no_id, {entity, state.program->members[keys::member_of(in->x)].row}));
   registers()[Running] = value;
   std::ranges::copy(member.default_context, registers() + first_context);
@@ -101,6 +101,33 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
   value = thread.registers[thread.frames[floor].base + Running];
   thread.frames.truncate(floor);
   return status;
+}
+
+// A modifier's code gets a frame only if it needs more than `calculate`. This then gives Suspended.
+[[gnu::always_inline]] inline Status Machine::run_modifier(const Instruction& in, Folding& folding, const Chunk& chunk,
+                                                           Id instance, Value& amount) {
+  const uint32_t base = frame().base;
+  const uint32_t top = frame().top();
+  if (top + chunk.registers > thread.registers.size()) SW_TRY(make_room_for(chunk, top));
+  Value* const r = thread.registers.begin() + base;
+  Value* const callee = thread.registers.begin() + top;
+  callee[0] = folding.value;
+  copy_values(r + first_context, in.b + in.c - first_context, callee + 1);
+  const Frame unpushed{.chunk = &chunk, .self = folding.entity, .instance = instance, .reader = frame().reader};
+  const Instruction* const stop = calculate(unpushed, chunk.code.data(), callee, state.entity(folding.entity));
+  if (stop->opcode == Opcode::Return) [[likely]] {
+    amount = callee[stop->a];
+    return Status::Ok;
+  }
+
+  r[Running] = folding.value;
+  r[Position] = folding.position;
+  r[Total] = folding.total;
+  r[Other] = folding.other;
+  r[Rank] = folding.rank;
+  SW_TRY(push(chunk, base + Amount, folding.entity, instance, unpushed.reader));
+  frame().next = stop;
+  return Status::Suspended;
 }
 
 // Leaves `nothing` if the modifier is not in force, and gives Suspended if a frame is left to compute it.
@@ -131,24 +158,7 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
         code.cell == no_id ? code.amount.constant : value_of(state.cell(state.instance(entry.instance), code.cell));
     return Status::Ok;
   }
-
-  const uint32_t base = frame().base;
-  SW_TRY(push(*chunk, base + Amount, folding.entity, entry.instance, frame().reader));
-  Value* const r = thread.registers.begin() + base;
-  Value* const callee = registers();
-  callee[0] = folding.value;
-  for (uint32_t i = first_context; i < in.b + in.c; ++i) callee[1 + i - first_context] = r[i];
-  if (const Instruction* const stop = run_straight(frame()); stop->opcode == Opcode::Return) {
-    amount = callee[stop->a];
-    thread.frames.pop();
-    return Status::Ok;
-  }
-  r[Running] = folding.value;
-  r[Position] = folding.position;
-  r[Total] = folding.total;
-  r[Other] = folding.other;
-  r[Rank] = folding.rank;
-  return Status::Suspended;
+  return run_modifier(in, folding, *chunk, entry.instance, amount);
 }
 
 Status Machine::go_on_folding(const Instruction& in, Folding& folding, bool has_amount) {
@@ -161,8 +171,8 @@ Status Machine::go_on_folding(const Instruction& in, Folding& folding, bool has_
     const uint32_t key = entry->key;
     const LayerCode& layer = *(folding.layer = &state.program->layers[keys::layer_of(key)]);
     const bool plain = layer.plain && !folding.on_sets && !folding.traced;
-    for (; entry != end && entry->key == key; ++entry) {
-      folding.position = static_cast<uint32_t>(entry - first);
+    for (folding.position = static_cast<uint32_t>(entry - first); entry != end && entry->key == key;
+         ++entry, ++folding.position) {
       Value amount = nothing;
       if (std::exchange(has_amount, false)) {
         amount = std::exchange(registers()[Amount], 0);

@@ -174,7 +174,7 @@ void Machine::place_failure() {
 
 Status Machine::start(const Chunk& chunk, std::span<const Value> arguments, Id self, Id instance) {
   SW_TRY(push(chunk, no_id, self, instance, {}));
-  std::copy(arguments.begin(), arguments.end(), registers());
+  copy_values(arguments.data(), arguments.size(), registers());
   return Status::Ok;
 }
 
@@ -198,15 +198,13 @@ Status Machine::evaluate_code(const Chunk& chunk, Id self, Id instance, Reader r
 
 // For a formula that native code waits for, which takes some of the C++ stack.
 Status Machine::finish_nested(Value& result) {
-  if (nested_runs_ >= limits::condition_depth) {
+  if (nested_runs_ >= limits::condition_depth) [[unlikely]] {
     if (name_loop()) return Status::Fault;
-    return fail(Status::Budget, join("`active when` conditions wait for each other past the limit of ",
-                                     limits::condition_depth, " deep"));
+    return fail_with(Status::Budget, [] {
+      return join("`active when` conditions wait for each other past the limit of ", limits::condition_depth, " deep");
+    });
   }
-  if (returns_straight()) {
-    result = tidy(returned_);
-    return Status::Ok;
-  }
+  if (returns_at_once(result)) return Status::Ok;
   ++nested_runs_;
   const Status status = finish_pushed(result);
   --nested_runs_;

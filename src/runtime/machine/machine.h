@@ -8,7 +8,7 @@
 #include "base/limits.h"
 #include "runtime/effects/cycles.h"
 #include "runtime/machine/budget.h"
-#include "runtime/machine/quick_folds.h"
+#include "runtime/machine/codeless_folds.h"
 #include "runtime/state/state.h"
 #include "runtime/state/status.h"
 
@@ -28,6 +28,11 @@ struct Frame {
   [[nodiscard]] uint32_t top() const { return base + chunk->registers + listed; }
 };
 
+// Calls copy a few values, for which memmove, and a loop that the compiler vectorises, take longer to get going.
+inline void copy_values(const Value* from, size_t count, Value* to) {
+  for (volatile const Value* source = from; count > 0; --count) *to++ = *source++;
+}
+
 struct Thread {
   explicit Thread(const Allocator& allocator = {}) : frames(allocator), registers(allocator) {}
 
@@ -35,7 +40,7 @@ struct Thread {
 
   Buffer<Frame> frames;
   Buffer<Value> registers;  // Only those below the last frame's top mean anything.
-  uint32_t holds = 0;       // Open batches and handlers. Settling waits for 0.
+  uint32_t holds = 0;       // Open batches, creations, and actions that handlers have called. Settling waits for 0.
   Ticks wait_until = 0;     // While a resumable `wait` is under way; otherwise no later than now.
 };
 
@@ -93,27 +98,31 @@ class Machine {
     result = formula.constant;
     return formula.chunk ? evaluate_code(*formula.chunk, self, instance, reader, result) : Status::Ok;
   }
-  Status read(Id entity, Id row, Value& result) {
+  [[gnu::always_inline]] Status read(Id entity, Id row, Value& result) {
     result = value_of(state.cell(state.entity(entity), row));
     return state.is_valid(state.entity(entity), row) ? Status::Ok : read_uncached(entity, row, result);
   }
   Status compute(Id entity, const Chunk& member, std::span<const Value> context, Value& result);
   Status fold_alone(Id entity, const Chunk& member, uint32_t instruction, Value& value);  // For column code.
   // An input with only simple modifiers needs no frame. False if it is not one.
-  bool fill_quickly(const Entity& entity, Id row, Value& result) {
+  bool read_bare_input(const Entity& entity, Id row, Value& result) {
     const Row& plan = state.layout(entity).rows[row];
     return plan.bare_input && fill_bare_input(state, entity, plan.member, row, plan.stored, result);
   }
   Status read_field(Id instance, Id field_id, Value& result);
-  Status is_active(Id instance, Reader reader, bool& active);
+  [[gnu::noinline]] Status is_active(Id instance, Reader reader, bool& active);
   Status store(Id entity, Id row, Value value);
   Status store_field(Id instance, Id field_id, Value value);
-  Status store_stacks(Id instance, Value stacks);
+  [[gnu::noinline]] Status store_stacks(Id instance, Value stacks);
   Status emit(Id event, Id entity, std::span<Value> parameters, bool& cancelled);
   Status fill_pool(Id entity, const PoolLayout& pool, Value amount = nothing, uint32_t last_start = no_id);
   template <typename Fill>
   Status fill_pools(Id entity, const Fill& fill_one);
-  Status pool_bounds(Id entity, Id row, Value& low, Value& high);
+  [[gnu::always_inline]] Status pool_bounds(Id entity, const PoolLayout& pool, Value& low, Value& high) {
+    high = infinity;
+    SW_TRY(read(entity, pool.row + 1, low));
+    return pool.has_top ? read(entity, pool.row + 2, high) : Status::Ok;
+  }
   Status new_instance(Id effect, Id bearer, Value source, Id& instance);
   Status apply(Id instance, Value& result);
   Status prepare(Id instance);  // Gives a pending instance its defaults and durations, and does not apply it.
@@ -150,17 +159,18 @@ class Machine {
     chain_length_ = 0;
   }
 
-  Status fail(Status status, std::string message, std::string hint = {});
-  Status out_of_memory();
+  [[gnu::cold, gnu::noinline]] Status fail(Status status, std::string message, std::string hint = {});
+  // The same for a caller on a hot path, which is spared the stack that its message would take.
+  template <typename Message>
+  [[gnu::cold, gnu::noinline]] Status fail_with(Status status, Message message) {
+    return fail(status, message());
+  }
+  [[gnu::cold, gnu::noinline]] Status out_of_memory();
   Status checked(bool had_memory) { return had_memory ? Status::Ok : out_of_memory(); }
 
   // Null if the instance's effect has no such field.
   [[nodiscard]] const FieldCode* field_code(const Instance& instance, Id field) const {
-    const std::vector<FieldCode>& fields = state.layout(instance).fields;
-    const Id likely = state.program->field_positions[field];
-    if (likely < fields.size() && fields[likely].field == field) return &fields[likely];
-    const auto found = std::ranges::find(fields, field, &FieldCode::field);
-    return found == fields.end() ? nullptr : &*found;
+    return state.program->field_code(instance.effect, field);
   }
 
   State& state;
@@ -185,7 +195,8 @@ class Machine {
   // Frames and failures (machine.cpp).
   Frame& frame() { return thread.frames.back(); }
   Value* registers() { return thread.registers.begin() + frame().base; }
-  Status push(const Chunk& chunk, uint32_t result, Id self, Id instance, Reader reader = {}, Id row = no_id) {
+  [[gnu::always_inline]] Status push(const Chunk& chunk, uint32_t result, Id self, Id instance, Reader reader = {},
+                                     Id row = no_id) {
     const uint32_t base = thread.frames.empty() ? 0 : frame().top();
     if (base + chunk.registers > thread.registers.size() || thread.frames.size() >= frame_watermark_ ||
         budget.steps < 0) [[unlikely]] {
@@ -201,28 +212,30 @@ class Machine {
     SW_TRY(push_frames());
     return finish_pushed(floor);
   }
-  // If `step` pushes a frame, the instruction that called it runs again once that has returned.
+  // The instruction that has pushed frames above this depth runs again once they have returned.
+  void come_back(uint32_t depth) { --thread.frames[depth - 1].next; }
   template <typename Step>
   Status repeat_while_pushing(const Step& step) {
     const uint32_t depth = thread.frames.size();
     SW_TRY(step());
-    if (thread.frames.size() > depth) --thread.frames[depth - 1].next;
+    if (thread.frames.size() > depth) come_back(depth);
     return Status::Ok;
   }
   void jump(const Instruction& in) { frame().next = frame().chunk->code.data() + in.x; }
   void give(uint32_t result, Value value) { (result == no_id ? returned_ : thread.registers[result]) = value; }
-  void leave(Value value) {
+  [[gnu::always_inline]] void leave(Value value) {
     const Frame& done = frame();
     if (done.row != no_id) state.cache(state.entity(done.self), done.row, tidy(value));
     give(done.result, value);
     thread.frames.pop();
   }
-  Status make_room_for(const Chunk& chunk, uint32_t base);
+  [[gnu::cold, gnu::noinline]] Status make_room_for(const Chunk& chunk, uint32_t base);
   Status push_listed(Value value) {
-    const uint32_t at = frame().top();
+    Frame& current = frame();
+    const uint32_t at = current.top();
     if (at >= thread.registers.size() && !thread.registers.resize(at + 1)) return out_of_memory();
     thread.registers[at] = value;
-    ++frame().listed;
+    ++current.listed;
     return Status::Ok;
   }
   Value pop_listed() { return thread.registers[frame().base + frame().chunk->registers + --frame().listed]; }
@@ -230,39 +243,54 @@ class Machine {
   Status finish_pushed(uint32_t floor) {
     return thread.frames.size() == floor ? Status::Ok : execute(floor, returned_);
   }
-  Status evaluate_code(const Chunk& chunk, Id self, Id instance, Reader reader, Value& result);
+  [[gnu::noinline]] Status evaluate_code(const Chunk& chunk, Id self, Id instance, Reader reader, Value& result);
   Status finish_nested(Value& result);
   void place_failure();
   bool name_loop();
-  Status out_of_budget(std::string message);
+  [[gnu::cold, gnu::noinline]] Status out_of_budget(std::string message);
   Status add_work(uint64_t amount) {
     return (budget.steps -= static_cast<int64_t>(amount)) < 0 ? too_much_work() : Status::Ok;
   }
-  Status too_much_work();
+  [[gnu::cold, gnu::noinline]] Status too_much_work();
   Place current_place();
 
   // The loop (execute.cpp).
-  Status execute(uint32_t floor, Value& result);
-  Status interpret();
-  const Instruction* run_straight(Frame& frame);
-  // Runs the frame that was just pushed for as long as it needs no other. True if it has returned.
-  bool returns_straight() {
-    const Instruction* const stop = run_straight(frame());
-    if (stop->opcode == Opcode::Return) leave(registers()[stop->a]);
-    return stop->opcode == Opcode::Return;
+  [[gnu::noinline]] Status execute(uint32_t floor, Value& result);
+  Status interpret(uint32_t floor);
+  const Instruction* calculate(const Frame& frame, const Instruction* in, Value* r, const Entity& self);
+  [[gnu::noinline]] bool returns_at_once(
+      Value& result);  // Whether `calculate` is all that the frame on top needs. It is then gone.
+  [[nodiscard]] const Entity& self_of(const Frame& of) const { return state.entity(of.self == no_id ? 0 : of.self); }
+  Status perform(const Instruction& in);
+  // The entity in b, if it exists and has member y.
+  [[gnu::always_inline]] const Entity* holder(const Entity& self, const Value* r, const Instruction& in) const {
+    if (in.b == own) return &self;
+    const Entity* const of = state.entity_at(r[in.b]);
+    return of && state.has_member(*of, in.y) ? of : nullptr;
   }
-  Status operator_fault(Op op, Value a, Value b);
+  [[gnu::cold, gnu::noinline]] Status fail_at(const Instruction& in);
+  [[gnu::cold, gnu::noinline]] Status operator_fault(Op op, Value a, Value b);
 
   // Instructions that only read (reads.cpp).
   Status read_member(const Instruction& in);
-  Status entity_at(Register at, Id member, Id& entity);
-  Status instance_at(Register at, Id& instance);
+  [[gnu::always_inline]] Status entity_at(Register at, Id member, Id& entity) {
+    entity = at == own ? frame().self : state.find_entity(registers()[at]);
+    if (entity == no_id) return through_none();
+    // What `is` found out about a link or a variable may have changed since.
+    return at == own || member == no_id || state.has_member(state.entity(entity), member) ? Status::Ok
+                                                                                          : lacks(entity, member);
+  }
+  Status instance_at(Register at, Id& instance) {
+    instance = at == own ? frame().instance : state.find_instance(registers()[at]);
+    return instance == no_id ? through_none() : Status::Ok;
+  }
+  [[gnu::cold, gnu::noinline]] Status lacks(Id entity, Id member);
   Status depend_on(Register at, Id entity, Channel channel) {
     return checked(at == own || state.subscribe(entity, channel, frame().reader));
   }
-  Status through_none();
+  [[gnu::cold, gnu::noinline]] Status through_none();
   Status push_member(Id entity, Id row, uint32_t result, Reader reader);
-  Status read_uncached(Id entity, Id row, Value& result);
+  [[gnu::noinline]] Status read_uncached(Id entity, Id row, Value& result);
   Status compute_member(const Instruction& in);
   Status field(const Instruction& in);
   Status property(const Instruction& in);
@@ -272,6 +300,7 @@ class Machine {
   Status strongest(Id entity, Id family, Reader reader, Id& winner);
   Status next_instance(const Instruction& in);
   Status draw(const Instruction& in);
+  Status trace(const Instruction& in);
 
   // Layers (layers.cpp).
   struct Folding;
@@ -283,31 +312,41 @@ class Machine {
   Status fold(const Instruction& in);
   Status go_on_folding(const Instruction& in, Folding& folding, bool has_amount);
   Status find_amount(const Instruction& in, Folding& folding, const Entry& entry, Value& amount);
+  Status run_modifier(const Instruction& in, Folding& folding, const Chunk& chunk, Id instance, Value& amount);
   Status count_amount(Folding& folding, uint32_t position, Value written);
   Status count_by_strength(Folding& folding);
-  Status modifier_fault(const Entry& entry, std::string_view reason);
+  [[gnu::cold, gnu::noinline]] Status modifier_fault(const Entry& entry, std::string_view reason);
 
   // Instructions that write (writes.cpp).
   Status create(const Instruction& in);
   Status take(const Instruction& in);
   Status statement(bool checkpoint);
+  Status store_member(const Instruction& in);
   Status store_instruction(const Instruction& in);
-  Status not_stored(Id entity, Id row);
+  [[gnu::cold, gnu::noinline]] Status not_stored(Id entity, Id row);
+  [[gnu::cold, gnu::noinline]] Status misfit(std::string_view name, const Domain& domain, Value value);
   Status store_given(Id entity);
-  Status store_amount(Id entity, Id row, Value amount);
+  [[gnu::always_inline]] Status store_amount(Id entity, const Row& plan, Value amount) {
+    const Value before = value_of(state.cell(state.entity(entity), plan.stored));
+    amount = tidy(amount);
+    if (bits_of(before) == bits_of(amount)) return Status::Ok;
+    SW_TRY(checked(state.write(entity, plan.stored, bits_of(amount))));
+    if (!state.notices.wants(NoticeKind::Stored)) return Status::Ok;
+    return announce({.kind = NoticeKind::Stored, .id = plan.member, .before = before, .after = amount}, entity);
+  }
   Status gather(Id entity, Id family, Value& count);
   Status call_action(const Instruction& in);
   Status announce(Notice notice, Id entity, std::span<const Value> arguments = {}) {
     return state.notices.wants(notice.kind) ? announce_wanted(notice, entity, arguments) : Status::Ok;
   }
-  Status announce_wanted(Notice notice, Id entity, std::span<const Value> arguments);
+  [[gnu::noinline]] Status announce_wanted(Notice notice, Id entity, std::span<const Value> arguments);
 
   // Pools (pools.cpp).
   Status fill_new_pools(Id entity, const Instruction& in);
-  Status fitted_amount(Id entity, const PoolLayout& pool, Value& amount, Value& top);
+  [[gnu::noinline]] Status fitted_amount(Id entity, const PoolLayout& pool, Value& amount, Value& top);
   Status refit(Id entity, Id row);
   // Whether its bounds are known, and it needs no fitting.
-  bool fits(const Entity& of, const PoolLayout& pool) {
+  [[gnu::always_inline]] bool fits(const Entity& of, const PoolLayout& pool) {
     const Value amount = value_of(state.cell(of, pool.row));
     if (!state.is_valid(of, pool.row + 1) || amount < value_of(state.cell(of, pool.row + 1))) return false;
     if (!pool.has_top) return true;
@@ -325,7 +364,7 @@ class Machine {
   Status push_handler(const HandlerCode& handler, Id self, Id instance, std::span<const Value> arguments = {},
                       uint32_t answer = no_id);
   Status handle(const Instruction& in);
-  Status is_listening(const Handler& handler, Id instance, Reader reader, bool& listening) {
+  [[gnu::always_inline]] Status is_listening(const Handler& handler, Id instance, Reader reader, bool& listening) {
     listening = instance == no_id || (state.instance(instance).life == Life::Alive &&
                                       (handler.phase == any_phase || handler.phase == state.instance(instance).phase));
     if (instance == no_id || !listening || handler.always || !state.layout(state.instance(instance)).conditional)
@@ -336,17 +375,19 @@ class Machine {
   Status deliver(const Instruction& in);
 
   // Applying (apply.cpp).
+  Status new_instance(const Instruction& in);
   Status push_apply(Id instance, uint32_t flags, uint32_t result);
   Status perform_application(const Instruction& in);
-  Status refuse(Id instance, const Place& place, const std::string& reason);
-  Status refuse_for_kind(Id instance);
-  Status check_room(Id instance);
+  [[gnu::cold, gnu::noinline]] Status refuse(Id instance, const Place& place, const std::string& reason);
+  [[gnu::cold, gnu::noinline]] Status refuse_for_kind(Id instance);
+  [[gnu::cold, gnu::noinline]] Status refuse_for(Id instance, const Clause& requirement);
+  [[gnu::noinline]] Status check_room(Id instance);
   Status to_duration(Value units, Ticks& ticks);
-  Status set_phase_length(Id instance, uint32_t phase, Value units);
-  Status offer(const Instruction& in);
-  Status reconsider(const Instruction& in);
+  [[gnu::noinline]] Status set_phase_length(Id instance, uint32_t phase, Value units);
+  [[gnu::noinline]] Status offer(const Instruction& in);
+  [[gnu::noinline]] Status reconsider(const Instruction& in);
   Status land(Id instance, Value extend_limit, Id& standing);
-  Status renew(Id existing, Id fresh, Value extend_limit);
+  [[gnu::noinline]] Status renew(Id existing, Id fresh, Value extend_limit);
   Status push_again(Id existing, uint32_t handler, uint32_t flags);
   Status discard(Id instance);
   [[nodiscard]] Id find_repeat(Id instance) const;
@@ -364,7 +405,7 @@ class Machine {
   Status end_borne(Id entity);
 
   // Events (events.cpp).
-  Status push_emit(Id event, Id entity, uint32_t first);
+  Status push_emit(const Instruction& in);
   Status announce_event(const Instruction& in);
   Status conclude_event(const Instruction& in);
   [[nodiscard]] bool awaits_outer_event(Value instance, Id event) const;
@@ -372,16 +413,17 @@ class Machine {
 
   // Settling (settle.cpp).
   struct Due;
-  Status settle_now();
+  [[gnu::noinline]] Status settle_now();
+  Status settle_at_statement();
   Status settle_until_push();
   Status look_at(Owner owner, Due& due);
-  Status look_at_whole(Id entity, Due& due);
+  [[gnu::noinline]] Status look_at_whole(Id entity, Due& due);
   Status find_ending(Id instance, Due& due);
   Status find_refit(Id entity, Due& due);
-  Status find_due_watcher(Id entity, Id instance, Due& due);
-  Status forgive(Status status, Id entity, Due& due);
-  Status carry_out(const Due& due);
-  Status report_cycle();
+  Status find_due_watcher(Id entity, Id instance, uint16_t touched, Due& due);
+  [[gnu::noinline]] Status forgive(Status status, Id entity, Due& due);
+  [[gnu::noinline]] Status carry_out(const Due& due);
+  [[gnu::cold, gnu::noinline]] Status report_cycle();
 
   // Time (clock.cpp).
   Status wait(const Instruction& in);
@@ -424,7 +466,8 @@ class Machine {
 // count.
 template <typename Fill>
 Status Machine::fill_pools(Id entity, const Fill& fill_one) {
-  const std::vector<PoolLayout>& pools = state.layout(state.entity(entity)).pools;
+  const KindLayout& layout = state.layout(state.entity(entity));
+  const std::vector<PoolLayout>& pools = layout.pools;
   for (size_t round = 1;; ++round) {
     const uint32_t writes_before = state.here().undos;
     Status outcome = Status::Ok;
@@ -433,7 +476,7 @@ Status Machine::fill_pools(Id entity, const Fill& fill_one) {
       if (status != Status::Ok && status != Status::Fault) return status;
       if (status == Status::Fault) outcome = status;
     }
-    if (round > pools.size() || state.here().undos == writes_before) return outcome;
+    if (!layout.pools_interact || round > pools.size() || state.here().undos == writes_before) return outcome;
     SW_TRY(add_work(pools.size()));
   }
 }

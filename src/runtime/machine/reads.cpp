@@ -18,7 +18,8 @@ Status Machine::read_member(const Instruction& in) {
     result = value_of(state.cell(of, in.x));
     return Status::Ok;
   }
-  return fill_quickly(of, in.x, result) ? Status::Ok : push_member(entity, in.x, frame().base + in.a, frame().reader);
+  return read_bare_input(of, in.x, result) ? Status::Ok
+                                           : push_member(entity, in.x, frame().base + in.a, frame().reader);
 }
 
 // A modifier that reads through none is just not in force, and a condition does not hold: its frames return at once,
@@ -38,18 +39,9 @@ Status Machine::through_none() {
   return Status::Ok;
 }
 
-Status Machine::entity_at(Register at, Id member, Id& entity) {
-  entity = at == own ? frame().self : state.find_entity(registers()[at]);
-  if (entity == no_id) return through_none();
-  // What `is` found out about a link or a variable may have changed since.
-  if (at == own || member == no_id || state.has_member(state.entity(entity), member)) return Status::Ok;
+Status Machine::lacks(Id entity, Id member) {
   return fail(Status::Fault, join(describe_type(*state.rules, {Type::Entity, state.entity(entity).kind}), " has no ",
                                   quote(state.rules->members[member].name)));
-}
-
-Status Machine::instance_at(Register at, Id& instance) {
-  instance = at == own ? frame().instance : state.find_instance(registers()[at]);
-  return instance == no_id ? through_none() : Status::Ok;
 }
 
 // False if memory ran out.
@@ -74,22 +66,20 @@ Status Machine::push_member(Id entity, Id row, uint32_t result, Reader reader) {
   const bool cached = plan.use == Row::Cached;
   SW_TRY(push(*plan.code, result, entity, no_id, cached ? Reader{entity, row} : reader, cached ? row : no_id));
   const std::vector<Value>& context = plan.code->default_context;
-  if (!context.empty()) std::copy(context.begin(), context.end(), registers() + first_context);
+  copy_values(context.data(), context.size(), registers() + first_context);
   return Status::Ok;
 }
 
 // Even a row that is not kept is its own reader, so that a watch hears of what it reads.
 Status Machine::read_uncached(Id entity, Id row, Value& result) {
-  if (fill_quickly(state.entity(entity), row, result)) return Status::Ok;
+  if (read_bare_input(state.entity(entity), row, result)) return Status::Ok;
   SW_TRY(push_member(entity, row, no_id, {entity, row}));
-  if (!returns_straight()) return finish_pushed(result);
-  result = tidy(returned_);
-  return Status::Ok;
+  return returns_at_once(result) ? Status::Ok : finish_pushed(result);
 }
 
 Status Machine::compute(Id entity, const Chunk& member, std::span<const Value> context, Value& result) {
   SW_TRY(push(member, no_id, entity, no_id, {}));
-  if (!context.empty()) std::copy(context.begin(), context.end(), registers() + first_context);
+  copy_values(context.data(), context.size(), registers() + first_context);
   return finish_pushed(result);
 }
 
@@ -109,7 +99,7 @@ Status Machine::compute_member(const Instruction& in) {
     return fail(Status::Fault, join(describe_type(*state.rules, {Type::Entity, of.kind}), " has no such step"));
   const uint32_t base = frame().base;
   SW_TRY(push(*code, base + in.a, entity, no_id, frame().reader));
-  std::copy_n(thread.registers.begin() + base + in.b + 1, in.c - 1, registers() + first_context);
+  copy_values(thread.registers.begin() + base + in.b + 1, in.c - 1, registers() + first_context);
   return Status::Ok;
 }
 
@@ -272,6 +262,11 @@ Status Machine::draw(const Instruction& in) {
   }
   r[in.a] = outcome;
   return add_work(static_cast<uint64_t>(work_of(wanted)));
+}
+
+Status Machine::trace(const Instruction& in) {
+  tracer->mark(frame().chunk->marks[in.x], registers()[in.a], {registers() + in.b, in.c});
+  return Status::Ok;
 }
 
 }  // namespace sw

@@ -60,7 +60,7 @@ Status Machine::statement(bool checkpoint) {
 Status Machine::call_action(const Instruction& in) {
   const uint32_t base = frame().base;
   SW_TRY(push(*state.program->actions[in.x], base + in.a, no_id, no_id, {}));
-  std::copy_n(thread.registers.begin() + base + in.b, in.c, registers());
+  copy_values(thread.registers.begin() + base + in.b, in.c, registers());
   return Status::Ok;
 }
 
@@ -90,6 +90,16 @@ Status Machine::not_stored(Id entity, Id row) {
                    describe_type(*state.rules, {Type::Entity, of.kind}), ", so it cannot be assigned"));
 }
 
+Status Machine::misfit(std::string_view name, const Domain& domain, Value value) {
+  return fail(Status::Fault, describe_misfit(name, domain, value));
+}
+
+Status Machine::store_member(const Instruction& in) {
+  Id entity = no_id;
+  SW_TRY(entity_at(in.b, in.y, entity));
+  return in.opcode == Opcode::Store ? store(entity, in.x, registers()[in.a]) : refit(entity, in.x);
+}
+
 Status Machine::store(Id entity, Id row, Value value) {
   const Row& plan = state.layout(state.entity(entity)).rows[row];
   if (plan.stored == no_id) return not_stored(entity, row);
@@ -100,25 +110,15 @@ Status Machine::store(Id entity, Id row, Value value) {
     if (pool.last_top != no_id && !fits(state.entity(entity), pool)) SW_TRY(refit(entity, row));
     Value low = 0;
     Value high = 0;
-    SW_TRY(pool_bounds(entity, row, low, high));
+    SW_TRY(pool_bounds(entity, pool, low, high));
     value = number::min(number::max(value, low), high);
   }
   if (definition.form == Form::Link) {
     if (!state.exists(value)) value = none;
   } else if (!definition.domain.admit(value)) {
-    return fail(Status::Fault, describe_misfit(state.rules->members[plan.member].name, definition.domain, value));
+    return misfit(state.rules->members[plan.member].name, definition.domain, value);
   }
-  return store_amount(entity, row, value);
-}
-
-Status Machine::store_amount(Id entity, Id row, Value amount) {
-  const Row& plan = state.layout(state.entity(entity)).rows[row];
-  const Value before = value_of(state.cell(state.entity(entity), plan.stored));
-  amount = tidy(amount);
-  if (bits_of(before) == bits_of(amount)) return Status::Ok;
-  SW_TRY(checked(state.write(entity, plan.stored, bits_of(amount))));
-  if (!state.notices.wants(NoticeKind::Stored)) return Status::Ok;
-  return announce({.kind = NoticeKind::Stored, .id = plan.member, .before = before, .after = amount}, entity);
+  return store_amount(entity, plan, value);
 }
 
 Status Machine::store_given(Id entity) {
@@ -159,11 +159,12 @@ Status Machine::store_field(Id instance, Id field_id, Value value) {
   const FieldCode* code = field_code(state.instance(instance), field_id);
   const Field& parameter = state.rules->fields[field_id];
   if (!code || code->cell == no_id) {
-    return fail(Status::Fault, join(quote(state.rules->effects[state.instance(instance).effect].name), " fixes ",
-                                    quote(parameter.name), ", so it cannot be assigned"));
+    return fail_with(Status::Fault, [&effect = state.rules->effects[state.instance(instance).effect], &parameter] {
+      return join(quote(effect.name), " fixes ", quote(parameter.name), ", so it cannot be assigned");
+    });
   }
   if (parameter.domain.restricts() && !parameter.domain.admit(value))
-    return fail(Status::Fault, describe_misfit(parameter.name, parameter.domain, value));
+    return misfit(parameter.name, parameter.domain, value);
   return checked(state.write_cell(instance, code->cell, bits_of(tidy(value))));
 }
 
@@ -174,10 +175,10 @@ Status Machine::store_stacks(Id instance, Value stacks) {
   // The limit may read parameters that a pending instance has yet to fill in, so it is applied again on landing.
   if (limit.present() && (of.life != Life::Pending || !limit.chunk))
     SW_TRY(evaluate(limit, of.bearer, instance, {}, most));
-  const Domain allowed{number_type, true, 0, limits::stacks};
+  static constexpr Domain allowed{number_type, true, 0, limits::stacks};
   stacks = number::max(stacks, 0);
   if (number::whole(stacks) && most != infinity) stacks = number::max(number::min(stacks, number::floor(most)), 0);
-  if (!allowed.admit(stacks)) return fail(Status::Fault, describe_misfit("stacks", allowed, stacks));
+  if (!allowed.admit(stacks)) return misfit("stacks", allowed, stacks);
   return checked(state.set_stacks(instance, static_cast<int32_t>(stacks)) &&
                  state.note_named(instance, Instance::NamedStacks));
 }

@@ -316,7 +316,7 @@ class Restorer {
     if (amount && saved_top) return machine_.checked(state_.write(entity, pool.last_top, bits_of(*saved_top)));
     Value low = 0;
     Value top = 0;
-    const Status status = machine_.pool_bounds(entity, pool.row, low, top);
+    const Status status = machine_.pool_bounds(entity, pool, low, top);
     // A bound that faults must not stop a load. Settling will meet it again.
     if (status != Status::Fault || !machine_.settles_past_faults) SW_TRY(status);
     if (amount)

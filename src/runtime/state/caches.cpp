@@ -19,7 +19,8 @@ void for_each_bit(uint64_t bits, const Visit& visit) {
 
 }  // namespace
 
-void State::wake(Owner owner) {
+void State::wake(Owner owner, uint16_t touched_concerns) {
+  if (!owner.is_instance) details(owner.index).concerns |= touched_concerns;
   if (owner.is_instance ? instance(owner.index).unsettled : entity(owner.index).flags & entity_flags::unsettled) return;
   if (owner.is_instance) {
     instance(owner.index).unsettled = 1;
@@ -61,11 +62,13 @@ void State::clear_valid(Id index, const Mask& mask) {
     for (uint32_t word = 0; word < kept.size(); ++word) valid_word(of, word) &= kept[word];
   }
 
-  if (mask.wakes) wake(Owner::entity(index));
+  if (mask.wakes != 0) wake(Owner::entity(index), mask.wakes);
   if (!(of.flags & entity_flags::heeded)) return;
   if (mask.watchers != 0 && (of.flags & entity_flags::bears_watchers)) wake_watchers(of, mask.watchers);
-  if ((of.flags & entity_flags::watched) && touched.size() < touched.capacity()) touched.push_reserved(index);
-  of.flags &= static_cast<uint8_t>(~entity_flags::watched);
+  if ((of.flags & entity_flags::watched) && (mask.members & watched_members)) {
+    if (touched.size() < touched.capacity()) touched.push_reserved(index);
+    of.flags &= static_cast<uint8_t>(~entity_flags::watched);
+  }
   if (of.flags & entity_flags::has_readers) book(index, mask.channels);
 }
 
@@ -153,7 +156,7 @@ void State::spread() {
       for_each_bit(told.lanes, [&](Id lane) { wake({first + lane, told.slot == Reader::InstanceSettling}); });
       continue;
     }
-    static const Mask no_rows;
+    static const Mask no_rows{.members = ~uint64_t{0}};
     const Mask& mask = told.slot == Reader::HostWatch ? no_rows : layout(entity(first)).rows[told.slot].mask;
     if (!mask.stays_in_first_word()) {
       for_each_bit(told.lanes, [&](Id lane) { clear_valid(first + lane, mask); });

@@ -173,7 +173,7 @@ bool State::set_faulting(Id index, bool faulting) {
 size_t State::write_many(std::span<const Handle> entities, Id kind, const Row& row, const Value* values) {
   const Domain domain = row.definition->domain;
   const bool restricted = domain.restricts();
-  const bool reaches_far = row.mask.wakes || row.mask.everything;
+  const bool reaches_far = row.mask.wakes != 0 || row.mask.everything;
   const Id stored = row.stored;
   // An input that effects may modify has a cache too, which is filled here while none does.
   const bool has_cache = row.bare_input;
@@ -308,7 +308,7 @@ uint64_t State::exchange_entity_life(Id index, uint64_t bits) {
   Entity& of = entity(index);
   const uint64_t old = life_with_handle(of.life, of.handle);
   const bool revived = of.life == Life::Dead;
-  invalidate(index, {});
+  invalidate(index, {.members = ~uint64_t{0}});
   publish(index, channels::bit(channels::life));
   of.life = static_cast<Life>(bits & 0xFF);
   of.handle = bits >> 8;

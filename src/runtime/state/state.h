@@ -28,12 +28,6 @@ struct AgendaItem {
   friend bool operator<(const AgendaItem& a, const AgendaItem& b) { return a.order > b.order; }
 };
 
-// With any of these, a change concerns more than the entity's caches.
-inline uint8_t heeded_flags(const Mask& mask) {
-  return entity_flags::watched | (mask.channels != 0 ? entity_flags::has_readers : 0) |
-         (mask.watchers != 0 ? entity_flags::bears_watchers : 0);
-}
-
 class State {
  public:
   State(const Rules& rules_in, const Program& program_in, const Allocator& allocator_in,
@@ -189,7 +183,7 @@ class State {
     return entry != entries_end(of) && entry->key <= last_key;
   }
   // The instance of a `per source` effect that a living entity has put on the bearer, or no_id.
-  [[nodiscard]] Id find_by_source(Id bearer, Id effect, Value source) const;
+  [[nodiscard, gnu::noinline]] Id find_by_source(Id bearer, Id effect, Value source) const;
   // Whether this entry is the one that stands for its instance, among those that list it under its families.
   [[nodiscard]] bool is_own_entry(const Entry& entry) const {
     return !keys::is_gap(entry.key) && entry.key == keys::family(instance(entry.instance).effect);
@@ -214,7 +208,7 @@ class State {
   [[nodiscard]] uint32_t depth() const { return depth_; }
 
   // Undoes all that was written since `to`, and closes nothing.
-  void rewind(const Bookmark& to);
+  [[gnu::noinline]] void rewind(const Bookmark& to);
   void roll_back(const Bookmark& to) {
     rewind(to);
     commit();
@@ -234,7 +228,7 @@ class State {
   // Writing. Each gives false, or no_id, if memory ran out; the caller then rolls back.
 
   [[nodiscard]] bool set_clock(Ticks time);
-  [[nodiscard]] bool write(Id entity_index, Id row, uint64_t bits) {
+  [[nodiscard, gnu::always_inline]] bool write(Id entity_index, Id row, uint64_t bits) {
     uint64_t& held = cell(entity(entity_index), row);
     if (held == bits) return true;
     if (!undos_.push({Undo::Row, entity_index, row, held})) return false;
@@ -276,6 +270,13 @@ class State {
 
   // Caches.
 
+  // With any of these on an entity, a change concerns more than its caches.
+  [[nodiscard]] uint8_t heeded_flags(const Mask& mask) const {
+    return (mask.members & watched_members ? entity_flags::watched : 0) |
+           (mask.channels != 0 ? entity_flags::has_readers : 0) |
+           (mask.watchers != 0 ? entity_flags::bears_watchers : 0);
+  }
+
   [[gnu::always_inline]] void invalidate(Id index, const Mask& mask) {
     Entity& of = entity(index);
     ++version;
@@ -295,7 +296,7 @@ class State {
   [[nodiscard]] bool subscribe(Id target, Channel channel, Reader reader, uint32_t in_lanes);
 
   // Settling.
-  void wake(Owner owner);
+  void wake(Owner owner, uint16_t touched_concerns = concerns::all);
   [[nodiscard]] bool unsettled() const { return !storage.unsettled.empty() || !agenda.empty(); }
   Owner take_unsettled();
 
@@ -308,7 +309,7 @@ class State {
   // Notices.
 
   // Fills in the time and the entity. Does nothing for a kind that nobody wants.
-  [[nodiscard]] bool notify(Notice notice, Id entity_index, std::span<const Value> arguments = {});
+  [[nodiscard, gnu::noinline]] bool notify(Notice notice, Id entity_index, std::span<const Value> arguments = {});
 
   const Rules* rules;
   const Program* program;
@@ -316,9 +317,10 @@ class State {
   Allocator allocator;  // Counts on `meter`.
   Storage storage;
   NoticeQueue notices;
-  Buffer<AgendaItem> agenda;  // A heap of the entities on which settling has found something to do.
-  Buffer<Id> touched;         // Watched entities that have changed. Each watch reserves its place.
-  uint64_t version = 0;       // Moves on with each change of an instance or its inputs, for short-lived memos.
+  Buffer<AgendaItem> agenda;     // A heap of the entities on which settling has found something to do.
+  Buffer<Id> touched;            // Watched entities that have changed. Each watch reserves its place.
+  uint64_t watched_members = 0;  // On any entity, by member_bit.
+  uint64_t version = 0;          // Moves on with each change of an instance or its inputs, for short-lived memos.
 
  private:
   struct Undo {
@@ -352,7 +354,7 @@ class State {
 
   [[nodiscard]] Id entity_of(const Undo& change) const;
   // Carries out a write in either direction, and gives what it replaced.
-  uint64_t exchange(const Undo& change);
+  [[gnu::noinline]] uint64_t exchange(const Undo& change);
   bool record(Undo change) {
     if (!undos_.make_room(1)) return false;
     change.bits = exchange(change);
@@ -362,7 +364,7 @@ class State {
   uint64_t exchange_entity_life(Id index, uint64_t bits);
   uint64_t exchange_instance_life(Id index, Life life);
   void free_dead();
-  void free_entity(Id index);
+  [[gnu::noinline]] void free_entity(Id index);
   void free_instance(Id index);
 
   [[nodiscard]] bool retire_serials(bool all);
@@ -400,14 +402,14 @@ class State {
   void remove_from_long_list(Entity& on, uint32_t key, Id index, uint32_t item);
   void close_gaps(Entity& on);
 
-  void invalidate_further(Id index, const Mask& mask);
+  [[gnu::noinline]] void invalidate_further(Id index, const Mask& mask);
   void clear_valid(Id index, const Mask& mask);
   void wake_watchers(const Entity& bearer, uint64_t groups);
   void publish(Id index, uint64_t on_channels) {
     ++version;
     if (entity(index).flags & entity_flags::has_readers) tell_subscribers(index, on_channels);
   }
-  void tell_subscribers(Id index, uint64_t on_channels);
+  [[gnu::noinline]] void tell_subscribers(Id index, uint64_t on_channels);
   [[nodiscard]] Id find_subscription(Id topic, Id page, Id slot) const;
   Id add_subscription(const Subscription& subscription);
   Subscription take_subscription(Id id);
@@ -416,10 +418,10 @@ class State {
 
   [[nodiscard]] bool is_true(const Timer& timer) const;
   [[nodiscard]] uint64_t timer_order(const Timer& timer) const;
-  void schedule(Timer timer);
-  void schedule_instance(Id index);
+  [[gnu::noinline]] void schedule(Timer timer);
+  [[gnu::noinline]] void schedule_instance(Id index);
   void schedule_entity(Id index);
-  void sweep_timers();
+  [[gnu::noinline]] void sweep_timers();
 
   Buffer<Undo> undos_;
   // The highest serial of each record, once its storage has been replaced: a stale handle must stay stale.

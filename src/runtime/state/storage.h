@@ -4,6 +4,7 @@
 #include "base/hash_index.h"
 #include "base/memory.h"
 #include "base/ticks.h"
+#include "rules/access/graph.h"
 
 namespace sw {
 
@@ -47,7 +48,8 @@ struct Entity {
 
 // What is seldom needed of an entity is kept apart, so that two Entity records share a cache line.
 struct EntityDetails {
-  uint64_t age : 62 = 0;      // Lower is older, among entities and instances alike. Only the order has meaning.
+  uint64_t concerns : concerns::count = 0;  // Those that settling has yet to look at.
+  uint64_t age : 51 = 0;      // Lower is older, among entities and instances alike. Only the order has meaning.
   uint64_t begun : 1 = 0;     // Its start has come. Kept only for kinds that have an `on end`.
   uint64_t faulting : 1 = 0;  // It had to settle although a watcher or a bound faults, and one still does.
   uint64_t user_data = 0;

@@ -11,28 +11,23 @@ Status World::stale(std::string_view what) {
 
 Status World::unknown(Id id, std::string_view what) { return invalid(join("there is no ", what, " with id ", id)); }
 
-Status World::check_member(Id kind, Id member) {
+Status World::no_member(Id kind, Id member) {
   SW_TRY(check_id(member, member_count_, "member"));
-  if (members_[member].is_in(kind)) return Status::Ok;
   return invalid(join(describe_type(rules(), {Type::Entity, kind}), " has no ", quote(rules().members[member].name)));
 }
 
-Status World::check_other_value(std::string_view name, Type type, Value value) {
-  const bool whole = number::finite(value) && value >= 0 && value == std::floor(value);
-  bool fits = false;
-  switch (type.tag) {
-    case Type::Bool: fits = whole && value <= 1; break;
-    case Type::Enum: fits = whole && value < static_cast<double>(rules().enums[type.of].members.size()); break;
-    case Type::Set: fits = whole && value < as_set(uint64_t{1} << rules().enums[type.of].members.size()); break;
-    case Type::Entity:
-    case Type::Instance:
-      if (is_reference(value) && !state.exists(value)) return stale(type.tag == Type::Entity ? "entity" : "instance");
-      fits = value == none ||
-             (is_reference(value) && is_instance(value) == (type.tag == Type::Instance) && state.is_a(value, type.of));
-      break;
-    default: break;
-  }
-  if (fits) return Status::Ok;
+bool World::is_of_rarer_type(Value value, Type type) const {
+  if (type.tag == Type::Instance)
+    return value == none || (is_reference(value) && is_instance(value) && state.is_a(value, type.of));
+  uint64_t count = type.tag == Type::Bool ? 2 : 0;
+  if (type.tag == Type::Enum || type.tag == Type::Set) count = rules().enums[type.of].members.size();
+  if (type.tag == Type::Set) count = uint64_t{1} << count;
+  return value >= 0 && value < as_set(count) && value == as_set(as_mask(value));
+}
+
+Status World::wrong_value(std::string_view name, Type type, Value value) {
+  if (type.is_reference() && is_reference(value) && !state.exists(value))
+    return stale(type.tag == Type::Entity ? "entity" : "instance");
   return invalid(join(quote(name), " must be ", describe_type(rules(), type), ", and ",
                       number::finite(value) ? format_number(value) : "what was given", " is not"));
 }
@@ -41,7 +36,8 @@ Status World::check_stored(Id kind, Id member, Value value) {
   SW_TRY(check_member(kind, member));
   const Member& declared = rules().members[member];
   if (pack_->program.kinds[kind].rows[members_[member].row].stored == no_id)
-    return invalid(join(quote(declared.name), " is computed, so it cannot be set"));
+    return machine.fail_with(Status::Invalid,
+                             [&declared] { return quote(declared.name) + " is computed, so it cannot be set"; });
   return check_value(declared.name, declared.type, value);
 }
 
@@ -49,20 +45,24 @@ Status World::check_field(Id effect, Id field, Value value) {
   if (field == stacks_field) return check_value("stacks", number_type, value);
   SW_TRY(check_id(field, rules().fields.size(), "parameter"));
   const Field& declared = rules().fields[field];
-  const Binding* binding = effect < rules().effects.size() ? rules().effects[effect].binding(field) : nullptr;
-  if (!binding || !binding->stored)
-    return invalid(join("this effect has no parameter ", quote(declared.name), " that can be given"));
+  const FieldCode* const code = state.program->field_code(effect, field);
+  if (!code || code->cell == no_id)
+    return machine.fail_with(Status::Invalid, [&declared] {
+      return join("this effect has no parameter ", quote(declared.name), " that can be given");
+    });
   return check_value(declared.name, declared.domain.type, value);
 }
 
 Status World::check_distinct(std::span<const Argument> arguments) {
   for (size_t i = 1; i < arguments.size(); ++i) {
-    const auto same = [&](const Argument& other) { return other.id == arguments[i].id; };
-    if (std::any_of(arguments.begin(), arguments.begin() + static_cast<ptrdiff_t>(i), same))
-      return invalid(join("argument ", i + 1, " repeats an earlier one"));
+    for (const Argument& earlier : arguments.first(i)) {
+      if (earlier.id == arguments[i].id) return repeated(i);
+    }
   }
   return Status::Ok;
 }
+
+Status World::repeated(size_t position) { return invalid(join("argument ", position + 1, " repeats an earlier one")); }
 
 // Fills in the layer if it was left out.
 Status World::check_custom(Id kind, CustomModifier& modifier) {
@@ -83,18 +83,27 @@ Status World::check_idle(std::string_view what) {
 // Leaves a value for each parameter in values_. A context's defaults are constants, and need no `defaults`.
 Status World::fill_arguments(const Named& callee, const std::vector<Parameter>& parameters,
                              const std::vector<Formula>* defaults, std::span<const Argument> arguments) {
-  SW_TRY(machine.checked(values_.resize(parameters.size())));
-  std::fill(values_.begin(), values_.end(), nothing);
-  SW_TRY(check_distinct(arguments));
+  const size_t count = parameters.size();
+  SW_TRY(machine.checked(values_.resize(count)));
+  Value* const values = values_.begin();
+  std::fill_n(values, count, nothing);
   for (const Argument& argument : arguments) {
-    SW_TRY(check_id(argument.id, parameters.size(), "parameter"));
-    SW_TRY(check_value(parameters[argument.id].name, parameters[argument.id].local->domain.type, argument.value));
-    values_[argument.id] = tidy(argument.value);
+    SW_TRY(check_id(argument.id, count, "parameter"));
+    if (!is_nothing(values[argument.id])) return repeated(static_cast<size_t>(&argument - arguments.data()));
+    const Parameter& parameter = parameters[argument.id];
+    SW_TRY(check_value(parameter.name, parameter.local->domain.type, argument.value));
+    values[argument.id] = tidy(argument.value);
   }
+  return arguments.size() == count ? Status::Ok : fill_defaults(callee, parameters, defaults);
+}
+
+Status World::fill_defaults(const Named& callee, const std::vector<Parameter>& parameters,
+                            const std::vector<Formula>* defaults) {
   for (size_t i = 0; i < parameters.size(); ++i) {
     if (!is_nothing(values_[i])) continue;
     if (!parameters[i].initial)
-      return invalid(join(quote(callee.name), " needs a value for ", quote(parameters[i].name)));
+      return machine.fail_with(
+          Status::Invalid, [&] { return join(quote(callee.name), " needs a value for ", quote(parameters[i].name)); });
     values_[i] = parameters[i].initial->value;
     if (defaults) SW_TRY(machine.evaluate((*defaults)[i], no_id, no_id, {}, values_[i]));
   }

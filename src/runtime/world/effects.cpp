@@ -4,13 +4,16 @@
 
 namespace sw {
 
-Status World::apply(Value entity, Id effect, std::span<const Argument> arguments, Value source, Value& instance) {
+[[gnu::flatten]] Status World::apply(Value entity, Id effect, std::span<const Argument> arguments, Value source,
+                                     Value& instance) {
   Id bearer = no_id;
   instance = none;
   SW_TRY(check_entity(entity, bearer));
   SW_TRY(check_id(effect, rules().effects.size(), "effect"));
   if (rules().effects[effect].abstract)
-    return invalid(join(quote(rules().effects[effect].name), " is abstract, so it cannot be applied itself"));
+    return machine.fail_with(Status::Invalid, [&named = rules().effects[effect]] {
+      return quote(named.name) + " is abstract, so it cannot be applied itself";
+    });
   if (source != none) SW_TRY(check_value("source", {Type::Entity, root_kind}, source));
   for (const Argument& argument : arguments) SW_TRY(check_field(effect, argument.id, argument.value));
   if (arguments.size() > 1) SW_TRY(check_distinct(arguments));
@@ -48,7 +51,7 @@ Status World::add_modifiers(Value entity, std::span<const CustomModifier> modifi
   return Status::Ok;
 }
 
-Status World::remove(Value instance) {
+[[gnu::flatten]] Status World::remove(Value instance) {
   Id index = no_id;
   SW_TRY(check_instance(instance, index));
   return operate([&] { return machine.end(index, EndReason::Removed); });
@@ -168,7 +171,9 @@ Status World::call(Id action, std::span<const Argument> arguments, Value& result
   SW_TRY(check_id(action, rules().actions.size(), "action"));
   const Action& declared = rules().actions[action];
   if (declared.scenario)
-    return invalid(join(quote(declared.name), " is a scenario, which may wait: a game can call only actions"));
+    return machine.fail_with(Status::Invalid, [&declared] {
+      return quote(declared.name) + " is a scenario, which may wait: a game can call only actions";
+    });
   SW_TRY(operate([&] {
     SW_TRY(fill_arguments(declared, declared.parameters, &pack_->program.action_defaults[action], arguments));
     return machine.run(*pack_->program.actions[action], values_, result);

@@ -12,6 +12,8 @@ World::Watch* World::first_watch(Id entity) {
 
 Value World::read_watched(const Watch& watch) {
   Value value = nothing;
+  const Entity* const of = plain_holder(to_handle(watch.entity), watch.member);
+  if (of && get_cached(*of, watch.member, value)) return value;
   if (get_next(watch.entity, watch.member, value) != Status::Ok) return nothing;
   // A link turns to none without a change to its holder.
   if (is_reference(value) && !is_instance(value) &&
@@ -32,6 +34,7 @@ Status World::watch(Value entity, Id member) {
   for (; at != watches_.end() && index_of(at->entity) == index; ++at) {
     if (at->member == member && bits_of(at->entity) == bits_of(entity)) return Status::Ok;
   }
+  state.watched_members |= member_bit(member);
   watches_.push_reserved({entity, member, read_watched({entity, member, 0})});
   std::rotate(at, watches_.end() - 1, watches_.end());
   // With no room, the entity is in the list already or gets there at its next change.
@@ -61,7 +64,9 @@ void World::recheck_watches() {
     entity.flags &= static_cast<uint8_t>(~entity_flags::watched);
   }
   state.touched.truncate(0);
+  state.watched_members = 0;
   for (const Watch& watch : watches_) {
+    state.watched_members |= member_bit(watch.member);
     if (state.touched.empty() || state.touched.back() != index_of(watch.entity))
       state.touched.push_reserved(index_of(watch.entity));
   }

@@ -131,7 +131,9 @@ Status World::get_in_context(Value entity, Id member, std::span<const Argument> 
   SW_TRY(check_readable(entity, member, index));
   const Member& declared = rules().members[member];
   if (declared.form == Form::Roll)
-    return invalid(join(quote(declared.name), " is a roll, and reading never draws: roll it instead"));
+    return machine.fail_with(Status::Invalid, [&declared] {
+      return quote(declared.name) + " is a roll, and reading never draws: roll it instead";
+    });
   if (context.empty() && state.layout(state.entity(index)).rows[members_[member].row].use != Row::Fresh)
     return get(entity, member, value);
   return compute(index, member, context, value);
@@ -158,7 +160,7 @@ Status World::get_bounds(Value entity, Id pool, Value& low, Value& high) {
   SW_TRY(check_readable(entity, pool, index));
   if (rules().members[pool].form != Form::Pool)
     return invalid(join(quote(rules().members[pool].name), " is not a pool"));
-  return machine.pool_bounds(index, members_[pool].row, low, high);
+  return machine.pool_bounds(index, state.layout(state.entity(index)).pool_in(members_[pool].row), low, high);
 }
 
 Status World::store(Value entity, Id member, Value value) {

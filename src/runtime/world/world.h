@@ -85,7 +85,7 @@ class World {
 
   Status get(Value entity, Id member, Value& value) {
     const Entity* const of = member < member_count_ ? plain_holder(to_handle(entity), member) : nullptr;
-    const bool known = of && (get_cached(*of, member, value) || get_quickly(*of, member, value));
+    const bool known = of && (get_cached(*of, member, value) || get_bare_input(*of, member, value));
     return known ? Status::Ok : get_uncached(entity, member, value);
   }
 
@@ -102,7 +102,7 @@ class World {
     value = value_of(state.cell(of, layout.row));
     return true;
   }
-  bool get_quickly(const Entity& of, size_t member, Value& value) {
+  bool get_bare_input(const Entity& of, size_t member, Value& value) {
     const MemberLayout& layout = members_[member];
     return layout.bare_stored != no_id &&
            fill_bare_input(state, of, static_cast<Id>(member), layout.row, layout.bare_stored, value);
@@ -207,7 +207,9 @@ class World {
   }
 
   // Checking what the host passes in (checks.cpp).
-  Status invalid(std::string message) { return machine.fail(Status::Invalid, std::move(message)); }
+  [[gnu::cold, gnu::noinline]] Status invalid(std::string message) {
+    return machine.fail(Status::Invalid, std::move(message));
+  }
   Status check_entity(Value entity, Id& index) {
     index = state.find_entity(entity);
     return index == no_id ? stale("entity") : Status::Ok;
@@ -216,22 +218,35 @@ class World {
     index = state.find_instance(instance);
     return index == no_id ? stale("instance") : Status::Ok;
   }
-  Status stale(std::string_view what);
+  [[gnu::cold, gnu::noinline]] Status stale(std::string_view what);
   Status check_id(Id id, size_t count, std::string_view what) { return id < count ? Status::Ok : unknown(id, what); }
-  Status unknown(Id id, std::string_view what);
-  Status check_member(Id kind, Id member);
-  Status check_value(std::string_view name, Type type, Value value) {
-    return type.tag == Type::Number && number::finite(value) ? Status::Ok : check_other_value(name, type, value);
+  [[gnu::cold, gnu::noinline]] Status unknown(Id id, std::string_view what);
+  Status check_member(Id kind, Id member) {
+    return member < member_count_ && members_[member].is_in(kind) ? Status::Ok : no_member(kind, member);
   }
-  Status check_other_value(std::string_view name, Type type, Value value);
+  [[gnu::cold, gnu::noinline]] Status no_member(Id kind, Id member);
+  Status check_value(std::string_view name, Type type, Value value) {
+    return is_of_type(value, type) ? Status::Ok : wrong_value(name, type, value);
+  }
+  [[nodiscard]] bool is_of_type(Value value, Type type) const {
+    if (type.tag == Type::Number) return number::finite(value);
+    if (type.tag != Type::Entity) return is_of_rarer_type(value, type);
+    const Entity* const entity = state.entity_at(value);
+    return entity ? rules().is_a(entity->kind, type.of) : value == none;
+  }
+  [[nodiscard]] bool is_of_rarer_type(Value value, Type type) const;
+  [[gnu::cold, gnu::noinline]] Status wrong_value(std::string_view name, Type type, Value value);
   Status check_stored(Id kind, Id member, Value value);
   Status check_field(Id effect, Id field, Value value);
   Status check_distinct(std::span<const Argument> arguments);
+  [[gnu::cold, gnu::noinline]] Status repeated(size_t position);
   Status check_custom(Id kind, CustomModifier& modifier);
   Status check_readable(Value entity, Id member, Id& index);
   Status check_idle(std::string_view what);
   Status fill_arguments(const Named& callee, const std::vector<Parameter>& parameters,
                         const std::vector<Formula>* defaults, std::span<const Argument> arguments);
+  [[gnu::noinline]] Status fill_defaults(const Named& callee, const std::vector<Parameter>& parameters,
+                                         const std::vector<Formula>* defaults);
 
   [[nodiscard]] Value existing(Value value) const { return is_reference(value) && !state.exists(value) ? none : value; }
   Status get_next(Value entity, Id member, Value& value);

@@ -1,4 +1,4 @@
-#include "runtime/machine/quick_folds.h"
+#include "runtime/machine/codeless_folds.h"
 
 namespace sw {
 namespace {
@@ -26,7 +26,7 @@ namespace {
     Value total = base == LayerBase::Limits ? -infinity : truth(base == LayerBase::Factor);
     Value ceiling = infinity;
     for (const Entry* const winner = entry; entry != end && entry->key == key; ++entry) {
-      if ((entry->item & custom_item) || !codes[entry->item].quick) return nothing;
+      if ((entry->item & custom_item) || !codes[entry->item].codeless) return nothing;
       const ModifierCode& code = codes[entry->item];
       const Value amount = signed_amount(
           code.change,
@@ -46,7 +46,8 @@ namespace {
   return value;
 }
 
-[[gnu::noinline]] bool fill_plainly(State& state, const Entity& entity, Id member, Id row, Id stored, Value& result) {
+[[gnu::noinline]] bool fill_with_parameters(State& state, const Entity& entity, Id member, Id row, Id stored,
+                                            Value& result) {
   const Value value = fold_plain(state, state.first_entry(entity, keys::modifier(member, 0)), state.entries_end(entity),
                                  keys::modifier(member, standard_layers - 1), value_of(state.cell(entity, stored)));
   if (number::finite(value)) state.cache(entity, row, result = tidy(value));
@@ -55,7 +56,7 @@ namespace {
 
 }  // namespace
 
-bool fold_quickly(const State& state, const Entity& entity, uint32_t first, uint32_t last_key, Value& value) {
+bool fold_codeless(const State& state, const Entity& entity, uint32_t first, uint32_t last_key, Value& value) {
   const Entry* const from = state.entries(entity).data() + first;
   Value result = fold_constants(*state.program, from, state.entries_end(entity), last_key, value);
   if (!number::finite(result)) result = fold_plain(state, from, state.entries_end(entity), last_key, value);
@@ -69,7 +70,7 @@ bool fill_bare_input(State& state, const Entity& entity, Id member, Id row, Id s
     value = fold_constants(*state.program, state.first_entry(entity, keys::modifier(member, 0)),
                            state.entries_end(entity), keys::modifier(member, standard_layers - 1), value);
     if (!number::finite(value)) [[unlikely]]
-      return fill_plainly(state, entity, member, row, stored, result);
+      return fill_with_parameters(state, entity, member, row, stored, result);
   }
   state.cache(entity, row, result = tidy(value));
   return true;

@@ -19,7 +19,7 @@ inline Value layer_result(LayerBase base, Value incoming, Value total, Value cei
 
 // Folds the entries from `first` up to `last_key` into `value`. False, with `value` untouched, if a modifier needs more
 // or a result is not finite.
-bool fold_quickly(const State& state, const Entity& entity, uint32_t first, uint32_t last_key, Value& value);
+bool fold_codeless(const State& state, const Entity& entity, uint32_t first, uint32_t last_key, Value& value);
 
 // Computes and caches a Row::bare_input. False as above.
 bool fill_bare_input(State& state, const Entity& entity, Id member, Id row, Id stored, Value& result);
