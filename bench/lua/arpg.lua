@@ -23,7 +23,8 @@ local function chance(probability)
 end
 
 local function buff(type, amount, ends, source, needs)
-  return { type = type, amount = amount, ends = ends or 1e300, source = source or false, needs = needs or 0, stacks = 1 }
+  ends, source, needs = ends or 1e300, source or false, needs or 0
+  return { type = type, amount = amount, ends = ends, source = source, needs = needs, stacks = 1 }
 end
 
 local function total(creature, type)

@@ -111,10 +111,10 @@ enum {
   SW_FAULT = 2,       // A formula or statement could not be carried out, as when it divides by zero.
   SW_STALE = 3,       // A handle names nothing.
   SW_BUDGET = 4,      // The operation ran too long.
-  SW_MEMORY = 5,      // The allocator failed.
+  SW_MEMORY = 5,      // The world is at its `memory_limit`, or the allocator failed.
   SW_INVALID = 6,     // A wrong call: a bad id, a value of the wrong type, an end without a beginning.
   SW_BAD_SAVE = 7,    // A save is damaged, or a save or a world does not fit the rules.
-  SW_UNFINISHED = 8,  // sw_advance stopped at its limit of firings.
+  SW_UNFINISHED = 8,  // sw_advance stopped at its `firing_limit` or its `work_budget`.
   SW_BAD_RULES = 9    // The rules did not load.
 };
 

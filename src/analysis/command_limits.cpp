@@ -23,12 +23,12 @@ Diagnostic CommandBudget::error(std::span<const Diagnostic> found) const {
 }
 
 void name_limit_flag(Diagnostic& diagnostic) {
-  constexpr std::string_view memory_option = "`memory_limit`";
-  std::string& hint = diagnostic.hint;
-  if (const size_t at = hint.find(memory_option); at != std::string::npos)
-    hint.replace(at, memory_option.size(), "it with `--max-memory`");
-  if (diagnostic.message.find(" steps of work") != std::string::npos && hint.find("`--max-") == std::string::npos)
-    hint += join(hint.ends_with('?') ? " If not, " : hint.empty() ? "" : "; ", "raise it with `--max-call-work`");
+  constexpr std::pair<std::string_view, std::string_view> flags[] = {{"`memory_limit`", "it with `--max-memory`"},
+                                                                     {"`work_budget`", "it with `--max-call-work`"}};
+  for (const auto& [option, flag] : flags) {
+    if (const size_t at = diagnostic.hint.find(option); at != std::string::npos)
+      diagnostic.hint.replace(at, option.size(), flag);
+  }
 }
 
 }  // namespace sw

@@ -42,8 +42,12 @@ Op operator_of(Change change, bool on_sets) {
     case Change::Divide: return Op::Divide;
     case Change::AtLeast: return Op::Max;
     case Change::AtMost: return Op::Min;
-    default: return Op::Multiply;
+    case Change::Increase:
+    case Change::Reduce:
+    case Change::Multiply:
+    case Change::Set: break;
   }
+  return Op::Multiply;
 }
 
 double apply_change(Change change, bool on_sets, double value, double written) {

@@ -115,7 +115,33 @@ Column ColumnCompiler::value(const Expr& expr) {
       return temporary(mark);
     }
     case Node::Call: return call(expr);
-    default: break;
+    case Node::Self:
+    case Node::This:
+    case Node::World:
+    case Node::Now:
+    case Node::Operate:
+    case Node::Clamp:
+    case Node::Lerp:
+    case Node::And:
+    case Node::Or:
+    case Node::If:
+    case Node::Match:
+    case Node::Table:
+    case Node::Exists:
+    case Node::Same:
+    case Node::Is:
+    case Node::Field:
+    case Node::Property:
+    case Node::InForce:
+    case Node::OrElse:
+    case Node::Query:
+    case Node::Draw:
+    case Node::Create:
+    case Node::Apply:
+    case Node::Emit:
+    case Node::Outcome:
+    case Node::Act:
+    case Node::Mean: break;
   }
   const Column a = value(expr[0]);
   const uint32_t after_first = top_;

@@ -33,8 +33,11 @@ Shares shares_of(const ModifierCode& code) {
     case LayerBase::Flat: return {.flat = amount};
     case LayerBase::Percent: return {.flat = 0, .percent = amount};
     case LayerBase::Factor: return {.flat = 0, .factor = amount};
-    default: return {};
+    case LayerBase::Override:
+    case LayerBase::Limits:
+    case LayerBase::Sequence: break;
   }
+  return {};
 }
 
 class Compiler {

@@ -39,8 +39,31 @@ bool is_input(const Expr& expr) {
     case Node::Call:
     case Node::Table:
     case Node::Draw: return !expr.type.is_reference();
-    default: return false;
+    case Node::Local:
+    case Node::Incoming:
+    case Node::Self:
+    case Node::This:
+    case Node::World:
+    case Node::Now:
+    case Node::Operate:
+    case Node::Clamp:
+    case Node::Lerp:
+    case Node::And:
+    case Node::Or:
+    case Node::If:
+    case Node::Match:
+    case Node::Same:
+    case Node::Is:
+    case Node::Member:
+    case Node::InForce:
+    case Node::Create:
+    case Node::Apply:
+    case Node::Emit:
+    case Node::Outcome:
+    case Node::Act:
+    case Node::Mean: break;
   }
+  return false;
 }
 
 // The positions of a call's operands from `first` on, in the order in which they are computed. Where one may draw or

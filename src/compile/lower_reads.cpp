@@ -105,16 +105,20 @@ Lowering::Operand Lowering::query(const Expr& expr) {
   if (expr.operands[1]) jump_if(expr[1], false, again);
   const Operand each = expr.operands[2] ? value(expr[2]) : Operand{Operand::IsConstant, 0, 1};
   chunk_.traced = traced;
-  if (extreme) {
-    const size_t compare = emit(place, Opcode::JumpIf, seen);
-    move(total.at, each, place);
-    emit_constant(place, Opcode::Load, seen, 0, 1);
-    land({compare});
-    operate_into(total.at, expr.query == Query::Min ? Op::Min : Op::Max, total, each, place);
-  } else if (expr.query < Query::Newest) {
-    operate_into(total.at, Op::Add, total, each, place);
-  } else {
-    move(total.at, element, place);
+  switch (expr.query) {
+    case Query::Count:
+    case Query::Sum: operate_into(total.at, Op::Add, total, each, place); break;
+    case Query::Min:
+    case Query::Max: {
+      const size_t compare = emit(place, Opcode::JumpIf, seen);
+      move(total.at, each, place);
+      emit_constant(place, Opcode::Load, seen, 0, 1);
+      land({compare});
+      operate_into(total.at, expr.query == Query::Min ? Op::Min : Op::Max, total, each, place);
+      break;
+    }
+    case Query::Newest:
+    case Query::Oldest: move(total.at, element, place); break;
   }
   if (expr.query != Query::Oldest) again.push_back(emit(place, Opcode::Jump));
   for (const size_t jump : again) chunk_.code[jump].x = static_cast<uint32_t>(next);

@@ -32,6 +32,8 @@ TEST_F(RunawayRules, SlimesStopAtTheLimitOfMemory) {
   ASSERT_GT(reached, 5 * second);
   EXPECT_EQ(get(orc, rules.member("age")), reached / second);
   EXPECT_EQ(get(*world.get<Entity>(orc, rules.member("child")), rules.member("age")), 0);
+  EXPECT_EQ((*world.entities()).size(), size_t{1} << reached / second);
+  EXPECT_TRUE(works(world.save()));
   EXPECT_TRUE(works(world.destroy(orc)));
 }
 

@@ -1,29 +1,9 @@
 // Events, actions and functions.
 #include "api/core/host_world.h"
 #include "base/text.h"
-#include "rules/model/describe.h"
 
 namespace sw::api {
 namespace {
-
-// The core checks the arguments of events and actions, but trusts a snippet's variables.
-sw_status check_argument(sw_world* world, const Parameter& parameter, Value value) {
-  const World& core = *world->core;
-  const Type type = parameter.local->domain.type;
-  bool fits = false;
-  if (!type.is_reference()) {
-    fits = is_plain_value(core.rules(), type, value);
-  } else if (!is_reference(value)) {
-    fits = true;
-  } else if (!core.exists(value)) {
-    return world->fail(SW_STALE, complaint(join("the handle for ", quote(parameter.name), " names nothing")));
-  } else {
-    fits = is_instance(value) == (type.tag == Type::Instance) && core.state.is_a(value, type.of);
-  }
-  if (fits) return SW_OK;
-  return world->fail(SW_INVALID,
-                     complaint(join(quote(parameter.name), " must be ", describe_type(core.rules(), type))));
-}
 
 // Functions are written out where they are called, so the host's call is compiled too, the first time it is made.
 sw_status compile_call(sw_world* world, FunctionCall& call) {
@@ -53,7 +33,8 @@ sw_status call_function(sw_world* world, Id function, Value& result) {
     const Parameter& parameter = parameters[argument.id];
     if (call.given[argument.id])
       return world->fail(SW_INVALID, complaint(join(quote(parameter.name), " is given twice")));
-    SW_CHECK(check_argument(world, parameter, argument.value));
+    // The core checks the arguments of events and actions, but trusts a snippet's variables.
+    SW_CHECK(world->finish(world->core->check_value(parameter.name, parameter.local->domain.type, argument.value)));
     call.given[argument.id] = true;
     *variable++ = argument.value;
   }

@@ -54,7 +54,10 @@ void Catalog::set_type(Item& typed, const Domain& domain) const {
     case Type::Set: is(SW_TYPE_SET, SW_ENUM); break;
     case Type::Entity: is(SW_TYPE_ENTITY, SW_KIND); break;
     case Type::Instance: is(SW_TYPE_INSTANCE, SW_EFFECT); break;
-    default: about.type = SW_TYPE_NONE;
+    case Type::Error:
+    case Type::Void:
+    case Type::None:
+    case Type::Event: about.type = SW_TYPE_NONE; break;
   }
 }
 
@@ -151,18 +154,6 @@ void Catalog::stamp_fingerprint() {
         if (*public_id) *public_id |= fingerprint_;
       }
     }
-  }
-}
-
-bool is_plain_value(const Rules& rules, Type type, double value) {
-  const auto whole_below = [value](double limit) { return value >= 0 && value < limit && value == std::floor(value); };
-  switch (type.tag) {
-    case Type::Number: return number::finite(value);
-    case Type::Bool: return whole_below(2);
-    case Type::Enum: return whole_below(static_cast<double>(rules.enums[type.of].members.size()));
-    case Type::Set:
-      return whole_below(type.of == no_id ? 1 : as_set(uint64_t{1} << rules.enums[type.of].members.size()));
-    default: return false;
   }
 }
 

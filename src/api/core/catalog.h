@@ -77,7 +77,4 @@ class Catalog {
   Named stacks_;
 };
 
-// Whether a value that is no reference is one of this type.
-bool is_plain_value(const Rules& rules, Type type, double value);
-
 }  // namespace sw::api

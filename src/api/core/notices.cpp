@@ -23,7 +23,12 @@ sw_id subject_of(const Catalog& catalog, const Notice& notice) {
     case NoticeKind::Event: sort = SW_EVENT; break;
     case NoticeKind::Created:
     case NoticeKind::Destroyed: sort = SW_KIND; break;
-    default: break;
+    case NoticeKind::Started:
+    case NoticeKind::Ended:
+    case NoticeKind::Renewed:
+    case NoticeKind::NewPhase:
+    case NoticeKind::Handled:
+    case NoticeKind::Stored: break;
   }
   // A group of the host's own modifiers has no effect to name.
   return notice.id < catalog.count(sort) ? catalog.id(sort, notice.id) : 0;

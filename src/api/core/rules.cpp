@@ -138,7 +138,7 @@ size_t sw_format(const sw_rules* rules, sw_id id, double value, char* text, size
   std::string shown;
   if (item && item->type.is_reference()) {
     shown = sw::format_value(rules->pack->rules, item->type, value == 0 ? sw::none : sw::make_reference(false, 1, 0));
-  } else if (item && sw::api::is_plain_value(rules->pack->rules, item->type, value)) {
+  } else if (item && rules->pack->rules.is_plain_value(item->type, value)) {
     shown = sw::format_value(rules->pack->rules, item->type, value, item->display);
   }
   if (text && capacity > 0) text[shown.copy(text, capacity - 1)] = '\0';

@@ -31,8 +31,12 @@ sw_status public_status(Status status) {
     case Status::Invalid: return SW_INVALID;
     case Status::BadSave: return SW_BAD_SAVE;
     case Status::Unfinished: return SW_UNFINISHED;
-    default: return SW_FAULT;
+    case Status::Ok:
+    case Status::Fault:
+    case Status::Expectation:
+    case Status::Suspended: break;
   }
+  return SW_FAULT;
 }
 
 sw_status perform(sw_world* world, Status (World::*operation)()) {

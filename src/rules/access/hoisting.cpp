@@ -33,7 +33,27 @@ bool has_column_form(const Rules& rules, const Expr& expr) {
     case Node::Match:
     case Node::Table: return true;
     case Node::Call: break;
-    default: return is_direct_read(expr);
+    case Node::Self:
+    case Node::This:
+    case Node::World:
+    case Node::Now:
+    case Node::Exists:
+    case Node::Same:
+    case Node::Is:
+    case Node::Member:
+    case Node::Part:
+    case Node::Field:
+    case Node::Property:
+    case Node::InForce:
+    case Node::OrElse:
+    case Node::Query:
+    case Node::Draw:
+    case Node::Create:
+    case Node::Apply:
+    case Node::Emit:
+    case Node::Outcome:
+    case Node::Act:
+    case Node::Mean: return is_direct_read(expr);
   }
   const Function& function = rules.functions[expr.id];
   const auto is_free = [](const Parameter& parameter) {

@@ -63,6 +63,23 @@ bool looks_like_thousands(std::string_view text) {
          text.find_first_not_of("0123456789,") == std::string_view::npos;
 }
 
+struct QueryForm {
+  bool takes_formula = false;
+  bool gives_instance = false;
+};
+
+QueryForm form_of(Query query) {
+  switch (query) {
+    case Query::Count: break;
+    case Query::Sum:
+    case Query::Min:
+    case Query::Max: return {.takes_formula = true};
+    case Query::Newest:
+    case Query::Oldest: return {.gives_instance = true};
+  }
+  return {};
+}
+
 }  // namespace
 
 const Expr* Checker::call(const syntax::Expr& expr, Type hint) {
@@ -346,7 +363,7 @@ const Expr* Checker::query(const syntax::Name& word, const syntax::Name& variabl
     return error(word.place, join(quote(word.text), " is not a query"), join("choose ", list_names(query_words)));
   }
   const auto kind = static_cast<Query>(found - std::begin(query_words));
-  const bool totals = kind == Query::Sum || kind == Query::Min || kind == Query::Max;
+  const auto [totals, picks] = form_of(kind);
   if (totals != (each != nullptr)) {
     return error(place, join(quote(word.text), totals ? " needs a formula for each instance" : " takes no formula"),
                  join("write `", word.text, totals ? "(e in ring: e.bonus)`" : "(e in ring where e.level > 0)`"));
@@ -363,7 +380,7 @@ const Expr* Checker::query(const syntax::Name& word, const syntax::Name& variabl
   const Type element{Type::Instance, group->id};
   Expr out{.node = Node::Query,
            .query = kind,
-           .type = kind >= Query::Newest ? element : number_type,
+           .type = picks ? element : number_type,
            .id = group->id,
            .local = declare(variable.text, {element}, variable.place, false),
            .operands = {group->operands[0], nullptr, nullptr},

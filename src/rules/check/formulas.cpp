@@ -153,8 +153,12 @@ const Expr* Checker::raw(const syntax::Expr& expr, Type hint) {
     case Shape::Query: return query(expr.name, expr.variable, expr[0], expr.items[1], expr.items[2], expr.place);
     case Shape::Apply: return apply(expr);
     case Shape::Emit: return emit(expr);
-    default: return keyword(expr);
+    case Shape::Self:
+    case Shape::This:
+    case Shape::Source:
+    case Shape::World: break;
   }
+  return keyword(expr);
 }
 
 // Checks first whichever side can say what type the other should have.

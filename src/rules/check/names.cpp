@@ -365,7 +365,12 @@ const Expr* Checker::dot(const syntax::Expr& expr, bool called) {
     case Type::Entity: return entity_dot(subject, expr.name, expr.place, called);
     case Type::Instance: return instance_dot(subject, expr.name, expr.place);
     case Type::Event: return outcome_dot(subject, expr.name, expr.place);
-    default: break;
+    case Type::Void:
+    case Type::Number:
+    case Type::Bool:
+    case Type::Enum:
+    case Type::Set:
+    case Type::None: break;
   }
   if (subject->node == Node::Member) return member_part(*subject, expr.name, expr.place);
   return error(expr.name.place, join(quote(subject->place.excerpt()), " is ", describe_type(rules_, subject->type),

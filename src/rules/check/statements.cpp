@@ -18,8 +18,19 @@ bool always_leaves(const Block& body) {
       case Verb::If: return always_leaves(stmt->body) && always_leaves(stmt->otherwise);
       case Verb::Batch: return always_leaves(stmt->body);
       case Verb::While: return stmt->value->node == Node::Constant && stmt->value->value != 0;
-      default: return false;
+      case Verb::Let:
+      case Verb::Assign:
+      case Verb::Do:
+      case Verb::Repeat:
+      case Verb::For:
+      case Verb::Remove:
+      case Verb::RemoveFamily:
+      case Verb::Destroy:
+      case Verb::Wait:
+      case Verb::Expect:
+      case Verb::ExpectRefused: break;
     }
+    return false;
   });
 }
 

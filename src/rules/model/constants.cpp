@@ -38,8 +38,30 @@ class ConstantFolder {
       case Node::Match: return match(expr);
       case Node::Call: return call(expr);
       case Node::Table: return operate(expr, Op::Add, rules_.tables[expr.id].look_up(value(expr[0])), 0);
-      default: return changes(expr);
+      case Node::Incoming:
+      case Node::Self:
+      case Node::This:
+      case Node::World:
+      case Node::Now:
+      case Node::Exists:
+      case Node::Same:
+      case Node::Is:
+      case Node::Member:
+      case Node::Part:
+      case Node::Field:
+      case Node::Property:
+      case Node::InForce:
+      case Node::OrElse:
+      case Node::Query:
+      case Node::Draw:
+      case Node::Create:
+      case Node::Apply:
+      case Node::Emit:
+      case Node::Outcome:
+      case Node::Act:
+      case Node::Mean: break;
     }
+    return changes(expr);
   }
 
   bool failed = false;

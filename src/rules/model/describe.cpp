@@ -41,8 +41,10 @@ std::string type_name(const Rules& rules, Type type) {
     case Type::Instance: return rules.effects[type.of].name;
     case Type::Event: return rules.events[type.of].name;
     case Type::None: return "none";
-    default: return "nothing";
+    case Type::Error:
+    case Type::Void: break;
   }
+  return "nothing";
 }
 
 std::string domain_name(const Rules& rules, const Domain& domain) {
@@ -61,8 +63,11 @@ std::string describe_type(const Rules& rules, Type type) {
     case Type::None: return "`none`";
     case Type::Error:
     case Type::Void: return "no value";
-    default: return join(vowel ? "an " : "a ", quote(name));
+    case Type::Enum:
+    case Type::Set:
+    case Type::Entity: break;
   }
+  return join(vowel ? "an " : "a ", quote(name));
 }
 
 std::string format_value(const Rules& rules, Type type, Value value, Display display) {
@@ -71,7 +76,12 @@ std::string format_value(const Rules& rules, Type type, Value value, Display dis
     case Type::Enum: return rules.enums[type.of].members[static_cast<size_t>(value)].name;
     case Type::Set: return format_set(rules.enums[type.of], value);
     case Type::Number: break;
-    default: return is_reference(value) ? type_name(rules, type) : "none";
+    case Type::Error:
+    case Type::Void:
+    case Type::None:
+    case Type::Entity:
+    case Type::Instance:
+    case Type::Event: return is_reference(value) ? type_name(rules, type) : "none";
   }
   const bool percent = display.percent && number::finite(value * 100);
   double shown = percent ? value * 100 : value;

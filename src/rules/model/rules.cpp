@@ -68,6 +68,14 @@ const Binding* Effect::binding(Id field) const {
   return nullptr;
 }
 
+bool Rules::is_plain_value(Type type, Value value) const {
+  if (type.tag == Type::Number) return number::finite(value);
+  uint64_t count = type.tag == Type::Bool ? 2 : 0;
+  if (type.tag == Type::Enum) count = enums[type.of].members.size();
+  if (type.tag == Type::Set) count = uint64_t{1} << (type.of == no_id ? 0 : enums[type.of].members.size());
+  return value >= 0 && value < as_set(count) && value == as_set(as_mask(value));
+}
+
 const NameMap<Symbol>& Rules::name_space(Sort sort) const {
   switch (sort) {
     case Sort::Enum:
@@ -77,8 +85,11 @@ const NameMap<Symbol>& Rules::name_space(Sort sort) const {
     case Sort::Constant: return value_names;
     case Sort::Event: return event_names;
     case Sort::Layer: return layer_names;
-    default: return call_names;
+    case Sort::Function:
+    case Sort::Table:
+    case Sort::Action: break;
   }
+  return call_names;
 }
 
 Id Rules::find(Sort sort, std::string_view wanted) const {

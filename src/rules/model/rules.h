@@ -328,6 +328,7 @@ struct Rules {
   [[nodiscard]] Id find_member(Id kind, std::string_view wanted, bool slot = false) const;
   [[nodiscard]] Id find_field(Id effect, std::string_view wanted) const;
 
+  [[nodiscard]] bool is_plain_value(Type type, Value value) const;  // Of this type, and no reference.
   [[nodiscard]] const NameMap<Symbol>& name_space(Sort sort) const;
   [[nodiscard]] const Named& named(Symbol symbol) const;
   [[nodiscard]] bool fits(Type given, Type wanted) const;

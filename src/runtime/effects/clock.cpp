@@ -234,14 +234,14 @@ Status Machine::advance(Ticks target) {
     if (firings >= budget.limits.firings && timer->due > state.now()) {
       return fail(Status::Unfinished,
                   join("the advance stopped at the limit of ", budget.limits.firings, " timer firings"),
-                  "advance again to go on");
+                  "advance again to go on, or raise `firing_limit`");
     }
     const Status status = budget.call_is_spent()
                               ? Status::Unfinished
                               : pass_instant(std::max(timer->due, state.now()), firings > 0, firings);
     if (status == Status::Unfinished)
       return fail(status, join("the advance stopped at its budget of ", budget.limits.steps, " steps of work"),
-                  "advance again to go on");
+                  "advance again to go on, or raise `work_budget`");
     SW_TRY(status);
     if (observer && state.depth() == 0) observer->settled();
     checkpoint_ = state.here();

@@ -35,8 +35,9 @@ std::string describe_draw(const Draw& draw) {
     case DrawKind::Uniform: return join("uniform(", draw.low, ", ", draw.high, ")");
     case DrawKind::Triangular: return join("triangular(", draw.low, ", ", draw.high, ")");
     case DrawKind::Chance: return join("chance(", draw.probability * 100, "%)");
-    default: return "pick";
+    case DrawKind::Pick: break;
   }
+  return "pick";
 }
 
 // Collects one member's trace. A roll is run once for each way that it can go, and each run widens the extents.
@@ -67,7 +68,8 @@ class Recorder : public Tracer {
       case Mark::StepSkipped: modifier_->why_not = is_false(modifier_->condition); return;
       case Mark::StepAmount: out_.steps[step_].applied = true; return widen(out_.steps[step_].amount, value);
       case Mark::Base: widen(out_.base, value); break;
-      default: widen(out_.steps[step_++].after, value);
+      case Mark::StepDone:
+      case Mark::Expectation: widen(out_.steps[step_++].after, value); break;
     }
     running_ = value;
     if (step_ == out_.steps.size()) return;

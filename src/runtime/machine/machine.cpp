@@ -71,10 +71,11 @@ Status Machine::too_much_work() {
   if (budget.call_is_spent()) {
     return fail(Status::Budget,
                 join("this is past the budget of ", limit.steps, " steps of work for one call, scenario or test"),
-                "is there a loop that never ends, or a timer that fires very often?");
+                "is there a loop that never ends, or a timer that fires very often? If not, raise `work_budget`");
   }
   return fail(Status::Budget, join("this operation is past its budget of ", limit.operation_steps(), " steps of work"),
-              "each die counts, and a stat with context arguments is computed anew each time that it is read");
+              "each die counts, and a stat with context arguments is computed anew each time that it is read; "
+              "to allow more, raise `work_budget`");
 }
 
 // Names the handlers that have been setting each other off, if that is what happened.

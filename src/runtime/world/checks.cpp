@@ -16,15 +16,6 @@ Status World::no_member(Id kind, Id member) {
   return invalid(join(describe_type(rules(), {Type::Entity, kind}), " has no ", quote(rules().members[member].name)));
 }
 
-bool World::is_of_rarer_type(Value value, Type type) const {
-  if (type.tag == Type::Instance)
-    return value == none || (is_reference(value) && is_instance(value) && state.is_a(value, type.of));
-  uint64_t count = type.tag == Type::Bool ? 2 : 0;
-  if (type.tag == Type::Enum || type.tag == Type::Set) count = rules().enums[type.of].members.size();
-  if (type.tag == Type::Set) count = uint64_t{1} << count;
-  return value >= 0 && value < as_set(count) && value == as_set(as_mask(value));
-}
-
 Status World::wrong_value(std::string_view name, Type type, Value value) {
   if (type.is_reference() && is_reference(value) && !state.exists(value))
     return stale(type.tag == Type::Entity ? "entity" : "instance");

@@ -13,7 +13,8 @@ World::World(std::shared_ptr<const Pack> pack, const WorldOptions& options)
       values_(state.allocator),
       listed_(state.allocator),
       customs_(state.allocator),
-      census_(state.allocator) {
+      // Outside the limit, so that a world that has reached it can still be listed and saved.
+      census_({options.allocator.reallocate, options.allocator.user}) {
   adopt(std::move(pack));
   state.notices.wanted = options.notices;
   state.notices.capacity = options.notice_capacity;

@@ -145,6 +145,11 @@ class World {
   // machine.reported. Code that may wait is undone only back to the start of the statement that failed.
   Status run(const Chunk& entry, std::span<const Value> variables, Value& result);
 
+  // Fails, naming `name`, unless the value is of this type.
+  Status check_value(std::string_view name, Type type, Value value) {
+    return is_of_type(value, type) ? Status::Ok : wrong_value(name, type, value);
+  }
+
   // Batches and previews nest. A batch settles once, at its end, and is undone whole if that fails. A preview is
   // always undone, and draws from a generator of its own.
 
@@ -225,16 +230,14 @@ class World {
     return member < member_count_ && members_[member].is_in(kind) ? Status::Ok : no_member(kind, member);
   }
   [[gnu::cold, gnu::noinline]] Status no_member(Id kind, Id member);
-  Status check_value(std::string_view name, Type type, Value value) {
-    return is_of_type(value, type) ? Status::Ok : wrong_value(name, type, value);
-  }
   [[nodiscard]] bool is_of_type(Value value, Type type) const {
     if (type.tag == Type::Number) return number::finite(value);
-    if (type.tag != Type::Entity) return is_of_rarer_type(value, type);
+    if (!type.is_reference()) return rules().is_plain_value(type, value);
+    if (type.tag == Type::Instance)
+      return value == none || (is_reference(value) && is_instance(value) && state.is_a(value, type.of));
     const Entity* const entity = state.entity_at(value);
     return entity ? rules().is_a(entity->kind, type.of) : value == none;
   }
-  [[nodiscard]] bool is_of_rarer_type(Value value, Type type) const;
   [[gnu::cold, gnu::noinline]] Status wrong_value(std::string_view name, Type type, Value value);
   Status check_stored(Id kind, Id member, Value value);
   Status check_field(Id effect, Id field, Value value);
