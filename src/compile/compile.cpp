@@ -8,6 +8,7 @@
 #include "compile/assembler.h"
 #include "compile/columns.h"
 #include "compile/masks.h"
+#include "compile/modifiers.h"
 #include "rules/access/summary.h"
 #include "rules/model/constants.h"
 
@@ -24,20 +25,6 @@ bool needs_cell(const Handler& handler) { return handler.trigger == Trigger::Eve
 std::optional<uint32_t> listener_key(const Handler& handler) {
   if (handler.trigger == Trigger::Event) return keys::event(handler.subject);
   return handler.trigger == Trigger::Applying ? std::optional(keys::applying) : std::nullopt;
-}
-
-Shares shares_of(const ModifierCode& code) {
-  if (!code.codeless || code.cell != no_id) return {};
-  const Value amount = signed_amount(code.change, code.amount.constant);
-  switch (static_cast<LayerBase>(code.modifier->layer)) {
-    case LayerBase::Flat: return {.flat = amount};
-    case LayerBase::Percent: return {.flat = 0, .percent = amount};
-    case LayerBase::Factor: return {.flat = 0, .factor = amount};
-    case LayerBase::Override:
-    case LayerBase::Limits:
-    case LayerBase::Sequence: break;
-  }
-  return {};
 }
 
 class Compiler {
@@ -369,25 +356,11 @@ class Compiler {
   }
 
   void add_modifier(const Modifier& modifier, EffectLayout& layout) {
-    ModifierCode code{.modifier = &modifier,
-                      .guarded = layout.conditional || modifier.phase != any_phase,
-                      .change = modifier.change,
-                      .priority = modifier.priority};
-    const Expr& amount = *modifier.amount;
-    if (!modifier.when && !amount.type.is_reference())
-      code.amount.constant = constant_value(rules_, amount).value_or(nothing);
-    if (!modifier.when && !amount.type.is_reference() && amount.node == Node::Field && amount[0].node == Node::This) {
-      const FieldCode& field = *std::find_if(layout.fields.begin(), layout.fields.end(),
-                                             [&](const FieldCode& other) { return other.field == amount.id; });
-      code.cell = field.cell;
-      if (field.cell == no_id) code.amount.constant = field.formula.constant;
-    }
+    ModifierCode code = plan_modifier(rules_, modifier, layout);
     if (code.cell == no_id && !code.amount.present()) {
       const Chunk*& chunk = chunks_[&modifier];
       code.amount.chunk = chunk = chunk ? chunk : &assembler_.modifier(modifier);
     }
-    code.codeless =
-        !code.guarded && !code.amount.chunk && modifier.layer < standard_layers && amount.type == number_type;
     program_.shares.push_back(shares_of(code));
     layout.entries.push_back({keys::modifier(modifier.member, modifier.layer),
                               static_cast<uint32_t>(program_.modifiers.size()), program_.members[modifier.member].row});

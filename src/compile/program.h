@@ -174,9 +174,26 @@ constexpr uint32_t gap_after(uint32_t key) { return key + 1; }
 constexpr bool is_gap(uint32_t key) { return key % 2 == 1; }
 }  // namespace keys
 
+// Most modifiers of a stat with a context are for some of its uses only, as in `when fire in tags` or `when element ==
+// fire`. A condition that begins so is tested in the fold, and most modifiers then need no code.
+struct ContextTest {
+  enum Form : uint8_t { None, HasAll, Has, Is };
+
+  Form form = None;
+  Register argument = 0;
+  Id cell = no_id;  // Of the parameter that the argument is tested for, or else it is this constant.
+  Value constant = 0;
+
+  [[nodiscard]] bool passes(Value given, Value wanted) const {
+    if (form == Is) return given == wanted;
+    return ((form == Has ? uint64_t{1} << as_mask(wanted) : as_mask(wanted)) & ~as_mask(given)) == 0;
+  }
+};
+
 struct ModifierCode {
   const Modifier* modifier = nullptr;
-  Formula amount;         // Its code takes the incoming value and the context, and gives `nothing` when not in force.
+  Formula amount;  // Its code takes the incoming value and the context, and gives `nothing` when not in force.
+  ContextTest test;
   Id cell = no_id;        // If the amount is just a parameter: that cell.
   bool guarded = false;   // Its instance may be inactive, or in another phase.
   bool codeless = false;  // It is always in force, its amount needs no code, and it goes into a standard layer.

@@ -64,7 +64,8 @@ bool fold_codeless(const State& state, const Entity& entity, uint32_t first, uin
   return number::finite(result);
 }
 
-bool fill_bare_input(State& state, const Entity& entity, Id member, Id row, Id stored, Value& result) {
+[[gnu::noinline]] bool fill_bare_input(State& state, const Entity& entity, Id member, Id row, Id stored,
+                                       Value& result) {
   Value value = value_of(state.cell(entity, stored));
   if (state.has_modifiers(entity, row)) {
     value = fold_constants(*state.program, state.first_entry(entity, keys::modifier(member, 0)),

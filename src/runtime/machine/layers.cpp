@@ -166,6 +166,16 @@ Status Machine::go_on_folding(const Instruction& in, Folding& folding, bool has_
   const Entry* const first = state.entries(entity).data();
   const Entry* const end = state.entries_end(entity);
   folding.on_sets = state.program->members[keys::member_of(in.x)].is_set;
+  const auto passes_test = [this, base = frame().base, codes = state.program->modifiers.data(),
+                            instances = state.storage.instances.begin(),
+                            cells = state.storage.cells.items.begin()](const Entry& entry) {
+    if (entry.item & custom_item) return true;
+    const ContextTest& test = codes[entry.item].test;
+    return test.form == ContextTest::None ||
+           test.passes(
+               thread.registers[base + test.argument],
+               test.cell == no_id ? test.constant : value_of(cells[instances[entry.instance].cells + test.cell]));
+  };
   for (const Entry* entry = first + folding.position;
        (entry = state.skip_gaps(entity, entry, in.y)) != end && entry->key <= in.y;) {
     const uint32_t key = entry->key;
@@ -173,6 +183,8 @@ Status Machine::go_on_folding(const Instruction& in, Folding& folding, bool has_
     const bool plain = layer.plain && !folding.on_sets && !folding.traced;
     for (folding.position = static_cast<uint32_t>(entry - first); entry != end && entry->key == key;
          ++entry, ++folding.position) {
+      // An explanation runs the whole condition instead, to show it.
+      if (!folding.traced && !passes_test(*entry)) continue;
       Value amount = nothing;
       if (std::exchange(has_amount, false)) {
         amount = std::exchange(registers()[Amount], 0);

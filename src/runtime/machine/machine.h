@@ -344,7 +344,7 @@ class Machine {
   // Pools (pools.cpp).
   Status fill_new_pools(Id entity, const Instruction& in);
   [[gnu::noinline]] Status fitted_amount(Id entity, const PoolLayout& pool, Value& amount, Value& top);
-  Status refit(Id entity, Id row);
+  [[gnu::noinline]] Status refit(Id entity, Id row);
   // Whether its bounds are known, and it needs no fitting.
   [[gnu::always_inline]] bool fits(const Entity& of, const PoolLayout& pool) {
     const Value amount = value_of(state.cell(of, pool.row));

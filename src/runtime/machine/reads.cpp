@@ -71,7 +71,7 @@ Status Machine::push_member(Id entity, Id row, uint32_t result, Reader reader) {
 }
 
 // Even a row that is not kept is its own reader, so that a watch hears of what it reads.
-Status Machine::read_uncached(Id entity, Id row, Value& result) {
+[[gnu::flatten]] Status Machine::read_uncached(Id entity, Id row, Value& result) {
   if (read_bare_input(state.entity(entity), row, result)) return Status::Ok;
   SW_TRY(push_member(entity, row, no_id, {entity, row}));
   return returns_at_once(result) ? Status::Ok : finish_pushed(result);

@@ -100,7 +100,7 @@ Status World::check_readable(Value entity, Id member, Id& index) {
   return Status::Ok;
 }
 
-Status World::get_uncached(Value entity, Id member, Value& value) {
+[[gnu::flatten]] Status World::get_uncached(Value entity, Id member, Value& value) {
   machine.begin_call();
   return get_next(entity, member, value);
 }
@@ -127,7 +127,8 @@ Status World::compute(Id index, Id member, std::span<const Argument> context, Va
   return Status::Ok;
 }
 
-Status World::get_in_context(Value entity, Id member, std::span<const Argument> context, Value& value) {
+[[gnu::flatten]] Status World::get_in_context(Value entity, Id member, std::span<const Argument> context,
+                                              Value& value) {
   Id index = no_id;
   SW_TRY(check_readable(entity, member, index));
   const Member& declared = rules().members[member];

@@ -107,8 +107,8 @@ class World {
     return layout.bare_stored != no_id &&
            fill_bare_input(state, of, static_cast<Id>(member), layout.row, layout.bare_stored, value);
   }
-  Status get_uncached(Value entity, Id member, Value& value);
-  Status get_in_context(Value entity, Id member, std::span<const Argument> context, Value& value);
+  [[gnu::noinline]] Status get_uncached(Value entity, Id member, Value& value);
+  [[gnu::noinline]] Status get_in_context(Value entity, Id member, std::span<const Argument> context, Value& value);
   Status get_base(Value entity, Id member, Value& value);
   Status get_bounds(Value entity, Id pool, Value& low, Value& high);  // `high` is infinity with no top.
   Status roll(Value entity, Id member, std::span<const Argument> context, Value& value);

@@ -1,0 +1,76 @@
+#include "compile/modifiers.h"
+
+#include "rules/model/constants.h"
+
+namespace sw {
+namespace {
+
+// A value that needs no code: a cell of the instance, or else a constant. With neither, it does need some.
+struct Known {
+  Id cell = no_id;
+  Value constant = nothing;
+
+  [[nodiscard]] bool present() const { return cell != no_id || !is_nothing(constant); }
+};
+
+Known known_value(const Rules& rules, const Expr& expr, const EffectLayout& layout) {
+  if (expr.type.is_reference()) return {};
+  if (expr.node != Node::Field || expr[0].node != Node::This)
+    return {.constant = constant_value(rules, expr).value_or(nothing)};
+  const FieldCode& field = *std::ranges::find(layout.fields, expr.id, &FieldCode::field);
+  return {field.cell, field.cell == no_id ? field.formula.constant : nothing};
+}
+
+ContextTest context_test(const Rules& rules, const Modifier& modifier, const Expr& test, const EffectLayout& layout) {
+  const bool of_set = test.node == Node::Operate && test.op == Op::Subset;
+  const bool of_enum = test.node == Node::Operate && test.op == Op::Equal && test[0].type.tag == Type::Enum;
+  if (!of_set && !of_enum) return {};
+  const bool given_first = of_enum && test[0].node == Node::Local;
+  const Expr& given = test[given_first ? 0 : 1];
+  const Expr& other = test[given_first ? 1 : 0];
+  const std::vector<Parameter>& context = rules.members[modifier.member].context;
+  const auto parameter = std::ranges::find(context, given.local, &Parameter::local);
+  const bool single = other.node == Node::Operate && other.op == Op::SetOf;
+  const Known wanted = known_value(rules, single ? other[0] : other, layout);
+  if (given.node != Node::Local || parameter == context.end() || !wanted.present()) return {};
+  const ContextTest::Form on_set = single ? ContextTest::Has : ContextTest::HasAll;
+  return {of_enum ? ContextTest::Is : on_set, static_cast<Register>(first_context + (parameter - context.begin())),
+          wanted.cell, wanted.constant};
+}
+
+}  // namespace
+
+ModifierCode plan_modifier(const Rules& rules, const Modifier& modifier, const EffectLayout& layout) {
+  ModifierCode code{.modifier = &modifier,
+                    .guarded = layout.conditional || modifier.phase != any_phase,
+                    .change = modifier.change,
+                    .priority = modifier.priority};
+  const Expr* first = modifier.when;
+  while (first && first->node == Node::And) first = &(*first)[0];
+  // Whether it is in force comes first, and may fault.
+  if (first && !code.guarded) code.test = context_test(rules, modifier, *first, layout);
+  if (modifier.when && (first != modifier.when || code.test.form == ContextTest::None)) return code;
+
+  const Known amount = known_value(rules, *modifier.amount, layout);
+  code.cell = amount.cell;
+  code.amount.constant = amount.constant;
+  code.codeless = amount.present() && !modifier.when && !code.guarded && modifier.layer < standard_layers &&
+                  modifier.amount->type == number_type;
+  return code;
+}
+
+Shares shares_of(const ModifierCode& code) {
+  if (!code.codeless || code.cell != no_id) return {};
+  const Value amount = signed_amount(code.change, code.amount.constant);
+  switch (static_cast<LayerBase>(code.modifier->layer)) {
+    case LayerBase::Flat: return {.flat = amount};
+    case LayerBase::Percent: return {.flat = 0, .percent = amount};
+    case LayerBase::Factor: return {.flat = 0, .factor = amount};
+    case LayerBase::Override:
+    case LayerBase::Limits:
+    case LayerBase::Sequence: break;
+  }
+  return {};
+}
+
+}  // namespace sw
