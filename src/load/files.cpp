@@ -28,16 +28,23 @@ syntax::Encoding sheet_encoding(const Pack& pack) {
                                                                   : syntax::Encoding::Utf8;
 }
 
-void report_bad_byte(const Place& place, bool in_sheet, Diagnostics& diagnostics) {
+void report_bad_byte(const Place& place, std::string_view bytes, std::optional<syntax::Encoding> sheets,
+                     Diagnostics& diagnostics) {
   if (place.source->text().starts_with(zip_signature)) {
     diagnostics.error({}, join(quote(place.source->name()), " is a workbook, and not text"),
                       "save it as \"CSV UTF-8\"");
     return;
   }
-  diagnostics.error(place, "this byte is not text in UTF-8, or in UTF-16 with its byte-order mark",
-                    in_sheet ? "save the sheet as \"CSV UTF-8\", or else put the line `sheets in \"windows-1252\"` in "
-                               "the pack, if that is what its unmarked sheets are"
-                             : "save the file as UTF-8");
+  const bool marked =
+      bytes.starts_with("\xEF\xBB\xBF") || bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
+  const bool in_code_page = !marked && sheets == syntax::Encoding::Windows1252;
+  std::string hint = sheets ? "save the sheet as \"CSV UTF-8\"" : "save the file as UTF-8";
+  if (sheets && !marked && !in_code_page)
+    hint += ", or else put the line `sheets in \"windows-1252\"` in the pack, if that is what its unmarked sheets are";
+  diagnostics.error(
+      place,
+      join("this byte is not text in ", in_code_page ? "Windows-1252" : "UTF-8, or in UTF-16 with its byte-order mark"),
+      hint);
 }
 
 void FileSet::read(const FileRequest& entry) {
@@ -91,7 +98,9 @@ const Source* FileSet::read_source(const File& reader, const FileRequest& reques
   syntax::DecodedText decoded = syntax::decode_text(bytes, is_sheet ? reader.sheets : syntax::Encoding::Utf8);
   if (bytes.starts_with(zip_signature)) decoded.first_bad = 0;
   const Source& source = pack_.sources.emplace_back(request.path, std::move(decoded.text));
-  if (decoded.first_bad) report_bad_byte({&source, *decoded.first_bad, *decoded.first_bad + 3}, is_sheet, diagnostics_);
+  if (decoded.first_bad)
+    report_bad_byte({&source, *decoded.first_bad, *decoded.first_bad + 3}, bytes,
+                    is_sheet ? std::optional(reader.sheets) : std::nullopt, diagnostics_);
   return decoded.first_bad ? nullptr : &source;
 }
 

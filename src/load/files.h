@@ -49,7 +49,9 @@ class FileSet {
 // What the unmarked sheets of the entry's own pack are in.
 syntax::Encoding sheet_encoding(const Pack& pack);
 
-void report_bad_byte(const Place& place, bool in_sheet, Diagnostics& diagnostics);
+// `sheets` is what the pack says of its unmarked sheets, if this file is one.
+void report_bad_byte(const Place& place, std::string_view bytes, std::optional<syntax::Encoding> sheets,
+                     Diagnostics& diagnostics);
 
 // Sheets (sheets.cpp).
 void read_rows(const Source& sheet, const syntax::Decl& line, syntax::Store& store, std::vector<syntax::Decl*>& rows,

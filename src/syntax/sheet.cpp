@@ -177,7 +177,10 @@ bool add_row(Sheet& sheet, Record& record, Diagnostics& diagnostics) {
 char decimal_mark(const Sheet& sheet, const NumberShape& number) {
   if (number.last_mark == 0) return '.';
   if (number.proves()) return number.proves();
-  if (sheet.decimal_commas != sheet.decimal_points) return sheet.decimal_commas ? ',' : '.';
+  // One cell typed the other way does not turn the mark that goes with the separator into one for thousands.
+  const char usual = sheet.separator == ',' ? '.' : sheet.separator == ';' ? ',' : '\0';
+  const char shown = sheet.decimal_commas ? ',' : '.';
+  if (sheet.decimal_commas != sheet.decimal_points) return number.last_mark == usual && shown != usual ? '\0' : shown;
   // Only commas between the cells show that the spreadsheet's decimal mark is the point.
   return number.last_mark == '.' && sheet.separator == ',' && !sheet.decimal_commas ? '.' : 0;
 }
@@ -206,6 +209,23 @@ bool check_points_among_whole_numbers(const Sheet& sheet, Diagnostics& diagnosti
     std::string digits = unclear->text;
     std::erase(digits, '.');
     report_unclear_mark(*unclear, digits, diagnostics);
+    return false;
+  }
+  return true;
+}
+
+// A formula has decimal points in any sheet, so a `1.200` in it is unclear wherever a cell of its own would not be 1.2.
+bool check_numbers_in_formula(const Sheet& sheet, const Cell& cell, Diagnostics& diagnostics) {
+  const std::string_view text = cell.text;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const size_t end = std::min(text.find_first_not_of("0123456789.", at), text.size());
+    const std::string_view written = text.substr(at, end - at);
+    at = end;
+    const NumberShape number(written);
+    if (!number.is_number || !number.grouped || decimal_mark(sheet, number) == '.') continue;
+    std::string digits(written);
+    std::erase(digits, '.');
+    report_unclear_mark({std::string(written), cell.place}, digits, diagnostics);
     return false;
   }
   return true;
@@ -293,7 +313,7 @@ std::string cell_formula(const Sheet& sheet, const Cell& cell, Diagnostics& diag
     return {};
   }
   const NumberShape number(cell.text);
-  if (!number.is_number) return cell.text;
+  if (!number.is_number) return check_numbers_in_formula(sheet, cell, diagnostics) ? cell.text : "";
   const char mark = decimal_mark(sheet, number);
   std::string digits;
   for (const char c : cell.text) {

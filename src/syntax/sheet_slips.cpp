@@ -21,8 +21,9 @@ bool is_number_end(std::string_view text) {
 bool may_be_one_number(const Cell& left, const Cell& right, bool as_thousands) {
   const std::string_view lead = without_sign(left.text);
   if (left.place.end + 1 != right.place.begin || !is_digits(lead) || !is_number_end(right.text)) return false;
-  return !as_thousands ||
-         (lead.size() <= 3 && lead[0] != '0' && std::min(right.text.find_first_of(".%"), right.text.size()) == 3);
+  const size_t digits = std::min(right.text.find_first_of(".%"), right.text.size());
+  if (digits == 3 && lead.size() <= 3 && lead[0] != '0') return true;
+  return !as_thousands && digits <= 3 && right.text.find('.') == std::string::npos;
 }
 
 std::optional<double> number_in(const Sheet& sheet, const Cell& cell) {
@@ -33,31 +34,43 @@ std::optional<double> number_in(const Sheet& sheet, const Cell& cell) {
   return parse_decimal(digits).value_or(0) * (formula.starts_with('-') ? -1 : 1);
 }
 
-// In how many columns a row holds the sum of those from `first` up to it. 0 if it holds any other number.
+// In how many columns a row holds the sum of those from `first` up to it. 0 if it holds any other number. Columns in
+// proportion to the first, as prices often are, are no further evidence.
 size_t columns_summed(const Sheet& sheet, size_t first, size_t row) {
   size_t summed = 0;
+  std::vector<double> first_shares;
   for (size_t column = 0; column < sheet.header.size(); ++column) {
     const std::optional<double> total =
         sheet.holds_values[column] ? number_in(sheet, sheet.rows[row][column]) : std::nullopt;
     if (!total) continue;
     double sum = 0;
     size_t terms = 0;
+    std::vector<double> shares;
     for (size_t above = first; above < row; ++above) {
       const double term = number_in(sheet, sheet.rows[above][column]).value_or(0);
       sum += term;
       terms += term != 0;
+      shares.push_back(*total == 0 ? term : term / *total);
     }
     if (!number::equal(sum, *total)) return 0;
-    summed += terms > 1;
+    if (terms <= 1 || std::ranges::equal(shares, first_shares, number::equal)) continue;
+    if (summed++ == 0) first_shares = std::move(shares);
   }
   return summed;
 }
 
 bool is_word_for_total(std::string_view text) {
   static constexpr std::string_view words[] = {"total",   "totals",   "grand_total", "subtotal", "sub_total", "sum",
-                                               "average", "averages", "avg",         "median",   "summe",     "gesamt",
-                                               "somme",   "totale",   "totaal",      "suma"};
+                                               "average", "averages", "avg",         "median",   "mean",      "summe",
+                                               "gesamt",  "somme",    "totale",      "totaal",   "suma"};
   return std::ranges::find(words, column_name(text.substr(0, text.find(':')))) != std::end(words);
+}
+
+// As `Total load` or `All`, which may as well be items.
+bool hints_at_total(std::string_view text) {
+  const std::string name = column_name(text);
+  const std::string first_word = name.substr(0, name.find('_'));
+  return is_word_for_total(first_word) || first_word == "all" || first_word == "overall" || first_word == "combined";
 }
 
 }  // namespace
@@ -80,7 +93,10 @@ bool check_split_numbers(const Sheet& sheet, const std::vector<bool>& too_wide, 
     const std::vector<Cell>& row = sheet.rows[i];
     size_t pushed = too_wide[i] && widths_differ ? row.size() - 1 : 0;  // The last column that shows it.
     for (size_t column = pushed; column < row.size(); ++column) {
-      if (for_words[column] && is_number_end(row[column].text)) pushed = column;
+      // Nobody writes a number of its own as `000` or `050`.
+      const std::string& text = row[column].text;
+      const bool is_group = sheet.holds_values[column] && text.size() == 3 && text[0] == '0' && is_digits(text);
+      if ((for_words[column] && is_number_end(text)) || is_group) pushed = column;
     }
     for (size_t column = 1; column <= pushed; ++column) {
       // Any two whole numbers could be a decimal, so that is suspected only of the cell that has strayed.
@@ -106,8 +122,10 @@ bool check_totals(const Sheet& sheet, size_t names, Diagnostics& diagnostics) {
   while (end > 1 && is_named_total(end - 1)) --end;
   size_t found = end;
   // Whatever it is called, a last row that sums up several columns is no chance.
-  if (end == sheet.rows.size() && end > 3 && columns_summed(sheet, 0, end - 1) > 1 && !sheet.holds_values[names])
-    found = end - 1;
+  if (end == sheet.rows.size() && end > 2 && !sheet.holds_values[names]) {
+    const size_t summed = columns_summed(sheet, 0, end - 1);
+    if ((summed > 1 && end > 3) || (summed > 0 && hints_at_total(sheet.rows[end - 1][names].text))) found = end - 1;
+  }
   for (size_t row = 0, first = 0; row < end; ++row) {
     if (!is_named_total(row)) continue;
     if (columns_summed(sheet, first, row) > 0) found = std::min(found, row);

@@ -125,6 +125,8 @@ TEST(SavedFiles, ACodePageIsNeverGuessed) {
   const std::string declared = std::string(sheet_of_presets) + "\nsheets in \"windows-1252\"";
   for (const std::string& saved : {in_windows_1252(sheet), "\xEF\xBB\xBF" + sheet, "\xFF\xFE" + in_utf16(sheet, false)})
     EXPECT_EQ(label_of(with_sheet(declared, saved), SW_PRESET, "rat"), "P\xC3\xA9t");
+  EXPECT_TRUE(contains(report_on(declared, "name\n\x81\n"), "not text in Windows-1252"));
+  EXPECT_FALSE(contains(report_on(declared, "name\n\x81\n"), "put the line"));
 }
 
 TEST(SavedFiles, OnlyNumbersThatAreReadSettleWhatAMarkMeans) {
@@ -134,20 +136,33 @@ TEST(SavedFiles, OnlyNumbersThatAreReadSettleWhatAMarkMeans) {
   EXPECT_TRUE(contains(report_on(sheet_of_presets, "name\tmax_hp\nrat\t1.200\n"), "`1.200` is ambiguous"));
 }
 
+TEST(SavedFiles, AMarkIsNeverTakenForThousandsOnDoubtfulEvidence) {
+  for (const char* sheet :
+       {"name,max_hp,crit\nrat,1.125,1\nbat,5,\"1,5\"\n", "name;max_hp;crit\nrat;1,125;1\nbat;5;0.5\n",
+        "name;max_hp;crit\nrat;1.125 + 5;1,5\n", "name;max_hp\nrat;5 + 1.125\n"})
+    EXPECT_TRUE(contains(report_on(sheet_of_presets, sheet), "125` is ambiguous")) << sheet;
+  for (const char* sheet : {"name,max_hp\nrat,1.125 + 5\n", "name;max_hp;crit\nrat;1.1250 + 5;1,5\n"})
+    EXPECT_EQ(value_in(with_sheet(sheet_of_presets, sheet), "rat", "max_hp"), 6.125) << sheet;
+}
+
 TEST(SavedFiles, ANumberThatACommaHasSplitIsRefused) {
+  EXPECT_TRUE(contains(report_on(sheet_of_presets, "name,max_hp,crit\nrat,1,000\n"), "`1,000` is ambiguous"));
   for (const char* sheet : {"name,max_hp,notes\nrat,1,200\n", "name,max_hp,crit,notes\nrat,1,200,5\n",
                             "name,max_hp,crit,notes\nbat,3,1,\nrat,1,200,,\n"})
     EXPECT_TRUE(contains(report_on(sheet_of_presets, sheet), "`1,200` is ambiguous")) << sheet;
   for (const char* sheet :
-       {"name,max_hp,crit\nrat,1,200\n", "name,max_hp,notes\nrat,1, 200\n", "name,max_hp,notes\nrat,1,200 years old\n"})
+       {"name,max_hp,crit\nrat,1,200\n", "name,max_hp,notes\nrat,1, 200\n", "name,max_hp,notes\nrat,1,200 years old\n",
+        "name,max_hp,notes\nrat,1,2024\n", "name,max_hp,notes\nrat,1,1.2\n"})
     EXPECT_EQ(value_in(with_sheet(sheet_of_presets, sheet), "rat", "max_hp"), 1) << sheet;
 }
 
 TEST(SavedFiles, ARowThatSumsUpIsRefused) {
   const std::string rows = "name,max_hp,crit\nrat,1,2\nbat,3,4\ncat,5,6\n";
-  for (const char* last : {"Total,9,12\n", "TOTAL,,\nAverage,3,4\n", "Yhteensa,9,12\n", "Subtotal,9,12\ndog,1,1\n"})
+  for (const char* last : {"Total,9,12\n", "TOTAL,,\nAverage,3,4\n", "Yhteensa,9,12\n", "Subtotal,9,12\ndog,1,1\n",
+                           "Total_hp,9,\n", "All,9,\n"})
     EXPECT_TRUE(contains(report_on(sheet_of_presets, rows + last), "a.csv:5:1: error: the row")) << last;
   EXPECT_EQ(report_on(sheet_of_presets, rows + "king,9,13\n"), "");
+  EXPECT_EQ(report_on(sheet_of_presets, "name,max_hp,crit\nrat,10,5\nbat,20,10\ncat,30,15\ndog,60,30\n"), "");
 }
 
 TEST(SavedFiles, SheetsReadTheSameHoweverLaidOut) {

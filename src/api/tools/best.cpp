@@ -24,7 +24,7 @@ bool read_choose_option(Call& call, const Pack& pack, search::Question& question
   const Source& sheet = question.inventory.emplace(choose, std::move(decoded.text));
   if (!decoded.first_bad) return true;
   Diagnostics diagnostics;
-  report_bad_byte({&sheet, *decoded.first_bad, *decoded.first_bad + 3}, true, diagnostics);
+  report_bad_byte({&sheet, *decoded.first_bad, *decoded.first_bad + 3}, bytes, sheet_encoding(pack), diagnostics);
   call.problems.add(diagnostics.sorted());
   return false;
 }
