@@ -6,14 +6,27 @@
 namespace sw {
 namespace {
 
-void add_numbers(const Expr* expr, std::set<double>& numbers) {
+struct Numbers {
+  std::set<double> all;
+  std::set<double> bounds;
+};
+
+bool sets_bounds(const Expr& expr) {
+  if (expr.node != Node::Operate) return expr.node == Node::Clamp;
+  return is_comparison(expr.op) || expr.op == Op::Min || expr.op == Op::Max;
+}
+
+void add_numbers(const Expr* expr, Numbers& numbers, bool is_bound = false) {
   if (!expr) return;
-  if (expr->node == Node::Constant && expr->type == number_type) numbers.insert(expr->value);
-  for (const Expr* operand : expr->operands) add_numbers(operand, numbers);
+  if (expr->node == Node::Constant && expr->type == number_type) {
+    numbers.all.insert(expr->value);
+    if (is_bound) numbers.bounds.insert(expr->value);
+  }
+  for (const Expr* operand : expr->operands) add_numbers(operand, numbers, sets_bounds(*expr));
   for (const Assignment& argument : expr->arguments) add_numbers(argument.value, numbers);
 }
 
-void add_numbers(const Block& statements, std::set<double>& numbers) {
+void add_numbers(const Block& statements, Numbers& numbers) {
   for (const Stmt* stmt : statements) {
     add_numbers(stmt->value, numbers);
     add_numbers(stmt->body, numbers);
@@ -149,7 +162,7 @@ void Claims::add_used(int side, const Fact& fact) {
 }
 
 void Claims::describe(Claim& claim) const {
-  std::array<std::set<double>, 2> numbers;
+  std::array<Numbers, 2> numbers;
   std::array<std::set<std::string>, 2> names;
   for (const int side : {0, 1}) {
     for (const Fact* fact : claim.facts[side]) {
@@ -168,9 +181,9 @@ void Claims::describe(Claim& claim) const {
     }
   }
   claim.rewrite = claim.paired && claim.user.empty() && !claim.facts[1].empty() && claim.facts[1][0]->formula &&
-                  numbers[0] == numbers[1] && names[0] == names[1];
-  numbers[1].merge(numbers[0]);
-  claim.numbers.assign(numbers[1].begin(), numbers[1].end());
+                  numbers[0].all == numbers[1].all && names[0] == names[1];
+  std::ranges::set_union(numbers[0].all, numbers[1].all, std::back_inserter(claim.numbers));
+  std::ranges::set_union(numbers[0].bounds, numbers[1].bounds, std::back_inserter(claim.bounds));
 }
 
 const Subjects& Claims::subjects_at(const void* address) const {

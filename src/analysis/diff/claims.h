@@ -15,6 +15,7 @@ struct Claim {
   std::array<std::vector<const Fact*>, 2> facts;
   std::string user;             // The title of what uses the constant.
   std::vector<double> numbers;  // Those in its facts, which are likely thresholds.
+  std::vector<double> bounds;   // Those of them that something is compared with, or capped at.
 
   bool opaque = false;   // No probe can settle it.
   bool alone = false;    // A move only counts if nothing else that the probe is about has changed.

@@ -87,8 +87,10 @@ class DeedWatcher {
 
     // It is the damage that has changed, and not what is left.
     const bool as_change = definition.stored() && pair[0]->type == number_type && member.type == number_type;
-    add_probe(swept.finish(value, as_change), member.name, as_change ? "Change in " + title : title,
-              {pair[0]->type, member.type}, probes_);
+    Probe change = swept.finish(value, as_change);
+    if (as_change) change.loss_title = "Loss of " + title;
+    add_probe(std::move(change), member.name, as_change ? "Change in " + title : title, {pair[0]->type, member.type},
+              probes_);
     if (definition.form != Form::Pool || !definition.high || plain.order == Scene::ApplyThenSet) return;
 
     // A pool hides whatever goes past its bounds, so to start emptying or filling one at a stroke is an outcome too.
@@ -105,9 +107,10 @@ class DeedWatcher {
       // Where an argument is a guess, some guess is bound to lie at the edge.
       for (Variable& variable : probe.variables) {
         if (!variable.axis.complete && !variable.axis.points.empty()) variable.axis.points.resize(1);
+        variable.stretched = false;
       }
-      add_probe(std::move(probe), member.name, title + (fills ? " fills up" : " runs out"), {bool_type, bool_type},
-                probes_);
+      add_probe(std::move(probe), member.name, join("Whether ", title, fills ? " fills up" : " runs out"),
+                {bool_type, bool_type}, probes_);
     }
   }
 

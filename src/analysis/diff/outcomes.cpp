@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "analysis/diff/asked.h"
-#include "analysis/diff/runner.h"
+#include "analysis/diff/figures.h"
 #include "analysis/diff/traps.h"
-#include "analysis/wording/phrases.h"
 #include "base/text.h"
 
 namespace sw {
@@ -67,23 +66,24 @@ class Prober {
   // What is known of a claim.
   struct Standing {
     bool tried = false;
-    bool shown = false;   // A probe of it has moved, or it only rewrites a formula and none has.
-    bool proven = false;  // It is the same in every case that there can be.
+    bool shown = false;      // A probe of it has moved, or it only rewrites a formula and none has.
+    bool proven = false;     // It is the same in every case that there can be.
+    bool cut_short = false;  // It could not be followed with the effects that bear on it.
     std::vector<const Branch*> unreached;
     std::string failure;
 
-    [[nodiscard]] bool is_settled() const { return proven || (shown && unreached.empty()); }
+    [[nodiscard]] bool is_settled() const { return proven || (shown && unreached.empty() && !cut_short); }
   };
 
   struct Finding {
-    std::vector<Outcome> outcomes;  // None if no case could be worked out. Its extremes may follow a mean.
+    std::vector<Outcome> outcomes;  // None if no case could be worked out.
     bool reshaped = false;
     double most_cases = 0;
     std::string failure;
   };
 
   bool run_round(const std::set<Id>* doubts) {
-    const std::vector<Probe> probes = plan_probes(comparison_, claims_, {!setups_[1].steps.empty(), doubts});
+    std::vector<Probe> probes = plan_probes(comparison_, claims_, {!setups_[1].steps.empty(), doubts});
     const double share =
         std::clamp(most_cases_in_all / static_cast<double>(probes.size() + 1), fewest_cases, most_plain_cases);
     std::vector<Finding> findings(probes.size());
@@ -93,7 +93,7 @@ class Prober {
     std::vector<size_t> starts;
     for (size_t i = 0; i < probes.size(); ++i) {
       const auto scene = [&](size_t of) {
-        return std::tie(probes[of].measure.who, probes[of].measure.moment, probes[of].subjects);
+        return std::tie(probes[of].measure.who, probes[of].measure.moment, probes[of].subjects, probes[of].outfitted);
       };
       if (i == 0 || probes[i].pure || probes[i - 1].pure || scene(i) != scene(i - 1)) starts.push_back(i);
     }
@@ -102,8 +102,8 @@ class Prober {
         parallel_for(starts.size() - 1, progress_, "Comparing outcomes", [&](size_t job, unsigned worker) {
           for (size_t i = starts[job]; i < starts[job + 1]; ++i) {
             const bool spared = i > starts[job] && findings[i - 1].failure == too_large;
-            findings[i] =
-                spared ? findings[i - 1] : measure(probes[i], share, {&runners[0][worker], &runners[1][worker]});
+            findings[i] = spared ? findings[i - 1]
+                                 : measure_what_fits(probes[i], share, {&runners[0][worker], &runners[1][worker]});
           }
           return true;
         });
@@ -141,44 +141,28 @@ class Prober {
     }
     Finding finding{.most_cases = std::max(share / cost, std::clamp(most_plain_cases / 4 / cost, 2.0, fewest_cases))};
     Measurements measured = cases_of(probe, finding.most_cases);
-    measured.columns = 2;
-    bool drawn = false;
+    std::vector<SamplePair> samples;
+    samples.reserve(measured.cases);
     for (size_t i = 0; i < measured.cases; ++i) {
-      std::array samples = {runners[0]->run(measured.position(i)), runners[1]->run(measured.position(i))};
+      const auto& [before, after] = samples.emplace_back(
+          SamplePair{runners[0]->run(measured.position(i)), runners[1]->run(measured.position(i))});
       if (finding.failure.empty() && !runners[1]->failures.empty()) finding.failure = runners[1]->failures[0].message;
-      if (samples[0].too_large || samples[1].too_large) return {.failure = too_large};
-      const bool is_drawn = samples[0].drawn || samples[1].drawn;
-      const bool same_mean = number::equal(samples[0].value, samples[1].value);
-      drawn = drawn || is_drawn;
-      finding.reshaped = finding.reshaped || (same_mean && samples[0].digest != samples[1].digest);
-      // A rare blow that is ten times as hard may hardly move the mean. But with equal means, nobody gains or loses.
-      const bool has_extreme = !same_mean && !is_nothing(samples[0].farthest) && !is_nothing(samples[1].farthest);
-      for (const int side : {0, 1})
-        measured.cells[side].insert(measured.cells[side].end(),
-                                    {samples[side].value, has_extreme ? samples[side].farthest : nothing});
+      if (before.too_large || after.too_large) return {.failure = too_large};
+      finding.reshaped =
+          finding.reshaped || (number::equal(before.value, after.value) && before.digest != after.digest);
     }
-
-    Outcome mean{probe.measure};
-    const bool is_number = mean.types[1] == number_type;
-    for (Type& type : mean.types) {
-      if (type.is_reference()) type = bool_type;
-    }
-    Outcome extreme = mean;
-    if (drawn) {
-      mean.title = (is_number ? "Mean " : "Chance of ") + in_sentence(mean.title);
-      mean.types = {number_type, number_type};
-      mean.chance = mean.chance || !is_number;
-      mean.display.percent = mean.display.percent || !is_number;
-    }
-    tally(measured, 0, true, comparison_, mean);
-    if (mean.cases == 0) return finding;
-    const double size = std::fabs(mean.largest.share);
-    finding.outcomes.push_back(std::move(mean));
-    if (!drawn || !is_number) return finding;
-    extreme.title = "Largest " + in_sentence(extreme.title);
-    tally(measured, 1, true, comparison_, extreme);
-    if (number::less(size, std::fabs(extreme.largest.share))) finding.outcomes.push_back(std::move(extreme));
+    finding.outcomes = outcomes_of(probe, std::move(samples), std::move(measured), comparison_);
     return finding;
+  }
+
+  // A large guess may be a count of dice or of rounds, which the rules never meet.
+  [[nodiscard]] Finding measure_what_fits(Probe& probe, double share, std::array<ProbeRunner*, 2> runners) const {
+    Finding finding = measure(probe, share, runners);
+    if (finding.failure != too_large || std::ranges::none_of(probe.variables, &Variable::stretched)) return finding;
+    for (Variable& variable : probe.variables) {
+      if (std::exchange(variable.stretched, false) && variable.axis.points.size() > 1) variable.axis.points.pop_back();
+    }
+    return measure(probe, share, runners);
   }
 
   void keep(const Probe& probe, Finding& finding, bool wide) {
@@ -189,6 +173,7 @@ class Prober {
       Standing& standing = standings_[id];
       standing.tried = standing.tried || outcome;
       if (standing.failure.empty() && !outcome) standing.failure = finding.failure;
+      standing.cut_short = standing.cut_short || (probe.outfitted && finding.failure == too_large);
       if (!outcome || claim.opaque || (claim.alone && probe.subjects.size() > 1)) continue;
       const bool comparable = probe.pure && claim.paired && !claim.alone;
       const bool sees_all = probe.whole && outcome->exhaustive && (!claim.shared || probe.measure.tried == Tried::Call);
@@ -205,13 +190,14 @@ class Prober {
     if (finding.reshaped && !moved) reshaped_.emplace(measure.stat, measure.title);
     if (!moved && probe.rewritten) unmoved_.emplace(measure.stat, outcome->title);
     for (Outcome& found : finding.outcomes) {
-      // It is told if it is more than was found without the effect, or before numbers were guessed.
+      // It is told if it is more than was found without the effect or the outfits, or before numbers were guessed.
       const double size = std::fabs(found.largest.share);
       const auto key = [&](const std::string& effect) {
         return join(found.bearer, "\n", effect, "\n", found.moment, "\n", found.title);
       };
       if (!moved || (!probe.touched && !number::less(largest_[key("")], size))) continue;
       if (wide && size <= largest_[key(found.effect)]) continue;
+      if (probe.outfitted && !number::less(largest_[key(found.effect)], size)) continue;
       largest_[key(found.effect)] = size;
       result_.moved.push_back(found);
     }
@@ -276,6 +262,7 @@ class Prober {
     const Standing& standing = standings_[id];
     const Claim& claim = claims_.list[id];
     const std::string user = claim.user.empty() ? "" : join("in ", claim.user, ", ");
+    if (standing.shown && standing.cut_short) return join(user, "with the effects that bear on it, ", too_large);
     if (standing.shown)
       return join(user, "no case that was tried reaches ", quote(standing.unreached[0]->place().excerpt()));
     if (standing.tried && claim.alone) return user + "no case that was tried shows it apart from other changes";

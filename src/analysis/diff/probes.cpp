@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/diff/deeds.h"
+#include "analysis/diff/outfits.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 
@@ -53,6 +54,9 @@ class ProbePlanner {
       if (sides_.ids(action)[0] != no_id) probe_action(setting_, sides_.ids(action), probes_);
     }
     std::erase_if(probes_, [&](const Probe& probe) { return !is_wanted(probe.subjects); });
+    for (size_t i = 0, plain = probes_.size(); i < plain; ++i) {
+      if (!probes_[i].outfits.empty()) probes_.push_back(with_outfits(probes_[i]));
+    }
     return std::move(probes_);
   }
 
@@ -223,7 +227,9 @@ class ProbePlanner {
       Scene scene(setting_, subjects, &bearer, effect);
       if (is_pool) scene.make_afresh();
       const Both arguments = scene.arguments(member, {&old_member.context, &member.context});
+      scene.outfits_bearer = false;
       scene.sweep(roots, id);
+      scene.sweep_copies();
       scene.wait_for_phase(phase);
       Probe probe = scene.finish(in_both([&](int side) {
         return join("_a0.", side == 0 ? old_member.name : member.name, arguments[side] == "()" ? "" : arguments[side]);
@@ -258,10 +264,15 @@ class ProbePlanner {
     if (fact.about == "lasts" && fact.formula->type == number_type && fact.frame.empty()) {
       named.name = "duration";
       named.label = rules_.counts_turns ? "Duration in turns" : "Duration in seconds";
+    } else if (fact.handler) {
+      named.label = rules_.counts_turns ? "Period in turns" : "Period in seconds";
+    } else if (fact.about == "requires" && !owner) {
+      named.label = "Whether it can be applied";
+      probe.requirement = true;
     } else if (owner) {
       named.name = join(owner->name, " ", fact.about);
       named.label = join(owner->title(), ": ", fact.about);
-    } else if (!fact.handler) {
+    } else {
       named.label = capitalized(join(fact.about, " ", fact.formula->node == Node::Constant ? "" : fact.text));
       while (named.label.ends_with(' ')) named.label.pop_back();
     }

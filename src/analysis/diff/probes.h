@@ -15,6 +15,13 @@ struct Variable {
   Axis axis;  // As the new pack has it.
   Type old_type;
   std::vector<Value> old_values;  // Empty if they are the same.
+  bool stretched = false;         // Its last point is only a guess at a large value.
+};
+
+// An effect on one of a probe's entities.
+struct Outfit {
+  Both statement;
+  std::string title;  // "foe with Plate"
 };
 
 // All that a value of both domains can be, if that is bounded and more than one thing.
@@ -27,11 +34,16 @@ struct Probe {
   Both script;
   std::vector<Variable> variables;
   Subjects subjects;
+  std::vector<Outfit> outfits;
+  std::array<size_t, 2> entities_end = {};  // Where in the script an outfit is put on.
+  std::string loss_title;                   // For a change in something, if that never goes up.
 
-  bool touched = true;     // False for an effect that only scales a change made elsewhere.
-  bool rewritten = false;  // The stat's own rules changed, and not just what it depends on.
-  bool pure = true;        // It shows all that its subjects do, since they are formulas.
-  bool whole = true;       // Nothing but its variables can bear on its value.
+  bool touched = true;       // False for an effect that only scales a change made elsewhere.
+  bool rewritten = false;    // The stat's own rules changed, and not just what it depends on.
+  bool pure = true;          // It shows all that its subjects do, since they are formulas.
+  bool whole = true;         // Nothing but its variables can bear on its value.
+  bool outfitted = false;    // It repeats another probe, with that one's outfits.
+  bool requirement = false;  // It asks whether its effect can be applied, so a refusal is an answer.
 };
 
 struct ProbeOptions {

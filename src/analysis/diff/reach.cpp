@@ -108,6 +108,7 @@ Dependencies ReachFinder::reads(Id kind, Id effect, const Accesses& roots, bool 
       follow(modifier->when);
     }
     out.open = out.open || others > 0;
+    if (others > 0) out.modified.push_back(id);
     const auto [known, is_new] = summaries_.try_emplace(&definition);
     if (is_new) known->second = summarize(rules_, definition);
     const std::span<const Access> next = known->second.accesses;
@@ -116,6 +117,7 @@ Dependencies ReachFinder::reads(Id kind, Id effect, const Accesses& roots, bool 
   const auto read_family = [&](const Access& access) {
     const bool is_worn = worn && worn->is_a(access.id);
     out.open = out.open || !access.of_this || access.kind != Access::Field;
+    if (!is_worn && !access.of_this) out.families.push_back(access.id);
     out.stacks = out.stacks || (is_worn && access.kind == Access::Instance);
     const Binding* binding = is_worn && access.kind == Access::Field ? worn->binding(access.detail) : nullptr;
     if (!binding || !fields.insert(binding->field).second) return;

@@ -18,8 +18,10 @@ Id family_read(const Access& access);
 
 // All that can be set before some values of one entity are read, nearest first.
 struct Dependencies {
-  std::vector<Id> members;  // Inputs and pools, also the world's.
-  std::vector<Id> fields;   // Parameters of the effect that it bears.
+  std::vector<Id> members;   // Inputs and pools, also the world's.
+  std::vector<Id> fields;    // Parameters of the effect that it bears.
+  std::vector<Id> modified;  // Members that other effects modify.
+  std::vector<Id> families;  // That are asked about.
   bool stacks = false;
   bool open = false;  // The values rest on more than these: on other effects, other entities or time.
   Accesses foreign;   // What is read of other entities.

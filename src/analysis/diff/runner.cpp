@@ -88,6 +88,7 @@ Sample ProbeRunner::run(std::span<const uint32_t> position) {
   const Value high = odds.outcomes.back().value;
   if (odds.unresolved == 0) sample.farthest = -low > high ? low : high;
   for (const Odds::Outcome& outcome : odds.outcomes) {
+    if (sample.drawn && outcome.value == 0) sample.chance -= outcome.probability;
     const auto billionths = static_cast<uint64_t>(std::llround(outcome.probability * 1e9));
     if (sample.drawn && billionths > 0) sample.digest = scramble(sample.digest + bits_of(outcome.value)) + billionths;
   }

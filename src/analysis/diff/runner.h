@@ -10,6 +10,7 @@ namespace sw {
 struct Sample {
   Value value = nothing;     // Its mean, if it is drawn.
   Value farthest = nothing;  // From 0, of all that can be drawn. `nothing` if there is no end to that.
+  double chance = 1;         // That it is not 0, if it is drawn.
   uint64_t digest = 0;       // Of the whole distribution.
   uint64_t states = 0;       // That it took to follow its draws.
   bool drawn = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/diff/outfits.h"
 #include "analysis/wording/phrases.h"
 #include "analysis/wording/printer.h"
 #include "base/text.h"
@@ -11,6 +12,11 @@ namespace {
 
 // With more, a sample says little about any of them.
 constexpr size_t most_variables = 16;
+constexpr size_t most_outfits = 64;
+constexpr size_t most_bounds = 6;
+
+// Enough to show what each copy adds, and too few for a slight change to compound past a limit.
+constexpr double most_copies = 5;
 
 Variable steps_of(double low, double high, double step, bool complete) {
   Variable variable{.old_type = number_type};
@@ -78,7 +84,11 @@ std::optional<Variable> range_of(const Comparison& comparison, const std::array<
 }
 
 Setting::Setting(const Comparison& comparison, const Claims& claims_in, const ProbeOptions& options_in)
-    : sides(comparison), claims(claims_in), options(options_in), reach{ReachFinder(rules(0)), ReachFinder(rules(1))} {
+    : sides(comparison),
+      claims(claims_in),
+      options(options_in),
+      reach{ReachFinder(rules(0)), ReachFinder(rules(1))},
+      usage{Usage(rules(0)), Usage(rules(1))} {
   for (const Kind& kind : rules(1).kinds) {
     const Twins ids = sides.ids(kind);
     if (ids[0] == no_id || ids[1] == world_kind) continue;
@@ -128,9 +138,11 @@ Twins Setting::bearer_of(Twins effect) const {
 }
 
 Twins Setting::example_of(Id family) const {
+  const auto [known, is_new] = examples_.try_emplace(family, neither);
+  if (!is_new) return known->second;
   for (const Id id : rules(1).family_members(family)) {
     const Twins ids = sides.ids(rules(1).effects[id]);
-    if (ids[0] != no_id && !rules(0).effects[ids[0]].abstract) return ids;
+    if (ids[0] != no_id && !rules(0).effects[ids[0]].abstract) return known->second = ids;
   }
   return neither;
 }
@@ -184,9 +196,35 @@ std::string Scene::add_variable(Variable variable, const std::string& name, cons
   return join("_", probe.variables.size() - 1);
 }
 
-// A number with no range is left at `usual`, unless there is none, or a changed rule reads it and 0 would hide a
-// factor.
-std::optional<Variable> Scene::values_of(const std::array<Domain, 2>& domains, const Expr* usual, bool near) {
+// What the packs give a parameter, and a value at and past each bound in the changed rules.
+std::vector<double> Scene::telling_arguments(const std::array<const Named*, 2>& parameter) const {
+  std::vector<double> values;
+  for (const Id subject : probe.subjects)
+    std::ranges::copy(setting_->claims.list[subject].bounds, std::back_inserter(values));
+  std::erase_if(values, [](double bound) { return bound <= 0 || !number::finite(2 * bound); });
+  thin_out(values, most_bounds);
+  for (size_t i = values.size(); i-- > 0;) values.push_back(2 * values[i]);
+  for (const int side : {0, 1})
+    std::ranges::copy(setting_->usage[side].passed(*parameter[side]), std::back_inserter(values));
+  return values;
+}
+
+// A power of ten that dwarfs the numbers in the changed rules.
+double Scene::large_argument() const {
+  constexpr double largest = 1e15;
+  double large = 100;
+  for (const Id subject : probe.subjects) {
+    for (const double number : setting_->claims.list[subject].numbers) {
+      while (large < std::min(5 * std::fabs(number), largest)) large *= 10;
+    }
+  }
+  return large;
+}
+
+// An input with no range is left at `usual`, unless there is none, or a changed rule reads it and 0 would hide a
+// factor. A parameter may be given anything.
+std::optional<Variable> Scene::values_of(const std::array<Domain, 2>& domains, const Expr* usual, bool near,
+                                         const std::array<const Named*, 2>& parameter) {
   const bool full = usual && probe.variables.size() >= most_variables;
   std::optional<Variable> range = full ? std::nullopt : range_of(setting_->sides, domains);
   if (range) return range;
@@ -203,6 +241,14 @@ std::optional<Variable> Scene::values_of(const std::array<Domain, 2>& domains, c
     for (const double number : setting_->claims.list[subject].numbers) guesses.insert({number - 1, number, number + 1});
   }
   Variable variable = steps_of(0, 0, 1, false);
+  // A default that is a formula says more than guesses would, unless the pack overrides it.
+  if (parameter[1] && (!guesses.empty() || !setting_->usage[1].passed(*parameter[1]).empty())) {
+    if (guesses.empty()) guesses = {1, 10};
+    for (const double value : telling_arguments(parameter)) guesses.insert(value);
+    double large = large_argument();
+    variable.stretched = large > *guesses.rbegin() && domains[0].admit(large) && domains[1].admit(large);
+    if (variable.stretched) guesses.insert(large);
+  }
   for (double guess : guesses) {
     if (domains[0].admit(guess) && domains[1].admit(guess))
       add_point(variable.axis, guess, format_number(guess), format_number(guess));
@@ -235,7 +281,7 @@ Both Scene::arguments(const Named& callee, const std::array<const std::vector<Pa
                                      " to ", bearer, " by ", bearer, "\n");
       }
     } else if (!keeps_defaults || !pair[0]->initial || !pair[1]->initial) {
-      auto values = values_of(domains, pair[0]->initial ? pair[1]->initial : nullptr, true);
+      auto values = values_of(domains, pair[0]->initial ? pair[1]->initial : nullptr, true, {pair[0], pair[1]});
       if (values) argument = add_variable(std::move(*values), name, pair[1]->title(), {});
     }
     probe.whole = probe.whole && !argument.empty() && !domains[1].type.is_reference();
@@ -258,22 +304,72 @@ void Scene::sweep(const std::array<Accesses, 2>& roots, Id measured) {
       probe.whole = probe.whole && !reads.open;
       for (const Id id : reads.fields) sweep_field(setting_->sides.ids(rules.fields[id], side)[1]);
       for (const Id id : reads.members) sweep_member(i, setting_->sides.ids(rules.members[id], side)[1], measured);
+      if (!actors_.empty()) sweep_creation(side, i);
+      if (!is_bearer || outfits_bearer) find_outfits(side, i, reads);
       if (!is_bearer) continue;
       foreign = std::move(reads.foreign);
-      if (!reads.stacks || !swept_.emplace(0, nullptr).second) continue;
-      const auto stacks = [&](int of) {
-        const Expr* limit = setting_->rules(of).effects[effect_[of]].formula(ClauseKind::StacksUpTo);
-        return Domain{number_type, true, 1, limit && limit->node == Node::Constant ? limit->value : 1};
-      };
-      auto values = range_of(setting_->sides, {stacks(0), stacks(1)});
-      if (!values) continue;
-      const std::string variable = add_variable(std::move(*values), "stacks", "Stacks", {});
-      for (std::vector<std::string>& list : parameters_) list.push_back("stacks = " + variable);
+      if (reads.stacks && swept_.emplace(0, nullptr).second) sweep_stacks();
     }
   }
   if (effect_ == neither) return;
   for (const Binding& binding : setting_->rules(1).effects[effect_[1]].bindings) {
     if (binding.required) sweep_field(binding.field);
+  }
+}
+
+void Scene::sweep_stacks() {
+  const auto declared = [&](int side) -> const Effect& { return setting_->rules(side).effects[effect_[side]]; };
+  const auto stacks = [&](int side) {
+    return Domain{number_type, true, 1, setting_->usage[side].most_stacks(declared(side))};
+  };
+  auto values = range_of(setting_->sides, {stacks(0), stacks(1)});
+  if (!values) return;
+  const Expr* limit = declared(1).formula(ClauseKind::StacksUpTo);
+  values->axis.complete = values->axis.complete && limit && limit->node == Node::Constant;
+  const std::string variable = add_variable(std::move(*values), "stacks", "Stacks", {});
+  for (std::vector<std::string>& list : parameters_) list.push_back("stacks = " + variable);
+}
+
+void Scene::sweep_copies() {
+  const auto piles_up = [&](int side) {
+    const Effect& effect = setting_->rules(side).effects[effect_[side]];
+    return effect.again == Again::Separate && !effect.has(ClauseKind::Uses) && effect.rivals == no_id;
+  };
+  if (effect_ != neither && piles_up(0) && piles_up(1))
+    copies_ = add_variable(steps_of(1, most_copies, 1, false), "copies", "Copies", {});
+}
+
+// What a preset's arguments read of the world.
+void Scene::sweep_creation(int side, size_t actor) {
+  const Id preset = actors_[actor].specimen.preset[side];
+  if (preset == no_id) return;
+  const Rules& rules = setting_->rules(side);
+  Accesses roots = summarize(rules, *rules.presets[preset].creation).accesses;
+  std::erase_if(roots, [&](const Access& access) {
+    return member_read(access) == no_id || rules.members[access.id].kind != world_kind;
+  });
+  if (roots.empty()) return;
+  actors_[actor].fresh = true;
+  for (const Id id : setting_->reach[side].reads(world_kind, no_id, roots, true).members)
+    sweep_member(actor, setting_->sides.ids(rules.members[id], side)[1], no_id);
+}
+
+void Scene::find_outfits(int side, size_t actor, const Dependencies& reads) {
+  const Rules& rules = setting_->rules(side);
+  const auto add = [&](Id effect) {
+    if (effect == no_id || probe.outfits.size() >= most_outfits || (actor == 0 && effect == effect_[1])) return;
+    const Effect& declared = setting_->rules(1).effects[effect];
+    const bool of_world = declared.bearer == world_kind;
+    if ((!of_world && actors_.empty()) || !swept_.emplace(of_world ? 0 : actor, &declared).second) return;
+    const Actor world{{{world_kind, world_kind}}, "world", "world"};
+    add_outfits(*setting_, of_world ? world : actors_[actor], effect, probe.outfits);
+  };
+  const auto new_id = [&](Id effect) { return setting_->sides.ids(rules.effects[effect], side)[1]; };
+  for (const Id family : reads.families) {
+    if (new_id(family) != no_id) add(setting_->example_of(new_id(family))[1]);
+  }
+  for (const Id member : reads.modified) {
+    for (const Id effect : setting_->usage[side].modifying(member)) add(new_id(effect));
   }
 }
 
@@ -288,9 +384,9 @@ void Scene::sweep_field(Id id) {
   std::optional<Variable> values;
   if (binding(0) && binding(1) && binding(0)->stored && binding(1)->stored) {
     const Expr* usual = binding(0)->formula ? binding(1)->formula : nullptr;
+    const Field& old_field = setting_->rules(0).fields[ids[0]];
     if (!usual || setting_->subjects(setting_->rules(1).effects[effect_[1]], neither, gives_default).empty())
-      values =
-          values_of({setting_->rules(0).fields[ids[0]].domain, field->domain}, usual, setting_->near.contains(field));
+      values = values_of({old_field.domain, field->domain}, usual, setting_->near.contains(field), {&old_field, field});
   }
   probe.whole = probe.whole && values;
   if (!values) return;
@@ -397,12 +493,14 @@ Probe Scene::finish(const Both& column, bool as_change) const {
     std::string apply;
     if (effect_ != neither) {
       apply = application(side, effect_, parameters_[side].empty() ? "" : bracketed(parameters_[side]));
+      if (!copies_.empty()) apply = join("repeat ", copies_, " {\n", apply, "}\n");
       apply += join("let _it = newest(_e in _a0.", rules.effects[effect_[side]].name, ")\n");
     }
     apply += preparation_[side];
     const std::string baseline = as_change ? join("_before = ", column[side], "\n") : "";
     const auto batch = [](const std::string& lines) { return lines.empty() ? "" : join("batch {\n", lines, "}\n"); };
     std::string& script = out.script[side] = join(entities, "let _before = 0\n");
+    out.entities_end[side] = script.size();
     switch (order) {
       case SetThenApply: script += join(batch(values), apply, baseline); break;
       case ApplyIsMeasured: script += join(batch(values), baseline, apply); break;

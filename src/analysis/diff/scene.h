@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/diff/probes.h"
+#include "analysis/diff/usage.h"
 
 namespace sw {
 
@@ -38,8 +39,12 @@ struct Setting {
   const Claims& claims;
   ProbeOptions options;
   std::array<ReachFinder, 2> reach;
+  std::array<Usage, 2> usage;
   std::vector<Specimen> specimens;  // One for each kind, the most telling first.
   std::set<const Named*> near;      // The new pack's inputs and parameters that a changed fact reads.
+
+ private:
+  mutable std::map<Id, Twins> examples_;
 };
 
 // Its entities are `_a0`, which is `bearer`, `_a1` and so on. The instance of `effect` is `_it`.
@@ -58,6 +63,9 @@ class Scene {
 
   // Makes its bearer anew in each case, with the swept inputs as arguments.
   void make_afresh() { actors_[0].fresh = actors_[0].fresh || !setting_->options.has_steps; }
+
+  // Tries several instances of an effect that can be borne several times.
+  void sweep_copies();
 
   void wait_for_phase(int phase);
   void then(const Both& statement);
@@ -78,12 +86,19 @@ class Scene {
 
   Probe probe;  // As far as it is known.
   Order order = SetThenApply;
-  Both pools;  // Statements that set them.
+  Both pools;                  // Statements that set them.
+  bool outfits_bearer = true;  // False for a stat, since each effect has probes of the stats that it goes into.
 
  private:
   std::string add_actor(const Specimen& specimen, std::string title);
   std::string add_variable(Variable variable, const std::string& name, const std::string& title, Display display);
-  std::optional<Variable> values_of(const std::array<Domain, 2>& domains, const Expr* usual, bool near);
+  std::optional<Variable> values_of(const std::array<Domain, 2>& domains, const Expr* usual, bool near,
+                                    const std::array<const Named*, 2>& parameter = {});
+  [[nodiscard]] std::vector<double> telling_arguments(const std::array<const Named*, 2>& parameter) const;
+  [[nodiscard]] double large_argument() const;
+  void sweep_stacks();
+  void sweep_creation(int side, size_t actor);
+  void find_outfits(int side, size_t actor, const Dependencies& reads);
   void sweep_member(size_t actor, Id id, Id measured);
   void sweep_field(Id id);
 
@@ -91,6 +106,7 @@ class Scene {
   Twins effect_;
   std::vector<Actor> actors_;
   std::string source_;
+  std::string copies_;                                  // The variable that counts them, if any.
   std::array<std::vector<std::string>, 2> parameters_;  // Of the effect.
   std::set<std::pair<size_t, const Named*>> swept_;
   Both world_inputs_;

@@ -21,6 +21,15 @@ std::string code_of(std::string_view text, uint64_t digest) {
   return code;
 }
 
+// Only a number can move by a share.
+std::string fault_of(const Outcome& outcome, double limit) {
+  const Outcome::Case& largest = outcome.largest;
+  if (is_nothing(largest.after)) return "can no longer be worked out";
+  if (is_nothing(largest.before)) return "could not be worked out before";
+  if (outcome.types[0] != number_type || outcome.types[1] != number_type) return "changes";
+  return join("moves by more than ", format_number(limit * 100), largest.points ? " points" : "%");
+}
+
 }  // namespace
 
 std::vector<Objection> objections_to(const DiffReport& report, double limit) {
@@ -35,9 +44,8 @@ std::vector<Objection> objections_to(const DiffReport& report, double limit) {
   for (const Outcome* outcome : over) {
     const OutcomeWords words(report.comparison, *outcome);
     const std::string move = words.move(outcome->largest);
-    const std::string allowed = format_number(limit * 100) + (outcome->largest.points ? " points" : "%");
     list.push_back({Objection::Moved, code_of(words.subject() + move, outcome->digest),
-                    join(words.subject(), " moves by more than ", allowed, ": ", move)});
+                    join(words.subject(), " ", fault_of(*outcome, limit), ": ", move)});
   }
   for (const auto& [id, reason] : report.outcomes.unmeasured) {
     const RuleChange& change = report.comparison.changes[id];

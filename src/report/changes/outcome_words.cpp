@@ -15,6 +15,7 @@ std::string share_text(double share) {
 std::string OutcomeWords::who() const {
   std::string text = outcome_.bearer;
   if (!outcome_.effect.empty()) text += join(text.empty() ? "With " : " with ", outcome_.effect);
+  if (text.empty()) return capitalized(outcome_.moment);
   return outcome_.moment.empty() ? text : join(text, ", ", outcome_.moment);
 }
 
