@@ -66,8 +66,7 @@ void add_outfits(const Setting& setting, const Scene::Actor& actor, Id effect, s
       if (!gives_required(rules, worn, lists[side])) return;
       const std::string arguments = lists[side].empty() ? "" : join("(", comma_list(lists[side]), ")");
       std::string& statement = outfit.statement[side] = join("apply ", worn.name, arguments, " to ", actor.name);
-      if (worn.source != no_id)
-        statement += " by " + (worn.source == world_kind ? "world" : rules.kinds[worn.source].name + "()");
+      if (worn.source != no_id) statement += join(" by ", rules.kinds[worn.source].name, "()");
       outfit.title = join(actor.title, actor.title.empty() ? "" : " with ", worn.title(), arguments);
     }
     outfits.push_back(std::move(outfit));

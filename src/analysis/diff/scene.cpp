@@ -305,7 +305,7 @@ void Scene::sweep(const std::array<Accesses, 2>& roots, Id measured) {
       for (const Id id : reads.fields) sweep_field(setting_->sides.ids(rules.fields[id], side)[1]);
       for (const Id id : reads.members) sweep_member(i, setting_->sides.ids(rules.members[id], side)[1], measured);
       if (!actors_.empty()) sweep_creation(side, i);
-      if (!is_bearer || outfits_bearer) find_outfits(side, i, reads);
+      if (!actors_.empty() && (!is_bearer || outfits_bearer)) find_outfits(side, i, reads);
       if (!is_bearer) continue;
       foreign = std::move(reads.foreign);
       if (reads.stacks && swept_.emplace(0, nullptr).second) sweep_stacks();
@@ -358,11 +358,8 @@ void Scene::find_outfits(int side, size_t actor, const Dependencies& reads) {
   const Rules& rules = setting_->rules(side);
   const auto add = [&](Id effect) {
     if (effect == no_id || probe.outfits.size() >= most_outfits || (actor == 0 && effect == effect_[1])) return;
-    const Effect& declared = setting_->rules(1).effects[effect];
-    const bool of_world = declared.bearer == world_kind;
-    if ((!of_world && actors_.empty()) || !swept_.emplace(of_world ? 0 : actor, &declared).second) return;
-    const Actor world{{{world_kind, world_kind}}, "world", "world"};
-    add_outfits(*setting_, of_world ? world : actors_[actor], effect, probe.outfits);
+    if (swept_.emplace(actor, &setting_->rules(1).effects[effect]).second)
+      add_outfits(*setting_, actors_[actor], effect, probe.outfits);
   };
   const auto new_id = [&](Id effect) { return setting_->sides.ids(rules.effects[effect], side)[1]; };
   for (const Id family : reads.families) {
