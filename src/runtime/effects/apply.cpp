@@ -228,8 +228,10 @@ Status Machine::reconsider(const Instruction& in) {
   }
   const EffectLayout& layout = state.layout(fresh);
   bool changed = pop_listed() != fresh.stacks;
-  for (auto code = layout.fields.rbegin(); code != layout.fields.rend(); ++code)
-    changed |= code->cell != no_id && bits_of(pop_listed()) != state.cell(fresh, code->cell);
+  for (size_t i = layout.fields.size(); i-- > 0;) {
+    const Id cell = layout.fields[i].cell;
+    changed |= cell != no_id && bits_of(pop_listed()) != state.cell(fresh, cell);
+  }
   if (changed && !(fresh.named & Instance::NamedRemaining))
     return checked(state.set_ends(instance, layout.length == never ? never : state.now() + layout.length));
   jump(in);
