@@ -1,7 +1,7 @@
 #include "load/pack.h"
 
 #include "load/history.h"
-#include "rules/build/build.h"
+#include "rules/declare/build.h"
 #include "syntax/parse.h"
 
 namespace sw {

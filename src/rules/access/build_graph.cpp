@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "rules/access/summary.h"
-#include "rules/build/build.h"
+#include "rules/declare/build.h"
 
 namespace sw {
 namespace {

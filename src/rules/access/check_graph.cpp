@@ -1,6 +1,6 @@
 // Finds loops within one entity, and time that would reach settling.
 #include "base/text.h"
-#include "rules/build/build.h"
+#include "rules/declare/build.h"
 
 namespace sw {
 namespace {

@@ -31,7 +31,7 @@ static sw_world* resume(const sw_rules* rules, const char* path) {
 
 // Linking with -ffast-math sets this mode. The library must neither obey it nor lose it.
 static void check_mode(void) {
-#ifdef __FAST_MATH__
+#if defined(__FAST_MATH__) && FLT_EVAL_METHOD == 0  // The x87 has no such mode.
   volatile double least_normal = DBL_MIN;
   volatile double half = least_normal / 2;
   if (half * 0x1p100F > 0) game_fail("tiny numbers are not flushed to zero");

@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "rules/access/hoisting.h"
-#include "rules/build/builder.h"
+#include "rules/declare/builder.h"
 #include "rules/model/constants.h"
 #include "rules/model/describe.h"
 

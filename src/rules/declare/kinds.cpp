@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/limits.h"
-#include "rules/build/builder.h"
+#include "rules/declare/builder.h"
 #include "rules/model/describe.h"
 
 namespace sw {

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/limits.h"
-#include "rules/build/builder.h"
+#include "rules/declare/builder.h"
 
 namespace sw {
 namespace {

@@ -5,8 +5,8 @@
 #include <array>
 #include <deque>
 
-#include "rules/build/build.h"
 #include "rules/check/checker.h"
+#include "rules/declare/build.h"
 
 namespace sw {
 

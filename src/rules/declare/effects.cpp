@@ -3,7 +3,7 @@
 #include <unordered_set>
 
 #include "base/limits.h"
-#include "rules/build/builder.h"
+#include "rules/declare/builder.h"
 #include "rules/model/constants.h"
 
 namespace sw {
