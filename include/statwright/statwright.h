@@ -79,6 +79,20 @@ typedef uint64_t sw_id;
 
 // Every value is a double. A bool is 0 or 1, an enum is its member's position, a set has the bit 1 << position for
 // each member, a duration is in the clock's unit, and an entity or instance is its handle: (double)handle.
+// An effect is its sw_declaration's `value`, and for it or an enum `none` is SW_NO_CHOICE. A `dice` is packed, as
+// below. A `text` is a number that sw_format turns into its words.
+#define SW_NO_CHOICE (-1.0)
+
+// 2d6 + 1d4 - 1 is {{2, 1}, {6, 4}, -1}.
+typedef struct sw_dice {
+  int32_t count[2];
+  int32_t sides[2];
+  int32_t bonus;
+} sw_dice;
+
+SW_API double sw_pack_dice(const sw_dice* dice);  // -1, which no call accepts, if a `dice` cannot hold that.
+SW_API bool sw_unpack_dice(double value, sw_dice* dice);
+
 // An argument is a value tagged with what it is for: a member for sw_create, and otherwise a parameter. Arguments come
 // in any order, and what is left out takes its default.
 typedef struct sw_arg {
@@ -185,7 +199,7 @@ enum {
   SW_PRESET = 2,     // A kind: the presets of it and its descendants.
   SW_MEMBER = 3,     // A kind: its members, inherited ones too. With 0, sw_find takes the one member of that name.
   SW_EFFECT = 4,     // An effect: those of its family that can be applied.
-  SW_PARAMETER = 5,  // An effect, event, action, function or member. Each effect also answers to "stacks".
+  SW_PARAMETER = 5,  // An effect, event, action, function, member or enum. Each effect also answers to "stacks".
   SW_EVENT = 6,
   SW_ACTION = 7,
   SW_FUNCTION = 8,
@@ -197,14 +211,15 @@ enum {
   SW_VARIANT = 14
 };
 
-// 0 if there is no such thing. Names that `rename` took away are still found.
+// 0 if there is no such thing. Names that `rename` took away are still found. Each cell of a member with an index is a
+// member too, such as "resist(fire)" or "slots(3)".
 SW_API sw_id sw_find(const sw_rules* rules, sw_sort sort, sw_id owner, sw_string name);
 
 // Writes as many ids as fit, and gives how many there are. An `owner` of 0 or SW_ANY lists all of the sort.
 SW_API size_t sw_list(const sw_rules* rules, sw_sort sort, sw_id owner, sw_id* ids, size_t capacity);
 
 typedef int32_t sw_form;
-enum { SW_INPUT = 1, SW_STAT = 2, SW_ROLL = 3, SW_POOL = 4, SW_LINK = 5, SW_SLOT = 6 };
+enum { SW_INPUT = 1, SW_STAT = 2, SW_ROLL = 3, SW_POOL = 4, SW_LINK = 5, SW_SLOT = 6, SW_MANY = 7 };
 
 typedef int32_t sw_type;
 enum {
@@ -214,7 +229,10 @@ enum {
   SW_TYPE_ENUM = 3,
   SW_TYPE_SET = 4,
   SW_TYPE_ENTITY = 5,
-  SW_TYPE_INSTANCE = 6
+  SW_TYPE_INSTANCE = 6,
+  SW_TYPE_DICE = 7,
+  SW_TYPE_TEXT = 8,
+  SW_TYPE_EFFECT = 9
 };
 
 typedef struct sw_declaration {
@@ -229,15 +247,24 @@ typedef struct sw_declaration {
   sw_form form;   // Of a member, in the kind that declares it.
   sw_type type;   // Of a member, parameter or constant, or of what an action or function gives.
   sw_id type_of;  // That type's enum, kind or effect. For an effect, the kind that can bear it.
-  double value;   // Of a constant; the position of an enum's member or a phase; 1 for a revision or variant in force.
-  double low;     // What an input or parameter may hold. Infinite if there is no limit.
+  double
+      value;  // Of a constant; the position of an enum's member, effect or phase; 1 for a revision or variant in force.
+  double low;  // What an input or parameter may hold. Infinite if there is no limit.
   double high;
   bool whole;
   bool is_abstract;  // An effect that cannot be applied itself, or a scenario, which cannot be called.
+  bool is_optional;  // It may be SW_NO_CHOICE.
+  bool is_hidden;    // `not shown`
+  bool lower_is_better;
+  sw_id indexed;  // Of a cell: the member that it belongs to.
 } sw_declaration;
 
 // NULL if the id is not one of these rules.
 SW_API const sw_declaration* sw_describe(const sw_rules* rules, sw_id id);
+
+// A field of an enum's member, or a parameter that is constant for an effect: `move.ember.power`, `fireball.icon`.
+// False if there is no such constant.
+SW_API bool sw_get_constant(const sw_rules* rules, sw_id member_or_effect, sw_id parameter, double* value);
 
 // Writes a value of a member, parameter or constant as the rules show it: "12.5", "77%", "[fire, cold]". Like snprintf,
 // it cuts the text to fit and gives its full length; that is 0 for a bad id or a value that is not of its type.
@@ -295,7 +322,7 @@ SW_API sw_status sw_set_user_data(sw_world* world, sw_entity entity, uint64_t da
 SW_API sw_status sw_get_user_data(sw_world* world, sw_entity entity, uint64_t* data);
 
 // A member of an entity, or a parameter of an instance. sw_get never draws, so it does not take a roll. sw_set takes
-// what is stored: an input, a pool, a link or a parameter.
+// what is stored: an input, a pool, a link or a parameter. For a member with an index it sets every cell.
 SW_API sw_status sw_get(sw_world* world, sw_handle handle, sw_id id, double* value);
 SW_API sw_status sw_set(sw_world* world, sw_handle handle, sw_id id, double value);
 
@@ -314,6 +341,14 @@ SW_API sw_status sw_get_base(sw_world* world, sw_entity entity, sw_id member, do
 
 // `high` is infinite for a pool with no top.
 SW_API sw_status sw_get_bounds(sw_world* world, sw_entity entity, sw_id pool, double* low, double* high);
+
+// The entities of a `many` link, in its order. Writes as many as fit; `count` is how many there are.
+SW_API sw_status sw_list_linked(sw_world* world, sw_entity entity, sw_id link, sw_entity* entities, size_t capacity,
+                                size_t* count);
+
+// `+=` and `-=`, for a `many` link that is stored.
+SW_API sw_status sw_link(sw_world* world, sw_entity entity, sw_id link, sw_entity other);
+SW_API sw_status sw_unlink(sw_world* world, sw_entity entity, sw_id link, sw_entity other);
 
 // Draws from the world's generator.
 SW_API sw_status sw_roll(sw_world* world, sw_entity entity, sw_id member, const sw_arg* args, size_t count,
@@ -484,9 +519,9 @@ typedef struct sw_line {
   const struct sw_line* next;
   const struct sw_line* children;
   sw_role role;
-  sw_operator op;  // Of a step or modifier.
-  sw_id id;        // The member, layer or effect, if there is one.
-  sw_entity entity;
+  sw_operator op;    // Of a step or modifier.
+  sw_id id;          // The member, layer or effect, if there is one.
+  sw_entity entity;  // Whose member it is. For a modifier that came by a path: who bears it.
   sw_instance instance;
   sw_string name;
   sw_string label;

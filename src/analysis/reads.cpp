@@ -73,8 +73,10 @@ void Reads::add(const Admission& admission) {
 
 bool Reads::feels(Id effect) const {
   const Effect& declared = rules_.effects[effect];
+  const auto is_read = [&](const Modifier* of) { return members.contains(of->member); };
   return std::ranges::any_of(declared.families, [&](Id of) { return families.contains(of); }) ||
-         std::ranges::any_of(declared.modifiers, [&](const Modifier* of) { return members.contains(of->member); });
+         std::ranges::any_of(declared.modifiers, is_read) || std::ranges::any_of(declared.far_modifiers, is_read) ||
+         !declared.auras.empty();
 }
 
 void Reads::visit(const Access& access, Id own_kind) {
@@ -105,6 +107,7 @@ void Reads::visit(const Access& access, Id own_kind) {
     case Access::Active:
     case Access::InForce:
     case Access::Instances: return add_family(access.id);
+    case Access::Linked: return add_link(access.id);
     case Access::Now: now = true; return;
     case Access::Call:
       if (span_ == History) add_code(rules_.actions[access.id].body, no_id);
@@ -114,6 +117,7 @@ void Reads::visit(const Access& access, Id own_kind) {
       return;
     // Whatever these need to read comes as an access of its own.
     SW_NAMING_ACCESSES:
+    case Access::Entities:
     case Access::Exists:
     case Access::Draw:
     case Access::Assign:
@@ -139,6 +143,7 @@ void Reads::add_application(const Access& apply) {
   add_family(apply.id);
   for (const Clause& use : effect.all(ClauseKind::Uses)) add_slot_users(use.subject);
   for (const Clause& clause : effect.all(ClauseKind::Excludes)) add_family(clause.subject);
+  for (const Clause& clause : effect.all(ClauseKind::Replaces)) add_family(clause.subject);
   for (const Id family : effect.families) {
     for (const Id other : rules_.effects[family].excluded_by) add_family(other);
   }
@@ -196,8 +201,24 @@ void Reads::add_member(Id member, Id of_kind) {
         add(modifier->when, kind);
         add_presence(effect);
       }
+      for (const Modifier* modifier : rules_.effects[effect].far_modifiers) {
+        if (modifier->member != member) continue;
+        add(modifier->amount);
+        add(modifier->when);
+        add_family(effect);
+        for (const Path::Hop& hop : modifier->path->hops) add_link(hop.link);
+      }
     }
   }
+}
+
+void Reads::add_link(Id link) {
+  const Member& member = rules_.members[link];
+  schedule([this, link] { add_member(link, no_id); });
+  if (member.reverses != no_id) add_link(member.reverses);
+  if (member.edge == no_id) return;
+  add_family(member.edge);
+  ordered.insert(member.edge);
 }
 
 void Reads::add_room(Id slot) {

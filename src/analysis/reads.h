@@ -66,6 +66,7 @@ class Reads {
   void add_application(const Access& apply);
   void add_family(Id family);
   void add_field(Id field);
+  void add_link(Id link);
   void add_slot_users(Id slot);
   [[nodiscard]] std::vector<Id> kinds_with(Id member, Id kind) const;
 

@@ -35,6 +35,15 @@ inline constexpr size_t set_members = 52;
 inline constexpr double dice = 10'000;
 inline constexpr double outcomes = 1e9;  // Of one die, or one uniform or triangular draw.
 inline constexpr double stacks = 1e9;
+inline constexpr int dice_in_term = 255;  // Of a `dice` value.
+inline constexpr int dice_sides = 1'000;
+inline constexpr int dice_bonus = 30'000;
+inline constexpr double explosions = 100;  // Of one die.
+inline constexpr double throws = 1'000;    // In one `throw`.
+inline constexpr size_t cells = 10'000;    // Of one input or pool.
+inline constexpr size_t stat_cells = 64;   // A stat with more is computed anew for each read.
+inline constexpr size_t table_keys = 8;
+inline constexpr size_t path_links = 8;
 
 inline constexpr uint64_t operation_statements = 1'000'000;
 inline constexpr uint64_t call_work = 1'000'000'000;  // Steps; see runtime/machine/budget.h.

@@ -136,4 +136,9 @@ double power(double base, double exponent) {
   return std::fabs(estimate) > 800 ? wide_exp({estimate}) : wide_exp(logarithm * Wide{exponent});
 }
 
+double log10(double x) {
+  const double estimate = ln(x) / 2.302585092994046;
+  return finite(estimate) && power(10, round(estimate)) == x ? round(estimate) : estimate;
+}
+
 }  // namespace sw::number

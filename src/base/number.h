@@ -49,8 +49,9 @@ inline double mod(double a, double b) {
   return rest;
 }
 
-// C libraries disagree on the last bit of these three. Outside their domain they give a NaN or an infinity.
+// C libraries disagree on the last bit of these. Outside their domain they give a NaN or an infinity.
 double ln(double x);
+double log10(double x);  // Exact for a power of ten.
 double exp(double x);
 double power(double base, double exponent);
 

@@ -23,6 +23,11 @@ std::string_view spelling(Op op) {
 std::string_view fault_reason(Op op, double a, double b) {
   if ((op == Op::Divide || op == Op::Mod) && b == 0) return "division by zero";
   if (op == Op::Sqrt) return "a negative number has no square root";
+  if (op == Op::Chosen) return "this is `none`, where a member is needed";
+  if (op == Op::DiceOf) return "the bonus of a `dice` is a whole number, within 30,000 either way";
+  if (op == Op::MakeDice) return "a `dice` holds a whole number of dice, up to 255, with 1 to 1,000 sides";
+  if (op == Op::AddDice) return "a `dice` holds two sizes of die, up to 255 of each, and a bonus within 30,000";
+  if (op == Op::Log10) return "`log10` needs a number above 0";
   if (op == Op::Ln) return "`ln` needs a number above 0";
   if (op == Op::Power && a == 0) return "division by zero: 0 has no negative power";
   if (op == Op::Power && a < 0 && !number::whole(b)) return "a negative number has only whole powers";

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/dice.h"
 #include "base/number.h"
+#include "base/value.h"
 
 // Name, spelling, result from a (and b). A result that is not finite is a fault.
 #define SW_UNARY_OPERATORS(X)                                             \
@@ -20,26 +22,32 @@
   X(Sqrt, "sqrt", std::sqrt(number::equal(a, 0) ? number::max(a, 0) : a)) \
   X(Ln, "ln", number::ln(a))                                              \
   X(Exp, "exp", number::exp(a))                                           \
-  X(SetOf, "[]", as_set(uint64_t{1} << as_mask(a)))
+  X(Log10, "log10", number::log10(a))                                     \
+  X(Chosen, "chosen", a < 0 ? nothing : a)                                \
+  X(DiceOf, "dice", Dice::of(a))                                          \
+  X(SetOf, "[]", a < 0 ? 0 : as_set(uint64_t{1} << as_mask(a)))
 
-#define SW_BINARY_OPERATORS(X)                                 \
-  X(Add, "+", a + b)                                           \
-  X(Subtract, "-", a - b)                                      \
-  X(Multiply, "*", (a * b))                                    \
-  X(Divide, "/", a / b)                                        \
-  X(Power, "^", number::power(a, b))                           \
-  X(Mod, "mod", number::mod(a, b))                             \
-  X(Min, "min", number::min(a, b))                             \
-  X(Max, "max", number::max(a, b))                             \
-  X(Equal, "==", truth(number::equal(a, b)))                   \
-  X(NotEqual, "!=", truth(!number::equal(a, b)))               \
-  X(Less, "<", truth(number::less(a, b)))                      \
-  X(LessEqual, "<=", truth(!number::less(b, a)))               \
-  X(Greater, ">", truth(number::less(b, a)))                   \
-  X(GreaterEqual, ">=", truth(!number::less(a, b)))            \
-  X(Union, "+", as_set(as_mask(a) | as_mask(b)))               \
-  X(Without, "-", as_set(as_mask(a) & ~as_mask(b)))            \
-  X(Superset, "holds", truth((as_mask(b) & ~as_mask(a)) == 0)) \
+#define SW_BINARY_OPERATORS(X)                                       \
+  X(Add, "+", a + b)                                                 \
+  X(Subtract, "-", a - b)                                            \
+  X(Multiply, "*", (a * b))                                          \
+  X(Divide, "/", a / b)                                              \
+  X(Power, "^", number::power(a, b))                                 \
+  X(Mod, "mod", number::mod(a, b))                                   \
+  X(Min, "min", number::min(a, b))                                   \
+  X(Max, "max", number::max(a, b))                                   \
+  X(Equal, "==", truth(number::equal(a, b)))                         \
+  X(NotEqual, "!=", truth(!number::equal(a, b)))                     \
+  X(Less, "<", truth(number::less(a, b)))                            \
+  X(LessEqual, "<=", truth(!number::less(b, a)))                     \
+  X(Greater, ">", truth(number::less(b, a)))                         \
+  X(GreaterEqual, ">=", truth(!number::less(a, b)))                  \
+  X(MakeDice, "dice", Dice::of(a, b))                                \
+  X(AddDice, "+", Dice::sum(a, b))                                   \
+  X(DicePart, ".", Dice::unpack(a).part(static_cast<Dice::Part>(b))) \
+  X(Union, "+", as_set(as_mask(a) | as_mask(b)))                     \
+  X(Without, "-", as_set(as_mask(a) & ~as_mask(b)))                  \
+  X(Superset, "holds", truth((as_mask(b) & ~as_mask(a)) == 0))       \
   X(Subset, "in", truth((as_mask(a) & ~as_mask(b)) == 0))
 
 namespace sw {

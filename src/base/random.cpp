@@ -30,11 +30,22 @@ std::string make_draw(DrawKind kind, std::span<const double> arguments, Draw& dr
     draw.high = 1;
     return {};
   }
+  if (kind == DrawKind::Binomial) {
+    draw.high = static_cast<int64_t>(arguments[0]);
+    draw.probability = arguments[1];
+    return {};
+  }
   int64_t whole[3] = {};
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (!number::whole(arguments[i])) return join("a draw takes whole numbers, and was given ", arguments[i]);
     if (std::fabs(arguments[i]) > 1e15) return join(arguments[i], " is past the limit of 1e15 for a draw");
     whole[i] = static_cast<int64_t>(number::round(arguments[i]));
+  }
+  if (kind == DrawKind::Exploding) {
+    draw.times = whole[2];
+    if (draw.times < 0 || static_cast<double>(draw.times) > limits::explosions)
+      return join("a die may explode 0 to ", limits::explosions, " times, and not ", draw.times);
+    arguments = arguments.first(2);
   }
   if (draw.is_dice()) {
     draw.keep = whole[0];
@@ -104,6 +115,15 @@ int64_t Generator::dice(const Draw& draw) {
   return draw.kind == DrawKind::KeepHighest ? top : total - top;
 }
 
+int64_t Generator::exploding(const Draw& draw) {
+  int64_t sum = 0;
+  for (int64_t die = 0; die < draw.count; ++die) {
+    for (int64_t face = draw.high, throws = 0; face == draw.high && throws <= draw.times; ++throws)
+      sum += face = 1 + below(draw.high);
+  }
+  return sum;
+}
+
 int64_t Generator::pick(std::span<const double> weights) {
   double total = 0;
   for (const double weight : weights) total += weight;
@@ -120,6 +140,12 @@ double Generator::sample(const Draw& draw) {
   const int64_t size = draw.high - draw.low + 1;
   switch (draw.kind) {
     case DrawKind::Chance: return chance(draw.probability) ? 1 : 0;
+    case DrawKind::Exploding: return static_cast<double>(exploding(draw));
+    case DrawKind::Binomial: {
+      double successes = 0;
+      for (int64_t i = 0; i < draw.high; ++i) successes += chance(draw.probability) ? 1 : 0;
+      return successes;
+    }
     case DrawKind::Pick: return static_cast<double>(pick(draw.weights));
     case DrawKind::Uniform: return static_cast<double>(draw.low + below(size));
     case DrawKind::Triangular: {

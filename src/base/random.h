@@ -7,7 +7,7 @@
 
 namespace sw {
 
-enum class DrawKind : uint8_t { Dice, KeepHighest, KeepLowest, Uniform, Triangular, Chance, Pick };
+enum class DrawKind : uint8_t { Dice, KeepHighest, KeepLowest, Exploding, Uniform, Triangular, Binomial, Chance, Pick };
 
 // A distribution, checked and ready to draw from.
 struct Draw {
@@ -16,12 +16,14 @@ struct Draw {
   int64_t keep = 0;   // and how many of them count.
   int64_t low = 0;    // The ends of one die, or of the whole draw.
   int64_t high = 0;
-  double probability = 0;           // For Chance, within 0..1. The outcome is 0 or 1.
+  double probability = 0;  // For Chance and Binomial, within 0..1. The outcome counts successes in `high` tries.
   std::span<const double> weights;  // For Pick. The outcome is a position in this list.
 
-  [[nodiscard]] bool is_dice() const { return kind <= DrawKind::KeepLowest; }
+  int64_t times = 0;  // How often a die may explode.
+
+  [[nodiscard]] bool is_dice() const { return kind <= DrawKind::Exploding; }
   [[nodiscard]] int64_t lowest() const { return is_dice() ? keep * low : low; }
-  [[nodiscard]] int64_t highest() const { return is_dice() ? keep * high : high; }
+  [[nodiscard]] int64_t highest() const { return is_dice() ? keep * high * (1 + times) : high; }
 };
 
 // In steps of the budget.
@@ -60,6 +62,7 @@ class Generator {
   double fraction() { return static_cast<double>(next() >> 11) * 0x1p-53; }
   int64_t below(int64_t bound);
   int64_t dice(const Draw& draw);
+  int64_t exploding(const Draw& draw);
   int64_t pick(std::span<const double> weights);
 
   uint64_t state_;

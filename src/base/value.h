@@ -32,6 +32,8 @@ inline constexpr uint64_t quiet_nan = 0x7FF8'0000'0000'0000;
 inline constexpr uint64_t payload_mask = (uint64_t{1} << (index_bits + serial_bits)) - 1;
 
 inline constexpr Value none = 0;
+// The `none` of an enum's member, or of an effect as a value.
+inline constexpr Value no_choice = -1;
 
 // Marks a parameter that is not filled in yet, and the amount of a modifier that is not in force.
 inline constexpr Value nothing = value_of(quiet_nan);

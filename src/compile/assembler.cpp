@@ -63,9 +63,10 @@ const Chunk& Assembler::handler(const Handler& handler) {
                   [&](Lowering& lowering) { lowering.handler(handler); });
 }
 
-const Chunk& Assembler::each(const Layer& layer) {
-  return assemble(Role::Formula, join("layer ", quote(layer.name)), layer.place,
-                  [&](Lowering& lowering) { lowering.each(layer); });
+const Chunk* Assembler::layer_formula(const Layer& layer, const Expr* formula) {
+  if (!formula) return nullptr;
+  return &assemble(Role::Formula, join("layer ", quote(layer.name)), layer.place,
+                   [&](Lowering& lowering) { lowering.layer_formula(layer, *formula); });
 }
 
 const Chunk& Assembler::body(std::span<const Local* const> parameters, const Block& body, Role role,

@@ -20,7 +20,7 @@ class Assembler {
   const Chunk& hoisted_read(const Definition& definition, const Expr& read);
   const Chunk& modifier(const Modifier& modifier);
   const Chunk& handler(const Handler& handler);
-  const Chunk& each(const Layer& layer);
+  const Chunk* layer_formula(const Layer& layer, const Expr* formula);  // Null for null.
 
   // Takes `parameters` in its first registers.
   const Chunk& body(std::span<const Local* const> parameters, const Block& body, Role role, const Named& owner);

@@ -19,9 +19,13 @@
   X(JumpIf, "aJ")                                                                                                     \
   X(JumpUnless, "aJ")                                                                                                 \
   X(Return, "aS")                                                                                                     \
-  X(Fail, "S")    /* with text x, as Failing y */                                                                     \
-  X(Admit, "Aa")  /* check a against limit x */                                                                       \
-  X(LookUp, "Ab") /* table x */                                                                                       \
+  X(Fail, "S")        /* with text x, as Failing y */                                                                 \
+  X(Admit, "Aa")      /* check a against limit x */                                                                   \
+  X(LookUp, "Ab")     /* table x */                                                                                   \
+  X(LookUpMany, "An") /* table x, by several keys */                                                                  \
+  X(Attribute, "Ab")  /* x of an enum's member */                                                                     \
+  X(Setting, "Ab")    /* constant field x of an effect */                                                             \
+  X(IsEffect, "Ab")   /* of family x */                                                                               \
   X(Self, "A")                                                                                                        \
   X(This, "A")                                                                                                        \
   X(World, "A")                                                                                                       \
@@ -29,16 +33,31 @@
   X(Follow, "Ab") /* b, or none if it is gone; the reader now depends on its entity */                                \
   X(Exists, "Ab")                                                                                                     \
   X(Same, "Abc")                                                                                                      \
-  X(Is, "Ab")          /* kind or family x */                                                                         \
-  X(ReadOwn, "A")      /* row x of self, from the cache if it is valid */                                             \
-  X(Read, "Ab")        /* row x of entity b, which must have member y */                                              \
-  X(ReadStored, "Ab")  /* the same, but what it stores */                                                             \
-  X(Compute, "An")     /* member x, uncached, from an entity (self if y) and its context */                           \
-  X(ComputePart, "An") /* the same with one of parts x */                                                             \
-  X(Field, "Ab")       /* field x of an instance of family y; c is its cell, or else `own` */                         \
-  X(Property, "Ab")    /* Property x of the same */                                                                   \
-  X(InForce, "Ab")     /* family x */                                                                                 \
-  X(Next, "AbcJ")      /* step cursor c through family y on b, or jump */                                             \
+  X(Is, "Ab")         /* kind or family x */                                                                          \
+  X(ReadOwn, "A")     /* row x of self, from the cache if it is valid */                                              \
+  X(Read, "Ab")       /* row x of entity b, which must have member y */                                               \
+  X(ReadStored, "Ab") /* the same, but what it stores */                                                              \
+  X(ReadCell, "Abc")  /* these two again, c rows further on */                                                        \
+  X(ReadStoredCell, "Abc")                                                                                            \
+  X(Compute, "An")      /* member x, uncached, from an entity (self if y) and its context */                          \
+  X(ComputePart, "An")  /* the same with one of parts x */                                                            \
+  X(Field, "Ab")        /* field x of an instance of family y; c is its cell, or else `own` */                        \
+  X(Property, "Ab")     /* Property x of the same */                                                                  \
+  X(InForce, "Ab")      /* family x */                                                                                \
+  X(Next, "AbcJ")       /* step cursor c through family y on b, or jump */                                            \
+  X(NextLinked, "AbcJ") /* the same through list y */                                                                 \
+  X(Listed, "Abc")      /* the edge by which list y of b holds c */                                                   \
+  /* A query keeps what it has yet to go through on the frame's list, and knows it by its positions there. */         \
+  X(ListTop, "A")                                                                                                     \
+  X(List, "n")                                                                                                        \
+  X(Unlist, "a")        /* all from position a on */                                                                  \
+  X(NextListed, "AbcJ") /* step cursor b, or jump at c */                                                             \
+  X(Survey, "")         /* list the entities of kind x */                                                             \
+  X(ListConstants, "")  /* the chunk's list x */                                                                      \
+  X(Arrange, "Aa") /* from a on lie items of x values, each after its key; list them in order, from the new a on */   \
+  X(Spread,                                                                                                           \
+    "bJ") /* jump; for odds, first list each result of the code up to x, with minus its chance if none is higher */   \
+  X(Tally, "a")        /* turn the results from a on into each result, highest first, with its count */               \
   X(Fold, "Aan")       /* pass a through the layers whose keys are x..y; n is the context */                          \
   X(FoldResume, "Aan") /* where a modifier's code returns to; n is the fold's state too */                            \
   X(Draw, "An")        /* DrawKind x; with no n, the chunk's draw y */                                                \
@@ -49,6 +68,8 @@
   X(Settle, "")       /* unless it is put off */                                                                      \
   X(Store, "ab")      /* a into row x of entity b, which must have member y */                                        \
   X(Refit, "b")       /* fit pool row x to its bounds */                                                              \
+  X(StoreCell, "abc") /* these two again, c rows further on */                                                        \
+  X(RefitCell, "bc")                                                                                                  \
   X(StoreField, "ab") /* field x */                                                                                   \
   X(StoreProperty, "ab")                                                                                              \
   X(NewEntity, "A")     /* kind x */                                                                                  \
@@ -56,12 +77,13 @@
   X(Given, "b")         /* store the host's arguments, but for pools */                                               \
   X(FillPools,                                                                                                        \
     "an") /* of entity a, for effect y or at last; n is what is given and each last start; x adds the host's */       \
-  X(NewInstance, "Abc") /* effect x on b by c */                                                                      \
-  X(Apply, "Ab")        /* instance b; x holds apply flags */                                                         \
-  X(Start, "b")         /* an entity, or an instance that has landed */                                               \
-  X(Emit, "n")          /* event x; n is its entity, `cancelled`, and its parameters */                               \
-  X(Gather, "Ab")       /* push family x on b onto the frame's list; a counts them */                                 \
-  X(Take, "AbJ")        /* pop the next of b that still exists, or jump */                                            \
+  X(NewInstance, "Abc")    /* effect x on b by c */                                                                   \
+  X(NewInstanceOf, "Aabc") /* the same for the effect in a, or if x as a copy of the instance in a; c counts if y */  \
+  X(Apply, "Ab")           /* instance b; x holds apply flags */                                                      \
+  X(Start, "b")            /* an entity, or an instance that has landed */                                            \
+  X(Emit, "n")             /* event x; n is its entity, `cancelled`, and its parameters */                            \
+  X(Gather, "Ab")          /* push family x on b onto the frame's list; a counts them */                              \
+  X(Take, "AbJ")           /* pop the next of b that still exists, or jump */                                         \
   X(Remove, "b")                                                                                                      \
   X(Destroy, "b")                                                                                                     \
   X(Call, "An")       /* action x */                                                                                  \
@@ -76,6 +98,7 @@
   X(JumpIfGiven, "J") /* cell y has a value */                                                                        \
   X(Require, "ab")    /* b must hold, for requirement x */                                                            \
   X(CheckRoom, "a")                                                                                                   \
+  X(Displace, "") /* end what it replaces */                                                                          \
   X(EndIn, "a")                                                                                                       \
   X(PhaseFor, "a") /* phase x */                                                                                      \
   X(CountFor, "a") /* event count x */                                                                                \
@@ -134,11 +157,6 @@ struct Instruction {
   [[nodiscard]] double k() const { return value_of(uint64_t{y} << 32 | x); }
 };
 
-namespace apply_flags {
-inline constexpr uint32_t result_taken = 1;  // A refusal gives none, instead of refusing the whole operation.
-inline constexpr uint32_t start_later = 2;   // Part of a creation: gives the instance only if it has yet to start.
-}  // namespace apply_flags
-
 enum class Failing : uint8_t { Fault, Refusal, WrongCall };
 
 // Which handlers a RunHandler lets run.
@@ -158,7 +176,7 @@ inline constexpr Register first_context = 1 + fold_state;
 
 // A point in the tree that Trace or Expect reports.
 struct Mark {
-  enum What : uint8_t { Read, Base, StepAmount, StepSkipped, StepDone, Expectation };
+  enum What : uint8_t { Read, Base, StepAmount, StepSkipped, OtherContext, StepDone, Expectation };
 
   What what = Read;
   const Expr* expr = nullptr;
@@ -205,6 +223,7 @@ struct Chunk {
   std::vector<Parts> parts;
   std::vector<Limit> limits;
   std::vector<Draw> draws;  // Those whose arguments are constant.
+  std::vector<std::vector<Value>> lists;
   std::vector<const Chunk*> callees;
   std::vector<Mark> marks;
   std::vector<std::string> texts;

@@ -116,6 +116,9 @@ Column ColumnCompiler::value(const Expr& expr) {
     }
     case Node::Call: return call(expr);
     case Node::Self:
+    case Node::Let:
+    case Node::Attribute:
+    case Node::Listed:
     case Node::This:
     case Node::World:
     case Node::Now:

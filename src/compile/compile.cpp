@@ -34,11 +34,15 @@ class Compiler {
         program_(program),
         assembler_(rules, program, program.code),
         columns_(rules, program),
-        modified_(rules.members.size()) {}
+        modified_(rules.members.size()),
+        on_path_(rules.members.size()) {}
 
   void run(Diagnostics& diagnostics) {
-    for (const Modifier& modifier : rules_.modifiers) modified_[modifier.member] = true;
-    program_.members.resize(rules_.members.size());
+    for (const Modifier& modifier : rules_.modifiers) {
+      if (modifier.member != no_id) modified_[modifier.member] = true;
+    }
+    find_tracked_links();
+    program_.members.resize(rules_.members.size() + rules_.cells.size());
     program_.kinds.resize(rules_.kinds.size());
     family_rows_.resize(rules_.kinds.size());
     for (Id kind = 0; kind < rules_.kinds.size(); ++kind) lay_out_kind(kind);
@@ -67,13 +71,47 @@ class Compiler {
 
   [[nodiscard]] MemberLayout member_layout(Id member, Id kind, Id row) const {
     const Id kinds = rules_.kinds[kind].last_descendant - kind + 1;
-    const Type type = rules_.members[member].type;
+    const Type type = rules_.member(member).type;
     return {.row = row,
             .valid_offset = valid_offset(row / 64),
             .first_kind = kind,
             .kind_count = kinds,
             .plain_kind_count = type.is_reference() ? 0 : kinds,
             .is_set = type.tag == Type::Set};
+  }
+
+  void find_tracked_links() {
+    const auto follow = [&](const Path& path) {
+      for (const Path::Hop& hop : path.hops) on_path_[hop.link] = true;
+    };
+    for (const Aura& aura : rules_.auras) follow(aura.path);
+    for (const Modifier& modifier : rules_.modifiers) {
+      if (modifier.path) follow(*modifier.path);
+    }
+    program_.reversed_by.resize(rules_.members.size());
+    for (Id id = 0; id < rules_.members.size(); ++id) {
+      if (const Id link = rules_.members[id].reverses; link != no_id) program_.reversed_by[link].push_back(id);
+    }
+  }
+
+  // The member itself, and then each of its cells.
+  template <typename Visit>
+  void for_each_cell(Id id, const Visit& visit) const {
+    visit(id);
+    for (Id i = 0; i < rules_.members[id].cell_count; ++i) visit(rules_.members[id].first_cell + i);
+  }
+
+  void add_member_rows(Id kind, Id id) {
+    KindLayout& layout = program_.kinds[kind];
+    const Member& member = rules_.member(id);
+    program_.members[id] = member_layout(id, kind, add_row(layout, Row::Cached, id));
+    if (member.reverses != no_id) layout.reverse_lists.push_back(id);
+    if (member.form == Form::Link && (on_path_[id] || !program_.reversed_by[id].empty()))
+      layout.tracked_links.push_back(id);
+    if (member.form != Form::Pool) return;
+    if (!member.takes_context) layout.pools.push_back({program_.members[id].row});
+    add_row(layout, Row::Cached, id);
+    add_row(layout, Row::Cached, id);
   }
 
   // A kind's rows begin with its parent's, so that one member has one row in all of them.
@@ -83,15 +121,9 @@ class Compiler {
     if (kind.parent != no_id) layout = program_.kinds[kind.parent];
     for (const Definition* definition : kind.definitions) {
       MemberLayout& member = program_.members[definition->member];
-      if (member.row == no_id) {
-        member = member_layout(definition->member, id, add_row(layout, Row::Cached, definition->member));
-        if (definition->form == Form::Pool) {
-          layout.pools.push_back({member.row});
-          add_row(layout, Row::Cached, definition->member);
-          add_row(layout, Row::Cached, definition->member);
-        }
-      }
-      if (layout.rows[member.row].definition != definition) lay_out_member(layout, member.row, *definition);
+      if (member.row == no_id) for_each_cell(definition->member, [&](Id cell) { add_member_rows(id, cell); });
+      if (layout.rows[member.row].definition != definition)
+        for_each_cell(definition->member, [&](Id cell) { lay_out_member(layout, cell, *definition); });
       const Row& row = layout.rows[member.row];
       const bool agrees = member.first_kind == id || member.bare_stored == row.stored;
       member.bare_stored = row.bare_input && agrees ? row.stored : no_id;
@@ -141,35 +173,39 @@ class Compiler {
     }
   }
 
-  void lay_out_member(KindLayout& layout, Id row, const Definition& definition) {
-    const Member& member = rules_.members[definition.member];
+  void lay_out_member(KindLayout& layout, Id id, const Definition& definition) {
+    const Member& member = rules_.member(id);
+    const Id row = program_.members[id].row;
+    const bool is_cell = id != definition.member;
     const auto is_fixed = [](const Step& step) { return step.layer == no_id; };
     const auto is_required = [](const Parameter& parameter) { return !parameter.initial; };
     const bool altered =
         modified_[definition.member] || std::any_of(definition.steps.begin(), definition.steps.end(), is_fixed);
     Id stored = layout.rows[row].stored;
     Row::Use use = Row::Cached;
-    if (!definition.stored()) {
+    if (!definition.stored() || member.stores_cells()) {
       stored = no_id;
-      if (definition.form == Form::Roll || std::any_of(member.context.begin(), member.context.end(), is_required))
+      if (definition.form == Form::Roll || definition.form == Form::List || member.stores_cells() ||
+          std::any_of(member.context.begin(), member.context.end(), is_required))
         use = Row::Fresh;
     } else if (!altered) {
       stored = row;
       use = Row::Plain;
     } else if (stored == no_id || stored == row) {
-      stored = add_row(layout, Row::Hidden, definition.member);
+      stored = add_row(layout, Row::Hidden, id);
     }
-    layout.rows[row] = {.use = use, .stored = stored, .member = definition.member, .definition = &definition};
-    if (definition.form == Form::Input) {
+    layout.rows[row] = {.use = use, .stored = stored, .member = id, .definition = &definition};
+    layout.rows[row].tracked = definition.form == Form::Link && std::ranges::count(layout.tracked_links, id) > 0;
+    if (definition.form == Form::Input && stored != no_id) {
       const auto by_layer = [](const Step& a, const Step& b) { return a.layer < b.layer; };
-      layout.rows[row].bare_input = use == Row::Cached && definition.steps.size() == standard_layers &&
+      layout.rows[row].bare_input = use == Row::Cached && !is_cell && definition.steps.size() == standard_layers &&
                                     std::is_sorted(definition.steps.begin(), definition.steps.end(), by_layer);
-      Value initial = definition.base->value;
+      Value initial = is_cell ? definition.cell_defaults[id - rules_.members[definition.member].first_cell]
+                              : definition.base->value;
       definition.domain.admit(initial);
       layout.initial_cells[stored] = bits_of(tidy(initial));
     }
-    for (PoolLayout& pool : layout.pools) {
-      if (pool.row != row) continue;
+    for (PoolLayout& pool : std::ranges::equal_range(layout.pools, row, {}, &PoolLayout::row)) {
       layout.rows[row].pool = static_cast<Id>(&pool - layout.pools.data());
       pool.has_top = definition.high != nullptr;
       lay_out_bounds(layout, row, definition);
@@ -203,8 +239,14 @@ class Compiler {
     };
     for (size_t row = 0; row < layout.rows.size(); ++row) {
       Row& plan = layout.rows[row];
-      if (!plan.definition) continue;
+      if (!plan.definition || plan.definition->form == Form::List) continue;
+      if (plan.member != plan.definition->member) {
+        plan.code = layout.rows[program_.members[plan.definition->member].row].code;
+        plan.context = rules_.member(plan.member).arguments.data();
+        continue;
+      }
       plan.code = inherits(row) ? parent->rows[row].code : &assembler_.member(*plan.definition);
+      plan.context = plan.code->default_context.data();
       for (size_t i = 0; i < plan.hoisted_rows.size(); ++i) {
         const Chunk*& code = chunks_[plan.definition->hoisted_reads[i]];
         if (!code) code = &assembler_.hoisted_read(*plan.definition, *plan.definition->hoisted_reads[i]);
@@ -215,16 +257,29 @@ class Compiler {
     }
     for (PoolLayout& pool : layout.pools) {
       const Definition& definition = *layout.rows[pool.row].definition;
-      const std::string& name = rules_.members[definition.member].name;
-      pool.starts = assembler_.formula(definition.base, name);
-      for (const Id top : {0U, 1U}) {
-        const Id row = pool.row + 1 + top;
-        layout.rows[row].code = inherits(pool.row) ? parent->rows[row].code : &assembler_.bound(definition, top == 1);
+      pool.starts = first_amount(definition);
+      for (const bool top : {false, true}) {
+        const Chunk*& code = chunks_[top ? &definition.high : &definition.low];
+        Row& bound = layout.rows[pool.row + 1 + top];
+        bound.code = code = code ? code : &assembler_.bound(definition, top);
+        bound.context = layout.rows[pool.row].context;
       }
     }
     for (size_t i = 0; i < layout.handlers.size(); ++i) assemble_handler(layout.handlers[i], i);
     assembler_.lifecycle(kind, layout);
-    layout.create = &assembler_.creation({.node = Node::Create, .id = id, .place = kind.place}, kind);
+    layout.create =
+        &assembler_.creation({.node = Node::Create, .id = id, .operands = kind.innate, .place = kind.place}, kind);
+  }
+
+  // That of a pool with an index takes the index.
+  Formula first_amount(const Definition& pool) {
+    const Member& member = rules_.members[pool.member];
+    if (!member.takes_context || !pool.base) return assembler_.formula(pool.base, member.name);
+    std::vector<const Local*> index;
+    index.reserve(member.context.size());
+    for (const Parameter& parameter : member.context) index.push_back(parameter.local);
+    const Chunk*& code = chunks_[&pool.base];
+    return {code = code ? code : &assembler_.function(index, *pool.base, Role::Formula, quote(member.name))};
   }
 
   void assemble_handler(HandlerCode& code, size_t position) {
@@ -265,7 +320,11 @@ class Compiler {
     layout.again = effect.again;
     layout.conditional = effect.may_be_inactive();
     layout.watches = effect.watches();
-    layout.by_source = effect.per_source && effect.again != Again::Separate;
+    layout.by_source = (effect.per_source && effect.again != Again::Separate) || effect.purpose == Effect::Tether;
+    if (effect.purpose == Effect::Tether) layout.tether_of = effect.serves;
+    if (effect.purpose == Effect::Edge && on_path_[effect.serves]) layout.edge_of = effect.serves;
+    layout.displaces =
+        effect.has(ClauseKind::Replaces) || (effect.again == Again::Separate && effect.formula(ClauseKind::Again));
     program_.has_watching_effects |= layout.watches;
     for (const Id family : effect.families) {
       layout.intercepted |= program_.effects[family].intercepted;
@@ -306,6 +365,11 @@ class Compiler {
       layout.has_timers |= handler->trigger == Trigger::Every;
       layout.listens |= handler->trigger == Trigger::Applying;
     }
+    if (effect.has(ClauseKind::Pace)) {
+      layout.pace_cell = add_cell(bits_of(1));
+      add_cell(0);
+      add_cell(0);
+    }
     layout.first_phase_cell = layout.cell_count;
     for (size_t i = 1; i < effect.phases.size(); ++i) add_cell(never);
     layout.first_count_cell = layout.cell_count;
@@ -317,6 +381,9 @@ class Compiler {
     }
     assemble_clauses(effect, layout);
     for (const Modifier* modifier : effect.modifiers) add_modifier(*modifier, layout);
+    for (const Modifier* modifier : effect.far_modifiers) add_modifier(*modifier, layout);
+    for (const Id aura : effect.auras) add_far_entry({&rules_.auras[aura].path, keys::aura, aura}, layout);
+    layout.on_paths = !layout.far_entries.empty() || layout.edge_of != no_id;
     layout.has_timers |= effect.phases.size() > 1;
     layout.listens |= layout.watches || layout.by_source || layout.counts_on_source;
     assembler_.lifecycle(effect, layout);
@@ -344,6 +411,13 @@ class Compiler {
                           ? assembler_.formula(effect.formula(ClauseKind::OnlyStrongest), effect.name, Role::Modifier)
                           : Formula{nullptr, 0};
     layout.max_stacks = code(effect.formula(ClauseKind::StacksUpTo));
+    static constexpr Domain count{number_type, true, 1};
+    if (effect.again == Again::Separate)
+      layout.max_instances = assembler_.formula(effect.formula(ClauseKind::Again), "up to", Role::Formula, &count);
+    for (const Clause& clause : effect.all(ClauseKind::Pace))
+      layout.paces.push_back(assembler_.formula(clause.formula, "pace", Role::Modifier, &room));
+    for (const Clause& clause : effect.all(ClauseKind::ScaledBy))
+      layout.scales.push_back(assembler_.formula(clause.formula, "scaled by", Role::Modifier, &room));
 
     for (uint32_t i = 0; i < effect.all(ClauseKind::Excludes).size(); ++i) {
       layout.entries.push_back({keys::exclusion(effect.all(ClauseKind::Excludes)[i].subject), i});
@@ -362,9 +436,16 @@ class Compiler {
       code.amount.chunk = chunk = chunk ? chunk : &assembler_.modifier(modifier);
     }
     program_.shares.push_back(shares_of(code));
-    layout.entries.push_back({keys::modifier(modifier.member, modifier.layer),
-                              static_cast<uint32_t>(program_.modifiers.size()), program_.members[modifier.member].row});
+    const uint32_t key = keys::modifier(modifier.member, modifier.layer);
+    const auto item = static_cast<uint32_t>(program_.modifiers.size());
     program_.modifiers.push_back(code);
+    if (modifier.path) return add_far_entry({&*modifier.path, key, item}, layout);
+    layout.entries.push_back({key, item, program_.members[modifier.member].row});
+  }
+
+  void add_far_entry(const FarEntry& entry, EffectLayout& layout) {
+    layout.far_entries.push_back(static_cast<Id>(program_.far_entries.size()));
+    program_.far_entries.push_back(entry);
   }
 
   std::vector<Formula> defaults(const std::vector<Parameter>& parameters) {
@@ -376,9 +457,11 @@ class Compiler {
 
   void assemble_globals() {
     for (const Layer& layer : rules_.layers) {
-      const bool plain = has_total(layer.base) && !layer.each && !layer.strongest_first;
-      program_.layers.push_back(
-          {layer.base, layer.fold, layer.strongest_first, plain, layer.each ? &assembler_.each(layer) : nullptr});
+      const bool collects = layer.strongest_first || layer.group;
+      const bool plain = has_total(layer.base) && !layer.each && !layer.fold_formula && !collects;
+      const auto code = [&](const Expr* formula) { return assembler_.layer_formula(layer, formula); };
+      program_.layers.push_back({layer.base, layer.fold, layer.strongest_first, plain, collects, code(layer.each),
+                                 code(layer.group), code(layer.fold_formula), code(layer.result)});
     }
     for (const Preset& preset : rules_.presets)
       program_.presets.push_back(&assembler_.creation(*preset.creation, preset));
@@ -402,6 +485,7 @@ class Compiler {
   ColumnCompiler columns_;
   std::vector<std::map<Id, Id>> family_rows_;  // For each kind: the rows that cache whether a family is in force.
   std::vector<bool> modified_;                 // For each member: some effect has a modifier on it.
+  std::vector<bool> on_path_;                  // And: some path goes through it.
   std::unordered_map<const void*, const Chunk*> chunks_;
 };
 

@@ -1,5 +1,6 @@
 // Emitting, and the outline of each sort of chunk.
 #include <algorithm>
+#include <utility>
 
 #include "base/limits.h"
 #include "compile/lowering.h"
@@ -98,7 +99,8 @@ void Lowering::member(const Definition& definition, Id stop) {
   }
   const uint32_t mark = top_;
   if (definition.stored()) {
-    emit(definition.place, Opcode::ReadStored, running.at, own, 0, row_of(definition.member), definition.member);
+    emit_at(definition.place, Opcode::ReadStored, running.at, own, own_cell(definition.member, definition.place),
+            definition.member);
   } else {
     move(running.at, value(*definition.base), definition.place);
   }
@@ -129,12 +131,20 @@ void Lowering::member(const Definition& definition, Id stop) {
 void Lowering::bound(const Definition& pool, bool top) {
   const Expr* written = top ? pool.high : pool.low;
   if (!written) return fail(pool.place, "this pool has no top");
+  const Member& member = rules_.members[pool.member];
+  while (member.takes_context && top_ < first_context) allocate();
+  bind_context(member);
+  chunk_.default_context.resize(member.context.size());
+  const uint32_t mark = top_;
   Operand bound = value(*written);
-  if (pool.domain.whole) bound = operate(top ? Op::Floor : Op::Ceil, bound, {Operand::IsConstant}, 0, written->place);
+  if (pool.domain.whole)
+    bound = operate(top ? Op::Floor : Op::Ceil, bound, {Operand::IsConstant}, mark, written->place);
   if (top) {
     const Operand bottom{Operand::InRegister, allocate()};
-    emit(written->place, Opcode::ReadOwn, bottom.at, own, 0, row_of(pool.member) + 1, pool.member);
-    bound = operate(Op::Max, bound, bottom, 0, written->place);
+    CellAt at = own_cell(pool.member, written->place);
+    ++at.row;
+    emit_at(written->place, Opcode::Read, bottom.at, own, at, pool.member);
+    bound = operate(Op::Max, bound, bottom, mark, written->place);
   }
   finish(bound, written->place);
 }
@@ -159,22 +169,33 @@ void Lowering::step(const Step& step, bool on_sets) {
 void Lowering::modifier(const Modifier& modifier) {
   allocate();
   bind_context(rules_.members[modifier.member]);
+  if (modifier.target) bind({&modifier.target, 1});
+  const Operand absent{Operand::IsConstant, 0, nothing};
+  const Expr* when = modifier.when;
+  if (modifier.address && std::exchange(chunk_.traced, false)) {
+    Jumps meant;
+    jump_if(*modifier.address, true, meant);
+    chunk_.traced = true;
+    trace({Mark::OtherContext}, absent, modifier.place);
+    finish(absent, modifier.place);
+    land(meant);
+    when = when == modifier.address ? nullptr : when->operands[1];
+  }
   Jumps skip;
-  if (modifier.when) jump_if(*modifier.when, false, skip);
+  if (when) jump_if(*when, false, skip);
   finish(value(*modifier.amount), modifier.place);
   if (skip.empty()) return;
   land(skip);
-  const Operand absent{Operand::IsConstant, 0, nothing};
   trace({Mark::StepSkipped}, absent, modifier.place);
   finish(absent, modifier.place);
 }
 
-void Lowering::each(const Layer& layer) {
+void Lowering::layer_formula(const Layer& layer, const Expr& formula) {
   chunk_.traced = false;
   allocate();
-  const Local* const parameters[] = {layer.amount, layer.rank};
+  const Local* const parameters[] = {layer.amount, layer.rank, layer.total, layer.effect};
   bind(parameters);
-  finish(value(*layer.each), layer.place);
+  finish(value(formula), layer.place);
 }
 
 void Lowering::handler(const Handler& handler) {

@@ -38,7 +38,10 @@ bool is_input(const Expr& expr) {
     case Node::Query:
     case Node::Call:
     case Node::Table:
-    case Node::Draw: return !expr.type.is_reference();
+    case Node::Attribute:
+    case Node::Draw: return !expr.type.is_reference() && expr.type.tag != Type::Die;
+    case Node::Let:
+    case Node::Listed:
     case Node::Local:
     case Node::Incoming:
     case Node::Self:
@@ -66,9 +69,11 @@ bool is_input(const Expr& expr) {
   return false;
 }
 
+}  // namespace
+
 // The positions of a call's operands from `first` on, in the order in which they are computed. Where one may draw or
 // write, that is the order in which they are written, and the defaults come last.
-std::vector<size_t> computing_order(const Expr& call, size_t first = 0) {
+std::vector<size_t> Lowering::computing_order(const Expr& call, size_t first) {
   std::vector<size_t> order(call.operands.size() - first);
   std::iota(order.begin(), order.end(), first);
   const auto matters = [&](size_t i) { return (call[i].does & (does::draw | does::write)) != 0; };
@@ -77,8 +82,6 @@ std::vector<size_t> computing_order(const Expr& call, size_t first = 0) {
     std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) { return column(a) < column(b); });
   return order;
 }
-
-}  // namespace
 
 Lowering::Operand Lowering::value(const Expr& expr) {
   if (instructions_ > limits::pack_size) return {};
@@ -110,10 +113,14 @@ Lowering::Operand Lowering::untraced_value(const Expr& expr) {
     case Node::If: return conditional(expr);
     case Node::Match: return choice(expr);
     case Node::Call: return call(expr);
-    case Node::Table: return simple(expr, Opcode::LookUp, expr.id);
+    case Node::Table: return rules_.tables[expr.id].is_plain() ? simple(expr, Opcode::LookUp, expr.id) : look_up(expr);
+    case Node::Let: return let(expr);
+    case Node::Attribute:
+      return simple(expr, expr[0].type.tag == Type::Enum ? Opcode::Attribute : Opcode::Setting, expr.id);
+    case Node::Listed: return simple(expr, Opcode::Listed, 0, expr.id);
     case Node::Exists: return simple(expr, Opcode::Exists);
     case Node::Same: return simple(expr, Opcode::Same);
-    case Node::Is: return simple(expr, Opcode::Is, expr.id);
+    case Node::Is: return simple(expr, expr[0].type.tag == Type::Effect ? Opcode::IsEffect : Opcode::Is, expr.id);
     case Node::Member:
     case Node::Part: return followed(expr, read_member(expr), mark);
     case Node::Field: return followed(expr, simple(expr, Opcode::Field, expr.id, expr[0].type.of), mark);
@@ -127,12 +134,7 @@ Lowering::Operand Lowering::untraced_value(const Expr& expr) {
     case Node::Create: return create(expr, false);
     case Node::Apply: return apply(expr, 0, apply_flags::result_taken);
     case Node::Emit: return emit_event(expr);
-    case Node::Outcome: {
-      const auto at = static_cast<Register>(value(expr[0]).at + (expr.id == no_id ? 1 : 2 + expr.id));
-      const Operand result = result_at(mark);
-      move(result.at, {Operand::InRegister, at}, expr.place);
-      return result;
-    }
+    case Node::Outcome: return outcome(expr);
     case Node::Act: return act(expr);
     case Node::Mean: break;
   }
@@ -302,14 +304,54 @@ void Lowering::bind_arguments(const Expr& call) {
   for (size_t i = 0; i < parameters.size(); ++i) locals_[parameters[i].local] = arguments[i];
 }
 
+// Frees the registers from `mark` on, and keeps a result that may be in one of them.
+Lowering::Operand Lowering::returned(const Operand& result, uint32_t mark, const Place& place) {
+  top_ = mark;
+  if (result.where != Operand::InRegister || result.at < mark) return result;
+  move(allocate(), result, place);
+  return result_at(mark);
+}
+
 Lowering::Operand Lowering::call(const Expr& expr) {
   const uint32_t mark = top_;
   bind_arguments(expr);
-  const Operand returned = value(*rules_.functions[expr.id].body);
-  top_ = mark;
-  if (returned.where != Operand::InRegister || returned.at < mark) return returned;
-  move(allocate(), returned, expr.place);
-  return result_at(mark);
+  return returned(value(*rules_.functions[expr.id].body), mark, expr.place);
+}
+
+Lowering::Operand Lowering::let(const Expr& expr) {
+  const uint32_t mark = top_;
+  const Local& local = *expr.local;
+  // A variable that it is copied from may be assigned while it is in use.
+  const bool needs_copy = local.domain.restricts() || (expr.does & does::write);
+  const Operand kept = needs_copy ? Operand{Operand::InRegister, push_whole(expr[0])} : value(expr[0]);
+  admit(kept.at, local.name, local.domain, expr[0].place);
+  locals_[&local] = kept;
+  return returned(value(expr[1]), mark, expr.place);
+}
+
+Lowering::Operand Lowering::look_up(const Expr& expr) {
+  const uint32_t mark = top_;
+  const std::vector<Parameter>& keys = rules_.tables[expr.id].parameters;
+  push_arguments(expr);
+  for (size_t i = 0; i < keys.size(); ++i)
+    admit(static_cast<Register>(mark + i), keys[i].name, keys[i].local->domain, expr[i].place);
+  const Operand result = result_at(mark);
+  emit(expr.place, Opcode::LookUpMany, result.at, result.at, static_cast<Register>(keys.size()), expr.id);
+  return result;
+}
+
+Lowering::Operand Lowering::outcome(const Expr& expr) {
+  const uint32_t mark = top_;
+  const Id offset = expr[0].type.tag == Type::Die ? expr.id : (expr.id == no_id ? 1 : 2 + expr.id);
+  const auto at = static_cast<Register>(value(expr[0]).at + offset);
+  const Operand result = result_at(mark);
+  move(result.at, {Operand::InRegister, at}, expr.place);
+  return result;
+}
+
+// As `push`, but what takes several registers keeps them all.
+Register Lowering::push_whole(const Expr& expr) {
+  return expr.type.tag == Type::Event || expr.type.tag == Type::Die ? value(expr).at : push(expr);
 }
 
 Lowering::Operand Lowering::draw(const Expr& expr) {

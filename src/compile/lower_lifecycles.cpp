@@ -80,7 +80,7 @@ void LifecycleLowering::durations(const Effect& effect, Register extend_limit) {
   }
   for (size_t i = 0; const Clause& clause : effect.all(ClauseKind::LastsEvents))
     use(Opcode::CountFor, compute(*clause.formula, "lasts", Role::Formula, &count), i++);
-  if (const Expr* formula = effect.formula(ClauseKind::Again))
+  if (const Expr* formula = effect.formula(ClauseKind::Again); formula && effect.again == Again::Extend)
     emit(Opcode::Move, extend_limit, compute(*formula, "up to", Role::Formula, &limit));
   out_.top_ = mark;
 }
@@ -112,12 +112,13 @@ bool LifecycleLowering::apply(const Effect& effect, const EffectLayout& layout) 
   check_room(layout, flags);
   durations(effect, extend_limit);
   if (layout.intercepted) interception(effect, layout, flags, extend_limit);
+  if (layout.displaces) emit(Opcode::Displace);
   const bool prepares = !out_.chunk_.code.empty();
 
   const size_t repeated = emit(Opcode::Land, landed, extend_limit);
   const auto unless_later = [&](const auto& code) {
     const Register later = out_.allocate();
-    out_.emit_constant({}, Opcode::SubsetK, later, flags, apply_flags::result_taken);
+    out_.emit_constant({}, Opcode::SubsetK, later, flags, apply_flags::result_taken | apply_flags::given);
     const size_t skip = emit(Opcode::JumpUnless, later);
     code();
     out_.land({skip});

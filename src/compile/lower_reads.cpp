@@ -1,5 +1,5 @@
 // Reading members, instances and families.
-#include <utility>
+#include <numeric>
 
 #include "compile/lowering.h"
 
@@ -11,7 +11,7 @@ Lowering::Operand Lowering::simple(const Expr& expr, Opcode opcode, uint32_t x, 
   const bool takes_own = opcode != Opcode::Exists && opcode != Opcode::Same && opcode != Opcode::Is;
   Register operands[2] = {};
   for (size_t i = 0; i < expr.operands.size(); ++i) {
-    operands[i] = takes_own ? subject(expr[i]) : in_register(value(expr[i]), expr.place);
+    operands[i] = takes_own && i == 0 ? subject(expr[i]) : in_register(value(expr[i]), expr.place);
   }
   const Operand result = result_at(mark);
   emit(expr.place, opcode, result.at, operands[0], operands[1], x, y);
@@ -30,6 +30,8 @@ Lowering::Operand Lowering::read_member(const Expr& expr) {
   const bool bound = expr.node == Node::Part && is_bound(expr.part);
   const bool cached =
       expr.node == Node::Member && expr.operands.size() == 1 && rules_.members[expr.id].form != Form::Roll;
+  const bool has_cell = expr.operands.size() > 1 && rules_.members[expr.id].cell_count > 0;
+  if (has_cell && (bound || (expr.node == Node::Member && !chunk_.traced))) return read_cell(expr);
   if (!bound && !cached) return compute_member(expr);
   const Id row = row_of(expr.id) + (bound ? 1 + (expr.part == Part::PoolMax) : 0);
   const uint32_t mark = top_;
@@ -39,6 +41,69 @@ Lowering::Operand Lowering::read_member(const Expr& expr) {
   if (cached) trace({Mark::Read, &expr}, read, expr.place, entity, 1);
   move(static_cast<Register>(mark), read, expr.place);
   return result_at(mark);
+}
+
+// What is constant in the index is added up here, and the rest in one register.
+Lowering::CellAt Lowering::cell(Id member, const std::function<Operand(size_t)>& argument,
+                                std::span<const size_t> order, const Place& place) {
+  const Member& of = rules_.members[member];
+  CellAt at{row_of(of.first_cell)};
+  for (const size_t i : order) {
+    const Domain& domain = of.context[i].local->domain;
+    Id stride = of.form == Form::Pool ? 3 : 1;
+    for (const Parameter& later : std::span(of.context).subspan(i + 1))
+      stride *= static_cast<Id>(rules_.index_range(later.local->domain).first);
+    const Value first = rules_.index_range(domain).second;
+    const uint32_t mark = top_;
+    Operand index = argument(i);
+    if (index.where == Operand::IsConstant && domain.admit(index.constant)) {
+      at.row += static_cast<Id>(index.constant - first) * stride;
+      continue;
+    }
+    if (domain.restricts()) {
+      move(static_cast<Register>(mark), index, place);
+      admit((index = result_at(mark)).at, of.context[i].name, domain, place);
+    }
+    if (first != 0) index = operate(Op::Subtract, index, {Operand::IsConstant, 0, first}, mark, place);
+    if (stride != 1)
+      index = operate(Op::Multiply, index, {Operand::IsConstant, 0, static_cast<Value>(stride)}, mark, place);
+    at.offset = at.offset == own ? index.at : operate(Op::Add, {Operand::InRegister, at.offset}, index, mark, place).at;
+  }
+  return at;
+}
+
+Lowering::CellAt Lowering::cell_of(const Expr& read) {
+  std::vector<size_t> order = computing_order(read, 1);
+  for (size_t& position : order) --position;
+  return cell(read.id, [&](size_t i) { return value(read[i + 1]); }, order, read.place);
+}
+
+// In the member's own code, whose context is the index.
+Lowering::CellAt Lowering::own_cell(Id member, const Place& place) {
+  if (!rules_.members[member].stores_cells()) return {row_of(member)};
+  std::vector<size_t> order(context_.size());
+  std::iota(order.begin(), order.end(), 0);
+  return cell(member, [&](size_t i) { return locals_[context_[i]]; }, order, place);
+}
+
+void Lowering::emit_at(const Place& place, Opcode opcode, Register a, Register entity, const CellAt& at, Id member) {
+  constexpr std::pair<Opcode, Opcode> with_offsets[] = {{Opcode::Read, Opcode::ReadCell},
+                                                        {Opcode::ReadStored, Opcode::ReadStoredCell},
+                                                        {Opcode::Store, Opcode::StoreCell},
+                                                        {Opcode::Refit, Opcode::RefitCell}};
+  if (at.offset != own) opcode = std::ranges::find(with_offsets, opcode, &std::pair<Opcode, Opcode>::first)->second;
+  if (opcode == Opcode::Read && entity == own) opcode = Opcode::ReadOwn;
+  emit(place, opcode, a, entity, at.offset == own ? 0 : at.offset, at.row, member);
+}
+
+Lowering::Operand Lowering::read_cell(const Expr& expr) {
+  const uint32_t mark = top_;
+  const Register entity = subject(expr[0]);
+  CellAt at = cell_of(expr);
+  if (expr.node == Node::Part) at.row += expr.part == Part::PoolMax ? 2 : 1;
+  const Operand read = result_at(mark);
+  emit_at(expr.place, Opcode::Read, read.at, entity, at, expr.id);
+  return read;
 }
 
 Lowering::Operand Lowering::compute_member(const Expr& expr) {
@@ -84,45 +149,6 @@ Lowering::Operand Lowering::or_else(const Expr& expr) {
   land({absent});
   if (!done.empty()) emit_constant(expr.place, Opcode::Load, at, 0, expr.value);
   land(done);
-  return result_at(mark);
-}
-
-Lowering::Operand Lowering::query(const Expr& expr) {
-  const uint32_t mark = top_;
-  const Place& place = expr.place;
-  const Operand zero{Operand::IsConstant};
-  const Operand total{Operand::InRegister, in_register(zero, place)};
-  const Register entity = subject(expr[0]);
-  const Register cursor = in_register(zero, place);
-  const bool extreme = expr.query == Query::Min || expr.query == Query::Max;
-  const Register seen = extreme ? in_register(zero, place) : 0;
-  const Operand element = locals_[expr.local] = {Operand::InRegister, allocate()};
-
-  // An explanation shows what a query gives, not each turn of it.
-  const bool traced = std::exchange(chunk_.traced, false);
-  const size_t next = emit(place, Opcode::Next, element.at, entity, cursor, 0, expr.id);
-  Jumps again;
-  if (expr.operands[1]) jump_if(expr[1], false, again);
-  const Operand each = expr.operands[2] ? value(expr[2]) : Operand{Operand::IsConstant, 0, 1};
-  chunk_.traced = traced;
-  switch (expr.query) {
-    case Query::Count:
-    case Query::Sum: operate_into(total.at, Op::Add, total, each, place); break;
-    case Query::Min:
-    case Query::Max: {
-      const size_t compare = emit(place, Opcode::JumpIf, seen);
-      move(total.at, each, place);
-      emit_constant(place, Opcode::Load, seen, 0, 1);
-      land({compare});
-      operate_into(total.at, expr.query == Query::Min ? Op::Min : Op::Max, total, each, place);
-      break;
-    }
-    case Query::Newest:
-    case Query::Oldest: move(total.at, element, place); break;
-  }
-  if (expr.query != Query::Oldest) again.push_back(emit(place, Opcode::Jump));
-  for (const size_t jump : again) chunk_.code[jump].x = static_cast<uint32_t>(next);
-  land({next});
   return result_at(mark);
 }
 

@@ -19,7 +19,7 @@ void Lowering::settle(const Place& place) {
 
 // Pushes a formula's value, and settles if computing it changed the world.
 Register Lowering::settled(const Expr& expr) {
-  const Register at = expr.type.tag == Type::Event ? value(expr).at : push(expr);
+  const Register at = push_whole(expr);
   if (expr.does & does::write) settle(expr.place);
   return at;
 }
@@ -71,7 +71,8 @@ void Lowering::statement(const Stmt& stmt) {
     case Verb::Repeat: loop(stmt); break;
     case Verb::For:
     case Verb::RemoveFamily:
-      for_each(stmt);
+      stmt.verb == Verb::For && (stmt.value->over != Over::Instances || stmt.value->operands[2]) ? for_items(stmt)
+                                                                                                 : for_each(stmt);
       writes = true;
       break;
     case Verb::Return:
@@ -119,29 +120,32 @@ void Lowering::assignment(const Stmt& stmt) {
   const Register whose = subject(target[0]);
   Opcode read = Opcode::ReadStored;
   Opcode store = Opcode::Store;
-  uint32_t x = target.id;
+  CellAt at{target.id};
   bool refits = false;
   if (target.node == Node::Member) {
-    x = row_of(target.id);
-    refits = rules_.members[target.id].form == Form::Pool;
+    const Member& member = rules_.members[target.id];
+    formula_ = &target;
+    at = target.operands.size() > 1 ? cell_of(target) : CellAt{row_of(target.id)};
+    formula_ = nullptr;
+    refits = member.form == Form::Pool && (target.operands.size() > 1 || !member.takes_context);
   } else {
     read = target.node == Node::Field ? Opcode::Field : Opcode::Property;
     store = target.node == Node::Field ? Opcode::StoreField : Opcode::StoreProperty;
-    if (target.node == Node::Property) x = static_cast<uint32_t>(target.property);
+    if (target.node == Node::Property) at.row = static_cast<uint32_t>(target.property);
   }
   // The old value is read last, since the right side may change it, or move its top.
-  if (refits) emit(stmt.place, Opcode::Refit, 0, whose, 0, x, target.id);
+  if (refits) emit_at(stmt.place, Opcode::Refit, 0, whose, at, target.id);
   Operand amount = value(*stmt.value);
   if (stmt.change != Change::Set) {
-    if (refits && (stmt.value->does & does::write)) emit(stmt.place, Opcode::Refit, 0, whose, 0, x, target.id);
+    if (refits && (stmt.value->does & does::write)) emit_at(stmt.place, Opcode::Refit, 0, whose, at, target.id);
     const Register current = allocate();
     formula_ = &target;
-    emit(target.place, read, current, whose, 0, x, target.id);
+    emit_at(target.place, read, current, whose, at, target.id);
     formula_ = nullptr;
     change_into(current, stmt.change, on_sets, amount, stmt.place);
     amount = {Operand::InRegister, current};
   }
-  emit(stmt.place, store, in_register(amount, stmt.place), whose, 0, x, target.id);
+  emit_at(stmt.place, store, in_register(amount, stmt.place), whose, at, target.id);
 }
 
 void Lowering::wait(const Stmt& stmt) {
@@ -235,11 +239,13 @@ Lowering::Operand Lowering::create(const Expr& expr, bool for_host) {
     push(*argument.value);
     land(given);
   }
-  const auto is_pool = [&](size_t i) { return rules_.members[expr.arguments[i].id].form == Form::Pool; };
+  const auto is_pool = [&](size_t i) { return rules_.member(expr.arguments[i].id).form == Form::Pool; };
   const auto amounts = static_cast<Register>(top_);
   const KindLayout& layout = assembler_.program.kinds[expr.id];
   for (const PoolLayout& pool : layout.pools) {
-    const auto given = std::ranges::find(expr.arguments, layout.rows[pool.row].member, &Assignment::id);
+    auto given = std::ranges::find(expr.arguments, layout.rows[pool.row].member, &Assignment::id);
+    if (given == expr.arguments.end())
+      given = std::ranges::find(expr.arguments, rules_.whole_member(layout.rows[pool.row].member), &Assignment::id);
     const auto at = static_cast<Register>(mark + (given - expr.arguments.begin()));
     const Operand unknown{Operand::IsConstant, 0, nothing};
     move(allocate(), given == expr.arguments.end() ? unknown : Operand{Operand::InRegister, at}, place);
@@ -275,19 +281,24 @@ Lowering::Operand Lowering::create(const Expr& expr, bool for_host) {
 Lowering::Operand Lowering::apply(const Expr& expr, Register bearer, uint32_t flags) {
   const uint32_t mark = top_;
   const Place& place = expr.place;
+  const bool chosen = expr.operands.size() > 2;
+  const Register choice = chosen ? push(expr[2]) : Register{0};
+  const uint32_t first = top_;
   for (const Assignment& argument : expr.arguments) push(*argument.value);
   if (expr.operands[0]) bearer = push(expr[0]);
   const Register source = expr.operands[1] ? push(expr[1]) : in_register({Operand::IsConstant}, place);
-  const Register instance = allocate();
-  emit(place, Opcode::NewInstance, instance, bearer, source, expr.id);
+  const Register instance = chosen ? choice : allocate();
+  const bool copies = chosen && expr[2].type.tag == Type::Instance;
+  emit(place, chosen ? Opcode::NewInstanceOf : Opcode::NewInstance, instance, bearer, source, chosen ? copies : expr.id,
+       expr.operands[1] != nullptr);
   for (size_t i = 0; i < expr.arguments.size(); ++i) {
     const Assignment& argument = expr.arguments[i];
     const bool stacks = argument.id == stacks_field;
-    emit(argument.value->place, stacks ? Opcode::StoreProperty : Opcode::StoreField, static_cast<Register>(mark + i),
+    emit(argument.value->place, stacks ? Opcode::StoreProperty : Opcode::StoreField, static_cast<Register>(first + i),
          instance, 0, stacks ? static_cast<uint32_t>(Property::Stacks) : argument.id);
   }
   const Operand result = result_at(mark);
-  emit(place, Opcode::Apply, result.at, instance, 0, flags);
+  emit(place, Opcode::Apply, result.at, instance, 0, flags | expr.flags);
   return result;
 }
 

@@ -1,6 +1,7 @@
 // Writes the code of one chunk. Functions are written out where they are called. Shared by the lower_*.cpp files.
 #pragma once
 
+#include <functional>
 #include <unordered_map>
 
 #include "compile/assembler.h"
@@ -18,7 +19,7 @@ class Lowering {
   void hoisted_read(const Definition& definition, const Expr& read);
   void modifier(const Modifier& modifier);
   void handler(const Handler& handler);
-  void each(const Layer& layer);
+  void layer_formula(const Layer& layer, const Expr& formula);
   void body(std::span<const Local* const> parameters, const Block& statements);
   void formula(std::span<const Local* const> parameters, const Expr& expr, std::string_view name, const Domain* domain);
   void host_creation(const Expr& create);
@@ -36,6 +37,25 @@ class Lowering {
   };
 
   using Jumps = std::vector<size_t>;
+
+  // A member's row, plus what a register holds unless that is `own`.
+  struct CellAt {
+    Id row;
+    Register offset = own;
+  };
+
+  // A loop through the items of a source, while its body is being written.
+  struct Walk {
+    Register item = 0;
+    Register listed = own;      // Where its part of the frame's list begins, if it has one,
+    Register listed_end = own;  // and ends.
+    size_t next = 0;
+    Jumps again;
+    Jumps done;
+  };
+
+  static std::vector<size_t> computing_order(const Expr& call, size_t first = 0);
+  static Register width_of(Type type) { return type.tag == Type::Die ? 3 : 1; }  // In registers.
 
   // Emitting (lower_chunks.cpp).
   size_t emit(const Place& place, Opcode opcode, Register a = 0, Register b = 0, Register c = 0, uint32_t x = 0,
@@ -69,6 +89,11 @@ class Lowering {
   Operand conditional(const Expr& expr);
   Operand choice(const Expr& expr);
   Operand call(const Expr& expr);
+  Operand let(const Expr& expr);
+  Operand look_up(const Expr& expr);
+  Operand outcome(const Expr& expr);
+  Operand returned(const Operand& result, uint32_t mark, const Place& place);
+  Register push_whole(const Expr& expr);
   void bind_arguments(const Expr& call);
   Operand draw(const Expr& expr);
   Operand mean(const Expr& expr);
@@ -79,8 +104,26 @@ class Lowering {
   Operand read_member(const Expr& expr);
   Operand compute_member(const Expr& expr);
   Operand or_else(const Expr& expr);
-  Operand query(const Expr& expr);
+  Operand read_cell(const Expr& expr);
+  CellAt cell(Id member, const std::function<Operand(size_t)>& argument, std::span<const size_t> order,
+              const Place& place);
+  CellAt cell_of(const Expr& read);
+  CellAt own_cell(Id member, const Place& place);
+  void emit_at(const Place& place, Opcode opcode, Register a, Register entity, const CellAt& at, Id member);
   [[nodiscard]] Id row_of(Id member) const { return assembler_.program.members[member].row; }
+
+  // Queries (lower_queries.cpp).
+  Operand query(const Expr& expr);
+  void accumulate(const Expr& expr, Register result, Register seen, Register best, Walk& walk);
+  Walk begin_walk(const Expr& query);
+  void walk_throws(const Expr& query, Walk& walk);
+  void walk_listed(const Place& place, Register cursor, Register width, Walk& walk);
+  void end_walk(Walk& walk, const Place& place);
+  void for_items(const Stmt& stmt);
+  Register constant_register(Value value, const Place& place) {
+    return in_register({Operand::IsConstant, 0, value}, place);
+  }
+  void add_to(Register at, Value amount, const Place& place) { emit_constant(place, Opcode::AddK, at, at, amount); }
 
   // Statements (lower_statements.cpp).
   void block(const Block& statements);

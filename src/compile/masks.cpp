@@ -79,6 +79,7 @@ Id row_of(const Graph::Vertex& vertex, const Program& program) {
     case Topic::Strongest:
     case Topic::KindWatch:
     case Topic::EffectWatch:
+    case Topic::Reaching:
     case Topic::Origin:
     case Topic::Family:
     case Topic::Clock: break;
@@ -123,7 +124,8 @@ void assign_watcher_groups(const Graph& graph, Program& program, std::vector<Mas
 }
 
 // For each vertex: itself, if it is cached or read from outside, and all on the same entity that depends on it.
-std::vector<Mask> spread_masks(const Graph& graph, Program& program) {
+std::vector<Mask> spread_masks(const Rules& rules, Program& program) {
+  const Graph& graph = rules.graph;
   std::vector<Mask> masks(graph.vertices.size());
   assign_channels(graph, program, masks);
   assign_watcher_groups(graph, program, masks);
@@ -132,8 +134,17 @@ std::vector<Mask> spread_masks(const Graph& graph, Program& program) {
     if (vertex.topic == Topic::KindWatch) masks[id].wakes = concerns::bit(vertex.id);
     if (vertex.topic == Topic::Member) masks[id].members = member_bit(vertex.id);
     const Id row = vertex.topic == Topic::Partial ? no_id : row_of(vertex, program);
-    if (row != no_id && program.kinds[vertex.kind].rows[row].use == Row::Cached)
-      add_bits(masks[id], row / 64, uint64_t{1} << (row % 64));
+    const auto add_row = [&](Id at) {
+      if (program.kinds[vertex.kind].rows[at].use == Row::Cached)
+        add_bits(masks[id], at / 64, uint64_t{1} << (at % 64));
+    };
+    if (row != no_id) add_row(row);
+    if (vertex.topic != Topic::Member && vertex.topic != Topic::Bounds) continue;
+    const Member& member = rules.members[vertex.id];
+    for (Id cell = member.first_cell; cell - member.first_cell < member.cell_count; ++cell) {
+      add_row(program.members[cell].row + row - program.members[vertex.id].row);
+      if (vertex.topic == Topic::Member) masks[id].members |= member_bit(cell);
+    }
   }
 
   const std::vector<Id> order = readers_first(graph);
@@ -157,7 +168,7 @@ std::vector<Mask> spread_masks(const Graph& graph, Program& program) {
 }  // namespace
 
 void assign_masks(const Rules& rules, Program& program) {
-  const std::vector<Mask> masks = spread_masks(rules.graph, program);
+  const std::vector<Mask> masks = spread_masks(rules, program);
   const auto merge_topic = [&](Mask& into, Topic topic, Id kind, Id id) {
     if (const Id vertex = rules.graph.find(topic, kind, id); vertex != no_id) merge_mask(into, masks[vertex]);
   };
@@ -169,6 +180,15 @@ void assign_masks(const Rules& rules, Program& program) {
     if (row != no_id) merge_mask(layout.rows[row].mask, masks[id]);
   }
   for (KindLayout& layout : program.kinds) {
+    // The graph knows only whole members, so a cell is told of as its member is.
+    for (Id at = 0; at < layout.rows.size(); ++at) {
+      Row& row = layout.rows[at];
+      if (row.use == Row::Hidden || row.member == no_id || row.member < rules.members.size()) continue;
+      const Row& whole =
+          layout.rows[program.members[rules.whole_member(row.member)].row + at - program.members[row.member].row];
+      row.mask = whole.mask;
+      row.channel = whole.channel;
+    }
     for (const Row& row : layout.rows) {
       if (row.stored != no_id) layout.rows[row.stored].mask = row.mask;
       // Column code computes a member from these, and then only they have subscribed.

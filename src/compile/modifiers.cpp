@@ -21,6 +21,11 @@ Known known_value(const Rules& rules, const Expr& expr, const EffectLayout& layo
   return {field.cell, field.cell == no_id ? field.formula.constant : nothing};
 }
 
+bool may_arrive_twice(const Rules& rules, const Path& path) {
+  const auto is_many = [&](const Path::Hop& hop) { return rules.members[hop.link].form == Form::List; };
+  return !path.hops.empty() && std::any_of(path.hops.begin(), path.hops.end() - 1, is_many);
+}
+
 ContextTest context_test(const Rules& rules, const Modifier& modifier, const Expr& test, const EffectLayout& layout) {
   const bool of_set = test.node == Node::Operate && test.op == Op::Subset;
   const bool of_enum = test.node == Node::Operate && test.op == Op::Equal && test[0].type.tag == Type::Enum;
@@ -41,10 +46,16 @@ ContextTest context_test(const Rules& rules, const Modifier& modifier, const Exp
 }  // namespace
 
 ModifierCode plan_modifier(const Rules& rules, const Modifier& modifier, const EffectLayout& layout) {
-  ModifierCode code{.modifier = &modifier,
-                    .guarded = layout.conditional || modifier.phase != any_phase,
-                    .change = modifier.change,
-                    .priority = modifier.priority};
+  ModifierCode code{
+      .modifier = &modifier,
+      .far = modifier.path.has_value(),
+      .scaled = !layout.scales.empty() && is_scalable(modifier.change, rules.members[modifier.member].type),
+      .guarded = layout.conditional || modifier.phase != any_phase,
+      .change = modifier.change,
+      .priority = modifier.priority};
+  // A far modifier has to be told of changes to its instance, unless it is the same whatever happens.
+  code.guarded |= code.far && (modifier.when || code.scaled || may_arrive_twice(rules, *modifier.path) ||
+                               !constant_value(rules, *modifier.amount));
   const Expr* first = modifier.when;
   while (first && first->node == Node::And) first = &(*first)[0];
   // Whether it is in force comes first, and may fault.
@@ -54,8 +65,8 @@ ModifierCode plan_modifier(const Rules& rules, const Modifier& modifier, const E
   const Known amount = known_value(rules, *modifier.amount, layout);
   code.cell = amount.cell;
   code.amount.constant = amount.constant;
-  code.codeless = amount.present() && !modifier.when && !code.guarded && modifier.layer < standard_layers &&
-                  modifier.amount->type == number_type;
+  code.codeless = amount.present() && !modifier.when && !code.guarded && !code.scaled &&
+                  modifier.layer < standard_layers && modifier.amount->type == number_type;
   return code;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/diagnostics.h"
+#include "base/limits.h"
 #include "base/ticks.h"
 #include "compile/code.h"
 
@@ -94,8 +95,10 @@ struct Row {
   bool bare_input = false;  // An input with just the standard layers, in their usual order.
   Id stored = no_id;        // The row that holds its stored value, if it has one.
   Id member = no_id;
-  Id pool = no_id;  // In KindLayout::pools, if it holds the amount of one.
+  Id pool = no_id;       // In KindLayout::pools, if it holds the amount of one.
+  bool tracked = false;  // A link that lists or paths follow.
   const Chunk* code = nullptr;
+  const Value* context = nullptr;          // What `code` is given: the defaults, or a cell's index.
   const Definition* definition = nullptr;  // Null for rows that are not a member's own.
   Mask mask;  // Of a change to what it stores, to its modifiers, or to what it read elsewhere.
   std::vector<ColumnStep> columns;
@@ -145,6 +148,8 @@ struct KindLayout {
   std::vector<HandlerCode> handlers;
   std::vector<Listener> listeners;  // By key, and then in the order in which they run.
   std::vector<Id> kept_rows;        // All that are not caches.
+  std::vector<Id> tracked_links;
+  std::vector<Id> reverse_lists;
   Lifecycle life;
   uint64_t channels = 0;  // All that its entities may have subscribers on.
   const Chunk* create = nullptr;
@@ -164,6 +169,13 @@ inline constexpr uint32_t applying = 4U << 24;
 constexpr uint32_t watcher(uint32_t group) { return (5U << 24) + 2 * group; }
 inline constexpr uint32_t watcher_groups = 64;
 constexpr uint32_t exclusion(Id family) { return (6U << 24) + 2 * family; }
+// An instance's path has come this far, and goes on by this link. The item is its FarEntry.
+constexpr uint32_t hop(Id link, size_t stop) {
+  return (7U << 24) + 2 * static_cast<uint32_t>(link * limits::path_links + stop);
+}
+inline constexpr uint32_t aura = 8U << 24;  // The entity is on the path of the instance's aura, which is the item.
+// Here alone an entry is for an entity, and not an instance: one whose link leads here.
+constexpr uint32_t linked(Id list) { return (9U << 24) + 2 * list; }
 inline constexpr uint32_t member_shift = 11;
 constexpr uint32_t modifier(Id member, Id layer) { return (1U << 30) + (member << member_shift) + 2 * layer; }
 constexpr Id layer_of(uint32_t key) { return (key & ((1U << member_shift) - 1)) / 2; }
@@ -194,8 +206,10 @@ struct ModifierCode {
   const Modifier* modifier = nullptr;
   Formula amount;  // Its code takes the incoming value and the context, and gives `nothing` when not in force.
   ContextTest test;
-  Id cell = no_id;        // If the amount is just a parameter: that cell.
-  bool guarded = false;   // Its instance may be inactive, or in another phase.
+  Id cell = no_id;   // If the amount is just a parameter: that cell.
+  bool far = false;  // It came by a path, so its code runs for another entity, and takes the target last.
+  bool scaled = false;
+  bool guarded = false;   // Its instance may be inactive, in another phase, or on another entity.
   bool codeless = false;  // It is always in force, its amount needs no code, and it goes into a standard layer.
   Change change = Change::Add;
   int priority = 0;
@@ -214,6 +228,13 @@ struct FieldCode {
   Formula formula;
 };
 
+// The entry that an instance keeps on each entity at the end of a path, once for each way there.
+struct FarEntry {
+  const Path* path;
+  uint32_t key;
+  uint32_t item;
+};
+
 struct EffectLayout {
   // What an instance adds to its bearer's list. The item is a position in the list that the key is about.
   struct Entry {
@@ -222,8 +243,10 @@ struct EffectLayout {
     Id row = no_id;  // Of a modifier's member.
   };
 
-  // An instance's cells hold its parameters, then its handlers' cells, its phases' ends and its event counts.
+  // An instance's cells hold its parameters, then its handlers' cells, its own clock, its phases' ends and its event
+  // counts.
   uint32_t cell_count = 0;
+  Id pace_cell = no_id;  // Its pace, and then the world's time and its own when that last changed.
   uint32_t first_phase_cell = 0;
   uint32_t first_count_cell = 0;
   std::vector<uint64_t> initial_cells;
@@ -242,6 +265,12 @@ struct EffectLayout {
   std::vector<Formula> active_when;
   Formula strength;
   Formula max_stacks;
+  Formula max_instances;
+  std::vector<Formula> paces;
+  std::vector<Formula> scales;
+  std::vector<Id> far_entries;
+  Id edge_of = no_id;               // The list, if it is an edge.
+  Id tether_of = no_id;             // The aura, if it is a tether.
   std::vector<uint32_t> conflicts;  // The keys of what it excludes, and of what excludes it.
 
   Id kind_count = 0;  // How many can bear it.
@@ -252,6 +281,8 @@ struct EffectLayout {
   bool family_conditional = false;   // or some effect of its family may.
   bool intercepted = false;          // The pack has an `on applying` for it.
   bool sees_pools = false;           // Applying it may read its bearer's pools, or change them.
+  bool displaces = false;            // Landing may end others.
+  bool on_paths = false;             // It has far entries, or is an edge that some path follows.
   bool has_timers = false;           // Other than its end.
   bool watches = false;              // Settling has to look at it.
   bool by_source = false;            // A repeat is looked up by its source.
@@ -264,8 +295,13 @@ struct LayerCode {
   LayerBase base = LayerBase::Flat;
   Fold fold = Fold::Sum;
   bool strongest_first = false;
-  bool plain = false;           // Its amounts go into the total as they are, in any order.
-  const Chunk* each = nullptr;  // Takes the incoming value, `amount` and `rank`.
+  bool plain = false;     // Its amounts go into the total as they are, in any order.
+  bool collects = false;  // All its amounts must be known before any is counted.
+  // Each takes the incoming value, `amount`, `rank`, `total` and `effect`.
+  const Chunk* each = nullptr;
+  const Chunk* group = nullptr;
+  const Chunk* folder = nullptr;
+  const Chunk* result = nullptr;
 };
 
 struct EventCode {
@@ -290,8 +326,10 @@ struct alignas(32) MemberLayout {
 
 struct Program {
   std::vector<KindLayout> kinds;
-  std::vector<EffectLayout> effects;  // Then one more, for the modifiers that a host makes up.
-  std::vector<MemberLayout> members;
+  std::vector<EffectLayout> effects;         // Then one more, for the modifiers that a host makes up.
+  std::vector<MemberLayout> members;         // Then the cells.
+  std::vector<std::vector<Id>> reversed_by;  // For each member: the lists that follow it, if it is a link.
+  std::vector<FarEntry> far_entries;
   std::vector<Id> field_cells;      // The cell of each field, if that is the same in all effects that have it.
   std::vector<Id> field_positions;  // Where each field most likely is in EffectLayout::fields.
   std::vector<ModifierCode> modifiers;

@@ -159,12 +159,12 @@ void FileSet::expand_sheets(const File& file, std::vector<syntax::Decl*>& declar
     const auto* rows = decl.as<syntax::Rows>();
     if (auto* changes = decl.as<syntax::Changes>()) expand_sheets(file, changes->body);
     if (!rows) expanded.push_back(line);
-    if (!rows && (!table || table->columns.empty())) continue;
-    const Source* sheet =
-        diagnostics_.full()
-            ? nullptr
-            : read_source(file, beside(file.request, rows ? rows->sheet : table->sheet), decl.name.place);
-    if (sheet && !rows) read_table(*sheet, *table, *pack_.syntax, diagnostics_);
+    auto* list = decl.as<syntax::Enum>();
+    const std::string name = rows ? rows->sheet : (table ? table->sheet : (list ? list->sheet : ""));
+    if ((name.empty() && !rows) || diagnostics_.full()) continue;
+    const Source* sheet = read_source(file, beside(file.request, name), decl.name.place);
+    if (sheet && table) read_table(*sheet, *table, *pack_.syntax, diagnostics_);
+    if (sheet && list) read_members(*sheet, *list, *pack_.syntax, diagnostics_);
     if (!sheet || !rows) continue;
     const size_t first = expanded.size();
     read_rows(*sheet, decl, *pack_.syntax, expanded, diagnostics_);

@@ -56,6 +56,7 @@ void report_bad_byte(const Place& place, std::string_view bytes, std::optional<s
 // Sheets (sheets.cpp).
 void read_rows(const Source& sheet, const syntax::Decl& line, syntax::Store& store, std::vector<syntax::Decl*>& rows,
                Diagnostics& diagnostics);
+void read_members(const Source& sheet, syntax::Enum& list, syntax::Store& store, Diagnostics& diagnostics);
 void read_table(const Source& sheet, syntax::Table& table, syntax::Store& store, Diagnostics& diagnostics);
 
 }  // namespace sw

@@ -1,4 +1,5 @@
 // A sheet's rows as the declarations that they stand for.
+#include <algorithm>
 #include "base/limits.h"
 #include "base/text.h"
 #include "load/files.h"
@@ -46,8 +47,9 @@ std::string name_hint(const std::string& text) {
 
 }  // namespace
 
-void read_rows(const Source& source, const syntax::Decl& line, syntax::Store& store, std::vector<syntax::Decl*>& rows,
-               Diagnostics& diagnostics) {
+// Calls `visit` with the head and the arguments of each row.
+template <typename Visit>
+static void read_named_rows(const Source& source, syntax::Store& store, Diagnostics& diagnostics, const Visit& visit) {
   constexpr std::string_view wanted[] = {"name"};
   syntax::Sheet sheet;
   if (!syntax::read_sheet(source, {wanted}, sheet, diagnostics)) return;
@@ -69,8 +71,7 @@ void read_rows(const Source& source, const syntax::Decl& line, syntax::Store& st
                         name_hint(name.text));
       continue;
     }
-    syntax::Decl& row = *rows.emplace_back(&store.decls.emplace_back());
-    row.name = {name.place.text(), name.place};
+    syntax::Head row{{name.place.text(), name.place}};
     std::vector<syntax::Argument> arguments;
     for (size_t i = 0; i < cells.size(); ++i) {
       if (columns[i].text == "label") {
@@ -81,33 +82,83 @@ void read_rows(const Source& source, const syntax::Decl& line, syntax::Store& st
         arguments.push_back({columns[i], cell_value(sheet, cells[i], store, diagnostics), true});
       }
     }
+    visit(row, std::move(arguments));
+  }
+}
+
+void read_members(const Source& source, syntax::Enum& list, syntax::Store& store, Diagnostics& diagnostics) {
+  read_named_rows(source, store, diagnostics, [&](const syntax::Head& head, std::vector<syntax::Argument> arguments) {
+    list.members.push_back({head, std::move(arguments)});
+  });
+}
+
+void read_rows(const Source& source, const syntax::Decl& line, syntax::Store& store, std::vector<syntax::Decl*>& rows,
+               Diagnostics& diagnostics) {
+  read_named_rows(source, store, diagnostics, [&](const syntax::Head& head, std::vector<syntax::Argument> arguments) {
+    syntax::Decl& row = *rows.emplace_back(&store.decls.emplace_back(syntax::Decl{head}));
+    const syntax::Name& name = head.name;
     row.keyword = {line.keyword.text == "effects" ? "effect" : "preset", name.place};
     if (row.keyword.text == "effect") {
       row.body = syntax::Effect{.parents = {{line.name, std::move(arguments)}}};
-      continue;
+      return;
     }
     const syntax::Expr& kind = store.exprs.emplace_back(
         syntax::Expr{.shape = syntax::Shape::Name, .name = line.name, .place = line.name.place});
     row.body = syntax::Preset{&store.exprs.emplace_back(syntax::Expr{
         .shape = syntax::Shape::Call, .items = {&kind}, .arguments = std::move(arguments), .place = name.place})};
-  }
+  });
 }
 
 void read_table(const Source& source, syntax::Table& table, syntax::Store& store, Diagnostics& diagnostics) {
-  const std::string_view wanted[] = {table.columns[0], table.columns[1]};
+  const std::vector<std::string_view> wanted(table.columns.begin(), table.columns.end());
   syntax::Sheet sheet;
-  if (!syntax::read_sheet(source, {wanted, true}, sheet, diagnostics)) return;
+  if (!syntax::read_sheet(source, {wanted, !table.grid}, sheet, diagnostics)) return;
+  // Only the checker knows an enum's members, so such a key stays a text.
+  const auto key_in = [&](const syntax::Cell& cell, size_t position) {
+    const std::string_view type = position < table.keys.size() ? table.keys[position].type.name.text : "";
+    if (type.empty() || type == "number" || type == "int" || type == "bool")
+      return cell_value(sheet, cell, store, diagnostics);
+    const syntax::Name text{store.texts.emplace_back(cell.text), cell.place};
+    return static_cast<const syntax::Expr*>(
+        &store.exprs.emplace_back(syntax::Expr{.shape = syntax::Shape::Text, .name = text, .place = cell.place}));
+  };
+  const auto add_entry = [&](std::vector<const syntax::Expr*> keys, const syntax::Cell& value) {
+    store.tokens += keys.size();
+    keys.push_back(cell_value(sheet, value, store, diagnostics));
+    if (!diagnostics.failed()) table.entries.insert(table.entries.end(), keys.begin(), keys.end());
+  };
+  std::vector<const syntax::Expr*> headings;
+  for (size_t i = 1; table.grid && i < sheet.header.size(); ++i) {
+    const syntax::Cell heading{std::string(sheet.header[i].place.text()), sheet.header[i].place};
+    headings.push_back(heading.text.empty() ? nullptr : key_in(heading, 1));
+  }
   for (const std::vector<syntax::Cell>& cells : sheet.rows) {
-    const syntax::Cell& key = cells[sheet.column(wanted[0])];
-    const syntax::Cell& value = cells[sheet.column(wanted[1])];
+    if (store.tokens > limits::pack_tokens)
+      diagnostics.error(cells[0].place,
+                        join("the pack is past the limit of ", limits::pack_tokens, " words and signs"));
     if (diagnostics.full() || store.tokens > limits::pack_tokens) return;
-    if (key.text.empty() != value.text.empty()) {
-      diagnostics.error(key.text.empty() ? value.place : key.place,
-                        join("this row has nothing in column ", quote(wanted[!key.text.empty()])));
+    if (table.grid && cells[0].text.empty())
+      diagnostics.error(cells[0].place, "this row has no key in its first column");
+    const syntax::Expr* const row_key = table.grid ? key_in(cells[0], 0) : nullptr;
+    for (size_t i = 0; i < headings.size(); ++i) {
+      if (!headings[i]) continue;
+      if (cells[i + 1].text.empty() && !table.otherwise)
+        diagnostics.error(cells[i + 1].place, "this cell is empty",
+                          "fill it in, or end the table's line with `else 0`");
+      add_entry({row_key, headings[i]}, cells[i + 1]);
     }
-    for (const syntax::Cell* cell : {&key, &value}) {
-      if (const syntax::Expr* entry = cell_value(sheet, *cell, store, diagnostics)) table.entries.push_back(entry);
+    const auto cell_in = [&](std::string_view column) -> const syntax::Cell& { return cells[sheet.column(column)]; };
+    const auto filled =
+        std::ranges::find_if(wanted, [&](std::string_view column) { return !cell_in(column).text.empty(); });
+    if (filled == wanted.end()) continue;
+    std::vector<const syntax::Expr*> keys;
+    for (const std::string_view& column : wanted) {
+      const bool is_value = &column == &wanted.back();
+      if (cell_in(column).text.empty() && !(is_value && table.otherwise))
+        diagnostics.error(cell_in(*filled).place, join("this row has nothing in column ", quote(column)));
+      if (!is_value) keys.push_back(key_in(cell_in(column), keys.size()));
     }
+    add_entry(std::move(keys), cell_in(wanted.back()));
   }
 }
 

@@ -105,6 +105,8 @@ CompiledSnippet compile_snippet(const Pack& pack, const SnippetRequest& request)
   if (request.form == SnippetRequest::Formula) {
     snippet->formula =
         written->shape == syntax::Shape::Emit ? checker.value(*written) : checker.check(*written, request.expected);
+    if (snippet->formula->type.tag == Type::List || snippet->formula->type.tag == Type::Die)
+      snippet->formula = checker.value(*written);
     snippet->type = snippet->formula->type;
     return assemble_snippet(pack, std::move(snippet), {}, diagnostics);
   }
@@ -136,7 +138,7 @@ CompiledSnippet compile_steps(const Pack& pack, std::span<const SnippetRequest::
   for (const std::vector<const Local*>& locals : bound) {
     for (const Local* local : locals) {
       const Type type = local->domain.type;
-      if (type.tag == Type::Event) continue;
+      if (type.tag == Type::Event || type.tag == Type::Die) continue;
       const Expr* handed_back = read_of(*snippet, add_variable(*snippet, local->name, type));
       add_statement(*snippet, {.verb = Verb::Assign, .target = handed_back, .value = read_of(*snippet, local)});
     }

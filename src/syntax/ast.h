@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/display.h"
 #include "base/operators.h"
 #include "base/source.h"
 #include "syntax/clauses.h"
@@ -46,8 +47,12 @@ enum class Shape : uint8_t {
   Call,   // [callee] arguments
   Dot,    // [a] name
   With,   // [creation, effect...]
-  Query,  // name(variable in [family, where, each]); the last two may be null
-  Apply,  // name arguments [to, by], each of which may be null
+  Query,  // name(variable in [source, where, each]); the last two may be null
+  Range,  // [low, high]
+  Every,  // name; `variable` is the word `effect`, if that is there
+  Let,    // variable = [value] in [body]; `type` if one is written
+  Text,   // name, without its quotes
+  Apply,  // arguments [to, by, what]; the first two may be null
   Emit,   // name arguments [on], which may be null
 };
 
@@ -57,6 +62,16 @@ struct Argument {
   Name name;                    // Empty when it goes by position.
   const Expr* value = nullptr;  // Null for a sheet's empty cell.
   bool from_sheet = false;
+  const Expr* cell = nullptr;  // The whole `resist(fire)`, if the name has an index.
+};
+
+struct TypeName {
+  enum Form : uint8_t { Plain, Set, Many, Effect };
+
+  Name name;
+  Form form = Plain;
+  const Expr* low = nullptr;
+  const Expr* high = nullptr;
 };
 
 struct Expr {
@@ -68,6 +83,7 @@ struct Expr {
   double number = 0;
   Name name;
   Name variable;
+  const TypeName* type = nullptr;
   std::vector<const Expr*> items;
   std::vector<Argument> arguments;
   Place place;
@@ -84,18 +100,13 @@ struct Head {
   const Source* first_source = nullptr;  // Where the name was first declared, if this replaces that declaration.
   std::vector<std::string> lost_names;   // As in Named.
   size_t steady_positions = SIZE_MAX;
+  std::vector<std::string> saved_names;
+  Display display;
 
   [[nodiscard]] const Source* origin() const { return first_source ? first_source : name.place.source; }
   [[nodiscard]] bool answers_to(std::string_view wanted) const {
     return name.text == wanted || std::find(former_names.begin(), former_names.end(), wanted) != former_names.end();
   }
-};
-
-struct TypeName {
-  Name name;
-  bool set = false;
-  const Expr* low = nullptr;
-  const Expr* high = nullptr;
 };
 
 struct Parameter : Head {
@@ -114,7 +125,7 @@ struct Stmt {
     If,      // value body otherwise
     While,
     Repeat,
-    For,  // value: a Query
+    For,  // value: a Query, whose `each` is the order
     Return,
     Refuse,  // text
     Cancel,
@@ -146,8 +157,18 @@ struct Step : Head {
   const Expr* when = nullptr;
 };
 
+// One `for` around a modifier.
+struct Loop {
+  Name variable;
+  const Expr* path = nullptr;
+  const Expr* where = nullptr;
+};
+
 struct Modifier {
+  std::vector<Loop> loops;      // Outermost first.
+  const Expr* owner = nullptr;  // The path to the target, or null for the bearer.
   Name member;
+  const Expr* call = nullptr;  // The target with its arguments, if it has some.
   Change change = Change::Add;
   const Expr* amount = nullptr;
   const Expr* when = nullptr;
@@ -169,9 +190,18 @@ struct Handler {
   Place place;
 };
 
+// `gives EFFECT to PATH where C`
+struct Aura {
+  const Expr* effect = nullptr;
+  const Expr* path = nullptr;
+  const Expr* where = nullptr;
+  Place place;
+};
+
 struct Clause {
   ClauseKind kind = ClauseKind::Uses;
   const Expr* formula = nullptr;
+  const Expr* when = nullptr;
   std::vector<Name> names;  // Its slot, its effects, its event, or the word after `again`.
   bool on_source = false;
   std::string text;
@@ -198,10 +228,18 @@ struct Use {
 };
 
 struct Enum {
-  std::vector<Head> members;
+  struct Member : Head {
+    std::vector<Argument> arguments;
+    std::vector<Argument> settings;  // From `set move.ember.power = ...`.
+  };
+
+  std::vector<Parameter> fields;
+  std::vector<Member> members;
+  std::string sheet;
 };
 
 struct Constant {
+  TypeName type;
   const Expr* formula = nullptr;
 };
 
@@ -211,8 +249,11 @@ struct Function {
 };
 
 struct Table {
+  std::vector<Parameter> keys;  // None for the one number of a plain table.
   bool linear = false;
-  std::vector<const Expr*> entries;  // Key, value, key, value...
+  bool grid = false;
+  const Expr* otherwise = nullptr;
+  std::vector<const Expr*> entries;  // Each is its keys and then its value, which is null for an empty cell.
   std::string sheet;
   std::vector<std::string> columns;
 };
@@ -220,8 +261,11 @@ struct Table {
 struct Layer {
   Name base;
   Name order;
-  Name fold;
+  Name fold;  // Its word, or else the start of its formula.
+  const Expr* fold_formula = nullptr;
   const Expr* each = nullptr;
+  const Expr* group = nullptr;
+  const Expr* result = nullptr;
 };
 
 struct Pipeline {
@@ -242,8 +286,7 @@ struct Member {
   bool copied_pipeline = false;  // A change to its steps made a pipeline's steps its own.
   bool has_steps = false;
   std::vector<Step> steps;
-  bool percent = false;
-  int decimals = -1;
+  Name by;  // The link that a `many` link is the reverse of.
   Name on_raise;
   Name on_lower;
 };
@@ -264,7 +307,14 @@ struct Effect {
   std::vector<Modifier> modifiers;
   std::vector<Handler> handlers;
   std::vector<Clause> clauses;
+  std::vector<Aura> auras;
   std::vector<Phase> phases;
+};
+
+// A modifier, a `for` or a `gives` in the body of a kind.
+struct Innate {
+  std::vector<Modifier> modifiers;
+  std::vector<Aura> auras;
 };
 
 struct Preset {
@@ -309,6 +359,7 @@ struct Edit {
   bool before = false;
   const Step* step = nullptr;
   const Expr* value = nullptr;
+  const Expr* cell = nullptr;  // As in Argument.
   Decl* replacement = nullptr;
 };
 
@@ -319,7 +370,7 @@ struct Decl : Head {
   bool from_change = false;   // It was added by a revision or variant, or to a kind from outside.
   bool changed_form = false;  // It was replaced, and became an input or stopped being one.
   std::variant<PackLine, ClockLine, SheetsLine, Use, Enum, Constant, Function, Table, Layer, Pipeline, Kind, Member,
-               Handler, Effect, Preset, Rows, Event, Action, Test, Changes, Edit>
+               Handler, Innate, Effect, Preset, Rows, Event, Action, Test, Changes, Edit>
       body;
 
   template <typename T>
@@ -337,6 +388,7 @@ struct Store {
   std::deque<Expr> exprs;
   std::deque<Stmt> stmts;
   std::deque<Step> steps;
+  std::deque<TypeName> types;
   std::deque<Decl> decls;
   std::deque<std::string> texts;
   size_t tokens = 0;

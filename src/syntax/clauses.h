@@ -22,6 +22,9 @@ enum class Timing : uint8_t {
   X(Uses, "uses", Amount, OnChanges, true)                  \
   X(Requires, "requires", Condition, OnApplying, true)      \
   X(Excludes, "excludes", None, OnApplying, true)           \
+  X(Replaces, "replaces", None, OnApplying, true)           \
+  X(Pace, "pace", Amount, InSettling, true)                 \
+  X(ScaledBy, "scaled by", Amount, Live, true)              \
   X(ActiveWhen, "active when", Condition, Live, true)       \
   X(OnlyStrongest, "only strongest", Number, Live, false)   \
   X(Lasts, "lasts", Duration, OnApplying, true)             \

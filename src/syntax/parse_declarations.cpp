@@ -44,6 +44,7 @@ void Parser::warn_of_repeated_sets(const std::vector<Decl*>& list) {
     if (!edit || edit->verb != Edit::Set) continue;
     std::string target = join(edit->keyword.text, edit->keyword ? " " : "", edit->path[0].text);
     for (size_t i = 1; i < edit->path.size(); ++i) target += join(".", edit->path[i].text);
+    if (edit->cell) target += edit->cell->place.text();
     if (seen.insert(target).second) continue;
     diagnostics_.warning(edit->path[0].place, join(quote(target), " is set twice, and only the last counts"),
                          "remove one of the two lines");
@@ -61,6 +62,10 @@ Decl* Parser::declaration() {
     at_ = tokens_.size() - 1;
   } else if (at_handler()) {
     decl.body = handler();
+  } else if ((at_modifier() && !at("=", 1) && (nesting_ > 0 || !change_at(1))) || at_aura()) {
+    Innate innate;
+    at_modifier() ? modifier(innate.modifiers) : innate.auras.push_back(aura());
+    decl.body = std::move(innate);
   } else if (take("world")) {
     decl.name = decl.keyword;
     decl.body = Kind{{}, declarations()};
@@ -101,13 +106,14 @@ bool Parser::named_declaration(Decl& decl) {
   if (is_member_word(word)) {
     decl.body = member(decl);
   } else if (word == "enum") {
-    Enum out;
-    braces([&] { head(out.members.emplace_back(), "a member of the enum"); }, true);
-    decl.body = std::move(out);
+    decl.body = enumeration(decl);
   } else if (word == "const") {
-    decl.body = Constant{expect("=") ? formula() : nullptr};
+    const TypeName type = take(":") ? type_name() : TypeName{};
+    decl.body = Constant{type, expect("=") ? formula() : nullptr};
+    display(decl.display);
   } else if (word == "preset") {
     decl.body = Preset{expect("=") ? formula() : nullptr};
+    display(decl.display);
   } else if (word == "fn" || word == "event" || word == "action" || word == "scenario") {
     std::vector<Parameter> list = parameters();
     label(decl);
@@ -120,7 +126,7 @@ bool Parser::named_declaration(Decl& decl) {
       decl.body = Action{std::move(list), block()};
     }
   } else if (word == "table") {
-    decl.body = table();
+    decl.body = table(decl);
   } else if (word == "layer") {
     decl.body = layer();
   } else if (word == "pipeline") {
@@ -154,7 +160,7 @@ void Parser::unknown_declaration() {
   } else if (first.kind == Token::Word && at("=", 1)) {
     hint =
         join("write `stat ", first.text, " = ...` for a formula, or `input ", first.text, " = ...` for a stored value");
-  } else if (first.kind == Token::Word && change_at(1)) {
+  } else if (at_modifier()) {
     hint = "a modifier belongs inside an `effect`";
   }
   expected("a declaration", hint);
@@ -172,28 +178,66 @@ Use Parser::use() {
   return out;
 }
 
-Table Parser::table() {
-  Table out;
-  expect("=");
-  out.linear = one_of({"steps", "linear"}).text == "linear";
-  if (!take("from")) {
-    braces(
-        [&] {
-          out.entries.push_back(formula());
-          expect(":", "write `key: value`");
-          out.entries.push_back(formula());
-        },
-        true);
+Enum Parser::enumeration(Decl& decl) {
+  Enum out{parameters()};
+  label(decl);
+  if (take("from")) {
+    out.sheet = text("the sheet's file name");
     return out;
   }
-  out.sheet = text("the sheet's file name");
-  if (at("(")) {
-    bracketed_list(")", [&] {
-      out.columns.push_back(peek().kind == Token::Word ? std::string(advance().text) : text("a column's name"));
-    });
-  }
-  if (out.columns.size() != 2) expected("two columns", "write `from \"levels.csv\" (level, xp)`");
+  braces(
+      [&] {
+        Enum::Member& member = out.members.emplace_back();
+        head(member, "a member of the enum");
+        member.arguments = arguments();
+        label(member);
+      },
+      true);
   return out;
+}
+
+Table Parser::table(Decl& decl) {
+  Table out{parameters()};
+  label(decl);
+  expect("=");
+  const Name form = one_of({"steps", "linear", "grid"});
+  out.linear = form.text == "linear";
+  out.grid = form.text == "grid";
+  if (out.keys.size() > limits::table_keys)
+    error(out.keys.back().name.place, join("a table is limited to ", limits::table_keys, " keys"));
+  if (out.grid && out.keys.size() != 2)
+    error(form.place, "a `grid` has two keys", "write `table chart(attack: element, defender: element) = grid ...`");
+  if (out.grid ? expect("from", "a `grid` comes from a sheet") : take("from")) {
+    out.sheet = text("the sheet's file name");
+  } else {
+    braces([&] { table_entry(out); }, true);
+  }
+  if (!out.sheet.empty() && !out.grid) {
+    if (at("(")) {
+      bracketed_list(")", [&] {
+        out.columns.push_back(peek().kind == Token::Word ? std::string(advance().text) : text("a column's name"));
+      });
+    }
+    if (out.keys.size() < 2 && out.columns.size() != 2)
+      expected("two columns", "write `from \"levels.csv\" (level, xp)`");
+    if (out.keys.size() >= 2 && out.columns.size() != out.keys.size() + 1)
+      expected(join(out.keys.size() + 1, " columns"), "name a column for each key, and then the value's");
+  }
+  if (take_from_any_line("else")) out.otherwise = formula();
+  return out;
+}
+
+void Parser::table_entry(Table& out) {
+  const Expr* key = formula();
+  if (out.keys.size() < 2) {
+    out.entries.push_back(key);
+  } else if (key->shape == Shape::List && key->items.size() == out.keys.size()) {
+    out.entries.insert(out.entries.end(), key->items.begin(), key->items.end());
+  } else {
+    error(key->place, join("this table has ", out.keys.size(), " keys"), "write `[key, key]: value`");
+  }
+  expect(":", "write `key: value`");
+  out.entries.push_back(formula());
 }
 
 Changes Parser::changes(bool variant) {
@@ -262,6 +306,11 @@ Edit Parser::edit(std::string_view word) {
     out.other = name("the new name");
   } else {
     out.verb = Edit::Set;
+    if (at("(")) {
+      Expr& member = node(Shape::Name, out.path.back().place);
+      member.name = out.path.back();
+      out.cell = call(&member);
+    }
     expect("=", "write `set rat.max_hp = 9`");
     out.value = formula();
   }

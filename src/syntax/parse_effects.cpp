@@ -24,6 +24,7 @@ Effect Parser::effect(Decl& decl, bool abstract) {
       break;
     }
   }
+  display(decl.display);
   if (peek().is("{")) braces([&] { effect_item(out); });
   return out;
 }
@@ -31,7 +32,9 @@ Effect Parser::effect(Decl& decl, bool abstract) {
 void Parser::effect_item(Effect& out) {
   const Token& first = peek();
   if (at_modifier()) {
-    out.modifiers.push_back(modifier());
+    modifier(out.modifiers);
+  } else if (at_aura()) {
+    out.auras.push_back(aura());
   } else if (at_handler()) {
     out.handlers.push_back(handler());
   } else if (take("let")) {
@@ -41,6 +44,7 @@ void Parser::effect_item(Effect& out) {
     if (take(":")) let.type = type_name();
     expect("=");
     let.initial = formula();
+    display(let.display);
   } else if (at("phase")) {
     out.phases.push_back(phase());
   } else if (Clause found; clause(found)) {
@@ -52,7 +56,7 @@ void Parser::effect_item(Effect& out) {
   } else {
     Suggestion suggestion(first.text);
     for (const ClauseInfo& info : clause_table) suggestion.consider(info.first_word());
-    for (const std::string_view word : {"phase", "every", "whenever", "on", "let"}) suggestion.consider(word);
+    for (const std::string_view word : {"phase", "every", "whenever", "on", "let", "gives"}) suggestion.consider(word);
     expected(
         "a modifier, a clause or a handler",
         suggestion.hint("write `speed += 2` or `lasts 5 seconds`; statements go in a handler such as `on start { }`"));
@@ -73,6 +77,15 @@ bool Parser::clause(Clause& out) {
       out.formula = formula();
       if (take_from_any_line("else")) out.text = text("the reason");
       break;
+    case ClauseKind::Pace:
+      out.formula = formula();
+      if (take_from_any_line("when")) out.when = formula();
+      break;
+    case ClauseKind::ScaledBy:
+      expect("by", "write `scaled by stacks`");
+      out.formula = formula();
+      break;
+    case ClauseKind::Replaces:
     case ClauseKind::Excludes: do { out.names.push_back(name("the name of an effect"));
       } while (take(","));
       break;
@@ -89,7 +102,8 @@ bool Parser::clause(Clause& out) {
     case ClauseKind::LastsWhile: lasts_clause(out); break;
     case ClauseKind::Again:
       out.names.push_back(one_of({"refresh", "restart", "extend", "ignore", "separate"}));
-      if (out.names[0].text == "extend" && take("up") && expect("to")) out.formula = formula();
+      if ((out.names[0].text == "extend" || out.names[0].text == "separate") && take("up") && expect("to"))
+        out.formula = formula();
       break;
     case ClauseKind::PerSource: expect("source"); break;
     case ClauseKind::StacksUpTo:
@@ -130,7 +144,7 @@ Phase Parser::phase() {
   if (!peek().is("{")) return out;
   braces([&] {
     if (at_modifier()) {
-      out.modifiers.push_back(modifier());
+      modifier(out.modifiers);
     } else if (at_handler()) {
       out.handlers.push_back(handler());
     } else {
@@ -140,29 +154,64 @@ Phase Parser::phase() {
   return out;
 }
 
+// A `for`, or a path with perhaps some arguments, and then an operator.
 bool Parser::at_modifier() const {
-  const size_t member = at("self") && at(".", 1) ? 2 : 0;
-  return at_name(member) && goes_on(member + 1) && change_at(member + 1);
+  if (at("for") && at_name(1) && at("in", 2)) return true;
+  size_t next = 0;
+  while (peek(next).kind == Token::Word && goes_on(next) && at(".", next + 1)) next += 2;
+  if (!at_name(next++)) return false;
+  if (at("(", next)) {
+    for (int depth = 0; (depth += peek(next).is("(") - peek(next).is(")")) > 0; ++next) {
+      if (peek(next).kind == Token::End) return false;
+    }
+    ++next;
+  }
+  return goes_on(next) && change_at(next);
 }
 
-Modifier Parser::modifier() {
+// A `for` adds all the modifiers that it holds.
+void Parser::modifier(std::vector<Modifier>& out, std::vector<Loop> loops) {
   const Token& first = peek();
-  Modifier out;
-  if (take("self")) advance();
-  out.member = name("the name of a stat");
-  out.change = change();
-  out.amount = formula();
+  if (at("for") && at("in", 2)) {
+    advance();
+    const Name variable = name("the name of a variable");
+    advance();
+    const Expr* path = postfix();
+    loops.push_back({variable, path, take("where") ? formula() : nullptr});
+    return braces([&] {
+      if (at_modifier()) return modifier(out, loops);
+      expected("a modifier", "this `for` holds only modifiers; statements go in a handler such as `on start { }`");
+    });
+  }
+  Modifier line{std::move(loops)};
+  const Expr* target = postfix();
+  if (target->shape == Shape::Call) target = (line.call = target)->items[0];
+  if (target->shape == Shape::Dot && (*target)[0].shape != Shape::Self) line.owner = target->items[0];
+  line.member = target->name;
+  line.change = change();
+  line.amount = formula();
   for (;;) {
-    if (!out.layer && take("into")) {
-      out.layer = name("the name of a layer");
-    } else if (!out.priority && take("priority")) {
-      out.priority = formula();
-    } else if (!out.when && take_from_any_line("when")) {
-      out.when = formula();
+    if (!line.layer && take("into")) {
+      line.layer = name("the name of a layer");
+    } else if (!line.priority && take("priority")) {
+      line.priority = formula();
+    } else if (!line.when && take_from_any_line("when")) {
+      line.when = formula();
     } else {
       break;
     }
   }
+  line.place = since(first);
+  out.push_back(std::move(line));
+}
+
+Aura Parser::aura() {
+  const Token& first = advance();
+  Aura out{effect_use()};
+  expect("to", "write `gives rallied to party.members`");
+  out.path = postfix();
+  if (at("when")) error(peek().place, "`gives` chooses its targets with `where`", "write `where target.hp > 0`");
+  if (take("where")) out.where = formula();
   out.place = since(first);
   return out;
 }

@@ -9,7 +9,8 @@ namespace {
 
 // Words that can follow a formula, so a variable named `apply` or `emit` may stand before them.
 bool follows_formula(std::string_view word) {
-  static constexpr std::string_view words[] = {"into", "priority", "within", "where", "of", "to", "by", "on", "from"};
+  static constexpr std::string_view words[] = {"into", "priority", "within", "where", "of",
+                                               "to",   "by",       "on",     "from",  "order"};
   return std::find(std::begin(words), std::end(words), word) != std::end(words);
 }
 
@@ -208,16 +209,34 @@ const Expr* Parser::effect_use() {
   return at("(") ? call(&expr) : &expr;
 }
 
+// Makes a range of `1` or of `i in 1`, if `..` follows.
+const Expr* Parser::up_to(const Expr* first) {
+  if (!take("..")) return first;
+  const Expr* low = first->shape == Shape::In && !first->bracketed ? first->items[1] : first;
+  const Expr* high = sum();
+  const Expr* range = &node(Shape::Range, low->place.to(high->place), {low, high});
+  return low == first ? range : &node(Shape::In, first->place.to(high->place), {first->items[0], range});
+}
+
+Argument Parser::argument() {
+  Argument out;
+  if (peek().kind == Token::Word && peek(1).is("=")) {
+    out.name = name("the name of a parameter");
+    advance();
+  }
+  out.value = up_to(formula());
+  if (out.name || out.value->shape != Shape::Call || (*out.value)[0].shape != Shape::Name || !take("=")) return out;
+  out.cell = out.value;
+  out.name = (*out.cell)[0].name;
+  out.value = formula();
+  return out;
+}
+
 std::vector<Argument> Parser::arguments() {
   std::vector<Argument> list;
   if (!at("(")) return list;
   bracketed_list(")", [&] {
-    Argument argument;
-    if (peek().kind == Token::Word && peek(1).is("=")) {
-      argument.name = name("the name of a parameter");
-      advance();
-    }
-    argument.value = formula();
+    const Argument argument = this->argument();
     if (!argument.name && !list.empty() && list.back().name && !list.back().name.text.starts_with(':'))
       error(argument.value->place, "an argument by position cannot follow one by name", "write `name = value`");
     list.push_back(argument);
@@ -274,6 +293,12 @@ const Expr* Parser::primary() {
     }
     return &expr;
   }
+  if (first.kind == Token::Text) {
+    Expr& expr = node(Shape::Text, first.place);
+    expr.name = {store_.texts.emplace_back(text_of(advance())), first.place};
+    return &expr;
+  }
+  if (at("{")) return braced_formula();
   if (first.is("[")) {
     std::vector<const Expr*> items;
     bracketed_list("]", [&] { items.push_back(formula()); });
@@ -291,7 +316,7 @@ const Expr* Parser::primary() {
     expr.place = since(first);
     return &expr;
   }
-  expected("a formula", first.kind == Token::Text ? "formulas hold no text; for a choice of words, use an `enum`" : "");
+  expected("a formula");
   return &node(Shape::Error, first.place);
 }
 
@@ -299,12 +324,17 @@ const Expr* Parser::word_primary() {
   const Token& word = peek();
   if (word.is("if")) return conditional();
   if (word.is("match")) return arms(Shape::Match);
-  if (word.is("pick")) return arms(Shape::Pick);
-  if ((word.is("apply") || word.is("emit")) && at_name(1) && !follows_formula(peek(1).text)) return apply_or_emit();
+  if (word.is("pick") && !at("(", 1)) return arms(Shape::Pick);
+  if (word.is("every") && at_name(1) && !follows_formula(peek(1).text) && unit_seconds(peek(1).text) < 0 &&
+      !change_at(1) && !at("shown", 1) && !at("using", 1))
+    return every();
+  if ((word.is("apply") || word.is("emit")) && peek(1).kind == Token::Word && goes_on(1) &&
+      (at_name(1) ? !follows_formula(peek(1).text) : at("this", 1) || at(".", 2) || at("pick", 1)))
+    return apply_or_emit();
   constexpr std::pair<std::string_view, Shape> plain[] = {
       {"true", Shape::Bool}, {"false", Shape::Bool},    {"none", Shape::None},  {"self", Shape::Self},
       {"this", Shape::This}, {"source", Shape::Source}, {"world", Shape::World}};
-  Shape shape = is_reserved(word.text) ? Shape::Error : Shape::Name;
+  Shape shape = is_reserved(word.text) && !word.is("pick") ? Shape::Error : Shape::Name;
   for (const auto& [spelt, meaning] : plain) shape = word.text == spelt ? meaning : shape;
   if (shape == Shape::Error) {
     expected("a formula");
@@ -315,6 +345,46 @@ const Expr* Parser::word_primary() {
   expr.name = {word.text, word.place};
   expr.number = word.is("true");
   return &expr;
+}
+
+const Expr* Parser::every() {
+  const Token& first = advance();
+  const Name effect = at("effect") && at_name(1) && !follows_formula(peek(1).text) ? name("`effect`") : Name{};
+  const Name subject = name(effect ? "the name of an effect" : "the name of a kind");
+  Expr& expr = node(Shape::Every, since(first));
+  expr.name = subject;
+  expr.variable = effect;
+  return &expr;
+}
+
+const Expr* Parser::braced_formula() {
+  const Token& first = peek();
+  std::vector<Expr*> lets;
+  const Expr* result = nullptr;
+  braces([&] {
+    if (result) return error(peek().place, "a formula in braces ends with its result", "put each `let` before that");
+    if (!take("let")) {
+      result = formula();
+      if (goes_on() && change_at(0)) error(peek().place, "a formula in braces holds only `let` lines and its result");
+      return;
+    }
+    Expr& let = *lets.emplace_back(&node(Shape::Let, first.place));
+    let.variable = name("the name of a variable");
+    if (take(":")) let.type = &store_.types.emplace_back(type_name());
+    expect("=");
+    let.items = {formula()};
+  });
+  if (!result) {
+    error(since(first), "a formula in braces ends with its result", "write `{ let r = 1d6; r + r }`");
+    return &node(Shape::Error, first.place);
+  }
+  for (; !lets.empty(); lets.pop_back()) {
+    lets.back()->items.push_back(result);
+    lets.back()->place = since(first);
+    set_depth(*lets.back());
+    result = lets.back();
+  }
+  return result;
 }
 
 const Expr* Parser::dice() {
@@ -359,12 +429,13 @@ const Expr* Parser::apply_or_emit() {
   const Token& first = advance();
   const Nesting nesting(*this, in_brackets_);
   const bool apply = first.is("apply");
-  const Name subject = name(apply ? "the name of an effect" : "the name of an event");
-  std::vector<Argument> list = arguments();
+  const Expr* what = apply ? postfix() : nullptr;
+  const Name subject = apply ? Name{} : name("the name of an event");
+  std::vector<Argument> list = apply ? std::vector<Argument>{} : arguments();
   if (at(apply ? "on" : "to")) expected(apply ? "`to`" : "`on`");
   const Expr* target = take(apply ? "to" : "on") ? postfix() : nullptr;
   const Expr* source = apply && take("by") ? postfix() : nullptr;
-  Expr& expr = node(apply ? Shape::Apply : Shape::Emit, since(first), {target, source});
+  Expr& expr = node(apply ? Shape::Apply : Shape::Emit, since(first), {target, source, what});
   expr.name = subject;
   expr.arguments = std::move(list);
   set_depth(expr);

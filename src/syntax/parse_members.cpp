@@ -6,7 +6,11 @@ namespace sw::syntax {
 
 TypeName Parser::type_name() {
   TypeName type;
-  type.set = peek().is("set") && peek(1).is("of") && take_from_any_line("set") && take("of");
+  if (peek().is("set") && peek(1).is("of") && take_from_any_line("set") && take("of")) type.form = TypeName::Set;
+  // A pack may have a kind or an enum of either name.
+  const bool name_follows = at_name(1) && !(at("shown", 1) && (at("as", 2) || at("with", 2)));
+  if (name_follows && take("many")) type.form = TypeName::Many;
+  if (name_follows && take("effect")) type.form = TypeName::Effect;
   type.name = name("a type");
   range(type);
   return type;
@@ -16,7 +20,8 @@ void Parser::range(TypeName& type) {
   if (!take("in")) return;
   type.low = sum();
   expect("..", "a range is written `1..20`");
-  const bool open_top = at_item_end() || at("=") || at("{") || at(",") || at(")") || (at("shown") && !at_item_end(1));
+  const bool open_top = at_item_end() || at("=") || at("{") || at(",") || at(")") || (at("shown") && !at_item_end(1)) ||
+                        (at("not") && at("shown", 1)) || (at("lower") && at("is", 1));
   if (!open_top) type.high = sum();
 }
 
@@ -31,7 +36,9 @@ std::vector<Parameter> Parser::parameters() {
     } else {
       range(parameter.type);
     }
+    display(parameter.display);
     if (take("=")) parameter.initial = formula();
+    display(parameter.display);
     if (list.size() > limits::parameters) {
       error(parameter.name.place, join("this is past the limit of ", limits::parameters, " parameters"));
     }
@@ -45,13 +52,16 @@ Member Parser::member(Decl& decl) {
   if (word == "slot") {
     expect("holds", "write `slot head holds 1`");
     out.formula = formula();
+    display(decl.display);
     return out;
   }
-  if (word == "stat" || word == "roll") out.context = parameters();
+  if (word != "link") out.context = parameters();
   label(decl);
   if (word == "link") {
     expect(":", "write `link owner: entity`");
     out.type = type_name();
+    if (out.type.form == TypeName::Many && take("by")) out.by = name("the name of a link");
+    display(decl.display);
     return out;
   }
   if (take(":")) {
@@ -59,20 +69,20 @@ Member Parser::member(Decl& decl) {
   } else {
     range(out.type);
   }
-  display(out);
+  display(decl.display);
   if (word == "pool") {
     pool(out);
   } else {
     expect("=", word == "input" ? "an input needs a default, as in `input level: int = 1`"
                                 : "write `stat speed = 2 * agility`");
     out.formula = formula();
-    display(out);
+    display(decl.display);
     if (take("using")) out.pipeline = name("the name of a pipeline");
-    display(out);
+    display(decl.display);
     out.has_steps = out.pipeline || peek().is("{");
     if (peek().is("{")) out.steps = steps();
   }
-  display(out);
+  display(decl.display);
   return out;
 }
 
@@ -91,8 +101,19 @@ void Parser::pool(Member& out) {
   });
 }
 
-void Parser::display(Member& out) {
-  while (take("shown")) {
+void Parser::display(Display& out) {
+  for (;;) {
+    if (at("not") && at("shown", 1)) {
+      at_ += 2;
+      out.hidden = true;
+      continue;
+    }
+    if (at("lower") && at("is", 1)) {
+      at_ += 2;
+      out.lower_is_better = expect("better");
+      continue;
+    }
+    if (!take("shown")) return;
     do {
       if (one_of({"as", "with"}).text == "as") {
         out.percent = expect("percent");
@@ -134,13 +155,22 @@ Layer Parser::layer() {
   out.base = one_of({"flat", "percent", "factor", "override", "limits", "sequence"});
   if (!peek().is("{")) return out;
   braces([&] {
-    const Name line = one_of({"order", "each", "fold"});
-    const bool repeated =
-        (line.text == "order" && out.order) || (line.text == "fold" && out.fold) || (line.text == "each" && out.each);
+    const Name line = one_of({"order", "each", "fold", "group", "result"});
+    const bool repeated = (line.text == "order" && out.order) || (line.text == "fold" && out.fold) ||
+                          (line.text == "each" && out.each) || (line.text == "group" && out.group) ||
+                          (line.text == "result" && out.result);
     if (repeated) error(line.place, join("this layer already has ", quote(line.text)));
-    if (line.text == "order") out.order = one_of({"applied", "strongest"});
-    if (line.text == "fold") out.fold = one_of({"sum", "product", "max", "min"});
+    if (line.text == "order") out.order = one_of({"applied", "strongest", "priority"});
     if (line.text == "each") out.each = formula();
+    if (line.text == "group" && expect("by")) out.group = formula();
+    if (line.text == "result") out.result = formula();
+    if (line.text != "fold") return;
+    if (at_name() && at_item_end(1) && !at("amount") && !at("total")) {
+      out.fold = one_of({"sum", "product", "max", "min"});
+    } else {
+      out.fold = {peek().text, peek().place};
+      out.fold_formula = formula();
+    }
   });
   return out;
 }

@@ -118,13 +118,12 @@ void Parser::for_statement(Stmt& stmt) {
   const Token& first = tokens_[at_ - 1];
   const Name variable = name("the name of a variable");
   expect("in", "write `for e in target.poison { ... }`");
-  const Expr* family = postfix();
-  if (at(".."))
-    error(peek().place, "`for` goes through the instances of an effect", "to count, write `repeat N { ... }`");
+  const Expr* source = up_to(sum());
   const Expr* where = take("where") ? formula() : nullptr;
+  const Expr* order = take("order") && expect("by") ? formula() : nullptr;
   stmt.place = since(first);
-  Expr& query = node(Shape::Query, stmt.place, {family, where, nullptr});
-  query.name = {"count", first.place};
+  Expr& query = node(Shape::Query, stmt.place, {source, where, order});
+  query.name = {"for", first.place};
   query.variable = variable;
   stmt.value = &query;
   stmt.body = block();

@@ -145,10 +145,14 @@ void Parser::head(Head& out, std::string_view what) {
   label(out);
 }
 
+// What may follow a declared name.
 void Parser::label(Head& out) {
-  if (!goes_on() || peek().kind != Token::Text) return;
-  if (!out.label.empty()) return error(peek().place, "this already has a label");
-  out.label = text_of(advance());
+  if (goes_on() && peek().kind == Token::Text) {
+    if (!out.label.empty()) return error(peek().place, "this already has a label");
+    out.label = text_of(advance());
+  }
+  while (at("was") && at_name(1) && take("was")) out.saved_names.emplace_back(advance().text);
+  if (at("not") && at("shown", 1)) display(out.display);
 }
 
 // Reads items up to a `}`, or to the end of the file.

@@ -77,6 +77,10 @@ class Parser {
   const Expr* conditional();
   const Expr* arms(Shape shape);
   const Expr* apply_or_emit();
+  const Expr* braced_formula();
+  const Expr* every();
+  const Expr* up_to(const Expr* first);
+  Argument argument();
   std::vector<Argument> arguments();
   const Expr* sum() { return binary(3); }
 
@@ -98,8 +102,10 @@ class Parser {
   bool clause(Clause& out);
   void lasts_clause(Clause& out);
   Phase phase();
-  Modifier modifier();
+  void modifier(std::vector<Modifier>& out, std::vector<Loop> loops = {});
+  Aura aura();
   [[nodiscard]] bool at_modifier() const;
+  [[nodiscard]] bool at_aura() const { return at_keyword("gives") && at_name(1); }
   [[nodiscard]] bool at_handler() const;
   Handler handler();
 
@@ -109,7 +115,7 @@ class Parser {
   std::vector<Parameter> parameters();
   Member member(Decl& decl);
   void pool(Member& out);
-  void display(Member& out);
+  void display(Display& out);
   std::vector<Step> steps();
   void step_body(Step& step);
   Layer layer();
@@ -121,7 +127,9 @@ class Parser {
   std::vector<Decl*> declarations();
   void warn_of_repeated_sets(const std::vector<Decl*>& list);
   Use use();
-  Table table();
+  Enum enumeration(Decl& decl);
+  Table table(Decl& decl);
+  void table_entry(Table& out);
   Changes changes(bool variant);
   Test test(Decl& decl);
   Edit edit(std::string_view word);

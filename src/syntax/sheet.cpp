@@ -93,6 +93,9 @@ Record find_header(RecordReader& reader, std::span<const std::string_view> wante
   Record record;
   for (int row = 0; row < rows_to_try && reader.next(record); row += !record.empty()) {
     for (Cell& cell : record) cell.text = column_name(cell.text);
+    // With no names to go by, a title above the headings is known by its one cell.
+    if (wanted.empty() && std::ranges::count(record, false, [](const Cell& cell) { return cell.text.empty(); }) < 2)
+      continue;
     const auto present = [&](std::string_view name) {
       return std::any_of(record.begin(), record.end(),
                          [&](const Cell& cell) { return cell.text == column_name(name); });
@@ -276,7 +279,8 @@ bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnos
   RecordReader reader(source, sheet.separator);
   sheet.header = find_header(reader, wanted);
   if (sheet.header.empty() && !reader.problem) {
-    diagnostics.error({&source, 0, 0}, join("this sheet has no header row with ", list_names(wanted, "and")),
+    diagnostics.error({&source, 0, 0},
+                      join("this sheet has no header row", wanted.empty() ? "" : " with ", list_names(wanted, "and")),
                       "the header row names each column");
     return false;
   }
@@ -302,7 +306,7 @@ bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnos
   if (reader.problem) diagnostics.error(reader.problem_place, reader.problem);
   return sound && !reader.problem && check_split_numbers(sheet, too_wide, diagnostics) &&
          check_points_among_whole_numbers(sheet, diagnostics) &&
-         check_totals(sheet, sheet.column(wanted[0]), diagnostics);
+         check_totals(sheet, wanted.empty() ? 0 : sheet.column(wanted[0]), diagnostics);
 }
 
 std::string cell_formula(const Sheet& sheet, const Cell& cell, Diagnostics& diagnostics) {

@@ -24,14 +24,14 @@ constexpr size_t field_count() {
 
 // A field that no fact describes would give a false "No rule changed". When one of these fails, describe the new field
 // below (or in the Printer, for Expr and Stmt) if it can decide a result, and then correct the count.
-static_assert(field_count<Enum>() == 2 && field_count<Constant>() == 4 && field_count<Parameter>() == 3);
-static_assert(field_count<Function>() == 3 && field_count<Table>() == 4 && field_count<Layer>() == 7);
-static_assert(field_count<Step>() == 5 && field_count<Member>() == 8 && field_count<Definition>() == 13);
-static_assert(field_count<Handler>() == 10 && field_count<Kind>() == 7 && field_count<Field>() == 3);
-static_assert(field_count<Binding>() == 4 && field_count<Modifier>() == 9 && field_count<Clause>() == 6);
-static_assert(field_count<Phase>() == 2 && field_count<Effect>() == 17 && field_count<Preset>() == 2);
+static_assert(field_count<Enum>() == 3 && field_count<Constant>() == 4 && field_count<Parameter>() == 3);
+static_assert(field_count<Function>() == 3 && field_count<Table>() == 6 && field_count<Layer>() == 13);
+static_assert(field_count<Step>() == 5 && field_count<Member>() == 13 && field_count<Definition>() == 14);
+static_assert(field_count<Handler>() == 10 && field_count<Kind>() == 8 && field_count<Field>() == 4);
+static_assert(field_count<Binding>() == 4 && field_count<Modifier>() == 13 && field_count<Clause>() == 6);
+static_assert(field_count<Phase>() == 2 && field_count<Effect>() == 21 && field_count<Preset>() == 2);
 static_assert(field_count<Event>() == 2 && field_count<Action>() == 5 && field_count<Domain>() == 4);
-static_assert(field_count<Expr>() == 18 && field_count<Stmt>() == 10);
+static_assert(field_count<Expr>() == 21 && field_count<Stmt>() == 11);
 
 std::string_view base_words(Form form) {
   switch (form) {

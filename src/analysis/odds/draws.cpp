@@ -38,18 +38,37 @@ std::vector<double> sum_of_dice(size_t count, size_t sides) {
   return ways;
 }
 
-// The chance that each number of `count` dice shows the top one of `faces` faces. It is built outwards from the
-// likeliest number, where nothing can underflow.
-void top_face_counts(size_t count, size_t faces, std::vector<double>& chances) {
+// The chance of each number of successes in `count` tries. It is built outwards from the likeliest number, where
+// nothing can underflow.
+void successes(size_t count, double probability, std::vector<double>& chances) {
   chances.assign(count + 1, 0);
-  const size_t likeliest = std::min(count, (count + 1) / faces);
+  const size_t likeliest = std::min(count, static_cast<size_t>(static_cast<double>(count + 1) * probability));
   const auto ratio = [&](size_t n) {
-    return static_cast<double>(count - n) / static_cast<double>((n + 1) * (faces - 1));
+    return static_cast<double>(count - n) * probability / (static_cast<double>(n + 1) * (1 - probability));
   };
   chances[likeliest] = 1;
   for (size_t n = likeliest; n < count; ++n) chances[n + 1] = chances[n] * ratio(n);
-  for (size_t n = likeliest; n > 0 && faces > 1; --n) chances[n - 1] = chances[n] / ratio(n - 1);
+  for (size_t n = likeliest; n > 0 && probability < 1; --n) chances[n - 1] = chances[n] / ratio(n - 1);
   normalize(chances);
+}
+
+// A die never stops on its top face, until it may explode no more.
+std::vector<double> sum_of_exploding(size_t count, size_t sides, size_t times) {
+  std::vector<double> die(sides * (times + 1));
+  double chance = 1;
+  for (size_t face = 0; face < die.size(); ++face) {
+    if (face % sides == 0) chance /= static_cast<double>(sides);
+    die[face] = (face + 1) % sides != 0 || face + 1 == die.size() ? chance : 0;
+  }
+  std::vector<double> sums{1};
+  for (size_t thrown = 0; thrown < count; ++thrown) {
+    std::vector<double> next(sums.size() + die.size() - 1);
+    for (size_t sum = 0; sum < sums.size(); ++sum) {
+      for (size_t face = 0; face < die.size(); ++face) next[sum + face] += sums[sum] * die[face];
+    }
+    sums = std::move(next);
+  }
+  return sums;
 }
 
 // Goes down the faces, asking how many of the remaining dice show each, until enough are kept. Sums are counted as
@@ -66,7 +85,7 @@ std::vector<double> shortfall_of_best(size_t keep, size_t count, size_t sides) {
       const auto spread = [&](std::vector<double>& to, size_t dice, double chance) {
         for (size_t sum = 0; sum < from.size(); ++sum) to[sum + dice * shortfall] += from[sum] * chance;
       };
-      top_face_counts(count - kept, sides - shortfall, showing);
+      successes(count - kept, 1 / static_cast<double>(sides - shortfall), showing);
       const size_t wanted = keep - kept;
       spread(result, wanted, std::accumulate(showing.begin() + static_cast<ptrdiff_t>(wanted), showing.end(), 0.0));
       for (size_t dice = 1; dice < wanted; ++dice) spread(by_kept[kept + dice], dice, showing[dice]);
@@ -93,6 +112,8 @@ double additions_for(const Draw& draw) {
   const auto count = static_cast<double>(draw.count);
   const auto keep = static_cast<double>(draw.keep);
   const auto sides = static_cast<double>(draw.high);
+  if (draw.kind == DrawKind::Exploding)
+    return (count - 1) * static_cast<double>(draw.highest()) * sides * static_cast<double>(draw.times + 1) / 2;
   if (draw.keep == draw.count) return count * count * (sides - 1) / 2;
   return sides * keep * (10 * count + keep * (keep - 1) * sides / 12);
 }
@@ -102,6 +123,7 @@ std::vector<double> work_out(const Draw& draw) {
   if (draw.kind == DrawKind::Triangular) return triangle(draw.high - draw.low + 1);
   const auto count = static_cast<size_t>(draw.count);
   const auto sides = static_cast<size_t>(draw.high);
+  if (draw.kind == DrawKind::Exploding) return sum_of_exploding(count, sides, static_cast<size_t>(draw.times));
   if (draw.keep == draw.count) return sum_of_dice(count, sides);
   std::vector<double> chances = shortfall_of_best(static_cast<size_t>(draw.keep), count, sides);
   if (draw.kind == DrawKind::KeepHighest) std::reverse(chances.begin(), chances.end());
@@ -120,12 +142,15 @@ std::span<const double> DrawTables::chances(const Draw& draw, uint64_t most) {
       scratch_.assign(draw.weights.begin(), draw.weights.end());
       normalize(scratch_);
       return scratch_;
+    case DrawKind::Binomial: successes(static_cast<size_t>(draw.high), draw.probability, scratch_); return scratch_;
+    case DrawKind::Exploding:
     case DrawKind::Dice:
     case DrawKind::KeepHighest:
     case DrawKind::KeepLowest:
     case DrawKind::Triangular: break;
   }
-  const std::array key{static_cast<int64_t>(draw.kind), draw.count, draw.keep, draw.high - draw.low};
+  const std::array key{static_cast<int64_t>(draw.kind), draw.count,
+                       draw.kind == DrawKind::Exploding ? draw.times : draw.keep, draw.high - draw.low};
   if (const auto found = known_.find(key); found != known_.end()) return found->second;
   if (additions_for(draw) > additions_per_state * static_cast<double>(most)) return {};
   remembered_ += static_cast<size_t>(size);

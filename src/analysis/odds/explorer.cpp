@@ -14,6 +14,22 @@ Status OddsExplorer::mean(Machine& start, uint64_t trials, double& result) {
   return mean_of(odds, start, result);
 }
 
+std::vector<std::pair<Value, double>> OddsExplorer::spread(Machine& start) {
+  Odds odds;
+  std::vector<std::pair<Value, double>> faces;
+  if (explore(start, 0, odds) != Status::Ok || !odds.objections().empty() || odds.unresolved > Odds::tolerance / 1000)
+    return faces;
+  for (const auto& [value, probability] : odds.outcomes) {
+    if (!number::finite(value)) return {};
+    if (!faces.empty() && number::equal(faces.back().first, value)) {
+      faces.back().second += probability;
+    } else if (probability > 0) {
+      faces.emplace_back(value, probability);
+    }
+  }
+  return faces;
+}
+
 Status OddsExplorer::mean_of(const Odds& odds, Machine& machine, double& result) {
   SW_TRY(odds.check(machine));
   if (!odds.has_mean) {

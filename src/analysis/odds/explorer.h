@@ -15,6 +15,8 @@ class OddsExplorer : public Explorer {
 
   Status mean(Machine& start, uint64_t trials, double& result) override;
 
+  std::vector<std::pair<Value, double>> spread(Machine& start) override;
+
   // Fails the machine if there is no mean.
   static Status mean_of(const Odds& odds, Machine& machine, double& result);
 

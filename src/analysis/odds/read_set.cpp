@@ -70,7 +70,7 @@ ReadSet::ReadSet(const Machine& machine) {
     if (!population.kinds[kind]) continue;
     std::vector<Id>& stored = rows_[kind];
     for (const Row& row : state.program->kinds[kind].rows) {
-      const auto read = reads.stored.find(row.member);
+      const auto read = reads.stored.find(row.member == no_id ? no_id : state.rules->whole_member(row.member));
       if (row.stored != no_id && read != reads.stored.end() && read->second.contains(kind))
         stored.push_back(row.stored);
     }
@@ -93,7 +93,6 @@ Digest ReadSet::outline(const Machine& machine, const Census& census) {
 }
 
 void ReadSet::digest(const State& state, const Census& census, Digest& out) const {
-  const auto from_now = [&](Ticks time) { return static_cast<uint64_t>(time == never ? never : time - state.now()); };
   if (reads_now_) out.add(static_cast<uint64_t>(state.now()));
   for (const Census::Thing& thing : census.things()) {
     if (!thing.is_instance) {
@@ -109,8 +108,8 @@ void ReadSet::digest(const State& state, const Census& census, Digest& out) cons
     // The host's own modifiers never change, so their handle stands for them.
     if (state.is_custom(instance)) out.add(instance.serial);
     if (reads_timers_) {
-      out.add(from_now(instance.started));
-      out.add(from_now(instance.ends));
+      out.add(static_cast<uint64_t>(state.now_of(instance) - instance.started));
+      out.add(static_cast<uint64_t>(state.time_left(instance)));
     }
   }
 }

@@ -61,7 +61,8 @@ bool models(Access::Kind access) {
 
 bool models(const Modifier* modifier) {
   // This stops compiling when a modifier gains a field, such as a path or an index.
-  [[maybe_unused]] const auto& [effect, member, layer, change, amount, when, priority, phase, place] = *modifier;
+  [[maybe_unused]] const auto& [effect, member, layer, change, amount, when, priority, phase, place, address, condition,
+                                path, target] = *modifier;
   return true;
 }
 

@@ -32,6 +32,9 @@ Catalog::Item& Catalog::add(sw_sort sort, const Named& named, sw_id owner) {
   const Source* source = named.place.source;
   about.file = source ? lend(source->name()) : empty_string;
   about.line = source ? source->line_at(named.place.begin) : 0;
+  about.is_hidden = named.display.hidden;
+  about.lower_is_better = named.display.lower_is_better;
+  added.display = named.display;
   about.low = -infinity;
   about.high = infinity;
   return added;
@@ -41,6 +44,7 @@ void Catalog::set_type(Item& typed, const Domain& domain) const {
   typed.type = domain.type;
   sw_declaration& about = typed.about;
   about.whole = domain.whole;
+  about.is_optional = domain.type.optional;
   about.low = domain.low;
   about.high = domain.high;
   const auto is = [&](sw_type type, sw_sort of) {
@@ -52,11 +56,16 @@ void Catalog::set_type(Item& typed, const Domain& domain) const {
     case Type::Bool: about.type = SW_TYPE_BOOL; break;
     case Type::Enum: is(SW_TYPE_ENUM, SW_ENUM); break;
     case Type::Set: is(SW_TYPE_SET, SW_ENUM); break;
+    case Type::Dice: about.type = SW_TYPE_DICE; break;
+    case Type::Text: about.type = SW_TYPE_TEXT; break;
+    case Type::Effect: is(SW_TYPE_EFFECT, SW_EFFECT); break;
+    case Type::List:
     case Type::Entity: is(SW_TYPE_ENTITY, SW_KIND); break;
     case Type::Instance: is(SW_TYPE_INSTANCE, SW_EFFECT); break;
     case Type::Error:
     case Type::Void:
     case Type::None:
+    case Type::Die:
     case Type::Event: about.type = SW_TYPE_NONE; break;
   }
 }
@@ -81,9 +90,10 @@ void Catalog::add_effects() {
   stacks.position = stacks_field;
   set_type(stacks, {number_type, true, 0, infinity});
 
-  for (const Effect& effect : rules_->effects) {
+  for (const Effect& effect : std::span(rules_->effects).first(rules_->declared_effects())) {
     Item& added = add(SW_EFFECT, effect, effect.parents.empty() ? 0 : id(SW_EFFECT, effect.parents.front()));
     added.about.is_abstract = effect.abstract;
+    added.about.value = count(SW_EFFECT) - 1;
     added.about.type_of = id(SW_KIND, effect.bearer);
     added.first_part = count(SW_PHASE);
     for (const Phase& phase : effect.phases) add(SW_PHASE, phase, added.about.id).about.value = added.part_count++;
@@ -93,13 +103,14 @@ void Catalog::add_effects() {
 void Catalog::add_entities() {
   for (const Kind& kind : rules_->kinds) add(SW_KIND, kind, id(SW_KIND, kind.parent));
   for (const Preset& preset : rules_->presets) add(SW_PRESET, preset, id(SW_KIND, preset.creation->id));
-  for (const Member& member : rules_->members) {
+  while (count(SW_MEMBER) < rules_->members.size() + rules_->cells.size()) {
+    const Member& member = rules_->member(count(SW_MEMBER));
     Domain domain = rules_->definition(member.kind, count(SW_MEMBER)).domain;
     domain.type = member.type;
     Item& added = add(SW_MEMBER, member, id(SW_KIND, member.kind));
-    static_assert(static_cast<int>(Form::Input) + 1 == SW_INPUT && static_cast<int>(Form::Slot) + 1 == SW_SLOT);
+    static_assert(static_cast<int>(Form::Input) + 1 == SW_INPUT && static_cast<int>(Form::List) + 1 == SW_MANY);
     added.about.form = static_cast<sw_form>(member.form) + 1;
-    added.display = member.display;
+    added.about.indexed = id(SW_MEMBER, member.indexed);
     set_type(added, domain);
     add_parameters(added, member.context);
   }
@@ -130,6 +141,12 @@ void Catalog::add_values() {
     const Type type{Type::Enum, count(SW_ENUM)};
     Item& owner = add(SW_ENUM, enumeration);
     owner.first_part = count(SW_CONSTANT);
+    owner.position = count(SW_PARAMETER);
+    for (const Id attribute : enumeration.attributes) {
+      Item& added = add(SW_PARAMETER, rules_->attributes[attribute], owner.about.id);
+      added.position = attribute;
+      set_type(added, rules_->attributes[attribute].domain);
+    }
     for (const Named& member : enumeration.members) {
       Item& added = add(SW_CONSTANT, member, owner.about.id);
       added.about.value = owner.part_count++;
@@ -150,7 +167,8 @@ void Catalog::stamp_fingerprint() {
   fingerprint_ = digest.finish() >> 40 << (sort_shift + 4);
   for (std::vector<Item>& items : items_) {
     for (Item& stamped : items) {
-      for (sw_id* public_id : {&stamped.about.id, &stamped.about.owner, &stamped.about.type_of}) {
+      for (sw_id* public_id :
+           {&stamped.about.id, &stamped.about.owner, &stamped.about.type_of, &stamped.about.indexed}) {
         if (*public_id) *public_id |= fingerprint_;
       }
     }

@@ -17,8 +17,9 @@ class Catalog {
  public:
   struct Item {
     Type type{Type::Void};
-    Id position = no_id;  // Of a parameter: its number, its field, or stacks_field.
-    Id first_part = 0;    // Its parameters, its members if it is an enum, or its phases if it is an effect.
+    Id position =
+        no_id;  // Of a parameter: its number, its field, its attribute, or stacks_field. Of an enum: its first field.
+    Id first_part = 0;  // Its parameters, its members if it is an enum, or its phases if it is an effect.
     Id part_count = 0;
     Display display;
     const Named* named = nullptr;

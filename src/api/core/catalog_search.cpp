@@ -41,7 +41,10 @@ sw_id Catalog::find_in_pack(sw_sort sort, std::string_view name) const {
   switch (sort) {
     case SW_KIND: return id(sort, name == "world" ? world_kind : rules_->find(Sort::Kind, name));
     case SW_PRESET: return id(sort, rules_->find(Sort::Preset, name));
-    case SW_EFFECT: return id(sort, rules_->find(Sort::Effect, name));
+    case SW_EFFECT: {
+      const Id effect = rules_->find(Sort::Effect, name);
+      return effect < count(sort) ? id(sort, effect) : 0;
+    }
     case SW_EVENT: return id(sort, rules_->find(Sort::Event, name));
     case SW_ACTION: return id(sort, rules_->find(Sort::Action, name));
     case SW_FUNCTION: return id(sort, rules_->find(Sort::Function, name));
@@ -69,7 +72,8 @@ sw_id Catalog::find_in_pack(sw_sort sort, std::string_view name) const {
 }
 
 sw_id Catalog::find_member(Id kind, std::string_view name) const {
-  const Id member = rules_->find_member(kind, name);
+  const bool is_cell = name.ends_with(')');
+  const Id member = is_cell ? rules_->find_saved_member(kind, name) : rules_->find_member(kind, name);
   return id(SW_MEMBER, member != no_id ? member : rules_->find_member(kind, name, true));
 }
 
@@ -83,6 +87,8 @@ std::vector<sw_id> Catalog::list(sw_sort sort, sw_id owner) const {
   const Id effect = index(SW_EFFECT, owner);
   if (owner == 0 || owner == SW_ANY) {
     take(0, sort == SW_CONSTANT ? rules_->constants.size() : count(sort));
+    std::erase_if(ids,
+                  [&](sw_id listed) { return item(listed)->about.owner != 0 && !item(item(listed)->about.owner); });
   } else if (kind != no_id && sort == SW_KIND) {
     take(kind, rules_->kinds[kind].last_descendant - kind + 1);
   } else if (kind != no_id && sort == SW_PRESET) {
@@ -90,7 +96,12 @@ std::vector<sw_id> Catalog::list(sw_sort sort, sw_id owner) const {
       if (rules_->is_a(rules_->presets[preset].creation->id, kind)) take(preset, 1);
     }
   } else if (kind != no_id && sort == SW_MEMBER) {
-    for (const Definition* definition : rules_->kinds[kind].definitions) take(definition->member, 1);
+    for (const Definition* definition : rules_->kinds[kind].definitions) {
+      take(definition->member, 1);
+      take(rules_->members[definition->member].first_cell, rules_->members[definition->member].cell_count);
+    }
+  } else if (const Id of = index(SW_ENUM, owner); of != no_id && sort == SW_PARAMETER) {
+    take(at(SW_ENUM, of).position, rules_->enums[of].attributes.size());
   } else if (effect != no_id && sort == SW_EFFECT) {
     for (const Id relative : rules_->family_members(effect)) take(relative, 1);
   } else if (effect != no_id && sort == SW_PARAMETER) {

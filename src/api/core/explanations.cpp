@@ -100,6 +100,7 @@ class LineWriter {
     sw_line& line = add_contribution(link, SW_LINE_MODIFIER, from, member);
     line.id = world_.catalog().id(SW_EFFECT, from.effect);
     line.instance = to_handle(from.instance);
+    line.entity = to_handle(from.bearer);
     line.parameters = keep(from.parameters);
     line.counted = range(from.counted);
     line.remaining = from.remaining;

@@ -132,6 +132,24 @@ const sw_declaration* sw_describe(const sw_rules* rules, sw_id id) {
   return item ? &item->about : nullptr;
 }
 
+bool sw_get_constant(const sw_rules* rules, sw_id member_or_effect, sw_id parameter, double* value) {
+  const sw::api::Catalog::Item* owner = rules ? rules->catalog.item(member_or_effect) : nullptr;
+  const sw::api::Catalog::Item* field = rules ? rules->catalog.item(parameter) : nullptr;
+  sw::Value found = sw::nothing;
+  if (owner && field && field->about.sort == SW_PARAMETER) {
+    const auto position =
+        static_cast<sw::Id>(owner->about.owner == 0 && owner->about.sort != SW_EFFECT ? 0 : owner->about.value);
+    if (owner->about.sort == SW_CONSTANT && owner->about.owner != 0 && owner->about.owner == field->about.owner)
+      found = rules->pack->rules.attributes[field->position].values[position];
+    const bool of_effects =
+        owner->about.sort == SW_EFFECT && rules->catalog.index(SW_EFFECT, field->about.owner) != sw::no_id;
+    if (const sw::FieldCode* code = of_effects ? rules->pack->program.field_code(position, field->position) : nullptr)
+      found = code->formula.constant;
+  }
+  if (value) *value = sw::is_nothing(found) ? 0 : found;
+  return !sw::is_nothing(found);
+}
+
 size_t sw_format(const sw_rules* rules, sw_id id, double value, char* text, size_t capacity) {
   const sw::StandardFloatMode mode;
   const sw::api::Catalog::Item* item = rules ? rules->catalog.item(id) : nullptr;

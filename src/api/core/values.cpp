@@ -41,6 +41,13 @@ sw_status deliver(sw_world* world, Status status, const Value& found, double* va
   return get_in_full(world, of.handle, world->first_member + member, value);
 }
 
+sw_status set_linked(sw_world* world, sw_entity entity, sw_id link, sw_entity other, bool present) {
+  const StandardFloatMode mode;
+  Id index = no_id;
+  SW_CHECK(resolve(world, SW_MEMBER, link, "a `many` link", index));
+  return world->finish(world->core->set_linked(from_handle(entity), index, from_handle(other), present));
+}
+
 using ContextRead = Status (World::*)(Value, Id, std::span<const Argument>, Value&);
 
 sw_status read_in_context(sw_world* world, ContextRead read, sw_entity entity, sw_id id, const sw_arg* args,
@@ -139,4 +146,41 @@ sw_status sw_get_bounds(sw_world* world, sw_entity entity, sw_id pool, double* l
   sw::api::give(low, bottom);
   sw::api::give(high, top);
   return SW_OK;
+}
+
+sw_status sw_list_linked(sw_world* world, sw_entity entity, sw_id link, sw_entity* entities, size_t capacity,
+                         size_t* count) {
+  sw::api::give(count, 0);
+  sw::Id index = sw::no_id;
+  SW_CHECK(sw::api::resolve(world, SW_MEMBER, link, "a `many` link", index));
+  if (!entities && capacity > 0) return world->fail_for_null("the entities");
+  SW_CHECK(world->finish(world->core->list_linked(sw::from_handle(entity), index, world->entities)));
+  for (size_t i = 0; i < world->entities.size() && i < capacity; ++i) entities[i] = sw::to_handle(world->entities[i]);
+  sw::api::give(count, world->entities.size());
+  return SW_OK;
+}
+
+sw_status sw_link(sw_world* world, sw_entity entity, sw_id link, sw_entity other) {
+  return sw::api::set_linked(world, entity, link, other, true);
+}
+
+sw_status sw_unlink(sw_world* world, sw_entity entity, sw_id link, sw_entity other) {
+  return sw::api::set_linked(world, entity, link, other, false);
+}
+
+double sw_pack_dice(const sw_dice* dice) {
+  const sw::StandardFloatMode mode;
+  double packed = dice ? sw::Dice::of(dice->bonus) : sw::nothing;
+  for (int i = 0; i < 2 && sw::number::finite(packed); ++i) {
+    const double term = dice->count[i] == 0 ? 0 : sw::Dice::of(dice->count[i], dice->sides[i]);
+    packed = sw::number::finite(term) ? sw::Dice::sum(packed, term) : term;
+  }
+  return sw::number::finite(packed) ? packed : -1;
+}
+
+bool sw_unpack_dice(double value, sw_dice* dice) {
+  const bool sound = sw::Dice::is_packed(value);
+  const auto [terms, bonus] = sw::Dice::unpack(sound ? value : 0);
+  if (dice) *dice = {{terms[0].count, terms[1].count}, {terms[0].sides, terms[1].sides}, bonus};
+  return sound;
 }

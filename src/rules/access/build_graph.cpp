@@ -11,7 +11,8 @@ namespace {
 
 class GraphBuilder {
  public:
-  explicit GraphBuilder(Rules& rules) : rules_(rules), graph_(rules.graph), modifiers_(rules.members.size()) {}
+  explicit GraphBuilder(Rules& rules)
+      : rules_(rules), graph_(rules.graph), modifiers_(rules.members.size()), far_modifiers_(rules.members.size()) {}
 
   // False if the graph would be too large.
   bool build() {
@@ -19,6 +20,7 @@ class GraphBuilder {
       const Effect& effect = rules_.effects[id];
       if (effect.abstract) continue;
       for (const Modifier* modifier : effect.modifiers) modifiers_[modifier->member].emplace_back(id, modifier);
+      for (const Modifier* modifier : effect.far_modifiers) far_modifiers_[modifier->member].emplace_back(id, modifier);
       if (effect.watches()) watchers_.push_back(id);
     }
     for (Id kind = 0; kind < rules_.kinds.size() && within_limit(); ++kind) {
@@ -96,6 +98,7 @@ class GraphBuilder {
       case Topic::FamilyField:
       case Topic::FamilyActive: expand_family(at); break;
       case Topic::Strongest: expand_strongest(at.id); break;
+      case Topic::Reaching: expand_reaching(at.id, at.detail); break;
       case Topic::KindWatch: expand_kind_watch(at.id); break;
       case Topic::EffectWatch: expand_effect_watch(at.id); break;
       case Topic::Origin:
@@ -117,6 +120,8 @@ class GraphBuilder {
   void expand_member(Id member, Id stop) {
     const Definition& definition = rules_.definition(kind_, member);
     edge(Topic::Origin, member, 0, definition.place);
+    if (const Id stored = rules_.members[member].edge; stored != no_id)
+      edge(Topic::Family, stored, 0, definition.place);
     if (!definition.stored()) read(definition.base);
     for (size_t i = 0; i < definition.steps.size() && i < stop; ++i) {
       const Step& step = definition.steps[i];
@@ -124,15 +129,36 @@ class GraphBuilder {
       read(step.when);
       read(step.amount);
       if (step.layer == no_id) continue;
-      read(rules_.layers[step.layer].each);
+      for (const Expr* formula : rules_.layers[step.layer].formulas()) read(formula);
+      for (const auto& [effect, modifier] : far_modifiers_[member]) {
+        const Id bearer = rules_.effects[effect].bearer;
+        if (modifier->layer != step.layer || !rules_.is_a(kind_, modifier->path->end_kind())) continue;
+        for (Id kind = bearer; kind <= rules_.kinds[bearer].last_descendant; ++kind)
+          edges_.push_back({vertex(Topic::Reaching, kind, effect, member), Reach::Remote, effect, modifier->place});
+      }
       for (const auto& [effect, modifier] : modifiers_[member]) {
         ++work_;
         if (modifier->layer != step.layer || !can_bear(effect)) continue;
         effect_ = effect;
-        read(modifier->when);
-        read(modifier->amount);
-        read_active(effect, modifier->place);
+        read_modifier(*modifier);
       }
+    }
+  }
+
+  void read_modifier(const Modifier& modifier) {
+    read(modifier.when);
+    read(modifier.amount);
+    read_active(effect_, modifier.place);
+    for (const Clause& clause : rules_.effects[effect_].all(ClauseKind::ScaledBy)) {
+      if (is_scalable(modifier.change, rules_.members[modifier.member].type)) read(clause.formula);
+    }
+  }
+
+  void expand_reaching(Id effect, Id member) {
+    effect_ = effect;
+    edge(Topic::Family, effect, 0, rules_.effects[effect].place);
+    for (const Modifier* modifier : rules_.effects[effect].far_modifiers) {
+      if (modifier->member == member) read_modifier(*modifier);
     }
   }
 
@@ -193,7 +219,8 @@ class GraphBuilder {
     const bool in_world = kind_ == world_kind;
     // After `self is hero`, a read is about heroes only.
     if ((access.whose & (in_world ? whose::own | whose::world : whose::own)) && rules_.is_a(kind_, root)) {
-      const bool has_arguments = topic != Topic::Family && access.at->operands.size() > 1;
+      const bool has_arguments =
+          topic != Topic::Family && access.kind != Access::Linked && access.at->operands.size() > 1;
       edge(topic, access.id, detail(kind_), place, has_arguments ? Reach::Contextual : Reach::Direct);
     }
     if (!(access.whose & (in_world ? whose::anyone : whose::anyone | whose::world))) return;
@@ -213,6 +240,7 @@ class GraphBuilder {
   void add_edges(const Access& access) {
     const Place& place = access.at->place;
     switch (access.kind) {
+      case Access::Linked:
       case Access::Member: return reach(access, Topic::Member);
       case Access::Bound: return reach(access, Topic::Bounds);
       case Access::Part:
@@ -235,11 +263,15 @@ class GraphBuilder {
       case Access::Function:
       case Access::Table:
       case Access::Preset:
+      case Access::Attribute:
+      case Access::Setting:
+      case Access::Choices:
       case Access::Order:
       case Access::Exists:
       case Access::Draw:
       // These are only in statements, whose results are never kept.
       case Access::Now:
+      case Access::Entities:
       case Access::Assign:
       case Access::AssignField:
       case Access::Adjust:
@@ -265,6 +297,7 @@ class GraphBuilder {
   const Rules& rules_;
   Graph& graph_;
   std::vector<std::vector<std::pair<Id, const Modifier*>>> modifiers_;  // For each member, with their effects.
+  std::vector<std::vector<std::pair<Id, const Modifier*>>> far_modifiers_;
   std::vector<Id> watchers_;
   std::vector<Graph::Edge> edges_;
   Id kind_ = no_id;

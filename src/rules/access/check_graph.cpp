@@ -19,6 +19,7 @@ std::string vertex_name(const Rules& rules, const Graph::Vertex& vertex) {
     case Topic::KindWatch:
     case Topic::EffectWatch:
     case Topic::HoistedRead:
+    case Topic::Reaching:
     case Topic::Origin:
     case Topic::Family:
     case Topic::Clock: break;
@@ -107,9 +108,11 @@ void find_time_in_settling(const Rules& rules, Diagnostics& diagnostics) {
     for (const Graph::Edge& edge : vertex.reads) {
       const bool direct = vertices[edge.to].topic == Topic::Clock;
       if (!direct && !time_read[edge.to].source) continue;
-      Diagnostic& error = diagnostics.error(
-          edge.place, "`elapsed` and `remaining` cannot reach a pool's bound, `whenever`, `on change` or `lasts while`",
-          "the result would depend on the size of the time steps; use phases or `every` instead");
+      Diagnostic& error =
+          diagnostics.error(edge.place,
+                            "`elapsed` and `remaining` cannot reach a pool's bound, `whenever`, `on change`, `lasts "
+                            "while`, `pace` or `gives`",
+                            "the result would depend on the size of the time steps; use phases or `every` instead");
       if (!direct) error.note(time_read[edge.to], "the time is read here");
     }
   }

@@ -32,6 +32,7 @@ enum class Topic : uint8_t {
   Strongest,     // The winner of family id.
   KindWatch,     // What settling looks at in concern id of the kind itself,
   EffectWatch,   // and all that it looks at for an instance of exactly effect id.
+  Reaching,      // What the far modifiers of exactly effect id on member `detail` read, as its bearer sees it.
   HoistedRead,   // Number `detail` of member id.
   // What changes.
   Origin,  // Member id's stored value, or its list of modifiers.

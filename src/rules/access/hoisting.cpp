@@ -30,10 +30,13 @@ bool has_column_form(const Rules& rules, const Expr& expr) {
     case Node::And:
     case Node::Or:
     case Node::If:
-    case Node::Match:
-    case Node::Table: return true;
+    case Node::Match: return true;
+    case Node::Table: return rules.tables[expr.id].is_plain();
     case Node::Call: break;
     case Node::Self:
+    case Node::Let:
+    case Node::Attribute:
+    case Node::Listed:
     case Node::This:
     case Node::World:
     case Node::Now:
@@ -96,7 +99,7 @@ void find_list_reads(const Rules& rules, Definition& definition) {
   const auto is_required = [](const Parameter& parameter) { return !parameter.initial; };
   std::vector<const Expr*>& found = definition.hoisted_reads;
   bool columnar = (definition.form == Form::Input || (definition.form == Form::Stat && !definition.domain.whole)) &&
-                  !member.type.is_reference() &&
+                  !member.type.is_reference() && !member.stores_cells() &&
                   std::none_of(member.context.begin(), member.context.end(), is_required) &&
                   split(rules, definition.base, found);
   for (const Step& step : definition.steps)

@@ -83,6 +83,12 @@ class AccessFinder {
       case Node::OrElse: return operands(expr);
       case Node::Outcome: operands(expr); return loaded(expr);
       case Node::Call: return call(expr);
+      case Node::Let: locals_.emplace_back(expr.local, formula(expr.operands[0])); return formula(expr.operands[1]);
+      case Node::Attribute:
+        if (expr[0].type.tag == Type::Enum) note(Access::Attribute, &expr, expr.id);
+        if (expr[0].type.tag == Type::Effect) note(Access::Setting, &expr, expr[0].type.of, 0, expr.id);
+        return operands(expr);
+      case Node::Listed: return linked(expr, subject(expr));
       case Node::Table: note(Access::Table, &expr, expr.id); return operands(expr);
       case Node::Member:
       case Node::Part: member(expr); return loaded(expr);
@@ -94,7 +100,7 @@ class AccessFinder {
         note(Access::Order, &expr, expr.id, owner);
         return owner;
       }
-      case Node::Query: return query(expr, expr.query == Query::Newest || expr.query == Query::Oldest);
+      case Node::Query: return query(expr, gives_item(expr.query) || (expr.does & does::draw));
       case Node::Draw: note(Access::Draw, &expr); return operands(expr);
       case Node::Create:
         if (expr.preset != no_id) note(Access::Preset, &expr, expr.preset);
@@ -102,7 +108,7 @@ class AccessFinder {
         for (const Assignment& argument : expr.arguments) formula(argument.value);
         for (const Expr* effect : expr.operands) formula(effect);
         return whose::anyone;
-      case Node::Apply: note(Access::Apply, &expr, expr.id, subject(expr)); return whose::anyone;
+      case Node::Apply: apply(expr); return whose::anyone;
       case Node::Emit: note(Access::Emit, &expr, expr.id, subject(expr)); return 0;
       case Node::Act:
         operands(expr);
@@ -120,6 +126,7 @@ class AccessFinder {
       case Property::Active: return Access::Active;
       case Property::Stacks:
       case Property::Source:
+      case Property::Effect:
       case Property::Bearer: break;
     }
     return Access::Instance;
@@ -149,10 +156,42 @@ class AccessFinder {
     if (rules_.members[expr.id].form == Form::Roll) note(Access::Draw, &expr);
   }
 
+  void apply(const Expr& expr) {
+    const uint8_t owner = subject(expr);
+    if (expr.operands.size() < 3) return note(Access::Apply, &expr, expr.id, owner);
+    for (const Id effect : rules_.family_members(expr.id)) note(Access::Apply, &expr, effect, owner);
+    if (expr[2].type.tag != Type::Instance) return;
+    // A copy reads all that the original stores.
+    const uint8_t holder = formula(expr.operands[2]);
+    for (const Access::Kind read : {Access::Instance, Access::Instances, Access::Remaining})
+      visit_({read, expr.id, 0, holder, false, undone_, &expr});
+    for (const Id effect : rules_.family_members(expr.id)) {
+      for (const Id field : rules_.effects[effect].parameters)
+        visit_({Access::Field, effect, field, holder, false, undone_, &expr});
+    }
+  }
+
+  uint8_t linked(const Expr& expr, uint8_t owner) {
+    note(Access::Linked, &expr, expr.id, owner);
+    note(Access::Exists, &expr, no_id, whose::anyone);
+    return whose::anyone;
+  }
+
   uint8_t query(const Expr& expr, bool in_order) {
-    const uint8_t owner = formula(expr.operands[0]);
-    note(Access::Instances, &expr, expr.id, owner);
-    if (in_order) note(Access::Order, &expr, expr.id, owner);
+    uint8_t owner = formula(expr.operands[0]);
+    switch (expr.over) {
+      case Over::Instances:
+        note(Access::Instances, &expr, expr.id, owner);
+        if (in_order) note(Access::Order, &expr, expr.id, owner);
+        break;
+      case Over::Linked: owner = linked(expr, owner); break;
+      case Over::Entities: note(Access::Entities, &expr, expr.id, owner = whose::anyone); break;
+      case Over::Members:
+      case Over::Effects: note(Access::Choices, &expr, expr.id, 0, expr.over == Over::Effects); break;
+      case Over::Range:
+      case Over::Throws: break;
+    }
+    if (expr.query == Query::Pick) note(Access::Draw, &expr);
     locals_.emplace_back(expr.local, owner);
     operands(expr, 1);
     return owner;
@@ -228,13 +267,15 @@ class Collector {
     return *this;
   }
 
+  void add(const Access& access) { found_.insert(access); }
+
   [[nodiscard]] Summary summary() const { return {{found_.begin(), found_.end()}}; }
 
  private:
   struct ByMeaning {
     static auto key(const Access& access) {
       // What these stand for depends on how they are written.
-      const bool by_place = access.kind == Access::Apply || access.kind == Access::Part;
+      const bool by_place = access.at && (access.kind == Access::Apply || access.kind == Access::Part);
       return std::tuple(access.kind, access.id, access.detail, access.whose, access.of_this, access.undone,
                         by_place ? access.at->place.begin : 0, by_place ? access.at : nullptr);
     }
@@ -248,7 +289,7 @@ class Collector {
 }  // namespace
 
 Id Access::subject_kind(const Rules& rules) const {
-  const Type subject = (*at)[0].type;
+  const Type subject = (*at)[at->node == Node::Apply && kind != Apply ? 2 : 0].type;
   return subject.tag == Type::Entity ? subject.of : rules.effects[subject.of].bearer;
 }
 
@@ -287,6 +328,10 @@ Summary summarize(const Rules& rules, const Effect& effect) {
   Collector collector(rules);
   for_each_formula(effect, [&](const Expr& formula, Timing /*any*/) { collector.add(formula); });
   for (const Handler* handler : effect.handlers) collector.add(handler->body);
+  for (const Id aura : effect.auras) {
+    for (const Access::Kind kind : {Access::Apply, Access::Remove})
+      collector.add(Access{kind, rules.auras[aura].tether, 0, whose::anyone});
+  }
   return collector.summary();
 }
 
@@ -298,9 +343,11 @@ void for_each_formula(const Effect& effect, const std::function<void(const Expr&
     offer(binding.formula, binding.stored ? Timing::OnApplying : Timing::Live);
   for (const Clause& clause : effect.clauses) offer(clause.formula, info_of(clause.kind).timing);
   for (const Phase& phase : effect.phases) offer(phase.duration, Timing::OnApplying);
-  for (const Modifier* modifier : effect.modifiers) {
-    offer(modifier->when, Timing::Live);
-    offer(modifier->amount, Timing::Live);
+  for (const auto* modifiers : {&effect.modifiers, &effect.far_modifiers}) {
+    for (const Modifier* modifier : *modifiers) {
+      offer(modifier->when, Timing::Live);
+      offer(modifier->amount, Timing::Live);
+    }
   }
   for (const Handler* handler : effect.handlers)
     offer(handler->formula, is_watcher(handler->trigger) ? Timing::InSettling : Timing::OnChanges);
@@ -313,7 +360,8 @@ void for_each_formula(const Rules& rules, const Definition& definition, const st
   for (const Expr* formula : {definition.base, definition.low, definition.high}) offer(formula);
   for (const Step& step : definition.steps) {
     offer(step.when);
-    offer(step.layer == no_id ? step.amount : rules.layers[step.layer].each);
+    offer(step.amount);
+    if (step.layer != no_id) std::ranges::for_each(rules.layers[step.layer].formulas(), offer);
   }
 }
 

@@ -23,18 +23,23 @@ struct Access {
     Function,
     Table,
     Preset,
+    Attribute,  // Field id of an enum.
+    Setting,    // Constant field `detail` of an effect of family id, as a value.
+    Choices,    // It goes through the members of enum id, or if `detail` is 1 the effects of family id.
     // It reads.
     Member,     // The value of member id,
     Part,       // or its base or its value part-way, as `at` says.
     Bound,      // Of pool id: the bottom, or if `detail` is 1 the top.
     Field,      // Field `detail` of an instance of family id.
-    Instance,   // The stacks, source or bearer of an instance of family id.
+    Instance,   // The stacks, source, bearer or effect of an instance of family id.
     Active,     // Whether an instance of family id is in force.
     InForce,    // Whether any instance of family id is.
     Instances,  // Which instances of family id there are, in force or not.
     Order,      // Which of the instances of family id is the older.
     Elapsed,    // Of an instance of family id.
     Remaining,  // The same.
+    Linked,     // Which entities are in `many` link id, and in what order.
+    Entities,   // Which entities of kind id there are, and in what order.
     Now,
     Exists,  // Whether a reference that was loaded from somewhere still leads anywhere.
     // It does.
@@ -42,7 +47,7 @@ struct Access {
     Assign,       // Member id.
     AssignField,  // Field `detail` of an instance of family id.
     Adjust,       // The stacks or the time left of an instance of family id, which may end it.
-    Apply,        // Effect id. `at` has no bearer if it is part of a creation.
+    Apply,        // Effect id. `at` has no bearer if it is part of a creation, and is null for a tether.
     Remove,       // Instances of family id.
     Emit,         // Event id.
     Create,       // Kind id.
@@ -71,6 +76,9 @@ struct Access {
   case Access::Constant:   \
   case Access::Function:   \
   case Access::Table:      \
+  case Access::Attribute:  \
+  case Access::Setting:    \
+  case Access::Choices:    \
   case Access::Preset
 #define SW_READING_ACCESSES \
   case Access::Member:      \
@@ -84,6 +92,8 @@ struct Access {
   case Access::Order:       \
   case Access::Elapsed:     \
   case Access::Remaining:   \
+  case Access::Linked:      \
+  case Access::Entities:    \
   case Access::Now:         \
   case Access::Exists
 
@@ -108,8 +118,8 @@ Summary summarize(const Rules& rules, const Handler& handler);
 Summary summarize(const Rules& rules, const Definition& definition);  // Without the modifiers of effects.
 Summary summarize(const Rules& rules, const Effect& effect);          // All of it, handlers too.
 
-// Every formula of an effect, with when it is worked out: defaults and `let` formulas, clauses, phases, modifiers, and
-// the headings of handlers.
+// Every formula of an effect, with when it is worked out: defaults and `let` formulas, clauses, phases, modifiers near
+// and far, and the headings of handlers.
 void for_each_formula(const Effect& effect, const std::function<void(const Expr&, Timing)>& visit);
 
 // Every formula of a member: its base, its bounds, its steps, and those of the layers that it lists.

@@ -1,4 +1,4 @@
-// Calls of functions, actions, contextual stats and built-ins, and queries.
+// Calls of functions, actions, tables, members with parameters, and built-ins.
 #include <algorithm>
 #include <utility>
 
@@ -29,8 +29,8 @@ std::vector<BuiltIn> built_ins() {
                             {"uniform", {"lo", "hi"}, Node::Draw, {}, DrawKind::Uniform},
                             {"triangular", {"lo", "hi"}, Node::Draw, {}, DrawKind::Triangular},
                             {"chance", {"p"}, Node::Draw, {}, DrawKind::Chance}};
-  for (const Op op :
-       {Op::Floor, Op::Ceil, Op::Trunc, Op::Round, Op::RoundEven, Op::Abs, Op::Sign, Op::Sqrt, Op::Ln, Op::Exp}) {
+  for (const Op op : {Op::Floor, Op::Ceil, Op::Trunc, Op::Round, Op::RoundEven, Op::Abs, Op::Sign, Op::Sqrt, Op::Ln,
+                      Op::Log10, Op::Exp}) {
     list.push_back({spelling(op), {"x"}, Node::Operate, op});
   }
   return list;
@@ -41,8 +41,6 @@ const std::vector<BuiltIn>& all_built_ins() {
   return list;
 }
 
-constexpr std::string_view query_words[] = {"count", "sum", "min", "max", "newest", "oldest"};
-
 const BuiltIn* find_built_in(std::string_view word) {
   const auto found = std::ranges::find(all_built_ins(), word, &BuiltIn::name);
   return found == all_built_ins().end() ? nullptr : &*found;
@@ -51,33 +49,19 @@ const BuiltIn* find_built_in(std::string_view word) {
 bool is_query(std::string_view word) { return std::ranges::find(query_words, word) != std::end(query_words); }
 bool is_mean(std::string_view word) { return word == "odds" || word == "mean"; }
 
+bool is_built_in(std::string_view word) {
+  return find_built_in(word) || is_query(word) || is_mean(word) || word == "explode";
+}
+
 // A declaration hides a built-in, though not inside the packs that its own pack uses.
 bool is_in_sight(const Named& declared, const syntax::Name& call) {
-  return !declared.origin || declared.origin->pack_number <= call.place.source->pack_number ||
-         !(find_built_in(call.text) || is_query(call.text) || is_mean(call.text));
+  return !declared.origin || declared.origin->pack_number <= call.place.source->pack_number || !is_built_in(call.text);
 }
 
 // As in `min(x, 1,500)`, where any number of arguments is right.
 bool looks_like_thousands(std::string_view text) {
   return text.size() > 4 && text[text.size() - 4] == ',' &&
          text.find_first_not_of("0123456789,") == std::string_view::npos;
-}
-
-struct QueryForm {
-  bool takes_formula = false;
-  bool gives_instance = false;
-};
-
-QueryForm form_of(Query query) {
-  switch (query) {
-    case Query::Count: break;
-    case Query::Sum:
-    case Query::Min:
-    case Query::Max: return {.takes_formula = true};
-    case Query::Newest:
-    case Query::Oldest: return {.gives_instance = true};
-  }
-  return {};
 }
 
 }  // namespace
@@ -107,6 +91,11 @@ const Expr* Checker::call(const syntax::Expr& expr, Type hint) {
     return hides_by_rename(rules_.named({sort, id}), callee.name) ? error(expr.place) : creation(expr);
   }
   if (is_mean(word)) return mean(expr);
+  if (word == "explode") return explode(expr);
+  if (word == "dice" && hint == dice_type && expr.arguments.size() == 2 && has_no_named_argument(expr)) {
+    return dice_operation(Op::MakeDice, expr.place,
+                          {check(*expr.arguments[0].value, number_type), check(*expr.arguments[1].value, number_type)});
+  }
   if (const Expr* found = built_in(expr)) return found;
 
   if (rules_.find(Sort::Effect, word) != no_id) {
@@ -125,8 +114,10 @@ const Expr* Checker::call(const syntax::Expr& expr, Type hint) {
   }
   for (const Member& known : rules_.members) suggestion.consider(known.name);
   std::string advice = suggestion.hint();
+  if (word == "throw") advice = "go through its dice, as in `sum(d in throw(4, 1d6) where d.rank < 3: d.face)`";
+  if (word == "pick") advice = "write `pick(e in ring)`, or `pick { 1: 70, 2: 30 }`";
   if (word == "pow") advice = "write `a ^ b`";
-  if (word == "log") advice = "the natural logarithm is `ln`";
+  if (word == "log") advice = "write `ln` or `log10`";
   if (word == "random" || word == "rand") advice = "write `uniform(1, 6)`, `1d6` or `chance(20%)`";
   return error(callee.place, join("there is no function, action, kind or preset named ", quote(word)), advice);
 }
@@ -134,7 +125,7 @@ const Expr* Checker::call(const syntax::Expr& expr, Type hint) {
 // Reports a call that was perhaps written for something else, whose name a `rename` has since given to `callee`.
 bool Checker::hides_by_rename(const Named& callee, const syntax::Name& word) {
   if (!callee.was_renamed_to(word.text)) return false;
-  bool hides = find_built_in(word.text) || is_query(word.text) || is_mean(word.text);
+  bool hides = is_built_in(word.text);
   for (const Sort sort : {Sort::Function, Sort::Table, Sort::Action, Sort::Kind, Sort::Preset}) {
     const Id id = rules_.find(sort, word.text);
     hides |= id != no_id && &rules_.named({sort, id}) != &callee;
@@ -163,9 +154,9 @@ bool Checker::has_no_named_argument(const syntax::Expr& call) {
   return false;
 }
 
-// Fills `out` with an argument or a default for each parameter.
+// Fills `out` with an argument or a default for each parameter. Without `fill`, null stands for what is not given.
 bool Checker::arguments(const Named& callee, std::span<const Parameter> parameters, const syntax::Expr& expr,
-                        std::vector<const Expr*>& out) {
+                        std::vector<const Expr*>& out, bool fill) {
   std::vector<const Expr*> given(parameters.size());
   std::vector<std::string_view> names;
   for (const Parameter& parameter : parameters) names.push_back(parameter.name);
@@ -186,12 +177,14 @@ bool Checker::arguments(const Named& callee, std::span<const Parameter> paramete
       return fail(place, join(quote(callee.name), " has no parameter named ", quote(argument.name.text)),
                   suggestion.hint(has));
     }
+    if (argument.cell) return fail(argument.cell->place, "a parameter has no index", {});
     if (given[slot]) return fail(place, join(quote(names[slot]), " is given twice"), {});
     const Domain& domain = parameters[slot].local->domain;
     given[slot] = check(*argument.value, domain.type);
     check_fits(*given[slot], names[slot], domain);
   }
-  for (size_t i = 0; i < parameters.size(); ++i) {
+  if (!fill) out = given;
+  for (size_t i = 0; fill && i < parameters.size(); ++i) {
     if (!given[i] && !parameters[i].initial)
       return fail(expr.place, join(quote(callee.name), " needs a value for ", quote(names[i])), has);
     if (!given[i] && !allow(parameters[i].initial->does, expr.place)) return false;
@@ -208,6 +201,10 @@ const Expr* Checker::declared_call(Symbol symbol, const syntax::Expr& expr) {
   };
   if (symbol.sort == Sort::Table) {
     if (!require(Need::Table, symbol.id, expr.place)) return recursion();
+    if (const Table& table = rules_.tables[symbol.id]; !table.parameters.empty()) {
+      if (!arguments(table, table.parameters, expr, out.operands) || table.keys.empty()) return error(expr.place);
+      return make(Node::Table, number_type, expr.place, std::move(out.operands), symbol.id);
+    }
     if (expr.arguments.size() != 1)
       return error(expr.place, "a table is called with one number", join("write `", callee.name, "(x)`"));
     if (!has_no_named_argument(expr)) return error(expr.place);
@@ -232,6 +229,12 @@ const Expr* Checker::declared_call(Symbol symbol, const syntax::Expr& expr) {
   return arguments(action, action.parameters, expr, out.operands) ? add(std::move(out)) : error(expr.place);
 }
 
+const Expr* Checker::own_member(Id id, const syntax::Expr& written) {
+  const bool called = written.shape == syntax::Shape::Call;
+  const Expr* read = member(self(written.place), id, written.place, called);
+  return called ? context_call(*read, written) : read;
+}
+
 const Expr* Checker::context_call(const Expr& member, const syntax::Expr& expr) {
   if (member.type.tag == Type::Error) return &member;
   if (member.node != Node::Member || rules_.members[member.id].context.empty()) {
@@ -241,8 +244,9 @@ const Expr* Checker::context_call(const Expr& member, const syntax::Expr& expr) 
   const Member& callee = rules_.members[member.id];
   Expr out = member;
   out.place = expr.place;
+  out.operands.resize(1);
   if (!arguments(callee, callee.context, expr, out.operands)) return error(expr.place);
-  if (expr.arguments.empty()) out.operands.resize(1);
+  if (expr.arguments.empty() && !callee.stores_cells()) out.operands.resize(1);
   return add(std::move(out));
 }
 
@@ -352,50 +356,8 @@ const Expr* Checker::mean(const syntax::Expr& expr) {
   const Expr* whole = make(Node::Mean, number_type, expr.place, {formula, trials});
   // Whatever the formula does is undone, so only the asking is left.
   Expr& out = tree_.exprs.emplace_back(*whole);
-  out.does = does::explore | (out.does & does::read_now) | (trials ? trials->does : 0);
+  out.does = does::explore | (out.does & (does::read_now | does::survey)) | (trials ? trials->does : 0);
   return &out;
-}
-
-const Expr* Checker::query(const syntax::Name& word, const syntax::Name& variable, const syntax::Expr& over,
-                           const syntax::Expr* where, const syntax::Expr* each, const Place& place) {
-  const auto* found = std::find(std::begin(query_words), std::end(query_words), word.text);
-  if (found == std::end(query_words)) {
-    return error(word.place, join(quote(word.text), " is not a query"), join("choose ", list_names(query_words)));
-  }
-  const auto kind = static_cast<Query>(found - std::begin(query_words));
-  const auto [totals, picks] = form_of(kind);
-  if (totals != (each != nullptr)) {
-    return error(place, join(quote(word.text), totals ? " needs a formula for each instance" : " takes no formula"),
-                 join("write `", word.text, totals ? "(e in ring: e.bonus)`" : "(e in ring where e.level > 0)`"));
-  }
-  // Here a bare name is a family, whatever else it may be.
-  const Id bare =
-      over.shape == syntax::Shape::Name && scope_.self != no_id ? rules_.find(Sort::Effect, over.name.text) : no_id;
-  const Expr* group = bare != no_id ? family(self(over.place), bare, over.place) : raw(over, {});
-  if (group->type.tag == Type::Error) return group;
-  if (group->node != Node::InForce) {
-    return error(over.place, join(quote(over.place.excerpt()), " is not the name of an effect"),
-                 "a query goes through instances, as in `count(ring)` or `count(target.poison)`");
-  }
-  const Type element{Type::Instance, group->id};
-  Expr out{.node = Node::Query,
-           .query = kind,
-           .type = picks ? element : number_type,
-           .id = group->id,
-           .local = declare(variable.text, {element}, variable.place, false),
-           .operands = {group->operands[0], nullptr, nullptr},
-           .place = place};
-  const size_t known = facts_.size();
-  const Scope outer = scope_;
-  scope_.allowed &= does::draw | does::read_now;
-  scope_.what = outer.allowed & does::write ? "a query" : outer.what;
-  locals_.push_back(out.local);
-  if (where) learn(*(out.operands[1] = check(*where, bool_type)), true);
-  if (each) out.operands[2] = check(*each, number_type);
-  locals_.pop_back();
-  scope_ = outer;
-  facts_.resize(known);
-  return add(std::move(out));
 }
 
 }  // namespace sw

@@ -12,7 +12,20 @@
 namespace sw {
 
 // While a pack is being built its declarations come in any order, so each is completed when it is first needed.
-enum class Need : uint8_t { Constant, Table, Function, Event, Signature, Action, Preset, Member, Field, Binding };
+enum class Need : uint8_t {
+  Constant,
+  Table,
+  Function,
+  Event,
+  Signature,
+  Action,
+  Preset,
+  Member,
+  Field,
+  Attribute,
+  Binding,
+  EnumValue
+};
 
 class Pending {
  public:
@@ -29,7 +42,8 @@ struct Scope {
   Id self = no_id;                       // The kind whose members bare names reach.
   const Local* self_variable = nullptr;  // In a snippet, `self` is a variable.
   Id effect = no_id;
-  std::span<const Parameter> context;  // The event's or the context's parameters.
+  const Local* this_variable = nullptr;  // In a tether, so is the giver's `this`.
+  std::span<const Parameter> context;    // The event's or the context's parameters.
   const Named* context_owner = nullptr;
   std::optional<Type> incoming;
   const Handler* handler = nullptr;
@@ -37,7 +51,7 @@ struct Scope {
   bool test = false;
 };
 
-inline constexpr uint8_t in_statements = does::draw | does::write | does::read_now;
+inline constexpr uint8_t in_statements = does::draw | does::write | does::read_now | does::survey;
 inline constexpr uint8_t in_scenarios = in_statements | does::wait | does::explore;
 
 class Checker {
@@ -58,8 +72,21 @@ class Checker {
   void guarded(const syntax::Expr* when, const syntax::Expr& amount, Type type, const Expr*& checked_when,
                const Expr*& checked_amount);
 
+  const Expr* or_one(const Expr* when, const Expr* factor);  // For `pace F when C`.
   // For `increased by 20`. A step has no `target` to write before its operator.
   void warn_of_bare_share(std::string_view target, Change change, const syntax::Expr& amount);
+  // Modifiers and auras (paths.cpp).
+  struct Route;
+  bool find_route(std::span<const syntax::Loop> loops, const syntax::Expr* path, Route& route);
+  void modifier(const syntax::Modifier& written, Route* route, Modifier& out);
+  void tether(const syntax::Aura& written, Aura& aura, Rules& rules);
+
+  // Reads the member that `armor` or `resist(fire)` names, whatever else the name may mean.
+  const Expr* own_member(Id id, const syntax::Expr& written);
+
+  // A constant of this type that a sheet's cell names, as a key or a heading does.
+  const Expr* sheet_key(const syntax::Expr& expr, Type type);
+
   Domain domain(const syntax::TypeName& type);
 
   // Completes a domain that left its type out from its default, and checks the default against it.
@@ -90,7 +117,6 @@ class Checker {
   bool write_out(size_t nodes, const Place& place);
   bool allow(uint8_t does, const Place& place);
   const Expr* raw(const syntax::Expr& expr, Type hint);
-  const Expr* convert(const Expr* expr, Type wanted);
   const Expr* operation(const syntax::Expr& expr, Type hint);
   std::pair<const Expr*, const Expr*> pair(const syntax::Expr& left, const syntax::Expr& right, Type hint);
   const Expr* equality(const syntax::Expr& expr);
@@ -104,6 +130,49 @@ class Checker {
   const Expr* pick(const syntax::Expr& expr, Type hint);
   const Expr* branch(const syntax::Expr& expr, Type hint, Type& common);
 
+  void unify(std::span<const Expr*> results, size_t step, Type type);
+  const Expr* let_formula(const syntax::Expr& expr, Type hint);
+  const Expr* local_value(const syntax::Expr& expr, const syntax::Name& name, Domain& domain);
+  const Expr* text(const syntax::Expr& expr);
+  const Expr* both(const Expr* first, const Expr* second);
+  const Expr* bound(const Local* local, const Expr* value, const Expr* body);
+  const Expr* derived(const Expr* expr, const Place& place);
+  // Gives `body` a formula for the value, which is computed once however often it is read.
+  template <typename Body>
+  const Expr* with_value(const Expr* value, const Body& body) {
+    if (value->node == Node::Constant || value->node == Node::Local) return body(value);
+    const Local* local = declare({}, {value->type}, value->place, false);
+    return bound(local, value, body(variable(local, value->place)));
+  }
+
+  // Conversions (conversions.cpp).
+  const Expr* convert(const Expr* expr, Type wanted);
+  const Expr* as_condition(const Expr* expr);
+  const Expr* as_number(const Expr* expr);
+
+  // Dice as values (dice.cpp).
+  const Expr* dice_operation(Op op, const Place& place, std::vector<const Expr*> operands);
+  const Expr* dice_sum(const syntax::Expr& expr);
+  const Expr* dice_part(const Expr* dice, Dice::Part part, const Place& place);
+  const Expr* thrown(const Expr* dice, const Expr* times, const Place& place);
+  const Expr* explode(const syntax::Expr& expr);
+  const Expr* dice_dot(const Expr* subject, const syntax::Name& name, const Place& place);
+
+  // Queries and lists (queries.cpp).
+  const Expr* query(const syntax::Name& word, const syntax::Name& variable, const syntax::Expr& over,
+                    const syntax::Expr* where, const syntax::Expr* each, const Place& place);
+  Type source(const syntax::Expr& over, Expr& query);
+  const Expr* first_in(const Expr& list, const Local* item, const Expr* where);
+  const Expr* holds(const Expr& list, const Expr* entity, const Place& place);
+  const Expr* addition(Id list, const Expr* holder, const Expr* entity);
+  std::vector<const Expr*> additions(Id list, const Expr* holder, const syntax::Expr& items);
+  void list_assignment(const syntax::Stmt& stmt, const Expr& list, Stmt& out);
+
+  // Paths (paths.cpp).
+  bool extend_route(const syntax::Expr& path, Route& route);
+  const Expr* address(const syntax::Expr& call, const Member& member);
+  const Expr* route_step(const Route& route, size_t stop, const Expr* rest);
+
   // Names (names.cpp).
   const Expr* name(const syntax::Expr& expr, Type hint, bool called = false);
   const Expr* near_name(const syntax::Name& name, bool called);
@@ -113,6 +182,9 @@ class Checker {
   const Expr* unknown_name(const syntax::Name& name, Type hint);
   const Expr* keyword(const syntax::Expr& expr);
   const Expr* self(const Place& place);
+  const Expr* this_instance(const Place& place);
+  const Expr* effect_value(const syntax::Name& name);
+  const Expr* choice_dot(const Expr* choice, const syntax::Name& name, const Place& place);
   const Expr* variable(const Local* local, const Place& place);
   const Expr* dot(const syntax::Expr& expr, bool called = false);
   const Expr* entity_dot(const Expr* entity, const syntax::Name& name, const Place& place, bool called);
@@ -137,15 +209,16 @@ class Checker {
   const Expr* step_call(const syntax::Expr& expr);
   const Expr* built_in(const syntax::Expr& expr);
   const Expr* mean(const syntax::Expr& expr);
-  const Expr* query(const syntax::Name& word, const syntax::Name& variable, const syntax::Expr& over,
-                    const syntax::Expr* where, const syntax::Expr* each, const Place& place);
   bool arguments(const Named& callee, std::span<const Parameter> parameters, const syntax::Expr& expr,
-                 std::vector<const Expr*>& out);
+                 std::vector<const Expr*>& out, bool fill = true);
 
   // Creating, applying and emitting (creations.cpp).
   bool build_creation(const syntax::Expr& expr, Expr& out);
   void creation_arguments(const syntax::Expr& expr, Expr& out);
-  bool effect_arguments(const syntax::Name& name, std::span<const syntax::Argument> given, bool loosely, Expr& out);
+  bool effect_arguments(Id effect, const Place& place, std::span<const syntax::Argument> given, bool loosely,
+                        Expr& out);
+  Id given_cell(const syntax::Argument& argument, Id member);
+  bool applied_value(const syntax::Expr& what, Expr& out);
   const Expr* apply(const syntax::Expr& expr);
   const Expr* emit(const syntax::Expr& expr);
   const Expr* target(const syntax::Expr* expr, const Place& place, std::string_view word);
@@ -155,6 +228,7 @@ class Checker {
   const Stmt* statement(const syntax::Stmt& stmt);
   void let(const syntax::Stmt& stmt, Stmt& out);
   void assignment(const syntax::Stmt& stmt, Stmt& out);
+  const Expr* every_cell(const syntax::Stmt& stmt);
   const Domain* assignable(const Expr& target);
   void warn_of_lasting_change(const Stmt& assignment);
   void if_statement(const syntax::Stmt& stmt, Stmt& out);
@@ -168,8 +242,29 @@ class Checker {
   Pending* pending_;
   Scope scope_;
   std::vector<const Local*> locals_;
-  std::vector<Fact> facts_;  // What `is` has found out on the way here.
+  std::vector<Fact> facts_;                  // What `is` has found out on the way here.
+  std::vector<const Expr*> returned_nones_;  // While nothing has said what they are none of.
   bool returned_ = false;
 };
+
+// A path while it is being checked. The first stop is its root.
+struct Checker::Route {
+  struct Stop {
+    Id link = no_id;
+    Id kind = no_id;
+    Place place;
+    const syntax::Loop* loop = nullptr;  // That names it.
+    const Local* variable = nullptr;
+    const Expr* where = nullptr;
+  };
+
+  [[nodiscard]] Path path() const;
+
+  Path::Root root = Path::Bearer;
+  std::vector<Stop> stops;
+};
+
+inline constexpr std::string_view query_words[] = {"count",   "sum", "min", "max",     "newest", "oldest",
+                                                   "product", "any", "all", "highest", "lowest", "pick"};
 
 }  // namespace sw

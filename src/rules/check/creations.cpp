@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "rules/check/checker.h"
+#include "rules/model/constants.h"
 #include "rules/model/describe.h"
 #include "syntax/sheet.h"
 
@@ -55,7 +56,10 @@ bool Checker::build_creation(const syntax::Expr& expr, Expr& out) {
     return true;
   }
   out.id = named ? rules_.find(Sort::Kind, expr.name.text) : no_id;
-  if (out.id != no_id && out.id != world_kind) return true;
+  if (out.id != no_id && out.id != world_kind) {
+    out.operands = rules_.kinds[out.id].innate;
+    return true;
+  }
   if (infer(expr)->type.tag == Type::Error) return false;
   error(expr.place, join(quote(expr.place.excerpt()), " is not a kind or a preset"),
         "`with` belongs to a new entity; for one that exists, write `apply E to X`");
@@ -93,10 +97,17 @@ void Checker::creation_arguments(const syntax::Expr& expr, Expr& out) {
         if (syntax::column_name(known) == name.text) name.text = known;
       }
     }
-    const Id id = name ? find_member(out.id, name) : inputs[i];
+    Id id = name ? find_member(out.id, name) : inputs[i];
     if (id == no_id) continue;
     require(Need::Member, id, name.place);
     const Definition& definition = rules_.definition(out.id, id);
+    if (definition.form == Form::List && argument.value) {
+      std::erase_if(out.operands, [&](const Expr* earlier) { return earlier->id == rules_.members[id].edge; });
+      const std::vector<const Expr*> added = additions(id, nullptr, *argument.value);
+      out.operands.insert(out.operands.begin(), added.begin(), added.end());
+    }
+    if (definition.form == Form::List) continue;
+    if (argument.cell && (id = given_cell(argument, id)) == no_id) continue;
     if (!definition.stored()) {
       error(name.place, join(quote(name.text), " is computed, so it cannot be given"),
             "give the inputs that it comes from");
@@ -105,14 +116,34 @@ void Checker::creation_arguments(const syntax::Expr& expr, Expr& out) {
     // A `set` lies outside the call that it was added to, and wins over one that used the input's former name.
     const bool setting = name && !argument.from_sheet && !expr.place.contains(name.place);
     if (!setting && std::find(seen.begin(), seen.end(), id) != seen.end())
-      error(name ? name.place : argument.value->place, join(quote(rules_.members[id].name), " is given twice"));
+      error(name ? name.place : argument.value->place, join(quote(rules_.member(id).name), " is given twice"));
     seen.push_back(id);
     if (!argument.value) continue;
-    const Expr* given = check(*argument.value, rules_.members[id].type);
-    check_fits(*given, rules_.members[id].name, definition.domain);
-    std::erase_if(out.arguments, [id](const Assignment& earlier) { return earlier.id == id; });
-    out.arguments.push_back({id, given});
+    const Expr* given = check(*argument.value, rules_.member(id).type);
+    check_fits(*given, rules_.member(id).name, definition.domain);
+    // A value for every cell replaces what a preset gave to some, and comes before those that are named beside it.
+    const auto is_its_cell = [&](const Assignment& other) { return rules_.member(other.id).indexed == id; };
+    std::erase_if(out.arguments, [&](const Assignment& earlier) {
+      return earlier.id == id || (is_its_cell(earlier) && std::ranges::count(seen, earlier.id) == 0);
+    });
+    out.arguments.insert(std::ranges::find_if(out.arguments, is_its_cell), {id, given});
   }
+}
+
+Id Checker::given_cell(const syntax::Argument& argument, Id member) {
+  const Member& of = rules_.members[member];
+  std::vector<const Expr*> given;
+  if (!of.stores_cells()) error(argument.cell->place, join(quote(of.name), " has no index"));
+  if (!of.stores_cells() || of.cell_count == 0 || !arguments(of, of.context, *argument.cell, given)) return no_id;
+  std::vector<Value> index;
+  for (size_t i = 0; i < given.size(); ++i) {
+    const std::optional<Value> value =
+        constant_value(rules_, *given[i], &diagnostics_, "the index of a new entity's cell");
+    if (!value) return no_id;
+    check_fits(*literal(given[i]->type, *value, given[i]->place), of.context[i].name, of.context[i].local->domain);
+    index.push_back(*value);
+  }
+  return rules_.cell_at(of, index);
 }
 
 const Expr* Checker::effect_use(const syntax::Expr& expr, bool loosely) {
@@ -120,12 +151,14 @@ const Expr* Checker::effect_use(const syntax::Expr& expr, bool loosely) {
   if (named.shape != syntax::Shape::Name)
     return error(expr.place, named.shape == syntax::Shape::Error ? "" : "expected the name of an effect");
   Expr out{.operands = {nullptr, nullptr}, .place = expr.place};
-  return effect_arguments(named.name, expr.arguments, loosely, out) ? add(std::move(out)) : error(expr.place);
+  return effect_arguments(find(Sort::Effect, named.name), named.place, expr.arguments, loosely, out)
+             ? add(std::move(out))
+             : error(expr.place);
 }
 
-bool Checker::effect_arguments(const syntax::Name& name, std::span<const syntax::Argument> given, bool loosely,
+bool Checker::effect_arguments(Id applied, const Place& named_at, std::span<const syntax::Argument> given, bool loosely,
                                Expr& out) {
-  out.id = find(Sort::Effect, name);
+  out.id = applied;
   if (out.id == no_id) return false;
   const Effect& effect = rules_.effects[out.id];
   const size_t errors = diagnostics_.errors();
@@ -136,7 +169,7 @@ bool Checker::effect_arguments(const syntax::Name& name, std::span<const syntax:
     if (diagnostics_.full()) return false;
     std::vector<std::string_view> children;
     for (const Id child : rules_.family_members(out.id)) children.push_back(rules_.effects[child].name);
-    error(name.place, join(quote(effect.name), " is abstract, so it cannot be applied itself"),
+    error(named_at, join(quote(effect.name), " is abstract, so it cannot be applied itself"),
           children.empty() ? "" : join("choose ", list_names(children)));
     return false;
   }
@@ -145,6 +178,7 @@ bool Checker::effect_arguments(const syntax::Name& name, std::span<const syntax:
     const Place& place = argument.name ? argument.name.place : argument.value->place;
     const Id id = argument.name.text == "stacks" ? stacks_field : find_field(out.id, argument, i);
     if (id == no_id) continue;
+    if (argument.cell) error(argument.cell->place, "a parameter has no index");
     if (gives(out, id)) error(place, "this parameter is given twice");
     if (id == stacks_field) {
       out.arguments.push_back({id, check(*argument.value, number_type)});
@@ -183,10 +217,41 @@ const Expr* Checker::target(const syntax::Expr* expr, const Place& place, std::s
   return entity->type.tag == Type::Entity ? entity : convert(entity, {Type::Entity, root_kind});
 }
 
+// What follows `apply`: an effect, or else a formula that gives one or an instance. Either may have arguments.
+bool Checker::applied_value(const syntax::Expr& what, Expr& out) {
+  using syntax::Shape;
+  const syntax::Expr& head = what.shape == Shape::Call ? what[0] : what;
+  const std::string_view word = head.shape == Shape::Name ? head.name.text : "";
+  out.operands = {nullptr, nullptr};
+  const Expr* chosen = head.shape == Shape::Dot ? dot(head, true) : nullptr;
+  if (head.shape == Shape::Name) {
+    if (rules_.find(Sort::Effect, word) == no_id) chosen = near_name(head.name, true);
+    if (!chosen && rules_.find(Sort::Constant, word) != no_id) chosen = global_name(head.name);
+    const bool is_call =
+        &head != &what && (rules_.call_names.contains(word) || std::ranges::count(query_words, word) > 0);
+    if (!chosen && (!is_call || rules_.find(Sort::Effect, word) != no_id))
+      return effect_arguments(find(Sort::Effect, head.name), head.place, what.arguments, false, out);
+  }
+  // Brackets after a function, or after a member with parameters, are its own.
+  const bool own_brackets =
+      chosen ? chosen->node == Node::Member && rules_.members[chosen->id].takes_context : !word.empty();
+  if (own_brackets || !chosen) chosen = raw(own_brackets ? what : head, {});
+  if (chosen->type.tag == Type::Error) return false;
+  if ((chosen->type.tag != Type::Effect && chosen->type.tag != Type::Instance) || chosen->type.of == no_id) {
+    error(chosen->place, join("`apply` takes an effect or an instance, but ", quote(chosen->place.excerpt()), " is ",
+                              describe_type(rules_, chosen->type)));
+    return false;
+  }
+  out.operands.push_back(chosen);
+  const bool has_arguments = !own_brackets && &head != &what;
+  return effect_arguments(chosen->type.of, head.place,
+                          has_arguments ? std::span(what.arguments) : std::span<const syntax::Argument>(), true, out);
+}
+
 const Expr* Checker::apply(const syntax::Expr& expr) {
   Expr out{.place = expr.place};
-  if (!allow(does::write, expr.place) || !effect_arguments(expr.name, expr.arguments, false, out))
-    return error(expr.place);
+  if (!allow(does::write, expr.place) || !applied_value(expr[2], out)) return error(expr.place);
+  const bool copies = out.operands.size() > 2 && out[2].type.tag == Type::Instance;
   const Effect& effect = rules_.effects[out.id];
   // A bearer or source of a more general kind is checked when the effect is applied.
   const auto could_be = [&](const Expr* entity, Id kind) {
@@ -194,12 +259,13 @@ const Expr* Checker::apply(const syntax::Expr& expr) {
   };
   const Expr* bearer = could_be(target(expr.items[0], expr.place, "to"), effect.bearer);
   const Expr* source = nullptr;
-  if (expr.items[1] || (scope_.handler && scope_.self != world_kind)) {
+  if (expr.items[1] || (scope_.handler && scope_.self != world_kind && !copies)) {
     source = could_be(target(expr.items[1], expr.place, "by"), effect.source == no_id ? root_kind : effect.source);
-  } else if (effect.source != no_id) {
+  } else if (effect.source != no_id && !copies) {
     return error(expr.place, join(quote(effect.name), " must be given a source"), "add `by X`");
   }
-  out.operands = {bearer, source};
+  out.operands[0] = bearer;
+  out.operands[1] = source;
   return add(std::move(out));
 }
 

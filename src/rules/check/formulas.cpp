@@ -79,6 +79,9 @@ bool Checker::allow(uint8_t does, const Place& place) {
   } else if (missing & does::explore) {
     error(place, join(scope_.what, " cannot ask for odds"),
           "`odds` and `mean` are for tests, scenarios and tool formulas");
+  } else if (missing & does::survey) {
+    error(place, join(scope_.what, " cannot go through all entities"),
+          "`every` is for statements; for a stat, keep the entities in a `many` link");
   } else if (missing & does::draw) {
     error(place, join(text, " is random, which ", scope_.what, " cannot be"),
           "random numbers belong in a `roll`, a parameter's default, a duration or a statement");
@@ -99,27 +102,13 @@ const Expr* Checker::infer(const syntax::Expr& expr, Type hint) {
 const Expr* Checker::check(const syntax::Expr& expr, Type wanted) { return convert(infer(expr, wanted), wanted); }
 
 const Expr* Checker::value(const syntax::Expr& expr, Type wanted) {
-  const Expr* checked = check(expr, wanted);
+  const Expr* checked = wanted.tag == Type::Error ? as_number(infer(expr)) : check(expr, wanted);
+  if (checked->type.tag == Type::List) {
+    return error(expr.place, join(quote(expr.place.excerpt()), " is a list, which cannot be kept or passed on"),
+                 "use the entity that has it, or go through it with a query or `for`");
+  }
   if (checked->type.tag != Type::Void && checked->type.tag != Type::Event) return checked;
   return error(expr.place, join(quote(expr.place.excerpt()), " gives no value to use here"));
-}
-
-const Expr* Checker::convert(const Expr* expr, Type wanted) {
-  const Type given = expr->type;
-  if (rules_.fits(given, wanted)) return expr;
-  if (wanted == bool_type && given.is_reference()) return make(Node::Exists, bool_type, expr->place, {expr});
-  const std::string text = expr->place.excerpt();
-  std::string hint;
-  if (wanted == bool_type && given == number_type) hint = join("compare it, as in `", text, " > 0`");
-  if (wanted == number_type && given == bool_type) hint = join("write `if ", text, " then 1 else 0`");
-  if (wanted.tag == Type::Set && given.tag == Type::Enum) hint = join("a set is written in brackets: `[", text, "]`");
-  if (given.is_reference() && rules_.fits(wanted, given)) {
-    hint = join("test it first with `", text, " is ", type_name(rules_, wanted), "`");
-  }
-  return error(expr->place,
-               join("expected ", describe_type(rules_, wanted), ", but ", quote(text),
-                    given.tag == Type::Void ? " gives " : " is ", describe_type(rules_, given)),
-               hint);
 }
 
 const Expr* Checker::constant(const syntax::Expr& expr, Type wanted, std::string_view what) {
@@ -144,7 +133,15 @@ const Expr* Checker::raw(const syntax::Expr& expr, Type hint) {
     case Shape::If: return conditional(expr, hint);
     case Shape::Match: return match(expr, hint);
     case Shape::Pick: return pick(expr, hint);
-    case Shape::Dice: return built_in(expr);
+    case Shape::Dice:
+      if (hint != dice_type) return built_in(expr);
+      return dice_operation(Op::MakeDice, expr.place, {check(expr[0], number_type), check(expr[1], number_type)});
+    case Shape::Let: return let_formula(expr, hint);
+    case Shape::Text: return text(expr);
+    case Shape::Range:
+    case Shape::Every:
+      return error(expr.place, join(quote(expr.place.excerpt()), " is something to go through, and not a value"),
+                   join("write `count(", expr.place.excerpt(), ")`, or `for x in ", expr.place.excerpt(), " { }`"));
     case Shape::Unit: return duration(expr);
     case Shape::List: return set_literal(expr, hint);
     case Shape::Call: return call(expr, hint);
@@ -165,10 +162,10 @@ const Expr* Checker::raw(const syntax::Expr& expr, Type hint) {
 std::pair<const Expr*, const Expr*> Checker::pair(const syntax::Expr& left, const syntax::Expr& right, Type hint) {
   if (hint.tag == Type::Error && needs_hint(left) && !needs_hint(right)) {
     const Expr* second = value(right);
-    return {infer(left, second->type), second};
+    return {as_number(infer(left, second->type)), second};
   }
-  const Expr* first = infer(left, hint);
-  return {first, infer(right, first->type)};
+  const Expr* first = as_number(infer(left, hint));
+  return {first, as_number(infer(right, first->type))};
 }
 
 const Expr* Checker::operation(const syntax::Expr& expr, Type hint) {
@@ -179,6 +176,7 @@ const Expr* Checker::operation(const syntax::Expr& expr, Type hint) {
     return operate(Op::Negate, number_type, expr.place, {check(expr[0], number_type)});
   }
   const bool additive = expr.op == Op::Add || expr.op == Op::Subtract;
+  if (additive && hint == dice_type) return dice_sum(expr);
   const auto [left, right] = pair(expr[0], expr[1], additive ? hint : number_type);
   const Type type = additive && left->type.tag == Type::Set ? left->type : number_type;
   if (left->type.tag == Type::Error) return left;
@@ -191,6 +189,8 @@ const Expr* Checker::equality(const syntax::Expr& expr) {
   // In `armor == none`, the family stands for its instance.
   if (left->node == Node::Exists && right->type.is_reference()) left = left->operands[0];
   if (right->node == Node::Exists && left->type.is_reference()) right = right->operands[0];
+  if (left->type.tag == Type::None && right->type.optional) left = convert(left, right->type);
+  if (right->type.tag == Type::None && left->type.optional) right = convert(right, left->type);
   const Type a = left->type;
   const Type b = right->type;
   if (a.is_reference() && b.is_reference() && (a.tag == b.tag || a.tag == Type::None || b.tag == Type::None)) {
@@ -198,7 +198,8 @@ const Expr* Checker::equality(const syntax::Expr& expr) {
     return expr.op == Op::Equal ? same : operate(Op::Not, bool_type, expr.place, {same});
   }
   if (a.tag == Type::Error || b.tag == Type::Error) return error(expr.place);
-  if (a != b || a.tag == Type::Void || a.tag == Type::Event) {
+  const bool effects = a.tag == Type::Effect && b.tag == Type::Effect;
+  if ((a != b && !effects) || a.tag == Type::Void || a.tag == Type::Event || a.tag == Type::List) {
     return error(expr.place, join("cannot compare ", describe_type(rules_, a), " with ", describe_type(rules_, b)));
   }
   return operate(expr.op, bool_type, expr.place, {left, right});
@@ -215,17 +216,26 @@ const Expr* Checker::logic(const syntax::Expr& expr) {
 }
 
 const Expr* Checker::membership(const syntax::Expr& expr) {
-  const Expr* part = needs_hint(expr[1]) && !needs_hint(expr[0]) ? value(expr[0]) : nullptr;
+  const bool typed_by_item = expr[1].shape == Shape::List && !needs_hint(expr[0]);
+  const Expr* part = typed_by_item ? value(expr[0]) : nullptr;
   if (part && part->type.tag != Type::Enum && part->type.tag != Type::Set) {
     return convert(part, part->type.tag == Type::Error ? Type{} : set_literal(expr[1], {})->type);
   }
   const Expr* set = infer(expr[1], part ? Type{Type::Set, part->type.of} : Type{});
   if (set->type.tag == Type::Error) return set;
+  if (set->type.tag == Type::List) return holds(*set, check(expr[0], {Type::Entity, root_kind}), expr.place);
   if (set->type.tag != Type::Set) {
-    return error(set->place, join("`in` looks in a set, but this is ", describe_type(rules_, set->type)));
+    return error(set->place, join("`in` looks in a set or a list, but this is ", describe_type(rules_, set->type)));
   }
   const Type element{Type::Enum, set->type.of};
   if (!part) part = infer(expr[0], expr[0].shape == Shape::Name ? element : set->type);
+  if (part->type == element && part->type.optional) {
+    const Expr* found = with_value(part, [&](const Expr* choice) {
+      const Expr* single = operate(Op::SetOf, set->type, choice->place, {choice});
+      return both(as_condition(choice), operate(Op::Subset, bool_type, expr.place, {single, set}));
+    });
+    return derived(found, expr.place);
+  }
   if (part->type.tag != Type::Set) part = operate(Op::SetOf, set->type, part->place, {convert(part, element)});
   return operate(Op::Subset, bool_type, expr.place, {convert(part, set->type), set});
 }
@@ -233,7 +243,7 @@ const Expr* Checker::membership(const syntax::Expr& expr) {
 const Expr* Checker::kind_test(const syntax::Expr& expr) {
   const Expr* subject = raw(expr[0], {});
   if (subject->type.tag == Type::Error) return subject;
-  if (subject->type.tag != Type::Entity && subject->type.tag != Type::Instance) {
+  if (subject->type.tag != Type::Entity && subject->type.tag != Type::Instance && subject->type.tag != Type::Effect) {
     return error(subject->place,
                  join("`is` tests an entity or an instance, but this is ", describe_type(rules_, subject->type)),
                  "to compare values, write `==`");
@@ -243,7 +253,7 @@ const Expr* Checker::kind_test(const syntax::Expr& expr) {
 }
 
 const Expr* Checker::set_literal(const syntax::Expr& expr, Type hint) {
-  Type element = hint.tag == Type::Set || hint.tag == Type::Enum ? Type{Type::Enum, hint.of} : Type{};
+  Type element = hint.tag == Type::Set || hint.tag == Type::Enum ? Type{Type::Enum, hint.of, true} : Type{};
   uint64_t fixed = 0;
   std::vector<const Expr*> live;
   for (const syntax::Expr* item : expr.items) {
@@ -253,9 +263,10 @@ const Expr* Checker::set_literal(const syntax::Expr& expr, Type hint) {
       return error(item->place,
                    join("a set holds members of an enum, but this is ", describe_type(rules_, checked->type)));
     }
-    element = checked->type;
+    element = {Type::Enum, checked->type.of, true};
     if (checked->node != Node::Constant) live.push_back(checked);
-    if (checked->node == Node::Constant) fixed |= uint64_t{1} << (as_mask(checked->value) % 64);
+    if (checked->node == Node::Constant && checked->value != no_choice)
+      fixed |= uint64_t{1} << (as_mask(checked->value) % 64);
   }
   if (element.tag == Type::Error) {
     return error(expr.place, "nothing says what this empty set would hold",
@@ -293,21 +304,78 @@ const Expr* Checker::duration(const syntax::Expr& expr) {
 // One of several results, which widens `common` so that it holds them all.
 const Expr* Checker::branch(const syntax::Expr& expr, Type hint, Type& common) {
   const bool first = common.tag == Type::Error;
-  const Expr* result = infer(expr, first ? hint : common);
-  if (hint == bool_type && result->type.is_reference()) result = convert(result, hint);
+  const Expr* result = infer(expr, first || common.tag == Type::None || hint.tag == Type::Effect ? hint : common);
+  if (const Expr* condition = hint == bool_type ? as_condition(result) : nullptr) result = condition;
+  result = hint == dice_type && result->type == number_type ? convert(result, hint) : result;
+  if (hint != dice_type) result = as_number(result);
   const Type type = result->type;
-  if (type.tag == Type::Void || type.tag == Type::Event) return error(expr.place, "this gives no value to choose");
+  if (type.tag == Type::Void || type.tag == Type::Event || type.tag == Type::List)
+    return error(expr.place, "this gives no value to choose");
   if (type.tag == Type::Error) return result;
-  if (first || rules_.fits(common, type)) common = type;
+  const bool optional = type.optional || common.optional || type.tag == Type::None || common.tag == Type::None;
+  if (first || rules_.fits(common, type) || (common.tag == Type::None && type.is_choice())) common = type;
+  common.optional = optional && common.is_choice();
   if (type.tag == Type::Entity && common.tag == Type::Entity) {
     while (!rules_.fits(type, common) && rules_.kinds[common.of].parent != no_id)
       common.of = rules_.kinds[common.of].parent;
   }
-  if (type.tag == Type::Instance && common.tag == Type::Instance) {
+  if ((type.tag == Type::Instance || type.tag == Type::Effect) && common.tag == type.tag) {
     while (!rules_.fits(type, common) && !rules_.effects[common.of].parents.empty())
       common.of = rules_.effects[common.of].parents[0];
   }
   return convert(result, common);
+}
+
+// A `none` that came before the results that say what it is none of.
+void Checker::unify(std::span<const Expr*> results, size_t step, Type type) {
+  for (size_t i = 0; i < results.size(); i += step) {
+    if (results[i] && results[i]->type.tag == Type::None) results[i] = convert(results[i], type);
+  }
+}
+
+const Expr* Checker::let_formula(const syntax::Expr& expr, Type hint) {
+  Domain kept = expr.type ? domain(*expr.type) : Domain{};
+  kept.type.optional = kept.type.is_choice();
+  const Expr* first = local_value(expr[0], expr.variable, kept);
+  const Local* local = declare(expr.variable.text, kept, expr.variable.place, false);
+  show(local);
+  const Expr* body = infer(expr[1], hint);
+  locals_.pop_back();
+  if (body->type.tag == Type::List || body->type.tag == Type::Event || body->type.tag == Type::Void)
+    return error(body->place, join(quote(body->place.excerpt()), " gives no value to use here"));
+  if (body->type.tag == Type::Die) body = as_number(body);
+  return add({.node = Node::Let, .type = body->type, .local = local, .operands = {first, body}, .place = expr.place});
+}
+
+const Expr* Checker::text(const syntax::Expr& expr) {
+  const auto in_pack = rules_.tree.text_numbers.find(expr.name.text);
+  if (in_pack != rules_.tree.text_numbers.end()) return literal({Type::Text}, in_pack->second, expr.place);
+  const size_t next = tree_.texts.size() + (&tree_ == &rules_.tree ? 0 : rules_.tree.texts.size());
+  const auto [known, fresh] = tree_.text_numbers.try_emplace(std::string(expr.name.text), static_cast<Id>(next));
+  if (fresh) tree_.texts.push_back(known->first);
+  return literal({Type::Text}, known->second, expr.place);
+}
+
+// Either may be null.
+const Expr* Checker::both(const Expr* first, const Expr* second) {
+  if (!first || !second) return first ? first : second;
+  return make(Node::And, bool_type, second->place, {first, second});
+}
+
+const Expr* Checker::bound(const Local* local, const Expr* value, const Expr* body) {
+  return add({.node = Node::Let,
+              .derived = true,
+              .type = body->type,
+              .local = local,
+              .operands = {value, body},
+              .place = body->place});
+}
+
+const Expr* Checker::derived(const Expr* expr, const Place& place) {
+  Expr& copy = tree_.exprs.emplace_back(*expr);
+  copy.derived = true;
+  copy.place = place;
+  return &copy;
 }
 
 const Expr* Checker::conditional(const syntax::Expr& expr, Type hint) {
@@ -320,6 +388,7 @@ const Expr* Checker::conditional(const syntax::Expr& expr, Type hint) {
     operands[holds ? 1 : 2] = branch(expr[holds ? 1 : 2], hint, type);
     facts_.resize(known);
   }
+  unify(std::span(operands).subspan(1), 1, type);
   return make(Node::If, type, expr.place, std::move(operands));
 }
 
@@ -339,13 +408,19 @@ const Expr* Checker::match(const syntax::Expr& expr, Type hint) {
       otherwise = branch(expr[i + 1], hint, type);
       continue;
     }
-    const Expr* key = constant(expr[i], over, "what a `match` line is for");
-    if (key->type.tag == Type::Error) return key;
-    const auto position = std::lower_bound(seen.begin(), seen.end(), key->value);
-    if (position != seen.end() && *position == key->value)
-      return error(key->place, "this `match` already has a line for this");
-    seen.insert(position, key->value);
-    operands.insert(operands.end(), {key, branch(expr[i + 1], hint, type)});
+    const bool several = over.is_choice() && expr[i].shape == Shape::List;
+    const Expr* result = nullptr;
+    for (const syntax::Expr* written : several ? expr[i].items : std::vector{expr.items[i]}) {
+      const Expr* key = constant(*written, over, "what a `match` line is for");
+      if (key->type.tag == Type::Error) return key;
+      const auto position = std::lower_bound(seen.begin(), seen.end(), key->value);
+      if (position != seen.end() && *position == key->value)
+        return error(key->place, "this `match` already has a line for this");
+      seen.insert(position, key->value);
+      result = result ? result : branch(expr[i + 1], hint, type);
+      operands.insert(operands.end(), {key, result});
+    }
+    if (!result) return error(expr[i].place, "this line is for nothing", "write `[fire, water]: 2`");
   }
   const size_t choices = over.tag == Type::Enum ? rules_.enums[over.of].members.size() : (over == bool_type ? 2 : 0);
   for (size_t i = 0; i < choices && !otherwise; ++i) {
@@ -356,6 +431,8 @@ const Expr* Checker::match(const syntax::Expr& expr, Type hint) {
   }
   if (expr.items.size() == 1) return error(expr.place, "this `match` has no lines");
   operands.push_back(otherwise);
+  unify(std::span(operands).subspan(2, operands.size() - 2), 2, type);
+  unify({&operands.back(), 1}, 1, type);
   return make(Node::Match, type, expr.place, std::move(operands));
 }
 
@@ -367,6 +444,7 @@ const Expr* Checker::pick(const syntax::Expr& expr, Type hint) {
     out.operands.push_back(branch(expr[i], hint, out.type));
     out.operands.push_back(check(expr[i + 1], number_type));
   }
+  unify(out.operands, 2, out.type);
   return allow(does::draw, expr.place) ? add(std::move(out)) : error(expr.place);
 }
 
@@ -378,6 +456,11 @@ void Checker::guarded(const syntax::Expr* when, const syntax::Expr& amount, Type
   }
   checked_amount = check(amount, type);
   facts_.clear();
+}
+
+const Expr* Checker::or_one(const Expr* when, const Expr* factor) {
+  const Place place = factor->place.to(when->place);
+  return derived(make(Node::If, number_type, place, {when, factor, literal(number_type, 1, place)}), place);
 }
 
 void Checker::warn_of_bare_share(std::string_view target, Change change, const syntax::Expr& amount) {

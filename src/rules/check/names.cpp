@@ -10,7 +10,8 @@
 namespace sw {
 namespace {
 
-constexpr std::string_view property_names[] = {"stacks", "elapsed", "remaining", "active", "source", "bearer"};
+constexpr std::string_view property_names[] = {"stacks", "elapsed", "remaining", "active",
+                                               "source", "bearer",  "effect"};
 
 std::optional<Property> find_property(std::string_view name) {
   const auto* found = std::find(std::begin(property_names), std::end(property_names), name);
@@ -115,10 +116,11 @@ const Local* Checker::find_local(std::string_view name) const {
   return found == locals_.rend() ? nullptr : *found;
 }
 
-// Whether a formula is a bare enum member or a list, whose type the other side of an operator should give.
+// Whether a formula is an enum's member, an effect or a list, whose type the other side of an operator should give.
 bool Checker::needs_hint(const syntax::Expr& expr) const {
   if (expr.shape == syntax::Shape::List) return true;
-  return expr.shape == syntax::Shape::Name && rules_.enum_member_names.contains(expr.name.text);
+  if (expr.shape != syntax::Shape::Name) return false;
+  return rules_.enum_member_names.contains(expr.name.text) || rules_.find(Sort::Effect, expr.name.text) != no_id;
 }
 
 void Checker::learn(const Expr& condition, bool holds) {
@@ -128,14 +130,15 @@ void Checker::learn(const Expr& condition, bool holds) {
     learn(condition[1], holds);
   }
   if (condition.node != Node::Is || !holds) return;
-  const Type type{condition[0].type.tag, condition.id};
+  const Type type{condition[0].type.tag, condition.id, condition[0].type.optional};
   if (rules_.fits(condition[0].type, type)) return;
   if (facts_.size() < limits::variables) return facts_.push_back({condition.operands[0], type});
   error(condition.place, join("this is past the limit of ", limits::variables, " `is` tests in force at once"));
 }
 
 const Expr* Checker::narrowed(const Expr* expr) {
-  for (auto fact = facts_.rbegin(); fact != facts_.rend() && expr->type.is_reference(); ++fact) {
+  for (auto fact = facts_.rbegin();
+       fact != facts_.rend() && (expr->type.is_reference() || expr->type.tag == Type::Effect); ++fact) {
     if (!same_path(*fact->path, *expr)) continue;
     Expr& narrow = tree_.exprs.emplace_back(*expr);
     narrow.type = fact->type;
@@ -160,6 +163,22 @@ const Expr* Checker::self(const Place& place) {
                "pass the entity in, as in `who: entity`");
 }
 
+const Expr* Checker::this_instance(const Place& place) {
+  if (scope_.this_variable) return variable(scope_.this_variable, place);
+  return make(Node::This, {Type::Instance, scope_.effect}, place);
+}
+
+// Null if the name is no effect's, or a variable hides it.
+const Expr* Checker::effect_value(const syntax::Name& name) {
+  const bool hidden = find_local(name.text) || find_named(scope_.context, name.text) != no_id ||
+                      (scope_.effect != no_id && rules_.find_field(scope_.effect, name.text) != no_id);
+  const Id id = hidden ? no_id : rules_.find(Sort::Effect, name.text);
+  if (id == no_id) return nullptr;
+  if (!rules_.effects[id].abstract) return literal(effect_type(id), id, name.place);
+  return error(name.place, join(quote(name.text), " is abstract, so it is no value itself"),
+               join("name one of its children; to test for the family, write `x is ", name.text, "`"));
+}
+
 const Expr* Checker::variable(const Local* local, const Place& place) {
   return add({.node = Node::Local, .type = local->domain.type, .local = local, .place = place});
 }
@@ -169,7 +188,7 @@ const Expr* Checker::keyword(const syntax::Expr& expr) {
   if (expr.shape == syntax::Shape::World) return make(Node::World, {Type::Entity, world_kind}, expr.place);
   if (scope_.effect == no_id)
     return error(expr.place, join(quote(expr.name.text), " has a meaning only inside an effect"));
-  const Expr* instance = make(Node::This, {Type::Instance, scope_.effect}, expr.place);
+  const Expr* instance = this_instance(expr.place);
   return expr.shape == syntax::Shape::This ? instance : instance_dot(instance, expr.name, expr.place);
 }
 
@@ -190,6 +209,7 @@ const Expr* Checker::name(const syntax::Expr& expr, Type hint, bool called) {
     const Expr* other = trial.near_name(word, true);
     if (!other || other->type != hint) return choice;
   }
+  if (const Expr* chosen = hint.tag == Type::Effect ? effect_value(word) : nullptr) return chosen;
   if (const Expr* found = near_name(word, called)) return found;
   if (const Expr* found = global_name(word)) return found;
   return unknown_name(word, hint);
@@ -205,7 +225,8 @@ const Expr* Checker::name_upset_by_change(const syntax::Name& name) {
     const Named& parameter =
         field != no_id ? static_cast<const Named&>(rules_.fields[field]) : scope_.context[in_context];
     const bool covers = rules_.value_names.contains(word) || rules_.enum_member_names.contains(word) || word == "now" ||
-                        (word == "value" && scope_.incoming) || (scope_.effect != no_id && find_property(word));
+                        (word == "value" && scope_.incoming) ||
+                        (scope_.effect != no_id && find_property(word) && word != "effect");
     if (!covers || !parameter.was_renamed_to(word)) return nullptr;
     return error(name.place, join(quote(word), " has two meanings here, since a parameter was renamed to it"),
                  "give the parameter another name");
@@ -248,7 +269,7 @@ const Expr* Checker::near_name(const syntax::Name& name, bool called) {
                  join("write ", ways[0], ", or ", ways[1]));
   }
   if (in_context) return variable(scope_.context[parameter].local, name.place);
-  if (in_effect) return instance_dot(make(Node::This, {Type::Instance, scope_.effect}, name.place), name, name.place);
+  if (in_effect) return instance_dot(this_instance(name.place), name, name.place);
   if (incoming) return make(Node::Incoming, *scope_.incoming, name.place);
   return id == no_id ? nullptr : member(self(name.place), id, name.place, called);
 }
@@ -291,6 +312,9 @@ const Expr* Checker::global_name(const syntax::Name& name) {
 const Expr* Checker::unknown_name(const syntax::Name& name, Type hint) {
   if (diagnostics_.full()) return error(name.place);
   Suggestion suggestion(name.text);
+  const auto was_so = [&](const Named& named) { return named.was(name.text); };
+  if (const auto renamed = std::ranges::find_if(rules_.members, was_so); renamed != rules_.members.end())
+    return error(name.place, join("unknown name ", quote(name.text)), join("it is now ", quote(renamed->name)));
   if (hint.tag == Type::Enum) {
     std::vector<std::string_view> names;
     for (const Named& choice : rules_.enums[hint.of].members) suggestion.consider(names.emplace_back(choice.name));
@@ -318,7 +342,7 @@ const Expr* Checker::unknown_name(const syntax::Name& name, Type hint) {
   if (scope_.effect != no_id) {
     for (const Binding& binding : rules_.effects[scope_.effect].bindings)
       suggestion.consider(rules_.fields[binding.field].name);
-    for (const std::string_view known : property_names) suggestion.consider(known);
+    for (const std::string_view known : std::span(property_names).first(6)) suggestion.consider(known);
   }
   std::string advice = suggestion.hint();
   const bool die =
@@ -341,7 +365,10 @@ const Expr* Checker::member(const Expr* entity, Id id, const Place& place, bool 
   }
   const uint8_t draws = found.form == Form::Roll ? does::draw : 0;
   if (!allow(draws, place)) return error(place);
-  return add({.node = Node::Member, .does = draws, .type = found.type, .id = id, .operands = {entity}, .place = place});
+  Expr out{.node = Node::Member, .does = draws, .type = found.type, .id = id, .operands = {entity}, .place = place};
+  for (size_t i = 0; found.stores_cells() && !called && i < found.context.size(); ++i)
+    out.operands.push_back(found.context[i].initial);
+  return add(std::move(out));
 }
 
 const Expr* Checker::family(const Expr* entity, Id effect, const Place& place) {
@@ -359,8 +386,31 @@ const Expr* Checker::dot(const syntax::Expr& expr, bool called) {
   if (const Id of = rules_.find(Sort::Enum, first); of != no_id) {
     if (const Expr* choice = enum_member(of, {expr.name.text, expr.place})) return choice;
   }
-  const Expr* subject = raw(expr[0], {});
+  const std::string_view word = expr.name.text;
+  const bool may_be_dice = word == "low" || word == "high" || word == "mean" || word == "bonus";
+  // Outside an entity an effect's name has no instance to stand for.
+  const Id effect = scope_.self == no_id ? rules_.find(Sort::Effect, first) : no_id;
+  const bool names_effect =
+      effect != no_id && !rules_.effects[effect].abstract && rules_.find_field(effect, word) != no_id;
+  const Expr* subject = names_effect ? effect_value(expr[0].name) : nullptr;
+  if (!subject) subject = raw(expr[0], may_be_dice ? dice_type : Type{});
+  const bool is_part = subject->node == Node::Member && word == "base";
   switch (subject->type.tag) {
+    case Type::Enum:
+      if (rules_.find_attribute(subject->type.of, word) == no_id &&
+          (is_part || rules_.enums[subject->type.of].attributes.empty()))
+        break;
+      return choice_dot(subject, expr.name, expr.place);
+    case Type::Effect:
+      if (is_part) break;
+      return choice_dot(subject, expr.name, expr.place);
+    case Type::Dice:
+    case Type::Die:
+      if (is_part) break;
+      return dice_dot(subject, expr.name, expr.place);
+    case Type::List:
+      return error(expr.name.place, join(quote(subject->place.excerpt()), " is a list, and has no ", quote(word)),
+                   join("go through it, as in `sum(x in ", subject->place.excerpt(), ": x.", word, ")`"));
     case Type::Error: return subject;
     case Type::Entity: return entity_dot(subject, expr.name, expr.place, called);
     case Type::Instance: return instance_dot(subject, expr.name, expr.place);
@@ -368,7 +418,7 @@ const Expr* Checker::dot(const syntax::Expr& expr, bool called) {
     case Type::Void:
     case Type::Number:
     case Type::Bool:
-    case Type::Enum:
+    case Type::Text:
     case Type::Set:
     case Type::None: break;
   }
@@ -418,16 +468,47 @@ const Expr* Checker::instance_dot(const Expr* instance, const syntax::Name& name
                           number_type,
                           bool_type,
                           {Type::Entity, of.source == no_id ? root_kind : of.source},
-                          {Type::Entity, of.bearer}};
+                          {Type::Entity, of.bearer},
+                          effect_type(effect)};
     read = add({.node = Node::Property,
                 .property = *property,
                 .type = types[static_cast<int>(*property)],
                 .operands = {instance},
                 .place = place});
     if (property == Property::Stacks || property == Property::Active) fallback = 0;
+    if (property == Property::Effect) fallback = no_choice;
   }
   if (instance->node != Node::InForce || !fallback) return read;
   return add({.node = Node::OrElse, .type = read->type, .value = *fallback, .operands = {read}, .place = place});
+}
+
+// A field of an enum's member, or a constant parameter of an effect.
+const Expr* Checker::choice_dot(const Expr* choice, const syntax::Name& name, const Place& place) {
+  const Id of = choice->type.of;
+  const bool known = choice->node == Node::Constant && choice->value != no_choice;
+  if (choice->type.tag == Type::Effect) {
+    if (of == no_id)
+      return error(name.place, "this may be any effect", "test it first, as in `effect is spell and ...`");
+    const Id field = find_field(of, {name}, 0);
+    if (field == no_id) return error(place);
+    require(Need::Field, field, place);
+    for (const Id effect : pending_ ? rules_.family_members(of) : std::vector<Id>{}) {
+      if (effect != scope_.effect && write_out(1, place)) require(Need::Binding, effect, place, field);
+    }
+    return make(Node::Attribute, rules_.fields[field].domain.type, place, {choice}, field);
+  }
+  const Id id = rules_.find_attribute(of, name.text);
+  if (id == no_id) {
+    Suggestion suggestion(name.text);
+    std::vector<std::string_view> names;
+    for (const Id other : rules_.enums[of].attributes)
+      suggestion.consider(names.emplace_back(rules_.attributes[other].name));
+    return error(name.place, join(quote(rules_.enums[of].name), " has no field named ", quote(name.text)),
+                 suggestion.hint(join("it has ", list_names(names, "and"))));
+  }
+  require(Need::Attribute, id, place);
+  require(Need::EnumValue, id, place, known ? static_cast<Id>(choice->value) : no_id);
+  return make(Node::Attribute, rules_.attributes[id].domain.type, place, {choice}, id);
 }
 
 const Expr* Checker::outcome_dot(const Expr* outcome, const syntax::Name& name, const Place& place) {

@@ -130,10 +130,10 @@ const Stmt* Checker::statement(const syntax::Stmt& stmt) {
 void Checker::let(const syntax::Stmt& stmt, Stmt& out) {
   Domain kept = domain(stmt.type);
   out.verb = Verb::Let;
-  out.value = stmt.value->shape == syntax::Shape::Emit && !stmt.type.name ? infer(*stmt.value)
-                                                                          : initial(stmt.value, stmt.name, kept);
-  if (out.value->type.tag == Type::Event) kept.type = out.value->type;
-  out.local = declare(stmt.name.text, kept, stmt.name.place, kept.type.tag != Type::Event);
+  kept.type.optional = kept.type.is_choice();
+  out.value = local_value(*stmt.value, stmt.name, kept);
+  out.local =
+      declare(stmt.name.text, kept, stmt.name.place, kept.type.tag != Type::Event && kept.type.tag != Type::Die);
   if (locals_.size() < limits::variables) return show(out.local);
   error(stmt.name.place, join("this is past the limit of ", limits::variables, " variables in sight at once"));
 }
@@ -160,16 +160,28 @@ const Domain* Checker::assignable(const Expr& target) {
   return nullptr;
 }
 
+// Null, unless the target may be as in `resist = 0`, which has no index.
+const Expr* Checker::every_cell(const syntax::Stmt& stmt) {
+  const syntax::Expr& written = *stmt.target;
+  const bool named = written.shape == syntax::Shape::Name || written.shape == syntax::Shape::Dot;
+  if (stmt.change != Change::Set || !named) return nullptr;
+  const Expr* whole = written.shape == syntax::Shape::Dot ? dot(written, true) : name(written, {}, true);
+  if (whole->node != Node::Member || !rules_.members[whole->id].stores_cells()) return whole;
+  return std::ranges::all_of(rules_.members[whole->id].context, &Parameter::initial) ? nullptr : whole;
+}
+
 void Checker::assignment(const syntax::Stmt& stmt, Stmt& out) {
   out.verb = Verb::Assign;
   out.change = stmt.change;
-  out.target = raw(*stmt.target, {});
+  out.target = every_cell(stmt);
+  if (!out.target) out.target = raw(*stmt.target, {});
+  if (out.target->type.tag == Type::List) return list_assignment(stmt, *out.target, out);
   if (out.target->node == Node::OrElse) out.target = out.target->operands[0];
   if (out.target->node == Node::Part && out.target->part == Part::Base) {
-    out.target = make(Node::Member, out.target->type, out.target->place, {out.target->operands[0]}, out.target->id);
+    out.target = make(Node::Member, out.target->type, out.target->place, out.target->operands, out.target->id);
   }
   if (out.target->node == Node::Member && (*out.target)[0].node == Node::Create)
-    target(stmt.target->items[0], stmt.place, {});
+    target((stmt.target->shape == syntax::Shape::Call ? (*stmt.target)[0] : *stmt.target).items[0], stmt.place, {});
   const Domain* kept = assignable(*out.target);
   const Type type =
       !kept ? Type{} : (out.target->node == Node::Member ? rules_.members[out.target->id].type : kept->type);
@@ -228,7 +240,15 @@ void Checker::return_statement(const syntax::Stmt& stmt, Stmt& out) {
     return;
   }
   Type common = returned_ ? result : Type{};
+  const Type earlier = common;
   out.value = branch(*stmt.value, {}, common);
+  if (earlier.tag == Type::None && common.is_choice()) {
+    for (Stmt& other : tree_.stmts) {
+      const bool gives_none = other.verb == Verb::Return && std::ranges::count(returned_nones_, other.value) > 0;
+      if (gives_none) other.value = convert(other.value, common);
+    }
+  }
+  if (out.value->type.tag == Type::None) returned_nones_.push_back(out.value);
   if (std::exchange(returned_, true) && common.tag == Type::Error) return;
   result = common;
 }

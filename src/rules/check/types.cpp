@@ -1,14 +1,20 @@
 // Declared types, ranges and defaults.
+#include <algorithm>
 #include "base/limits.h"
 #include "rules/check/checker.h"
 #include "rules/model/describe.h"
+#include "syntax/sheet.h"
 
 namespace sw {
 
 Domain Checker::domain(const syntax::TypeName& type) {
   Domain out;
   const std::string_view word = type.name.text;
-  if (const auto declared = rules_.type_names.find(word); declared != rules_.type_names.end()) {
+  if (type.form == syntax::TypeName::Effect) {
+    const Id family = find(Sort::Effect, type.name);
+    if (family == no_id) return out;
+    out.type = effect_type(family);
+  } else if (const auto declared = rules_.type_names.find(word); declared != rules_.type_names.end()) {
     out.type = {declared->second.sort == Sort::Enum ? Type::Enum : Type::Entity, declared->second.id};
   } else if (word == "number" || word == "int" || (word.empty() && type.low)) {
     out = {number_type, word == "int"};
@@ -16,15 +22,25 @@ Domain Checker::domain(const syntax::TypeName& type) {
     out.type = bool_type;
   } else if (const Id effect = rules_.find(Sort::Effect, word); effect != no_id) {
     out.type = {Type::Instance, effect};
+  } else if (word == "dice" || word == "text") {
+    out.type.tag = word == "dice" ? Type::Dice : Type::Text;
+  } else if (word == "stat") {
+    error(type.name.place, "only a parameter of an effect can have the type `stat`");
+    return out;
   } else if (!word.empty()) {
     Suggestion suggestion(word);
-    for (const std::string_view known : {"number", "int", "bool"}) suggestion.consider(known);
+    for (const std::string_view known : {"number", "int", "bool", "dice", "text"}) suggestion.consider(known);
     for (const auto& known : rules_.type_names) suggestion.consider(known.first);
     error(type.name.place, join("there is no type named ", quote(word)),
-          suggestion.hint("a type is `number`, `int`, `bool`, an enum, `set of` an enum, a kind or an effect"));
+          suggestion.hint(
+              "a type is `number`, `int`, `bool`, `dice`, `text`, an enum, `set of` an enum, a kind or an effect"));
     return out;
   }
-  if (type.set) {
+  if (type.form == syntax::TypeName::Many) {
+    error(type.name.place, "only a link can lead to many", join("write `link NAME: many ", word, "`"));
+    return {};
+  }
+  if (type.form == syntax::TypeName::Set) {
     if (out.type.tag != Type::Enum) {
       error(type.name.place, join("a set holds members of an enum, and ", quote(word), " is not one"));
       return {};
@@ -47,6 +63,7 @@ Domain Checker::domain(const syntax::TypeName& type) {
 }
 
 const Expr* Checker::initial(const syntax::Expr* expr, const syntax::Name& name, Domain& domain) {
+  if (expr && expr->shape == syntax::Shape::None) domain.type.optional = domain.type.is_choice();
   const Expr* checked = expr ? value(*expr, domain.type) : nullptr;
   if (domain.type.tag == Type::Error) domain.type = checked ? checked->type : number_type;
   if (domain.type.tag == Type::None) {
@@ -56,6 +73,29 @@ const Expr* Checker::initial(const syntax::Expr* expr, const syntax::Name& name,
   }
   if (checked) check_fits(*checked, name.text, domain);
   return checked;
+}
+
+// The same for a `let`, which may also keep a die or the outcome of an event.
+const Expr* Checker::local_value(const syntax::Expr& expr, const syntax::Name& name, Domain& domain) {
+  const bool may_be_either =
+      expr.shape == syntax::Shape::Emit || (expr.shape == syntax::Shape::Query && expr[0].shape == syntax::Shape::Call);
+  if (domain.type.tag != Type::Error || !may_be_either) return initial(&expr, name, domain);
+  const Expr* checked = infer(expr);
+  domain.type = checked->type;
+  return checked;
+}
+
+const Expr* Checker::sheet_key(const syntax::Expr& expr, Type type) {
+  if (expr.shape != syntax::Shape::Text || type.tag != Type::Enum) return constant(expr, type, "a table's key");
+  if (const Expr* exact = enum_member(type.of, expr.name)) return exact;
+  const std::string wanted = syntax::column_name(expr.name.text);
+  if (const Expr* plain = enum_member(type.of, {wanted, expr.place})) return plain;
+  const std::vector<Named>& members = rules_.enums[type.of].members;
+  const auto found = std::ranges::find_if(members, [&](const Named& member) {
+    return syntax::column_name(member.name) == wanted || syntax::column_name(member.label) == wanted;
+  });
+  if (found == members.end()) return unknown_name(expr.name, type);
+  return literal(type, static_cast<Value>(found - members.begin()), expr.place);
 }
 
 void Checker::check_fits(const Expr& expr, std::string_view name, const Domain& domain) {

@@ -23,8 +23,16 @@ void collect_names(const syntax::Expr& expr, std::vector<std::string_view>& name
 }  // namespace
 
 Named named_from(const syntax::Head& head) {
-  return {std::string(head.name.text), head.label,    head.doc,        head.name.place,
-          head.former_names,           head.origin(), head.lost_names, head.steady_positions};
+  return {std::string(head.name.text),
+          head.label,
+          head.doc,
+          head.name.place,
+          head.former_names,
+          head.origin(),
+          head.lost_names,
+          head.steady_positions,
+          head.saved_names,
+          head.display};
 }
 
 Type likely_type(const syntax::Expr& expr) {
@@ -52,19 +60,26 @@ void Builder::build() {
   }
   rules_.counts_turns = draft_.counts_turns;
   rules_.removed = draft_.removed;
+  rules_.tree.texts = {""};
+  rules_.tree.text_numbers = {{"", 0}};
   declare_all();
   declare_kinds();
+  declare_hidden_effects();
   effect_drafts_.resize(rules_.effects.size());
   for (Id id = 0; id < rules_.effects.size(); ++id) declare_family(id);
   if (work_ > limits::pack_size || fields_lost_) return;
 
   complete_in_order();
+  for (Id id = 0; id < rules_.attributes.size(); ++id) require(Need::EnumValue, id, no_id, rules_.attributes[id].place);
   for (Id id = standard_layers; id < rules_.layers.size(); ++id) {
     complete_layer(rules_.layers[id], *layer_decls_[id - standard_layers]->as<syntax::Layer>());
   }
   for (MemberDraft& member : member_drafts_) complete_definition(member);
   for (const Id id : effect_order_) complete_effect(id);
+  for (Id id = 0; id < rules_.effects.size(); ++id) place_modifiers(id);
   complete_kind_handlers();
+  complete_auras();
+  check_stat_parameters();
 }
 
 void Builder::report_duplicate(std::string_view name, const Place& place, const Named& earlier, std::string hint) {
@@ -94,6 +109,7 @@ T& Builder::add_named(std::vector<T>& list, Sort sort, const syntax::Decl& decl)
   return added;
 }
 template Enum& Builder::add_named(std::vector<Enum>&, Sort, const syntax::Decl&);
+template Effect& Builder::add_named(std::vector<Effect>&, Sort, const syntax::Decl&);
 template Layer& Builder::add_named(std::vector<Layer>&, Sort, const syntax::Decl&);
 template Kind& Builder::add_named(std::vector<Kind>&, Sort, const syntax::Decl&);
 
@@ -179,6 +195,7 @@ bool Builder::require(Need need, Id id, Id detail, const Place& place) {
     binding_of(id, detail).formula = draft.formula;
     return done;
   }
+  if (need == Need::EnumValue) return require(Need::Attribute, id, 0, place) && complete_enum_value(id, detail);
   Task& task = tasks(need)[id];
   task.used_early |= task.progress == Progress::Started;
   if (task.progress != Progress::Waiting) return task.progress == Progress::Done;
@@ -203,10 +220,15 @@ void Builder::complete(Need need, Id id, Task& task) {
   switch (need) {
     case Need::Constant: {
       Constant& constant = rules_.constants[id];
-      constant.formula = checker({.what = "a constant"}).value(*task.formula);
+      Checker check = checker({.what = "a constant"});
+      Domain domain = check.domain(task.decl->as<syntax::Constant>()->type);
+      constant.formula = domain.type.tag == Type::Error ? check.value(*task.formula)
+                                                        : check.initial(task.formula, task.decl->name, domain);
       const std::optional<Value> value = constant_value(rules_, *constant.formula, &diagnostics_, quote(constant.name));
       constant.type = value ? constant.formula->type : Type{};
       constant.value = value.value_or(0);
+      if (value && !domain.admit(constant.value))
+        diagnostics_.error(task.formula->place, describe_misfit(constant.name, domain, *value));
       break;
     }
     case Need::Table: complete_table(rules_.tables[id], *task.decl->as<syntax::Table>()); break;
@@ -225,15 +247,18 @@ void Builder::complete(Need need, Id id, Task& task) {
       rules_.presets[id].creation = checker({.what = "a preset", .allowed = in_statements}).creation(*task.formula);
       break;
     case Need::Member: complete_member(id, task); break;
+    case Need::Attribute: complete_attribute(id); break;
     case Need::Field: {
       Field& field = rules_.fields[id];
       BindingDraft& draft = *field_declarations_[id];
-      field.domain = checker().domain(draft.declaration->type);
+      field.domain = field.names_member ? Domain{number_type} : checker().domain(draft.declaration->type);
+      const bool stored = rules_.effects[draft.effect].binding(id)->stored;
+      if (!stored || (draft.written && draft.written->shape == syntax::Shape::None))
+        field.domain.type.optional = field.domain.type.is_choice();
       if (field.domain.type.tag != Type::Error) break;
       const Type guess = field.domain.type = draft.written ? likely_type(*draft.written) : number_type;
       Domain found = {};
       draft.progress = Progress::Done;
-      const bool stored = rules_.effects[draft.effect].binding(id)->stored;
       draft.formula = checker(effect_scope(draft.effect, "a `let`", stored ? does::draw : 0))
                           .initial(draft.written, draft.declaration->name, found);
       field.domain = found;
@@ -242,7 +267,8 @@ void Builder::complete(Need need, Id id, Task& task) {
       }
       break;
     }
-    case Need::Binding: break;
+    case Need::Binding:
+    case Need::EnumValue: break;
   }
 }
 

@@ -46,6 +46,12 @@ class Builder : Pending {
     Progress progress = Progress::Waiting;
   };
 
+  // A field of one member of an enum.
+  struct ValueDraft {
+    const syntax::Expr* written = nullptr;
+    Progress progress = Progress::Waiting;
+  };
+
   struct EffectDraft {
     std::vector<BindingDraft*> bindings;
     std::array<std::vector<Id>, std::size(clause_table)> clause_owners;  // For each kind, the effects whose count.
@@ -70,11 +76,16 @@ class Builder : Pending {
   bool spend(size_t work, const Place& place);
   int priority(const syntax::Expr* expr);
 
-  // Constants, tables, functions, layers, events and actions (globals.cpp).
+  // Enums and tables (data.cpp).
   void declare_enum(const syntax::Decl& decl);
+  void complete_attribute(Id id);
+  bool complete_enum_value(Id attribute, Id member);
+  void complete_table(Table& table, const syntax::Table& written);
+  void check_table_is_whole(const Table& table, const Curve& curve, std::vector<std::string>& key);
+
+  // Functions, layers, events and actions (globals.cpp).
   void declare_layer(const syntax::Decl& decl);
   void complete_layer(Layer& layer, const syntax::Layer& written);
-  void complete_table(Table& table, const syntax::Table& written);
   void complete_function(Function& function, const syntax::Function& written);
   void complete_action(Action& action, const syntax::Action& written, const Task& task);
   std::vector<Parameter> parameters(const std::vector<syntax::Parameter>& written, bool assignable, bool constant);
@@ -91,6 +102,9 @@ class Builder : Pending {
   void complete_member(Id id, const Task& task);
   bool restates(const syntax::Parameter& written, const Parameter& declared);
   void complete_definition(MemberDraft& draft);
+  void complete_list(Id id, const syntax::Member& written);
+  void add_cells(Id id);
+  void complete_cell_defaults(Definition& definition);
   void complete_pool(MemberDraft& draft);
   void complete_kind_handlers();
   Scope member_scope(Id kind, Id member, std::string_view what);
@@ -116,16 +130,36 @@ class Builder : Pending {
   std::vector<Id> inherited_owners(Id id, const Owners& owners_of, std::string_view once);
   void add_clause(Id id, const syntax::Clause& clause);
   void add_phases(Id id);
-  const Modifier* modifier(Id effect, const syntax::Modifier& written, int phase);
   const Handler* handler(const syntax::Handler& written, Id kind, Id effect, int phase);
   void name_trigger(const syntax::Handler& written, Handler& out, Scope& scope);
 
   const syntax::Effect& written_effect(Id id) { return *effect_decls_[id]->as<syntax::Effect>(); }
 
+  // Modifiers (modifiers.cpp).
+  const Modifier* modifier(Id effect, const syntax::Modifier& written, int phase);
+  const Modifier* checked_modifier(Id effect, Id bearer, const syntax::Modifier& written, int phase);
+  const Expr* named_member(const BindingDraft& draft);
+  void place_modifiers(Id effect);
+  void check_stat_parameters();
+  void warn_of_modifier(const Modifier& modifier, const syntax::Modifier& written);
+
+  // The effects that the engine makes for itself (hidden_effects.cpp).
+  void declare_hidden_effects();
+  syntax::Effect& add_hidden_effect(Effect::Purpose purpose, Id serves, const Named& owner, const std::string& prefix,
+                                    const std::string& suffix);
+  void complete_auras();
+
   Draft& draft_;
   Rules& rules_;
   Diagnostics& diagnostics_;
   std::array<std::vector<Task>, static_cast<size_t>(Need::Binding)> tasks_;
+  std::vector<std::vector<ValueDraft>> enum_values_;  // For each attribute and member.
+  std::vector<const syntax::Parameter*> attribute_decls_;
+  std::deque<syntax::Decl> hidden_decls_;
+  std::vector<std::pair<Id, Place>> unreadable_fields_;  // Of type `stat`, where they name what is not one number.
+  std::vector<const syntax::Aura*> aura_decls_;
+  std::vector<std::vector<const syntax::Innate*>> kind_innates_;
+  std::unordered_map<const Modifier*, const syntax::Modifier*> open_modifiers_;  // Their target is a `stat` parameter.
   std::vector<const syntax::Decl*> layer_decls_;
   std::vector<const syntax::Decl*> effect_decls_;
   std::vector<EffectDraft> effect_drafts_;

@@ -1,4 +1,4 @@
-// The bodies of effects: modifiers, handlers and clauses.
+// The bodies of effects: what they inherit, their handlers and their clauses.
 #include <algorithm>
 #include <unordered_set>
 
@@ -72,7 +72,15 @@ void Builder::complete_effect(Id id) {
 
   if (effect.abstract) return;
   const Expr* const limit = effect.formula(ClauseKind::Again);
-  if (limit && effect.has(ClauseKind::LastsEvents) && !effect.has(ClauseKind::Lasts) && effect.phases.empty()) {
+  if (effect.again == Again::Separate && !limit && effect.has(ClauseKind::Again) &&
+      effect.has(ClauseKind::StacksUpTo)) {
+    diagnostics_.warning(
+        effect.all(ClauseKind::Again)[0].place,
+        "each application is an instance of its own, so `stacks up to` does not limit how many there are",
+        "for at most N with their own timers, write `again separate up to N`");
+  }
+  if (limit && effect.again == Again::Extend && effect.has(ClauseKind::LastsEvents) && !effect.has(ClauseKind::Lasts) &&
+      effect.phases.empty()) {
     diagnostics_.error(limit->place,
                        join("`up to` limits a duration, but ", quote(effect.name), " lasts a number of events"));
   }
@@ -148,18 +156,23 @@ void Builder::add_clause(Id id, const syntax::Clause& written) {
     diagnostics_.error(written.place, join(quote(effect.name), " already has ", quote(info.words)));
   owners = {id};
 
-  const Domain domain = domain_of(info.quantity);
-  const bool may_draw = info.quantity == Quantity::Duration || info.quantity == Quantity::Events;
+  const bool counts = written.kind == ClauseKind::Again && written.names[0].text == "separate";
+  const Quantity quantity = counts ? Quantity::Stacks : info.quantity;
+  const Domain domain = domain_of(quantity);
+  const bool may_draw = quantity == Quantity::Duration || quantity == Quantity::Events;
   Checker check = checker(
       effect_scope(id, domain.type == bool_type ? "a clause's condition" : "this clause", may_draw ? does::draw : 0));
   Clause clause{.kind = written.kind, .on_source = written.on_source, .reason = written.text, .place = written.place};
   if (written.formula) {
-    clause.formula = check.check(*written.formula, domain.type);
-    check.check_fits(*clause.formula, info.words, domain);
+    const Expr* when = nullptr;
+    check.guarded(written.when, *written.formula, domain.type, when, clause.formula);
+    check.check_fits(*clause.formula, counts ? "up to" : info.words, domain);
+    if (when) clause.formula = check.or_one(when, clause.formula);
   }
 
   switch (written.kind) {
     case ClauseKind::Uses: clause.subject = check.find_member(effect.bearer, written.names[0], true); break;
+    case ClauseKind::Replaces:
     case ClauseKind::Excludes:
       for (const syntax::Name& name : written.names) {
         clause.subject = check.find(Sort::Effect, name);
@@ -178,6 +191,8 @@ void Builder::add_clause(Id id, const syntax::Clause& written) {
     case ClauseKind::Lasts:
     case ClauseKind::LastsWhile:
     case ClauseKind::PerSource:
+    case ClauseKind::Pace:
+    case ClauseKind::ScaledBy:
     case ClauseKind::StacksUpTo: break;
   }
   effect.clauses.push_back(std::move(clause));
@@ -211,48 +226,6 @@ void Builder::add_phases(Id id) {
     for (const syntax::Handler& line : written.handlers)
       draft.phase_handlers.push_back(handler(line, effect.bearer, id, number));
   }
-}
-
-const Modifier* Builder::modifier(Id effect, const syntax::Modifier& written, int phase) {
-  const Id bearer = rules_.effects[effect].bearer;
-  Modifier out{.effect = effect,
-               .change = written.change,
-               .priority = priority(written.priority),
-               .phase = phase,
-               .place = written.place};
-  out.member = checker().find_member(bearer, written.member);
-  out.layer = written.layer ? checker().find(Sort::Layer, written.layer) : default_layer(written.change);
-  if (out.member == no_id || out.layer == no_id) return nullptr;
-  const Member& member = rules_.members[out.member];
-  for (Id kind = bearer; kind <= rules_.kinds[bearer].last_descendant; ++kind) {
-    const std::string problem = rules_.modifier_problem(kind, out.member, out.change, out.layer, written.priority);
-    if (problem.empty()) continue;
-    std::string hint;
-    if (member.form == Form::Pool) {
-      hint = join("modify the stat that is its top, or change it in a handler such as `on start { ", member.name,
-                  " += 5 }`");
-    } else if (has_steps(member.form) && !rules_.definition(kind, out.member).lists(out.layer)) {
-      hint = join("add `layer ", rules_.layers[out.layer].name, "` to its steps");
-    } else if (written.priority && !rules_.layers[out.layer].takes_priority()) {
-      hint = "only `override` and `sequence` layers go by priority";
-    }
-    diagnostics_.error(written.place, problem, hint);
-    return nullptr;
-  }
-  Scope scope = member_scope(bearer, out.member, "a modifier of a stat");
-  scope.effect = effect;
-  scope.incoming = member.type;
-  checker(scope).guarded(written.when, *written.amount, member.type, out.when, out.amount);
-  if (default_layer(out.change) == 0 && written.amount->percent && !member.display.percent) {
-    const std::string_view amount = written.amount->place.text();
-    diagnostics_.warning(
-        written.amount->place,
-        join("this changes ", quote(member.name), " by ", written.amount->number, ", not by ", amount, " of itself"),
-        join("write `", member.name, out.change == Change::Add ? " increased by " : " reduced by ", amount,
-             "`, or declare it `shown as percent`"));
-  }
-  checker().warn_of_bare_share(member.name, out.change, *written.amount);
-  return &rules_.modifiers.emplace_back(out);
 }
 
 // For a handler that begins with `on` and a name.

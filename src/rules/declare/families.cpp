@@ -103,9 +103,10 @@ void Builder::order_parameters(Id id) {
 // The parent's formulas were checked with the parent's type, so a child can only repeat it.
 void Builder::check_inherited_type(Id id, const syntax::Parameter& written) {
   const Id field = rules_.find_field(id, written.name.text);
-  if (!written.type.name || field == no_id || rules_.fields[field].effect == id) return;
+  if (!written.type.name || field == no_id || rules_.fields[field].effect == id || rules_.fields[field].names_member)
+    return;
   const Domain& kept = rules_.fields[field].domain;
-  const Domain domain = checker().domain({written.type.name, written.type.set});
+  const Domain domain = checker().domain({written.type.name, written.type.form});
   if (domain.type.tag == Type::Error || kept.type.tag == Type::Error) return;
   if (domain.type == kept.type && domain.whole == kept.whole) return;
   std::string message = join(quote(written.name.text), " is inherited, and keeps its type");
@@ -191,6 +192,7 @@ Builder::BindingDraft*& Builder::binding_draft(Id id, Id field) {
 }
 
 void Builder::rebind(Id id, Id field, const syntax::Expr* formula, bool stored) {
+  stored &= !rules_.fields[field].names_member;
   binding_of(id, field) = {field, stored, nullptr, stored && !formula};
   binding_draft(id, field) = &binding_drafts_.emplace_back(BindingDraft{id, field, formula, nullptr});
 }
@@ -222,7 +224,10 @@ void Builder::add_field(Id id, const syntax::Parameter& written, bool stored) {
     diagnostics_.error(name.place, "every instance has `stacks` already", "write `stacks up to N` in the body");
   if (!has_room_for_field(effect, name.place, diagnostics_) || !spend(16, name.place)) return;
   const auto field = static_cast<Id>(rules_.fields.size());
-  rules_.fields.push_back({named_from(written), id});
+  const bool names_member = stored && written.type.name.text == "stat" && !rules_.type_names.contains("stat") &&
+                            rules_.find(Sort::Effect, "stat") == no_id;
+  stored &= !names_member;
+  rules_.fields.push_back({named_from(written), id, {}, names_member});
   effect.bindings.push_back({field, stored, nullptr, stored && !written.initial});
   field_declarations_.push_back(&binding_drafts_.emplace_back(BindingDraft{id, field, written.initial, &written}));
   effect_drafts_[id].bindings.push_back(field_declarations_.back());
@@ -234,7 +239,9 @@ bool Builder::complete_binding(BindingDraft& draft) {
   if (depth_ > limits::tree_depth) return false;
   draft.progress = Progress::Started;
   const Field& field = rules_.fields[draft.field];
-  if (draft.written) {
+  if (field.names_member) {
+    draft.formula = named_member(draft);
+  } else if (draft.written) {
     depth_ += 10 + draft.written->depth;
     const bool stored = rules_.effects[draft.effect].binding(draft.field)->stored;
     Checker check = checker(effect_scope(draft.effect, "a live formula", stored ? does::draw : 0));

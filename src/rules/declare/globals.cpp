@@ -1,4 +1,4 @@
-// Enums, layers, tables, functions and actions.
+// Layers, functions and actions.
 #include <algorithm>
 
 #include "base/limits.h"
@@ -38,24 +38,6 @@ E position_in(std::initializer_list<std::string_view> words, std::string_view wo
 
 }  // namespace
 
-void Builder::declare_enum(const syntax::Decl& decl) {
-  Enum& declared = add_named(rules_.enums, Sort::Enum, decl);
-  NameMap<size_t> seen;
-  for (const syntax::Head& member : decl.as<syntax::Enum>()->members) {
-    const auto [earlier, fresh] = seen.try_emplace(std::string(member.name.text), declared.members.size());
-    if (!fresh)
-      report_duplicate(member.name.text, member.name.place, declared.members[earlier->second], "remove one of them");
-    declared.members.push_back(named_from(member));
-  }
-  for (Id position = 0; position < declared.members.size(); ++position) {
-    const Named& member = declared.members[position];
-    const std::pair where(static_cast<Id>(rules_.enums.size() - 1), position);
-    rules_.enum_member_names[member.name].push_back(where);
-    for (const std::string& name : member.former_names) rules_.enum_member_names[name].push_back(where);
-  }
-  if (declared.members.empty()) diagnostics_.error(decl.name.place, "an enum needs at least one member");
-}
-
 void Builder::declare_layer(const syntax::Decl& decl) {
   if (rules_.layers.size() == limits::layers) {
     diagnostics_.error(decl.name.place, join("the pack is past the limit of ", limits::layers, " layers"));
@@ -66,41 +48,44 @@ void Builder::declare_layer(const syntax::Decl& decl) {
   layer_decls_.push_back(&decl);
   layer.base = position_in<LayerBase>({"flat", "percent", "factor", "override", "limits"}, written.base.text);
   layer.fold = layer.base == LayerBase::Factor ? Fold::Product : Fold::Sum;
-  if (written.fold) layer.fold = position_in<Fold>({"sum", "product", "max", "min"}, written.fold.text);
+  layer.by_priority = written.order.text == "priority";
+  if (written.fold && !written.fold_formula)
+    layer.fold = position_in<Fold>({"sum", "product", "max", "min"}, written.fold.text);
   layer.strongest_first = written.order.text == "strongest";
   if (!has_total(layer.base) && (written.fold || layer.strongest_first)) {
     diagnostics_.error(written.fold ? written.fold.place : written.order.place,
                        join("this would be ignored in a layer built on ", quote(written.base.text)),
                        "`order strongest` and `fold` are for layers built on `flat`, `percent` and `factor`");
   }
+  for (const syntax::Expr* formula : {written.group, written.result}) {
+    if (!formula || has_total(layer.base)) continue;
+    diagnostics_.error(formula->place, join("this would be ignored in a layer built on ", quote(written.base.text)),
+                       "`group by` and `result` are for layers built on `flat`, `percent` and `factor`");
+  }
+  if (written.group && !written.each && !written.fold_formula)
+    diagnostics_.warning(written.group->place, "`group by` changes only `rank`, which nothing here reads",
+                         "add a line such as `each if rank == 0 then amount else 0`");
 }
 
 void Builder::complete_layer(Layer& layer, const syntax::Layer& written) {
-  if (!written.each) return;
-  Checker check = checker({.what = "a layer's `each`", .incoming = number_type});
-  check.show(layer.amount = check.declare("amount", {number_type}, layer.place, false));
-  check.show(layer.rank = check.declare("rank", {number_type}, layer.place, false));
-  layer.each = check.check(*written.each, number_type);
-}
-
-void Builder::complete_table(Table& table, const syntax::Table& written) {
-  Checker check = checker({.what = "a table"});
-  table.linear = written.linear;
-  for (size_t i = 0; i + 1 < written.entries.size(); i += 2) {
-    const Expr* key = check.constant(*written.entries[i], number_type, "a table's key");
-    const Expr* value = check.constant(*written.entries[i + 1], number_type, "a table's value");
-    if (key->type.tag == Type::Error) continue;
-    if (!table.keys.empty() && !number::less(table.keys.back(), key->value)) {
-      diagnostics_.error(key->place,
-                         join("a table's keys must rise, but ", key->value, " comes after ", table.keys.back()));
+  layer.amount = checker().declare("amount", {number_type}, layer.place, false);
+  layer.rank = checker().declare("rank", {number_type}, layer.place, false);
+  layer.total = checker().declare("total", {number_type}, layer.place, false);
+  layer.effect = checker().declare("effect", {effect_type(no_id)}, layer.place, false);
+  const auto formula = [&](const syntax::Expr* line, std::string_view what, Type type,
+                           std::initializer_list<const Local*> in_sight) -> const Expr* {
+    Checker check = checker({.what = what, .incoming = number_type});
+    for (const Local* local : in_sight) {
+      if (local) check.show(local);
     }
-    if (table.linear && !table.keys.empty() && !number::finite(key->value - table.keys.back()))
-      diagnostics_.error(key->place, "this key is too far from the one before it to interpolate");
-    table.keys.push_back(key->value);
-    table.values.push_back(value->value);
-  }
-  if (written.entries.empty())
-    diagnostics_.error(table.place, "this table is empty", "give it at least one `key: value`");
+    return line ? check.value(*line, type) : nullptr;
+  };
+  const Local* const effect_in_each = rules_.value_names.contains("effect") ? nullptr : layer.effect;
+  layer.each = formula(written.each, "a layer's `each`", number_type, {layer.amount, layer.rank, effect_in_each});
+  layer.group = formula(written.group, "a layer's `group by`", {}, {layer.amount, layer.effect});
+  layer.fold_formula = formula(written.fold_formula, "a layer's `fold`", number_type,
+                               {layer.amount, layer.rank, layer.total, layer.effect});
+  layer.result = formula(written.result, "a layer's `result`", number_type, {layer.total});
 }
 
 std::vector<Parameter> Builder::parameters(const std::vector<syntax::Parameter>& written, bool assignable,
@@ -127,7 +112,8 @@ std::vector<Parameter> Builder::parameters(const std::vector<syntax::Parameter>&
 
 void Builder::complete_function(Function& function, const syntax::Function& written) {
   function.parameters = parameters(written.parameters, false, false);
-  Checker check = checker({.what = "a function", .allowed = does::draw | does::read_now | does::explore});
+  Checker check =
+      checker({.what = "a function", .allowed = does::draw | does::read_now | does::explore | does::survey});
   for (const Parameter& parameter : function.parameters) check.show(parameter.local);
   function.body = check.value(*written.body);
 }

@@ -9,7 +9,9 @@
 namespace sw {
 namespace {
 
-Form form_of(std::string_view keyword) {
+Form form_of(const syntax::Decl& decl) {
+  const std::string_view keyword = decl.keyword.text;
+  if (keyword == "link" && decl.as<syntax::Member>()->type.form == syntax::TypeName::Many) return Form::List;
   constexpr std::string_view keywords[] = {"input", "stat", "roll", "pool", "link", "slot"};
   return static_cast<Form>(std::find(std::begin(keywords), std::end(keywords), keyword) - std::begin(keywords));
 }
@@ -23,6 +25,7 @@ Refit refit_of(const syntax::Name& word) {
 syntax::TypeName stored_type(const syntax::Decl& decl) {
   syntax::TypeName type = decl.as<syntax::Member>()->type;
   if (decl.keyword.text == "pool") type.low = type.high = nullptr;
+  if (form_of(decl) == Form::List) type.form = syntax::TypeName::Plain;
   return type;
 }
 
@@ -36,7 +39,8 @@ void Builder::declare_kinds() {
   root.name.text = "entity";
   std::vector<syntax::Decl*>& root_lines = root.as<syntax::Kind>()->body;
   for (syntax::Decl* decl : draft_.declarations) {
-    if (decl->as<syntax::Member>() || decl->as<syntax::Handler>() || decl->changed_form) root_lines.push_back(decl);
+    if (decl->as<syntax::Member>() || decl->as<syntax::Handler>() || decl->as<syntax::Innate>() || decl->changed_form)
+      root_lines.push_back(decl);
     if (decl->keyword.text == "world") world = *decl;
   }
   std::erase_if(unplaced_kinds_, [](const syntax::Decl* decl) { return decl->keyword.text == "world"; });
@@ -60,6 +64,7 @@ void Builder::declare_kinds() {
   }
   kind_members_.resize(rules_.kinds.size());
   kind_handlers_.resize(rules_.kinds.size());
+  kind_innates_.resize(rules_.kinds.size());
   steady_for_sub_kinds_.resize(rules_.kinds.size(), SIZE_MAX);
   for (Id id = 0; id < rules_.kinds.size(); ++id) fill_kind(id, kind_decls_[id]->as<syntax::Kind>()->body);
   kind_decls_.clear();
@@ -91,11 +96,13 @@ void Builder::fill_kind(Id id, const std::vector<syntax::Decl*>& body) {
     if (line->removed || line->as<syntax::Edit>()) continue;
     if (const auto* written = line->as<syntax::Handler>()) {
       kind_handlers_[id].push_back(written);
+    } else if (const auto* innate = line->as<syntax::Innate>()) {
+      kind_innates_[id].push_back(innate);
     } else if (line->as<syntax::Member>() && !line->owner) {
       add_member(id, *line);
     } else if (id != root_kind) {
       diagnostics_.error(line->keyword.place,
-                         "a kind holds only its own members, handlers and changes to what it inherits",
+                         "a kind holds only its own members, handlers, modifiers and changes to what it inherits",
                          "move this to the top level of the file");
     }
   }
@@ -134,8 +141,7 @@ Builder::MemberDraft& Builder::add_member_draft(Id kind, Id member, const syntax
 void Builder::add_member(Id kind, const syntax::Decl& decl) {
   const syntax::Member& written = *decl.as<syntax::Member>();
   const auto id = static_cast<Id>(rules_.members.size());
-  Member member{named_from(decl), kind, form_of(decl.keyword.text)};
-  member.display = {written.percent, written.decimals};
+  Member member{named_from(decl), kind, form_of(decl)};
   member.takes_context = !written.context.empty();
   member.position = static_cast<Id>(kind_members_[kind].size());
   const bool slot = member.form == Form::Slot;
@@ -178,8 +184,8 @@ void Builder::change_member(Id kind, const syntax::Decl& line) {
   }
   if (edit.replacement) {
     const bool is_member = edit.replacement->as<syntax::Member>();
-    const Form form = form_of(edit.replacement->keyword.text);
-    if (!is_member ||
+    const Form form = form_of(*edit.replacement);
+    if (!is_member || member.form == Form::List ||
         (form != member.form && (!is_input_or_stat(form) || !is_input_or_stat(member.form) || member.takes_context))) {
       diagnostics_.error(name.place, join("a kind cannot turn ", quote(name.text), " into another sort of thing"),
                          "only an input can become a stat, and back");
@@ -195,9 +201,7 @@ void Builder::change_member(Id kind, const syntax::Decl& line) {
   // A count that was made before the kind's own changes would be off by one.
   size_t& below = steady_for_sub_kinds_[kind];
   if (moves_inputs && (line.from_change || below != SIZE_MAX)) below = rules_.kinds[kind].steady_positions = 0;
-  const syntax::Member& changed = *draft->decl.as<syntax::Member>();
-  if (edit.replacement && (changed.percent != member.display.percent || changed.decimals != member.display.decimals ||
-                           draft->decl.label != member.label)) {
+  if (edit.replacement && (draft->decl.display != member.display || draft->decl.label != member.label)) {
     diagnostics_.warning(name.place, join(quote(name.text), " keeps the label and `shown` that it has in ",
                                           quote(rules_.kinds[member.kind].name)));
   }
@@ -207,7 +211,7 @@ void Builder::change_member(Id kind, const syntax::Decl& line) {
 void Builder::list_steps(MemberDraft& draft) {
   const syntax::Member& written = *draft.decl.as<syntax::Member>();
   Definition& definition = *draft.definition;
-  definition.form = form_of(draft.decl.keyword.text);
+  definition.form = form_of(draft.decl);
   definition.place = draft.decl.name.place;
   definition.has_top = definition.form == Form::Pool && written.type.high;
   if (rules_.members[definition.member].kind == draft.kind && !written.type.name)
@@ -256,12 +260,20 @@ void Builder::complete_member(Id id, const Task& task) {
                           .initial(written.formula, task.decl->name, definition.domain);
   }
   if (written.type.name || has_steps(member.form)) member.type = definition.domain.type;
+  const bool starts_none = written.formula && written.formula->shape == syntax::Shape::None;
+  if (written.type.name && (member.form != Form::Input || starts_none)) member.type.optional = member.type.is_choice();
+  add_cells(id);
   if (task.used_early && !rules_.fits(member.type, guess)) {
     diagnostics_.error(member.place, join(quote(member.name), " depends on itself, so it needs a type"),
                        join("write `", member.name, ": ", type_name(rules_, member.type), "`"));
   }
   if (member.type.tag == Type::Error) return;
-  if (member.form == Form::Link && member.type.tag != Type::Entity) {
+  if (member.form == Form::List && member.type.tag == Type::Entity) {
+    complete_list(id, written);
+  } else if (member.type.tag == Type::Text) {
+    diagnostics_.error(member.place, "a member cannot hold a text",
+                       "use an `enum`, whose members have labels and may have fields of text");
+  } else if ((member.form == Form::Link || member.form == Form::List) && member.type.tag != Type::Entity) {
     diagnostics_.error(written.type.name.place, "a link leads to an entity, so its type is a kind");
   } else if (member.form == Form::Pool && member.type != number_type) {
     diagnostics_.error(written.type.name.place, "a pool holds a `number` or an `int`");
@@ -302,12 +314,15 @@ void Builder::complete_definition(MemberDraft& draft) {
     }
   }
   definition.domain.type = member.type;
-  if (definition.form == Form::Link) return;
+  if (definition.form == Form::Link || definition.form == Form::List) return;
   if (definition.form == Form::Pool) return complete_pool(draft);
 
   Scope scope = member_scope(draft.kind, definition.member, definition.form == Form::Input ? "an input" : "a stat");
   Checker check = checker(scope);
-  if (definition.form == Form::Input) {
+  if (definition.form == Form::Input && member.takes_context) {
+    definition.base = check.value(*written.formula, member.type);
+    complete_cell_defaults(definition);
+  } else if (definition.form == Form::Input) {
     definition.base = check.constant(*written.formula, member.type, "an input's default");
     check.check_fits(*definition.base, member.name, definition.domain);
   } else if (!definition.base) {
@@ -333,11 +348,11 @@ void Builder::complete_definition(MemberDraft& draft) {
 void Builder::complete_pool(MemberDraft& draft) {
   const syntax::Member& written = *draft.decl.as<syntax::Member>();
   Definition& pool = *draft.definition;
-  Checker check = checker({.what = "a pool's bound", .self = draft.kind});
+  Checker check = checker(member_scope(draft.kind, pool.member, "a pool's bound"));
   pool.low = check.check(*written.type.low, number_type);
   if (written.type.high) pool.high = check.check(*written.type.high, number_type);
   if (written.formula)
-    pool.base = checker({.what = "`starts`", .self = draft.kind}).check(*written.formula, number_type);
+    pool.base = checker(member_scope(draft.kind, pool.member, "`starts`")).check(*written.formula, number_type);
   pool.on_raise = refit_of(written.on_raise);
   pool.on_lower = refit_of(written.on_lower);
   if (!pool.high && (pool.on_raise != Refit::Keep || pool.on_lower != Refit::Keep)) {

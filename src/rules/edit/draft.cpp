@@ -46,7 +46,7 @@ std::vector<syntax::Head*> parts_of(Decl& decl) {
   const auto add = [&](auto&... lists) {
     (std::ranges::for_each(lists, [&](syntax::Head& head) { parts.push_back(&head); }), ...);
   };
-  if (auto* list = decl.as<syntax::Enum>()) add(list->members);
+  if (auto* list = decl.as<syntax::Enum>()) add(list->members, list->fields);
   if (auto* event = decl.as<syntax::Event>()) add(event->parameters);
   if (auto* member = decl.as<syntax::Member>()) add(member->steps, member->context);
   if (auto* effect = decl.as<syntax::Effect>()) add(effect->parameters, effect->lets, effect->phases);
@@ -106,7 +106,7 @@ Decl* Draft::find_or_report(const syntax::Name& name, std::string_view keyword, 
 
 // An enum or an event often shares its name with a member or an effect, so the part says which is meant.
 Decl* Draft::find_target(const Edit& edit) {
-  if (edit.path.size() > 1 && (edit.verb == Edit::Rename || edit.verb == Edit::Remove)) {
+  if (edit.path.size() > 2 || (edit.path.size() > 1 && (edit.verb == Edit::Rename || edit.verb == Edit::Remove))) {
     for (const std::string_view keyword : std::array<std::string_view, 3>{edit.keyword.text, "enum", "event"}) {
       if (Decl* found = find(edit.path[0].text, keyword); found && find_part(*found, edit.path[1].text)) return found;
     }

@@ -12,6 +12,10 @@ namespace {
 using syntax::Decl;
 using syntax::Edit;
 
+constexpr const char* one_cell_problem = "`set` changes one cell only in a preset";
+constexpr const char* one_cell_hint =
+    "give the input a default that reads its index, as in `if e == fire then 10% else 0`";
+
 template <typename List>
 auto find_head(List& list, std::string_view name) {
   return std::find_if(list.begin(), list.end(), [&](const syntax::Head& head) { return head.answers_to(name); });
@@ -31,6 +35,8 @@ void inherit_head(syntax::Head& head, const syntax::Head& old) {
   head.former_names = old.former_names;
   head.first_source = old.origin();
   head.lost_names = old.lost_names;
+  head.saved_names.insert(head.saved_names.end(), old.saved_names.begin(), old.saved_names.end());
+  if (head.display == Display{}) head.display = old.display;
   head.steady_positions = old.steady_positions;
 }
 
@@ -64,6 +70,10 @@ void Draft::edit_whole(Decl& target, const Edit& edit) {
   if (!has_keyword(target, edit)) return;
   if (target.as<syntax::Pipeline>() && (edit.replacement || edits_steps(edit)))
     check_pipeline_is_shared(target, edited_member(edit).place);
+  if (edit.cell && (edit.path.size() != 2 || !target.as<syntax::Preset>())) {
+    diagnostics_.error(edit.cell->place, one_cell_problem, one_cell_hint);
+    return;
+  }
   if (edit.path.size() > 1) return edit_inside(target, edit);
   if (edit.verb == Edit::Remove) {
     target.removed = true;
@@ -139,19 +149,18 @@ void Draft::replace(Decl& target, const Decl& replacement) {
     member->copied_pipeline = before->copied_pipeline;
     member->steps = before->steps;
   }
-  if (member->context.empty() && (word == "stat" || word == "roll")) member->context = before->context;
+  if (member->context.empty() && (word == "stat" || word == "roll" || word == old.keyword.text))
+    member->context = before->context;
   lose_dropped(before->context);
-  if (!member->percent && member->decimals < 0) {
-    member->percent = before->percent;
-    member->decimals = before->decimals;
-  }
 }
 
 void Draft::edit_member(Decl& member, const Edit& edit) {
   syntax::Member& body = *member.as<syntax::Member>();
   const std::string_view word = member.keyword.text;
   if (!has_keyword(member, edit)) return;
-  if (edit.verb == Edit::Replace) {
+  if (edit.cell) {
+    diagnostics_.error(edit.cell->place, one_cell_problem, one_cell_hint);
+  } else if (edit.verb == Edit::Replace) {
     replace(member, *edit.replacement);
   } else if (edit.verb == Edit::Set && (word == "input" || word == "slot")) {
     body.formula = edit.value;
@@ -246,13 +255,24 @@ void Draft::edit_inside(Decl& target, const Edit& edit) {
                                                                           .bracketed = true,
                                                                           .items = {preset->creation},
                                                                           .place = preset->creation->place});
-    std::erase_if(call.arguments, [&](const syntax::Argument& given) { return given.name.text == part.text; });
-    call.arguments.push_back({part, edit.value});
+    std::erase_if(call.arguments,
+                  [&](const syntax::Argument& given) { return given.name.text == part.text && !edit.cell; });
+    call.arguments.push_back({part, edit.value, false, edit.cell});
     preset->creation = &call;
     return;
   }
   if (effect && (edit_in(effect->parameters) || edit_in(effect->lets) || edit_in(effect->phases))) return;
-  if (auto* list = target.as<syntax::Enum>(); list && edit_in(list->members)) return;
+  if (auto* list = target.as<syntax::Enum>()) {
+    const auto member = find_head(list->members, part.text);
+    const auto field = find_head(list->fields, part.text);
+    if (edit.verb == Edit::Set && edit.path.size() == 3 && member != list->members.end())
+      return member->settings.push_back({edit.path[2], edit.value});
+    if (edit.verb == Edit::Set && edit.path.size() == 2 && field != list->fields.end()) {
+      field->initial = edit.value;
+      return;
+    }
+    if (edit_in(list->members) || edit_in(list->fields)) return;
+  }
   if (auto* event = target.as<syntax::Event>(); event && edit_in(event->parameters)) return;
   if (auto* member = target.as<syntax::Member>(); member && (edit_in(member->steps) || edit_in(member->context)))
     return;

@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 
+#include "base/dice.h"
 #include "base/text.h"
 
 namespace sw {
@@ -41,6 +42,11 @@ std::string type_name(const Rules& rules, Type type) {
     case Type::Instance: return rules.effects[type.of].name;
     case Type::Event: return rules.events[type.of].name;
     case Type::None: return "none";
+    case Type::Dice: return "dice";
+    case Type::Text: return "text";
+    case Type::Effect: return type.of == no_id ? "effect" : "effect " + rules.effects[type.of].name;
+    case Type::Die: return "die";
+    case Type::List: return "many " + rules.kinds[type.of].name;
     case Type::Error:
     case Type::Void: break;
   }
@@ -61,20 +67,32 @@ std::string describe_type(const Rules& rules, Type type) {
     case Type::Instance: return join("an instance of ", quote(name));
     case Type::Event: return join("the outcome of ", quote(name));
     case Type::None: return "`none`";
+    case Type::Text: return "a text";
+    case Type::Die: return "a die of a `throw`";
+    case Type::List: return join("a list of ", quote(rules.kinds[type.of].name));
     case Type::Error:
     case Type::Void: return "no value";
     case Type::Enum:
     case Type::Set:
+    case Type::Dice:
+    case Type::Effect:
     case Type::Entity: break;
   }
   return join(vowel ? "an " : "a ", quote(name));
 }
 
 std::string format_value(const Rules& rules, Type type, Value value, Display display) {
+  if (type.is_choice() && value == no_choice) return "none";
   switch (type.tag) {
+    case Type::Dice: return Dice::unpack(value).text();
+    case Type::Effect: return rules.effects[static_cast<size_t>(value)].name;
+    case Type::Text:
+      return as_mask(value) < rules.tree.texts.size() ? rules.tree.texts[as_mask(value)] : "another text";
+    case Type::List: return type_name(rules, type);
     case Type::Bool: return value != 0 ? "true" : "false";
     case Type::Enum: return rules.enums[type.of].members[static_cast<size_t>(value)].name;
     case Type::Set: return format_set(rules.enums[type.of], value);
+    case Type::Die:
     case Type::Number: break;
     case Type::Error:
     case Type::Void:
@@ -88,6 +106,23 @@ std::string format_value(const Rules& rules, Type type, Value value, Display dis
   // What is left of 0.1 + 0.2 - 0.3 is noise, which significant digits alone would not hide.
   if (std::fabs(shown) < 1e-15) shown = 0;
   return join(display.decimals < 0 ? format_number(shown) : format_fixed(shown, display.decimals), percent ? "%" : "");
+}
+
+std::optional<Value> parse_index(const Rules& rules, Type type, std::string_view text) {
+  if (type == bool_type) return text == "true" || text == "false" ? std::optional(truth(text == "true")) : std::nullopt;
+  if (type.tag == Type::Enum) {
+    if (const auto known = rules.enum_member_names.find(text); known != rules.enum_member_names.end()) {
+      for (const auto& [of, position] : known->second) {
+        if (of == type.of) return position;
+      }
+    }
+    const Id position = find_saved(rules.enums[type.of].members, text);
+    return position == no_id ? std::nullopt : std::optional<Value>(position);
+  }
+  int64_t whole = 0;
+  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), whole);
+  if (problem != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return static_cast<Value>(whole);
 }
 
 std::string format_duration(const Rules& rules, double units) {

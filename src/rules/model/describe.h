@@ -17,6 +17,9 @@ std::string describe_type(const Rules& rules, Type type);
 // "12.5", "77%", "true", "walking", "[fire, cold]". A reference gives its type's name, or "none".
 std::string format_value(const Rules& rules, Type type, Value value, Display display = {});
 
+// The reverse, for what can be an index.
+std::optional<Value> parse_index(const Rules& rules, Type type, std::string_view text);
+
 // "1 second", "30 turns", "15 minutes".
 std::string format_duration(const Rules& rules, double units);
 

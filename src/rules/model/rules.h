@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/display.h"
 #include "rules/access/graph.h"
 #include "rules/model/tree.h"
 #include "syntax/clauses.h"
@@ -24,10 +25,13 @@ struct Named {
   const Source* origin = nullptr;         // Where it was first declared, before any `replace`.
   std::vector<std::string> lost_names;    // The parameters and `let` formulas that changes took from it.
   size_t steady_positions = SIZE_MAX;     // How many leading parameters, or inputs, no change has moved.
+  std::vector<std::string> saved_names;   // Those after `was`, which only saves and `diff` know.
+  Display display;
 
   // The label, or else the name as words: "Armor class".
   [[nodiscard]] std::string title() const;
   [[nodiscard]] bool answers_to(std::string_view wanted) const;
+  [[nodiscard]] bool was(std::string_view wanted) const;
   // Whether it answers to this name only through a `rename`.
   [[nodiscard]] bool was_renamed_to(std::string_view wanted) const;
 };
@@ -41,8 +45,24 @@ Id find_named(const List& list, std::string_view name) {
   return no_id;
 }
 
+// The same for a name from a save, or from other rules.
+template <typename List>
+Id find_saved(const List& list, std::string_view name) {
+  Id found = find_named(list, name);
+  for (size_t i = 0; found == no_id && i < list.size(); ++i) found = list[i].was(name) ? static_cast<Id>(i) : no_id;
+  return found;
+}
+
 struct Enum : Named {
   std::vector<Named> members;
+  std::vector<Id> attributes;
+};
+
+// A field of an enum.
+struct Attribute : Named {
+  Id of = no_id;
+  Domain domain;
+  std::vector<Value> values;  // For each member.
 };
 
 struct Constant : Named {
@@ -61,12 +81,26 @@ struct Function : Named {
   const Expr* body = nullptr;
 };
 
-struct Table : Named {
-  bool linear = false;
+// Values by one key.
+struct Curve {
   std::vector<double> keys;  // Rising.
   std::vector<double> values;
 
-  [[nodiscard]] double look_up(double x) const;
+  [[nodiscard]] double at(double x, bool linear) const;
+};
+
+// With several keys, the values of all but the last are positions in `inner`.
+struct Table : Named, Curve {
+  bool linear = false;
+  std::vector<Parameter> parameters;  // Its keys. A plain table has none written, and one number.
+  std::vector<Curve> inner;
+  Value otherwise = nothing;
+
+  [[nodiscard]] bool is_plain() const {
+    return parameters.empty() || (parameters.size() == 1 && parameters[0].local->domain.type == number_type);
+  }
+  [[nodiscard]] double look_up(double x) const { return at(x, linear); }
+  [[nodiscard]] double look_up(std::span<const Value> key) const;
 };
 
 // The five standard layers have these numbers as their ids.
@@ -84,12 +118,24 @@ struct Layer : Named {
   LayerBase base = LayerBase::Flat;
   Fold fold = Fold::Sum;
   bool strongest_first = false;
-  const Expr* each = nullptr;  // Of `amount`, `rank` and Incoming.
+  bool by_priority = false;
+
+  // Each may be null. They read Incoming and these four.
+  const Expr* each = nullptr;
+  const Expr* group = nullptr;
+  const Expr* fold_formula = nullptr;  // In place of `fold`.
+  const Expr* result = nullptr;
   const Local* amount = nullptr;
   const Local* rank = nullptr;
+  const Local* total = nullptr;
+  const Local* effect = nullptr;
+
+  [[nodiscard]] std::array<const Expr*, 4> formulas() const { return {each, group, fold_formula, result}; }
 
   [[nodiscard]] bool takes(Change change) const;
-  [[nodiscard]] bool takes_priority() const { return base == LayerBase::Override || base == LayerBase::Sequence; }
+  [[nodiscard]] bool takes_priority() const {
+    return by_priority || base == LayerBase::Override || base == LayerBase::Sequence;
+  }
 };
 
 // The standard layer that an operator goes into when none is named.
@@ -103,27 +149,32 @@ struct Step : Named {
   const Expr* when = nullptr;
 };
 
-enum class Form : uint8_t { Input, Stat, Roll, Pool, Link, Slot };
+enum class Form : uint8_t { Input, Stat, Roll, Pool, Link, Slot, List };
 // These pass through steps and layers.
 constexpr bool has_steps(Form form) { return form == Form::Input || form == Form::Stat || form == Form::Roll; }
 constexpr bool is_input_or_stat(Form form) { return form == Form::Input || form == Form::Stat; }
 
 enum class Refit : uint8_t { Keep, Shift, Scale };  // Keep also clamps.
 
-struct Display {
-  bool percent = false;
-  int decimals = -1;  // Below 0: as many as it needs.
-};
-
 // What a member is to all of its kind's descendants.
 struct Member : Named {
   Id kind = no_id;         // That declares it.
   Form form = Form::Stat;  // There. A sub-kind may turn an input into a stat, and back.
   Type type;
-  Display display;
   bool takes_context = false;
   std::vector<Parameter> context;
   Id position = no_id;  // In Kind::definitions.
+
+  // If its parameters are an index, it has a cell for each combination, of which the last changes fastest.
+  Id first_cell = no_id;
+  Id cell_count = 0;
+  Id indexed = no_id;            // Of a cell: the member that it belongs to,
+  std::vector<Value> arguments;  // and its index.
+
+  Id reverses = no_id;  // A List holds those whose link this is and leads here,
+  Id edge = no_id;      // or else the sources of its holder's instances of this effect.
+
+  [[nodiscard]] bool stores_cells() const { return takes_context && (form == Form::Input || form == Form::Pool); }
 };
 
 // How one kind computes or stores a member. Sub-kinds that change nothing share it.
@@ -138,6 +189,7 @@ struct Definition {
   bool has_top = false;
   bool columnar = false;  // See hoisting.h.
   std::vector<const Expr*> hoisted_reads;
+  std::vector<Value> cell_defaults;  // Of an input with an index.
   Refit on_raise = Refit::Keep;
   Refit on_lower = Refit::Keep;
   Place place;
@@ -185,6 +237,7 @@ struct Kind : Named {
   std::vector<const Handler*> handlers;
   NameMap<Id> members;  // Its own; see Rules::find_member.
   NameMap<Id> slots;
+  std::vector<const Expr*> innate;  // An Apply for its own body's modifiers, and for each ancestor's.
 };
 
 inline constexpr Id world_kind = 0;
@@ -194,6 +247,7 @@ inline constexpr Id root_kind = 1;
 struct Field : Named {
   Id effect = no_id;  // That declares it.
   Domain domain;
+  bool names_member = false;  // Its type is `stat`. Its formula reads that member.
 };
 
 // What a field is to one effect.
@@ -202,6 +256,30 @@ struct Binding {
   bool stored = false;            // A parameter that is set on applying; otherwise a live formula.
   const Expr* formula = nullptr;  // The default, which may be null, or the live formula.
   bool required = false;          // A parameter without a default.
+};
+
+// The way from an instance to other entities.
+struct Path {
+  enum Root : uint8_t { Bearer, Source, World };
+  struct Hop {
+    Id link;  // Single or `many`.
+    Id kind;  // It goes on only to entities of this kind.
+  };
+
+  Root root = Bearer;
+  Id root_kind = no_id;
+  std::vector<Hop> hops;
+
+  [[nodiscard]] Id end_kind() const { return hops.empty() ? root_kind : hops.back().kind; }
+};
+
+// `gives`. Each entity on the path bears a tether to the giver, whose own handlers give the effect and take it back.
+struct Aura {
+  Id effect = no_id;  // That declares it.
+  Id tether = no_id;
+  Id given = no_id;
+  Path path;
+  Place place;
 };
 
 struct Modifier {
@@ -214,12 +292,16 @@ struct Modifier {
   int priority = 0;
   int phase = any_phase;
   Place place;
+  const Expr* address = nullptr;  // The part of `when` that stands for the arguments in `resist(fire) += 1`.
+  std::string condition;          // The rest of it, as written.
+  std::optional<Path> path;
+  const Local* target = nullptr;  // The entity at the end of the path.
 };
 
 struct Clause {
   ClauseKind kind = ClauseKind::Uses;
   const Expr* formula = nullptr;  // Null if it was left out, as it may be in `uses` and `only strongest`.
-  Id subject = no_id;             // The slot, the family that is excluded or is the rivals, or the event.
+  Id subject = no_id;             // The slot, the family that is excluded, replaced or the rivals, or the event.
   bool on_source = false;         // The events are counted there.
   std::string reason;             // Of `requires`; may be empty.
   Place place;
@@ -233,6 +315,16 @@ enum class Again : uint8_t { Refresh, Restart, Extend, Ignore, Separate, Handler
 
 // Everything here includes what the effect inherits.
 struct Effect : Named {
+  // The others are made by the engine, come after all that are declared, and are never shown or named.
+  enum Purpose : uint8_t {
+    Declared,
+    Innate,  // Holds the modifiers and auras of a kind's body. Each entity of the kind bears one.
+    Edge,    // One item of a stored list: its source.
+    Tether,  // See Aura. Its parameters are the giver and what it gave.
+  };
+
+  Purpose purpose = Declared;
+  Id serves = no_id;  // That kind, member or aura.
   bool abstract = false;
   Id bearer = root_kind;
   Id source = no_id;  // The kind of source that it must be given, if any.
@@ -243,6 +335,8 @@ struct Effect : Named {
   std::vector<Binding> bindings;  // In the order that defaults are filled in.
   std::vector<Id> parameters;     // The stored fields, in the order of positional arguments.
   std::vector<const Modifier*> modifiers;
+  std::vector<const Modifier*> far_modifiers;  // Those with a path.
+  std::vector<Id> auras;
   std::vector<const Handler*> handlers;
 
   std::vector<Clause> clauses;  // By kind, and then as written. One `excludes` stands for each family.
@@ -300,6 +394,9 @@ struct Rules {
   std::vector<Layer> layers;
   std::vector<Kind> kinds;
   std::vector<Member> members;
+  std::deque<Member> cells;  // Their ids follow those of the members. Only hosts, saves and creations name them.
+  std::vector<Attribute> attributes;
+  std::vector<Aura> auras;
   std::vector<Field> fields;
   std::vector<Effect> effects;
   std::vector<Preset> presets;
@@ -328,6 +425,23 @@ struct Rules {
   [[nodiscard]] Id find_member(Id kind, std::string_view wanted, bool slot = false) const;
   [[nodiscard]] Id find_field(Id effect, std::string_view wanted) const;
 
+  // These also know `was`, and the second finds a cell as `resist(fire)`.
+  [[nodiscard]] Id find_saved(Sort sort, std::string_view wanted) const;
+  [[nodiscard]] Id find_saved_member(Id kind, std::string_view wanted) const;
+  [[nodiscard]] Id find_saved_field(Id effect, std::string_view wanted) const;
+  [[nodiscard]] Id find_attribute(Id of, std::string_view wanted) const;
+
+  // A member or a cell.
+  [[nodiscard]] const Member& member(Id id) const {
+    return id < members.size() ? members[id] : cells[id - members.size()];
+  }
+  // The member that a cell belongs to, or else the member itself.
+  [[nodiscard]] Id whole_member(Id id) const { return id < members.size() ? id : member(id).indexed; }
+  // How many values an index of this domain has, and the first of them. None if it cannot be an index.
+  [[nodiscard]] std::pair<size_t, Value> index_range(const Domain& domain) const;
+  [[nodiscard]] Id cell_at(const Member& member, std::span<const Value> index) const;
+  [[nodiscard]] size_t declared_effects() const;
+
   [[nodiscard]] bool is_plain_value(Type type, Value value) const;  // Of this type, and no reference.
   [[nodiscard]] const NameMap<Symbol>& name_space(Sort sort) const;
   [[nodiscard]] const Named& named(Symbol symbol) const;
@@ -336,7 +450,7 @@ struct Rules {
     return kind >= ancestor && kind <= kinds[ancestor].last_descendant;
   }
   [[nodiscard]] const Definition& definition(Id kind, Id member) const {
-    return *kinds[kind].definitions[members[member].position];
+    return *kinds[kind].definitions[this->member(member).position];
   }
 
   // The effects of a family that can be applied, in order of declaration.
@@ -345,6 +459,11 @@ struct Rules {
   // Why such a modifier cannot go on a member of this kind, or an empty string.
   [[nodiscard]] std::string modifier_problem(Id kind, Id member, Change change, Id layer, bool has_priority) const;
 };
+
+// Whether `scaled by` changes such a modifier.
+constexpr bool is_scalable(Change change, Type type) {
+  return type.tag == Type::Number && change != Change::Set && change != Change::AtLeast && change != Change::AtMost;
+}
 
 // Why a value of this type cannot be changed in this way, or an empty string.
 std::string change_problem(Type type, Change change);

@@ -37,8 +37,9 @@ Status Machine::prepare(Id instance) {
 }
 
 [[gnu::flatten]] Status Machine::push_apply(Id instance, uint32_t flags, uint32_t result) {
-  const Instance& fresh = state.instance(instance);
+  Instance& fresh = state.instance(instance);
   const EffectLayout& layout = state.layout(fresh);
+  if (flags & apply_flags::given) fresh.given = 1;
   if (state.entity(fresh.bearer).kind - layout.first_kind >= layout.kind_count ||
       (layout.source_kind != no_id && !state.is_a(fresh.source, layout.source_kind))) [[unlikely]] {
     give(result, none);
@@ -61,7 +62,10 @@ Status Machine::perform_application(const Instruction& in) {
   const Instance& fresh = state.instance(instance);
   const Value a = registers()[in.a];
   Status status = Status::Ok;
+  const bool times_it = in.opcode == Opcode::EndIn || in.opcode == Opcode::PhaseFor || in.opcode == Opcode::CountFor;
+  if (times_it && (fresh.named & Instance::Copied)) return Status::Ok;
   switch (in.opcode) {
+    case Opcode::Displace: return displace(instance);
     case Opcode::Evaluate: return push(*frame().chunk->callees[in.x], frame().base + in.a, frame().self, instance);
     case Opcode::JumpIfGiven:
       if (!is_nothing(value_of(state.cell(fresh, in.y)))) jump(in);
@@ -149,7 +153,7 @@ Status Machine::set_phase_length(Id instance, uint32_t phase, Value units) {
 Id Machine::find_repeat(Id instance) const {
   const Instance& fresh = state.instance(instance);
   const EffectLayout& layout = state.layout(fresh);
-  if (layout.again == Again::Separate) return no_id;
+  if (layout.again == Again::Separate || fresh.given) return no_id;
   if (layout.by_source && state.exists(fresh.source))
     return state.find_by_source(fresh.bearer, fresh.effect, fresh.source);
   const uint32_t key = keys::family(fresh.effect);
@@ -157,7 +161,7 @@ Id Machine::find_repeat(Id instance) const {
   const Entry* const end = state.entries_end(bearer);
   for (const Entry* entry = state.first_entry(bearer, key); entry != end && entry->key == key; ++entry) {
     const Instance& other = state.instance(entry->instance);
-    if (other.effect == fresh.effect &&
+    if (other.effect == fresh.effect && !other.given &&
         (!layout.by_source || state.find_entity(other.source) == state.find_entity(fresh.source)))
       return entry->instance;
   }
@@ -168,9 +172,14 @@ Status Machine::check_room(Id instance) {
   const Instance& of = state.instance(instance);
   const Effect& effect = state.rules->effects[of.effect];
   const Id repeat = find_repeat(instance);
+  uint64_t surplus = 0;
+  SW_TRY(find_surplus(instance, surplus));
+  const auto counts = [&](Id other) {
+    return other != repeat && !(state.layout(of).displaces && displaces(of, state.instance(other), surplus));
+  };
   for (const uint32_t key : state.layout(of).conflicts) {
     for (const Entry& entry : state.entries(state.entity(of.bearer), key)) {
-      if (entry.instance == repeat) continue;
+      if (!counts(entry.instance)) continue;
       return refuse(instance, effect.place,
                     "it does not go with " + quote(state.rules->effects[state.instance(entry.instance).effect].name));
     }
@@ -186,7 +195,7 @@ Status Machine::check_room(Id instance) {
     const uint32_t key = keys::slot(use.subject);
     for (uint32_t at = state.seek(state.entity(of.bearer), key);
          const Entry* entry = state.entry_at(of.bearer, at, key); ++at) {
-      if (entry->instance != repeat) SW_TRY(add_use(entry->instance, entry->item));
+      if (counts(entry->instance)) SW_TRY(add_use(entry->instance, entry->item));
     }
     const Value before = taken;
     for (size_t i = 0; i < effect.all(ClauseKind::Uses).size(); ++i) {
@@ -270,12 +279,16 @@ Status Machine::renew(Id existing, Id fresh, Value extend_limit) {
   if (layout.again == Again::Handler) return announce(notice, old.bearer);
 
   bool written = true;
+  const Ticks now = state.now_of(old);
+  const auto own_time = [&](Ticks time) {
+    return time == never ? never : std::min(time - state.now(), max_ticks) + now;
+  };
   if (layout.again == Again::Extend) {
     Ticks ends = old.ends == never || given_now.ends == never
                      ? never
                      : std::min(old.ends, max_ticks) + std::min(given_now.ends - state.now(), max_ticks);
     if (state.rules->effects[old.effect].formula(ClauseKind::Again))
-      ends = std::min(ends, std::max(old.ends, state.now() + to_ticks(extend_limit).value_or(0)));
+      ends = std::min(ends, std::max(old.ends, now + to_ticks(extend_limit).value_or(0)));
     written = state.set_ends(existing, ends);
     for (uint32_t i = layout.first_count_cell; i < layout.cell_count; ++i) {
       written = written && state.write_cell(existing, i,
@@ -283,14 +296,19 @@ Status Machine::renew(Id existing, Id fresh, Value extend_limit) {
                                                      static_cast<uint64_t>(max_units)));
     }
   } else {
-    written = state.set_source(existing, given_now.source) && state.set_ends(existing, given_now.ends) &&
-              state.set_started(existing, state.now()) && state.set_phase(existing, 0);
+    written = state.set_source(existing, given_now.source) &&
+              state.set_ends(existing, old.paced ? own_time(given_now.ends) : given_now.ends) &&
+              state.set_started(existing, now) && state.set_phase(existing, given_now.phase);
     for (const FieldCode& code : layout.fields) {
       written =
           written && (code.cell == no_id || state.write_cell(existing, code.cell, state.cell(given_now, code.cell)));
     }
-    for (uint32_t i = layout.first_phase_cell; i < layout.cell_count; ++i)
-      written = written && state.write_cell(existing, i, state.cell(given_now, i));
+    for (uint32_t i = layout.first_phase_cell; i < layout.cell_count; ++i) {
+      const uint64_t bits = state.cell(given_now, i);
+      const bool shifts = old.paced && i < layout.first_count_cell;
+      written = written && state.write_cell(existing, i,
+                                            shifts ? static_cast<uint64_t>(own_time(static_cast<Ticks>(bits))) : bits);
+    }
     for (uint32_t i = 0; layout.again == Again::Restart && i < layout.handlers.size(); ++i) {
       if (layout.handlers[i].handler->trigger == Trigger::Every)
         written = written && state.set_handler_due(Timer::of(no_id, existing, i), never);

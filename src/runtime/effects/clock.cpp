@@ -11,6 +11,13 @@ constexpr int firing_work = 32;
 
 }  // namespace
 
+// What the next period counts from. A fast clock may have passed its beat by a little, which must not add up.
+Ticks Machine::last_beat(const Timer& timer, const HandlerCode& handler) const {
+  if ((timer.owner & Timer::of_entity) || !state.instance(timer.owner).paced) return state.now();
+  const Instance& of = state.instance(timer.owner);
+  return std::min(state.now_of(of), static_cast<Ticks>(state.cell(of, handler.cell)));
+}
+
 // Pushes no frame if there is no handler to run.
 Status Machine::push_fire(const Timer& timer) {
   const Id instance = timer.owner & Timer::of_entity ? no_id : timer.owner;
@@ -23,13 +30,13 @@ Status Machine::push_fire(const Timer& timer) {
 
   bool listening = false;
   if (!muted_) SW_TRY(is_listening(*code.handler, instance, {}, listening));
-  SW_TRY(checked(state.set_handler_due(timer, state.now() + code.period)));
+  SW_TRY(checked(state.set_handler_due(timer, last_beat(timer, code) + code.period)));
   return listening ? push_handler(code, entity, instance) : Status::Ok;
 }
 
 Status Machine::set_beat(const HandlerCode& handler, const Timer& timer, Value period) {
   if (const Ticks length = to_period(period); length > 0)
-    return checked(state.set_handler_due(timer, state.now() + length));
+    return checked(state.set_handler_due(timer, last_beat(timer, handler) + length));
   if (muted_)
     return checked(state.set_handler_due(timer, never));  // The fault has been reported, and this timer stops.
   const Status status =
@@ -53,7 +60,7 @@ Status Machine::perform_beat(const Instruction& in) {
   }
   if (code.formula.chunk && !muted_) return push(*code.formula.chunk, frame().base + in.a, entity, instance);
   jump(in);
-  if (code.period > 0) return checked(state.set_handler_due(timer, state.now() + code.period));
+  if (code.period > 0) return checked(state.set_handler_due(timer, last_beat(timer, code) + code.period));
   Value period = 0;
   const Status found = evaluate(code.formula, entity, instance, {}, period);
   return found == Status::Memory ? found : set_beat(code, timer, found == Status::Ok ? period : 0);

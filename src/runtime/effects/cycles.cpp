@@ -57,8 +57,9 @@ std::vector<Graph::Edge> find_feedback(const State& state, const CycleDetector& 
   std::map<Id, std::pair<Id, Graph::Edge>> came_from;
   for (const CycleDetector::Step& step : cycle.lap()) {
     const Id kind = state.entity(step.entity).kind;
-    if (step.pool == no_id || !amounts.insert(graph.find(Topic::Member, kind, step.pool)).second) continue;
-    for (const Id top : {0U, 1U}) reached.push_back(graph.find(Topic::Bounds, kind, step.pool, top));
+    const Id pool = step.pool == no_id ? no_id : state.rules->whole_member(step.pool);
+    if (pool == no_id || !amounts.insert(graph.find(Topic::Member, kind, pool)).second) continue;
+    for (const Id top : {0U, 1U}) reached.push_back(graph.find(Topic::Bounds, kind, pool, top));
   }
   std::erase(reached, no_id);
   for (const Id start : reached) came_from[start].first = no_id;

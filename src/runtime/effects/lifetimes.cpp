@@ -35,7 +35,17 @@ Status Machine::push_destroy(Value entity) {
   return state.exists(entity) ? push_stage(lifecycle_of(state, entity).end, entity) : Status::Ok;
 }
 
+Status Machine::add_innate(Id entity) {
+  for (const Expr* innate : state.rules->kinds[state.entity(entity).kind].innate) {
+    if (!state.family_entries(state.entity(entity), innate->id).empty()) continue;
+    const Id instance = state.new_instance(innate->id, entity, none);
+    SW_TRY(checked(instance != no_id && state.attach(instance)));
+  }
+  return Status::Ok;
+}
+
 Status Machine::start_world() {
+  SW_TRY(add_innate(0));
   SW_TRY(fill_pools(0, [&](const PoolLayout& pool) { return fill_pool(0, pool); }));
   return run_pushed([&] { return push_start(state.entity_reference(0)); });
 }
@@ -104,7 +114,7 @@ Status Machine::pass_spent(Id instance) {
     used_up |= state.cell(of, i) == 0;
   if (!used_up && layout.life.next_phase && state.true_due(Timer::of(no_id, instance, Timer::PhaseEnds)) <= state.now())
     return push(*layout.life.next_phase, no_id, of.bearer, instance);
-  if (of.ends <= state.now()) return push_end(instance, EndReason::Expired);
+  if (of.ends <= state.now_of(of)) return push_end(instance, EndReason::Expired);
   return used_up ? push_end(instance, EndReason::UsedUp) : Status::Ok;
 }
 
@@ -113,9 +123,9 @@ Status Machine::leave_phase(const Instruction& in) {
   const Id instance = frame().instance;
   const Instance& of = state.instance(instance);
   const EffectLayout& layout = state.layout(of);
-  if (of.ends <= state.now() && state.rules->effects[of.effect].has(ClauseKind::Lasts)) {
+  if (of.ends <= state.now_of(of) && state.rules->effects[of.effect].has(ClauseKind::Lasts)) {
     Value length = nothing;
-    if (static_cast<Ticks>(state.cell(of, layout.first_count_cell - 1)) <= state.now())
+    if (static_cast<Ticks>(state.cell(of, layout.first_count_cell - 1)) <= state.now_of(of))
       SW_TRY(evaluate(layout.last_phase, of.bearer, instance, {}, length));
     if (to_ticks(length) != 0) {
       jump(in);

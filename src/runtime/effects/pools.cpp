@@ -10,8 +10,10 @@ Status Machine::fill_new_pools(Id entity, const Instruction& in) {
     const Id member = state.layout(state.entity(entity)).rows[pool.row].member;
     const auto pair = static_cast<uint32_t>(in.b + 2 * (&pool - state.layout(state.entity(entity)).pools.data()));
     Value amount = registers()[pair];
-    for (const Argument& argument : in.x ? given : std::span<const Argument>()) {
-      if (argument.id == member) amount = argument.value;
+    for (const Id named : {state.rules->whole_member(member), member}) {
+      for (const Argument& argument : in.x ? given : std::span<const Argument>()) {
+        if (argument.id == named) amount = argument.value;
+      }
     }
     return fill_pool(entity, pool, amount, frame().base + pair + 1);
   });
@@ -23,12 +25,16 @@ Status Machine::fill_pool(Id entity, const PoolLayout& pool, Value amount, uint3
   Value low = 0;
   Value high = 0;
   SW_TRY(pool_bounds(entity, pool, low, high));
-  if (is_nothing(amount) && pool.starts.present()) SW_TRY(evaluate(pool.starts, entity, no_id, {}, amount));
+  const Row& plan = state.layout(state.entity(entity)).rows[pool.row];
+  if (is_nothing(amount)) amount = pool.starts.constant;
+  if (is_nothing(amount) && pool.starts.chunk) {
+    SW_TRY(start(*pool.starts.chunk, {plan.context, plan.code->default_context.size()}, entity));
+    SW_TRY(finish_nested(amount));
+  }
   if (is_nothing(amount)) amount = high == infinity ? low : high;
   amount = number::min(number::max(amount, low), high);
-  const Row& plan = state.layout(state.entity(entity)).rows[pool.row];
   if (!plan.definition->domain.admit(amount)) {
-    return misfit(state.rules->members[plan.member].name, plan.definition->domain, amount);
+    return misfit(state.rules->member(plan.member).name, plan.definition->domain, amount);
   }
   if (last_start != no_id) {
     const Value last = std::exchange(thread.registers[last_start], amount);

@@ -8,16 +8,18 @@
 namespace sw {
 
 struct Machine::Due {
-  // In order of urgency. Remember is a watcher that has only to take note, such as a condition that turned false.
-  enum Work : uint8_t { End, Refit, Remember, Handle, Nothing };
+  // In order of urgency. Remember is a watcher that has only to take note, such as a condition that turned false. Tend
+  // is a tether's watcher: auras come before pools, so that going from one to another clips none.
+  enum Work : uint8_t { End, Tether, Tend, Pace, Refit, Remember, Handle, Nothing };
 
   struct Task {
     Work work = Nothing;
     uint64_t age = 0;
-    uint32_t position = 0;  // Of the pool or the handler.
+    uint32_t position = 0;  // Of the pool, the handler or the aura.
     Id entity = no_id;
     Id instance = no_id;
     Value seen = 0;
+    bool fires = false;
   } task;
   bool forgives = false;  // Whether faults are passed over, where the entity's state allows it.
   bool met_fault = false;
@@ -75,7 +77,10 @@ Status Machine::look_at(Owner owner, Due& due) {
     const auto touched = static_cast<uint16_t>(instance == no_id ? state.details(entity).concerns : concerns::all);
     Status status = Status::Ok;
     if (instance != no_id) status = find_ending(instance, due);
-    if (instance == no_id && (touched & concerns::bit(concerns::pools))) status = find_refit(entity, due);
+    if (instance == no_id && (touched & concerns::bit(concerns::pools))) {
+      if (!state.rules->auras.empty()) find_missing_tether(entity, due);
+      if (due.task.work == Due::Nothing) status = find_refit(entity, due);
+    }
     if (status == Status::Ok && due.task.work == Due::Nothing)
       status = find_due_watcher(entity, instance, touched, due);
     if (status == Status::Ok && due.task.work == Due::Nothing && instance == no_id) state.details(entity).concerns = 0;
@@ -98,6 +103,7 @@ Status Machine::look_at_whole(Id entity, Due& due) {
     return Status::Ok;
   };
   SW_TRY(for_each_watcher([&](Id instance) { return find_ending(instance, due); }));
+  if (due.task.work != Due::End) find_missing_tether(entity, due);
   if (due.task.work == Due::Nothing) SW_TRY(find_refit(entity, due));
   if (due.task.work != Due::Nothing) return Status::Ok;
   SW_TRY(find_due_watcher(entity, no_id, concerns::all, due));
@@ -115,6 +121,8 @@ Status Machine::forgive(Status status, Id entity, Due& due) {
 Status Machine::find_ending(Id instance, Due& due) {
   const Instance& of = state.instance(instance);
   if (due.task.work == Due::End && due.task.age < of.age) return Status::Ok;
+  if (state.layout(of).tether_of != no_id && !state.is_in_aura(of))
+    due.task = {Due::End, of.age, 0, of.bearer, instance};
   for (const Formula& condition : state.layout(of).lasts_while) {
     Value holds = 0;
     const Status status = evaluate(condition, of.bearer, instance, Reader::settling(Owner::instance(instance)), holds);
@@ -123,7 +131,31 @@ Status Machine::find_ending(Id instance, Due& due) {
     due.task = {Due::End, of.age, 0, of.bearer, instance};
     break;
   }
+  return of.paced && due.task.work != Due::End ? find_new_pace(instance, due) : Status::Ok;
+}
+
+Status Machine::find_new_pace(Id instance, Due& due) {
+  const Instance& of = state.instance(instance);
+  Value pace = 1;
+  for (const Formula& formula : state.layout(of).paces) {
+    Value factor = 1;
+    Status status = evaluate(formula, of.bearer, instance, Reader::settling(Owner::instance(instance)), factor);
+    if (status == Status::Ok && !is_nothing(factor) && !number::finite(pace *= factor))
+      status = operator_fault(Op::Multiply, 0, 0);
+    if (status != Status::Ok) return forgive(status, of.bearer, due);
+  }
+  const Due found{{Due::Pace, of.age, 0, of.bearer, instance, pace}};
+  if (bits_of(pace) != state.cell(of, state.layout(of).pace_cell) && found.order() < due.order()) due.task = found.task;
   return Status::Ok;
+}
+
+void Machine::find_missing_tether(Id entity, Due& due) {
+  for (const Entry& entry : state.entries(state.entity(entity), keys::aura)) {
+    --budget.steps;
+    if (state.find_tether(entity, entry.instance, entry.item) != no_id) continue;
+    due.task = {Due::Tether, state.details(entity).age, entry.item, entity, entry.instance};
+    return;
+  }
 }
 
 Status Machine::find_refit(Id entity, Due& due) {
@@ -168,30 +200,41 @@ Status Machine::find_due_watcher(Id entity, Id instance, uint16_t touched, Due& 
       continue;
     const bool fires = condition ? now != 0 : !is_nothing(now) && !is_nothing(before);
     const auto position = static_cast<uint32_t>(&code - handlers.data());
-    const Due found{{fires ? Due::Handle : Due::Remember, age, position, entity, instance, now}};
+    const bool tends = instance != no_id && state.layout(state.instance(instance)).tether_of != no_id;
+    const Due found{
+        {tends ? Due::Tend : (fires ? Due::Handle : Due::Remember), age, position, entity, instance, now, fires}};
     if (found.order() < due.order()) due.task = found.task;
   }
   return Status::Ok;
 }
 
 Status Machine::carry_out(const Due& due) {
-  const auto [work, age, position, entity, instance, seen] = due.task;
+  const auto [work, age, position, entity, instance, seen, fires] = due.task;
   const KindLayout& layout = state.layout(state.entity(entity));
-  const HandlerCode* const code =
-      work == Due::Remember || work == Due::Handle ? &state.handlers(entity, instance)[position] : nullptr;
+  const HandlerCode* const code = work == Due::Remember || work == Due::Handle || work == Due::Tend
+                                      ? &state.handlers(entity, instance)[position]
+                                      : nullptr;
   const Id row = work == Due::Refit ? layout.pools[position].row : no_id;
 
   SW_TRY(add_work(32));
-  const CycleDetector::Verdict verdict = cycles_.check(
-      state, {entity, row == no_id ? no_id : layout.rows[row].member, work == Due::Handle ? code->body : nullptr,
-              work == Due::End ? state.instance(instance).effect : no_id});
+  const CycleDetector::Verdict verdict =
+      cycles_.check(state, {entity, row == no_id ? no_id : layout.rows[row].member, fires ? code->body : nullptr,
+                            work == Due::End ? state.instance(instance).effect : no_id});
   if (verdict != CycleDetector::Unknown) return verdict == CycleDetector::Cycle ? report_cycle() : out_of_memory();
 
   if (work == Due::End) return push_end(instance, EndReason::ConditionFailed);
   if (work == Due::Refit) return refit(entity, row);
+  if (work == Due::Pace) return checked(state.set_pace(instance, seen));
+  if (work == Due::Tether) {
+    Id tether = no_id;
+    SW_TRY(new_instance(state.rules->auras[position].tether, entity,
+                        state.entity_reference(state.instance(instance).bearer), tether));
+    SW_TRY(checked(state.write_cell(tether, 0, bits_of(state.instance_reference(instance)))));
+    return push_apply(tether, 0, no_id);
+  }
   const Value old_and_new[] = {value_of(state.memory(entity, instance, *code)), seen};
   SW_TRY(checked(state.remember(entity, instance, *code, bits_of(seen))));
-  if (work == Due::Remember) return Status::Ok;
+  if (!fires) return Status::Ok;
   return push_handler(*code, entity, instance, {old_and_new, code->handler->parameters.size()});
 }
 
@@ -216,7 +259,7 @@ Status Machine::report_cycle() {
     if (parts.empty() && !feedback.empty())
       add(feedback[0].place, "a bound that reads " + quote(feedback[0].place.excerpt()));
     for (const CycleDetector::Step& step : cycles_.lap()) {
-      if (step.pool != no_id) add(rules.members[step.pool].place, "pool " + quote(rules.members[step.pool].name));
+      if (step.pool != no_id) add(rules.member(step.pool).place, "pool " + quote(rules.member(step.pool).name));
     }
   }
 

@@ -2,6 +2,7 @@
 #include "runtime/explain/explain.h"
 
 #include <map>
+#include <set>
 #include <utility>
 
 #include "base/text.h"
@@ -32,6 +33,8 @@ std::string describe_draw(const Draw& draw) {
     case DrawKind::Dice: return join(draw.count, "d", draw.high);
     case DrawKind::KeepHighest: return join("keep_highest(", draw.keep, ", ", draw.count, ", ", draw.high, ")");
     case DrawKind::KeepLowest: return join("keep_lowest(", draw.keep, ", ", draw.count, ", ", draw.high, ")");
+    case DrawKind::Exploding: return join("explode(", draw.count, "d", draw.high, ")");
+    case DrawKind::Binomial: return "throw";
     case DrawKind::Uniform: return join("uniform(", draw.low, ", ", draw.high, ")");
     case DrawKind::Triangular: return join("triangular(", draw.low, ", ", draw.high, ")");
     case DrawKind::Chance: return join("chance(", draw.probability * 100, "%)");
@@ -66,6 +69,7 @@ class Recorder : public Tracer {
     switch (mark.what) {
       case Mark::Read: return read(*mark.expr, value, entity_and_context);
       case Mark::StepSkipped: modifier_->why_not = is_false(modifier_->condition); return;
+      case Mark::OtherContext: elsewhere_.insert(modifier_); return;
       case Mark::StepAmount: out_.steps[step_].applied = true; return widen(out_.steps[step_].amount, value);
       case Mark::Base: widen(out_.base, value); break;
       case Mark::StepDone:
@@ -110,6 +114,7 @@ class Recorder : public Tracer {
     for (auto& [position, found] : modifiers_) {
       ModifierLine& line = found.line;
       StepLine& step = out_.steps[found.step];
+      if (elsewhere_.contains(&line)) continue;
       if (line.applied) line.why_not.clear();
       if (!line.applied) line.before = line.after = step.after;
       for (Extent* extent : {&line.amount, &line.signed_amount, &line.counted}) settle_extent(*extent);
@@ -175,16 +180,19 @@ class Recorder : public Tracer {
     } else {
       const Modifier& modifier = *state.program->modifiers[entry.item].modifier;
       const Effect& effect = rules_.effects[instance.effect];
-      begin(line, effect.name, effect.title(), modifier.change, modifier.amount, modifier.when, modifier.place);
-      line.effect = instance.effect;
+      begin(line, effect.name, effect.title(), modifier.change, modifier.amount, nullptr, modifier.place);
+      line.condition = modifier.condition;
+      if (effect.purpose == Effect::Innate) line.name = rules_.kinds[effect.serves].name;
+      if (effect.purpose == Effect::Declared) line.effect = instance.effect;
+      if (modifier.path) line.bearer = state.entity_reference(instance.bearer);
       line.parameters = describe_parameters(instance);
       const Chunk*& code = code_[&modifier];
       found.code = code = code ? code : &assembler_.modifier(modifier);
     }
-    line.instance = state.instance_reference(entry.instance);
+    if (state.is_custom(instance) || line.effect != no_id) line.instance = state.instance_reference(entry.instance);
     line.signed_amount = line.counted = not_seen;
     line.stacks = instance.stacks;
-    line.remaining = instance.ends == never ? never : instance.ends - state.now();
+    line.remaining = state.time_left(instance);
   }
 
   [[nodiscard]] std::string describe_parameters(const Instance& instance) const {
@@ -194,8 +202,8 @@ class Recorder : public Tracer {
       const uint64_t bits = machine_.state.cell(instance, code.cell);
       if (bits == bits_of(code.formula.constant)) continue;
       const Field& field = rules_.fields[id];
-      text +=
-          join(text.empty() ? "" : ", ", field.name, " = ", format_value(rules_, field.domain.type, value_of(bits)));
+      text += join(text.empty() ? "" : ", ", field.name, " = ",
+                   format_value(rules_, field.domain.type, value_of(bits), field.display));
     }
     return text;
   }
@@ -219,6 +227,7 @@ class Recorder : public Tracer {
   Explanation& out_;
   std::map<uint32_t, Found> modifiers_;
   std::map<const Modifier*, const Chunk*> code_;
+  std::set<const ModifierLine*> elsewhere_;  // They are for other cells.
   size_t step_ = 0;
   Value running_ = 0;
   ModifierLine* modifier_ = nullptr;
@@ -272,7 +281,9 @@ class Explainer {
   Status add_bounds(Id entity, const Definition& pool, Explanation& out) {
     Value bounds[2] = {};
     const State& state = machine_.state;
-    const PoolLayout& layout = state.layout(state.entity(entity)).pool_in(state.program->members[pool.member].row);
+    const Member& member = state.rules->members[pool.member];
+    const Id cell = member.takes_context ? state.rules->cell_at(member, out.context) : pool.member;
+    const PoolLayout& layout = state.layout(state.entity(entity)).pool_in(state.program->members[cell].row);
     SW_TRY(machine_.pool_bounds(entity, layout, bounds[0], bounds[1]));
     for (const size_t i : {0, 1}) {
       const Expr* bound = i == 0 ? pool.low : pool.high;

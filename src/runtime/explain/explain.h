@@ -51,7 +51,8 @@ struct Contribution {
 // Its `before` and `after` are the layer's result with the modifiers up to this one.
 struct ModifierLine : Contribution {
   Value instance = none;
-  Id effect = no_id;       // no_id if the host made it up.
+  Value bearer = none;     // If it came by a path: whose it is.
+  Id effect = no_id;       // no_id if the host made it up, or it stands in a kind's body.
   std::string parameters;  // "level = 3": those that differ from their defaults.
   int rank = -1;           // Among those in force.
   Extent signed_amount;    // What `each` sees,

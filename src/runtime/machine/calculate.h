@@ -57,6 +57,16 @@ namespace sw {
         r[in->a] = found;
         continue;
       }
+      case Opcode::LookUpMany: {
+        const Value found = state.rules->tables[in->x].look_up({r + in->b, in->c});
+        if (!number::finite(found)) break;
+        r[in->a] = found;
+        continue;
+      }
+      case Opcode::Attribute:
+        if (r[in->b] == no_choice) break;
+        r[in->a] = state.rules->attributes[in->x].values[as_mask(r[in->b])];
+        continue;
       case Opcode::Self: r[in->a] = self.handle == 0 ? none : state.entity_reference(frame.self); continue;
       case Opcode::This: r[in->a] = state.instance_reference(frame.instance); continue;
       case Opcode::World: r[in->a] = state.entity_reference(0); continue;
@@ -92,6 +102,19 @@ namespace sw {
         const Id row = of ? state.layout(*of).rows[in->x].stored : no_id;
         if (row == no_id) break;
         r[in->a] = value_of(state.cell(*of, row));
+        continue;
+      }
+      case Opcode::ReadCell: {
+        const Entity* const of = holder(self, r, *in);
+        const auto row = static_cast<Id>(in->x + as_mask(r[in->c]));
+        if (!of || !state.is_valid(*of, row) || (in->b != own && frame.reader.index != no_id)) break;
+        r[in->a] = value_of(state.cell(*of, row));
+        continue;
+      }
+      case Opcode::ReadStoredCell: {
+        const Entity* const of = holder(self, r, *in);
+        if (!of) break;
+        r[in->a] = value_of(state.cell(*of, state.layout(*of).rows[in->x + as_mask(r[in->c])].stored));
         continue;
       }
       case Opcode::Field: {

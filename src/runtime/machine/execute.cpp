@@ -66,6 +66,7 @@ Status Machine::fail_at(const Instruction& in) {
   switch (in.opcode) {
     SW_UNARY_OPERATORS(SW_UNARY)
     SW_BINARY_OPERATORS(SW_BINARY)
+    case Opcode::LookUpMany:
     case Opcode::LookUp: return operator_fault(Op::Add, 0, 0);
     case Opcode::Follow: return out_of_memory();
     case Opcode::Admit: return misfit(chunk.limits[in.x].name, chunk.limits[in.x].domain, r[in.a]);
@@ -99,6 +100,24 @@ Status Machine::perform(const Instruction& in) {
     case Opcode::Property: return property(in);
     case Opcode::InForce: return in_force(in);
     case Opcode::Next: return next_instance(in);
+    case Opcode::NextLinked: return next_linked(in);
+    case Opcode::Listed: return find_edge(in);
+    case Opcode::Attribute:
+    case Opcode::Setting:
+    case Opcode::IsEffect: return read_choice(in);
+    case Opcode::ReadCell:
+    case Opcode::ReadStoredCell:
+    case Opcode::StoreCell:
+    case Opcode::RefitCell: return perform_on_cell(in);
+    case Opcode::ListTop:
+    case Opcode::List:
+    case Opcode::Unlist:
+    case Opcode::NextListed:
+    case Opcode::Survey:
+    case Opcode::ListConstants:
+    case Opcode::Arrange:
+    case Opcode::Spread:
+    case Opcode::Tally: return perform_listing(in);
     case Opcode::Fold:
     case Opcode::FoldResume: return fold(in);
     case Opcode::Draw: return draw(in);
@@ -115,6 +134,7 @@ Status Machine::perform(const Instruction& in) {
     case Opcode::Given:
     case Opcode::FillPools: return create(in);
     case Opcode::NewInstance: return new_instance(in);
+    case Opcode::NewInstanceOf: return new_instance_of(in);
     case Opcode::Apply: return push_apply(index_of(registers()[in.b]), in.x, frame().base + in.a);
     case Opcode::Start: return push_start(registers()[in.b]);
     case Opcode::Emit: return push_emit(in);
@@ -137,6 +157,7 @@ Status Machine::perform(const Instruction& in) {
     case Opcode::JumpIfGiven:
     case Opcode::Require:
     case Opcode::CheckRoom:
+    case Opcode::Displace:
     case Opcode::EndIn:
     case Opcode::PhaseFor:
     case Opcode::CountFor:
@@ -166,6 +187,7 @@ Status Machine::perform(const Instruction& in) {
       SW_UNARY_OPERATORS(SW_UNARY)
       SW_BINARY_OPERATORS(SW_BINARY)
     case Opcode::LookUp:
+    case Opcode::LookUpMany:
     case Opcode::Jump:
     case Opcode::JumpIf:
     case Opcode::JumpUnless:

@@ -105,7 +105,7 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
 
 // A modifier's code gets a frame only if it needs more than `calculate`. This then gives Suspended.
 [[gnu::always_inline]] inline Status Machine::run_modifier(const Instruction& in, Folding& folding, const Chunk& chunk,
-                                                           Id instance, Value& amount) {
+                                                           Id instance, bool far, Value& amount) {
   const uint32_t base = frame().base;
   const uint32_t top = frame().top();
   if (top + chunk.registers > thread.registers.size()) SW_TRY(make_room_for(chunk, top));
@@ -113,8 +113,10 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
   Value* const callee = thread.registers.begin() + top;
   callee[0] = folding.value;
   copy_values(r + first_context, in.b + in.c - first_context, callee + 1);
-  const Frame unpushed{.chunk = &chunk, .self = folding.entity, .instance = instance, .reader = frame().reader};
-  const Instruction* const stop = calculate(unpushed, chunk.code.data(), callee, state.entity(folding.entity));
+  const Id bearer = far ? state.instance(instance).bearer : folding.entity;
+  if (far) callee[1 + in.b + in.c - first_context] = state.entity_reference(folding.entity);
+  const Frame unpushed{.chunk = &chunk, .self = bearer, .instance = instance, .reader = frame().reader};
+  const Instruction* const stop = calculate(unpushed, chunk.code.data(), callee, state.entity(bearer));
   if (stop->opcode == Opcode::Return) [[likely]] {
     amount = callee[stop->a];
     return Status::Ok;
@@ -125,7 +127,7 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
   r[Total] = folding.total;
   r[Other] = folding.other;
   r[Rank] = folding.rank;
-  SW_TRY(push(chunk, base + Amount, folding.entity, instance, unpushed.reader));
+  SW_TRY(push(chunk, base + Amount, bearer, instance, unpushed.reader));
   frame().next = stop;
   return Status::Suspended;
 }
@@ -133,18 +135,23 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
 // Leaves `nothing` if the modifier is not in force, and gives Suspended if a frame is left to compute it.
 [[gnu::always_inline]] inline Status Machine::find_amount(const Instruction& in, Folding& folding, const Entry& entry,
                                                           Value& amount) {
+  const ModifierCode* const known = entry.item & custom_item ? nullptr : &state.program->modifiers[entry.item];
+  bool due = true;
+  if (!known) due = !is_for_other_cell(entry, registers() + first_context);
+  if (known && known->far && known->guarded) SW_TRY(is_far_modifier_due(folding, entry, due));
+  if (!due) return Status::Ok;
   const Chunk* traced_code = folding.traced ? tracer->modifier_begins(folding.position, entry) : nullptr;
   const auto absent = [&](Tracer::Absence why) {
     if (folding.traced) tracer->modifier_absent(why);
     return Status::Ok;
   };
   if (folding.layer->base == LayerBase::Override && folding.rank > 0) return absent(Tracer::Absence::Overridden);
-  if (entry.item & custom_item) {
+  if (!known) {
     amount = state.custom_modifier(entry).amount;
     return Status::Ok;
   }
 
-  const ModifierCode& code = state.program->modifiers[entry.item];
+  const ModifierCode& code = *known;
   if (code.guarded) {
     const int phase = code.modifier->phase;
     if (phase != any_phase && phase != state.instance(entry.instance).phase) return absent(Tracer::Absence::OtherPhase);
@@ -158,7 +165,7 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
         code.cell == no_id ? code.amount.constant : value_of(state.cell(state.instance(entry.instance), code.cell));
     return Status::Ok;
   }
-  return run_modifier(in, folding, *chunk, entry.instance, amount);
+  return run_modifier(in, folding, *chunk, entry.instance, code.far, amount);
 }
 
 Status Machine::go_on_folding(const Instruction& in, Folding& folding, bool has_amount) {
@@ -191,6 +198,8 @@ Status Machine::go_on_folding(const Instruction& in, Folding& folding, bool has_
       } else if (const Status status = find_amount(in, folding, *entry, amount); status != Status::Ok) {
         return status == Status::Suspended ? Status::Ok : status;
       }
+      if (!(entry->item & custom_item) && state.program->modifiers[entry->item].scaled)
+        SW_TRY(scale_amount(*entry, amount));
       if (is_nothing(amount)) continue;
 
       const Value counted = signed_amount(state.change_of(*entry), amount);
@@ -199,16 +208,20 @@ Status Machine::go_on_folding(const Instruction& in, Folding& folding, bool has_
         folding.total = total;
         folding.last = folding.position;
         ++folding.rank;
-      } else if (layer.strongest_first) {
+      } else if (layer.collects) {
         SW_TRY(push_listed(amount));
         SW_TRY(push_listed(folding.position));
       } else {
-        SW_TRY(count_amount(folding, folding.position, amount));
+        SW_TRY(count_amount(folding, folding.position, amount, folding.rank));
       }
     }
 
-    if (layer.strongest_first) SW_TRY(count_by_strength(folding));
-    folding.value = folding.result();
+    if (layer.collects) SW_TRY(count_collected(folding));
+    if (layer.result && folding.rank > 0) {
+      SW_TRY(layer_formula(*layer.result, folding, nullptr, 0, 0, folding.value));
+    } else {
+      folding.value = folding.result();
+    }
     if (!number::finite(folding.value) && !is_reference(folding.value))
       return modifier_fault(folding.last == no_id ? entry[-1] : first[folding.last], fault_reason(Op::Add, 0, 0));
     folding.total = folding.other = 0;
@@ -219,31 +232,76 @@ Status Machine::go_on_folding(const Instruction& in, Folding& folding, bool has_
   return Status::Ok;
 }
 
-Status Machine::count_amount(Folding& folding, uint32_t position, Value written) {
+// For a modifier that the host made up.
+bool Machine::is_for_other_cell(const Entry& entry, const Value* context) const {
+  const std::vector<Value>& index = state.rules->member(state.custom_modifier(entry).member).arguments;
+  return !std::equal(index.begin(), index.end(), context);
+}
+
+// It counts once, however many ways lead here. Its code reads its bearer as its own, so the fold subscribes for it.
+Status Machine::is_far_modifier_due(const Folding& folding, const Entry& entry, bool& due) {
+  const Entry* const before = folding.position > 0 ? &entry - 1 : nullptr;
+  due = !before || before->key != entry.key || before->instance != entry.instance || before->item != entry.item;
+  const Instance& of = state.instance(entry.instance);
+  return checked(!due || state.subscribe(of.bearer, state.layout(of).channel, frame().reader));
+}
+
+Status Machine::scale_amount(const Entry& entry, Value& amount) {
+  const Instance& of = state.instance(entry.instance);
+  Value scale = 1;
+  for (const Formula& formula : state.layout(of).scales) {
+    Value factor = nothing;
+    if (!is_nothing(amount)) SW_TRY(evaluate(formula, of.bearer, entry.instance, frame().reader, factor));
+    if (is_nothing(factor)) {
+      amount = nothing;
+      return Status::Ok;
+    }
+    scale *= factor;
+  }
+  if (scale == 1) return Status::Ok;
+  const Change change = state.change_of(entry);
+  const bool multiplies = change == Change::Multiply || change == Change::Divide;
+  amount = multiplies ? number::max(1 + (amount - 1) * scale, 0) : amount * scale;
+  return number::finite(amount) ? Status::Ok : modifier_fault(entry, fault_reason(Op::Add, 0, 0));
+}
+
+Status Machine::layer_formula(const Chunk& formula, const Folding& folding, const Entry* entry, Value amount, int rank,
+                              Value& result) {
+  const bool declared = entry && !(entry->item & custom_item);
+  const Value effect = declared ? state.instance(entry->instance).effect : no_choice;
+  SW_TRY(push(formula, no_id, folding.entity, no_id, frame().reader));
+  std::ranges::copy(std::array{folding.value, amount, static_cast<Value>(rank), folding.total, effect}, registers());
+  return finish_nested(result);
+}
+
+Status Machine::count_amount(Folding& folding, uint32_t position, Value written, int rank) {
   const Entry entry = state.entries(state.entity(folding.entity))[position];
   const Change change = state.change_of(entry);
   Value counted = signed_amount(change, written);
   if (change == Change::Divide && !number::finite(counted))
     return modifier_fault(entry, fault_reason(Op::Divide, 1, written));
-  if (folding.layer->each) {
-    SW_TRY(push(*folding.layer->each, no_id, folding.entity, no_id, frame().reader));
-    std::ranges::copy(std::array<Value, 3>{folding.value, counted, static_cast<Value>(folding.rank)}, registers());
-    SW_TRY(finish_nested(counted));
+  const LayerCode& layer = *folding.layer;
+  if (layer.each) SW_TRY(layer_formula(*layer.each, folding, &entry, counted, rank, counted));
+  if (layer.folder) {
+    if (folding.rank++ == 0) folding.total = truth(layer.base == LayerBase::Factor);
+    SW_TRY(layer_formula(*layer.folder, folding, &entry, counted, rank, folding.total));
+  } else {
+    folding.add(change, written, counted);
   }
-  folding.add(change, written, counted);
   folding.last = position;
   if (!number::finite(folding.total) && folding.layer->base != LayerBase::Limits && !is_reference(written))
     return modifier_fault(entry, fault_reason(Op::Add, 0, 0));
   if (!folding.traced) return Status::Ok;
   // Later modifiers may bring the result back into range.
   constexpr Value largest = std::numeric_limits<Value>::max();
-  tracer->modifier_counts(position, folding.rank - 1, written, counted,
-                          number::min(number::max(folding.result(), -largest), largest));
+  Value so_far = folding.result();
+  if (layer.result) SW_TRY(layer_formula(*layer.result, folding, nullptr, 0, 0, so_far));
+  tracer->modifier_counts(position, rank, written, counted, number::min(number::max(so_far, -largest), largest));
   return Status::Ok;
 }
 
 // Counts the amounts that the frame has listed with their positions.
-Status Machine::count_by_strength(Folding& folding) {
+Status Machine::count_collected(Folding& folding) {
   // `each` may read a stat with such a layer of its own, so the list is shared like a stack.
   const uint32_t first = ranked_.size();
   if (!ranked_.make_room(frame().listed / 2)) return out_of_memory();
@@ -251,14 +309,29 @@ Status Machine::count_by_strength(Folding& folding) {
     const auto position = static_cast<uint32_t>(pop_listed());
     const Value written = pop_listed();
     const Value amount = signed_amount(state.change_of(state.entries(state.entity(folding.entity))[position]), written);
-    ranked_.push_reserved({written, std::fabs(amount - (folding.layer->base == LayerBase::Factor ? 1 : 0)), position});
+    const Value strength = std::fabs(amount - (folding.layer->base == LayerBase::Factor ? 1 : 0));
+    ranked_.push_reserved({written, folding.layer->strongest_first ? strength : 0, position});
   }
   std::sort(ranked_.begin() + first, ranked_.end(), [](const Ranked& a, const Ranked& b) {
     return a.strength != b.strength ? a.strength > b.strength : a.position < b.position;
   });
   Status status = Status::Ok;
-  for (uint32_t i = first; i < ranked_.size() && status == Status::Ok; ++i)
-    status = count_amount(folding, ranked_[i].position, ranked_[i].written);
+  for (uint32_t i = first; i < ranked_.size() && status == Status::Ok; ++i) {
+    Ranked next = ranked_[i];
+    int rank = folding.rank;
+    if (folding.layer->group) {
+      const Entry entry = state.entries(state.entity(folding.entity))[next.position];
+      status = layer_formula(*folding.layer->group, folding, &entry,
+                             signed_amount(state.change_of(entry), next.written), 0, next.group);
+      // Strength has done its job, and now keeps the rank.
+      uint32_t earlier = i;
+      while (earlier > first && bits_of(ranked_[earlier - 1].group) != bits_of(next.group)) --earlier;
+      rank = earlier == first ? 0 : static_cast<int>(ranked_[earlier - 1].strength) + 1;
+      ranked_[i] = {next.written, static_cast<Value>(rank), next.position, next.group};
+      budget.steps -= (i - earlier) / 4;
+    }
+    if (status == Status::Ok) status = count_amount(folding, next.position, next.written, rank);
+  }
   ranked_.truncate(first);
   return status;
 }

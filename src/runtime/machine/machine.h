@@ -60,6 +60,9 @@ class Explorer {
   // `start` is a fresh machine on the same state, whose one frame is about to evaluate the formula; a bool counts as
   // 0 or 1. `trials` is 0 for an exact answer. The state must be left as it was. On failure, use start.fail.
   virtual Status mean(Machine& start, uint64_t trials, double& result) = 0;
+
+  // The same for each value that the formula can have, rising, with its chance. Empty if they cannot all be found.
+  virtual std::vector<std::pair<Value, double>> spread(Machine& start) = 0;
 };
 
 // Told each time a scenario's world has settled. It may read the world and drain its notices.
@@ -128,11 +131,12 @@ class Machine {
   Status prepare(Id instance);  // Gives a pending instance its defaults and durations, and does not apply it.
   Status end(Id instance, EndReason reason);
   Status set_stacks(Id instance, Value stacks);  // Each ends the instance if that leaves it none.
-  Status set_end(Id instance, Ticks time);
+  Status set_remaining(Id instance, Ticks left);
   Status settle() { return thread.holds == 0 && state.unsettled() ? settle_now() : Status::Ok; }
 
   // Fills the pools of the world's own entity, and starts it.
   Status start_world();
+  Status add_innate(Id entity);  // Applies those of its kind's innate effects that it lacks.
 
   // Starts the timers that an instance or entity should have running, and stops the others. With
   // `past_faults`, one whose period faults stays stopped.
@@ -296,11 +300,23 @@ class Machine {
   Status property(const Instruction& in);
   [[nodiscard]] bool follow(Value reference, Reader reader, Value& result);
   Status in_force(const Instruction& in);
+  [[gnu::noinline]] Status read_choice(const Instruction& in);
+  [[gnu::noinline]] Status perform_on_cell(Instruction in);
   Status passes_conditions(Id instance, Reader reader, bool& passes);
   Status strongest(Id entity, Id family, Reader reader, Id& winner);
   Status next_instance(const Instruction& in);
   Status draw(const Instruction& in);
   Status trace(const Instruction& in);
+
+  // What queries go through (sources.cpp).
+  Status perform_listing(const Instruction& in);
+  Status next_linked(const Instruction& in);
+  Status find_edge(const Instruction& in);
+  Status survey(Id kind);
+  Status arrange(const Instruction& in);
+  Status spread(const Instruction& in);
+  Status tally(uint32_t first);
+  Value* listed() { return registers() + frame().chunk->registers; }
 
   // Layers (layers.cpp).
   struct Folding;
@@ -308,13 +324,20 @@ class Machine {
     Value written;
     Value strength;
     uint32_t position;
+    Value group = 0;
   };
   Status fold(const Instruction& in);
   Status go_on_folding(const Instruction& in, Folding& folding, bool has_amount);
   Status find_amount(const Instruction& in, Folding& folding, const Entry& entry, Value& amount);
-  Status run_modifier(const Instruction& in, Folding& folding, const Chunk& chunk, Id instance, Value& amount);
-  Status count_amount(Folding& folding, uint32_t position, Value written);
-  Status count_by_strength(Folding& folding);
+  Status run_modifier(const Instruction& in, Folding& folding, const Chunk& chunk, Id instance, bool far,
+                      Value& amount);
+  [[gnu::noinline]] Status scale_amount(const Entry& entry, Value& amount);
+  [[gnu::noinline]] Status is_far_modifier_due(const Folding& folding, const Entry& entry, bool& due);
+  Status layer_formula(const Chunk& formula, const Folding& folding, const Entry* entry, Value amount, int rank,
+                       Value& result);
+  Status count_amount(Folding& folding, uint32_t position, Value written, int rank);
+  Status count_collected(Folding& folding);
+  [[nodiscard]] bool is_for_other_cell(const Entry& entry, const Value* context) const;
   [[gnu::cold, gnu::noinline]] Status modifier_fault(const Entry& entry, std::string_view reason);
 
   // Instructions that write (writes.cpp).
@@ -326,6 +349,8 @@ class Machine {
   [[gnu::cold, gnu::noinline]] Status not_stored(Id entity, Id row);
   [[gnu::cold, gnu::noinline]] Status misfit(std::string_view name, const Domain& domain, Value value);
   Status store_given(Id entity);
+  [[gnu::noinline]] Status store_cells(Id entity, Id row, Value value);
+  [[gnu::noinline]] Status store_link(Id entity, const Row& plan, Value to);
   [[gnu::always_inline]] Status store_amount(Id entity, const Row& plan, Value amount) {
     const Value before = value_of(state.cell(state.entity(entity), plan.stored));
     amount = tidy(amount);
@@ -359,6 +384,7 @@ class Machine {
   Status expect(const Instruction& in);
   Status attempt(const Instruction& in);
   Status mean(const Instruction& in);
+  Status start_branch(Machine& branch);
 
   // Finding and running handlers (handlers.cpp).
   Status push_handler(const HandlerCode& handler, Id self, Id instance, std::span<const Value> arguments = {},
@@ -382,6 +408,11 @@ class Machine {
   [[gnu::cold, gnu::noinline]] Status refuse_for_kind(Id instance);
   [[gnu::cold, gnu::noinline]] Status refuse_for(Id instance, const Clause& requirement);
   [[gnu::noinline]] Status check_room(Id instance);
+  [[gnu::noinline]] Status new_instance_of(const Instruction& in);
+  [[nodiscard]] bool copy_into(Id fresh, const Instance& original);
+  Status find_surplus(Id instance, uint64_t& youngest);
+  [[nodiscard]] bool displaces(const Instance& fresh, const Instance& other, uint64_t youngest_surplus) const;
+  [[gnu::noinline]] Status displace(Id instance);
   Status to_duration(Value units, Ticks& ticks);
   [[gnu::noinline]] Status set_phase_length(Id instance, uint32_t phase, Value units);
   [[gnu::noinline]] Status offer(const Instruction& in);
@@ -419,6 +450,8 @@ class Machine {
   Status look_at(Owner owner, Due& due);
   [[gnu::noinline]] Status look_at_whole(Id entity, Due& due);
   Status find_ending(Id instance, Due& due);
+  [[gnu::noinline]] Status find_new_pace(Id instance, Due& due);
+  [[gnu::noinline]] void find_missing_tether(Id entity, Due& due);
   Status find_refit(Id entity, Due& due);
   Status find_due_watcher(Id entity, Id instance, uint16_t touched, Due& due);
   [[gnu::noinline]] Status forgive(Status status, Id entity, Due& due);
@@ -431,6 +464,7 @@ class Machine {
   Status fire_due();
   Status perform_beat(const Instruction& in);
   Status set_beat(const HandlerCode& handler, const Timer& timer, Value period);
+  [[nodiscard]] Ticks last_beat(const Timer& timer, const HandlerCode& handler) const;
   Status push_fire(const Timer& timer);
   Status fire_instant(uint64_t most, uint64_t& firings);
   Status fire_past_faults(uint64_t most);

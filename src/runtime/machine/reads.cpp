@@ -29,8 +29,10 @@ Status Machine::through_none() {
   while (depth > floor_ && thread.frames[depth].chunk->role == Role::Field) --depth;
   const Frame& modifier = thread.frames[depth];
   if (modifier.chunk->role != Role::Modifier && modifier.chunk->role != Role::Condition) {
+    const bool is_choice = frame().next[-1].opcode == Opcode::Attribute || frame().next[-1].opcode == Opcode::Setting;
     return fail(Status::Fault,
-                join(quote(current_place().excerpt()), " reads through `none`: there is no such entity or instance"),
+                join(quote(current_place().excerpt()), " reads through `none`",
+                     is_choice ? "" : ": there is no such entity or instance"),
                 "test that it exists first, as in `if owner then owner.level else 0`");
   }
   if (modifier.chunk->traced) tracer->modifier_absent(Tracer::Absence::ReadsNone);
@@ -41,7 +43,7 @@ Status Machine::through_none() {
 
 Status Machine::lacks(Id entity, Id member) {
   return fail(Status::Fault, join(describe_type(*state.rules, {Type::Entity, state.entity(entity).kind}), " has no ",
-                                  quote(state.rules->members[member].name)));
+                                  quote(state.rules->member(member).name)));
 }
 
 // False if memory ran out.
@@ -65,8 +67,7 @@ Status Machine::push_member(Id entity, Id row, uint32_t result, Reader reader) {
   const Row& plan = state.layout(state.entity(entity)).rows[row];
   const bool cached = plan.use == Row::Cached;
   SW_TRY(push(*plan.code, result, entity, no_id, cached ? Reader{entity, row} : reader, cached ? row : no_id));
-  const std::vector<Value>& context = plan.code->default_context;
-  copy_values(context.data(), context.size(), registers() + first_context);
+  copy_values(plan.context, plan.code->default_context.size(), registers() + first_context);
   return Status::Ok;
 }
 
@@ -81,6 +82,31 @@ Status Machine::compute(Id entity, const Chunk& member, std::span<const Value> c
   SW_TRY(push(member, no_id, entity, no_id, {}));
   copy_values(context.data(), context.size(), registers() + first_context);
   return finish_pushed(result);
+}
+
+Status Machine::perform_on_cell(Instruction in) {
+  in.x += static_cast<uint32_t>(registers()[in.c]);
+  if (in.opcode == Opcode::ReadCell || in.opcode == Opcode::ReadStoredCell) return read_member(in);
+  in.opcode = in.opcode == Opcode::StoreCell ? Opcode::Store : Opcode::Refit;
+  return store_member(in);
+}
+
+// Of an enum's member, or of an effect as a value.
+Status Machine::read_choice(const Instruction& in) {
+  const Value choice = registers()[in.b];
+  if (choice == no_choice && in.opcode != Opcode::IsEffect) return through_none();
+  const auto effect = static_cast<Id>(as_mask(choice));
+  if (in.opcode == Opcode::IsEffect) {
+    registers()[in.a] = truth(choice != no_choice && state.rules->effects[effect].is_a(in.x));
+    return Status::Ok;
+  }
+  const FieldCode* const code = state.program->field_code(effect, in.x);
+  registers()[in.a] = code ? code->formula.constant : nothing;
+  if (!is_nothing(registers()[in.a])) return Status::Ok;
+  return fail(
+      Status::Fault,
+      join(quote(state.rules->fields[in.x].name), " is no constant for ", quote(state.rules->effects[effect].name)),
+      "without an instance, only a parameter that is bound to a constant, or has one as its default, can be read");
 }
 
 Status Machine::compute_member(const Instruction& in) {
@@ -138,6 +164,7 @@ Status Machine::property(const Instruction& in) {
   Value value = 0;
   switch (static_cast<Property>(in.x)) {
     case Property::Stacks: value = instance.stacks; break;
+    case Property::Effect: value = instance.effect; break;
     case Property::Source: value = instance.source; break;
     case Property::Bearer:
       value = state.entity(instance.bearer).handle == 0 ? none : state.entity_reference(instance.bearer);
@@ -154,7 +181,7 @@ Status Machine::property(const Instruction& in) {
       if (!elapsed && instance.ends == never)
         return fail(Status::Fault, "this instance has no end, so it has no `remaining`");
       if (!state.subscribe(0, channels::clock, reader)) return out_of_memory();
-      value = to_units(elapsed ? state.now() - instance.started : std::max<Ticks>(instance.ends - state.now(), 0));
+      value = to_units(elapsed ? state.now_of(instance) - instance.started : state.time_left(instance));
     }
   }
   registers()[in.a] = value;

@@ -79,6 +79,8 @@ Status Machine::gather(Id entity, Id family, Value& count) {
 }
 
 Status Machine::announce_wanted(Notice notice, Id entity, std::span<const Value> arguments) {
+  const bool of_effect = notice.instance != none && notice.id != no_id;
+  if (of_effect && state.rules->effects[notice.id].purpose != Effect::Declared) return Status::Ok;
   if (!notice.place.source) notice.place = current_place();
   return checked(state.notify(notice, entity, arguments));
 }
@@ -86,7 +88,7 @@ Status Machine::announce_wanted(Notice notice, Id entity, std::span<const Value>
 Status Machine::not_stored(Id entity, Id row) {
   const Entity& of = state.entity(entity);
   return fail(Status::Fault,
-              join(quote(state.rules->members[state.layout(of).rows[row].member].name), " is computed for ",
+              join(quote(state.rules->member(state.layout(of).rows[row].member).name), " is computed for ",
                    describe_type(*state.rules, {Type::Entity, of.kind}), ", so it cannot be assigned"));
 }
 
@@ -102,7 +104,7 @@ Status Machine::store_member(const Instruction& in) {
 
 Status Machine::store(Id entity, Id row, Value value) {
   const Row& plan = state.layout(state.entity(entity)).rows[row];
-  if (plan.stored == no_id) return not_stored(entity, row);
+  if (plan.stored == no_id) return store_cells(entity, row, value);
   const Definition& definition = *plan.definition;
   if (plan.pool != no_id) {
     // One that shifts or scales must have done so first.
@@ -115,16 +117,38 @@ Status Machine::store(Id entity, Id row, Value value) {
   }
   if (definition.form == Form::Link) {
     if (!state.exists(value)) value = none;
+    if (plan.tracked) return store_link(entity, plan, value);
   } else if (!definition.domain.admit(value)) {
-    return misfit(state.rules->members[plan.member].name, definition.domain, value);
+    return misfit(state.rules->member(plan.member).name, definition.domain, value);
   }
   return store_amount(entity, plan, value);
 }
 
+Status Machine::store_cells(Id entity, Id row, Value value) {
+  const Member& member = state.rules->member(state.layout(state.entity(entity)).rows[row].member);
+  if (!member.stores_cells()) return not_stored(entity, row);
+  for (Id i = 0; i < member.cell_count; ++i)
+    SW_TRY(store(entity, state.program->members[member.first_cell + i].row, value));
+  return add_work(member.cell_count);
+}
+
+Status Machine::store_link(Id entity, const Row& plan, Value to) {
+  const Value before = value_of(state.cell(state.entity(entity), plan.stored));
+  const uint32_t writes = state.here().undos;
+  SW_TRY(checked(state.write_link(entity, plan.member, to)));
+  if (bits_of(before) == bits_of(to)) return Status::Ok;
+  SW_TRY(add_work(8 * uint64_t{state.here().undos - writes}));
+  return announce({.kind = NoticeKind::Stored, .id = plan.member, .before = before, .after = to}, entity);
+}
+
+// A value for every cell comes before those for one.
 Status Machine::store_given(Id entity) {
-  for (const Argument& argument : given) {
-    if (state.rules->members[argument.id].form == Form::Pool) continue;
-    SW_TRY(store(entity, state.program->members[argument.id].row, argument.value));
+  for (const bool cells : {false, true}) {
+    for (const Argument& argument : given) {
+      const Member& member = state.rules->member(argument.id);
+      if (member.form != Form::Pool && (member.indexed != no_id) == cells)
+        SW_TRY(store(entity, state.program->members[argument.id].row, argument.value));
+    }
   }
   return Status::Ok;
 }
@@ -141,7 +165,8 @@ Status Machine::store_instruction(const Instruction& in) {
   }
   Ticks left = 0;
   SW_TRY(to_duration(number::max(value, 0), left));
-  SW_TRY(checked(state.set_ends(instance, state.now() + left) && state.note_named(instance, Instance::NamedRemaining)));
+  SW_TRY(checked(state.set_ends(instance, state.now_of(of) + left) &&
+                 state.note_named(instance, Instance::NamedRemaining)));
   return left == 0 && of.life == Life::Alive ? push_end(instance, EndReason::Expired) : Status::Ok;
 }
 
@@ -150,9 +175,9 @@ Status Machine::set_stacks(Id instance, Value stacks) {
   return state.instance(instance).stacks == 0 ? run_pushed([&] { return pass_spent(instance); }) : Status::Ok;
 }
 
-Status Machine::set_end(Id instance, Ticks time) {
-  SW_TRY(checked(state.set_ends(instance, time)));
-  return time <= state.now() ? end(instance, EndReason::Expired) : Status::Ok;
+Status Machine::set_remaining(Id instance, Ticks left) {
+  SW_TRY(checked(state.set_ends(instance, left == never ? never : state.now_of(state.instance(instance)) + left)));
+  return left == 0 ? end(instance, EndReason::Expired) : Status::Ok;
 }
 
 Status Machine::store_field(Id instance, Id field_id, Value value) {

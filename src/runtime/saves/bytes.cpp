@@ -55,6 +55,7 @@ class ByteWriter {
     for (const auto& item : items) each(item);
   }
 
+  static constexpr uint64_t format = save_format_version;
   std::string bytes;
 
  private:
@@ -110,6 +111,7 @@ class ByteReader {
     for (uint64_t count = next(rest.size()); count > 0 && spend(sizeof items[0]); --count) each(items.emplace_back());
   }
 
+  uint64_t format = 0;
   std::string_view rest;
   bool sound = true;
 
@@ -139,11 +141,12 @@ class ByteReader {
 };
 
 void transfer_datum(auto& io, auto& datum) {
-  io.choice(datum.tag, Image::Datum::Unseen);
+  io.choice(datum.tag, io.format == 1 ? Image::Datum::Unseen : Image::Datum::Effect);
   if (datum.tag == Image::Datum::Number) io.number(datum.number);
   if (datum.tag == Image::Datum::Bool) io.whole(datum.whole, 1);
-  if (datum.tag == Image::Datum::Reference) io.whole(datum.whole);
-  if (datum.tag == Image::Datum::Enum || datum.tag == Image::Datum::Set)
+  if (datum.tag == Image::Datum::Reference || datum.tag == Image::Datum::Dice) io.whole(datum.whole);
+  if (datum.tag == Image::Datum::Enum || datum.tag == Image::Datum::Set || datum.tag == Image::Datum::Text ||
+      datum.tag == Image::Datum::Effect)
     io.list(datum.names, [&](auto& name) { io.text(name); });
 }
 
@@ -152,6 +155,15 @@ void transfer_slots(auto& io, auto& slots) {
     io.text(slot.name);
     transfer_datum(io, slot.datum);
   });
+}
+
+void transfer_clock_and_aura(auto& io, auto& thing) {
+  io.choice(thing.given, true);
+  if (thing.given) io.whole(thing.tether);
+  io.choice(thing.paced, true);
+  if (!thing.paced) return;
+  io.number(thing.pace);
+  io.time(thing.paced_for);
 }
 
 void transfer_thing(auto& io, auto& thing) {
@@ -176,6 +188,7 @@ void transfer_thing(auto& io, auto& thing) {
   io.time(thing.elapsed);
   io.time(thing.left);
   if (thing.sort == Image::Thing::Instance) {
+    if (io.format >= 2) transfer_clock_and_aura(io, thing);
     io.whole(thing.phase, limits::handlers);
     io.list(thing.phase_ends, [&](auto& end) { io.time(end); });
     return io.list(thing.counts, [&](auto& count) {
@@ -211,7 +224,8 @@ bool hangs_together(const Image& image) {
       if ((thing.name == "world") != (image.whole_world && i == 0) || (i > 0 && !image.whole_world)) return false;
     } else if (thing.bearer == 0 || thing.bearer > i || !is_entity(thing.bearer) ||
                thing.source > image.things.size() || (thing.source != 0 && !is_entity(thing.source)) ||
-               thing.stacks == 0 || thing.elapsed == never || thing.phase > thing.phase_ends.size()) {
+               thing.stacks == 0 || thing.elapsed == never || thing.pace < 0 || thing.paced_for > max_ticks ||
+               thing.tether > i || thing.phase > thing.phase_ends.size()) {
       return false;
     }
   }
@@ -243,11 +257,13 @@ std::string read_image(std::string_view bytes, Image& image) {
       checksum(bytes.substr(0, header_size + body_size)) != get_fixed(bytes.substr(header_size + body_size))) {
     return "the save is damaged: its checksum or its length is wrong";
   }
-  if (const uint64_t format = get_fixed(bytes.substr(8, 4)); format != save_format_version) {
-    return join("the save has format ", format, ", and this version of Statwright reads only format ",
+  const uint64_t format = get_fixed(bytes.substr(8, 4));
+  if (format < 1 || format > save_format_version) {
+    return join("the save has format ", format, ", and this version of Statwright reads only formats 1 to ",
                 save_format_version);
   }
   ByteReader reader(bytes.substr(header_size, body_size));
+  reader.format = format;
   transfer_image(reader, image);
   return reader.sound && reader.rest.empty() && hangs_together(image)
              ? ""

@@ -10,18 +10,18 @@
 
 namespace sw {
 
-inline constexpr uint32_t save_format_version = 1;
+inline constexpr uint32_t save_format_version = 2;
 inline constexpr uint32_t numerics_version = 1;
 
 // Its names point into the rules, the world or the save that it was made from.
 struct Image {
   struct Datum {
-    enum Tag : uint8_t { Number, Bool, Enum, Set, Reference, Unseen };
+    enum Tag : uint8_t { Number, Bool, Enum, Set, Reference, Unseen, Dice, Text, Effect };
 
     Tag tag = Number;
     double number = 0;
-    uint64_t whole = 0;  // A bool, or a thing's position counted from 1, with 0 for none.
-    std::vector<std::string_view> names;
+    uint64_t whole = 0;                   // A bool, a dice, or a thing's position counted from 1, with 0 for none.
+    std::vector<std::string_view> names;  // An Enum or an Effect that is none has none.
   };
 
   struct Slot {
@@ -73,6 +73,11 @@ struct Image {
     uint64_t phase = 0;
     std::vector<Ticks> phase_ends;  // For each phase but the last: the time left until it ends, or 0 if it has.
     std::vector<Count> counts;
+    bool given = false;
+    uint64_t tether = 0;  // That holds it, if an aura gave it.
+    bool paced = false;
+    double pace = 1;
+    Ticks paced_for = 0;  // Since that last changed.
     std::vector<Modifier> modifiers;
 
     Value reference = none;  // What it was when the image was taken. Never written out.

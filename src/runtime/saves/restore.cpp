@@ -27,6 +27,7 @@ class Restorer {
     SW_TRY(for_each_thing(&Restorer::make, true));
     SW_TRY(for_each_thing(&Restorer::fill));
     SW_TRY(for_each_thing(&Restorer::take_place));
+    SW_TRY(for_each_thing(&Restorer::add_innate));
     SW_TRY(complete_all_pools());
     SW_TRY(for_each_thing(&Restorer::complete));
     restoring_.first = made_[1];
@@ -48,12 +49,11 @@ class Restorer {
     return Status::Ok;
   }
 
-  // Notes what cannot be restored, unless a `remove` in the rules explains it.
-  void misfit(const Named* owner, std::string_view name, const std::string& problem) {
-    constexpr size_t most_listed = 1000;
-    const auto explains = [&](const std::string& removed) {
+  [[nodiscard]] bool is_removed(const Named* owner, std::string_view name) const {
+    return std::ranges::any_of(rules_.removed, [&](const std::string& removed) {
       const size_t dot = removed.find('.');
-      if (dot == std::string::npos) return removed == name;
+      if (removed == name || (name.starts_with("entity.") && removed == name.substr(7))) return true;
+      if (dot == std::string::npos) return false;
       if (!owner || std::string_view(removed).substr(dot + 1) != name) return false;
       const std::string_view holder = std::string_view(removed).substr(0, dot);
       const Id kind = rules_.find(Sort::Kind, holder);
@@ -62,9 +62,14 @@ class Restorer {
       const Id own_effect = rules_.find(Sort::Effect, owner->name);
       return owner->answers_to(holder) || (kind != no_id && own_kind != no_id && rules_.is_a(own_kind, kind)) ||
              (effect != no_id && own_effect != no_id && rules_.effects[own_effect].is_a(effect));
-    };
+    });
+  }
+
+  // Notes what cannot be restored, unless a `remove` in the rules explains it.
+  void misfit(const Named* owner, std::string_view name, const std::string& problem) {
+    constexpr size_t most_listed = 1000;
     std::vector<std::string>& list = restoring_.misfits;
-    if (std::any_of(rules_.removed.begin(), rules_.removed.end(), explains) || list.size() >= most_listed) return;
+    if (is_removed(owner, name) || list.size() >= most_listed) return;
     const std::string line =
         name.empty() ? problem : join(quote(join(owner ? owner->name + "." : "", name.substr(0, 200))), " ", problem);
     if (std::find(list.begin(), list.end(), line) == list.end()) list.push_back(line);
@@ -82,11 +87,29 @@ class Restorer {
       fits = value == none ||
              (type.tag == (is_instance(value) ? Type::Instance : Type::Entity) && state_.is_a(value, type.of));
     }
+    if (datum.tag == Image::Datum::Dice && type == dice_type)
+      fits = Dice::is_packed(value = static_cast<Value>(datum.whole));
+    const bool is_choice =
+        datum.tag == (type.tag == Type::Enum ? Image::Datum::Enum : Image::Datum::Effect) && type.is_choice();
+    if (is_choice && datum.names.empty() && type.optional) return no_choice;
+    if (is_choice && type.tag == Type::Effect && datum.names.size() == 1) {
+      const Id effect = rules_.find_saved(Sort::Effect, datum.names[0]);
+      if (effect == no_id) {
+        misfit(nullptr, datum.names[0], "is no longer an effect");
+        return no_choice;
+      }
+      fits = rules_.is_plain_value(type, value = effect);
+    }
+    // A text that the rules have reworded is theirs to give again.
+    if (datum.tag == Image::Datum::Text && type.tag == Type::Text && datum.names.size() == 1) {
+      const auto known = rules_.tree.text_numbers.find(datum.names[0]);
+      return known == rules_.tree.text_numbers.end() ? std::nullopt : std::optional<Value>(known->second);
+    }
     if ((datum.tag == Image::Datum::Set && type.tag == Type::Set) ||
         (datum.tag == Image::Datum::Enum && type.tag == Type::Enum && datum.names.size() == 1)) {
       fits = true;
       for (const std::string_view member : datum.names) {
-        const Id position = find_named(rules_.enums[type.of].members, member);
+        const Id position = find_saved(rules_.enums[type.of].members, member);
         if (position == no_id) misfit(&rules_.enums[type.of], member, "is no longer a member of its enum");
         if (type.tag == Type::Enum) return position == no_id ? std::nullopt : std::optional<Value>(position);
         if (position != no_id) value = as_set(as_mask(value) | uint64_t{1} << position);
@@ -109,12 +132,15 @@ class Restorer {
     const Id id = restored_as(rules_, image_, thing);
     const bool is_entity = thing.sort == Thing::Entity;
     if (id == no_id) {
-      const bool known = rules_.find(Sort::Effect, thing.name) != no_id;
-      if (is_entity || made_[thing.bearer] != none) {
+      const bool known = rules_.find_saved(Sort::Effect, thing.name) != no_id;
+      // What the rules made for themselves goes with the lines that it was made from.
+      const bool of_the_rules = thing.given || thing.name.find(' ') != std::string_view::npos;
+      if (is_entity || (made_[thing.bearer] != none && !of_the_rules)) {
         misfit(nullptr, thing.name.empty() ? "?" : thing.name,
-               is_entity ? "is no longer a kind"
-               : known   ? "can no longer be on its bearer"
-                         : "is no longer an effect");
+               is_entity                                        ? "is no longer a kind"
+               : known                                          ? "can no longer be on its bearer"
+               : thing.name.find('.') != std::string_view::npos ? "is no longer a stored list"
+                                                                : "is no longer an effect");
       }
       return Status::Ok;
     }
@@ -135,9 +161,9 @@ class Restorer {
     const Id kind = state_.entity(index_of(made_[thing.bearer])).kind;
     std::vector<CustomModifier> list;
     for (const Image::Modifier& saved : thing.modifiers) {
-      CustomModifier modifier{rules_.find_member(kind, saved.member),
+      CustomModifier modifier{rules_.find_saved_member(kind, saved.member),
                               saved.change,
-                              rules_.find(Sort::Layer, saved.layer),
+                              rules_.find_saved(Sort::Layer, saved.layer),
                               static_cast<int>(saved.priority),
                               0,
                               saved.label};
@@ -147,7 +173,7 @@ class Restorer {
         continue;
       }
       const std::optional<Value> amount =
-          convert(saved.amount, {rules_.members[modifier.member].type}, &rules_.kinds[kind], saved.member);
+          convert(saved.amount, {rules_.member(modifier.member).type}, &rules_.kinds[kind], saved.member);
       modifier.amount = amount.value_or(1);
       const std::string problem = custom::problem(rules_, kind, modifier);
       if (!problem.empty()) misfit(nullptr, {}, "a custom modifier: " + problem);
@@ -163,12 +189,17 @@ class Restorer {
     const Kind& kind = rules_.kinds[entity.kind];
     SW_TRY(machine_.checked(state_.set_user_data(index, thing.user_data)));
     for (const Image::Slot& slot : thing.values) {
-      const Id member = rules_.find_member(entity.kind, slot.name);
+      const Id member = rules_.find_saved_member(entity.kind, slot.name);
       const Row* row = member == no_id ? nullptr : &state_.layout(entity).rows[state_.program->members[member].row];
       if (!row || row->stored == no_id) {
-        misfit(&kind, slot.name, row ? "is now computed, and no longer stored" : "is no longer a member");
+        const bool indexed = member != no_id && rules_.member(member).stores_cells();
+        if (!row && is_cell_of_removed(kind, slot.name)) continue;
+        misfit(
+            &kind, slot.name,
+            indexed ? "now has an index" : (row ? "is now computed, and no longer stored" : "is no longer a member"));
       } else if (const std::optional<Value> value = convert(slot.datum, row->definition->domain, &kind, slot.name)) {
-        SW_TRY(machine_.checked(state_.write(index, row->stored, bits_of(*value))));
+        SW_TRY(machine_.checked(row->tracked ? state_.write_link(index, member, *value)
+                                             : state_.write(index, row->stored, bits_of(*value))));
       }
     }
     return Status::Ok;
@@ -179,9 +210,10 @@ class Restorer {
     SW_TRY(machine_.checked(state_.set_source(index, made_[thing.source]) &&
                             state_.set_stacks(index, static_cast<int32_t>(thing.stacks)) &&
                             state_.set_started(index, std::max(state_.now() - thing.elapsed, -max_ticks))));
+    state_.instance(index).given = thing.given;
     for (const Image::Slot& slot : thing.values) {
       const Effect& effect = rules_.effects[instance.effect];
-      const Id field = rules_.find_field(instance.effect, slot.name);
+      const Id field = rules_.find_saved_field(instance.effect, slot.name);
       const Id cell = field == no_id ? no_id : machine_.field_code(instance, field)->cell;
       if (cell == no_id) {
         misfit(&effect, slot.name, "is no longer a parameter");
@@ -207,6 +239,15 @@ class Restorer {
       return code.cell != no_id && is_nothing(value_of(state_.cell(instance, code.cell)));
     };
     const Id wanted_source = thing.sort == Thing::Modifiers ? no_id : rules_.effects[instance.effect].source;
+    // An entity that is saved alone leaves its lists behind.
+    const Effect::Purpose purpose =
+        thing.sort == Thing::Modifiers ? Effect::Declared : rules_.effects[instance.effect].purpose;
+    const Id list = purpose == Effect::Edge ? rules_.effects[instance.effect].serves : no_id;
+    if (list != no_id && !state_.is_a(instance.source, rules_.members[list].type.of)) {
+      if (instance.source != none) misfit(nullptr, thing.name, "holds an entity of a kind that it no longer takes");
+      made = none;
+      return machine_.checked(state_.set_instance_life(index, Life::Dead));
+    }
     Status status = Status::Ok;
     if (wanted_source != no_id && instance.source != none && !state_.is_a(instance.source, wanted_source)) {
       status = machine_.fail(Status::Refused, "its source is of the wrong kind");
@@ -226,17 +267,38 @@ class Restorer {
       written = written && state_.write_cell(index, layout.first_phase_cell + i, due_after(thing.phase_ends[i]));
     for (uint32_t i = 0; same_timing && i < thing.counts.size(); ++i)
       written = written && state_.write_cell(index, layout.first_count_cell + i, thing.counts[i].left);
+    if (instance.paced) written = written && state_.set_pace(index, thing.pace, thing.paced_for);
     return machine_.checked(written && state_.attach(index) && state_.set_begun(Owner::instance(index), Begun::Phase));
   }
 
   [[nodiscard]] bool has_same_timing(const Thing& thing, const Instance& instance) const {
     const Effect& effect = rules_.effects[instance.effect];
     const auto same_event = [&](const Image::Count& count, const Clause& limit) {
-      return rules_.events[limit.subject].answers_to(count.event);
+      return rules_.find_saved(Sort::Event, count.event) == limit.subject;
     };
     return thing.phase_ends.size() + 1 == std::max<size_t>(effect.phases.size(), 1) &&
            std::equal(thing.counts.begin(), thing.counts.end(), effect.all(ClauseKind::LastsEvents).begin(),
                       effect.all(ClauseKind::LastsEvents).end(), same_event);
+  }
+
+  Status add_innate(const Thing& thing, Value& made) {
+    return thing.sort == Thing::Entity ? machine_.add_innate(index_of(made)) : Status::Ok;
+  }
+
+  // Whether a `remove` took away the member, or a member of an enum in its index.
+  [[nodiscard]] bool is_cell_of_removed(const Kind& kind, std::string_view name) const {
+    const size_t open = name.find('(');
+    if (open == std::string_view::npos) return false;
+    if (is_removed(&kind, name.substr(0, open))) return true;
+    const Id member = rules_.find_saved_member(static_cast<Id>(&kind - rules_.kinds.data()), name.substr(0, open));
+    if (member == no_id) return false;
+    for (const Parameter& parameter : rules_.members[member].context) {
+      name.remove_prefix(std::min(name.find_first_of("( ") + 1, name.size()));
+      const Type type = parameter.local->domain.type;
+      if (type.tag == Type::Enum && is_removed(&rules_.enums[type.of], name.substr(0, name.find_first_of(",)"))))
+        return true;
+    }
+    return false;
   }
 
   // A new pool may read another entity's, so this goes round until none changes.
@@ -274,7 +336,8 @@ class Restorer {
         const Handler& handler = *handlers[i].handler;
         for (size_t k = 0; !served[i] && k < used.size(); ++k) {
           const Image::Memory& memory = thing.memories[k];
-          if (used[k] || memory.word != word_of(handler.trigger) || !handler.owner->answers_to(memory.owner) ||
+          if (used[k] || memory.word != word_of(handler.trigger) ||
+              !(handler.owner->answers_to(memory.owner) || handler.owner->was(memory.owner)) ||
               (same_heading && memory.heading != handler.formula->place.excerpt()) ||
               (is_stopped(memory) && (!same_heading || handlers[i].period > 0))) {
             continue;
@@ -305,8 +368,13 @@ class Restorer {
   Status complete_pool(const Thing& thing, Id entity, const PoolLayout& pool) {
     const Row& row = state_.layout(state_.entity(entity)).rows[pool.row];
     const auto saved = [&](const std::vector<Image::Slot>& slots, const Domain& domain) -> std::optional<Value> {
+      const Member& member = rules_.member(row.member);
+      const auto is_named = [&](const Image::Slot& slot) { return slot.name == member.name; };
+      if (const auto same = std::ranges::find_if(slots, is_named); same != slots.end())
+        return convert(same->datum, domain, nullptr, {});
       for (const Image::Slot& slot : slots) {
-        if (rules_.members[row.member].answers_to(slot.name)) return convert(slot.datum, domain, nullptr, {});
+        if (rules_.find_saved_member(state_.entity(entity).kind, slot.name) == row.member)
+          return convert(slot.datum, domain, nullptr, {});
       }
       return std::nullopt;
     };
@@ -335,10 +403,24 @@ class Restorer {
 }  // namespace
 
 Id restored_as(const Rules& rules, const Image& image, const Thing& thing) {
-  if (thing.sort == Thing::Entity) return rules.find(Sort::Kind, thing.name);
-  const Id kind = rules.find(Sort::Kind, image.things[thing.bearer - 1].name);
+  if (thing.sort == Thing::Entity) return rules.find_saved(Sort::Kind, thing.name);
+  const Id kind = rules.find_saved(Sort::Kind, image.things[thing.bearer - 1].name);
   if (kind == no_id || thing.sort == Thing::Modifiers) return kind;
-  const Id effect = rules.find(Sort::Effect, thing.name);
+  if (thing.tether != 0) {
+    const Thing& tether = image.things[thing.tether - 1];
+    const Id holder = tether.sort == Thing::Instance && tether.tether == 0 ? restored_as(rules, image, tether) : no_id;
+    if (holder == no_id || rules.effects[holder].purpose != Effect::Tether ||
+        rules.auras[rules.effects[holder].serves].given != rules.find_saved(Sort::Effect, thing.name))
+      return no_id;
+  }
+  const Id effect = rules.find_saved(Sort::Effect, thing.name);
+  // A tether whose aura now gives something else is made afresh.
+  if (effect != no_id && rules.effects[effect].purpose == Effect::Tether && thing.values.size() == 2) {
+    const uint64_t given = thing.values[1].datum.whole;
+    if (given != 0 && given <= image.things.size() &&
+        rules.auras[rules.effects[effect].serves].given != rules.find_saved(Sort::Effect, image.things[given - 1].name))
+      return no_id;
+  }
   return effect != no_id && !rules.effects[effect].abstract && rules.is_a(kind, rules.effects[effect].bearer) ? effect
                                                                                                               : no_id;
 }

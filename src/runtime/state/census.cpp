@@ -64,8 +64,9 @@ void Census::digest_parameters(const State& state, const Instance& instance, Dig
 }
 
 void Census::digest(const State& state, bool with_elapsed, Digest& out) const {
+  Ticks now = 0;  // By the clock of the thing in hand.
   const auto add_time = [&](uint64_t time) {
-    out.add(time == static_cast<uint64_t>(never) ? time : time - static_cast<uint64_t>(state.now()));
+    out.add(time == static_cast<uint64_t>(never) ? time : time - static_cast<uint64_t>(now));
   };
   const auto add_memories = [&](Id entity, Id instance) {
     for (const HandlerCode& code : state.handlers(entity, instance)) {
@@ -75,6 +76,7 @@ void Census::digest(const State& state, bool with_elapsed, Digest& out) const {
     }
   };
   for (const Thing& thing : things_) {
+    now = thing.is_instance ? state.now_of(state.instance(thing.index)) : state.now();
     if (!thing.is_instance) {
       const Entity& entity = state.entity(thing.index);
       const KindLayout& layout = state.layout(entity);
@@ -86,12 +88,16 @@ void Census::digest(const State& state, bool with_elapsed, Digest& out) const {
     const Instance& instance = state.instance(thing.index);
     const EffectLayout& layout = state.layout(instance);
     out.add(instance.effect | static_cast<uint64_t>(instance.life) << 32 | uint64_t{instance.phase} << 40 |
-            static_cast<uint64_t>(instance.life == Life::Pending ? instance.named : 0) << 56 | uint64_t{1} << 63);
+            static_cast<uint64_t>(instance.life == Life::Pending ? instance.named : 0) << 56 |
+            uint64_t{instance.given} << 62 | uint64_t{1} << 63);
     out.add(entity_rank(instance.bearer) | static_cast<uint64_t>(instance.stacks) << 32);
     out.add(is_reference(instance.source) && rank(state, instance.source) == 0 ? canonical(state, instance.source)
                                                                                : rank(state, instance.source));
     add_time(static_cast<uint64_t>(instance.ends));
     if (with_elapsed) add_time(static_cast<uint64_t>(instance.started));
+    if (instance.paced) out.add(state.cell(instance, layout.pace_cell));
+    if (instance.paced && with_elapsed)
+      out.add(static_cast<uint64_t>(state.now()) - state.cell(instance, layout.pace_cell + 1));
     digest_parameters(state, instance, out);
     add_memories(instance.bearer, thing.index);
     for (uint32_t i = layout.first_phase_cell + instance.phase; i < layout.first_count_cell; ++i)

@@ -39,6 +39,9 @@ Id State::new_instance(Id effect, Id bearer, Value source) {
   Instance& made = instance(index);
   for (uint32_t i = 0; i < plan.cell_count; ++i) cell(made, i) = plan.initial_cells[i];
   if (plan.length != never) made.ends = now() + plan.length;
+  if (plan.pace_cell == no_id) return index;
+  made.paced = 1;
+  cell(made, plan.pace_cell + 1) = cell(made, plan.pace_cell + 2) = static_cast<uint64_t>(now());
   return index;
 }
 
@@ -58,6 +61,7 @@ Id State::new_custom_instance(Id bearer, Value source, std::span<const CustomMod
 }
 
 bool State::set_instance_life(Id index, Life life) {
+  if (layout(instance(index)).on_paths && instance(index).life == Life::Alive && !reach_out(index, false)) return false;
   if (!undos_.make_room(1)) return false;
   undos_.push_reserved({Undo::InstanceLife, index, 0, exchange_instance_life(index, life)});
   return true;
@@ -68,7 +72,7 @@ bool State::attach(Id index) {
   if (!undos_.make_room(1) || !make_room_to_attach(index, of.source)) return false;
   of.age = storage.scalars.next_age++;
   undos_.push_reserved({Undo::InstanceLife, index, 0, exchange_instance_life(index, Life::Alive)});
-  return true;
+  return !layout(of).on_paths || reach_out(index, true);
 }
 
 uint64_t State::exchange_instance_life(Id index, Life life) {

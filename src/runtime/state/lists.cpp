@@ -48,6 +48,8 @@ int State::priority_of(const Entry& entry) const {
 }
 
 [[gnu::noinline]] bool State::precedes_by_priority(const Entry& a, const Entry& b) const {
+  if (a.key >= keys::linked(0) && a.key < keys::modifier(0, 0))
+    return details(a.instance).age < details(b.instance).age;
   const auto order = [&](const Entry& entry) {
     return std::tuple(priority_of(entry), instance(entry.instance).age, entry.item);
   };
@@ -148,10 +150,18 @@ Id State::find_by_source(Id bearer, Id effect, Value source) const {
   (void)storage.by_source.find(source_hash(bearer, effect, source), [&](Id index) {
     const Instance& other = instance(index);
     const bool same = other.bearer == bearer && other.effect == effect && bits_of(other.source) == bits_of(source);
-    if (same && (oldest == no_id || other.age < instance(oldest).age)) oldest = index;
+    if (same && !other.given && (oldest == no_id || other.age < instance(oldest).age)) oldest = index;
     return false;
   });
   return oldest;
+}
+
+Id State::find_tether(Id bearer, Id giver, Id aura) const {
+  const Id effect = rules->auras[aura].tether;
+  return storage.by_source.find(source_hash(bearer, effect, entity_reference(instance(giver).bearer)), [&](Id index) {
+    const Instance& other = instance(index);
+    return other.bearer == bearer && other.effect == effect && cell(other, 0) == bits_of(instance_reference(giver));
+  });
 }
 
 void State::list_on_source(Id index, bool present) {
@@ -173,10 +183,15 @@ void State::list_on_source(Id index, bool present) {
   Entity& on = entity(bearer);
   list_entry(on, {keys::family(program->custom_effect), index, 0}, present);
   custom::each(cells(instance(index)), [&](const CustomModifier& modifier, uint32_t offset) {
-    const Id row = program->members[modifier.member].row;
+    const Id whole = rules->whole_member(modifier.member);
+    const Id row = program->members[whole].row;
     invalidate(bearer, layout(on).rows[row].mask);
-    list_entry(on, {keys::modifier(modifier.member, modifier.layer), index, custom_item | offset}, present, row);
-    if (layout(on).rows[row].use == Row::Plain) set_bit(valid_word(on, row / 64), row, !has_modifiers(on, row));
+    list_entry(on, {keys::modifier(whole, modifier.layer), index, custom_item | offset}, present, row);
+    const Member& member = rules->members[whole];
+    for (Id i = 0; i <= member.cell_count; ++i) {
+      const Id at = i == 0 ? row : program->members[member.first_cell + i - 1].row;
+      if (layout(on).rows[at].use == Row::Plain) set_bit(valid_word(on, at / 64), at, !has_modifiers(on, row));
+    }
   });
 }
 

@@ -81,6 +81,7 @@ uint64_t State::exchange(const Undo& change) {
       old = details(owner).begun;
       details(owner).begun = change.bits;
       return old;
+    case Undo::Listing: return exchange_listing(change);
     case Undo::EntityLife: return exchange_entity_life(owner, change.bits);
     case Undo::InstanceLife: return exchange_instance_life(owner, static_cast<Life>(change.bits));
     case Undo::Row:
@@ -99,11 +100,12 @@ uint64_t State::exchange(const Undo& change) {
       old = std::exchange(cell(instance(owner), change.index), change.bits);
       if (change.index == layout(instance(owner)).first_phase_cell + instance(owner).phase)
         schedule({0, 0, owner, Timer::PhaseEnds});
+      if (instance(owner).paced && change.index - layout(instance(owner)).pace_cell < 3) schedule_instance(owner);
       break;
     case Undo::Stacks: old = exchange_as(instance(owner).stacks, change.bits); break;
     case Undo::Named:
       old = instance(owner).named;
-      instance(owner).named = change.bits & 3;
+      instance(owner).named = change.bits & 7;
       return old;
     case Undo::Progress:
       old = static_cast<uint64_t>(instance(owner).begun);
@@ -138,6 +140,7 @@ Id State::entity_of(const Undo& change) const {
     case Undo::UserData:
     case Undo::Faulting:
     case Undo::EntityBegun:
+    case Undo::Listing:
     case Undo::EntityLife: return change.owner;
     case Undo::Due: return entity_of(Timer{0, 0, change.owner, 0});
     case Undo::Cell:
@@ -247,7 +250,9 @@ bool State::set_phase(Id index, uint16_t phase) {
 
 bool State::set_source(Id index, Value source) {
   if (bits_of(instance(index).source) == bits_of(source)) return true;
-  return make_room_to_attach(index, source) && record({Undo::Source, index, 0, bits_of(source)});
+  const bool moves = instance(index).life == Life::Alive && layout(instance(index)).on_paths;
+  return (!moves || reach_out(index, false)) && make_room_to_attach(index, source) &&
+         record({Undo::Source, index, 0, bits_of(source)}) && (!moves || reach_out(index, true));
 }
 
 bool State::set_handler_due(Timer timer, Ticks due) {
@@ -301,6 +306,7 @@ Id State::new_entity(Id kind) {
 }
 
 bool State::set_entity_life(Id index, Life life) {
+  if (life == Life::Dead && !cut_links(index)) return false;
   return record({Undo::EntityLife, index, 0, life_with_handle(life, life == Life::Dead ? 0 : entity(index).handle)});
 }
 

@@ -48,6 +48,10 @@ class State {
   // Looking.
 
   [[nodiscard]] Ticks now() const { return storage.scalars.now; }
+  [[nodiscard]] Ticks now_of(const Instance& of) const { return of.paced ? own_time(of, now()) : now(); }
+  [[nodiscard]] Ticks time_left(const Instance& of) const {
+    return of.ends == never ? never : std::max<Ticks>(of.ends - now_of(of), 0);
+  }
   Entity& entity(Id index) { return storage.entities[index]; }
   Instance& instance(Id index) { return storage.instances[index]; }
   [[nodiscard]] const Entity& entity(Id index) const { return storage.entities[index]; }
@@ -184,6 +188,17 @@ class State {
   }
   // The instance of a `per source` effect that a living entity has put on the bearer, or no_id.
   [[nodiscard, gnu::noinline]] Id find_by_source(Id bearer, Id effect, Value source) const;
+  // The tether that joins an entity to the giver of an aura, or no_id.
+  [[nodiscard]] Id find_tether(Id bearer, Id giver, Id aura) const;
+  [[nodiscard]] bool is_in_aura(const Instance& tether) const;
+  // The key of a list's entries, and the entity that one of them stands for, which may be gone.
+  [[nodiscard]] uint32_t key_of_list(Id list) const {
+    const Id edge = rules->members[list].edge;
+    return edge == no_id ? keys::linked(list) : keys::family(edge);
+  }
+  [[nodiscard]] Value listed_entity(const Entry& entry) const {
+    return entry.key >= keys::linked(0) ? entity_reference(entry.instance) : instance(entry.instance).source;
+  }
   // Whether this entry is the one that stands for its instance, among those that list it under its families.
   [[nodiscard]] bool is_own_entry(const Entry& entry) const {
     return !keys::is_gap(entry.key) && entry.key == keys::family(instance(entry.instance).effect);
@@ -240,6 +255,8 @@ class State {
   // Stores numbers into an input for as long as the entities are of this kind and the numbers fit. Gives how many.
   [[nodiscard]] bool make_journal_room(size_t writes) { return undos_.make_room(writes); }
   size_t write_many(std::span<const Handle> entities, Id kind, const Row& row, const Value* values);
+  [[nodiscard, gnu::noinline]] bool write_link(Id entity_index, Id link, Value to);  // For a Row::tracked.
+  [[nodiscard]] bool set_pace(Id index, Value pace, Ticks since = 0);                // That long ago.
   [[nodiscard]] bool write_cell(Id instance_index, Id index, uint64_t bits);
   [[nodiscard]] bool set_stacks(Id index, int32_t stacks);
   [[nodiscard]] bool set_started(Id index, Ticks time);
@@ -340,14 +357,15 @@ class State {
       Faulting,
       EntityBegun,
       EntityLife,
-      InstanceLife
+      InstanceLife,
+      Listing  // The item is its index. The bits hold the key, whether it is put on, and the instance.
     };
 
     Undo(What what_in, Id owner_in, Id index_in, uint64_t bits_in)
         : what(what_in), index(index_in), owner(owner_in), bits(bits_in) {}
 
-    What what : 4;
-    Id index : 28;
+    What what : 5;
+    Id index : 27;
     Id owner;
     uint64_t bits;
   };
@@ -402,6 +420,15 @@ class State {
   void remove_from_long_list(Entity& on, uint32_t key, Id index, uint32_t item);
   void close_gaps(Entity& on);
 
+  // Paths (paths.cpp).
+  [[nodiscard]] bool set_listed(Id on, Entry entry, bool present);
+  uint64_t exchange_listing(const Undo& change);
+  [[nodiscard]] bool arrive(Id giver, Id far_entry, size_t stop, Value at, bool present);
+  [[nodiscard]] bool cross(Id holder, Id link, Value other, bool present);
+  [[nodiscard]] bool join_reverse_lists(Id index, Id link, Value to, bool present);
+  [[nodiscard, gnu::noinline]] bool reach_out(Id index, bool present);
+  [[nodiscard]] bool cut_links(Id index);
+
   [[gnu::noinline]] void invalidate_further(Id index, const Mask& mask);
   void clear_valid(Id index, const Mask& mask);
   void wake_watchers(const Entity& bearer, uint64_t groups);
@@ -416,6 +443,9 @@ class State {
   void book(Id index, uint64_t on_channels);
   void spread();
 
+  [[nodiscard]] Ticks own_time(const Instance& of, Ticks time) const;
+  [[nodiscard]] Ticks world_time(const Instance& of, Ticks due) const;
+  [[nodiscard]] Ticks own_due(const Timer& timer) const;
   [[nodiscard]] bool is_true(const Timer& timer) const;
   [[nodiscard]] uint64_t timer_order(const Timer& timer) const;
   [[gnu::noinline]] void schedule(Timer timer);

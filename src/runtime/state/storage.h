@@ -69,9 +69,11 @@ struct Instance {
   Life life = Life::Free;
   uint8_t unsettled : 1 = 0;  // In the list for settling.
   Begun begun : 2;            // GCC 12 takes no initialiser here. Braces give Nothing.
-  uint8_t named : 2 = 0;      // While it is pending: what its arguments and `on applying` handlers have set.
+  uint8_t given : 1 = 0;      // By an aura.
+  uint8_t paced : 1 = 0;      // Its times are those of its own clock.
+  uint8_t named : 3 = 0;      // While it is pending: what its arguments and `on applying` handlers have set.
 
-  enum Named : uint8_t { NamedRemaining = 1, NamedStacks = 2 };
+  enum Named : uint8_t { NamedRemaining = 1, NamedStacks = 2, Copied = 4 };
 };
 
 // One line of an entity's sorted list; see `keys`.

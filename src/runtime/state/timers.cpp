@@ -8,6 +8,11 @@ namespace {
 constexpr int slot_bits = 11;
 constexpr uint64_t not_periodic = uint64_t{1} << 63;
 
+Ticks paced_ticks(Ticks passed, Value pace) {
+  if (pace == 1 || passed <= 0) return std::max<Ticks>(passed, 0);
+  return std::llround(number::min(static_cast<double>(passed) * pace, static_cast<double>(max_ticks)));
+}
+
 bool comes_later(const Timer& a, const Timer& b) { return b.before(a); }
 
 }  // namespace
@@ -26,11 +31,51 @@ Ticks State::true_due(const Timer& timer) const {
   }
   const Instance& owner = instance(timer.owner);
   if (owner.life != Life::Alive) return never;
+  return owner.paced ? world_time(owner, own_due(timer)) : own_due(timer);
+}
+
+Ticks State::own_due(const Timer& timer) const {
+  const Instance& owner = instance(timer.owner);
   if (timer.slot == Timer::Ends) return owner.ends;
   const EffectLayout& plan = layout(owner);
   if (timer.slot != Timer::PhaseEnds) return static_cast<Ticks>(cell(owner, plan.handlers[timer.slot].cell));
   const uint32_t boundary = plan.first_phase_cell + owner.phase;
   return boundary < plan.first_count_cell ? static_cast<Ticks>(cell(owner, boundary)) : never;
+}
+
+// Counted from the last change of pace, so that it owes nothing to the size of the steps.
+Ticks State::own_time(const Instance& of, Ticks time) const {
+  const uint64_t* const clock = cells(of) + layout(of).pace_cell;
+  const auto own_then = static_cast<Ticks>(clock[2]);
+  return std::min(own_then + paced_ticks(time - static_cast<Ticks>(clock[1]), value_of(clock[0])), max_ticks);
+}
+
+// The first instant at which its own clock has come so far.
+Ticks State::world_time(const Instance& of, Ticks due) const {
+  const uint64_t* const clock = cells(of) + layout(of).pace_cell;
+  Ticks early = static_cast<Ticks>(clock[1]);
+  if (due <= own_time(of, early)) return early;
+  Ticks late = max_ticks;
+  if (due > own_time(of, late)) return never;
+  // The estimate is most often right to a tick, which leaves the search nothing to do.
+  const double estimate = static_cast<double>(due - static_cast<Ticks>(clock[2])) / value_of(clock[0]);
+  const Ticks guess = early + static_cast<Ticks>(number::min(estimate, static_cast<double>(late - early)));
+  for (const Ticks probe : {guess - 2, guess + 2}) {
+    if (probe > early && probe < late) (own_time(of, probe) < due ? early : late) = probe;
+  }
+  while (late - early > 1) {
+    const Ticks middle = early + (late - early) / 2;
+    (own_time(of, middle) < due ? early : late) = middle;
+  }
+  return late;
+}
+
+bool State::set_pace(Id index, Value pace, Ticks since) {
+  const Id first = layout(instance(index)).pace_cell;
+  const Ticks own_then = now_of(instance(index)) - paced_ticks(since, pace);
+  return write_cell(index, first, bits_of(pace)) &&
+         write_cell(index, first + 1, static_cast<uint64_t>(now() - since)) &&
+         write_cell(index, first + 2, static_cast<uint64_t>(own_then));
 }
 
 // The order holds the owner's age, so it also tells a record that has been used again.

@@ -13,7 +13,7 @@ Status World::unknown(Id id, std::string_view what) { return invalid(join("there
 
 Status World::no_member(Id kind, Id member) {
   SW_TRY(check_id(member, member_count_, "member"));
-  return invalid(join(describe_type(rules(), {Type::Entity, kind}), " has no ", quote(rules().members[member].name)));
+  return invalid(join(describe_type(rules(), {Type::Entity, kind}), " has no ", quote(rules().member(member).name)));
 }
 
 Status World::wrong_value(std::string_view name, Type type, Value value) {
@@ -25,10 +25,12 @@ Status World::wrong_value(std::string_view name, Type type, Value value) {
 
 Status World::check_stored(Id kind, Id member, Value value) {
   SW_TRY(check_member(kind, member));
-  const Member& declared = rules().members[member];
-  if (pack_->program.kinds[kind].rows[members_[member].row].stored == no_id)
-    return machine.fail_with(Status::Invalid,
-                             [&declared] { return quote(declared.name) + " is computed, so it cannot be set"; });
+  const Member& declared = rules().member(member);
+  if (pack_->program.kinds[kind].rows[members_[member].row].stored == no_id && !declared.stores_cells())
+    return machine.fail_with(Status::Invalid, [&declared] {
+      return quote(declared.name) + (declared.form == Form::List ? " leads to many: link and unlink them one by one"
+                                                                 : " is computed, so it cannot be set");
+    });
   return check_value(declared.name, declared.type, value);
 }
 
@@ -62,9 +64,21 @@ Status World::check_custom(Id kind, CustomModifier& modifier) {
   if (modifier.layer == no_id) modifier.layer = default_layer(modifier.change);
   SW_TRY(check_id(modifier.layer, rules().layers.size(), "layer"));
   const std::string problem = custom::problem(rules(), kind, modifier);
-  const Member& member = rules().members[modifier.member];
+  const Member& member = rules().member(modifier.member);
   modifier.amount = tidy(modifier.amount);
   return problem.empty() ? check_value(member.name, member.type, modifier.amount) : invalid(problem);
+}
+
+Status World::check_list(Value entity, Id list, Id& index) {
+  SW_TRY(check_readable(entity, list, index));
+  return rules().member(list).form == Form::List ? Status::Ok
+                                                 : invalid(quote(rules().member(list).name) + " is not a `many` link");
+}
+
+Status World::needs_cell(Id member) {
+  const Member& declared = rules().member(member);
+  return invalid(join(quote(declared.name), " has an index: name one of its cells, such as ",
+                      quote(rules().member(declared.first_cell).name)));
 }
 
 Status World::check_idle(std::string_view what) {

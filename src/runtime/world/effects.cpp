@@ -9,7 +9,7 @@ namespace sw {
   Id bearer = no_id;
   instance = none;
   SW_TRY(check_entity(entity, bearer));
-  SW_TRY(check_id(effect, rules().effects.size(), "effect"));
+  SW_TRY(check_id(effect, effect_count_, "effect"));
   if (rules().effects[effect].abstract)
     return machine.fail_with(Status::Invalid, [&named = rules().effects[effect]] {
       return quote(named.name) + " is abstract, so it cannot be applied itself";
@@ -61,11 +61,14 @@ Status World::add_modifiers(Value entity, std::span<const CustomModifier> modifi
 Status World::find_instances(Value entity, Id family) {
   Id index = no_id;
   SW_TRY(check_entity(entity, index));
-  if (family != no_id) SW_TRY(check_id(family, rules().effects.size(), "effect"));
+  if (family != no_id) SW_TRY(check_id(family, effect_count_, "effect"));
   listed_.truncate(0);
   const Entity& bearer = state.entity(index);
   for (const Entry& entry : state.family_entries(bearer, family)) {
-    if (family != no_id || state.is_own_entry(entry)) SW_TRY(machine.checked(listed_.push(entry.instance)));
+    const bool hidden = family == no_id && entry.key >= keys::family(effect_count_) &&
+                        entry.key < keys::family(state.program->custom_effect);
+    if (family != no_id || (state.is_own_entry(entry) && !hidden))
+      SW_TRY(machine.checked(listed_.push(entry.instance)));
   }
   std::sort(listed_.begin(), listed_.end(), [&](Id a, Id b) { return state.instance(a).age < state.instance(b).age; });
   return Status::Ok;
@@ -106,8 +109,8 @@ Status World::inspect(Value instance, InstanceInfo& info) {
           existing(of.source),
           of.stacks,
           of.phase,
-          now() - of.started,
-          of.ends == never ? never : of.ends - now()};
+          state.now_of(of) - of.started,
+          state.time_left(of)};
   machine.begin_call();
   return machine.is_active(index, {}, info.active);
 }
@@ -140,7 +143,7 @@ Status World::set_remaining(Value instance, Ticks remaining) {
   SW_TRY(check_instance(instance, index));
   if (remaining < 0 || (remaining > max_ticks && remaining != never))
     return invalid("the time left is negative, or past the clock's limit");
-  return operate([&] { return machine.set_end(index, remaining == never ? never : now() + remaining); });
+  return operate([&] { return machine.set_remaining(index, remaining); });
 }
 
 Status World::custom_modifiers(Value instance, std::vector<CustomModifier>& modifiers) {

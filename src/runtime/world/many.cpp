@@ -73,7 +73,9 @@ Status World::set_many(std::span<const Handle> entities, Id member, const Value*
       SW_TRY(store(from_handle(entities[i]), member, values[i]));
       const uint16_t kind = state.entity_with(entities[i++])->kind;
       const Row& row = pack_->program.kinds[kind].rows[layout.row];
-      if (row.definition->form != Form::Input || row.definition->domain.type != number_type || wants_notices) continue;
+      if (row.definition->form != Form::Input || row.stored == no_id || row.definition->domain.type != number_type ||
+          wants_notices)
+        continue;
       i += state.write_many(entities.subspan(i), kind, row, values + i);
     }
     return Status::Ok;

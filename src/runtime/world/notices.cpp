@@ -27,7 +27,7 @@ Status World::watch(Value entity, Id member) {
   SW_TRY(check_readable(entity, member, index));
   if (state.layout(state.entity(index)).rows[members_[member].row].use == Row::Fresh) {
     return invalid(
-        join(quote(rules().members[member].name), " has no one value to watch: it is a roll, or needs a context"));
+        join(quote(rules().member(member).name), " has no one value to watch: it is a roll, or needs a context"));
   }
   SW_TRY(machine.checked(watches_.make_room(1) && state.touched.reserve(2 * size_t{watches_.capacity()})));
   Watch* at = first_watch(index);

@@ -12,7 +12,7 @@ namespace {
 bool reserve_places(State& fresh, const State& old, const Image& image) {
   Storage& storage = fresh.storage;
   for (Id first = lanes; first < old.storage.entities.size(); first += lanes) {
-    const Id kind = fresh.rules->find(Sort::Kind, old.rules->kinds[old.entity(first).kind].name);
+    const Id kind = fresh.rules->find_saved(Sort::Kind, old.rules->kinds[old.entity(first).kind].name);
     if (!fresh.add_page(kind == no_id ? root_kind : kind)) return false;
   }
   if (!storage.instances.resize(old.storage.instances.size()) ||
@@ -145,12 +145,12 @@ Status World::reload(std::shared_ptr<const Pack> pack, const LoadOptions& option
   adopt(std::move(pack));
   machine.failure = {};
   for (Watch& watch : watches_) {
-    const Member& was = old->rules.members[watch.member];
+    const Member& was = old->rules.member(watch.member);
     const Id kind = kind_of(watch.entity);
-    watch.member = kind == no_id ? no_id : rules().find_member(kind, was.name);
+    watch.member = kind == no_id ? no_id : rules().find_saved_member(kind, was.name);
     if (watch.member == no_id || pack_->program.kinds[kind].rows[members_[watch.member].row].use == Row::Fresh) {
       watch.entity = none;
-    } else if (rules().members[watch.member].type.tag != was.type.tag || was.type.tag == Type::Enum ||
+    } else if (rules().member(watch.member).type.tag != was.type.tag || was.type.is_choice() ||
                was.type.tag == Type::Set) {
       watch.last = nothing;
     }

@@ -25,6 +25,7 @@ void World::adopt(std::shared_ptr<const Pack> pack) {
   state.rules = &pack_->rules;
   state.program = &pack_->program;
   members_ = pack_->program.members.data();
+  effect_count_ = static_cast<Id>(pack_->rules.declared_effects());
   member_count_ = static_cast<Id>(pack_->program.members.size());
 }
 
@@ -113,15 +114,27 @@ Status World::get_next(Value entity, Id member, Value& value) {
   machine.begin_operation();
   const Id row = members_[member].row;
   if (state.layout(state.entity(index)).rows[row].use == Row::Fresh)
-    return rules().members[member].form == Form::Roll ? get_in_context(entity, member, {}, value)
-                                                      : compute(index, member, {}, value);
+    return rules().member(member).form == Form::Roll ? get_in_context(entity, member, {}, value)
+                                                     : compute(index, member, {}, value);
   SW_TRY(machine.read(index, row, value));
   value = existing(value);
   return Status::Ok;
 }
 
+// Leaves the context in values_: for a cell, its index.
+Status World::fill_context(Id member, std::span<const Argument> context) {
+  const Member& declared = rules().member(member);
+  if (declared.form == Form::List)
+    return machine.fail_with(Status::Invalid, [&declared] {
+      return quote(declared.name) + " leads to many, and has no one value: list it instead";
+    });
+  SW_TRY(fill_arguments(declared, declared.context, nullptr, context));
+  for (const Value index : declared.arguments) SW_TRY(machine.checked(values_.push(index)));
+  return Status::Ok;
+}
+
 Status World::compute(Id index, Id member, std::span<const Argument> context, Value& value) {
-  SW_TRY(fill_arguments(rules().members[member], rules().members[member].context, nullptr, context));
+  SW_TRY(fill_context(member, context));
   SW_TRY(machine.compute(index, *state.layout(state.entity(index)).rows[members_[member].row].code, values_, value));
   value = existing(value);
   return Status::Ok;
@@ -131,7 +144,7 @@ Status World::compute(Id index, Id member, std::span<const Argument> context, Va
                                               Value& value) {
   Id index = no_id;
   SW_TRY(check_readable(entity, member, index));
-  const Member& declared = rules().members[member];
+  const Member& declared = rules().member(member);
   if (declared.form == Form::Roll)
     return machine.fail_with(Status::Invalid, [&declared] {
       return quote(declared.name) + " is a roll, and reading never draws: roll it instead";
@@ -151,8 +164,9 @@ Status World::get_base(Value entity, Id member, Value& value) {
   Id index = no_id;
   SW_TRY(check_readable(entity, member, index));
   const Id stored = state.layout(state.entity(index)).rows[members_[member].row].stored;
+  if (rules().member(member).stores_cells()) return needs_cell(member);
   if (stored == no_id)
-    return invalid(join(quote(rules().members[member].name), " is computed, so it has no stored value"));
+    return invalid(join(quote(rules().member(member).name), " is computed, so it has no stored value"));
   value = existing(value_of(state.cell(state.entity(index), stored)));
   return Status::Ok;
 }
@@ -160,8 +174,8 @@ Status World::get_base(Value entity, Id member, Value& value) {
 Status World::get_bounds(Value entity, Id pool, Value& low, Value& high) {
   Id index = no_id;
   SW_TRY(check_readable(entity, pool, index));
-  if (rules().members[pool].form != Form::Pool)
-    return invalid(join(quote(rules().members[pool].name), " is not a pool"));
+  if (rules().member(pool).form != Form::Pool) return invalid(join(quote(rules().member(pool).name), " is not a pool"));
+  if (rules().member(pool).takes_context) return needs_cell(pool);
   return machine.pool_bounds(index, state.layout(state.entity(index)).pool_in(members_[pool].row), low, high);
 }
 
@@ -176,11 +190,38 @@ Status World::set(Value entity, Id member, Value value) {
   return operate([&] { return store(entity, member, value); });
 }
 
+Status World::list_linked(Value entity, Id list, std::vector<Value>& in_order) {
+  Id index = no_id;
+  SW_TRY(check_list(entity, list, index));
+  in_order.clear();
+  for (const Entry& entry : state.entries(state.entity(index), state.key_of_list(list))) {
+    if (const Value item = state.listed_entity(entry); state.exists(item)) in_order.push_back(item);
+  }
+  return Status::Ok;
+}
+
+Status World::set_linked(Value entity, Id list, Value item, bool present) {
+  Id index = no_id;
+  SW_TRY(check_list(entity, list, index));
+  const Member& declared = rules().member(list);
+  if (declared.edge == no_id)
+    return invalid(join(quote(declared.name), " follows from the link ", quote(rules().members[declared.reverses].name),
+                        ": set that instead"));
+  SW_TRY(check_value(declared.name, {Type::Entity, declared.type.of}, item));
+  Id edge = item == none ? no_id : state.find_by_source(index, declared.edge, item);
+  if (item == none || present == (edge != no_id)) return Status::Ok;
+  return operate([&] {
+    if (!present) return machine.end(edge, EndReason::Removed);
+    SW_TRY(machine.new_instance(declared.edge, index, item, edge));
+    return machine.apply(edge, item);
+  });
+}
+
 Status World::explain(Value entity, Id member, std::span<const Argument> context, int depth, Explanation& out) {
   Id index = no_id;
   SW_TRY(check_readable(entity, member, index));
-  SW_TRY(fill_arguments(rules().members[member], rules().members[member].context, nullptr, context));
-  return sw::explain(machine, index, member, values_, depth, out);
+  SW_TRY(fill_context(member, context));
+  return sw::explain(machine, index, rules().whole_member(member), values_, depth, out);
 }
 
 }  // namespace sw

@@ -115,6 +115,9 @@ class World {
   Status set(Value entity, Id member, Value value);
   Status get_many(std::span<const Handle> entities, Id member, Value* values);
   Status set_many(std::span<const Handle> entities, Id member, const Value* values);  // One operation.
+  // A `many` link. Only one that is stored can be changed.
+  Status list_linked(Value entity, Id list, std::vector<Value>& in_order);
+  Status set_linked(Value entity, Id list, Value item, bool present);
   Status explain(Value entity, Id member, std::span<const Argument> context, int depth, Explanation& out);
 
   // Effects. Arguments name fields, or stacks_field. If a handler cancels, the status is Ok and the instance none.
@@ -245,6 +248,9 @@ class World {
   [[gnu::cold, gnu::noinline]] Status repeated(size_t position);
   Status check_custom(Id kind, CustomModifier& modifier);
   Status check_readable(Value entity, Id member, Id& index);
+  Status check_list(Value entity, Id list, Id& index);
+  Status needs_cell(Id member);
+  Status fill_context(Id member, std::span<const Argument> context);
   Status check_idle(std::string_view what);
   Status fill_arguments(const Named& callee, const std::vector<Parameter>& parameters,
                         const std::vector<Formula>* defaults, std::span<const Argument> arguments);
@@ -271,6 +277,7 @@ class World {
   std::shared_ptr<const Pack> rejected_pack_;
   const MemberLayout* members_ = nullptr;
   Id member_count_ = 0;
+  Id effect_count_ = 0;  // Those that are declared.
   Buffer<Scope> scopes_;
   Buffer<Watch> watches_;  // By entity index.
   Buffer<Value> values_;   // The arguments of the call under way.
