@@ -1,4 +1,4 @@
-// A world as docs/language.md describes it, in the plainest way: nothing is cached, every value is an exact fraction,
+// A world as docs/language/ describes it, in the plainest way: nothing is cached, every value is an exact fraction,
 // and an operation is undone by putting back a copy.
 #pragma once
 
