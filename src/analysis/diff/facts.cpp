@@ -54,28 +54,6 @@ std::string_view refit_word(Refit refit, std::string_view keep) {
   return keep;
 }
 
-std::string_view layer_word(LayerBase base) {
-  switch (base) {
-    case LayerBase::Flat: return "flat";
-    case LayerBase::Percent: return "percent";
-    case LayerBase::Factor: return "factor";
-    case LayerBase::Override: return "override";
-    case LayerBase::Limits: return "limits";
-    case LayerBase::Sequence: return "sequence";
-  }
-  return {};
-}
-
-std::string_view fold_word(Fold fold) {
-  switch (fold) {
-    case Fold::Sum: return "sum";
-    case Fold::Product: return "product";
-    case Fold::Max: return "max";
-    case Fold::Min: return "min";
-  }
-  return {};
-}
-
 class FactWriter {
  public:
   explicit FactWriter(const Outline& outline) : outline_(outline), rules_(outline.rules) {}
@@ -97,6 +75,7 @@ class FactWriter {
         break;
       case ItemSort::Member:
       case ItemSort::EnumMember:
+      case ItemSort::Attribute:
       case ItemSort::Field:
       case ItemSort::Step: break;
     }
@@ -215,8 +194,8 @@ class FactWriter {
   }
 
   void layer(const Layer& declared) {
-    add("base", "built on", layer_word(declared.base));
-    add("fold", "fold", fold_word(declared.fold)).minor = true;
+    add("base", "built on", layer_base_name(declared.base));
+    add("fold", "fold", fold_name(declared.fold)).minor = true;
     add("order", "order", declared.strongest_first ? "strongest" : "applied").minor = true;
     if (declared.each) scope_ = {declared.amount, declared.rank};
     add_formula("each", "each", declared.each, Fact::Shape);

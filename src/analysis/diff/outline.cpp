@@ -37,6 +37,7 @@ Outline::Outline(const Rules& rules_in) : rules(rules_in) {
   add_all(ItemSort::Enum, rules.enums);
   for (const Enum& type : rules.enums) {
     for (Id id = 0; id < type.members.size(); ++id) add(ItemSort::EnumMember, type.members[id], id, item_of(type));
+    for (const Id id : type.attributes) add(ItemSort::Attribute, rules.attributes[id], id, item_of(type));
   }
   for (Id id = 0; id < rules.fields.size(); ++id) {
     add(ItemSort::Field, rules.fields[id], id, item_of(rules.effects[rules.fields[id].effect]));

@@ -10,7 +10,7 @@
 
 namespace sw {
 
-// In the order that reports list them. The last three are told as facts of their owners.
+// In the order that reports list them. The last four are told as facts of their owners.
 enum class ItemSort : uint8_t {
   Clock,
   Kind,
@@ -25,6 +25,7 @@ enum class ItemSort : uint8_t {
   Layer,
   Enum,
   EnumMember,
+  Attribute,
   Field,
   Step,
 };

@@ -3,6 +3,15 @@
 #include "analysis/wording/phrases.h"
 
 namespace sw {
+namespace {
+
+ClauseWords scaling(ClauseWords::Topic topic, const char* about, const char* start, const Clause& clause) {
+  const auto [amount, when] = guarded_clause(clause);
+  if (!when) return {topic, about, {amount}, {start, amount, "."}};
+  return {topic, about, {amount, " when ", when}, {start, amount, " while ", when, "."}};
+}
+
+}  // namespace
 
 ClauseWords clause_words(const Rules& rules, const Effect& effect, const Clause& clause) {
   using enum ClauseWords::Topic;
@@ -19,6 +28,12 @@ ClauseWords clause_words(const Rules& rules, const Effect& effect, const Clause&
     }
     // It works both ways, so a page lists these together with those that exclude it.
     case ClauseKind::Excludes: return {Condition, "excludes", {rules.effects[clause.subject]}};
+    case ClauseKind::Replaces: {
+      const Effect& others = rules.effects[clause.subject];
+      return {Condition, "replaces", {others}, {"It ends any other ", others, " on its bearer as it lands."}};
+    }
+    case ClauseKind::Pace: return scaling(Timing, "pace", "Its own time runs at a pace of ", clause);
+    case ClauseKind::ScaledBy: return scaling(Condition, "scaled by", "Its modifiers are scaled by ", clause);
     case ClauseKind::ActiveWhen:
       return {Condition, "active when", {formula}, {"It is active only while ", formula, "."}};
     case ClauseKind::OnlyStrongest: {
@@ -40,6 +55,13 @@ ClauseWords clause_words(const Rules& rules, const Effect& effect, const Clause&
           Ending, "lasts", {formula, " of ", rules.events[clause.subject], clause.on_source ? " on its source" : ""}};
     case ClauseKind::LastsWhile: return {Ending, "lasts", {"while ", formula}};
     case ClauseKind::Again:
+      if (formula && effect.again == Again::Separate) {
+        const char* end = effect.per_source ? " from each source" : "";
+        return {Timing,
+                "copies",
+                {"up to ", formula},
+                {"One bearer has up to ", formula, end, "; one more ends the oldest."}};
+      }
       if (formula) return {Repeating, "applying it again,", {"up to ", formula}};
       break;
     case ClauseKind::PerSource: break;
@@ -49,7 +71,8 @@ ClauseWords clause_words(const Rules& rules, const Effect& effect, const Clause&
 }
 
 std::string brief_text(Printer& printer, const Clause& clause, const ClauseWords& words) {
-  const bool is_time = info_of(clause.kind).quantity == Quantity::Duration;
+  // The formula of `again separate` counts copies.
+  const bool is_time = words.topic != ClauseWords::Timing && info_of(clause.kind).quantity == Quantity::Duration;
   std::string out;
   for (const ClausePiece& piece : words.brief) {
     if (piece.formula) out += is_time ? printer.duration(*piece.formula) : printer.formula(*piece.formula);

@@ -5,6 +5,7 @@
 #include "analysis/wording/phrases.h"
 #include "analysis/wording/printer.h"
 #include "base/text.h"
+#include "rules/model/constants.h"
 
 namespace sw {
 namespace {
@@ -22,7 +23,8 @@ class Typesetter {
  public:
   explicit Typesetter(const Rules& rules) : rules_(rules) {}
 
-  std::string formula(const Expr& expr, Grip needed = Grip::If) {
+  std::string formula(const Expr& converted, Grip needed = Grip::If) {
+    const Expr& expr = unconverted(converted);
     // A fraction's bar holds it together, unless it is raised to a power.
     const bool fraction = expr.node == Node::Operate && expr.op == Op::Divide;
     const Grip grip = fraction ? Grip::Power : grip_of(expr);
@@ -39,6 +41,7 @@ class Typesetter {
   }
 
   std::string bare(const Expr& expr) {
+    if (shorthand_of(expr)) return as_text(expr);
     switch (expr.node) {
       case Node::Operate: return operation(expr);
       case Node::And: return join(formula(expr[0], Grip::And), " \\text{ and } ", formula(expr[1], Grip::Not));
@@ -58,6 +61,9 @@ class Typesetter {
         if (expr.draw == DrawKind::Triangular) return call("triangular", expr);
         if (expr.draw == DrawKind::Chance) return call("chance", expr);
         break;
+      case Node::Let:
+      case Node::Attribute:
+      case Node::Listed:
       case Node::Local:
       case Node::Incoming:
       case Node::Self:
@@ -80,8 +86,10 @@ class Typesetter {
       case Node::Act:
       case Node::Mean: break;
     }
-    return latex_name(Printer(rules_).formula(expr));
+    return as_text(expr);
   }
+
+  std::string as_text(const Expr& expr) { return latex_name(Printer(rules_).formula(expr)); }
 
   std::string operation(const Expr& expr) {
     const auto between = [&](std::string_view open, std::string_view close) {
@@ -115,7 +123,13 @@ class Typesetter {
       case Op::Union:
       case Op::Without:
       case Op::Superset:
-      case Op::Subset: return latex_name(Printer(rules_).formula(expr));
+      case Op::Chosen:
+      case Op::DiceOf:
+      case Op::MakeDice:
+      case Op::AddDice:
+      case Op::DicePart:
+      case Op::Subset: return as_text(expr);
+      case Op::Log10: return "\\log_{10}" + bracketed(formula(expr[0]));
       case Op::Trunc:
       case Op::Round:
       case Op::RoundEven:
@@ -194,11 +208,16 @@ std::string latex_name(std::string_view name) {
   return in_text ? out + "}" : out;
 }
 
-bool is_worth_typesetting(const Expr& expr) {
+bool is_worth_typesetting(const Expr& converted) {
+  const Expr& expr = unconverted(converted);
+  // <math> has no way to escape what a text may hold.
+  bool has_text = false;
+  walk(expr, [&](const Expr& part) { has_text |= part.node == Node::Constant && part.type.tag == Type::Text; });
+  if (has_text || shorthand_of(expr)) return false;
   // Past this, a formula is wider than a page and cannot wrap.
   constexpr size_t most_characters = 240;
   if (expr.place.text().size() > most_characters) return false;
-  if (expr.node == Node::Operate) return expr.type == number_type;
+  if (expr.node == Node::Operate) return expr.type == number_type && expr.op != Op::DicePart;
   return expr.node == Node::If || expr.node == Node::Match || expr.node == Node::Clamp || expr.node == Node::Lerp;
 }
 

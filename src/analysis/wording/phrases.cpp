@@ -63,8 +63,35 @@ std::string_view form_name(Form form) {
     case Form::Pool: return "pool";
     case Form::Link: return "link";
     case Form::Slot: return "slot";
+    case Form::List: return "link";
   }
   return {};
+}
+
+std::string_view layer_base_name(LayerBase base) {
+  switch (base) {
+    case LayerBase::Flat: return "flat";
+    case LayerBase::Percent: return "percent";
+    case LayerBase::Factor: return "factor";
+    case LayerBase::Override: return "override";
+    case LayerBase::Limits: return "limits";
+    case LayerBase::Sequence: return "sequence";
+  }
+  return {};
+}
+
+std::string_view fold_name(Fold fold) {
+  switch (fold) {
+    case Fold::Sum: return "sum";
+    case Fold::Product: return "product";
+    case Fold::Max: return "max";
+    case Fold::Min: return "min";
+  }
+  return {};
+}
+
+std::string_view order_name(const Layer& layer) {
+  return layer.by_priority ? "priority" : layer.strongest_first ? "strongest" : "applied";
 }
 
 std::string_view again_phrase(Again again) {

@@ -31,6 +31,9 @@ std::string phase_title(const Effect& effect, int phase);
 
 // As the rules spell them: "input", "pool".
 std::string_view form_name(Form form);
+std::string_view layer_base_name(LayerBase base);
+std::string_view fold_name(Fold fold);
+std::string_view order_name(const Layer& layer);
 
 // What applying an effect again does: "renews its time".
 std::string_view again_phrase(Again again);

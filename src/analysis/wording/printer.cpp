@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/wording/phrases.h"
+#include "base/dice.h"
 #include "base/text.h"
 #include "rules/model/describe.h"
 
@@ -28,6 +29,7 @@ Grip operator_grip(Op op) {
     case Op::Power: return Grip::Power;
     case Op::Add:
     case Op::Subtract:
+    case Op::AddDice:
     case Op::Union:
     case Op::Without: return Grip::Sum;
     case Op::Multiply:
@@ -50,6 +52,11 @@ Grip operator_grip(Op op) {
     case Op::Sqrt:
     case Op::Ln:
     case Op::Exp:
+    case Op::Log10:
+    case Op::Chosen:
+    case Op::DiceOf:
+    case Op::MakeDice:
+    case Op::DicePart:
     case Op::SetOf:
     case Op::Mod:
     case Op::Min:
@@ -59,10 +66,6 @@ Grip operator_grip(Op op) {
 }
 
 Grip tighter(Grip grip) { return static_cast<Grip>(static_cast<int>(grip) + 1); }
-
-bool same_place(const Expr& a, const Expr& b) {
-  return &a == &b || (a.place.source && a.place.source == b.place.source && a.place.begin == b.place.begin);
-}
 
 // Whether a call leaves this parameter at its default.
 bool is_left_out(const Expr& argument, const Parameter& parameter) {
@@ -77,6 +80,7 @@ std::string_view property_name(Property property) {
     case Property::Active: return "active";
     case Property::Source: return "source";
     case Property::Bearer: return "bearer";
+    case Property::Effect: return "effect";
   }
   return {};
 }
@@ -89,6 +93,12 @@ std::string_view query_name(Query query) {
     case Query::Max: return "max";
     case Query::Newest: return "newest";
     case Query::Oldest: return "oldest";
+    case Query::Product: return "product";
+    case Query::Any: return "any";
+    case Query::All: return "all";
+    case Query::Highest: return "highest";
+    case Query::Lowest: return "lowest";
+    case Query::Pick: return "pick";
   }
   return {};
 }
@@ -98,6 +108,8 @@ std::string_view draw_name(DrawKind draw) {
     case DrawKind::Dice: return "dice";
     case DrawKind::KeepHighest: return "keep_highest";
     case DrawKind::KeepLowest: return "keep_lowest";
+    case DrawKind::Exploding: return "explode";
+    case DrawKind::Binomial: return "binomial";
     case DrawKind::Uniform: return "uniform";
     case DrawKind::Triangular: return "triangular";
     case DrawKind::Chance: return "chance";
@@ -106,18 +118,44 @@ std::string_view draw_name(DrawKind draw) {
   return {};
 }
 
+// As the lexer reads it back.
+std::string in_quotes(std::string_view text) {
+  std::string out = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\' || c == '\n') out += '\\';
+    out += c == '\n' ? 'n' : c;
+  }
+  return out + '"';
+}
+
+Grip constant_grip(const Expr& constant) {
+  if (constant.id != no_id) return Grip::Whole;
+  if (constant.type != dice_type)
+    return constant.type == number_type && constant.value < 0 ? Grip::Negate : Grip::Whole;
+  const std::string text = Dice::unpack(constant.value).text();
+  return text.find_first_of(" -") == std::string::npos ? Grip::Whole : Grip::Sum;
+}
+
+// In an aura's formulas, variables with no name stand for `self` and `this`.
+bool is_own(const Expr& expr) {
+  return expr.node == Node::Self || expr.node == Node::This || (expr.node == Node::Local && expr.local->name.empty());
+}
+
 }  // namespace
 
-Grip grip_of(const Expr& expr) {
+Grip grip_of(const Expr& converted) {
+  const Expr& expr = unconverted(converted);
+  if (const std::optional<Shorthand> written = shorthand_of(expr))
+    return written->form == Shorthand::InList || written->form == Shorthand::InSet ? Grip::Compare : Grip::Whole;
   switch (expr.node) {
-    case Node::Constant: return expr.id == no_id && expr.value < 0 ? Grip::Negate : Grip::Whole;
+    case Node::Constant: return constant_grip(expr);
     case Node::Operate: return is_set_literal(expr) ? Grip::Whole : operator_grip(expr.op);
     case Node::And: return Grip::And;
     case Node::Or: return Grip::Or;
     case Node::Same:
     case Node::Is: return Grip::Compare;
     case Node::Exists: return grip_of(expr[0]);
-    case Node::Create: return expr.operands.empty() ? Grip::Whole : Grip::If;
+    case Node::Create: return std::ranges::all_of(expr.operands, &Expr::derived) ? Grip::Whole : Grip::If;
     case Node::If:
     case Node::Apply:
     case Node::Emit: return Grip::If;
@@ -132,6 +170,9 @@ Grip grip_of(const Expr& expr) {
     case Node::Match:
     case Node::Call:
     case Node::Table:
+    case Node::Let:
+    case Node::Attribute:
+    case Node::Listed:
     case Node::Member:
     case Node::Part:
     case Node::Field:
@@ -159,31 +200,19 @@ std::string literal_text(const Expr& constant) {
   return exact_number(constant.value);
 }
 
-bool has_implied_owner(const Expr& expr) { return expr[0].node == Node::Self || expr[0].node == Node::This; }
-
-std::vector<Assignment> own_arguments(const Rules& rules, const Expr& creation) {
-  std::vector<Assignment> kept = creation.arguments;
-  if (creation.preset == no_id) return kept;
-  for (const Assignment& given : rules.presets[creation.preset].creation->arguments) {
-    std::erase_if(kept, [&](const Assignment& argument) { return same_place(*argument.value, *given.value); });
-  }
-  return kept;
-}
-
-std::vector<const Expr*> own_effects(const Rules& rules, const Expr& creation) {
-  std::vector<const Expr*> kept = creation.operands;
-  if (creation.preset == no_id) return kept;
-  for (const Expr* given : rules.presets[creation.preset].creation->operands) {
-    std::erase_if(kept, [&](const Expr* apply) { return same_place(*apply, *given); });
-  }
-  return kept;
-}
+bool has_implied_owner(const Expr& expr) { return is_own(expr[0]); }
 
 std::string Printer::formula(const Expr& expr, Grip needed) {
   return grip_of(expr) < needed ? join("(", bare(expr), ")") : bare(expr);
 }
 
-std::string Printer::bare(const Expr& expr) {
+std::string Printer::bare(const Expr& converted) {
+  const Expr& expr = unconverted(converted);
+  // To throw a `dice` and to pass it on are written alike.
+  if (mode_ == Canonical && expr.type == dice_type && converted.type != dice_type)
+    return "thrown " + formula(expr, Grip::Whole);
+  if (const std::optional<Shorthand> written = shorthand_of(expr)) return shorthand(*written);
+
   // Operands are printed one statement at a time, because the order of mentions must not depend on the compiler.
   const auto infix = [&](Grip left, std::string_view word, Grip right) {
     const std::string first = formula(expr[0], left);
@@ -194,7 +223,9 @@ std::string Printer::bare(const Expr& expr) {
 
   switch (expr.node) {
     case Node::Constant: return constant(expr);
-    case Node::Local: return local(*expr.local);
+    case Node::Local:
+      if (!is_own(expr)) return local(*expr.local);
+      return bare({.node = expr.type.tag == Type::Instance ? Node::This : Node::Self});
     case Node::Incoming: return "value";
     case Node::Self: return self_.empty() ? "self" : self_;
     case Node::This: return this_.empty() ? "this" : this_;
@@ -217,12 +248,15 @@ std::string Printer::bare(const Expr& expr) {
     }
     case Node::Call: return call(name(rules_.functions[expr.id]));
     case Node::Table: return call(name(rules_.tables[expr.id]));
+    case Node::Let: return let_formula(expr);
+    case Node::Attribute: return attribute(expr);
+    case Node::Listed: return shorthand({Shorthand::InList, expr.operands[0], expr.operands[1], &expr});
     case Node::Act: return call(name(rules_.actions[expr.id]));
     case Node::Exists:
     case Node::OrElse: return bare(expr[0]);
     case Node::Is: {
       const std::string subject = formula(expr[0], Grip::Sum) + " is ";
-      if (expr[0].type.tag == Type::Instance) return after(subject, rules_.effects[expr.id]);
+      if (expr[0].type.tag != Type::Entity) return after(subject, rules_.effects[expr.id]);
       return after(subject, rules_.kinds[expr.id]);
     }
     case Node::Member: return member(expr);
@@ -236,7 +270,10 @@ std::string Printer::bare(const Expr& expr) {
     case Node::Apply: {
       std::string out = "apply " + effect(expr);
       out += path("to", expr.operands[0]);
-      return out += path("by", expr.operands.size() > 1 ? expr.operands[1] : nullptr);
+      // Without `by`, a copy keeps its source.
+      const bool copies = expr.operands.size() > 2 && expr[2].type.tag == Type::Instance;
+      if (copies && expr.operands[1]) return join(out, " by ", formula(expr[1], Grip::Whole));
+      return out += path("by", expr.operands[1]);
     }
     case Node::Emit: {
       std::string out = after("emit ", rules_.events[expr.id]);
@@ -245,6 +282,8 @@ std::string Printer::bare(const Expr& expr) {
     }
     case Node::Outcome: {
       const std::string event = formula(expr[0], Grip::Whole) + ".";
+      constexpr const char* die_parts[] = {"face", "rank", "alike"};
+      if (expr[0].type.tag == Type::Die) return event + die_parts[expr.id];
       if (expr.id == no_id) return event + "cancelled";
       return event + (mode_ == Canonical ? join(expr.id) : rules_.events[expr[0].type.of].parameters[expr.id].name);
     }
@@ -264,6 +303,9 @@ std::string Printer::constant(const Expr& expr) {
 
 std::string Printer::value(Type type, Value constant) {
   if (type.tag == Type::Number) return exact_number(constant);
+  if (type.is_choice() && constant == no_choice) return "none";
+  if (type.tag == Type::Effect) return name(rules_.effects[static_cast<size_t>(constant)]);
+  if (type.tag == Type::Text) return in_quotes(format_value(rules_, type, constant));
   if (type.tag == Type::Enum) return name(rules_.enums[type.of].members[static_cast<size_t>(constant)]);
   if (type.tag != Type::Set) return format_value(rules_, type, constant);
   std::vector<std::string> names;
@@ -286,6 +328,20 @@ void Printer::declare(const std::vector<const Local*>& list) {
 
 std::string Printer::operation(const Expr& expr) {
   if (is_set_literal(expr)) return join("[", set_literal(expr), "]");
+  if (expr.op == Op::DicePart) {
+    constexpr const char* parts[] = {".low", ".high", ".mean", ".bonus"};
+    // A dot straight after a literal would be read as a decimal point.
+    const bool literal = expr[0].node == Node::Constant && expr[0].id == no_id;
+    return (literal ? join("(", formula(expr[0]), ")") : formula(expr[0], Grip::Whole)) + parts[as_mask(expr[1].value)];
+  }
+  if (const Expr& right = unconverted(*expr.operands.back()); expr.op == Op::AddDice) {
+    const std::string left = formula(expr[0], Grip::Sum);
+    const bool negated = right.node == Node::Operate && right.op == Op::Negate;
+    if (negated) return join(left, " - ", formula(right[0], Grip::Product));
+    const std::string added = formula(right, Grip::Sum);
+    const bool below_zero = right.node == Node::Constant && added.starts_with('-');
+    return join(left, below_zero ? " - " : " + ", added.substr(below_zero ? 1 : 0));
+  }
   const Grip grip = operator_grip(expr.op);
   if (grip == Grip::Whole) return join(spelling(expr.op), arguments(expr));
   if (expr.op == Op::Negate) return "-" + formula(expr[0], Grip::Power);
@@ -312,11 +368,16 @@ std::string Printer::choices(const Expr& expr, size_t first) {
   std::vector<std::string> arms;
   size_t i = first;
   for (; i + 1 < expr.operands.size(); i += 2) {
-    const std::string key = formula(expr[i]);
+    std::vector<const Expr*> keys = {expr.operands[i]};
+    const auto shares_result = [&] {
+      return i + 3 < expr.operands.size() && expr.operands[i + 3] == expr.operands[i + 1];
+    };
+    while (mode_ != Canonical && expr.node == Node::Match && shares_result()) keys.push_back(expr.operands[i += 2]);
+    const std::string key = keys.size() == 1 ? formula(expr[i]) : items(keys);
     arms.push_back(join(key, ": ", formula(expr[i + 1])));
   }
   // The members of an enum cannot overlap, so their order is only layout.
-  if (mode_ == Canonical && expr.node == Node::Match && expr[0].type.tag == Type::Enum) std::ranges::sort(arms);
+  if (mode_ == Canonical && expr.node == Node::Match && expr[0].type.is_choice()) std::ranges::sort(arms);
   if (i < expr.operands.size() && expr.operands[i]) arms.push_back("else: " + formula(expr[i]));
   return join("{ ", comma_list(arms), " }");
 }
@@ -324,14 +385,68 @@ std::string Printer::choices(const Expr& expr, size_t first) {
 std::string Printer::owner(const Expr& expr) {
   if (!has_implied_owner(expr) || !self_.empty()) return formula(expr[0], Grip::Whole) + ".";
   // `this.level` and `self.level` were written to tell two names apart, which the reader needs too.
-  const std::string_view word = expr[0].node == Node::Self ? "self." : "this.";
+  const std::string_view word = expr[0].type.tag == Type::Instance ? "this." : "self.";
   return mode_ != Canonical && expr.place.text().starts_with(word) ? std::string(word) : "";
 }
 
 std::string Printer::member(const Expr& expr) {
   std::string out = owner(expr);
-  out += name(rules_.members[expr.id]);
-  return expr.operands.size() > 1 ? out + named_arguments(expr, rules_.members[expr.id].context) : out;
+  const Member& read = rules_.members[expr.id];
+  out += name(read);
+  if (expr.operands.size() == 1) return out;
+  const auto is_given = [&](const Parameter& parameter) {
+    return !is_left_out(expr[static_cast<size_t>(&parameter - read.context.data()) + 1], parameter);
+  };
+  if (!read.stores_cells() || !std::ranges::all_of(read.context, is_given))
+    return out + named_arguments(expr, read.context);
+  return out + arguments(expr, 1);
+}
+
+std::string Printer::member_of(const Expr& entity, Id id) {
+  return member({.node = Node::Member, .id = id, .operands = {&entity}});
+}
+
+std::string Printer::attribute(const Expr& expr) {
+  const Expr& choice = unconverted(expr[0]);
+  const bool of_enum = choice.type.tag == Type::Enum;
+  const bool literal = of_enum && choice.node == Node::Constant && choice.id == no_id;
+  std::string out = literal ? type(choice.type) + "." : "";
+  out += formula(choice, Grip::Whole) + ".";
+  return out += of_enum ? name(rules_.attributes[expr.id]) : name(rules_.fields[expr.id]);
+}
+
+std::string Printer::shorthand(const Shorthand& written) {
+  switch (written.form) {
+    case Shorthand::List: return member_of(*written.subject, list_named(rules_, written));
+    case Shorthand::InList:
+    case Shorthand::InSet: {
+      const std::string item = formula(*written.other, Grip::Sum) + " in ";
+      if (written.form == Shorthand::InSet) return item + formula(*written.subject, Grip::Sum);
+      return item + member_of(*written.subject, list_named(rules_, written));
+    }
+    case Shorthand::Explode: break;
+  }
+  constexpr Value usual_times = 20;
+  const std::string out =
+      "explode(" + (written.subject ? formula(*written.subject) : value(dice_type, written.literal));
+  const Expr& times = *written.other;
+  if (times.node == Node::Constant && times.id == no_id && times.value == usual_times) return out + ")";
+  return join(out, ", times = ", formula(times), ")");
+}
+
+std::string Printer::let_formula(const Expr& expr) {
+  std::string out = "{ ";
+  const Expr* rest = &expr;
+  for (; rest == &expr || (rest->node == Node::Let && !rest->derived); rest = rest->operands[1])
+    out += let(*rest->local, (*rest)[0]) + "; ";
+  return join(out, formula(*rest), " }");
+}
+
+std::string Printer::items(const std::vector<const Expr*>& list) {
+  std::vector<std::string> parts;
+  parts.reserve(list.size());
+  for (const Expr* item : list) parts.push_back(formula(*item));
+  return join("[", comma_list(parts), "]");
 }
 
 std::string Printer::part(const Expr& expr) {
@@ -358,12 +473,29 @@ std::string Printer::family(const Expr& expr) {
   return prefix + name(rules_.effects[expr.id]);
 }
 
+std::string Printer::source(const Expr& query) {
+  switch (query.over) {
+    case Over::Instances: return family(query);
+    case Over::Members: return query.operands[0] ? formula(query[0], Grip::Whole) : name(rules_.enums[query.id]);
+    case Over::Linked: return member_of(query[0], query.id);
+    case Over::Entities: return "every " + name(rules_.kinds[query.id]);
+    case Over::Effects: return "every effect " + name(rules_.effects[query.id]);
+    case Over::Range: {
+      const std::string low = formula(query[0], Grip::Whole);
+      return join(low, "..", formula(query[3], Grip::Whole));
+    }
+    case Over::Throws: break;
+  }
+  const std::string count = formula(query[0]);
+  return join("throw(", count, ", ", formula(query[3]), ")");
+}
+
 std::string Printer::query(const Expr& expr) {
-  const Expr* where = expr.operands.size() > 1 ? expr.operands[1] : nullptr;
-  const Expr* each = expr.operands.size() > 2 ? expr.operands[2] : nullptr;
+  const Expr* where = expr.operands[1];
+  const Expr* each = expr.operands[2];
   std::string out = join(query_name(expr.query), "(");
-  if (where || each) out += local(*expr.local) + " in ";
-  out += family(expr);
+  if (where || each || (expr.query == Query::Pick && !expr.local->name.empty())) out += local(*expr.local) + " in ";
+  out += source(expr);
   if (where) out += " where " + formula(*where);
   if (each) out += ": " + formula(*each);
   return out + ")";
@@ -384,8 +516,18 @@ std::string Printer::creation(const Expr& expr) {
   std::string out = expr.preset == no_id ? name(rules_.kinds[expr.id]) : name(rules_.presets[expr.preset]);
   std::vector<std::string> list;
   for (const Assignment& argument : own_arguments(rules_, expr)) {
-    list.push_back(name(rules_.members[argument.id]));
+    list.push_back(member_name(argument.id));
     list.back() += " = " + formula(*argument.value);
+  }
+  auto lists = listed_entities(rules_, expr);
+  if (expr.preset != no_id) {
+    for (const auto& [id, given] : listed_entities(rules_, *rules_.presets[expr.preset].creation)) {
+      if (lists[id] == given) lists.erase(id);
+    }
+  }
+  for (const auto& [id, entities] : lists) {
+    list.push_back(member_name(id));
+    list.back() += " = " + items(entities);
   }
   out += list.empty() && expr.preset == no_id ? "()" : assignments(std::move(list));
 
@@ -396,7 +538,7 @@ std::string Printer::creation(const Expr& expr) {
 }
 
 std::string Printer::effect(const Expr& apply) {
-  const std::string head = name(rules_.effects[apply.id]);
+  const std::string head = apply.operands.size() > 2 ? formula(apply[2], Grip::Whole) : name(rules_.effects[apply.id]);
   std::vector<std::string> list;
   for (const Assignment& argument : apply.arguments) {
     list.push_back(argument.id == stacks_field ? "stacks" : name(rules_.fields[argument.id]));
@@ -410,10 +552,10 @@ std::string Printer::assignments(std::vector<std::string> pairs) {
   return pairs.empty() ? "" : join("(", comma_list(pairs), ")");
 }
 
-std::string Printer::arguments(const Expr& expr) {
+std::string Printer::arguments(const Expr& expr, size_t first) {
   std::vector<std::string> list;
   list.reserve(expr.operands.size());
-  for (const Expr* operand : expr.operands) list.push_back(formula(*operand));
+  for (const Expr* operand : std::span(expr.operands).subspan(first)) list.push_back(formula(*operand));
   return join("(", comma_list(list), ")");
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "rules/model/rules.h"
+#include "analysis/wording/written.h"
 
 namespace sw {
 
@@ -19,10 +19,6 @@ std::string literal_text(const Expr& constant);
 
 // Whether the member, field or property that `expr` reads needs nothing before its name.
 bool has_implied_owner(const Expr& expr);
-
-// The arguments of a Create, without those that its preset gave, and likewise its effects.
-std::vector<Assignment> own_arguments(const Rules& rules, const Expr& creation);
-std::vector<const Expr*> own_effects(const Rules& rules, const Expr& creation);
 
 class Printer {
  public:
@@ -64,6 +60,29 @@ class Printer {
   // An Apply's effect and arguments: "plate(level = 3)".
   std::string effect(const Expr& apply);
 
+  // A member, or a cell: "resist(fire)".
+  std::string member_name(Id id);
+
+  // "[a, b]"
+  std::string items(const std::vector<const Expr*>& list);
+
+  // "party.members"
+  std::string route(const Path& way);
+
+  // What a modifier goes to. Its amount and its condition are in `written_modifier`.
+  struct ModifierWords {
+    std::vector<std::string> loops;  // "for m in ship.modules", outermost first.
+    std::string owner;               // "m" or "ship". Empty without a path.
+    std::string index;               // "(fire)", or empty.
+    std::string target;              // "m.resist(fire)"
+  };
+  ModifierWords modifier_words(const Modifier& modifier);
+
+  // Whole lines: "ship.speed *= 2 when online", "gives rallied to party.members", "order priority".
+  std::string modifier(const Modifier& entry);
+  std::string aura(const Aura& entry);
+  std::vector<std::string> layer_lines(const Layer& layer);
+
   // For a formula that is to be worked out away from its entity: the names that `self` and `this` have there.
   Printer& from_outside(std::string self, std::string instance) {
     self_ = std::move(self);
@@ -84,10 +103,18 @@ class Printer {
   std::string part(const Expr& expr);
   std::string owner(const Expr& expr);
   std::string family(const Expr& expr);
+  std::string member_of(const Expr& entity, Id id);
+  std::string attribute(const Expr& expr);
+  std::string shorthand(const Shorthand& written);
+  std::string let(const Local& variable, const Expr& first);
+  std::string let_formula(const Expr& expr);
+  std::string source(const Expr& query);
+  std::string links(const Path& way, std::string start, size_t from, size_t to);
+  std::string list_change(const Stmt& stmt);
   std::string query(const Expr& expr);
   std::string draw(const Expr& expr);
   std::string creation(const Expr& expr);
-  std::string arguments(const Expr& expr);
+  std::string arguments(const Expr& expr, size_t first = 0);
   std::string named_arguments(const Expr& expr, const std::vector<Parameter>& list);
   std::string assignments(std::vector<std::string> pairs);
   std::string path(std::string_view word, const Expr* entity);
