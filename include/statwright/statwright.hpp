@@ -13,6 +13,7 @@
 #include <iterator>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -40,12 +41,13 @@ struct Handle {
 using Entity = Handle<struct EntityTag>;
 using Instance = Handle<struct InstanceTag>;
 
-// A number, a bool, an entity or an instance on its way in.
+// A number, a bool, dice, an entity or an instance on its way in. For an enum's member or an effect, see Rules::value.
 struct Value {
   template <typename T, typename = std::enable_if_t<std::is_arithmetic_v<T>>>
   Value(T number) : value(static_cast<double>(number)) {}
   template <typename Tag>
   Value(Handle<Tag> reference) : value(static_cast<double>(reference.handle)) {}
+  Value(const sw_dice& dice) : value(sw_pack_dice(&dice)) {}
 
   double value;
 };
@@ -148,6 +150,10 @@ Result<T> typed(sw_status status, double value) {
     return {{status}, whole<T>(value)};
   } else if constexpr (std::is_arithmetic_v<T>) {
     return {{status}, static_cast<T>(value)};
+  } else if constexpr (std::is_same_v<T, sw_dice>) {
+    Result<sw_dice> dice{{status}};
+    if (status == SW_OK) sw_unpack_dice(value, &dice.value);
+    return dice;
   } else {
     return {{status}, T{static_cast<sw_handle>(value)}};
   }
@@ -225,6 +231,23 @@ class Rules {
   template <sw_sort of>
   [[nodiscard]] const sw_declaration* describe(Id<of> id) const {
     return sw_describe(get(), id.id);
+  }
+
+  // What stands for a constant, an enum's member or an effect. For a bad id, what no call accepts.
+  template <sw_sort of>
+  [[nodiscard]] double value(Id<of> id) const {
+    static_assert(of == SW_CONSTANT || of == SW_EFFECT);
+    const sw_declaration* about = describe(id);
+    return about ? about->value : std::numeric_limits<double>::quiet_NaN();
+  }
+
+  // A field of an enum's member, or a parameter that is constant for an effect.
+  template <typename T = double, sw_sort of>
+  [[nodiscard]] std::optional<T> constant(Id<of> owner, Parameter parameter) const {
+    static_assert(of == SW_CONSTANT || of == SW_EFFECT);
+    double found = 0;
+    if (!sw_get_constant(get(), owner.id, parameter.id, &found)) return std::nullopt;
+    return *detail::typed<T>(SW_OK, found);
   }
 
   template <sw_sort of>
@@ -311,7 +334,7 @@ class World {
   Status set_user_data(Entity entity, uint64_t data) { return {sw_set_user_data(get(), entity.handle, data)}; }
   Result<uint64_t> user_data(Entity entity) { return result<uint64_t>(sw_get_user_data, entity.handle); }
 
-  // Values. `T` may be any arithmetic type, Entity or Instance.
+  // Values. `T` may be any arithmetic type, sw_dice, Entity or Instance.
 
   template <typename T = double>
   Result<T> get(Entity entity, Member member) {
@@ -341,6 +364,16 @@ class World {
   Status set(Entity entity, Member member, Value to) { return {sw_set(get(), entity.handle, member.id, to.value)}; }
   Status set(Instance instance, Parameter parameter, Value to) {
     return {sw_set(get(), instance.handle, parameter.id, to.value)};
+  }
+
+  Result<std::vector<Entity>> linked(Entity entity, Member list) {
+    return handles<Entity>(sw_list_linked, entity.handle, list.id);
+  }
+  Status link(Entity entity, Member list, Entity other) {
+    return {sw_link(get(), entity.handle, list.id, other.handle)};
+  }
+  Status unlink(Entity entity, Member list, Entity other) {
+    return {sw_unlink(get(), entity.handle, list.id, other.handle)};
   }
 
   // `values` has one for each entity.

@@ -204,6 +204,33 @@ def set_members(n: int) -> Trial:
     return Trial(f"enum e {{ {each('m@', n)} }}", f"m{n} in [m1, m{n}] and not m2 in [m1, m{n}]", "true")
 
 
+@limit("declarations", 10_000, "limit of 10000 cells", 10_001, 10**9)
+def cells(n: int) -> Trial:
+    return Trial(f"input a(i: int in 1..{n}) = i\neffect e {{ a += 1 }}", f"(entity() with e).a({n})", n + 1)
+
+
+@limit("declarations", 100, "limit of 10000 cells", 101, 2**32)
+def cells_of_a_pool_with_two_indexes(n: int) -> Trial:
+    return Trial(f"pool a(i: int in 1..{n}, k: int in 1..{n}) in 0..i * k", f"entity().a({n}, {n})", n * n)
+
+
+@limit("declarations", 10, "limit of 4000000 parts", 100)
+def cells_of_all_members(n: int) -> Trial:
+    return Trial(each("input a@(i: int in 1..10_000) = @", n), "entity().a7(10_000)", 7)
+
+
+@limit("declarations", 8, "limited to 8 keys")
+def table_keys(n: int) -> Trial:
+    keys = each("@", n, ", ")
+    return Trial(f"table t({each('k@', n, ', ')}) = steps {{ [{keys}]: 7 }}", f"t({keys})", 7)
+
+
+@limit("declarations", 8, "limited to 8 links")
+def path_links(n: int) -> Trial:
+    rules = f"input a = 0\nlink next: entity\neffect e {{ {'next.' * n}a += 7 }}"
+    return Trial(f"{rules}\naction s(x: entity) {{ x.next = x; return x.a }}", "s(entity() with e)", 7)
+
+
 def doubling(times: int) -> str:
     return "fn f0(x) = x\n" + each("fn f@(x) = f~(x) + f~(x)", times)
 
@@ -241,6 +268,47 @@ def dice(n: int) -> Trial:
 @limit("running", 10**9, "limit of 1000000000 outcomes")
 def sides(n: int) -> Trial:
     return Trial("input n = 0\nroll r = dice(1, n)", f"entity(n = {n}).r <= {n}", "true")
+
+
+@limit("running", 255, "dice, up to 255")
+def dice_in_a_term(n: int) -> Trial:
+    return Trial("action a(n) { let d: dice = dice(n, 6); return d.high }", f"a({n})", 6 * n)
+
+
+@limit("running", 255, "up to 255 of each")
+def dice_in_a_sum(n: int) -> Trial:
+    return Trial("action a(d: dice) { let more: dice = d + 1d6; return more.low }", f"a({n - 1}d6)", n)
+
+
+@limit("running", 1_000, "1 to 1,000 sides")
+def sides_of_a_dice_value(n: int) -> Trial:
+    return Trial(f"const d: dice = 1d{n}", "d.high", n)
+
+
+@limit("running", 30_000, "within 30,000")
+def bonus_of_a_dice_value(n: int) -> Trial:
+    return Trial("action a(n) { let d: dice = 1d6 - n; return d.bonus }", f"a({n})", -n)
+
+
+@limit("running", 2, "two sizes of die")
+def terms_of_a_dice_value(n: int) -> Trial:
+    return Trial(f"const d: dice = {each('1d1@', n, ' + ')}", "d.low", n)
+
+
+@limit("running", 100, "0 to 100 times")
+def explosions(n: int) -> Trial:
+    return Trial("input n = 0\nroll r = explode(1d1, n)", f"entity(n = {n}).r", n + 1)
+
+
+@limit("running", 1_000, "must be in 0..1000", 1_001, 10**15)
+def results_of_a_throw(n: int) -> Trial:
+    return Trial("input n = 0\nroll r = max(d in throw(n, 1d1): d.alike)", f"entity(n = {n}).r", n)
+
+
+@limit("running", 100_000, "budget of 1250000 steps", 10**15)
+def query_over_a_range(n: int) -> Trial:
+    trial = Trial("input n = 0\nstat s = sum(i in 1..n: 2)", f"entity(n = {n}).s", 2 * n)
+    return lowered(trial, "--max-call-work", "1e7")
 
 
 @limit("running", 10**9, "1000000000")

@@ -27,16 +27,17 @@ inline const Rules& game_rules() {
   return rules;
 }
 
-// The same with a mod's lines.
-inline Rules modded(const std::string& lines) {
+// The same, or another file of this folder, with a mod's lines.
+inline Rules modded(const std::string& lines, const std::string& file = "game.stat") {
   const sw_string folder = sw_str("tests/unit");
-  const Rules rules = Rules::parse("use \"game.stat\"\n" + lines,
+  const Rules rules = Rules::parse("use \"" + file + "\"\n" + lines,
                                    {.name = sw_str("tests/unit/mod.stat"), .folders = &folder, .folder_count = 1});
   EXPECT_TRUE(rules.ok()) << rules.about().report.data;
   return rules;
 }
 
 struct GameIds {
+  static constexpr const char* file = "game.stat";
   Rules rules = game_rules();
   statwright::Kind creature = rules.kind("creature"), hero = rules.kind("hero");
   Member strength = rules.member("strength"), max_hp = rules.member("max_hp"), hp = rules.member("hp"),
@@ -57,12 +58,21 @@ struct GameIds {
             edge_d = rules.parameter(edge, "d");
 };
 
+// "first second third"
+template <typename Id>
+std::string names_of(const Rules& rules, const std::vector<Id>& ids) {
+  std::string names;
+  for (const Id id : ids) names.append(names.empty() ? "" : " ").append(view(rules.describe(id)->name));
+  return names;
+}
+
 inline testing::AssertionResult contains(std::string_view text, std::string_view part) {
   if (text.find(part) != std::string_view::npos) return testing::AssertionSuccess();
   return testing::AssertionFailure() << '"' << text << "\" lacks \"" << part << '"';
 }
 
-class Game : public testing::Test, public GameIds {
+template <typename Ids>
+class Playing : public testing::Test, public Ids {
  protected:
   void SetUp() override { ASSERT_TRUE(orc) << world.error()->text.data; }
 
@@ -93,8 +103,10 @@ class Game : public testing::Test, public GameIds {
     }
   }
 
-  World world{rules, {.notices = all_notices, .seed = 7}};
-  Entity orc = *world.create(creature);
+  World world{Ids::rules, {.notices = all_notices, .seed = 7}};
+  Entity orc = *world.create(Ids::creature);
 };
+
+using Game = Playing<GameIds>;
 
 }  // namespace unit

@@ -30,8 +30,7 @@ struct CountingAllocator {
 };
 
 // Plays one game, in which each call that runs out of memory must change nothing and work when it is made again.
-uint64_t play_through_failure(CountingAllocator& allocator) {
-  const Player player;
+uint64_t play_through_failure(const auto& player, CountingAllocator& allocator) {
   World world(player.rules, allocator.options());
   if (world.error()) {
     EXPECT_EQ(world.error()->status, SW_MEMORY);
@@ -65,7 +64,7 @@ uint64_t play_through_failure(CountingAllocator& allocator) {
 
     Entity first;
     insist([&] {
-      const auto all = world.entities();
+      const auto all = world.entities(player.creature);
       if (all.ok()) first = all.value.at(0);
       return all;
     });
@@ -90,17 +89,31 @@ uint64_t play_through_failure(CountingAllocator& allocator) {
   return hash();
 }
 
-TEST(Memory, EachAllocationMayFail) {
+void fail_each_allocation(const auto& player) {
   CountingAllocator ample;
-  const uint64_t expected = play_through_failure(ample);
+  const uint64_t expected = play_through_failure(player, ample);
   EXPECT_GT(ample.calls, 30U);
   EXPECT_EQ(ample.bytes, 0U);
-  for (size_t failing = 1; failing <= ample.calls && !HasFailure(); ++failing) {
+  for (size_t failing = 1; failing <= ample.calls && !testing::Test::HasFailure(); ++failing) {
     SCOPED_TRACE("failing allocation " + std::to_string(failing));
     CountingAllocator allocator{.failing_call = failing};
-    EXPECT_EQ(play_through_failure(allocator), expected);
+    EXPECT_EQ(play_through_failure(player, allocator), expected);
     EXPECT_EQ(allocator.bytes, 0U);
   }
+}
+
+TEST(Memory, EachAllocationMayFail) { fail_each_allocation(Player()); }
+TEST(Memory, EachAllocationOfARaidMayFail) { fail_each_allocation(Raider()); }
+
+void expect_no_allocation_once_warm(World& game, const CountingAllocator& allocator, const auto& frame) {
+  for (size_t number = 0; number < 600; ++number) frame(number);
+  const size_t before = allocator.calls;
+  const size_t heap_before = heap_allocations;
+  for (size_t number = 0; number < 300; ++number) frame(number);
+  EXPECT_EQ(heap_allocations, heap_before);
+  EXPECT_EQ(allocator.calls, before);
+  EXPECT_GT(heap_before, 0U);
+  EXPECT_EQ(game.error(), nullptr) << game.error()->text.data;
 }
 
 TEST_F(Game, AWarmFrameAllocatesNothing) {
@@ -146,14 +159,61 @@ TEST_F(Game, AWarmFrameAllocatesNothing) {
     while (game.poll()) {
     }
   };
-  for (size_t number = 0; number < 600; ++number) frame(number);
-  const size_t before = allocator.calls;
-  const size_t heap_before = heap_allocations;
-  for (size_t number = 0; number < 300; ++number) frame(number);
-  EXPECT_EQ(heap_allocations, heap_before);
-  EXPECT_EQ(allocator.calls, before);
-  EXPECT_GT(heap_before, 0U);
-  EXPECT_EQ(game.error(), nullptr) << game.error()->text.data;
+  expect_no_allocation_once_warm(game, allocator, frame);
+}
+
+TEST_F(Raid, AWarmFrameAllocatesNothing) {
+  CountingAllocator allocator;
+  World game(rules, allocator.options());
+  const Entity bands[] = {*game.create(party), *game.create(party)};
+  std::vector<Entity> crowd(10);
+  std::vector<double> values(crowd.size());
+  for (Entity& unit : crowd) {
+    unit = *game.create(creature, {party_link(bands[0])});
+    game.apply(unit, whistle);
+    game.watch(unit, attack);
+    game.watch(unit, fire_taken);
+  }
+  game.apply(crowd[0], banner);
+  const Parameter icon = rules.parameter(burn, "icon"), asked = rules.parameter(hardiest, "c");
+  statwright::Snapshot snapshot;
+  const auto frame = [&](size_t number) {
+    const Entity one = crowd[number % crowd.size()];
+    const Entity pet = *game.create(creature, {party_link(bands[1]), fire_resist(0.5)});
+    game.apply(pet, banner);
+    game.link(one, pets, pet);
+    game.link(pet, pets, one);
+    game.set(one, party_link, bands[number / crowd.size() % 2]);
+    game.set(bands[0], morale, number % 3);
+    game.set(one, level, 1 + number % 3);
+    game.set(one, slots, 1);
+    game.set(one, hp, 100);
+    game.set(one, speed, 1 + number % 3);
+    game.set(one, weapon, sw_dice{{2}, {6}, 1});
+    game.roll(one, damage);
+    game.call(cast, {caster(one), cast_spell(rules.value(burn)), victim(one)});
+    game.call(hardiest, {asked(pet)});
+    game.apply(one, number / crowd.size() % 2 ? fierce : wary);
+    game.remove(*game.add_modifiers(one, {statwright::modifier(fire_resist, SW_ADD, 0.1, "")}));
+    game.get_many(crowd, fire_taken, values.data());
+    game.get(bands[0], might);
+    std::ignore = rules.constant(burn, icon);
+    sw_entity listed[16];
+    sw_list_linked(game.get(), bands[0].handle, members.id, listed, 16, nullptr);
+    {
+      const auto preview = game.preview();
+      game.set(pet, party_link, bands[0]);
+    }
+    game.unlink(pet, pets, one);
+    game.destroy(pet);
+    game.take(snapshot);
+    game.restore(snapshot);
+    game.advance(0.1);
+    game.hash();
+    while (game.poll()) {
+    }
+  };
+  expect_no_allocation_once_warm(game, allocator, frame);
 }
 
 }  // namespace

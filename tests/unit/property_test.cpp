@@ -5,7 +5,8 @@
 namespace unit {
 namespace {
 
-class Meddler : public Player {
+template <typename Who>
+class Meddler {
  public:
   Meddler(World& world, uint32_t seed) : world_(world), dice_(seed) {}
 
@@ -25,23 +26,23 @@ class Meddler : public Player {
  private:
   void wander(bool with_time) {
     for (uint32_t moves = below(dice_, 6); moves > 0; --moves) {
-      move(world_, dice_());
+      player_.move(world_, dice_());
       if (with_time) world_.advance(below(dice_, 5));
-      if (below(dice_, 2)) std::ignore = sheets(world_);
+      if (below(dice_, 2)) std::ignore = sheets(player_, world_);
     }
   }
 
   void meddle_once() {
-    const std::vector<Entity> all = *world_.entities();
+    const std::vector<Entity> all = *world_.entities(player_.creature);
     if (all.empty()) return;
     const Entity one = all[below(dice_, all.size())];
-    const Member stat = std::array{strength, max_hp, hp, defense, loyalty, portion}[below(dice_, 6)];
+    const Member stat = player_.stats[below(dice_, player_.stats.size())];
     std::vector<double> values(all.size());
     switch (below(dice_, 13)) {
       case 0: world_.get(one, stat); break;
       case 1: world_.get_many(all, stat, values.data()); break;
-      case 2: world_.explain(one, below(dice_, 2) ? stat : damage, {}, 3); break;
-      case 3: world_.call(edge, {edge_a(one), edge_d(all[0])}); break;
+      case 2: world_.explain(one, below(dice_, 2) ? stat : player_.damage, {}, 3); break;
+      case 3: player_.call_a_function(world_, one, all[0]); break;
       case 4: world_.watch(one, stat); break;
       case 5: world_.unwatch(one, stat); break;
       case 6:
@@ -64,33 +65,35 @@ class Meddler : public Player {
         ASSERT_TRUE(world_.restore(snapshot_).ok());
         break;
       case 10:
-        ASSERT_TRUE(world_.reload(below(dice_, 2) ? rules : same_rules_).ok()) << world_.error()->text.data;
+        ASSERT_TRUE(world_.reload(below(dice_, 2) ? player_.rules : same_rules_).ok()) << world_.error()->text.data;
         break;
       case 11: world_.set_user_data(one, dice_()); break;
       default: {
         const std::string save = *world_.save();
         wander(true);
-        if (below(dice_, 2)) world_ = World(rules, {.notices = all_notices});
+        if (below(dice_, 2)) world_ = World(player_.rules, {.notices = all_notices});
         ASSERT_TRUE(world_.load(save).ok()) << world_.error()->text.data;
       }
     }
   }
 
+  Who player_;
   World& world_;
   Dice dice_;
   statwright::Snapshot snapshot_;
-  Rules same_rules_ = modded("");
+  Rules same_rules_ = modded("", Who::file);
 };
 
-TEST(Property, MeddlingNeverChangesTheHash) {
+template <typename Who>
+void play_with_and_without_meddling() {
   const char* const wanted = std::getenv("STATWRIGHT_GAMES");
   const unsigned long games = wanted ? std::strtoul(wanted, nullptr, 10) : 25;
   for (uint32_t seed = 1; seed <= games; ++seed) {
-    const Player player;
+    const Who player;
     World plain(player.rules, {.seed = seed});
     World meddled(player.rules, {.notices = all_notices, .notice_capacity = 16, .seed = seed});
-    Meddler meddler(meddled, seed + 1000000);
-    Player::Dice script(seed);
+    Meddler<Who> meddler(meddled, seed + 1000000);
+    Dice script(seed);
     int worked = 0;
     for (int turn = 0; turn < 150; ++turn) {
       SCOPED_TRACE("seed " + std::to_string(seed) + ", turn " + std::to_string(turn));
@@ -100,7 +103,7 @@ TEST(Property, MeddlingNeverChangesTheHash) {
       worked += status == SW_OK;
       ASSERT_NO_FATAL_FAILURE(meddler.meddle());
 
-      const sw_ticks pause = Player::below(script, 3) * second / 2;
+      const sw_ticks pause = below(script, 3) * second / 2;
       ASSERT_TRUE(plain.advance_ticks(pause).ok());
       ASSERT_NO_FATAL_FAILURE(meddler.advance_in_pieces(pause));
       ASSERT_EQ(*meddled.hash(), *plain.hash());
@@ -109,11 +112,14 @@ TEST(Property, MeddlingNeverChangesTheHash) {
       if (turn % 10 != 9) continue;
       World copy(player.rules);
       ASSERT_TRUE(copy.load(*plain.save()).ok());
-      ASSERT_EQ(player.sheets(meddled), player.sheets(copy));
+      ASSERT_EQ(sheets(player, meddled), sheets(player, copy));
     }
     EXPECT_GT(worked, 100);
   }
 }
+
+TEST(Property, MeddlingNeverChangesTheHash) { play_with_and_without_meddling<Player>(); }
+TEST(Property, MeddlingNeverChangesTheHashOfARaid) { play_with_and_without_meddling<Raider>(); }
 
 TEST_F(Game, TheHashSeesEveryPartOfTheState) {
   std::vector<uint64_t> seen{hash()};

@@ -6,13 +6,6 @@
 namespace unit {
 namespace {
 
-template <typename T>
-std::string names_of(const std::vector<T>& ids) {
-  std::string names;
-  for (const T id : ids) names.append(names.empty() ? "" : " ").append(view(game_rules().describe(id)->name));
-  return names;
-}
-
 double first_max_hp(const Rules& rules) {
   World world(rules);
   return *world.get(*world.create(rules.kind("creature")), rules.member("max_hp"));
@@ -123,21 +116,22 @@ TEST(Loading, OptionsMayBeOlderOrNewer) {
 TEST(Listing, GivesEachSort) {
   const GameIds ids;
   const Rules& rules = ids.rules;
-  EXPECT_EQ(names_of(rules.list<statwright::Kind>()), "world entity creature hero");
-  EXPECT_EQ(names_of(rules.list<statwright::Kind>(ids.creature)), "creature hero");
-  EXPECT_EQ(names_of(rules.list<statwright::Preset>(ids.creature)), "wolf");
-  EXPECT_EQ(names_of(rules.list<statwright::Preset>(ids.hero)), "");
-  EXPECT_EQ(names_of(rules.list<Member>(rules.kind("world"))), "depth");
+  EXPECT_EQ(names_of(rules, rules.list<statwright::Kind>()), "world entity creature hero");
+  EXPECT_EQ(names_of(rules, rules.list<statwright::Kind>(ids.creature)), "creature hero");
+  EXPECT_EQ(names_of(rules, rules.list<statwright::Preset>(ids.creature)), "wolf");
+  EXPECT_EQ(names_of(rules, rules.list<statwright::Preset>(ids.hero)), "");
+  EXPECT_EQ(names_of(rules, rules.list<Member>(rules.kind("world"))), "depth");
   EXPECT_EQ(rules.list<Member>(ids.hero).size(), rules.list<Member>(ids.creature).size() + 1);
-  EXPECT_EQ(names_of(rules.list<Effect>(ids.gear)), "helmet shield");
-  EXPECT_EQ(names_of(rules.list<Parameter>(ids.helmet)), "bonus");
-  EXPECT_EQ(names_of(rules.list<Parameter>(ids.struck)), "amount attacker");
-  EXPECT_EQ(names_of(rules.list<statwright::Phase>(ids.fever)), "rising peak");
-  EXPECT_EQ(names_of(rules.list<statwright::Action>()), "hit summon toil");
-  EXPECT_EQ(names_of(rules.list<statwright::Layer>()), "flat percent factor override limits items");
-  EXPECT_EQ(names_of(rules.list<statwright::Constant>()), "per_point");
-  EXPECT_EQ(names_of(rules.list<statwright::Constant>(rules.find<statwright::Enum>("element"))), "fire cold acid");
-  EXPECT_EQ(names_of(rules.list<Effect>(rules.effect("typo"))), "");
+  EXPECT_EQ(names_of(rules, rules.list<Effect>(ids.gear)), "helmet shield");
+  EXPECT_EQ(names_of(rules, rules.list<Parameter>(ids.helmet)), "bonus");
+  EXPECT_EQ(names_of(rules, rules.list<Parameter>(ids.struck)), "amount attacker");
+  EXPECT_EQ(names_of(rules, rules.list<statwright::Phase>(ids.fever)), "rising peak");
+  EXPECT_EQ(names_of(rules, rules.list<statwright::Action>()), "hit summon toil");
+  EXPECT_EQ(names_of(rules, rules.list<statwright::Layer>()), "flat percent factor override limits items");
+  EXPECT_EQ(names_of(rules, rules.list<statwright::Constant>()), "per_point");
+  EXPECT_EQ(names_of(rules, rules.list<statwright::Constant>(rules.find<statwright::Enum>("element"))),
+            "fire cold acid");
+  EXPECT_EQ(names_of(rules, rules.list<Effect>(rules.effect("typo"))), "");
 
   sw_id two[3] = {};
   EXPECT_EQ(sw_list(rules.get(), SW_KIND, 0, two, 2), 4U);

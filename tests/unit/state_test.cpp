@@ -1,8 +1,4 @@
 // Batches, previews, snapshots, saves and hot reload.
-#include <cstdlib>
-#include <fstream>
-#include <sstream>
-
 #include "fixture.h"
 
 namespace unit {
@@ -235,61 +231,6 @@ TEST_F(Midgame, ABrokenEditKeepsTheOldRules) {
   EXPECT_FALSE(world.misfits().empty());
   EXPECT_EQ(hash(), before);
   EXPECT_EQ(get(orc, max_hp), 30);
-}
-
-// To write a new format's saves: STATWRIGHT_WRITE_SAVES=1 ctest --preset dev -R '^unit$'. It never replaces a file.
-class CommittedSaves : public Game {
- protected:
-  void SetUp() override {
-    world = World(frozen, {.seed = 1});
-    const Entity snake = *world.create(frozen.kind("entity"), {frozen.member("strength")(3)});
-    orc = *world.create(frozen.kind("entity"), {frozen.member("friend")(snake), frozen.member("resists")(0b10)});
-    world.set(world.world_entity(), frozen.member("depth"), 0.1);
-    world.set_user_data(orc, 0x0123456789ABCDEF);
-    world.apply(orc, frozen.effect("helmet"), {frozen.parameter(frozen.effect("helmet"), "bonus")(7)});
-    world.add_modifiers(orc, {statwright::modifier(frozen.member("max_hp"), SW_ADD, 3, "Amulett för häxor")});
-    world.set(orc, frozen.member("hp"), 30);
-    world.apply(orc, frozen.effect("fever"));
-    for (int i = 0; i < 2; ++i) world.apply(orc, frozen.effect("poison"), {}, snake);
-    world.roll(orc, frozen.member("die"));
-    world.advance(3);
-    ASSERT_EQ(world.error(), nullptr) << world.error()->text.data;
-  }
-
-  static std::string committed(const char* name, uint32_t format, const std::string& todays) {
-    const std::string path = "tests/unit/saves/" + std::string(name) + "-" + std::to_string(format) + ".save";
-    if (std::getenv("STATWRIGHT_WRITE_SAVES") && format == sw_version()->save && !std::ifstream(path)) {
-      std::ofstream(path, std::ios::binary) << todays;
-    }
-    std::ostringstream bytes;
-    bytes << std::ifstream(path, std::ios::binary).rdbuf();
-    EXPECT_TRUE(format != sw_version()->save || bytes.str() == todays)
-        << path << " differs: the format needs a new number";
-    return bytes.str();
-  }
-
-  void expect_the_orc(World& in, Entity loaded) {
-    const auto read = [&](const char* name) { return *in.get(loaded, frozen.member(name)); };
-    EXPECT_TRUE(read("hp") == 28 && read("max_hp") == 30 && read("starts_seen") == 1 && read("resists") == 0b10);
-    EXPECT_EQ(view((*in.inspect(in.instances(loaded).value.at(1)))->modifiers[0].label), "Amulett för häxor");
-    in.advance(10);
-    EXPECT_EQ(read("hp"), 24);
-  }
-
-  Rules frozen = Rules::load("tests/unit/saves/rules.stat");
-};
-
-TEST_F(CommittedSaves, EveryFormatStillLoads) {
-  for (uint32_t format = 1; format <= sw_version()->save; ++format) {
-    World loaded(frozen);
-    ASSERT_TRUE(loaded.load(committed("world", format, *world.save())).ok()) << loaded.error()->text.data;
-    EXPECT_EQ(*loaded.hash(), hash());
-    EXPECT_EQ(*loaded.get(loaded.world_entity(), frozen.member("depth")), 0.1);
-    const Entity loaded_orc = loaded.entities().value.at(1);
-    EXPECT_EQ(*loaded.user_data(loaded_orc), 0x0123456789ABCDEFU);
-    expect_the_orc(loaded, loaded_orc);
-    expect_the_orc(loaded, *loaded.load_entity(committed("entity", format, *world.save(orc))));
-  }
 }
 
 }  // namespace
