@@ -3,9 +3,9 @@ using System;
 
 namespace Statwright
 {
-    public enum MemberForm { Input = 1, Stat, Roll, Pool, Link, Slot }
+    public enum MemberForm { Input = 1, Stat, Roll, Pool, Link, Slot, Many }
 
-    public enum StatType { None, Number, Bool, Enum, Set, Entity, Instance }
+    public enum StatType { None, Number, Bool, Enum, Set, Entity, Instance, Dice, Text, Effect }
 
     /// <summary>Something that the rules declare. Look it up once, and again after a reload.</summary>
     public abstract class Declaration : IEquatable<Declaration>
@@ -33,10 +33,13 @@ namespace Statwright
         public string File { get; }
         public int Line => Facts.Line;
 
+        /// <summary>It is <c>not shown</c>: keep it off character sheets and out of lists.</summary>
+        public bool IsHidden => Facts.IsHidden != 0;
+
         /// <summary>Where it is declared, the first parent of a kind or effect, or the kind of a preset.</summary>
         public Declaration? Owner => Rules.Describe(Facts.Owner);
 
-        /// <summary>Of an effect, event, action or function, or a member's context.</summary>
+        /// <summary>Of an effect, event, action or function; a member's context; an enum's fields.</summary>
         public Parameter[] Parameters => Rules.List<Parameter>(this);
 
         public Parameter Parameter(string name) => Rules.Get<Parameter>(name, this);
@@ -63,8 +66,22 @@ namespace Statwright
         public Extent Limits => new Extent(Facts.Low, Facts.High);
         public bool IsWhole => Facts.Whole != 0;
 
-        /// <summary>A value as the rules show it: "12.5", "77%", "[fire, cold]".</summary>
+        /// <summary>It may be <see cref="Value.NoChoice"/>.</summary>
+        public bool IsOptional => Facts.IsOptional != 0;
+
+        /// <summary>The enum's member that a value of this stands for, or null for none.</summary>
+        public Constant? ToEnum(Value value) => (Constant?)Choice(StatType.Enum, Facts.TypeOf, value);
+
+        /// <summary>The effect that a value of this stands for, or null for none.</summary>
+        public Effect? ToEffect(Value value) => (Effect?)Choice(StatType.Effect, 0, value);
+
+        /// <summary>A value as the rules show it: "12.5", "77%", "[fire, cold]", "2d6 + 1", or a text's words.</summary>
         public string Format(Value value) => Rules.Format(Id, value.Number);
+
+        private Declaration? Choice(StatType wanted, ulong enumeration, Value value) =>
+            Type == wanted
+                ? Rules.Choice(enumeration, value)
+                : throw new InvalidOperationException($"`{Name}` has the type {Type}, not {wanted}.");
     }
 
     public sealed class Kind : Declaration
@@ -86,12 +103,16 @@ namespace Statwright
         public Kind Kind => (Kind)Owner!;
     }
 
-    /// <summary>An input, stat, roll, pool, link or slot.</summary>
+    /// <summary>An input, stat, roll, pool, link or slot, or a cell of one, such as "resist(fire)".</summary>
     public sealed class Member : Typed
     {
         internal Member(Rules rules, in NativeDeclaration native) : base(rules, native) { }
 
         public MemberForm Form => Facts.Form;
+        public bool LowerIsBetter => Facts.LowerIsBetter != 0;
+
+        /// <summary>Of a cell: the member that it belongs to.</summary>
+        public Member? Indexed => (Member?)Rules.Describe(Facts.Indexed);
 
         public Arg Is(Value value) => new Arg(Id, value);
     }
@@ -107,6 +128,8 @@ namespace Statwright
         /// <summary>Those of its family that can be applied.</summary>
         public Effect[] Family => Rules.List<Effect>(this);
         public Phase[] Phases => Rules.List<Phase>(this);
+
+        internal double Position => Facts.Value;
     }
 
     public sealed class Parameter : Typed
@@ -114,6 +137,12 @@ namespace Statwright
         internal Parameter(Rules rules, in NativeDeclaration native) : base(rules, native) { }
 
         public Arg Is(Value value) => new Arg(Id, value);
+
+        /// <summary>This field of an enum's member; null if it has no such field.</summary>
+        public Value? Of(Constant member) => Rules.ConstantOf(member, this);
+
+        /// <summary>What the effect binds this to, or its default; null if that is no constant.</summary>
+        public Value? Of(Effect effect) => Rules.ConstantOf(effect, this);
     }
 
     public sealed class GameEvent : Declaration

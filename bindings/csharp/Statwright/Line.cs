@@ -43,6 +43,8 @@ namespace Statwright
 
         /// <summary>The member, layer or effect, if there is one.</summary>
         public Declaration? Subject { get; }
+
+        /// <summary>Whose member it is. For a modifier that came by a path: who bears it.</summary>
         public Entity Entity => _native.Entity;
         public Instance Instance => _native.Instance;
         public string Name { get; }

@@ -23,6 +23,10 @@ namespace Statwright
         public static extern NativeVersions* sw_version();
         [DllImport(Library, CallingConvention = C)]
         public static extern long sw_to_ticks(double units);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern double sw_pack_dice(Dice* dice);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern byte sw_unpack_dice(double value, Dice* dice);
 
         [DllImport(Library, CallingConvention = C)]
         public static extern RulesHandle sw_rules_load(NativeString path, NativeLoadOptions* options);
@@ -38,6 +42,8 @@ namespace Statwright
         public static extern UIntPtr sw_list(RulesHandle rules, Sort sort, ulong owner, ulong* ids, UIntPtr capacity);
         [DllImport(Library, CallingConvention = C)]
         public static extern NativeDeclaration* sw_describe(RulesHandle rules, ulong id);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern byte sw_get_constant(RulesHandle rules, ulong owner, ulong parameter, double* value);
         [DllImport(Library, CallingConvention = C)]
         public static extern UIntPtr sw_format(RulesHandle rules, ulong id, double value, byte* text, UIntPtr capacity);
 
@@ -83,6 +89,13 @@ namespace Statwright
         public static extern Status sw_get_base(IntPtr world, ulong entity, ulong member, double* value);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status sw_get_bounds(IntPtr world, ulong entity, ulong pool, double* low, double* high);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status sw_list_linked(
+            IntPtr world, ulong entity, ulong link, Entity* entities, UIntPtr capacity, UIntPtr* count);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status sw_link(IntPtr world, ulong entity, ulong link, ulong other);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern Status sw_unlink(IntPtr world, ulong entity, ulong link, ulong other);
         [DllImport(Library, CallingConvention = C)]
         public static extern Status sw_roll(
             IntPtr world, ulong entity, ulong member, Arg* args, UIntPtr count, double* value);

@@ -80,7 +80,8 @@ namespace Statwright
         public StatType Type;
         public ulong TypeOf;
         public double Value, Low, High;
-        public byte Whole, IsAbstract;
+        public byte Whole, IsAbstract, IsOptional, IsHidden, LowerIsBetter;
+        public ulong Indexed;
     }
 
     internal struct NativeWorldOptions

@@ -32,6 +32,9 @@ namespace Statwright
         // Filled once, so that notices can name declarations without a lock or garbage.
         private readonly Dictionary<ulong, Declaration> _declarations = new Dictionary<ulong, Declaration>();
 
+        // By position: each enum's members, and under 0 the effects.
+        private readonly Dictionary<ulong, Declaration[]> _choices = new Dictionary<ulong, Declaration[]>();
+
         private Rules(RulesHandle handle, NativeRulesInfo* info, Diagnostic[] warnings)
         {
             Handle = handle;
@@ -42,7 +45,12 @@ namespace Statwright
             Files = NativeString.ToStrings(info->Files, info->FileCount);
             Warnings = warnings;
             foreach (Sort sort in Sorts.Values) Declare(sort, 0);
-            foreach (ulong enumeration in Ids(Sort.Enum, 0)) Declare(Sort.Constant, enumeration);
+            _choices[0] = List<Effect>();
+            foreach (Enumeration enumeration in List<Enumeration>())
+            {
+                Declare(Sort.Constant, enumeration.Id);
+                _choices[enumeration.Id] = enumeration.Members;
+            }
         }
 
         /// <summary>The release of the native library.</summary>
@@ -101,6 +109,15 @@ namespace Statwright
                 $"{(owner == null ? "The pack" : $"`{owner}`")} has no {SortOf<T>()} `{name}`.");
 
         internal Declaration? Describe(ulong id) => _declarations.TryGetValue(id, out Declaration found) ? found : null;
+
+        internal Declaration? Choice(ulong enumeration, Value value) =>
+            value.IsNoChoice ? null : _choices[enumeration][(int)value.Number];
+
+        internal Value? ConstantOf(Declaration owner, Parameter parameter)
+        {
+            double value;
+            return Native.sw_get_constant(Handle, owner.Id, parameter.Id, &value) != 0 ? new Value(value) : (Value?)null;
+        }
 
         internal string Format(ulong id, double value)
         {

@@ -35,23 +35,63 @@ namespace Statwright
         public static bool operator !=(Instance left, Instance right) => !left.Equals(right);
     }
 
+    /// <summary>Up to two terms and a bonus, such as 2d6 + 1d4 - 1. From the rules, the larger die comes first.</summary>
+    public readonly struct Dice
+    {
+        public Dice(int count, int sides, int bonus = 0) : this(count, sides, 0, 1, bonus) { }
+
+        public Dice(int count, int sides, int secondCount, int secondSides, int bonus = 0)
+        {
+            Count = count;
+            SecondCount = secondCount;
+            Sides = sides;
+            SecondSides = secondSides;
+            Bonus = bonus;
+        }
+
+        // In the order of sw_dice.
+        public int Count { get; }
+        public int SecondCount { get; }
+        public int Sides { get; }
+        public int SecondSides { get; }
+        public int Bonus { get; }
+    }
+
     /// <summary>
-    /// A number, bool, enum member, entity or instance. A set has the bit 1 &lt;&lt; position for each member.
+    /// A number, bool, enum member, effect, dice, entity or instance. A set has the bit 1 &lt;&lt; position for each
+    /// member.
     /// </summary>
     public readonly struct Value
     {
         public Value(double number) => Number = number;
 
+        /// <summary>The <c>none</c> of an enum or an effect, which is also what a null one converts to.</summary>
+        public static Value NoChoice => new Value(-1);
+
         public double Number { get; }
+        public bool IsNoChoice => Number == NoChoice.Number;
         public bool AsBool => Number != 0;
         public Entity AsEntity => new Entity((ulong)Number);
         public Instance AsInstance => new Instance((ulong)Number);
+
+        public unsafe Dice AsDice
+        {
+            get
+            {
+                Dice dice;
+                return Native.sw_unpack_dice(Number, &dice) != 0
+                    ? dice
+                    : throw new InvalidOperationException($"{Number} stands for no dice.");
+            }
+        }
 
         public static implicit operator Value(double number) => new Value(number);
         public static implicit operator Value(bool flag) => new Value(flag ? 1 : 0);
         public static implicit operator Value(Entity entity) => new Value(entity.Handle);
         public static implicit operator Value(Instance instance) => new Value(instance.Handle);
-        public static implicit operator Value(Constant constant) => new Value(constant.Value);
+        public static implicit operator Value(Constant? constant) => constant?.Value ?? NoChoice;
+        public static implicit operator Value(Effect? effect) => effect?.Position ?? NoChoice;
+        public static unsafe implicit operator Value(Dice dice) => new Value(Native.sw_pack_dice(&dice));
     }
 
     /// <summary>A value tagged with what it is for. Make one with <c>level.Is(3)</c>.</summary>

@@ -123,6 +123,9 @@ namespace Statwright
         public double Get(Entity entity, Member member) => Get(entity.Handle, member.Id);
         public bool GetBool(Entity entity, Member member) => Get(entity, member) != 0;
         public Entity GetEntity(Entity entity, Member member) => new Value(Get(entity, member)).AsEntity;
+        public Dice GetDice(Entity entity, Member member) => new Value(Get(entity, member)).AsDice;
+        public Constant? GetEnum(Entity entity, Member member) => member.ToEnum(Get(entity, member));
+        public Effect? GetEffect(Entity entity, Member member) => member.ToEffect(Get(entity, member));
 
         /// <summary>A stat in a context, as in <c>accuracy(distance = 3)</c>.</summary>
         public double Get(Entity entity, Member member, ReadOnlySpan<Arg> context)
@@ -167,6 +170,31 @@ namespace Statwright
 
         public void Set(Entity entity, Member member, Value value) =>
             Check(Native.sw_set(_world, entity.Handle, member.Id, value.Number));
+
+        /// <summary>Writes as many of a <c>many</c> link's entities as fit, and gives how many there are.</summary>
+        public int Linked(Entity entity, Member link, Span<Entity> entities)
+        {
+            UIntPtr count;
+            fixed (Entity* first = entities)
+            {
+                Check(Native.sw_list_linked(_world, entity.Handle, link.Id, first, (UIntPtr)entities.Length, &count));
+            }
+            return (int)count;
+        }
+
+        public Entity[] Linked(Entity entity, Member link)
+        {
+            var entities = new Entity[Linked(entity, link, Span<Entity>.Empty)];
+            Linked(entity, link, entities);
+            return entities;
+        }
+
+        /// <summary>The <c>+=</c> of a stored list.</summary>
+        public void Link(Entity entity, Member link, Entity other) =>
+            Check(Native.sw_link(_world, entity.Handle, link.Id, other.Handle));
+
+        public void Unlink(Entity entity, Member link, Entity other) =>
+            Check(Native.sw_unlink(_world, entity.Handle, link.Id, other.Handle));
 
         /// <summary>One native call for a whole crowd.</summary>
         public void Get(ReadOnlySpan<Entity> entities, Member member, Span<double> values)

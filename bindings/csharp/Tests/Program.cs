@@ -5,20 +5,21 @@ using System.Reflection;
 
 namespace Statwright.Tests
 {
-    // Runs each public method of BindingTests on a new instance. A test framework would need a package feed.
+    // Runs each public method of the test classes on a new instance. A test framework would need a package feed.
     internal static class Program
     {
         private static int Main()
         {
             const BindingFlags own =
                 BindingFlags.Public | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly;
-            MethodInfo[] tests = typeof(BindingTests).GetMethods(own);
+            MethodInfo[] tests = new[] { typeof(BindingTests), typeof(RaidTests) }
+                .SelectMany(type => type.GetMethods(own)).ToArray();
             int failed = 0;
             foreach (MethodInfo test in tests)
             {
                 try
                 {
-                    using var instance = new BindingTests();
+                    using var instance = (IDisposable)Activator.CreateInstance(test.DeclaringType);
                     test.Invoke(instance, null);
                 }
                 catch (TargetInvocationException failure)
