@@ -37,6 +37,7 @@ class Closure {
     if (!is_new(&effect)) return;
     for_each_formula(effect, [&](const Expr& formula, Timing /*any*/) { add(&formula); });
     for (const Handler* handler : effect.handlers) add(*handler);
+    for (const Id aura : effect.auras) add(rules_.effects[rules_.auras[aura].tether]);
   }
 
   void run(const AccessVisitor& visit) {

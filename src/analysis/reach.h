@@ -29,7 +29,7 @@ void for_each_reachable(const Rules& rules, std::span<const Expr* const> formula
                         const AccessVisitor& visit);
 
 // Whether an Apply is to an entity that exists, and not part of a creation.
-inline bool has_bearer(const Access& apply) { return apply.at->operands[0] != nullptr; }
+inline bool has_bearer(const Access& apply) { return !apply.at || apply.at->operands[0]; }
 
 // Whether it calls an action, applies or emits. A formula has no other way to change an entity that exists.
 bool acts(const Summary& reach);

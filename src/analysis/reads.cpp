@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "rules/model/constants.h"
+
 namespace sw {
 namespace {
 
@@ -105,8 +107,14 @@ void Reads::visit(const Access& access, Id own_kind) {
     case Access::Remaining: remaining = true; return add_family(access.id);
     case Access::Instance:
     case Access::Active:
-    case Access::InForce:
-    case Access::Instances: return add_family(access.id);
+    case Access::InForce: return add_family(access.id);
+    case Access::Instances: {
+      // These stop at the first item that decides, which may come before or after one that fails.
+      const Expr* at = access.at;
+      const bool stops = at && at->node == Node::Query && (at->query == Query::Any || at->query == Query::All);
+      if (stops && may_fail(*at)) ordered.insert(access.id);
+      return add_family(access.id);
+    }
     case Access::Linked: return add_link(access.id);
     case Access::Now: now = true; return;
     case Access::Call:
@@ -132,6 +140,29 @@ void Reads::visit(const Access& access, Id own_kind) {
     case Access::Wait:
     case Access::Explore: return;
   }
+}
+
+// Whether a query's formulas may fault, or read through `none`. Only plain tests of an item are known not to.
+bool Reads::may_fail(const Expr& query) const {
+  const auto is_computed = [&](Id field) {
+    return std::ranges::any_of(population_.effects, [&](Id effect) {
+      const Binding* binding = rules_.effects[effect].binding(field);
+      return binding && !binding->stored && binding->formula->node != Node::Constant;
+    });
+  };
+  bool may = false;
+  const auto check = [&](const Expr& part) {
+    using enum Node;
+    constexpr Node safe[] = {Constant, Local, This, And, Or, If, Same, Is, Exists};
+    const bool of_item = (part.node == Field || part.node == Property) && part[0].local == query.local;
+    may |= part.node == Operate ? can_fault(part.op) && part.op != Op::SetOf && part.op != Op::Union
+           : of_item            ? (part.node == Field ? is_computed(part.id) : part.property == sw::Property::Active)
+                                : std::ranges::count(safe, part.node) == 0;
+  };
+  for (const Expr* formula : {query.operands[1], query.operands[2]}) {
+    if (formula) walk(*formula, check);
+  }
+  return may;
 }
 
 void Reads::add_application(const Access& apply) {
@@ -164,6 +195,7 @@ void Reads::add_presence(Id effect) {
     const Say say = say_of(clause);
     if (say.force || (say.staying && span_ == History)) add(clause.formula);
   }
+  if (declared.purpose == Effect::Tether) add_path(rules_.auras[declared.serves].path);
   if (declared.rivals == no_id) return;
   add_family(declared.rivals);
   ordered.insert(declared.rivals);
@@ -206,10 +238,14 @@ void Reads::add_member(Id member, Id of_kind) {
         add(modifier->amount);
         add(modifier->when);
         add_family(effect);
-        for (const Path::Hop& hop : modifier->path->hops) add_link(hop.link);
+        add_path(*modifier->path);
       }
     }
   }
+}
+
+void Reads::add_path(const Path& path) {
+  for (const Path::Hop& hop : path.hops) add_link(hop.link);
 }
 
 void Reads::add_link(Id link) {

@@ -67,6 +67,8 @@ class Reads {
   void add_family(Id family);
   void add_field(Id field);
   void add_link(Id link);
+  void add_path(const Path& path);
+  [[nodiscard]] bool may_fail(const Expr& query) const;
   void add_slot_users(Id slot);
   [[nodiscard]] std::vector<Id> kinds_with(Id member, Id kind) const;
 

@@ -134,9 +134,10 @@ Status Session::answer(const Snippet& question, Value& result, Need need) {
   return Status::Fault;
 }
 
-// Puts a constant in place of each outermost `mean()` and `odds()`. One inside a query is about that query's instance.
+// Puts a constant in place of each outermost `mean()` and `odds()`. One inside a query or a `let` may read its
+// variable.
 Status Session::work_out_means(const Snippet& question, const Expr*& part, Snippet& scratch) {
-  if (!part || !(part->does & does::explore) || part->node == Node::Query) return Status::Ok;
+  if (!part || !(part->does & does::explore) || part->node == Node::Query || part->node == Node::Let) return Status::Ok;
   Expr& copy = scratch.tree.exprs.emplace_back(*part);
   part = &copy;
   if (copy.node != Node::Mean) {

@@ -14,7 +14,7 @@ Block parse_statements(Place text, Store& store, Diagnostics& diagnostics);
 
 // `level=1..30 step 2`, `foe=[rat, crab]` or `weapon`.
 struct Axis {
-  std::string name;  // Before the `=`; it may have dots in it, or be empty.
+  std::string name;  // Before the `=`; it may have dots and an index in it, or be empty.
   Place values;
   bool range = false;  // The items are then its ends and its step, as far as they are given.
   std::vector<const Expr*> items;
@@ -24,7 +24,7 @@ Axis parse_axis(Place text, Store& store, Diagnostics& diagnostics);
 // `10 on strength, wisdom`.
 struct Spending {
   double points = 0;
-  std::vector<Name> inputs;
+  std::vector<const Expr*> inputs;
 };
 Spending parse_spending(Place text, Store& store, Diagnostics& diagnostics);
 

@@ -10,12 +10,16 @@ Axis Parser::lone_axis() {
   Axis axis;
   size_t after_name = 1;
   while (peek(after_name).is(".")) after_name += 2;
+  if (peek(after_name).is("(")) {
+    while (peek(after_name).kind != Token::End && !peek(after_name).is(")")) ++after_name;
+    ++after_name;
+  }
   if (peek().kind == Token::Word && peek(after_name).is("=")) {
-    while (at_ < after_name) axis.name += advance().text;
+    while (at_ < after_name) axis.name += advance().is(",") ? ", " : tokens_[at_ - 1].text;
     advance();
   }
   const Token& first = peek();
-  if (first.kind != Token::End) axis.items.push_back(formula());
+  if (first.kind != Token::End) axis.items.push_back(first.is("every") && peek(1).is("effect") ? every() : formula());
   axis.range = take("..");
   if (axis.range && peek().kind != Token::End) axis.items.push_back(formula());
   if (axis.range && take("step")) axis.items.push_back(formula());
@@ -54,7 +58,7 @@ Spending Parser::lone_spending() {
   advance();
   expect("on");
   do {
-    spending.inputs.push_back(name("the name of an input"));
+    spending.inputs.push_back(formula());
   } while (take(",") && peek().kind != Token::End);
   if (peek().kind != Token::End) expected("a comma");
   return spending;

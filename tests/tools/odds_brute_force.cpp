@@ -5,6 +5,7 @@
 #include <random>
 
 #include "base/text.h"
+#include "grammar.h"
 #include "odds_actions.h"
 #include "odds_support.h"
 
@@ -23,7 +24,15 @@ class EveryPath : public Chooser {
       outcome = static_cast<double>(draw.low) + evenly(draw.high - draw.low + 1);
     } else if (draw.kind == DrawKind::Triangular) {
       outcome = static_cast<double>(draw.low) + turn(slices_of_a_triangle(draw.high - draw.low + 1));
+    } else if (draw.kind == DrawKind::Exploding) {
+      outcome = 0;
+      for (int64_t die = 0; die < draw.count; ++die) {
+        double face = static_cast<double>(draw.high);
+        for (int64_t more = 0; more <= draw.times && face == static_cast<double>(draw.high); ++more)
+          outcome += face = 1 + evenly(draw.high);
+      }
     } else {
+      EXPECT_NE(draw.kind, DrawKind::Binomial) << "a `throw` must be played die by die here";
       std::vector<double> faces(static_cast<size_t>(draw.count));
       for (double& face : faces) face = 1 + evenly(draw.high);
       std::ranges::sort(faces);
@@ -206,9 +215,9 @@ class ProgramMaker {
 
 // STATWRIGHT_ODDS_PROGRAMS asks for a longer run.
 template <typename Make>
-void expect_same_odds_on_seeds(Make make) {
+void expect_same_odds_on_seeds(Make make, uint64_t usual = 300) {
   const char* wanted = std::getenv("STATWRIGHT_ODDS_PROGRAMS");
-  const uint64_t programs = wanted ? std::strtoull(wanted, nullptr, 10) : 300;
+  const uint64_t programs = wanted ? std::strtoull(wanted, nullptr, 10) : usual;
   uint64_t compared = 0;
   for (uint64_t seed = 0; seed < programs && !testing::Test::HasFailure(); ++seed) {
     const std::string rules = make(seed);
@@ -229,6 +238,82 @@ TEST(OddsByBruteForce, GeneratedScenarios) {
 
 TEST(OddsByBruteForce, GeneratedActions) { expect_same_odds_on_seeds(actions::small_action); }
 
+constexpr std::string_view party_rules = R"(
+clock turns
+enum element(bite = 1) { fire(bite = 3), cold(bite = 0), acid }
+layer chain: factor { order priority; fold round(2 * total * amount) / 2; result ceil(value * total) }
+layer best: flat { group by effect; order strongest; each if rank == 0 then amount else 0 }
+input might = 1
+input resist(of: element) = 0
+input die: dice = 1d2
+input readied: effect spell = none
+link leader: entity
+link followers: many entity by leader
+link friends: many entity
+pool hp in 0..9
+pool charges(of: element): int in 0..2
+stat echo = if leader then sum(d in throw(2, leader.might): d.face) else 0
+roll hit = might { layer best; layer chain }
+roll volley = count(d in throw(1 + might, die) where d.face >= 2)
+abstract effect spell(power = 1)
+effect burn: spell(power = 2) { lasts 3 turns; every 1 turn { hp -= power } }
+effect chill: spell { lasts 1d2 turns; might -= 1 }
+effect hasty: spell { lasts 4 turns; pace 1 + might; every 2 turns { hp -= 1d2 } }
+effect slow: spell { lasts 2 turns; pace 1 / 3 when hp > 7; hit += elapsed; on end { hp -= 1d2 + floor(elapsed) } }
+effect keen(extra: dice = 1d2) { again separate up to 2; hit += extra into best }
+effect lucky { replaces keen; hit += max(d in throw(2, 1d2): d.face); hit *= 1d2 + 0.3 into chain }
+effect rallied(bonus = 1) { hit += bonus; on start { hp -= 1d2 } }
+effect banner { lasts 2 turns; gives rallied(bonus = might) to friends where 9 > target.hp }
+effect drill { scaled by 1 + resist(fire); followers.hit += 1d2; leader.resist(cold) += 1 }
+)";
+
+std::string party_scenario(uint64_t seed) {
+  static const grammar::Forms forms{
+      {"who", {"a", "b", "c"}},
+      {"el", {"fire", "cold", "pick(e in element: e.bite)"}},
+      {"effect", {"burn", "chill", "hasty", "slow", "keen", "lucky", "banner", "drill"}},
+      {"die",
+       {"1d2", "1d3", "<who>.die", "explode(1d2, 1)", "<who>.hit", "1d2 + x", "pick { 0: 1, 2: 3 }", "2 / (1d3 - x)"}},
+      {"throw", {"throw(2, <die>)", "throw(3, 1d2)", "throw(1d2, <die>)", "throw(<who>.might + 1, 1d2)"}},
+      {"number",
+       {"<who>.hit", "<who>.hit", "<who>.volley", "<who>.echo + 1d2", "<die>",
+        "sum(d in <throw> where 1 > d.rank: d.face)", "max(d in <throw>: d.alike)",
+        "count(d in <throw> where d.face > 1d2)", "lowest(d in <throw>: d.face).rank",
+        "sum(d in throw(2, 1d2): d.face * count(e in throw(2, 1d2) where e.face == d.face))",
+        "sum(d in throw(2, max(e in throw(2, 1d2): e.face)): d.face)", "1d2 + <who>.resist(<el>)",
+        "pick(i in 1..3: i + <who>.resist(cold))", "count(f in <who>.friends where chance(f.hp / 10))",
+        "sum(f in <who>.followers: f.hit)", "{ let r = 1d2; r * r + <who>.charges(fire) }",
+        "1d2 + count(e in every entity where e.spell)", "1d2 + floor(<who>.slow.remaining)"}},
+      {"change",
+       {"<who>.friends += <who>", "<who>.friends -= <who>", "<who>.leader = <who>", "<who>.leader = none",
+        "<who>.might += 1", "<who>.hp -= 2", "<who>.resist(<el>) += 1", "<who>.charges(<el>) -= 1",
+        "<who>.die = 1d2 + 1", "apply <effect> to <who>", "apply <effect> to <who>", "remove <effect> from <who>",
+        "wait 1", "wait 1d2", "a.readied = pick(s in every effect spell); apply a.readied to <who>",
+        "for s in <who>.spell { apply s to <who> }", "destroy c"}},
+      {"statement",
+       {"<change>", "if chance(50%) { <change> }", "if chance(50%) { <change> } else { <change> }", "x += <number>",
+        "<who>.hp -= <number>", "for d in <throw> { x = 2 * x + d.face }",
+        "for f in a.friends order by 1d2 { x = 2 * x + f.might }",
+        "repeat 2 { if a.hp > 6 { a.hp -= b.volley } else { b.hp -= a.volley } }"}}};
+  std::mt19937_64 bits(seed);
+  return join(party_rules, grammar::expand(R"(
+scenario play() {
+  let a = entity() with <effect>
+  let b = entity(leader = a, might = 2) with <effect>
+  let c = entity(leader = a, friends = [a, b])
+  a.friends += b
+  let x = 0
+  if chance(50%) { <change> }
+  <statement>
+  <statement>
+  return x + <number> + 10 * a.hp + 100 * b.hp
+}
+)",
+                                           forms, bits));
+}
+
+TEST(OddsByBruteForce, GeneratedPoolsListsAndAuras) { expect_same_odds_on_seeds(party_scenario, 100); }
+
 // Such statements are run without the machine once a neighbouring state has shown where they lead.
 TEST(OddsByBruteForce, DrawsThatOnlyMoveAVariable) {
   for (const char* statement :
@@ -246,11 +331,14 @@ TEST(OddsByBruteForce, DrawsThatOnlyMoveAVariable) {
 }
 
 TEST(OddsByBruteForce, EveryKindOfDraw) {
-  std::vector<std::string> formulas{"chance(30%)", "chance(2)", "pick { 1: 70, 2: 0, 5: 30, 1: 5 }", "dice(1d3, 1d4)"};
+  std::vector<std::string> formulas{"chance(30%)", "chance(2)", "pick { 1: 70, 2: 0, 5: 30, 1: 5 }", "dice(1d3, 1d4)",
+                                    "explode(1d3 + 2d2 - 1, 2)"};
   for (int sides = 1; sides <= 5; ++sides) {
     formulas.push_back(join("triangular(-2, ", sides - 3, ") + 10 * uniform(1, ", sides, ")"));
     for (int count = 0; count <= 4; ++count) {
       formulas.push_back(join("dice(", count, ", ", sides, ")"));
+      if (count < 3) formulas.push_back(join("explode(dice(", count, ", ", sides, "), 3)"));
+      formulas.push_back(join("sum(d in throw(", count, ", dice(1, ", sides, ")): d.face * 7 ^ d.rank + d.alike / 8)"));
       for (int keep = 0; keep <= count; ++keep) {
         formulas.push_back(join("keep_highest(", keep, ", ", count, ", ", sides, ")"));
         formulas.push_back(join("keep_lowest(", keep, ", ", count, ", ", sides, ")"));

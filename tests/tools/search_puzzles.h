@@ -14,10 +14,14 @@ struct Puzzle {
   std::string objective;
   bool minimize = false;
   std::vector<std::string> requirements;
-  int points = 0;  // To spend on `a` and `b`, which start at 3 and stop at 6.
+  int points = 0;  // To spend on the `shares`, which start at 3 and stop at 6.
   size_t at_most = 0;
   size_t top = 1;
   bool ordered = true;  // False if the rules give order no part.
+  std::vector<std::string> shares{"a", "b"};
+  std::string kind = "entity";
+  std::vector<std::string> given;  // Its arguments.
+  std::vector<std::string> steps;  // The set-up.
 };
 
 // Negative amounts, caps, conditions, overrides, set bonuses, layers that rank, slots and clauses. With `handlers`,
@@ -32,5 +36,14 @@ Puzzle fleeting(uint64_t seed);
 
 // More choices, in slots, under formulas that multiply: where planes do the pruning.
 Puzzle smooth(uint64_t seed);
+
+// Enums' fields, keyed tables, cells, queries, dice, effects as values, and layers that group and round.
+Puzzle tabled(uint64_t seed);
+
+// Effects that replace others, are limited in number, scaled or paced.
+Puzzle replacing(uint64_t seed);
+
+// A ship among others: lists, modifiers through links, and auras.
+Puzzle linked(uint64_t seed);
 
 }  // namespace puzzles

@@ -17,22 +17,24 @@ namespace {
 using puzzles::Puzzle;
 
 std::string written_who(const Puzzle& puzzle, const Build& build) {
-  std::vector<std::string> inputs;
+  std::vector<std::string> inputs = puzzle.given;
   for (size_t i = 0; i < build.points.size(); ++i) {
-    if (build.points[i] > 0) inputs.push_back(join(i == 0 ? "a" : "b", " = ", 3 + build.points[i]));
+    if (build.points[i] > 0) inputs.push_back(join(puzzle.shares[i], " = ", 3 + build.points[i]));
   }
   std::vector<std::string> effects = puzzle.worn;
   for (const Id choice : build.choices) effects.push_back(puzzle.choices[choice]);
-  return join("entity(", comma_list(inputs), ")", effects.empty() ? "" : join(" with [", comma_list(effects), "]"));
+  return join(puzzle.kind, "(", comma_list(inputs), ")",
+              effects.empty() ? "" : join(" with [", comma_list(effects), "]"));
 }
 
 class BruteForce {
  public:
   BruteForce(const Puzzle& puzzle, const std::shared_ptr<const Pack>& pack)
-      : puzzle_(puzzle), session_(Session::open(pack, {}, problems_)) {
+      : puzzle_(puzzle), session_(Session::open(pack, {puzzle.steps}, problems_)) {
+    std::vector<SnippetRequest::Variable> variables = session_->variables();
+    variables.push_back({"self", {Type::Entity, pack->rules.find(Sort::Kind, puzzle.kind)}});
     const auto add_goal = [&](const std::string& text) {
-      goals_.push_back(
-          compile_snippet(*pack, {.text = text, .variables = {{"self", {Type::Entity, root_kind}}}}).snippet);
+      goals_.push_back(compile_snippet(*pack, {.text = text, .variables = variables}).snippet);
     };
     std::ranges::for_each(puzzle.requirements, add_goal);
     add_goal(puzzle.objective);
@@ -65,11 +67,31 @@ class BruteForce {
     for (Id choice = puzzle_.ordered || taken.empty() ? 0 : taken.back(); choice < puzzle_.choices.size(); ++choice) {
       const std::string& text = puzzle_.choices[choice];
       if (std::count(taken.begin(), taken.end(), choice) + std::count(tried.begin(), tried.end(), text) > 0) continue;
+      if (ends_a_choice(text)) continue;
       tried.push_back(text);
       taken.push_back(choice);
       extend();
       taken.pop_back();
     }
+  }
+
+  // A build is what the entity keeps.
+  [[nodiscard]] bool ends_a_choice(const std::string& text) const {
+    const Rules& rules = session_->rules();
+    const auto effect_of = [&](const std::string& choice) -> const Effect& {
+      return rules.effects[rules.find(Sort::Effect, choice.substr(0, choice.find('(')))];
+    };
+    const Effect& next = effect_of(text);
+    const Expr* limit = next.again == Again::Separate ? next.formula(ClauseKind::Again) : nullptr;
+    double room = limit && limit->node == Node::Constant ? limit->value : infinity;
+    for (const Id choice : build_.choices) {
+      const Effect& earlier = effect_of(puzzle_.choices[choice]);
+      room -= &earlier == &next;
+      for (const Clause& clause : next.all(ClauseKind::Replaces)) {
+        if (earlier.is_a(clause.subject) && (&earlier != &next || next.again == Again::Separate)) return true;
+      }
+    }
+    return room < 1;
   }
 
   void score() {
@@ -79,8 +101,10 @@ class BruteForce {
     Value self = none;
     if (session_->run(*creation, self) != Status::Ok) return;
     Value value = 0;
+    std::vector<Value> values = session_->values();
+    values.push_back(self);
     for (const auto& goal : goals_) {
-      if (session_->world().run(*goal->entry, {&self, 1}, value) != Status::Ok || (goal != goals_.back() && value == 0))
+      if (session_->world().run(*goal->entry, values, value) != Status::Ok || (goal != goals_.back() && value == 0))
         return;
     }
     found_.emplace_back(build_, value, puzzle_.minimize ? -1 : 1);
@@ -100,7 +124,7 @@ Question question_of(const Puzzle& puzzle) {
           .minimize = puzzle.minimize,
           .choose = join("[", comma_list(puzzle.choices), "]"),
           .requirements = puzzle.requirements,
-          .spend = puzzle.points > 0 ? join(puzzle.points, " on a, b") : "",
+          .spend = puzzle.points > 0 ? join(puzzle.points, " on ", comma_list(puzzle.shares)) : "",
           .at_most = puzzle.at_most};
 }
 
@@ -122,7 +146,11 @@ bool expect_agreement(const Puzzle& puzzle) {
     return false;
   }
   Problems problems;
-  const auto session = Session::open(loaded.pack, {}, problems);
+  const auto session = Session::open(loaded.pack, {puzzle.steps}, problems);
+  if (!session) {
+    ADD_FAILURE() << all_of(problems.list());
+    return false;
+  }
   const std::optional<Problem> problem = read_question(*session, question, problems);
   if (!problem) {
     EXPECT_FALSE(puzzle.worn.empty()) << all_of(problems.list());
@@ -191,6 +219,12 @@ TEST(Search, AgreesWithBruteForceOnCallsAndScenarios) { expect_agreement_on_seed
 TEST(Search, AgreesWithBruteForceOnEffectsThatEndAtOnce) { expect_agreement_on_seeds(puzzles::fleeting); }
 
 TEST(Search, AgreesWithBruteForceOnProducts) { expect_agreement_on_seeds(puzzles::smooth); }
+
+TEST(Search, AgreesWithBruteForceOnDataAndQueries) { expect_agreement_on_seeds(puzzles::tabled); }
+
+TEST(Search, AgreesWithBruteForceOnReplacements) { expect_agreement_on_seeds(puzzles::replacing); }
+
+TEST(Search, AgreesWithBruteForceOnLinksAndAuras) { expect_agreement_on_seeds(puzzles::linked); }
 
 // Only `[eye, spark]` scores: the eye must be open before the spark goes out.
 TEST(Search, TriesBothOrdersOfAWatcherAndAnEffectThatEndsAtOnce) {

@@ -14,9 +14,26 @@ Status OddsExplorer::mean(Machine& start, uint64_t trials, double& result) {
   return mean_of(odds, start, result);
 }
 
-std::vector<std::pair<Value, double>> OddsExplorer::spread(Machine& start) {
+// Trials throw each die instead.
+Faces OddsExplorer::spread(Machine& start) {
+  constexpr size_t most_remembered_faces = size_t{1} << 20;
+  if (!inquiry_ || !inquiry_->faces.census.take(start.state)) return {};
+  KnownFaces& known = inquiry_->faces;
+  const Digest key = inquiry_->keys.of(start, known.census);
+  if (const auto found = known.by_key.find({key.low, key.high}); found != known.by_key.end()) return found->second;
+  Faces faces = find_faces(start);
+  // A formula that does not draw may be part of a cached stat, whose own frame has to do the reading.
+  if (faces.size() == 1) faces.clear();
+  if ((known.count += faces.size() + 4) > most_remembered_faces) {
+    known.by_key.clear();
+    known.count = faces.size();
+  }
+  return known.by_key[{key.low, key.high}] = std::move(faces);
+}
+
+Faces OddsExplorer::find_faces(Machine& start) {
   Odds odds;
-  std::vector<std::pair<Value, double>> faces;
+  Faces faces;
   if (explore(start, 0, odds) != Status::Ok || !odds.objections().empty() || odds.unresolved > Odds::tolerance / 1000)
     return faces;
   for (const auto& [value, probability] : odds.outcomes) {

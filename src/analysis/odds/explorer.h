@@ -27,6 +27,7 @@ class OddsExplorer : public Explorer {
   OddsOptions options;
 
  private:
+  std::vector<std::pair<Value, double>> find_faces(Machine& start);
   Status explore(Machine& start, uint64_t trials, Odds& odds);
 
   Inquiry* inquiry_ = nullptr;  // The outermost exact question, while there is one.

@@ -5,9 +5,20 @@
 
 #include "analysis/odds/draws.h"
 #include "analysis/odds/odds.h"
+#include "analysis/odds/read_set.h"
 #include "analysis/odds/sites.h"
 
 namespace sw {
+
+// What one die of a `throw` can show, rising, with the chances.
+using Faces = std::vector<std::pair<Value, double>>;
+
+// They are remembered by the key of the machine that works a die out.
+struct KnownFaces {
+  Census census;
+  std::map<std::pair<uint64_t, uint64_t>, Faces> by_key;
+  size_t count = 0;  // Of them all.
+};
 
 class Inquiry {
  public:
@@ -34,7 +45,9 @@ class Inquiry {
 
   const OddsOptions& options;
   Sites sites;
+  FutureKeys keys{sites};
   DrawTables draws;
+  KnownFaces faces;
   uint64_t states = 0;  // For the progress report.
 
  private:

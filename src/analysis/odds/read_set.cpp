@@ -69,6 +69,8 @@ ReadSet::ReadSet(const Machine& machine) {
   for (Id kind = 0; kind < population.kinds.size(); ++kind) {
     if (!population.kinds[kind]) continue;
     std::vector<Id>& stored = rows_[kind];
+    // These shift the entries of an entity's list, and a thread knows an entry by its position.
+    for (const Id link : state.program->kinds[kind].tracked_links) stored.push_back(state.program->members[link].row);
     for (const Row& row : state.program->kinds[kind].rows) {
       const auto read = reads.stored.find(row.member == no_id ? no_id : state.rules->whole_member(row.member));
       if (row.stored != no_id && read != reads.stored.end() && read->second.contains(kind))
@@ -112,6 +114,44 @@ void ReadSet::digest(const State& state, const Census& census, Digest& out) cons
       out.add(static_cast<uint64_t>(state.time_left(instance)));
     }
   }
+}
+
+Digest FutureKeys::of_thread(const Thread& thread) {
+  Digest out;
+  out.add(thread.holds);
+  const auto add_frame = [&](const Frame& frame) {
+    out.add(reinterpret_cast<uintptr_t>(frame.next));
+    out.add(frame.listed);
+    out.add(uint64_t{frame.self} << 32 | frame.instance);
+  };
+  sites_.for_each_live(thread, add_frame, [&](Value value) { out.add(bits_of(tidy(value))); });
+  return out;
+}
+
+Digest FutureKeys::of(const Machine& machine, const Census& census) {
+  constexpr size_t most_read_sets = 4096;
+  if (read_sets_.size() == most_read_sets) {
+    outlines_.clear();
+    read_sets_.clear();
+  }
+  const Digest outline = ReadSet::outline(machine, census);
+  const Id read_set = outlines_.find_or_add(outline, static_cast<Id>(read_sets_.size()));
+  if (read_set == read_sets_.size()) read_sets_.emplace_back(machine);
+
+  Digest key = of_thread(machine.thread);
+  key.add(outline.low);
+  key.add(outline.high);
+  read_sets_[read_set].digest(machine.state, census, key);
+
+  // The read set knows instances by their order, so the thread's must be tied to it.
+  const auto add_frame = [&](const Frame& frame) {
+    key.add(census.instance_rank(frame.instance));
+    digest_departed(machine, census, frame, key);
+  };
+  sites_.for_each_live(machine.thread, add_frame, [&](Value value) {
+    if (is_reference(value)) key.add(census.rank(machine.state, value));
+  });
+  return key;
 }
 
 }  // namespace sw

@@ -4,6 +4,8 @@
 #include <map>
 #include <vector>
 
+#include "analysis/odds/digest_index.h"
+#include "analysis/odds/sites.h"
 #include "runtime/machine/machine.h"
 #include "runtime/state/census.h"
 
@@ -32,6 +34,23 @@ class ReadSet {
   std::map<Id, std::vector<Id>> rows_;  // For each kind, the stored rows.
   bool reads_timers_ = false;
   bool reads_now_ = false;
+};
+
+// Keys that are the same for machines which will go the same ways until they next act.
+class FutureKeys {
+ public:
+  explicit FutureKeys(Sites& sites) : sites_(sites) {}
+
+  // Within one world, where handles can be compared as they are.
+  Digest of_thread(const Thread& thread);
+
+  // `census` is of the machine's world.
+  Digest of(const Machine& machine, const Census& census);
+
+ private:
+  Sites& sites_;
+  DigestIndex outlines_;
+  std::vector<ReadSet> read_sets_;
 };
 
 }  // namespace sw

@@ -90,8 +90,8 @@ void digest_departed(const Machine& machine, const Census& census, const Frame& 
     add_first_frame(&Frame::instance);
     out.add(uint64_t{instance.effect} << 32 | static_cast<uint32_t>(instance.stacks));
     out.add(census.rank(state, instance.source));
-    out.add(static_cast<uint64_t>(state.now() - instance.started));
-    out.add(static_cast<uint64_t>(instance.ends == never ? never : instance.ends - state.now()));
+    out.add(static_cast<uint64_t>(state.now_of(instance) - instance.started));
+    out.add(static_cast<uint64_t>(instance.ends == never ? never : instance.ends - state.now_of(instance)));
     census.digest_parameters(state, instance, out);
   }
 }

@@ -6,7 +6,6 @@ namespace sw {
 namespace {
 
 constexpr size_t most_memory_bytes = size_t{64} << 20;
-constexpr size_t most_read_sets = 4096;
 
 }  // namespace
 
@@ -16,7 +15,7 @@ std::shared_ptr<const Stretch> Stretches::from_here(const Census& census) {
     memory_.clear();
     memory_bytes_ = 0;
   }
-  const Id slot = remembered_.find_or_add(memory_key(census), static_cast<Id>(memory_.size()));
+  const Id slot = remembered_.find_or_add(inquiry_.keys.of(machine_, census), static_cast<Id>(memory_.size()));
   if (slot == memory_.size()) memory_.emplace_back();
   if (memory_[slot]) return memory_[slot];
 
@@ -26,44 +25,6 @@ std::shared_ptr<const Stretch> Stretches::from_here(const Census& census) {
       2 * (sizeof(Stretch) + stretch->threads.bytes() + stretch->exits.size() * (sizeof(double) + sizeof(Id)));
   if (!finds_instances_) memory_[slot] = stretch;
   return stretch;
-}
-
-// Within one world, handles can be compared as they are.
-Digest Stretches::thread_digest() {
-  Digest out;
-  out.add(machine_.thread.holds);
-  const auto add_frame = [&](const Frame& frame) {
-    out.add(reinterpret_cast<uintptr_t>(frame.next));
-    out.add(frame.listed);
-    out.add(uint64_t{frame.self} << 32 | frame.instance);
-  };
-  inquiry_.sites.for_each_live(machine_.thread, add_frame, [&](Value value) { out.add(bits_of(tidy(value))); });
-  return out;
-}
-
-Digest Stretches::memory_key(const Census& census) {
-  if (read_sets_.size() == most_read_sets) {
-    outlines_.clear();
-    read_sets_.clear();
-  }
-  const Digest outline = ReadSet::outline(machine_, census);
-  const Id read_set = outlines_.find_or_add(outline, static_cast<Id>(read_sets_.size()));
-  if (read_set == read_sets_.size()) read_sets_.emplace_back(machine_);
-
-  Digest key = thread_digest();
-  key.add(outline.low);
-  key.add(outline.high);
-  read_sets_[read_set].digest(machine_.state, census, key);
-
-  // The read set knows instances by their order, so the thread's must be tied to it.
-  const auto add_frame = [&](const Frame& frame) {
-    key.add(census.instance_rank(frame.instance));
-    digest_departed(machine_, census, frame, key);
-  };
-  inquiry_.sites.for_each_live(machine_.thread, add_frame, [&](Value value) {
-    if (is_reference(value)) key.add(census.rank(machine_.state, value));
-  });
-  return key;
 }
 
 // An exit that holds an instance which the stretch looked up is no good in another world, where its handle may differ.
@@ -116,7 +77,7 @@ bool Stretches::branch(const Wave& wave, Id thread, Wave& next, Stretch& stretch
     const Status status = run(result);
 
     if (status == Status::Suspended && catcher_.caught) {
-      const Id merged = next.index.find_or_add(thread_digest(), next.threads.size());
+      const Id merged = next.index.find_or_add(inquiry_.keys.of_thread(machine_.thread), next.threads.size());
       if (merged == next.threads.size()) {
         next.threads.save(machine_.thread);
         next.chances.emplace_back();
@@ -125,7 +86,8 @@ bool Stretches::branch(const Wave& wave, Id thread, Wave& next, Stretch& stretch
     } else {
       const Id ending = status == Status::Suspended ? no_id : endings_.number(machine_, status, result);
       const auto fresh = static_cast<Id>(stretch.exits.size());
-      const Id exit = exit_index_.find_or_add(ending == no_id ? thread_digest() : Digest{.low = ending}, fresh);
+      const Id exit = exit_index_.find_or_add(
+          ending == no_id ? inquiry_.keys.of_thread(machine_.thread) : Digest{.low = ending}, fresh);
       if (exit == fresh) {
         if (ending == no_id) note_instances(false);
         stretch.exits.push_back(ending == no_id ? stretch.threads.save(machine_.thread) : ending | Chain::ending_bit);

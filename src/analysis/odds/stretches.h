@@ -35,8 +35,6 @@ class Stretches {
     DigestIndex index;
   };
 
-  Digest thread_digest();
-  Digest memory_key(const Census& census);
   bool work_out(Stretch& stretch);
   bool branch(const Wave& wave, Id thread, Wave& next, Stretch& stretch);
   Status run(Value& result);
@@ -47,8 +45,6 @@ class Stretches {
   Inquiry& inquiry_;
   Endings& endings_;
 
-  DigestIndex outlines_;
-  std::vector<ReadSet> read_sets_;
   DigestIndex remembered_;
   std::vector<std::shared_ptr<const Stretch>> memory_;
   size_t memory_bytes_ = 0;

@@ -7,6 +7,8 @@ namespace sw::search {
 Activity::Activity(const Rules& rules)
     : Population(rules),
       repeated(rules.effects.size()),
+      worn(rules.effects.size()),
+      chosen(rules.effects.size()),
       added(rules.effects.size()),
       removable(rules.effects.size()),
       fleeting(rules.effects.size()),
@@ -30,8 +32,14 @@ void Activity::add_effect(Id effect) {
   present_[effect] = true;
   effects.push_back(effect);
   const Effect& declared = rules_->effects[effect];
-  if (declared.has(ClauseKind::LastsWhile)) removable[effect] = true;
+  // An item of a list lasts until it is destroyed, and that is noted by itself.
+  if (declared.has(ClauseKind::LastsWhile) && declared.purpose != Effect::Edge) removable[effect] = true;
   for (const Handler* handler : declared.handlers) dormant_.push_back({handler, effect, {}});
+  for (const Id aura : declared.auras) {
+    const Id tether = rules_->auras[aura].tether;
+    add_effect(tether);
+    added[tether] = repeated[tether] = removable[tether] = true;
+  }
 }
 
 void Activity::unsettle(Id family) {
@@ -48,12 +56,15 @@ void Activity::add(const Summary& reach) {
       case Access::Adjust:
       case Access::Remove: unsettle(access.id); break;
       case Access::Emit: events_[access.id] = true; break;
-      case Access::Create: add_kind(access.id); break;
+      case Access::Create:
+        add_kind(access.id);
+        creates = true;
+        break;
       case Access::Destroy: destroys = true; break;
       case Access::Wait: waits_ = true; break;
       case Access::Apply:
         add_effect(access.id);
-        add_application(application_of(*access.at));
+        add_application(application_of(access));
         if (has_bearer(access)) added[access.id] = repeated[access.id] = true;
         break;
       SW_NAMING_ACCESSES:
@@ -97,9 +108,26 @@ void Activity::review_applications() {
   }
 }
 
+// No choice ends another, and the model follows which choice ends a worn effect that runs no code. The rest is here.
+void Activity::review_replacements() {
+  for (const Id effect : effects) {
+    const Effect& declared = rules_->effects[effect];
+    if (const Expr* limit = instance_limit(declared))
+      removable[effect] =
+          removable[effect] || added[effect] || (chosen[effect] && worn[effect]) || limit->node != Node::Constant;
+    if (!declared.has(ClauseKind::Replaces)) continue;
+    for (const Id other : effects) {
+      const bool runs_code = !rules_->effects[other].handlers.empty() || !rules_->effects[other].auras.empty();
+      const bool unfollowed = added[effect] || (chosen[effect] && (added[other] || (worn[other] && runs_code)));
+      if (unfollowed && replaces(*rules_, effect, other)) removable[other] = true;
+    }
+  }
+}
+
 void Activity::close() {
   for (bool grew = true; grew;) {
     review_applications();
+    review_replacements();
     for (const Id effect : effects) {
       for (const Clause& limit : rules_->effects[effect].all(ClauseKind::LastsEvents)) {
         if (events_[limit.subject]) removable[effect] = true;

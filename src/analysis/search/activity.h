@@ -36,18 +36,22 @@ class Activity : public Population {
   void close();
 
   std::vector<bool> repeated;
+  std::vector<bool> worn;       // Effects that the entity may bear before any choice,
+  std::vector<bool> chosen;     // and those of the choices.
   std::vector<bool> added;      // Effects that code may apply,
   std::vector<bool> removable;  // and those that may end, be cancelled, or have their stacks set.
   std::vector<bool> fleeting;   // Of those, the ones that may end or pass a phase as they start.
   std::vector<bool> written_members;
   std::vector<bool> written_fields;
   std::vector<LiveHandler> handlers;
+  bool creates = false;  // Entities other than the one that is built, and those that come with it.
   bool destroys = false;
 
  private:
   [[nodiscard]] bool can_run(const Handler& handler, Id effect) const;
   void unsettle(Id family);
   void review_applications();
+  void review_replacements();
 
   const Rules* rules_;
   std::vector<bool> present_;

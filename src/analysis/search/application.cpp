@@ -15,10 +15,12 @@ double least_value(const Expr& formula, const OfField& of_field) {
   if (formula.node == Node::Draw) {
     switch (formula.draw) {
       case DrawKind::Dice:
+      case DrawKind::Exploding:
       case DrawKind::Uniform:
       case DrawKind::Triangular: return operand(0);
       case DrawKind::KeepHighest:
       case DrawKind::KeepLowest: return std::min(operand(0), operand(1));
+      case DrawKind::Binomial:
       case DrawKind::Chance:
       case DrawKind::Pick: break;
     }
@@ -44,9 +46,12 @@ const Argument* least_given(const Application& application, Id field) {
 
 }  // namespace
 
-Application application_of(const Expr& apply) {
+Application application_of(const Access& apply) {
   Application application{.effect = apply.id};
-  for (const Assignment& argument : apply.arguments)
+  // Nothing is known of what a copy takes over.
+  if (apply.at->operands.size() > 2 && (*apply.at)[2].type.tag == Type::Instance)
+    application.least.push_back({stacks_field, -infinity});
+  for (const Assignment& argument : apply.at->arguments)
     application.least.push_back({argument.id, least_value(*argument.value)});
   return application;
 }
@@ -70,6 +75,17 @@ bool may_start_spent(const Rules& rules, const Application& application, const s
   for (const Phase& phase : effect.phases) may |= falls_short(phase.duration, a_moment);
   for (const Clause& limit : effect.all(ClauseKind::LastsEvents)) may |= falls_short(limit.formula, 1);
   return may;
+}
+
+bool replaces(const Rules& rules, Id later, Id earlier) {
+  const Effect& effect = rules.effects[later];
+  return (later != earlier || effect.again == Again::Separate) &&
+         std::ranges::any_of(effect.all(ClauseKind::Replaces),
+                             [&](const Clause& clause) { return rules.effects[earlier].is_a(clause.subject); });
+}
+
+const Expr* instance_limit(const Effect& effect) {
+  return effect.again == Again::Separate ? effect.formula(ClauseKind::Again) : nullptr;
 }
 
 bool is_drawn(const Expr* formula) { return formula && (formula->does & does::draw); }

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "rules/access/summary.h"
 #include "runtime/world/world.h"
 
 namespace sw::search {
@@ -13,12 +14,17 @@ struct Application {
   bool seen_to_last = false;    // It is the same in every build, and outlived its start in one.
 };
 
-// `apply` is an Apply node.
-Application application_of(const Expr& apply);
+Application application_of(const Access& apply);
 
 // Whether it may have no time, stacks or events left as it starts, or pass a phase at once. `written_fields` are those
 // that handlers may change.
 bool may_start_spent(const Rules& rules, const Application& application, const std::vector<bool>& written_fields);
+
+// Whether an instance of `later` ends one of `earlier` by `replaces`. Applying an effect again does not.
+bool replaces(const Rules& rules, Id later, Id earlier);
+
+// The formula of `again separate up to`, or null.
+const Expr* instance_limit(const Effect& effect);
 
 bool is_drawn(const Expr* formula);
 bool has_drawn_lifetime(const Effect& effect);

@@ -114,7 +114,7 @@ Result describe(const Problem& problem, const Ranked& ranked) {
   Result result{ranked.score, problem.who_with(ranked.build).text(), {}, {}};
   for (const Id choice : ranked.build.choices) result.effects.push_back(problem.choices[choice].text);
   for (size_t i = 0; i < problem.shares.size(); ++i)
-    result.inputs.emplace_back(problem.rules().members[problem.shares[i].member].name,
+    result.inputs.emplace_back(problem.rules().member(problem.shares[i].member).name,
                                problem.shares[i].start + ranked.build.points[i]);
   return result;
 }

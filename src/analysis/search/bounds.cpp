@@ -83,7 +83,7 @@ bool Bounds::evaluate(const Subproblem& subproblem) {
                                              : values_[gate.c];
         break;
       case Gate::Either: value = hull(values_[gate.a], values_[gate.b]); break;
-      case Gate::Table: value = look_up(problem_.rules().tables[gate.id], values_[gate.a]); break;
+      case Gate::Table: value = look_up(circuit_.curves[gate.id], values_[gate.a]); break;
       case Gate::Draw: value = values_[gate.a]; break;
       case Gate::Mean: value = mean(gate); break;
       case Gate::List: value = list(gate); break;
@@ -316,6 +316,15 @@ Interval Bounds::product(Parts& parts) {
     for (const Id choice : open) more = operate(Op::Multiply, more, hull(parts.offers[choice], Interval::point(1)));
   }
   return operate(Op::Multiply, parts.settled, more).widened_in_proportion(parts.noise);
+}
+
+Interval range_in_any_build(const Problem& problem, const Circuit& circuit, Id gate) {
+  const auto count = static_cast<uint32_t>(problem.choices.size());
+  Subproblem anything{.open = std::vector<Id>(count), .runs = {{count, count}}, .room = problem.at_most};
+  std::iota(anything.open.begin(), anything.open.end(), 0);
+  Bounds bounds(problem, circuit, {gate});
+  bounds.evaluate(anything);
+  return bounds[gate];
 }
 
 }  // namespace sw::search

@@ -66,4 +66,7 @@ class Bounds {
   Picker picker_;
 };
 
+// All that a gate can be, whatever is chosen and spent.
+Interval range_in_any_build(const Problem& problem, const Circuit& circuit, Id gate);
+
 }  // namespace sw::search

@@ -72,6 +72,7 @@ bool add_family(Problem& problem, Snippet& snippet, const Expr& apply, Problems&
   std::string excuse = join(quote(rules.effects[apply.id].name), " has no member that can be applied");
   for (const Id member : rules.family_members(apply.id)) {
     const Effect& effect = rules.effects[member];
+    if (effect.display.hidden && !rules.effects[apply.id].display.hidden) continue;
     if (std::string why = obstacle(problem, effect, given); !why.empty()) {
       // Members for other kinds are no part of the question, but one that only lacks a value might have won.
       if (member != apply.id && rules.is_a(problem.kind, effect.bearer))

@@ -70,9 +70,30 @@ Id Circuit::choose(Id condition, Id then, Id otherwise) {
   return shared({.sort = Gate::If, .a = condition, .b = then, .c = otherwise});
 }
 
-Id Circuit::table(const Rules& rules, Id table, Id x) {
-  if (is_constant(x)) return constant(rules.tables[table].look_up(value(x)));
-  return shared({.sort = Gate::Table, .a = x, .id = table});
+Id Circuit::table(TableCurve curve, Id x) {
+  if (is_constant(x)) return constant(curve.curve->at(value(x), curve.linear));
+  const auto [entry, fresh] = known_curves_.try_emplace(curve.curve, static_cast<Id>(curves.size()));
+  if (fresh) curves.push_back(curve);
+  return shared({.sort = Gate::Table, .a = x, .id = entry->second});
+}
+
+Id Circuit::entangled(Id gate) {
+  return add({.sort = Gate::Either, .a = gate, .b = gate, .first_draw = 0, .last_draw = no_id});
+}
+
+Id Circuit::of_each_case(Id gate, const std::function<Id(Id)>& function, int depth) {
+  constexpr int deepest = 6;
+  const Gate of = gates[gate];
+  const auto inner = [&](Id operand) { return of_each_case(operand, function, depth + 1); };
+  if (depth > deepest) return function(gate);
+  if (of.sort == Gate::If) {
+    const Id then = inner(of.b);
+    return choose(of.a, then, inner(of.c));
+  }
+  if (of.sort != Gate::List || lists[of.id].way != TermList::Newest) return function(gate);
+  TermList cases{.way = TermList::Newest, .terms = lists[of.id].terms};
+  for (Term& term : cases.terms) term.amounts[0] = inner(term.amounts[0]);
+  return list(std::move(cases), of.a == no_id ? no_id : inner(of.a));
 }
 
 Id Circuit::list(TermList list, Id incoming) {
@@ -112,6 +133,10 @@ Id Circuit::expectation(Id gate, int depth) {
     return of.op == Op::Add || of.op == Op::Subtract || of.op == Op::Negate || of.op == Op::Not ||
            (of.op == Op::Multiply && independent(of.a, of.b)) || (of.op == Op::Divide && !gates[of.b].random());
   };
+  const auto passes_list = [&](const TermList& list) {
+    return (list.way == TermList::Sum || list.way == TermList::Newest) && list.ranking == TermList::Unranked &&
+           std::ranges::none_of(list.terms, [&](const Term& term) { return gates[term.when].random(); });
+  };
   Id result = gate;
   if (of.sort == Gate::Draw) {
     result = of.b;
@@ -128,6 +153,10 @@ Id Circuit::expectation(Id gate, int depth) {
     } else {
       result = choose(of.a, then, otherwise);
     }
+  } else if (of.sort == Gate::List && passes_list(lists[of.id])) {
+    TermList means{.way = lists[of.id].way, .empty = lists[of.id].empty, .terms = lists[of.id].terms};
+    for (Term& term : means.terms) term.amounts[0] = inner(term.amounts[0]);
+    result = list(std::move(means), inner(of.a));
   }
   return expectations_[gate] = result;
 }

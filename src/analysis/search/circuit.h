@@ -2,6 +2,7 @@
 // after its operands, so one pass bounds them all.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <tuple>
 #include <vector>
@@ -17,6 +18,7 @@ struct Term {
   Id when = no_id;
   int priority = 0;
   Change change = Change::Add;
+  Id effect = no_id;  // Of a modifier's instance.
 
   friend auto operator<=>(const Term&, const Term&) = default;
 };
@@ -45,7 +47,7 @@ struct Gate {
     Operate,  // op a b
     If,       // a ? b : c
     Either,   // a or b
-    Table,    // table id at a
+    Table,    // curve id at a
     Draw,     // It lies in a, and its mean in b.
     Mean,     // It lies in a, and apart from float noise in b.
     List,     // list id. Newest falls back on a, if there is one; Sequence starts from a.
@@ -76,10 +78,17 @@ class Circuit {
   Id change(Change how, Id value, Id written);
   Id choose(Id condition, Id then, Id otherwise);
   Id either(Id a, Id b);
-  Id table(const Rules& rules, Id table, Id x);
+  Id table(TableCurve curve, Id x);
   Id draw(Id range, Id mean = no_id);
   Id mean(Id gate, bool exact);
   Id list(TermList list, Id incoming = no_id);
+
+  // A value in the gate's range that may depend on any draw, so that no mean passes through it.
+  Id entangled(Id gate);
+
+  // `function` of a gate. Where the gate only selects among others, it is taken of each of those, since the range of
+  // an enum's positions, or of packed dice, says little.
+  Id of_each_case(Id gate, const std::function<Id(Id)>& function, int depth = 0);
 
   [[nodiscard]] bool is_constant(Id gate) const {
     return gates[gate].sort == Gate::Given && gates[gate].range.is_point();
@@ -92,6 +101,7 @@ class Circuit {
 
   std::vector<Gate> gates;
   std::vector<TermList> lists;
+  std::vector<TableCurve> curves;
 
  private:
   Id add(Gate gate);
@@ -105,6 +115,7 @@ class Circuit {
   std::map<uint64_t, Id> constants_;
   std::map<std::tuple<Gate::Sort, Op, Id, Id, Id, Id>, Id> known_gates_;
   std::map<std::tuple<TermList::Way, double, std::vector<Term>>, Id> known_lists_;
+  std::map<const Curve*, Id> known_curves_;
   std::map<Id, Id> expectations_;
 };
 

@@ -13,6 +13,9 @@ bool models(ClauseKind clause) {
     case ClauseKind::Uses:
     case ClauseKind::Requires:
     case ClauseKind::Excludes:
+    case ClauseKind::Replaces:
+    case ClauseKind::Pace:
+    case ClauseKind::ScaledBy:
     case ClauseKind::ActiveWhen:
     case ClauseKind::OnlyStrongest:
     case ClauseKind::Lasts:
@@ -39,6 +42,8 @@ bool models(Access::Kind access) {
   case Access::Order:
   case Access::Elapsed:
   case Access::Remaining:
+  case Access::Linked:
+  case Access::Entities:
   case Access::Now:
   case Access::Exists:
   case Access::Draw:
@@ -60,7 +65,7 @@ bool models(Access::Kind access) {
 }
 
 bool models(const Modifier* modifier) {
-  // This stops compiling when a modifier gains a field, such as a path or an index.
+  // This stops compiling when a modifier gains a field.
   [[maybe_unused]] const auto& [effect, member, layer, change, amount, when, priority, phase, place, address, condition,
                                 path, target] = *modifier;
   return true;
@@ -83,6 +88,7 @@ bool models(const Rules& rules, const Definition& definition) {
     case Form::Roll:
     case Form::Pool:
     case Form::Link:
+    case Form::List:
     case Form::Slot:
       return std::ranges::all_of(
           definition.steps, [&](const Step& step) { return step.layer == no_id || models(rules.layers[step.layer]); });
@@ -92,10 +98,10 @@ bool models(const Rules& rules, const Definition& definition) {
 
 bool models(const Effect& effect) {
   const auto modelled = [](auto part) { return models(part); };
-  // Only `again extend` is known to take a limit.
-  return (effect.again == Again::Extend || !effect.formula(ClauseKind::Again)) &&
+  // Only these two are known to take a limit.
+  return (effect.again == Again::Extend || effect.again == Again::Separate || !effect.formula(ClauseKind::Again)) &&
          std::ranges::all_of(effect.clauses, modelled, &Clause::kind) &&
-         std::ranges::all_of(effect.modifiers, modelled);
+         std::ranges::all_of(effect.modifiers, modelled) && std::ranges::all_of(effect.far_modifiers, modelled);
 }
 
 }  // namespace

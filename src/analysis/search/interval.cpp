@@ -1,5 +1,7 @@
 #include "analysis/search/interval.h"
 
+#include "base/limits.h"
+
 namespace sw::search {
 
 namespace {
@@ -50,6 +52,21 @@ Interval raised(Interval base, Interval exponent) {
   return steady ? at_corners(base, exponent, number::power).widened_in_proportion(last_bits) : Interval{};
 }
 
+// The bits of packed dice say nothing of which is larger.
+Interval dice_part(Dice::Part part) {
+  switch (part) {
+    case Dice::FirstCount:
+    case Dice::SecondCount: return {0, limits::dice_in_term};
+    case Dice::FirstSides:
+    case Dice::SecondSides: return {1, limits::dice_sides};
+    case Dice::Bonus: return {-limits::dice_bonus, limits::dice_bonus};
+    case Dice::Low:
+    case Dice::High:
+    case Dice::Mean: break;
+  }
+  return {-limits::dice_bonus, 2 * limits::dice_in_term * limits::dice_sides + limits::dice_bonus};
+}
+
 bool is_less(double a, double b) { return number::finite(a) && number::finite(b) ? number::less(a, b) : a < b; }
 
 Interval below(Interval a, Interval b) { return {truth(is_less(a.high, b.low)), truth(is_less(a.low, b.high))}; }
@@ -79,7 +96,10 @@ Interval operate(Op op, Interval a, Interval b) {
     case Op::Abs: return absolute(a);
     case Op::Sign: return rising(op, {std::clamp(a.low, -1.0, 1.0), std::clamp(a.high, -1.0, 1.0)});
     case Op::Sqrt: return rising(op, {std::max(a.low, 0.0), std::max(a.high, 0.0)});
-    case Op::Ln: return rising(op, a).widened_in_proportion(last_bits);
+    case Op::Ln:
+    case Op::Log10: return rising(op, a).widened_in_proportion(last_bits);
+    case Op::Chosen: return {std::max(a.low, 0.0), std::max(a.high, 0.0)};
+    case Op::DicePart: return dice_part(static_cast<Dice::Part>(b.low));
     case Op::Exp: return overlap(rising(op, a).widened_in_proportion(last_bits), {0, infinity});
     case Op::Add: return between(a.low + b.low, a.high + b.high);
     case Op::Subtract: return between(a.low - b.high, a.high - b.low);
@@ -97,6 +117,9 @@ Interval operate(Op op, Interval a, Interval b) {
     case Op::GreaterEqual: return negation(below(a, b));
     case Op::Superset:
     case Op::Subset: return any_truth;
+    case Op::DiceOf:
+    case Op::MakeDice:
+    case Op::AddDice:
     case Op::SetOf:
     case Op::Union:
     case Op::Without: break;
@@ -111,9 +134,10 @@ Interval change(Change how, Interval value, Interval written) {
   return operate(operator_of(how, false), value, written);
 }
 
-Interval look_up(const Table& table, Interval x) {
+Interval look_up(TableCurve of, Interval x) {
+  const Curve& table = *of.curve;
   const auto at = [&](double key) {
-    return Interval::point(number::finite(key) ? table.look_up(key)
+    return Interval::point(number::finite(key) ? table.at(key, of.linear)
                            : key < 0           ? table.values.front()
                                                : table.values.back());
   };
@@ -126,7 +150,7 @@ Interval look_up(const Table& table, Interval x) {
       result = hull(result, Interval::point(table.values[i]));
     largest = std::max(largest, std::fabs(table.values[i]));
   }
-  return table.linear ? result.widened(largest * last_bits) : result;
+  return of.linear ? result.widened(largest * last_bits) : result;
 }
 
 }  // namespace sw::search

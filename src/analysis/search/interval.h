@@ -41,6 +41,13 @@ inline Interval overlap(Interval a, Interval b) { return {std::max(a.low, b.low)
 // `b` is ignored by an operator that takes one operand.
 Interval operate(Op op, Interval a, Interval b);
 Interval change(Change how, Interval value, Interval written);
-Interval look_up(const Table& table, Interval x);
+
+// A table's values by its last key, which is a number.
+struct TableCurve {
+  const Curve* curve = nullptr;
+  bool linear = false;
+};
+
+Interval look_up(TableCurve table, Interval x);
 
 }  // namespace sw::search

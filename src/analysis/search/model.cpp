@@ -1,5 +1,9 @@
 #include "analysis/search/model.h"
 
+#include <utility>
+
+#include "base/limits.h"
+
 namespace sw::search {
 
 namespace {
@@ -10,8 +14,9 @@ constexpr size_t most_model_work = 2'000'000;
 // Whether a part of a goal can be worked out before any build exists.
 bool stands_alone(const Expr& expr, const Snippet& snippet) {
   using enum Node;
-  constexpr Node handled[] = {Constant, World, Operate, Clamp,  Lerp, And,   Or,       If,      Match,  Call,   Table,
-                              Exists,   Same,  Is,      Member, Part, Field, Property, InForce, OrElse, Create, Apply};
+  constexpr Node handled[] = {Constant, World,    Operate, Clamp,  Lerp,   And,   Or,       If,
+                              Match,    Call,     Table,   Exists, Same,   Is,    Member,   Part,
+                              Field,    Property, InForce, OrElse, Create, Apply, Attribute};
   const auto alone = [&](const Expr* part) { return !part || stands_alone(*part, snippet); };
   if (expr.node == Local) return std::count(snippet.variables.begin(), snippet.variables.end() - 1, expr.local) > 0;
   return std::ranges::count(handled, expr.node) > 0 && std::ranges::all_of(expr.operands, alone) &&
@@ -45,7 +50,26 @@ Id Model::goal(const Goal& goal) {
 
 Model::Symbol Model::unknown(Type type) {
   ++doubts_;
-  return {circuit_.unknown(type.tag == Type::Bool || type.is_reference() ? any_truth : Interval{})};
+  return {within(type.tag == Type::Bool || type.is_reference() ? any_truth : Interval{})};
+}
+
+// For what is written out case by case. Past this many gates, bounding them would cost more than it saves.
+bool Model::spend(size_t gates) {
+  constexpr size_t most_cases = 20'000;
+  if (cases_ + gates > most_cases) return false;
+  cases_ += gates;
+  return true;
+}
+
+Id Model::within(Interval range) {
+  const Id gate = circuit_.unknown(range);
+  return entangled_ ? circuit_.entangled(gate) : gate;
+}
+
+bool Model::sees_a_draw(const Scope& scope) const {
+  const auto is_drawn = [&](Id gate) { return gate != no_id && circuit_.gates[gate].random(); };
+  return is_drawn(scope.incoming) ||
+         std::ranges::any_of(scope.locals, [&](const auto& local) { return is_drawn(local.second.gate); });
 }
 
 Model::Symbol Model::known(Type type, Value value) {
@@ -64,7 +88,9 @@ Id Model::both(Id a, Id b) {
 Model::Symbol Model::evaluate(const Expr& expr, const Scope& scope) {
   if (depth_ > deepest_formula || ++work_ > most_model_work) return unknown(expr.type);
   ++depth_;
+  const bool outer = std::exchange(entangled_, entangled_ || sees_a_draw(scope));
   const Symbol result = evaluate_node(expr, scope);
+  entangled_ = outer;
   --depth_;
   return result;
 }
@@ -90,6 +116,11 @@ Model::Symbol Model::evaluate_node(const Expr& expr, const Scope& scope) {
     case Node::World: return {circuit_.constant(1), world_.world_entity()};
     case Node::Operate: {
       const Id a = operand(0);
+      if (expr.op == Op::Chosen) return {a};  // Or else it faults.
+      if (expr.op == Op::DicePart) {
+        const Id part = operand(1);
+        return {circuit_.of_each_case(a, [&](Id dice) { return circuit_.operate(Op::DicePart, dice, part); })};
+      }
       return {circuit_.operate(expr.op, a, is_unary(expr.op) ? no_id : operand(1))};
     }
     case Node::Clamp: {
@@ -113,7 +144,27 @@ Model::Symbol Model::evaluate_node(const Expr& expr, const Scope& scope) {
     case Node::If: return branch(operand(0), expr[1], [&] { return evaluate(expr[2], scope); }, scope);
     case Node::Match: return match(expr, operand(0), 1, scope);
     case Node::Call: return call(expr, scope);
-    case Node::Table: return {circuit_.table(rules_, expr.id, operand(0))};
+    case Node::Table: {
+      std::vector<Id> keys(expr.operands.size());
+      for (size_t i = 0; i < keys.size(); ++i) keys[i] = operand(i);
+      return {look_up(rules_.tables[expr.id], rules_.tables[expr.id], keys)};
+    }
+    case Node::Let: {
+      Scope inner = scope;
+      Symbol value = evaluate(expr[0], scope);
+      value.gate = admitted(value.gate, expr.local->domain);
+      inner.locals.emplace_back(expr.local, value);
+      return evaluate(expr[1], inner);
+    }
+    case Node::Attribute: return {attribute(expr, scope)};
+    case Node::Listed: return listed(expr, scope);
+    case Node::Outcome: {
+      if (expr[0].type.tag != Type::Die) break;
+      const Symbol die = evaluate(expr[0], scope);
+      const Id part = std::array{die.gate, die.rank, die.alike}[expr.id];
+      if (part != no_id) return {part};
+      break;
+    }
     case Node::Exists: return {operand(0)};
     case Node::Same:
     case Node::Is: return compare(expr, scope);
@@ -130,7 +181,6 @@ Model::Symbol Model::evaluate_node(const Expr& expr, const Scope& scope) {
     case Node::Now:
     case Node::Apply:
     case Node::Emit:
-    case Node::Outcome:
     case Node::Act: break;
   }
   return unknown(expr.type);
@@ -181,10 +231,17 @@ Id Model::admitted(Id gate, const Domain& domain) {
 Model::Symbol Model::compare(const Expr& expr, const Scope& scope) {
   const Symbol a = evaluate(expr[0], scope);
   const auto answer = [&](bool yes) { return Symbol{circuit_.constant(truth(yes))}; };
+  if (expr[0].type.tag == Type::Effect) {
+    return {circuit_.of_each_case(a.gate, [&](Id effect) {
+      if (!circuit_.is_constant(effect)) return within(any_truth);
+      return answer(!circuit_.is(effect, no_choice) && rules_.effects[as_mask(circuit_.value(effect))].is_a(expr.id))
+          .gate;
+    })};
+  }
   if (expr.node == Node::Is) {
     if (a.is_entity()) return answer(rules_.is_a(world_.kind_of(a.entity), expr.id));
     if (a.instance) return answer(rules_.effects[a.instance->effect].is_a(expr.id));
-    if (a.family == no_id) return {both(a.gate, circuit_.unknown(any_truth))};
+    if (a.family == no_id) return {both(a.gate, within(any_truth))};
     const auto belongs = [&](const PossibleInstance& instance, Term& term) {
       term.when = active(instance);
       term.amounts = {answer(rules_.effects[instance.effect].is_a(expr.id)).gate};
@@ -196,7 +253,7 @@ Model::Symbol Model::compare(const Expr& expr, const Scope& scope) {
   if (circuit_.is(a.gate, 0)) return {circuit_.operate(Op::Not, b.gate)};
   if (circuit_.is(b.gate, 0)) return {circuit_.operate(Op::Not, a.gate)};
   if (a.is_entity() && b.is_entity()) return answer(bits_of(a.entity) == bits_of(b.entity));
-  return {circuit_.unknown(any_truth)};
+  return {within(any_truth)};
 }
 
 // An opponent that a goal names is made once, and then read like any other entity, unless a draw shapes it.
@@ -215,8 +272,9 @@ Model::Symbol Model::create(const Expr& expr) {
 }
 
 Model::Symbol Model::mean(const Expr& expr, const Scope& scope) {
-  const bool exact = !expr.operands[1];
-  return {circuit_.mean(acts(reach_of(rules_, expr[0])) ? unknown(expr[0].type).gate : gate(expr[0], scope), exact)};
+  const Id each = acts(reach_of(rules_, expr[0])) ? unknown(expr[0].type).gate : gate(expr[0], scope);
+  // It is taken for one outcome of the draws that are in sight.
+  return {entangled_ ? circuit_.entangled(circuit_.mean(each, false)) : circuit_.mean(each, !expr.operands[1])};
 }
 
 Id Model::draw(const Expr& expr, const Scope& scope) {
@@ -233,6 +291,10 @@ Id Model::draw(const Expr& expr, const Scope& scope) {
   };
   switch (expr.draw) {
     case DrawKind::Dice: return whole_numbers(true, true);
+    case DrawKind::Exploding:
+      return exploding(circuit_.operate(Op::Round, arguments[0]), circuit_.operate(Op::Round, arguments[1]),
+                       circuit_.operate(Op::Round, arguments[2]));
+    case DrawKind::Binomial: return circuit_.draw(circuit_.either(circuit_.constant(0), arguments[0]));
     case DrawKind::KeepHighest:
     case DrawKind::KeepLowest: return whole_numbers(true, false);
     case DrawKind::Uniform:
@@ -246,6 +308,22 @@ Id Model::draw(const Expr& expr, const Scope& scope) {
     }
   }
   return circuit_.draw(circuit_.unknown());
+}
+
+// A die is thrown for the nth more time with a chance of 1 in sides^n.
+Id Model::exploding(Id count, Id sides, Id times) {
+  const Id throws = circuit_.operate(Op::Add, times, circuit_.constant(1));
+  const Id top = circuit_.operate(Op::Multiply, circuit_.operate(Op::Multiply, count, sides), throws);
+  const Id range = circuit_.either(count, top);
+  if (!circuit_.is_constant(times) || circuit_.gates[range].random()) return circuit_.draw(range);
+  const Id each = circuit_.of_each_case(sides, [&](Id faces) {
+    if (!circuit_.is_constant(faces) || circuit_.value(faces) < 1) return circuit_.unknown({1, infinity});
+    double mean = 0;
+    for (int more = 0; more <= std::min<double>(circuit_.value(times), limits::explosions); ++more)
+      mean = (circuit_.value(faces) + 1) / 2 + mean / circuit_.value(faces);
+    return circuit_.constant(mean);
+  });
+  return circuit_.draw(range, circuit_.operate(Op::Multiply, count, each));
 }
 
 }  // namespace sw::search

@@ -1,4 +1,4 @@
-// The model's view of instances: their parameters, whether they are in force, and queries over them.
+// The model's view of instances: their parameters, and whether they are there and in force.
 #include <utility>
 
 #include "analysis/search/model.h"
@@ -21,7 +21,11 @@ bool Model::always_holds(Id effect, const Clause& requirement) {
 
 // Given that its choice is taken.
 Id Model::presence(const PossibleInstance& instance) {
-  return instance.uncertain ? circuit_.unknown(any_truth) : circuit_.constant(1);
+  if (instance.uncertain) return circuit_.unknown(any_truth);
+  TermList replacers;
+  for (const Id choice : instance.replaced_by)
+    replacers.terms.push_back({choice, {circuit_.constant(1)}, circuit_.constant(1)});
+  return circuit_.operate(Op::Less, circuit_.list(std::move(replacers)), circuit_.constant(1));
 }
 
 Id Model::active(const PossibleInstance& instance) {
@@ -101,6 +105,7 @@ Model::Symbol Model::property(const PossibleInstance& instance, const Expr& expr
   switch (expr.property) {
     case Property::Stacks: return {stacks(instance)};
     case Property::Active: return {active(instance)};
+    case Property::Effect: return {circuit_.constant(instance.effect)};
     case Property::Bearer: return known(expr.type, instance.bearer);
     case Property::Source: {
       InstanceInfo info;
@@ -136,29 +141,6 @@ Model::Symbol Model::in_force(const Expr& expr, const Scope& scope) {
                           [&](const PossibleInstance& instance, Term& term) { term.when = active(instance); });
   return {
       .gate = circuit_.operate(Op::Greater, count, circuit_.constant(0)), .entity = entity.entity, .family = expr.id};
-}
-
-Model::Symbol Model::query(const Expr& expr, const Scope& scope) {
-  const Symbol entity = evaluate(expr[0], scope);
-  if (!entity.is_entity()) return unknown(expr.type);
-  Scope inner = scope;
-  inner.locals.emplace_back(expr.local, Symbol{});
-  const auto fold = [&](TermList::Way way, const Expr* each) {
-    return gather(entity.entity, expr.id, {.way = way}, [&](const PossibleInstance& instance, Term& term) {
-      inner.locals.back().second = {.gate = circuit_.constant(1), .instance = &instance};
-      term.when = both(term.when, condition(expr.operands[1], inner));
-      if (each && !circuit_.is(term.when, 0)) term.amounts = {gate(*each, inner)};
-    });
-  };
-  switch (expr.query) {
-    case Query::Count: return {fold(TermList::Sum, nullptr)};
-    case Query::Sum: return {fold(TermList::Sum, &expr[2])};
-    case Query::Min: return {fold(TermList::Min, &expr[2])};
-    case Query::Max: return {fold(TermList::Max, &expr[2])};
-    case Query::Newest:
-    case Query::Oldest: return {circuit_.operate(Op::Greater, fold(TermList::Sum, nullptr), circuit_.constant(0))};
-  }
-  return unknown(expr.type);
 }
 
 // A term counts 1 while its instance is there, unless `make` changes it.

@@ -39,16 +39,19 @@ void add_layers(const Problem& problem, const Relevance& relevance, Model& model
   std::map<Queue, std::vector<double>> amounts;
   for (const PossibleInstance& instance : model.instances(self)) {
     if (instance.choice == no_id) continue;
-    for (const Modifier* modifier : rules.effects[instance.effect].modifiers) {
+    std::vector<const Modifier*> modifiers = rules.effects[instance.effect].modifiers;
+    std::ranges::copy(rules.effects[instance.effect].far_modifiers, std::back_inserter(modifiers));
+    for (const Modifier* modifier : modifiers) {
       if (!relevance.reads.members.contains(modifier->member)) continue;
       const Layer& layer = rules.layers[modifier->layer];
       const bool on_sets = rules.members[modifier->member].type.tag == Type::Set;
-      if (is_commutative(layer.base) && !reads_rank(layer) && !on_sets) continue;
+      if (is_commutative(layer.base) && !reads_rank(layer) && !layer.fold_formula && !on_sets) continue;
       const Queue queue{Queue::Layer, modifier->member, modifier->layer, modifier->priority};
       queues.members[queue].push_back(instance.choice);
       if (!layer.strongest_first || !has_total(layer.base) || on_sets) continue;
       const Id amount = model.amount(instance, *modifier);
-      amounts[queue].push_back(circuit.is_constant(amount) && !relevance.acts ? circuit.value(amount) : nothing);
+      const bool is_all_that_counts = !layer.fold_formula && !mentions(layer.each, layer.effect) && !relevance.acts;
+      amounts[queue].push_back(circuit.is_constant(amount) && is_all_that_counts ? circuit.value(amount) : nothing);
     }
   }
   for (const auto& [queue, list] : amounts) {
@@ -102,16 +105,22 @@ void add_choice(const Problem& problem, const Relevance& relevance, Id choice, Q
     if (live.handler->trigger == Trigger::Applying && effect.is_a(live.handler->subject))
       queues.against_all.push_back(choice);
   }
+  for (const Id ended : relevance.displaced_by(id)) {
+    if (!problem.rules().effects[ended].handlers.empty()) queues.against_all.push_back(choice);
+  }
   if (!relevance.matters(id)) return;
   for (const Id family : effect.families) {
     if (relevance.reads.ordered.contains(family)) queues.members[{Queue::Family, family}].push_back(choice);
   }
-  if (effect.again != Again::Separate) queues.members[{Queue::Instance, id}].push_back(choice);
+  if (effect.again != Again::Separate || (instance_limit(effect) && relevance.building.removable[id]))
+    queues.members[{Queue::Instance, id}].push_back(choice);
 
   // An effect that ends as it starts is seen only by the watchers that started before it.
   const bool may_be_glimpsed =
       relevance.building.removable[id] && may_run(relevance.building, Trigger::Whenever, Trigger::Change);
-  if (effect.has(ClauseKind::LastsWhile) || may_be_glimpsed) queues.members[{Queue::Watchers}].push_back(choice);
+  // Auras start in settling, by the age of their givers.
+  if (effect.has(ClauseKind::LastsWhile) || may_be_glimpsed || !effect.auras.empty())
+    queues.members[{Queue::Watchers}].push_back(choice);
 
   // Effects that end together do so by age, and a handler of one may see what is left of the others.
   const bool ends_are_seen = may_run(relevance.scoring, Trigger::End, Trigger::Expire);
@@ -124,6 +133,20 @@ void add_choice(const Problem& problem, const Relevance& relevance, Id choice, Q
   // A first period is read as its effect starts, when an older one that lasts no time has gone.
   const bool may_set_period = relevance.building.fleeting[id] && any_that_matters(relevance, has_live_period);
   if (ends_in_sight || dies_in_sight || may_set_period) queues.members[{Queue::Timers}].push_back(choice);
+}
+
+// Whether an instance of `other` may keep `effect` off, by its slot or by an exclusion.
+bool may_block(const Rules& rules, Id other, Id effect) {
+  const auto excludes = [&](Id a, Id b) {
+    return std::ranges::any_of(rules.effects[a].all(ClauseKind::Excludes),
+                               [&](const Clause& clause) { return rules.effects[b].is_a(clause.subject); });
+  };
+  const auto is_shared = [&](const Clause& use) {
+    return std::ranges::count(rules.effects[other].all(ClauseKind::Uses), use.subject, &Clause::subject) > 0;
+  };
+  return !replaces(rules, effect, other) &&
+         (excludes(effect, other) || excludes(other, effect) ||
+          std::ranges::any_of(rules.effects[effect].all(ClauseKind::Uses), is_shared));
 }
 
 }  // namespace
@@ -156,7 +179,20 @@ Order::Order(const Problem& problem, const Relevance& relevance, const Slots& sl
     Reads needs(problem.rules(), relevance.building);
     needs.add(admission);
     for (const auto& [other, others] : by_effect) {
-      if (needs.feels(other)) join(choices, others, slots);
+      const auto is_felt = [&](Id ended) { return needs.feels(ended); };
+      if (needs.feels(other) || std::ranges::any_of(relevance.displaced_by(other), is_felt))
+        join(choices, others, slots);
+    }
+  }
+
+  // An effect cannot follow a choice that it replaces, and it may make way for others.
+  const Rules& rules = problem.rules();
+  for (const auto& [effect, choices] : by_effect) {
+    if (!rules.effects[effect].has(ClauseKind::Replaces) && relevance.displaced_by(effect).empty()) continue;
+    for (const auto& [other, others] : by_effect) {
+      const auto was_in_its_way = [&, id = other](Id ended) { return ended == id || may_block(rules, ended, id); };
+      if (replaces(rules, effect, other) || std::ranges::any_of(relevance.displaced_by(effect), was_in_its_way))
+        join(choices, others, slots);
     }
   }
   find_components();

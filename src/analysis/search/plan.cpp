@@ -40,8 +40,11 @@ std::optional<Plan> Plan::make(const Problem& problem, bool only_the_best, Probl
 
 Plan Plan::exhaustive(const Problem& problem) {
   const size_t count = problem.choices.size();
-  Plan plan{
-      .circuit = Circuit(count), .slots = Slots(count), .order = Order(count), .replays = true, .late_refusals = true};
+  Plan plan{.circuit = Circuit(count),
+            .slots = Slots(problem),
+            .order = Order(count),
+            .replays = true,
+            .late_refusals = true};
   plan.objective = plan.circuit.unknown();
   std::vector<Id> choices(count);
   std::iota(choices.begin(), choices.end(), 0);

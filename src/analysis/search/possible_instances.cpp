@@ -1,7 +1,6 @@
 #include "analysis/search/possible_instances.h"
 
 #include <map>
-#include "analysis/character.h"
 
 namespace sw::search {
 
@@ -24,9 +23,13 @@ std::vector<PossibleInstance> possible_instances(const Problem& problem, const R
     }
   }
   const size_t chosen = instances.size();
-  for (const Value existing : instances_on(world, entity))
-    instances.push_back(
-        {.effect = world.state.instance(index_of(existing)).effect, .bearer = entity, .existing = existing});
+  for (const Value existing : all_instances_on(world, entity)) {
+    const Id effect = world.state.instance(index_of(existing)).effect;
+    instances.push_back({.effect = effect, .bearer = entity, .existing = existing});
+    for (Id id = 0; id < instance_of.size(); ++id) {
+      if (replaces(rules, problem.choices[id].effect, effect)) instances.back().replaced_by.push_back(id);
+    }
+  }
 
   std::map<Id, size_t> of_choices;
   std::map<Id, size_t> of_all;

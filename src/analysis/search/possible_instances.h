@@ -8,11 +8,12 @@ namespace sw::search {
 struct PossibleInstance {
   Id effect = no_id;
   Value bearer = none;
-  Id choice = no_id;        // Either it comes with this choice,
-  Value existing = none;    // or it is there from the start.
-  bool uncertain = false;   // It may be gone in the end, or have other stacks.
-  bool merges = false;      // It may turn out to be the same as another.
-  std::vector<Id> repeats;  // Choices that only apply it again.
+  Id choice = no_id;            // Either it comes with this choice,
+  Value existing = none;        // or it is there from the start.
+  bool uncertain = false;       // It may be gone in the end, or have other stacks.
+  bool merges = false;          // It may turn out to be the same as another.
+  std::vector<Id> repeats;      // Choices that only apply it again.
+  std::vector<Id> replaced_by;  // Choices that end it.
 };
 
 // Those of the choices first, if the entity is the one being built; then the others, oldest first.

@@ -76,33 +76,64 @@ bool read_goal(const Problem& problem, const std::string& text, const std::strin
   return true;
 }
 
-bool read_share(Problem& problem, const std::string& name, Value entity, Problems& problems) {
+bool add_share(Problem& problem, Id member, Value entity, Problems& problems) {
+  const Rules& rules = problem.rules();
+  const Member& input = rules.member(member);
+  if (std::ranges::count(problem.shares, member, &Share::member) > 0)
+    return problems.wrong_call(join("--spend names ", quote(input.name), " twice"));
+  Share share{.member = member, .position = input.indexed == no_id ? 0 : SIZE_MAX};
+  if (!problem.session->check(problem.session->world().get_base(entity, member, share.start), problems)) return false;
+  const double room =
+      std::min<double>(rules.definition(problem.kind, member).domain.high - share.start, problem.points);
+  share.room = static_cast<int>(number::floor(room));
+  for (Id earlier = 0; input.indexed == no_id && earlier < input.position; ++earlier)
+    share.position += rules.kinds[problem.kind].definitions[earlier]->form == Form::Input;
+  problem.shares.push_back(share);
+  return true;
+}
+
+// An input with an index stands for each of its cells.
+bool read_shares(Problem& problem, const CallText& written, Value entity, Problems& problems) {
   const Rules& rules = problem.rules();
   const auto takes_points = [](const Definition& of) {
     return of.form == Form::Input && of.domain.type == number_type;
   };
-  Share share{rules.find_member(problem.kind, name)};
-  if (share.member == no_id || !takes_points(rules.definition(problem.kind, share.member))) {
-    Suggestion suggestion(name);
+  const Id id = rules.find_member(problem.kind, written.callee);
+  if (id == no_id || !takes_points(rules.definition(problem.kind, id))) {
+    Suggestion suggestion(written.callee);
     for (const Definition* definition : rules.kinds[problem.kind].definitions) {
       if (takes_points(*definition)) suggestion.consider(rules.members[definition->member].name);
     }
-    return problems.error(join("--spend: ", quote(name), " is not an input of ", quote(rules.kinds[problem.kind].name),
-                               " that holds a number"),
+    return problems.error(join("--spend: ", quote(written.callee), " is not an input of ",
+                               quote(rules.kinds[problem.kind].name), " that holds a number"),
                           suggestion.hint());
   }
-  for (const Share& earlier : problem.shares) {
-    if (earlier.member == share.member) return problems.wrong_call(join("--spend names ", quote(name), " twice"));
+  const Member& input = rules.members[id];
+  if (written.brackets) {
+    const Id cell = rules.find_saved_member(problem.kind, written.text());
+    return cell != no_id
+               ? add_share(problem, cell, entity, problems)
+               : problems.error(join("--spend: there is no cell ", quote(written.text())), cell_hint(rules, input));
   }
-  if (!problem.session->check(problem.session->world().get_base(entity, share.member, share.start), problems))
-    return false;
-  const double room =
-      std::min<double>(rules.definition(problem.kind, share.member).domain.high - share.start, problem.points);
-  share.room = static_cast<int>(number::floor(room));
-  for (Id earlier = 0; earlier < rules.members[share.member].position; ++earlier)
-    share.position += rules.kinds[problem.kind].definitions[earlier]->form == Form::Input;
-  problem.shares.push_back(share);
+  if (!input.stores_cells()) return add_share(problem, id, entity, problems);
+  for (Id cell = input.first_cell; cell < input.first_cell + input.cell_count; ++cell) {
+    if (!add_share(problem, cell, entity, problems)) return false;
+  }
   return true;
+}
+
+// Points replace the argument that has their cell's name. One that spells its index otherwise has to be overruled.
+void name_cells(Problem& problem) {
+  CallText& head = problem.who.head;
+  for (CallText::Argument& argument : head.arguments) {
+    if (!argument.name.ends_with(')')) continue;
+    const Id cell = problem.rules().find_saved_member(problem.kind, argument.name);
+    if (cell == no_id) {
+      head = {head.text()};
+      return;
+    }
+    argument.name = problem.rules().member(cell).name;
+  }
 }
 
 bool read_spending(Problem& problem, std::string_view text, Problems& problems) {
@@ -119,12 +150,13 @@ bool read_spending(Problem& problem, std::string_view text, Problems& problems) 
   Session& session = *problem.session;
   Expr bare = *problem.creation->formula;
   bare.operands.clear();
+  name_cells(problem);
   const Trial trial(session.world());
   Value entity = none;
   const Chunk& code = problem.creation->lower_part(session.pack(), problem.creation->tree.exprs.emplace_back(bare));
   return session.check(session.world().run(code, session.values(), entity), problems) &&
-         std::ranges::all_of(spending->inputs, [&](const syntax::Name& input) {
-           return read_share(problem, std::string(input.text), entity, problems);
+         std::ranges::all_of(spending->inputs, [&](const syntax::Expr* input) {
+           return read_shares(problem, CallText::of(*input), entity, problems);
          });
 }
 
@@ -140,7 +172,7 @@ Who Problem::who_with(const Build& build) const {
   Who result = who;
   for (size_t i = 0; i < build.points.size(); ++i) {
     if (build.points[i] > 0)
-      result.set(rules().members[shares[i].member], shares[i].position, shares[i].start + build.points[i]);
+      result.set(rules().member(shares[i].member), shares[i].position, shares[i].start + build.points[i]);
   }
   for (const Id choice : build.choices) result.effects.push_back(choices[choice].text);
   return result;
@@ -155,6 +187,14 @@ std::optional<Problem> read_question(Session& session, const Question& question,
   if (!read_who(problem, question.who, problems)) return std::nullopt;
   read_goal(problem, question.objective, question.minimize ? "--minimize" : "--maximize", number_type,
             problem.objective, problems);
+  const Expr* objective = problem.objective.formula;
+  if (objective && objective->node == Node::Mean) objective = objective->operands[0];
+  if (!question.minimize && objective && objective->node == Node::Member &&
+      problem.rules().members[objective->id].display.lower_is_better) {
+    problems.warning(join("for ", quote(problem.rules().members[objective->id].name),
+                          " lower is better, so this finds the worst build"),
+                     "for the best, write --minimize");
+  }
   for (const std::string& text : question.requirements)
     read_goal(problem, text, "--require", bool_type, problem.requirements.emplace_back(), problems);
   if (!question.choose.empty()) read_choices(problem, question.choose, problems);

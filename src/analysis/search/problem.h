@@ -39,10 +39,10 @@ struct Choice {
   }
 };
 
-// An input that points may be spent on.
+// An input, or a cell of one, that points may be spent on.
 struct Share {
   Id member = no_id;
-  size_t position = 0;  // Among the inputs of its kind.
+  size_t position = 0;  // Among the inputs of its kind. A cell has none.
   double start = 0;
   int room = 0;
 };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/character.h"
 #include "analysis/search/coverage.h"
 
 namespace sw::search {
@@ -28,38 +27,38 @@ bool may_have_moved_on(const Problem& problem, Value self, Id effect) {
     const Instance& instance = world.state.instance(index_of(reference));
     return instance.effect == effect && instance.phase == 0;
   };
-  return std::ranges::count_if(instances_on(world, self), is_as_it_began) <
+  return std::ranges::count_if(all_instances_on(world, self), is_as_it_began) <
          std::ranges::count(problem.creation->formula->operands, effect, &Expr::id);
 }
 
 Activity activity_of_building(const Problem& problem, Value self) {
   World& world = problem.session->world();
   Activity activity(problem.rules());
-  std::vector<Value> entities;
-  (void)world.list_entities(entities);
-  entities.push_back(world.world_entity());
-  for (const Value entity : entities) {
+  for (const Value entity : all_entities(world)) {
     activity.add_kind(world.kind_of(entity));
-    for (const Value instance : instances_on(world, entity))
+    for (const Value instance : all_instances_on(world, entity))
       activity.add_effect(world.state.instance(index_of(instance)).effect);
   }
+  for (const Expr* apply : problem.creation->formula->operands) activity.worn[apply->id] = true;
 
   const Summary birth = reach_of(problem.rules(), *problem.creation->formula);
   activity.add_births(birth);
   for (const Access& apply : birth.all(Access::Apply)) {
-    Application application = application_of(*apply.at);
+    Application application = application_of(apply);
     application.seen_to_last = problem.shares.empty() && !may_have_moved_on(problem, self, apply.id);
     activity.add_application(std::move(application));
   }
   for (const Choice& choice : problem.choices) {
     activity.add_effect(choice.effect);
+    activity.chosen[choice.effect] = true;
     activity.add_application({.effect = choice.effect, .least = choice.arguments});
   }
   for (const Goal* goal : goals_of(problem)) {
     const Summary reach = reach_of(problem.rules(), *goal->formula);
     activity.add_births(reach);
+    activity.creates |= reach.has(Access::Create);
     for (const Access& apply : reach.all(Access::Apply)) {
-      if (!has_bearer(apply)) activity.add_application(application_of(*apply.at));
+      if (!has_bearer(apply)) activity.add_application(application_of(apply));
     }
   }
   activity.close();
@@ -77,14 +76,32 @@ Activity activity_of_scoring(const Problem& problem, Activity activity) {
   return activity;
 }
 
-// Whether it may be refused, or keep another effect off.
+// Whether it may be refused, keep another effect off, or end one.
 bool can_block(const Rules& rules, Id effect) {
   const Effect& declared = rules.effects[effect];
   return declared.has(ClauseKind::Uses) || declared.has(ClauseKind::Requires) || declared.has(ClauseKind::Excludes) ||
+         declared.has(ClauseKind::Replaces) || instance_limit(declared) ||
          std::ranges::any_of(declared.families, [&](Id family) { return !rules.effects[family].excluded_by.empty(); });
 }
 
 }  // namespace
+
+std::vector<Value> all_instances_on(World& world, Value entity) {
+  const State& state = world.state;
+  std::vector<Value> instances;
+  for (const Entry& entry : state.family_entries(state.entity(index_of(entity)), no_id)) {
+    if (state.is_own_entry(entry)) instances.push_back(state.instance_reference(entry.instance));
+  }
+  std::ranges::sort(instances, {}, [&](Value instance) { return state.instance(index_of(instance)).age; });
+  return instances;
+}
+
+std::vector<Value> all_entities(World& world) {
+  std::vector<Value> entities;
+  (void)world.list_entities(entities);
+  entities.insert(entities.begin(), world.world_entity());
+  return entities;
+}
 
 Relevance::Relevance(const Problem& problem, Value self)
     : building(activity_of_building(problem, self)),
@@ -93,7 +110,9 @@ Relevance::Relevance(const Problem& problem, Value self)
       handler_matters(scoring.handlers.size()),
       problem_(problem),
       rules_(problem.rules()),
-      has_handler_that_matters_(rules_.effects.size()) {
+      has_handler_that_matters_(rules_.effects.size()),
+      displaced_(rules_.effects.size()) {
+  find_displaced();
   for (const Goal* goal : goals_of(problem)) {
     const Summary reach = reach_of(rules_, *goal->formula);
     acts |= sw::acts(reach);
@@ -108,11 +127,33 @@ Relevance::Relevance(const Problem& problem, Value self)
   seeded = choices_draw || is_born_of_chance();
 
   replays |= acts || choices_draw || reads.pools;
-  for (const Id effect : building.effects) replays |= building.removable[effect] && matters(effect);
+  for (const Id effect : building.effects) {
+    // A pace is read in settling, and may fault there.
+    replays |= (building.removable[effect] && matters(effect)) || rules_.effects[effect].has(ClauseKind::Pace);
+  }
+}
+
+void Relevance::find_displaced() {
+  for (const Id effect : building.effects) {
+    if (!building.chosen[effect]) continue;
+    if (instance_limit(rules_.effects[effect]) && building.removable[effect]) displaced_[effect].push_back(effect);
+    if (!rules_.effects[effect].has(ClauseKind::Replaces)) continue;
+    for (const Id other : building.effects) {
+      if ((building.worn[other] || building.added[other]) && replaces(rules_, effect, other))
+        displaced_[effect].push_back(other);
+    }
+  }
+}
+
+bool Relevance::is_fixed(Id link) const {
+  const Member& member = rules_.members[link];
+  if (building.destroys) return false;
+  if (member.edge != no_id) return !building.added[member.edge] && !building.removable[member.edge];
+  return member.reverses == no_id ? !building.written_members[link] : !building.creates && is_fixed(member.reverses);
 }
 
 bool Relevance::matters(Id effect) const {
-  return choices_draw || has_handler_that_matters_[effect] || reads.feels(effect);
+  return choices_draw || has_handler_that_matters_[effect] || reads.feels(effect) || !displaced_[effect].empty();
 }
 
 // Whether what a handler does can alter a build's score, or whether it is refused.
@@ -227,7 +268,8 @@ bool Relevance::is_born_of_chance() const {
   const Expr& creation = *problem_.creation->formula;
   const auto draws = [&](const Expr* formula) { return formula && reach_of(rules_, *formula).has(Access::Draw); };
   bool shows = draws_time_that_shows(reach_of(rules_, creation));
-  for (const Assignment& input : creation.arguments) shows |= reads.stored.contains(input.id) && draws(input.value);
+  for (const Assignment& input : creation.arguments)
+    shows |= reads.stored.contains(rules_.whole_member(input.id)) && draws(input.value);
   for (const Expr* apply : creation.operands) {
     for (const Binding& binding : rules_.effects[apply->id].bindings) {
       const auto given = std::ranges::find(apply->arguments, binding.field, &Assignment::id);

@@ -7,6 +7,12 @@
 
 namespace sw::search {
 
+// Oldest first, with those of the engine's own effects.
+std::vector<Value> all_instances_on(World& world, Value entity);
+
+// Oldest first, with the world's own.
+std::vector<Value> all_entities(World& world);
+
 class Relevance {
  public:
   // `self` is the starting entity, in the session's world.
@@ -16,6 +22,12 @@ class Relevance {
 
   // Whether having the effect can make any difference to a build.
   [[nodiscard]] bool matters(Id effect) const;
+
+  // The effects that a choice of this one may end, other than chosen ones that it `replaces`.
+  [[nodiscard]] const std::vector<Id>& displaced_by(Id effect) const { return displaced_[effect]; }
+
+  // Whether all builds, and all parts of a goal, find the same entities at the end of a link or in a list.
+  [[nodiscard]] bool is_fixed(Id link) const;
 
   Activity building;                  // While entities are made,
   Activity scoring;                   // and with all that the goals go on to do.
@@ -34,6 +46,7 @@ class Relevance {
  private:
   [[nodiscard]] bool touches(const LiveHandler& live) const;
   void find_handlers_that_matter();
+  void find_displaced();
   void read_everything();
   void find_draws();
   [[nodiscard]] bool draws_lifetime_that_shows(Id effect) const;
@@ -44,6 +57,7 @@ class Relevance {
   const Problem& problem_;
   const Rules& rules_;
   std::vector<bool> has_handler_that_matters_;
+  std::vector<std::vector<Id>> displaced_;
 };
 
 }  // namespace sw::search

@@ -1,7 +1,5 @@
 #include "analysis/search/slots.h"
 
-#include <numeric>
-
 #include "analysis/search/bounds.h"
 
 namespace sw::search {
@@ -13,22 +11,22 @@ double greatest_room(const Problem& problem, const Relevance& relevance, Model& 
   Reads reads(problem.rules(), relevance.building);
   reads.add_room(slot);
   if (reads.pools) return infinity;
-  const Id room = model.room(slot);
-  const auto count = static_cast<uint32_t>(problem.choices.size());
-  Subproblem anything{.open = std::vector<Id>(count), .runs = {{count, count}}, .room = problem.at_most};
-  std::iota(anything.open.begin(), anything.open.end(), 0);
-  Bounds bounds(problem, circuit, {room});
-  bounds.evaluate(anything);
-  return bounds[room].high + 2 * number::tolerance(bounds[room].magnitude());
+  const Interval room = range_in_any_build(problem, circuit, model.room(slot));
+  return room.high + 2 * number::tolerance(room.magnitude());
 }
 
 }  // namespace
 
+Slots::Slots(const Problem& problem) : problem_(&problem), items_(problem.choices.size()) {
+  add_replacements();
+  find_runs();
+}
+
 Slots::Slots(const Problem& problem, const Relevance& relevance, Model& model, Circuit& circuit, Value self)
-    : items_(problem.choices.size()) {
+    : problem_(&problem), items_(problem.choices.size()) {
   std::map<Id, Id> positions;
   for (const PossibleInstance& instance : model.instances(self)) {
-    if (instance.uncertain) continue;
+    if (instance.uncertain || !instance.replaced_by.empty()) continue;
     const Effect& effect = problem.rules().effects[instance.effect];
     std::map<Id, double> counts;
     for (const Clause& use : effect.all(ClauseKind::Uses)) {
@@ -48,6 +46,35 @@ Slots::Slots(const Problem& problem, const Relevance& relevance, Model& model, C
       items_[instance.choice].excludes.push_back(clause.subject);
     exclusions_ |= effect.has(ClauseKind::Excludes);
   }
+  add_replacements();
+  find_runs();
+}
+
+// A family whose members replace each other is like a slot for one, and `again separate up to 3` like one for three.
+void Slots::add_replacements() {
+  const Rules& rules = problem_->rules();
+  const std::vector<Choice>& choices = problem_->choices;
+  std::map<std::pair<ClauseKind, Id>, Id> positions;
+  for (Id choice = 0; choice < choices.size(); ++choice) {
+    const auto use = [&](ClauseKind clause, Id subject, double room) {
+      const auto [entry, fresh] = positions.try_emplace({clause, subject}, static_cast<Id>(free_.size()));
+      if (fresh) free_.push_back(room);
+      if (std::ranges::count(items_[choice].uses, entry->second, &Use::slot) == 0)
+        items_[choice].uses.push_back({entry->second, 1});
+    };
+    const Id id = choices[choice].effect;
+    const Effect& effect = rules.effects[id];
+    if (const Expr* limit = instance_limit(effect); limit && limit->node == Node::Constant)
+      use(ClauseKind::Again, id, number::round(limit->value));
+    for (const Clause& clause : effect.all(ClauseKind::Replaces)) {
+      exclusions_ = true;
+      const bool lands_anew = effect.again == Again::Separate || std::ranges::count(choices, id, &Choice::effect) == 1;
+      if (effect.is_a(clause.subject) && lands_anew) use(ClauseKind::Replaces, clause.subject, 1);
+    }
+  }
+}
+
+void Slots::find_runs() {
   mixed_.resize(free_.size());
   for (Item& item : items_) {
     item.run = item.uses.empty() ? static_cast<Id>(free_.size()) : item.uses[0].slot;
@@ -62,13 +89,18 @@ bool Slots::excludes(Id a, Id b) const {
          std::any_of(families.begin(), families.end(), [&](Id family) { return other->is_a(family); });
 }
 
+bool Slots::bars(Id earlier, Id later) const {
+  return excludes(earlier, later) || excludes(later, earlier) ||
+         replaces(problem_->rules(), problem_->choices[later].effect, problem_->choices[earlier].effect);
+}
+
 bool Slots::clash(Id a, Id b) const {
   for (const Use& first : items_[a].uses) {
     for (const Use& second : items_[b].uses) {
       if (first.slot == second.slot && first.count + second.count > free_[first.slot]) return true;
     }
   }
-  return excludes(a, b) || excludes(b, a);
+  return bars(a, b) && bars(b, a);
 }
 
 double Slots::free_after(const std::vector<Id>& taken, Id slot) const {
@@ -103,8 +135,7 @@ void Slots::take(Subproblem& subproblem, Id choice) const {
   --subproblem.room;
   --subproblem.runs[taken.run].room;
   subproblem.close_if([&](Id other, uint32_t) {
-    return other == choice || subproblem.room == 0 ||
-           (exclusions_ && (excludes(choice, other) || excludes(other, choice)));
+    return other == choice || subproblem.room == 0 || (exclusions_ && bars(choice, other));
   });
   for (const Use& use : taken.uses) {
     if (!mixed_[use.slot]) continue;

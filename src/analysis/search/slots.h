@@ -1,4 +1,5 @@
-// What slots and `excludes` are sure to rule out. The world has the last word on the rest.
+// What slots and `excludes` are sure to rule out. The world has the last word on the rest. Also ruled out is a choice
+// that would end an earlier one, since a build is what the entity keeps.
 #pragma once
 
 #include "analysis/search/model.h"
@@ -9,7 +10,7 @@ namespace sw::search {
 class Slots {
  public:
   Slots() = default;
-  explicit Slots(size_t choices) : items_(choices) {}  // Rules nothing out.
+  explicit Slots(const Problem& problem);  // Rules out only the latter.
   Slots(const Problem& problem, const Relevance& relevance, Model& model, Circuit& circuit, Value self);
 
   // Whether no build can have both.
@@ -34,9 +35,13 @@ class Slots {
     Id run = 0;
   };
 
+  void add_replacements();
+  void find_runs();
+  [[nodiscard]] bool bars(Id earlier, Id later) const;
   [[nodiscard]] bool excludes(Id a, Id b) const;
   [[nodiscard]] double free_after(const std::vector<Id>& taken, Id slot) const;
 
+  const Problem* problem_ = nullptr;
   std::vector<double> free_;  // The most room that each slot can have for choices.
   std::vector<bool> mixed_;   // Whether the room of its run does not tell all.
   std::vector<Item> items_;

@@ -89,8 +89,8 @@ void Tangent::guess_rest(std::vector<double>& guess) const {
     if (range.is_point()) {
       value = range.low;
     } else if (gate.sort == Gate::Operate) {
-      const bool on_sets = gate.op == Op::SetOf || gate.op >= Op::Union;
-      value = on_sets ? 0 : compute(gate.op, guess[gate.a], gate.b == no_id ? 0 : guess[gate.b]);
+      const bool on_bits = gate.op == Op::SetOf || gate.op >= Op::MakeDice;
+      value = on_bits ? 0 : compute(gate.op, guess[gate.a], gate.b == no_id ? 0 : guess[gate.b]);
     } else if (gate.sort == Gate::If) {
       value = guess[guess[gate.a] >= 0.5 ? gate.b : gate.c];
     } else if (gate.sort == Gate::Mean) {

@@ -1,10 +1,13 @@
 #include "analysis/search/upgrades.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "analysis/search/application.h"
 #include "analysis/search/evaluator.h"
 #include "analysis/search/ranking.h"
+#include "analysis/wording/phrases.h"
 #include "base/text.h"
 
 namespace sw::search {
@@ -25,12 +28,26 @@ std::string written(const Rules& rules, const Expr& value) {
   return plain ? literal(rules, value.type, value.value) : value.place.excerpt();
 }
 
+// Without the engine's own, for lists and for a kind's modifiers.
+std::vector<const Expr*> worn_by(const Rules& rules, const Expr& creation) {
+  std::vector<const Expr*> worn = creation.operands;
+  std::erase_if(worn, [&](const Expr* apply) { return rules.effects[apply->id].purpose != Effect::Declared; });
+  return worn;
+}
+
 // WHO from its kind, with all that a preset brings written out, since only then can one of its effects be left off.
 Who written_out(const Rules& rules, const Expr& creation) {
   Who who{{.callee = rules.kinds[creation.id].name, .brackets = true}};
   for (const auto& [member, value] : creation.arguments)
-    who.head.arguments.push_back({rules.members[member].name, written(rules, *value)});
+    who.head.arguments.push_back({rules.member(member).name, written(rules, *value)});
+  std::map<Id, std::vector<std::string>> lists;
   for (const Expr* apply : creation.operands) {
+    const Effect& effect = rules.effects[apply->id];
+    if (effect.purpose == Effect::Edge) lists[effect.serves].push_back(written(rules, (*apply)[1]));
+  }
+  for (const auto& [list, items] : lists)
+    who.head.arguments.push_back({rules.members[list].name, join("[", comma_list(items), "]")});
+  for (const Expr* apply : worn_by(rules, creation)) {
     CallText call{rules.effects[apply->id].name};
     for (const auto& [field, value] : apply->arguments)
       call.arguments.push_back({field == stacks_field ? "stacks" : rules.fields[field].name, written(rules, *value)});
@@ -67,13 +84,15 @@ void evaluate_swap_as_played(const Problem& problem, Evaluator& evaluator, Move&
 std::vector<Move> all_moves(const Problem& problem) {
   std::vector<Move> moves;
   for (const Choice& choice : problem.choices) {
-    if (choice.twin != no_id) continue;
+    // One that replaces what is worn is among the swaps.
+    const auto is_replaced = [&](const Expr* apply) { return replaces(problem.rules(), choice.effect, apply->id); };
+    if (choice.twin != no_id || std::ranges::count_if(problem.creation->formula->operands, is_replaced) == 1) continue;
     moves.push_back({{.add = choice.text}, problem.who});
     moves.back().who.effects.push_back(choice.text);
   }
   for (const Share& share : problem.shares) {
     if (share.room < problem.points) continue;
-    const Member& input = problem.rules().members[share.member];
+    const Member& input = problem.rules().member(share.member);
     moves.push_back({{.input = input.name}, problem.who});
     moves.back().who.set(input, share.position, share.start + problem.points);
   }
@@ -81,13 +100,17 @@ std::vector<Move> all_moves(const Problem& problem) {
   const std::shared_ptr<Snippet> creation = problem.session->compile(problem.who.text(), "WHO", ignored);
   const Who whole = written_out(problem.rules(), *creation->formula);
   const size_t of_preset = whole.effects.size() - problem.who.effects.size();
+  const std::vector<const Expr*> worn = worn_by(problem.rules(), *creation->formula);
   std::set<std::string> seen;
   for (size_t i = 0; i < whole.effects.size(); ++i) {
     if (!seen.insert(whole.effects[i]).second) continue;
-    const std::string removal = removal_of(problem.rules(), (*creation->formula)[i]);
+    const std::string removal = removal_of(problem.rules(), *worn[i]);
     const size_t at = i < of_preset ? i : i - of_preset;
     for (const Choice& choice : problem.choices) {
       if (choice.twin != no_id || choice.text == whole.effects[i]) continue;
+      // Nor is it a single step if the choice ends something else too.
+      const auto ends = [&](const Expr* apply) { return replaces(problem.rules(), choice.effect, apply->id); };
+      if (!ends(worn[i]) && std::ranges::any_of(worn, ends)) continue;
       const Who& from = i < of_preset ? whole : problem.who;
       Move& move = moves.emplace_back(Move{{.add = choice.text, .remove = whole.effects[i]},
                                            from,

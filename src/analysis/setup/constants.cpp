@@ -17,7 +17,7 @@ const Constant* constant_set_by(const Rules& rules, const SetupPlan::Step& step)
 
 // With its enum's name, since a change line has nothing else to tell the type by.
 std::string constant_text(const Rules& rules, Type type, Value value) {
-  if (type.tag != Type::Enum && type.tag != Type::Set) return literal(rules, type, value);
+  if ((type.tag != Type::Enum && type.tag != Type::Set) || value == no_choice) return literal(rules, type, value);
   const Enum& of = rules.enums[type.of];
   const auto member = [&](size_t position) { return join(of.name, ".", of.members[position].name); };
   if (type.tag == Type::Enum) return member(as_mask(value));
@@ -66,7 +66,11 @@ std::shared_ptr<const Pack> set_constant(const std::shared_ptr<const Pack>& pack
     problems.error(join(quote(constant.name), " is a constant, so it cannot be left to chance"), {}, let.value->place);
     return nullptr;
   }
-  const std::string text = constant_text(pack->rules, constant.type, value);
+  // A text that the pack does not have is known only to the formula.
+  const size_t known_texts = pack->rules.tree.texts.size();
+  const std::string text = constant.type.tag == Type::Text && as_mask(value) >= known_texts
+                               ? let.value->place.excerpt()
+                               : constant_text(pack->rules, constant.type, value);
   const Loaded amended = amend_remembered(pack, join("set const ", constant.name, " = ", text));
   for (Diagnostic diagnostic : amended.diagnostics) {
     diagnostic.note(let.value->place, join(quote(constant.name), " is set here"));

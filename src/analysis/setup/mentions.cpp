@@ -23,13 +23,14 @@ class MentionFinder {
     } else if (expr.shape == Shape::Dot) {
       formula(&expr[0], use == Mention::Changed || use == Mention::Assigned ? Mention::Changed : Mention::Owner);
     } else if (expr.shape == Shape::Call || expr.shape == Shape::With) {
-      formula(&expr[0], Mention::Called);
+      formula(&expr[0], use == Mention::Applied && expr[0].shape == Shape::Name ? use : Mention::Called);
       for (size_t i = 1; i < expr.items.size(); ++i) arguments(expr[i]);
     } else if (expr.shape == Shape::Apply || expr.shape == Shape::Emit) {
       target(expr.items[0]);
       formula(expr.items[1], Mention::Changed);
+      if (expr.shape == Shape::Apply) formula(expr.items[2], Mention::Applied);
     } else {
-      // Only a query has a variable, and it is not in sight of the first item.
+      // Only a query and a `let` have a variable, and it is not in sight of the first item.
       const size_t outer = bound_.size();
       for (const syntax::Expr* item : expr.items) {
         formula(item);

@@ -10,6 +10,7 @@ struct Mention {
     Read,
     Owner,     // Before a dot.
     Called,    // Also the kind or preset before `with`.
+    Applied,   // An effect, or else a name that holds one.
     Changed,   // It must be an entity that exists, so it is no kind or preset.
     Assigned,  // The name itself is given a value.
   };

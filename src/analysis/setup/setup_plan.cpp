@@ -34,9 +34,10 @@ bool stands_alone(const Rules& rules, const Mention& mention) {
   const auto is_called = [&](const Member& member) { return member.takes_context && member.answers_to(name); };
   switch (mention.use) {
     case Mention::Read:
-      return is(Sort::Constant) || is(Sort::Kind) || is(Sort::Preset) || rules.enum_member_names.contains(name) ||
-             name == "now";
-    case Mention::Owner: return is(Sort::Enum) || is(Sort::Kind) || is(Sort::Preset);
+    case Mention::Owner:
+      return is(Sort::Constant) || is(Sort::Enum) || is(Sort::Kind) || is(Sort::Preset) ||
+             rules.enum_member_names.contains(name) || name == "now";
+    case Mention::Applied: return is(Sort::Effect) || is(Sort::Constant) || rules.call_names.contains(name);
     case Mention::Called: return rules.call_names.contains(name) || std::ranges::none_of(rules.members, is_called);
     case Mention::Changed:
     case Mention::Assigned: break;

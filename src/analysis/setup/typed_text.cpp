@@ -19,6 +19,15 @@ std::vector<syntax::Token> tokens_of(const Source& source) {
   return syntax::tokenize(syntax::all_of(source), count, ignored);
 }
 
+std::string text_literal(std::string_view text) {
+  std::string out = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\' || c == '\n') out += '\\';
+    out += c == '\n' ? 'n' : c;
+  }
+  return out + '"';
+}
+
 }  // namespace
 
 Place TypedTexts::keep(std::string_view text, std::string origin, Diagnostics& diagnostics) {
@@ -57,7 +66,14 @@ std::string respell(std::string_view text, const std::function<std::string_view(
 }
 
 std::string literal(const Rules& rules, Type type, Value value) {
+  if (type.tag == Type::Text) return text_literal(format_value(rules, type, value));
   return type.tag == Type::Number ? fmt::format("{}", tidy(value)) : format_value(rules, type, value);
+}
+
+std::string cell_hint(const Rules& rules, const Member& member) {
+  if (member.cell_count == 0) return join(quote(member.name), " has no index");
+  return join("its cells run from ", quote(rules.member(member.first_cell).name), " to ",
+              quote(rules.member(member.first_cell + member.cell_count - 1).name));
 }
 
 CallText CallText::of(const syntax::Expr& call) {
@@ -66,7 +82,8 @@ CallText CallText::of(const syntax::Expr& call) {
   CallText out{
       callee.shape == syntax::Shape::Name ? std::string(callee.name.text) : callee.place.excerpt(), {}, brackets};
   for (const syntax::Argument& argument : call.arguments) {
-    out.arguments.push_back({std::string(argument.name.text), argument.value->place.excerpt()});
+    const std::string name = argument.cell ? of(*argument.cell).text() : std::string(argument.name.text);
+    out.arguments.push_back({name, argument.value->place.excerpt()});
   }
   return out;
 }

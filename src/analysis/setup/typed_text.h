@@ -44,6 +44,9 @@ std::string respell(std::string_view text, const std::function<std::string_view(
 // A value as the language reads it back, to the last bit. It must not be a reference.
 std::string literal(const Rules& rules, Type type, Value value);
 
+// For one who has named a cell that this member does not have.
+std::string cell_hint(const Rules& rules, const Member& member);
+
 // A kind, a preset or an effect, with its arguments: `ring(might = 2)`.
 struct CallText {
   struct Argument {

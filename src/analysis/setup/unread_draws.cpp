@@ -60,11 +60,11 @@ Block set_unread_draws_aside(const Rules& rules, const Block& steps, const Expr&
       movable = movable && !(value->does & (does::write | does::wait));
       const bool drawn = movable && (value->does & does::draw) && input.form == Form::Input;
       if (drawn && !in_play) in_play = members_in_play(rules, steps, question);
-      if (!drawn || in_play->contains(member)) {
+      if (!drawn || in_play->contains(rules.whole_member(member))) {
         creation.arguments.push_back({member, value});
         continue;
       }
-      const Local* forgotten = &tree.locals.emplace_back(Local{rules.members[member].name, input.domain});
+      const Local* forgotten = &tree.locals.emplace_back(Local{rules.member(member).name, input.domain});
       out.push_back(
           &tree.stmts.emplace_back(Stmt{.verb = Verb::Let, .local = forgotten, .value = value, .place = value->place}));
     }

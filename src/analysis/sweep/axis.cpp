@@ -10,7 +10,20 @@ namespace {
 
 Point value_point(const Rules& rules, Type type, Value value) {
   const std::string text = format_value(rules, type, value);
-  return {value, text, type.tag == Type::Enum ? rules.enums[type.of].members[as_mask(value)].title() : text};
+  return {value, text, type.is_choice() ? choice_title(rules, type, value) : text};
+}
+
+// The members of a family, without those that are `not shown`, unless it is so itself.
+std::vector<Id> shown_members(const Rules& rules, Id family) {
+  std::vector<Id> members = rules.family_members(family);
+  if (!rules.effects[family].display.hidden)
+    std::erase_if(members, [&](Id member) { return rules.effects[member].display.hidden; });
+  return members;
+}
+
+bool can_be_swept(Type type) {
+  constexpr Type::Tag tags[] = {Type::Number, Type::Bool, Type::Enum, Type::Set, Type::Dice, Type::Effect};
+  return std::ranges::count(tags, type.tag) > 0;
 }
 
 // "Sword", or "Sword (level = 2)".
@@ -35,6 +48,12 @@ Id common_family(const Rules& rules, const std::vector<Point>& points) {
 
 }  // namespace
 
+std::string choice_title(const Rules& rules, Type type, Value value) {
+  if (value == no_choice) return "None";
+  return type.tag == Type::Enum ? rules.enums[type.of].members[as_mask(value)].title()
+                                : rules.effects[as_mask(value)].title();
+}
+
 Value Axis::value(size_t index) const {
   if (!points.empty()) return points[index].value;
   const double exact = first + static_cast<double>(index) * step;
@@ -55,7 +74,15 @@ bool AxisReader::read(const syntax::Axis& written, Type expected, Axis& axis) {
   if (written.items.empty()) {
     return problems_.wrong_call(join("--over ", axis.name, " has no values"), "write it as in 'level=1..30'");
   }
-  if (const std::string_view name = written.values.text(); read_name(name, axis)) {
+  const bool every = written.items[0]->shape == syntax::Shape::Every;
+  if (every && written.items.size() > 1)
+    return problems_.wrong_call("`every effect` gives all the values of its axis",
+                                "leave the others out, or list each");
+  const std::string_view name = every ? written.items[0]->name.text : written.values.text();
+  const Id family = every || expected.tag == Type::Effect ? rules().find(Sort::Effect, name) : no_id;
+  if (every && family == no_id) return problems_.wrong_call(join("there is no effect ", quote(name)));
+  if (family != no_id) add_effect_values(family, axis);
+  if (family != no_id || read_name(name, axis)) {
     return !axis.points.empty() ||
            problems_.wrong_call(
                join(quote(name), " has no ", axis.of == Axis::Entities ? "presets" : "members", " to run through"));
@@ -64,27 +91,35 @@ bool AxisReader::read(const syntax::Axis& written, Type expected, Axis& axis) {
          read_formulas(written.items, expected, axis);
 }
 
+void AxisReader::add_effect_values(Id family, Axis& axis) const {
+  axis.type = effect_type(family);
+  axis.title = rules().effects[family].title();
+  for (const Id effect : shown_members(rules(), family)) axis.points.push_back(value_point(rules(), axis.type, effect));
+}
+
 bool AxisReader::read_name(std::string_view name, Axis& axis) const {
   const Named* named = nullptr;
   if (const Id type = rules().find(Sort::Enum, name); type != no_id) {
     named = &rules().enums[type];
     axis.type = {Type::Enum, type};
     for (size_t i = 0; i < rules().enums[type].members.size(); ++i) {
-      axis.points.push_back(value_point(rules(), axis.type, static_cast<Value>(i)));
+      if (!rules().enums[type].members[i].display.hidden)
+        axis.points.push_back(value_point(rules(), axis.type, static_cast<Value>(i)));
     }
   } else if (const Id kind = rules().find(Sort::Kind, name); kind != no_id) {
     named = &rules().kinds[kind];
     axis.of = Axis::Entities;
     axis.type = {Type::Entity, kind};
     for (const Preset& preset : rules().presets) {
-      if (rules().is_a(preset.creation->id, kind))
+      const bool hidden = preset.display.hidden || rules().kinds[preset.creation->id].display.hidden;
+      if (rules().is_a(preset.creation->id, kind) && (!hidden || named->display.hidden))
         axis.points.push_back({.text = preset.name, .title = preset.title()});
     }
   } else if (const Id family = rules().find(Sort::Effect, name); family != no_id) {
     named = &rules().effects[family];
     axis.of = Axis::Effects;
     axis.type = {Type::Instance, family};
-    for (const Id id : rules().family_members(family)) {
+    for (const Id id : shown_members(rules(), family)) {
       axis.points.push_back({.text = rules().effects[id].name, .title = rules().effects[id].title(), .effect = id});
     }
   }
@@ -119,8 +154,11 @@ bool AxisReader::read_range(const syntax::Axis& written, Axis& axis) {
 }
 
 bool AxisReader::read_domain(const Domain& domain, Axis& axis) {
-  if (domain.type.tag == Type::Enum) return read_name(rules().enums[domain.type.of].name, axis);
+  if (domain.type.optional) axis.points.push_back(value_point(rules(), domain.type, no_choice));
+  if (domain.type.tag == Type::Enum) read_name(rules().enums[domain.type.of].name, axis);
+  if (domain.type.tag == Type::Effect && domain.type.of != no_id) add_effect_values(domain.type.of, axis);
   axis.type = domain.type;
+  if (!axis.points.empty()) return true;
   if (domain.type == bool_type) {
     axis.points = {value_point(rules(), bool_type, 0), value_point(rules(), bool_type, 1)};
     return true;
@@ -148,7 +186,7 @@ bool AxisReader::read_effects(const Items& items, Axis& axis) const {
     } else if (id == no_id) {
       return false;
     } else {
-      for (const Id member : rules().effects[id].abstract ? rules().family_members(id) : std::vector{id}) {
+      for (const Id member : rules().effects[id].abstract ? shown_members(rules(), id) : std::vector{id}) {
         call.callee = rules().effects[member].name;
         points.push_back(
             {.text = call.text(), .title = title_with_arguments(rules().effects[member], {call}), .effect = member});
@@ -169,11 +207,10 @@ bool AxisReader::read_formulas(const Items& items, Type expected, Axis& axis) {
     const std::string item = written->place.excerpt();
     const auto snippet = compile(*written, expected.is_reference() ? Type{} : expected);
     if (!snippet) return false;
-    const Type type = snippet->type;
+    const Type type = expected.is_choice() ? expected : snippet->type;
     if (axis.points.empty()) axis.type = type;
     const bool entity = type.tag == Type::Entity && type.of != world_kind;
-    if (type.tag != axis.type.tag ||
-        (!entity && (type != axis.type || type.tag > Type::Set || type.tag == Type::Void))) {
+    if (type.tag != axis.type.tag || (!entity && (type != axis.type || !can_be_swept(type)))) {
       return problems_.wrong_call(join(quote(item), " is ", describe_type(rules(), type), ", which does not fit here"),
                                   "an axis runs through values, entities or effects of one sort");
     }

@@ -16,6 +16,9 @@ struct Point {
   Id effect = no_id;  // On an axis of effects; no_id is `none`.
 };
 
+// Of an enum's member, an effect as a value, or `none`.
+std::string choice_title(const Rules& rules, Type type, Value value);
+
 struct Axis {
   enum Of : uint8_t { Values, Entities, Effects };
 
@@ -52,6 +55,7 @@ class AxisReader {
  private:
   using Items = std::vector<const syntax::Expr*>;
 
+  void add_effect_values(Id family, Axis& axis) const;
   bool read_name(std::string_view name, Axis& axis) const;
   bool read_range(const syntax::Axis& written, Axis& axis);
   bool read_effects(const Items& items, Axis& axis) const;

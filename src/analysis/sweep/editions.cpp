@@ -16,10 +16,15 @@ std::string assignment_text(const Rules& rules, const std::string& owner, Id kin
   std::string after;
   for (size_t i = 0; kind != no_id && i < rules.kinds[kind].definitions.size(); ++i) {
     const Definition& pool = *rules.kinds[kind].definitions[i];
-    const std::string amount = join(owner, ".", rules.members[pool.member].name);
-    if (pool.form != Form::Pool || !pool.high || pool.base || amount == target) continue;
-    before += join("let swept__full_", i, " = ", amount, " >= ", amount, ".max\n");
-    after += join("\nif swept__full_", i, " { ", amount, " = ", amount, ".max }");
+    const Member& member = rules.members[pool.member];
+    if (pool.form != Form::Pool || !pool.high || pool.base || join(owner, ".", member.name) == target) continue;
+    const Id first = member.stores_cells() ? member.first_cell : pool.member;
+    for (Id id = first; id < first + std::max<Id>(member.cell_count, 1); ++id) {
+      const std::string amount = join(owner, ".", rules.member(id).name);
+      if (amount == target) continue;
+      before += join("let swept__full_", id, " = ", amount, " >= ", amount, ".max\n");
+      after += join("\nif swept__full_", id, " { ", amount, " = ", amount, ".max }");
+    }
   }
   return join("if true {\n", before, target, " = ", value, after, "\n}");
 }
@@ -110,7 +115,7 @@ std::optional<SetupPlan> Sweep::plan_at(std::span<const uint32_t> position, Type
   };
   const auto assignment = [&](const Axis& axis, const Role& role, const std::string& swept) {
     const std::string target =
-        role.member == no_id ? axis.name : join(role.owner.path, ".", rules.members[role.member].name);
+        role.member == no_id ? axis.name : join(role.owner.path, ".", rules.member(role.member).name);
     return assignment_text(rules, role.owner.path, role.owner.kind, target, swept);
   };
 
@@ -154,7 +159,7 @@ std::optional<SetupPlan> Sweep::plan_at(std::span<const uint32_t> position, Type
   each_axis([&](const Axis& axis, const Role& role, const std::string& swept, const Point&) {
     if (role.member != no_id && !role.owner.creation.empty()) {
       editor.rewrite(role.owner.creation,
-                     [&](Who& who, syntax::Stmt&) { who.overrule({{rules.members[role.member].name, swept}}); });
+                     [&](Who& who, syntax::Stmt&) { who.overrule({{rules.member(role.member).name, swept}}); });
     } else if (role.does == Role::SetsMember && role.owner.path != "world") {
       editor.add_after(role.owner.path, assignment(axis, role, swept));
     }

@@ -11,14 +11,25 @@
 namespace sw {
 namespace {
 
-// `level` or `foe.level`; empty for any other formula.
-std::string path_of(const syntax::Expr& expr) {
+// Where the member's name starts in `foe.resist(fire)`.
+size_t member_start(const std::string& path) { return path.rfind('.', path.find('(')) + 1; }
+
+// `level`, `foe.level` or `resist(fire)`; empty for any other formula.
+std::string path_of(const Rules& rules, const syntax::Expr& expr) {
+  if (expr.shape == syntax::Shape::Call) {
+    CallText cell = CallText::of(expr);
+    cell.callee = path_of(rules, expr[0]);
+    const auto is_named = [&](const Member& of) { return of.takes_context && of.answers_to(expr[0].name.text); };
+    const bool is_cell = !cell.callee.empty() && !rules.value_names.contains(cell.callee) &&
+                         std::ranges::any_of(rules.members, is_named);
+    return is_cell ? cell.text() : "";
+  }
   if (expr.shape != syntax::Shape::Dot) {
     const bool is_name =
         expr.shape == syntax::Shape::Name || expr.shape == syntax::Shape::Self || expr.shape == syntax::Shape::World;
     return std::string(is_name ? expr.name.text : "");
   }
-  const std::string owner = path_of(expr[0]);
+  const std::string owner = path_of(rules, expr[0]);
   return owner.empty() ? "" : join(owner, ".", expr.name.text);
 }
 
@@ -65,7 +76,7 @@ bool SweepPlanner::plan() {
   // An axis with a dot in its name may belong to an entity that another axis gives.
   for (const bool dotted : {false, true}) {
     for (size_t i = 0; i < written_.size(); ++i) {
-      if ((sweep_.axes[i].name.find('.') != std::string::npos) == dotted && !settle_axis(i)) return false;
+      if ((member_start(sweep_.axes[i].name) > 0) == dotted && !settle_axis(i)) return false;
     }
   }
   return add_columns();
@@ -83,7 +94,7 @@ bool SweepPlanner::parse_axis(const std::string& text) {
   Axis& axis = sweep_.axes.emplace_back(Axis{.name = written->name, .named = !written->name.empty()});
   const bool is_one_item =
       written->items.size() == 1 && !written->range && written->items[0]->place.contains(written->values);
-  if (!axis.named && is_one_item) axis.name = path_of(*written->items[0]);
+  if (!axis.named && is_one_item) axis.name = path_of(sandbox_.pack().rules, *written->items[0]);
   return axis.name.empty() || std::ranges::count(sweep_.axes, axis.name, &Axis::name) == 1 ||
          problems_.wrong_call(join("--over names ", quote(axis.name), " twice"));
 }
@@ -115,7 +126,8 @@ bool SweepPlanner::read_axis(size_t index, const Domain* domain, Problems& probl
   if (axis.title.empty()) axis.title = title_of(axis.name.substr(axis.name.find('.') + 1));
   Role& role = sweep_.roles_[index];
   role.read = true;
-  role.has_variable = axis.of != Axis::Effects && axis.name != "self" && axis.name.find('.') == std::string::npos;
+  role.has_variable =
+      axis.of != Axis::Effects && axis.name != "self" && axis.name.find_first_of(".(") == std::string::npos;
   sweep_.axes[index] = std::move(axis);
   return true;
 }
@@ -149,7 +161,15 @@ bool SweepPlanner::settle_axis(size_t index) {
   Axis& axis = sweep_.axes[index];
   Role& role = sweep_.roles_[index];
   std::optional<Domain> domain;
-  if (!axis.name.empty() && axis.of != Axis::Effects && !find_target(index, domain)) return false;
+  const std::string last_name = axis.name.substr(member_start(axis.name));
+  const auto holds_an_effect = [&](const auto& of) {
+    return of.type.tag == Type::Effect && of.answers_to(last_name.substr(0, last_name.find('(')));
+  };
+  const bool may_set = axis.of != Axis::Effects || std::ranges::any_of(rules().members, holds_an_effect) ||
+                       std::ranges::any_of(rules().constants, holds_an_effect);
+  if (!axis.name.empty() && may_set && !find_target(index, domain)) return false;
+  // These values cannot be told without their type.
+  if (domain && (domain->type.optional || domain->type == dice_type)) role.read = false;
   const auto names = [&](Sort sort) { return rules().find(sort, axis.name) != no_id; };
   if (!axis.named && !domain && !axis.name.empty() &&
       std::ranges::none_of(std::array{Sort::Enum, Sort::Kind, Sort::Effect, Sort::Preset}, names)) {
@@ -172,9 +192,11 @@ bool SweepPlanner::settle_axis(size_t index) {
   }
   if (role.does == Role::SetsConstant || (role.owner.path == "self" && !axis.named)) role.has_variable = false;
   if (role.member != no_id) {
-    const Member& member = rules().members[role.member];
+    const Member& member = rules().member(role.member);
     const auto sets_it = [&](const Role& other) {
-      return other.member == role.member && other.owner.path == role.owner.path;
+      const bool overlaps = other.member != no_id && (other.member == role.member || other.member == member.indexed ||
+                                                      rules().member(other.member).indexed == role.member);
+      return overlaps && other.owner.path == role.owner.path;
     };
     if (std::ranges::count_if(sweep_.roles_, sets_it) > 1) {
       return problems_.wrong_call(join("--over names ", quote(member.name), " twice"));
@@ -189,27 +211,38 @@ bool SweepPlanner::settle_axis(size_t index) {
 bool SweepPlanner::find_target(size_t index, std::optional<Domain>& domain) {
   const Axis& axis = sweep_.axes[index];
   Role& role = sweep_.roles_[index];
-  const size_t dot = axis.name.rfind('.');
-  const std::string name = axis.name.substr(dot + 1);
+  const size_t dot = member_start(axis.name) - 1;
+  const std::string written = axis.name.substr(dot + 1);
+  const std::string name = written.substr(0, written.find('('));
   std::optional<Sweep::Owner> owner = who_;
   if (dot != std::string::npos && !(owner = find_owner(axis.name.substr(0, dot)))) return false;
   const auto member_of = [&] { return owner && owner->kind != no_id ? rules().find_member(owner->kind, name) : no_id; };
   if (dot == std::string::npos && member_of() == no_id) {
-    if (const Id constant = rules().find(Sort::Constant, name); constant != no_id) {
+    if (const Id constant = rules().find(Sort::Constant, written); constant != no_id) {
       role.does = Role::SetsConstant;
       domain = {rules().constants[constant].type};
       return true;
     }
     owner = {"world", world_kind};
-    if (member_of() == no_id) return true;
+    if (member_of() == no_id) {
+      return written == name ||
+             problems_.wrong_call(join("there is no input ", quote(name), " to run through"), nearest_input(name, {}));
+    }
   }
 
-  const Id member = member_of();
+  Id member = member_of();
+  if (member != no_id && rules().members[member].form == Form::List)
+    return problems_.wrong_call(join(quote(name), " is a list, so it cannot be an axis"), "fill it with --do");
   if (member != no_id && !rules().definition(owner->kind, member).stored()) {
     // The set-up may take it as an argument.
     return (axis.named && sweep_.plan_.reads(axis.name)) ||
            problems_.wrong_call(join(quote(name), " is worked out by the rules, so it cannot be an axis"),
                                 "run through an input that it depends on");
+  }
+  if (member != no_id && written != name) {
+    const Member& indexed = rules().members[member];
+    if ((member = rules().find_saved_member(owner->kind, written)) == no_id)
+      return problems_.wrong_call(join("there is no cell ", quote(written)), cell_hint(rules(), indexed));
   }
   if (member != no_id) domain = rules().definition(owner->kind, member).domain;
   role.does = Role::SetsMember;
@@ -220,7 +253,7 @@ bool SweepPlanner::find_target(size_t index, std::optional<Domain>& domain) {
 
 bool SweepPlanner::check_fit(const Axis& axis, const Domain& domain) {
   if (axis.of != Axis::Values && domain.type.is_reference()) return true;
-  if (axis.type.tag != domain.type.tag || (axis.type.tag == Type::Enum && axis.type != domain.type)) {
+  if (axis.type.tag != domain.type.tag || (axis.type.is_choice() && !rules().fits(axis.type, domain.type))) {
     return problems_.wrong_call(
         join(quote(axis.name), " holds ", describe_type(rules(), domain.type), ", but ", quote(axis.point(0).text),
              " is ", describe_type(rules(), axis.type)),

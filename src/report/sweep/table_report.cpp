@@ -123,7 +123,7 @@ std::string table_svg(const SweepTable& table) {
 
 std::string figure_text(const Rules& rules, Type type, Value value, Display display) {
   if (is_nothing(value)) return "—";
-  if (type.tag == Type::Enum) return rules.enums[type.of].members[as_mask(value)].title();
+  if (type.is_choice()) return choice_title(rules, type, value);
   const std::string text = brief_value(rules, type, value, display);
   const bool rounded_to_all = display.percent && display.decimals < 0 && text == "100%" && number::less(value, 1);
   return rounded_to_all ? format_chance(value, 2) : text;
