@@ -1,6 +1,7 @@
 #include "analysis/session.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "analysis/odds/summary.h"
 #include "analysis/setup/constants.h"
@@ -136,14 +137,27 @@ Status Session::answer(const Snippet& question, Value& result, Need need) {
 
 // Puts a constant in place of each outermost `mean()` and `odds()`. One inside a query or a `let` may read its
 // variable.
-Status Session::work_out_means(const Snippet& question, const Expr*& part, Snippet& scratch) {
-  if (!part || !(part->does & does::explore) || part->node == Node::Query || part->node == Node::Let) return Status::Ok;
+Status Session::work_out_means(const Snippet& question, const Expr*& part, Snippet& scratch,
+                               std::vector<const Expr*> lets) {
+  if (!part || !(part->does & does::explore) || part->node == Node::Query ||
+      (part->node == Node::Let && ((*part)[0].does & (does::draw | does::write | does::wait))))
+    return Status::Ok;
   Expr& copy = scratch.tree.exprs.emplace_back(*part);
   part = &copy;
   if (copy.node != Node::Mean) {
-    for (const Expr*& operand : copy.operands) SW_TRY(work_out_means(question, operand, scratch));
-    for (Assignment& argument : copy.arguments) SW_TRY(work_out_means(question, argument.value, scratch));
+    for (const Expr*& operand : copy.operands) {
+      SW_TRY(work_out_means(question, operand, scratch, lets));
+      if (copy.node == Node::Let) lets.push_back(&copy);
+    }
+    for (Assignment& argument : copy.arguments) SW_TRY(work_out_means(question, argument.value, scratch, lets));
     return Status::Ok;
+  }
+  for (const Expr*& operand : copy.operands) {
+    for (auto let = lets.rbegin(); operand && let != lets.rend(); ++let) {
+      Expr& around = scratch.tree.exprs.emplace_back(**let);
+      around.type = operand->type;
+      around.operands[1] = std::exchange(operand, &around);
+    }
   }
   Value trials = 0;
   if (const Expr* count = copy.operands[1]) {

@@ -71,7 +71,8 @@ class Session {
   bool check(Status status, Problems& problems);
 
  private:
-  Status work_out_means(const Snippet& question, const Expr*& part, Snippet& scratch);
+  Status work_out_means(const Snippet& question, const Expr*& part, Snippet& scratch,
+                        std::vector<const Expr*> lets = {});
   Status follow_from_fresh(const Snippet& question, const Expr& part, uint64_t trials, Odds& odds);
 
   std::unique_ptr<World> world_;

@@ -151,7 +151,7 @@ Id Model::layer(Id member, Id layer_id, const Scope& scope) {
   Modifiers found = modifiers(member, layer_id, scope);
   if (found.complete && found.terms.empty()) return scope.incoming;
   const bool odd = (!has_total(layer.base) && (layer.each || layer.strongest_first)) ||
-                   (type.tag == Type::Set && layer.base != LayerBase::Override);
+                   (type != number_type && layer.base != LayerBase::Override);
   if (!found.complete || odd) return unknown(type).gate;
   const auto total = [&](Change how) { return totalled(layer, how, std::move(found), scope); };
   switch (layer.base) {

@@ -56,7 +56,7 @@ Model::Scope Model::scope_of(Value entity, const Member& member, const Context& 
 
 Model::Symbol Model::stored(Value entity, const Definition& definition, const Context& context) {
   const Member& member = rules_.members[definition.member];
-  if (!member.stores_cells()) return stored_cell(entity, definition.member, definition.domain);
+  if (context.empty()) return stored_cell(entity, definition.member, definition.domain);
   if (member.type.is_reference()) return unknown(member.type);
   const std::function<Id(size_t, size_t)> cell = [&](size_t parameter, size_t offset) {
     if (parameter == context.size())
@@ -127,6 +127,10 @@ Id Model::step(const Step& step, Type type, const Scope& scope) {
   const Id when = condition(step.when, scope);
   if (circuit_.is(when, 0)) return scope.incoming;
   const Id amount = gate(*step.amount, scope);
+  if (type == dice_type && step.change != Change::Set) {
+    const Id sum = step.change == Change::Add ? circuit_.operate(Op::AddDice, scope.incoming, amount) : within({});
+    return circuit_.choose(when, sum, scope.incoming);
+  }
   const Id changed = type.tag == Type::Set && step.change != Change::Set
                          ? circuit_.operate(operator_of(step.change, true), scope.incoming, amount)
                          : circuit_.change(step.change, scope.incoming, amount);

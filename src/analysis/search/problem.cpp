@@ -115,7 +115,7 @@ bool read_shares(Problem& problem, const CallText& written, Value entity, Proble
                ? add_share(problem, cell, entity, problems)
                : problems.error(join("--spend: there is no cell ", quote(written.text())), cell_hint(rules, input));
   }
-  if (!input.stores_cells()) return add_share(problem, id, entity, problems);
+  if (input.cell_count == 0) return add_share(problem, id, entity, problems);
   for (Id cell = input.first_cell; cell < input.first_cell + input.cell_count; ++cell) {
     if (!add_share(problem, cell, entity, problems)) return false;
   }

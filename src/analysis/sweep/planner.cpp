@@ -119,8 +119,9 @@ bool SweepPlanner::read_axis(size_t index, const Domain* domain, Problems& probl
   }
   if (axis.name.empty() && axis.of == Axis::Values) {
     const std::string values = written.values.excerpt();
-    return problems.wrong_call(join("--over ", quote(values), " does not say what takes these values"),
-                               join("write a name first, as in 'level=", values, "'"));
+    return problems.wrong_call(
+        join("--over ", quote(values), " does not say what takes these values"),
+        join("write a name first, as in '", axis.type == number_type ? "level=" : "x=", values, "'"));
   }
   if (axis.name.empty()) axis.name = axis.of == Axis::Effects ? "effect" : "who";
   if (axis.title.empty()) axis.title = title_of(axis.name.substr(axis.name.find('.') + 1));

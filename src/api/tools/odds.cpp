@@ -20,7 +20,13 @@ void run_odds(Call& call) {
   const std::unique_ptr<Session> session = call.open_session(Session::EveryWay);
   if (!session) return;
   const std::string formula = call.text("formula");
-  const std::shared_ptr<Snippet> snippet = session->compile(formula, "FORMULA", call.problems);
+  std::shared_ptr<Snippet> snippet = session->compile(formula, "FORMULA", call.problems);
+  // Whoever asks for the odds of a `dice` wants it thrown.
+  if (snippet && snippet->type == dice_type) {
+    Problems again;
+    snippet = session->compile(formula, "FORMULA", again, SnippetRequest::Formula, number_type);
+    if (!snippet) call.problems.add(again.list());
+  }
   if (!snippet) return;
 
   session->explorer().options.max_states = call.count("max-states", OddsOptions::default_states);
