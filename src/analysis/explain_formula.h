@@ -16,4 +16,16 @@ struct FormulaExplanation {
 // `depth` counts levels of members. Nothing after an error.
 std::optional<FormulaExplanation> explain_formula(Session& session, Snippet& formula, int depth, Problems& problems);
 
+// A member that was named without its index, as in `resist` or `imp.resist`: the cells that a sheet shows.
+struct CellExplanations {
+  Id member = no_id;
+  std::vector<FormulaExplanation> cells;
+  size_t other_cells = 0;
+  bool like_last = false;  // Otherwise each of those is at its default.
+};
+
+// Nothing if the question is any other.
+std::optional<CellExplanations> explain_cells(Session& session, const std::string& question, int depth,
+                                              Problems& problems);
+
 }  // namespace sw

@@ -2,9 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
+#include <tuple>
 #include <unordered_map>
 #include <utility>
 
+#include "analysis/entity_names.h"
+#include "analysis/wording/phrases.h"
 #include "base/text.h"
 
 namespace sw {
@@ -26,10 +30,56 @@ void add_creation_names(const Rules& rules, const Tree& tree, std::map<PlaceKey,
   }
 }
 
+// The members that can change with nothing happening to their holder: the targets of paths and of what auras give.
+std::set<Id> members_reached_from_afar(const Rules& rules) {
+  std::set<Id> members;
+  for (const Effect& effect : rules.effects) {
+    for (const Modifier* modifier : effect.far_modifiers) members.insert(modifier->member);
+  }
+  for (const Aura& aura : rules.auras) {
+    for (const Modifier* modifier : rules.effects[aura.given].modifiers) members.insert(modifier->member);
+  }
+  // Each of their cells would have to be explained.
+  std::erase_if(members, [&](Id member) { return rules.members[member].cell_count > limits::stat_cells; });
+  return members;
+}
+
+// The members and cells of a kind that a timeline follows.
+std::vector<Id> followed_members(const Rules& rules, Id kind) {
+  std::vector<Id> members;
+  for (const Definition* definition : rules.kinds[kind].definitions) {
+    const Member& member = rules.members[definition->member];
+    if (member.display.hidden || definition->form == Form::Roll) continue;
+    if (member.cell_count == 0 && !needs_context(member)) members.push_back(definition->member);
+    for (Id offset = 0; offset < member.cell_count; ++offset) members.push_back(member.first_cell + offset);
+  }
+  return members;
+}
+
+// Where very many cells of a member change alike at once, one line tells of them all.
+void fold_cells(const Rules& rules, std::vector<Timeline::Happening>& happenings, size_t first) {
+  using Key = std::tuple<size_t, Id, uint64_t, uint64_t, std::string>;
+  std::map<Key, std::vector<size_t>> alike;
+  for (size_t i = first; i < happenings.size(); ++i) {
+    const Notice& notice = happenings[i].notice;
+    if (notice.kind != NoticeKind::Changed || rules.member(notice.id).indexed == no_id) continue;
+    alike[{happenings[i].actor, rules.whole_member(notice.id), bits_of(notice.before), bits_of(notice.after),
+           happenings[i].cause}]
+        .push_back(i);
+  }
+  for (const auto& [key, lines] : alike) {
+    if (lines.size() <= limits::stat_cells) continue;
+    for (const size_t line : lines) happenings[line].cells = line == lines[0] ? lines.size() : 0;
+  }
+}
+
 class TimelineRecorder : public Observer {
  public:
   TimelineRecorder(Session& session, const Snippet& scenario, Timeline& timeline, Problems& problems)
-      : world_(session.world()), timeline_(timeline), problems_(problems) {
+      : world_(session.world()),
+        timeline_(timeline),
+        problems_(problems),
+        reached_(members_reached_from_afar(session.rules())) {
     for (const Tree* tree : {&world_.rules().tree, &scenario.tree})
       add_creation_names(world_.rules(), *tree, creation_names_);
     for (Notice earlier; world_.poll(earlier);) {
@@ -53,18 +103,26 @@ class TimelineRecorder : public Observer {
     first_newborn_ = followed_.size();
     problems_.add(world_.machine.reported);
     for (Notice notice; world_.poll(notice);) record(notice);
-    if (is_full()) return;
     const size_t last = timeline_.happenings.size();
-    for (size_t actor = 0; actor < followed_.size(); ++actor) compare(actor, first, last);
+    for (size_t actor = 0; actor < followed_.size() && !full_; ++actor) compare(actor, first, last);
+    stores_.clear();
+    tidy_up(first);
   }
 
-  [[nodiscard]] bool is_full() const { return timeline_.happenings.size() >= Timeline::most_happenings; }
+  [[nodiscard]] bool is_full() const { return full_; }
   [[nodiscard]] bool is_crowded() const { return crowded_; }
 
  private:
+  using Store = std::pair<size_t, Id>;  // An actor, and its member.
+
+  // What a modifier gives, by its title, its line in the rules, its instance and its bearer.
+  using Influences = std::map<std::tuple<std::string, size_t, uint64_t, uint64_t>, uint64_t>;
+
   struct Followed {
     Value entity;
-    std::vector<std::optional<Value>> last_seen;  // By each member's position.
+    std::vector<Argument> last_seen;  // Members and cells, as on a sheet; `nothing` until one could be read.
+    std::map<Id, std::vector<Value>> lists;
+    std::map<Id, Influences> influences;
   };
 
   bool meet(Value entity, Id kind, std::string name) {
@@ -74,9 +132,15 @@ class TimelineRecorder : public Observer {
     if (const int uses = ++names_[name]; uses > 1) name = join(name, " ", uses);
     Character character = world_.exists(entity) ? read_character(world_, entity) : Character{.kind = kind};
     Followed& followed = followed_.emplace_back(Followed{entity, {}});
-    followed.last_seen.resize(world_.rules().kinds[kind].definitions.size());
-    for (size_t i = 0; i < character.members.size(); ++i) {
-      if (character.members[i].value) followed.last_seen[i] = character.members[i].value->low;
+    for (const Id member : world_.exists(entity) ? followed_members(world_.rules(), kind) : std::vector<Id>()) {
+      if (world_.rules().member(member).form == Form::List) {
+        (void)world_.list_linked(entity, member, followed.lists[member]);
+      } else if (Value& value = followed.last_seen.emplace_back(Argument{member, 0}).value;
+                 world_.get(entity, member, value) != Status::Ok) {
+        value = nothing;
+      }
+      if (reached_.contains(world_.rules().whole_member(member)))
+        followed.influences[member] = influences_on(entity, member);
     }
     timeline_.actors.push_back({entity, std::move(name), std::move(character)});
     return true;
@@ -97,14 +161,11 @@ class TimelineRecorder : public Observer {
       record_fault(notice);
       return;
     }
-    const auto followed = std::find_if(followed_.begin(), followed_.end(), [&](const Followed& one) {
-      return bits_of(one.entity) == bits_of(notice.entity);
-    });
-    if (followed == followed_.end()) return;
+    const size_t actor = actor_of(notice.entity);
+    if (actor == Timeline::nobody) return;
 
     const Place place = place_of(notice);
-    Timeline::Happening happening{notice, static_cast<size_t>(followed - followed_.begin()), number_of(notice.instance),
-                                  place.excerpt(), Location(place)};
+    Timeline::Happening happening{notice, actor, number_of(notice.instance), place.excerpt(), Location(place)};
     const std::span<const Value> arguments = world_.state.notices.arguments_of(notice);
     happening.arguments.assign(arguments.begin(), arguments.end());
     if (notice.kind == NoticeKind::Started || notice.kind == NoticeKind::Renewed) {
@@ -112,7 +173,7 @@ class TimelineRecorder : public Observer {
         if (bits_of(effect.instance) == bits_of(notice.instance)) happening.effect = std::move(effect);
       }
     } else if (notice.kind == NoticeKind::Stored) {
-      if (!note_store(happening, *followed)) return;
+      if (!note_store(happening, followed_[actor])) return;
     }
     timeline_.happenings.push_back(std::move(happening));
   }
@@ -146,14 +207,18 @@ class TimelineRecorder : public Observer {
   bool note_store(Timeline::Happening& happening, Followed& followed) {
     Notice& notice = happening.notice;
     if (bits_of(notice.before) == bits_of(notice.after)) return false;
-    if (world_.rules().members[notice.id].form != Form::Pool) {
+    const Member& member = world_.rules().member(notice.id);
+    if (member.form != Form::Pool) {
       stores_[{happening.actor, notice.id}] = notice.place;
       return false;
     }
     // Filling a new entity's pools is no change; an assignment in one of its handlers is.
     if (happening.actor >= first_newborn_ && happening.cause.find('=') == std::string::npos) return false;
+    if (member.display.hidden) return false;
     notice.kind = NoticeKind::Changed;
-    followed.last_seen[world_.rules().members[notice.id].position] = notice.after;
+    const auto rank = [&](const Argument& of) { return std::pair(world_.rules().member(of.id).position, of.id); };
+    const auto seen = std::ranges::lower_bound(followed.last_seen, std::pair(member.position, notice.id), {}, rank);
+    if (seen != followed.last_seen.end()) seen->value = notice.after;
     return true;
   }
 
@@ -161,22 +226,104 @@ class TimelineRecorder : public Observer {
   void compare(size_t actor, size_t first, size_t last) {
     Followed& followed = followed_[actor];
     if (!world_.exists(followed.entity)) return;
-    const Kind& kind = world_.rules().kinds[world_.kind_of(followed.entity)];
-    for (size_t i = 0; i < kind.definitions.size(); ++i) {
-      const Id member = kind.definitions[i]->member;
-      if (kind.definitions[i]->form == Form::Roll || needs_context(world_.rules().members[member])) continue;
+    for (auto& [list, items] : followed.lists) compare_list(actor, list, items);
+    for (auto& [member, seen] : followed.last_seen) {
       Value value = 0;
       if (world_.get(followed.entity, member, value) != Status::Ok) continue;
-      const std::optional<Value> before = std::exchange(followed.last_seen[i], value);
-      const auto store = stores_.extract({actor, member});
-      if (!before || bits_of(*before) == bits_of(value) || number::equal(*before, value)) continue;
-
-      Timeline::Happening happening{
-          {.kind = NoticeKind::Changed, .id = member, .time = world_.now(), .before = *before, .after = value}, actor};
-      happening.cause = store ? store.mapped().excerpt() : effects_behind(actor, member, first, last);
-      if (store) happening.location = Location(store.mapped());
-      timeline_.happenings.push_back(std::move(happening));
+      const Value before = std::exchange(seen, value);
+      if (is_nothing(before) || bits_of(before) == bits_of(value) || number::equal(before, value)) continue;
+      const auto known = followed.influences.find(member);
+      std::string cause = known == followed.influences.end()
+                              ? effects_behind(actor, world_.rules().whole_member(member), first, last)
+                              : influences_behind(followed.entity, member, known->second);
+      add_change(actor, member, {before, value}, {actor, member}, std::move(cause));
     }
+  }
+
+  void compare_list(size_t actor, Id list, std::vector<Value>& seen) {
+    std::vector<Value> items;
+    if (world_.list_linked(followed_[actor].entity, list, items) != Status::Ok) return;
+    if (std::ranges::equal(seen, items, {}, bits_of, bits_of)) return;
+    const Id link = world_.rules().members[list].reverses;
+    const auto add_missing = [&](const std::vector<Value>& from, const std::vector<Value>& others, bool comes) {
+      std::set<uint64_t> present;
+      for (const Value item : others) present.insert(bits_of(item));
+      for (const Value item : from) {
+        if (present.contains(bits_of(item))) continue;
+        // A creation's arguments are no statements.
+        const size_t mover = actor_of(item) < first_newborn_ ? actor_of(item) : Timeline::nobody;
+        add_change(actor, list, comes ? std::pair(none, item) : std::pair(item, none),
+                   link == no_id ? Store(actor, list) : Store(mover, link), {});
+      }
+    };
+    add_missing(seen, items, false);
+    add_missing(items, seen, true);
+    seen = std::move(items);
+  }
+
+  // The cause is the statement that made this store, if there was one.
+  void add_change(size_t actor, Id member, std::pair<Value, Value> values, const Store& store, std::string cause) {
+    Timeline::Happening happening{{.kind = NoticeKind::Changed,
+                                   .id = member,
+                                   .time = world_.now(),
+                                   .before = values.first,
+                                   .after = values.second},
+                                  actor};
+    const auto stored = stores_.find(store);
+    happening.cause = stored == stores_.end() ? std::move(cause) : stored->second.excerpt();
+    if (stored != stores_.end()) happening.location = Location(stored->second);
+    timeline_.happenings.push_back(std::move(happening));
+  }
+
+  Influences influences_on(Value entity, Id member) {
+    Influences influences;
+    Explanation explanation;
+    if (world_.explain(entity, member, {}, 1, explanation) != Status::Ok) return influences;
+    for (const StepLine& step : explanation.steps) {
+      for (const ModifierLine& line : step.modifiers) {
+        if (!line.applied) continue;
+        const size_t bearer = bits_of(line.bearer) == bits_of(entity) ? Timeline::nobody : actor_of(line.bearer);
+        const std::string title =
+            bearer == Timeline::nobody ? line.label : borne_by(line, line.label, timeline_.actors[bearer].name);
+        influences[{title, line.location.line, bits_of(line.instance), bits_of(line.bearer)}] =
+            bits_of(line.amount.low);
+      }
+    }
+    return influences;
+  }
+
+  // The modifiers that have come, gone or changed since `before`, which is brought up to date.
+  std::string influences_behind(Value entity, Id member, Influences& before) {
+    Influences now = influences_on(entity, member);
+    std::vector<Influences::value_type> changed;
+    std::ranges::set_symmetric_difference(before, now, std::back_inserter(changed));
+    std::vector<std::string> titles;
+    for (const auto& [key, amount] : changed) {
+      const std::string& title = std::get<0>(key);
+      if (std::ranges::find(titles, title) == titles.end()) titles.push_back(title);
+    }
+    before = std::move(now);
+    return comma_list(titles);
+  }
+
+  [[nodiscard]] size_t actor_of(Value entity) const {
+    const auto found =
+        std::ranges::find(followed_, bits_of(entity), [](const Followed& one) { return bits_of(one.entity); });
+    return found == followed_.end() ? Timeline::nobody : static_cast<size_t>(found - followed_.begin());
+  }
+
+  // An effect that is `not shown` has no lines of its own, though it has served as a cause.
+  void tidy_up(size_t first) {
+    std::vector<Timeline::Happening>& happenings = timeline_.happenings;
+    fold_cells(world_.rules(), happenings, first);
+    const auto is_left_out = [&](const Timeline::Happening& happening) {
+      return happening.cells == 0 ||
+             (is_about_effect(happening.notice) && world_.rules().effects[happening.notice.id].display.hidden);
+    };
+    happenings.erase(std::remove_if(happenings.begin() + static_cast<ptrdiff_t>(first), happenings.end(), is_left_out),
+                     happenings.end());
+    full_ = happenings.size() >= Timeline::most_happenings;
+    if (full_) happenings.resize(Timeline::most_happenings);
   }
 
   [[nodiscard]] std::string effects_behind(size_t actor, Id member, size_t first, size_t last) const {
@@ -202,9 +349,11 @@ class TimelineRecorder : public Observer {
   std::map<std::string, int> names_;
   std::map<PlaceKey, std::string> creation_names_;
   std::unordered_map<uint64_t, size_t> instance_numbers_;
-  std::map<std::pair<size_t, Id>, Place> stores_;  // Where each input was last assigned.
-  size_t first_newborn_ = 0;                       // Actors from here on were created since the world last settled.
+  std::set<Id> reached_;
+  std::map<Store, Place> stores_;  // Where each input was last assigned.
+  size_t first_newborn_ = 0;       // Actors from here on were created since the world last settled.
   bool crowded_ = false;
+  bool full_ = false;
 };
 
 }  // namespace
@@ -216,8 +365,14 @@ bool is_about_effect(const Notice& notice) {
     case NoticeKind::Renewed:
     case NoticeKind::NewPhase:
     case NoticeKind::Handled: return notice.id != no_id;
-    default: return false;
+    case NoticeKind::Changed:
+    case NoticeKind::Event:
+    case NoticeKind::Fault:
+    case NoticeKind::Created:
+    case NoticeKind::Destroyed:
+    case NoticeKind::Stored: break;
   }
+  return false;
 }
 
 Timeline play(Session& session, const Snippet& scenario, Problems& problems) {

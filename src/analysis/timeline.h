@@ -21,6 +21,7 @@ struct Timeline {
     bool was_there = false;  // Before the scenario began.
   };
 
+  // A list changes an entity at a time: one that comes is the notice's `after`, and one that goes its `before`.
   struct Happening {
     Notice notice;
     size_t actor = nobody;
@@ -29,6 +30,7 @@ struct Timeline {
     Location location;
     std::string context;           // Of a fault: what was running.
     std::vector<Value> arguments;  // Of an event.
+    size_t cells = 1;              // That changed in this same way. The notice has the first.
     EffectReading effect;          // Once settled, if an effect that started or was renewed is still there.
   };
 

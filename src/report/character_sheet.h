@@ -4,13 +4,15 @@
 #include <string>
 
 #include "analysis/character.h"
+#include "analysis/entity_names.h"
 #include "report/json.h"
 #include "report/style.h"
 
 namespace sw {
 
-std::string character_text(const Rules& rules, const Character& character, std::string_view title, const Style& style);
-void add_character(Json& object, const Rules& rules, const Character& character);
+std::string character_text(const Rules& rules, const Character& character, const EntityNames& names,
+                           std::string_view title, const Style& style);
+void add_character(Json& object, const Rules& rules, const Character& character, const EntityNames& names);
 
 // Parts that a timeline shares.
 Json stats_json(const Rules& rules, const Character& character);

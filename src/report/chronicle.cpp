@@ -32,8 +32,15 @@ std::string actor_name(const Timeline& timeline, const Timeline::Happening& happ
   return happening.actor == Timeline::nobody ? "" : timeline.actors[happening.actor].name;
 }
 
-std::string with_state(const Rules& rules, std::string text, const EffectReading& effect) {
-  if (effect.info.effect != no_id) add_to_list(text, effect_state(rules, effect, false), ": ");
+std::string with_state(const Rules& rules, const Timeline& timeline, std::string text, const EffectReading& effect) {
+  if (effect.info.effect == no_id) return text;
+  std::string state = effect_state(rules, effect, false);
+  if (effect.given)
+    add_to_list(state,
+                "from " + actor_or_value(rules, timeline,
+                                         {Type::Entity, effect.source_kind == no_id ? root_kind : effect.source_kind},
+                                         effect.info.source));
+  add_to_list(text, state, ": ");
   return text;
 }
 
@@ -43,24 +50,25 @@ std::string event_text(const Rules& rules, const Timeline& timeline, const Timel
   for (size_t i = 0; i < happening.arguments.size(); ++i) {
     const Parameter& parameter = event.parameters[i];
     add_to_list(arguments, join(parameter.name, " = ",
-                                actor_or_value(rules, timeline, parameter.local->domain.type, happening.arguments[i])));
+                                actor_or_value(rules, timeline, parameter.local->domain.type, happening.arguments[i],
+                                               parameter.display)));
   }
   std::string text = join(event.title(), happening.notice.after != 0 ? " is cancelled" : "");
   add_to_list(text, arguments, ": ");
   return text;
 }
 
-Telling tell_of_effect(const Rules& rules, const Timeline::Happening& happening) {
+Telling tell_of_effect(const Rules& rules, const Timeline& timeline, const Timeline::Happening& happening) {
   const Notice& notice = happening.notice;
   const Effect& effect = rules.effects[notice.id];
   const std::string title = effect.title();
   const std::string cause = happening.cause == effect.name ? "" : happening.cause;
   switch (notice.kind) {
     case NoticeKind::Started:
-      return {"started", &effect, with_state(rules, title + " starts", happening.effect), cause, Ink::Good};
+      return {"started", &effect, with_state(rules, timeline, title + " starts", happening.effect), cause, Ink::Good};
     case NoticeKind::Renewed:
-      return {"renewed", &effect, with_state(rules, title + " is applied again", happening.effect), happening.cause,
-              Ink::Good};
+      return {"renewed", &effect, with_state(rules, timeline, title + " is applied again", happening.effect),
+              happening.cause, Ink::Good};
     case NoticeKind::NewPhase:
       return {"phase", &effect, join(title, " enters ", phase_label(effect, static_cast<size_t>(notice.after))), "",
               Ink::Accent};
@@ -77,9 +85,39 @@ Telling tell_of_effect(const Rules& rules, const Timeline::Happening& happening)
           by_statement ? happening.cause : std::string(reasons[static_cast<size_t>(notice.reason)]), Ink::Warning};
 }
 
+Type item_type(const Member& member) {
+  return member.form == Form::List ? Type{Type::Entity, member.type.of} : member.type;
+}
+
+// A stat that can be named bare goes by that name for the cell of its defaults.
+const Member& named_for_scripts(const Rules& rules, const Timeline::Happening& happening) {
+  const Member& cell = rules.member(happening.notice.id);
+  const Member& whole = rules.members[rules.whole_member(happening.notice.id)];
+  const auto is_default = [](Value index, const Parameter& of) { return of.initial && of.initial->value == index; };
+  const bool is_bare = !whole.stores_cells() && std::ranges::equal(cell.arguments, whole.context, is_default);
+  return is_bare || happening.cells > 1 ? whole : cell;
+}
+
+Telling tell_of_change(const Rules& rules, const Timeline& timeline, const Timeline::Happening& happening) {
+  const Notice& notice = happening.notice;
+  const Member& member = rules.member(notice.id);
+  const Member& named = named_for_scripts(rules, happening);
+  const auto shown = [&](Value value) {
+    return actor_or_value(rules, timeline, item_type(member), value, member.display);
+  };
+  if (member.form == Form::List) {
+    const bool comes = is_reference(notice.after);
+    return {"changed", &named, join(member.title(), comes ? " + " : " - ", shown(comes ? notice.after : notice.before)),
+            happening.cause};
+  }
+  const std::string title =
+      happening.cells > 1 ? join(named.title(), " (", happening.cells, " cells)") : member.title();
+  return {"changed", &named, join(title, " ", shown(notice.before), " → ", shown(notice.after)), happening.cause};
+}
+
 Telling tell(const Rules& rules, const Timeline& timeline, const Timeline::Happening& happening) {
   const Notice& notice = happening.notice;
-  if (is_about_effect(notice)) return tell_of_effect(rules, happening);
+  if (is_about_effect(notice)) return tell_of_effect(rules, timeline, happening);
   if (notice.kind == NoticeKind::Fault) {
     std::string text = "A fault is undone";
     add_to_list(text, happening.cause, ": ");
@@ -95,11 +133,7 @@ Telling tell(const Rules& rules, const Timeline& timeline, const Timeline::Happe
       return {"event", &rules.events[notice.id], event_text(rules, timeline, happening), "", Ink::Accent};
     default: break;
   }
-  const Member& member = rules.members[notice.id];
-  return {"changed", &member,
-          join(member.title(), " ", actor_or_value(rules, timeline, member.type, notice.before, member.display), " → ",
-               actor_or_value(rules, timeline, member.type, notice.after, member.display)),
-          happening.cause};
+  return tell_of_change(rules, timeline, happening);
 }
 
 // Turns as they are. Seconds as "2.5s", or on a long timeline as "1:05:00".
@@ -144,11 +178,14 @@ Json happening_json(const Rules& rules, const Timeline& timeline, const Timeline
               {"text", telling.text},
               {"why", telling.why}};
   add_location(object, happening.location);
+  if (happening.cells > 1) object["cells"] = happening.cells;
   if (happening.instance != 0) object["instance"] = happening.instance;
   if (notice.kind == NoticeKind::Changed || notice.kind == NoticeKind::Renewed || notice.kind == NoticeKind::NewPhase) {
-    const Type type = notice.kind == NoticeKind::Changed ? rules.members[notice.id].type : number_type;
+    const Type type = notice.kind == NoticeKind::Changed ? item_type(rules.member(notice.id)) : number_type;
     object["before"] = value_json(rules, type, notice.before);
     object["after"] = value_json(rules, type, notice.after);
+    if (notice.kind == NoticeKind::Changed && rules.member(notice.id).form == Form::List)
+      object["item"] = actor_or_value(rules, timeline, type, is_reference(notice.after) ? notice.after : notice.before);
   }
   return object;
 }
@@ -167,7 +204,7 @@ std::string timeline_text(const Rules& rules, const Timeline& timeline, Type res
   for (const Timeline::Actor& actor : timeline.actors) {
     if (!actor.was_there) continue;
     for (const EffectReading& effect : actor.first_seen.effects) {
-      const std::string text = with_state(rules, "has " + rules.effects[effect.info.effect].title(), effect);
+      const std::string text = with_state(rules, timeline, "has " + rules.effects[effect.info.effect].title(), effect);
       table.row({time_cell(actor.first_seen.time), {actor.name}, {text}});
     }
   }

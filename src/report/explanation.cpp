@@ -15,8 +15,8 @@ namespace {
 // One block: a heading, the base, and a row for each step and modifier.
 class Waterfall {
  public:
-  Waterfall(const Rules& rules, const Explanation& explanation, Type type, const Style& style)
-      : rules_(rules), explanation_(explanation), type_(type), style_(style) {
+  Waterfall(const Rules& rules, const EntityNames& names, const Explanation& explanation, Type type, const Style& style)
+      : rules_(rules), names_(names), explanation_(explanation), type_(type), style_(style) {
     if (explanation.member != no_id) member_ = &rules.members[explanation.member];
     if (member_) display_ = member_->display;
   }
@@ -48,6 +48,8 @@ class Waterfall {
     for (size_t i = 0; member_ && i < explanation_.context.size(); ++i) {
       const Parameter& parameter = member_->context[i];
       const Type type = parameter.local->domain.type;
+      // A cell's title has its index, and an enum's member needs no more.
+      if (member_->cell_count > 0 && type.tag == Type::Enum) continue;
       add_to_list(out,
                   join(parameter.name, " ", brief_value(rules_, type, explanation_.context[i], display_of(parameter))));
     }
@@ -182,14 +184,22 @@ class Waterfall {
       place += join(": ", amount(sort, modifier.signed_amount), " counts as ", amount(sort, modifier.counted));
     }
     remarks.push_back(std::move(place));
+    if (modifier.applied && modifier.effect != no_id && is_scalable(modifier.change, type_)) {
+      for (const Clause& scale : rules_.effects[modifier.effect].all(ClauseKind::ScaledBy))
+        remarks.push_back("scaled by " + scale.formula->place.excerpt());
+    }
     if (modifier.stacks != 1) remarks.push_back(counted(static_cast<size_t>(modifier.stacks), "stack"));
     remarks.push_back(time_left(rules_, modifier.remaining));
     std::string label = modifier.label.empty() ? modifier.name : modifier.label;
     if (!modifier.parameters.empty()) label += join(" (", modifier.parameters, ")");
+    if (is_reference(modifier.bearer) && bits_of(modifier.bearer) != bits_of(explanation_.entity))
+      label = borne_by(modifier, label, names_.of(modifier.bearer));
+    if (const std::string giver = names_.giver_of(modifier.instance); !giver.empty()) label += " from " + giver;
     add_contribution(modifier, label, remarks);
   }
 
   const Rules& rules_;
+  const EntityNames& names_;
   const Explanation& explanation_;
   Type type_;
   const Style& style_;
@@ -212,29 +222,40 @@ std::vector<uint64_t> identity_of(const Explanation& explanation) {
 }  // namespace
 
 Display display_of(const Parameter& parameter) {
+  if (parameter.display.percent) return parameter.display;
   return {.percent = parameter.initial && parameter.initial->place.text().ends_with('%')};
 }
 
-std::string explanation_text(const Rules& rules, const FormulaExplanation& asked, std::string_view question,
-                             const Style& style) {
+const Member& subject_of(const Rules& rules, const Explanation& explanation) {
+  const Member& member = rules.members[explanation.member];
+  const Id cell = member.cell_count > 0 ? rules.cell_at(member, explanation.context) : no_id;
+  return cell == no_id ? member : rules.member(cell);
+}
+
+std::string explanation_text(const Rules& rules, const EntityNames& names, std::span<const FormulaExplanation> asked,
+                             std::string_view question, const Style& style) {
   struct Section {
     const Explanation* explanation;
     std::string title;
   };
-  const Explanation& root = asked.explanation;
 
   // Breadth first, so that a member that is read twice is shown where most depth remains.
-  std::deque<Section> sections{
-      {&root, root.member == no_id ? std::string(question) : rules.members[root.member].title()}};
-  std::set<std::vector<uint64_t>> seen{identity_of(root)};
-  const auto follow = [&](const Explanation& reader, std::span<const Reading> inputs) {
+  std::deque<Section> sections;
+  std::set<std::vector<uint64_t>> seen;
+  for (const FormulaExplanation& one : asked) {
+    const Explanation& root = one.explanation;
+    sections.push_back({&root, root.member == no_id ? std::string(question) : subject_of(rules, root).title()});
+    seen.insert(identity_of(root));
+  }
+  // The modifier of another entity writes its paths from there, so they would mislead as titles.
+  const auto follow = [&](const Explanation& reader, std::span<const Reading> inputs, bool from_afar = false) {
     for (const Reading& input : inputs) {
       const Explanation* next = input.explanation.get();
       if (!next || !has_more_to_tell(*next) || !seen.insert(identity_of(*next)).second) continue;
-      std::string title = rules.members[next->member].title();
+      std::string title = subject_of(rules, *next).title();
       const size_t dot = input.text.rfind("." + rules.members[next->member].name);
-      if (bits_of(next->entity) != bits_of(reader.entity) && dot != std::string::npos) {
-        title += " of " + input.text.substr(0, dot);
+      if (bits_of(next->entity) != bits_of(reader.entity) && (from_afar || dot != std::string::npos)) {
+        title += " of " + (from_afar ? names.of(next->entity) : input.text.substr(0, dot));
       }
       sections.push_back({next, std::move(title)});
     }
@@ -243,19 +264,31 @@ std::string explanation_text(const Rules& rules, const FormulaExplanation& asked
   std::string out;
   for (; !sections.empty(); sections.pop_front()) {
     const Explanation& explanation = *sections.front().explanation;
-    const Type type = explanation.member == no_id ? asked.type : rules.members[explanation.member].type;
-    add_to_list(out, Waterfall(rules, explanation, type, style).write(sections.front().title), "\n");
-    if (&explanation == &root && asked.is_one_draw) {
+    const Type type = explanation.member == no_id ? asked[0].type : rules.members[explanation.member].type;
+    add_to_list(out, Waterfall(rules, names, explanation, type, style).write(sections.front().title), "\n");
+    if (&explanation == &asked[0].explanation && asked[0].is_one_draw) {
       out += "  " + style.paint(Ink::Warning, "This is one draw; `statwright odds` gives every outcome.") + "\n";
     }
     follow(explanation, explanation.inputs);
     for (const StepLine& step : explanation.steps) {
       if (step.applied) follow(explanation, step.inputs);
       for (const ModifierLine& modifier : step.modifiers) {
-        if (modifier.applied) follow(explanation, modifier.inputs);
+        if (modifier.applied) follow(explanation, modifier.inputs, is_reference(modifier.bearer));
       }
     }
   }
+  return out;
+}
+
+std::string explanation_text(const Rules& rules, const EntityNames& names, const CellExplanations& asked,
+                             const Style& style) {
+  std::string out = explanation_text(rules, names, asked.cells, {}, style);
+  if (asked.other_cells == 0) return out;
+  const std::string rest =
+      join("Left out: ", counted(asked.other_cells, "cell"),
+           asked.like_last ? " with the value of " + subject_of(rules, asked.cells.back().explanation).name
+                           : ", each at its default");
+  add_to_list(out, style.paint(Ink::Dim, rest) + "\n", "\n");
   return out;
 }
 

@@ -3,19 +3,27 @@
 
 #include <string>
 
+#include "analysis/entity_names.h"
 #include "analysis/explain_formula.h"
 #include "report/json.h"
 #include "report/style.h"
 
 namespace sw {
 
-// One block for the value that was asked about, then one for each member behind it that has something to tell.
-std::string explanation_text(const Rules& rules, const FormulaExplanation& asked, std::string_view question,
+// One block for each value that was asked about, then one for each member behind it that has something to tell.
+std::string explanation_text(const Rules& rules, const EntityNames& names, std::span<const FormulaExplanation> asked,
+                             std::string_view question, const Style& style);
+std::string explanation_text(const Rules& rules, const EntityNames& names, const CellExplanations& asked,
                              const Style& style);
 
-void add_explanation(Json& object, const Rules& rules, const FormulaExplanation& asked, std::string_view question);
+void add_explanation(Json& object, const Rules& rules, const EntityNames& names, const FormulaExplanation& asked,
+                     std::string_view question);
+void add_explanation(Json& object, const Rules& rules, const EntityNames& names, const CellExplanations& asked);
 
-// A context's parameter has no display of its own, but one whose default is written as a percentage reads best so.
+// The cell that is explained, or else the member.
+const Member& subject_of(const Rules& rules, const Explanation& explanation);
+
+// A context's parameter whose default is written as a percentage reads best so, even if it does not say that.
 Display display_of(const Parameter& parameter);
 
 }  // namespace sw

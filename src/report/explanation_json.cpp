@@ -9,7 +9,7 @@ namespace {
 
 class ExplanationEncoder {
  public:
-  explicit ExplanationEncoder(const Rules& rules) : rules_(rules) {}
+  ExplanationEncoder(const Rules& rules, const EntityNames& names) : rules_(rules), names_(names) {}
 
   void add(Json& object, const Explanation& explanation, Type type, std::string_view question) {
     const Member* member = explanation.member == no_id ? nullptr : &rules_.members[explanation.member];
@@ -21,6 +21,7 @@ class ExplanationEncoder {
     }
     object["name"] = member ? member->name : std::string(question);
     object["label"] = member ? member->title() : std::string(question);
+    if (member && member->cell_count > 0) object["cell"] = subject_of(rules_, explanation).name;
     object["form"] = member ? form_name(explanation.form) : "formula";
     object["value"] = extent_json(rules_, type, explanation.value);
     object["shown"] = brief_extent(rules_, type, explanation.value, display);
@@ -74,6 +75,8 @@ class ExplanationEncoder {
   Json modifier(const ModifierLine& line, Type type) {
     Json object = outline(line, type);
     object["parameters"] = line.parameters;
+    if (is_reference(line.bearer)) object["bearer"] = names_.of(line.bearer);
+    if (const std::string giver = names_.giver_of(line.instance); !giver.empty()) object["giver"] = giver;
     object["rank"] = line.rank < 0 ? Json() : Json(line.rank);
     object["signed_amount"] = line.applied ? extent_json(rules_, type, line.signed_amount) : Json();
     object["counted"] = line.applied ? extent_json(rules_, type, line.counted) : Json();
@@ -96,14 +99,26 @@ class ExplanationEncoder {
   }
 
   const Rules& rules_;
+  const EntityNames& names_;
   // A member that is read along many paths is written out for each, which could grow without bound.
   int nested_left_ = 2'000;
 };
 
 }  // namespace
 
-void add_explanation(Json& object, const Rules& rules, const FormulaExplanation& asked, std::string_view question) {
-  ExplanationEncoder(rules).add(object, asked.explanation, asked.type, question);
+void add_explanation(Json& object, const Rules& rules, const EntityNames& names, const FormulaExplanation& asked,
+                     std::string_view question) {
+  ExplanationEncoder(rules, names).add(object, asked.explanation, asked.type, question);
+}
+
+void add_explanation(Json& object, const Rules& rules, const EntityNames& names, const CellExplanations& asked) {
+  object["name"] = rules.members[asked.member].name;
+  object["label"] = rules.members[asked.member].title();
+  object["other_cells"] = asked.other_cells;
+  Json& cells = object["cells"] = Json::array();
+  ExplanationEncoder encoder(rules, names);
+  for (const FormulaExplanation& cell : asked.cells)
+    encoder.add(cells.emplace_back(Json::object()), cell.explanation, cell.type, {});
 }
 
 }  // namespace sw

@@ -17,9 +17,13 @@ Json number_json(double value) {
 
 Json value_json(const Rules& rules, Type type, Value value) {
   switch (type.tag) {
-    case Type::Number: return number_json(value);
+    case Type::Number:
+    case Type::Die: return number_json(value);
     case Type::Bool: return value != 0;
-    case Type::Enum: return format_value(rules, type, value);
+    case Type::Enum:
+    case Type::Effect: return value == no_choice ? Json() : Json(format_value(rules, type, value));
+    case Type::Dice:
+    case Type::Text: return format_value(rules, type, value);
     case Type::Set: {
       Json names = Json::array();
       const size_t count = type.of == no_id ? 0 : rules.enums[type.of].members.size();
@@ -30,8 +34,13 @@ Json value_json(const Rules& rules, Type type, Value value) {
     }
     case Type::Entity:
     case Type::Instance: return is_reference(value) ? Json(type_name(rules, type)) : Json();
-    default: return nullptr;
+    case Type::Error:
+    case Type::Void:
+    case Type::None:
+    case Type::Event:
+    case Type::List: break;
   }
+  return nullptr;
 }
 
 Json extent_json(const Rules& rules, Type type, const Extent& extent) {
@@ -82,8 +91,16 @@ void add_domain(Json& object, const Rules& rules, const Domain& domain) {
     case Type::Entity: describe("entity", rules.kinds); break;
     case Type::Instance: describe("effect", rules.effects); break;
     case Type::Event: describe("event", rules.events); break;
-    default: object["type"] = "none";
+    case Type::Effect: describe("effect_value", rules.effects); break;
+    case Type::List: describe("list", rules.kinds); break;
+    case Type::Dice: object["type"] = "dice"; break;
+    case Type::Text: object["type"] = "text"; break;
+    case Type::Die: object["type"] = "number"; break;
+    case Type::Error:
+    case Type::Void:
+    case Type::None: object["type"] = "none"; break;
   }
+  if (domain.type.is_choice() && domain.type.optional) object["optional"] = true;
   if (domain.low != -infinity) object["min"] = number_json(domain.low);
   if (domain.high != infinity) object["max"] = number_json(domain.high);
 }

@@ -13,7 +13,8 @@ using Json = nlohmann::ordered_json;
 // A whole number has no decimal point, and one that is not finite is null.
 Json number_json(double value);
 
-// A number, a bool, an enum member's name, a list of names for a set, and for a reference its type's name or null.
+// A number, a bool, a text, dice as written, the name of an enum's member or an effect, a list of names for a set, and
+// for a reference its type's name. `none` is null.
 Json value_json(const Rules& rules, Type type, Value value);
 
 // A value, or for a range its `low` and `high`.

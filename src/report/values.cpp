@@ -18,6 +18,7 @@ std::string brief_number(double value) {
 }
 
 std::string brief_value(const Rules& rules, Type type, Value value, Display display) {
+  if (type.tag == Type::Text) return join("\"", format_value(rules, type, value), "\"");
   if (type.tag != Type::Number || display.decimals >= 0) return format_value(rules, type, value, display);
   return display.percent ? brief_number(value * 100) + "%" : brief_number(value);
 }
@@ -26,6 +27,13 @@ std::string brief_extent(const Rules& rules, Type type, const Extent& extent, Di
   std::string low = brief_value(rules, type, extent.low, display);
   if (extent.fixed()) return low;
   return join(low, type.tag == Type::Bool ? " or " : " to ", brief_value(rules, type, extent.high, display));
+}
+
+Display display_of(const Rules& rules, const Expr& formula) {
+  if (formula.node == Node::Member || formula.node == Node::Part) return rules.members[formula.id].display;
+  if (formula.node == Node::OrElse) return display_of(rules, formula[0]);
+  if (formula.node == Node::Attribute && formula[0].type.tag == Type::Enum) return rules.attributes[formula.id].display;
+  return formula.node == Node::Field || formula.node == Node::Attribute ? rules.fields[formula.id].display : Display{};
 }
 
 std::string time_left(const Rules& rules, Ticks remaining) {

@@ -11,11 +11,14 @@ namespace sw {
 // Four significant digits, and never fewer than two decimals' worth: "28.03", "1.602", "1234.57", "0.000125".
 std::string brief_number(double value);
 
-// As format_value, but numbers are brief unless the display fixes their decimals.
+// As format_value, but texts are in quotes, and numbers are brief unless the display fixes their decimals.
 std::string brief_value(const Rules& rules, Type type, Value value, Display display = {});
 
 // "3 to 12" for a range; one value otherwise.
 std::string brief_extent(const Rules& rules, Type type, const Extent& extent, Display display = {});
+
+// That of the member, parameter or field which is all that a formula reads.
+Display display_of(const Rules& rules, const Expr& formula);
 
 // "20 minutes left"; empty for `never`.
 std::string time_left(const Rules& rules, Ticks remaining);

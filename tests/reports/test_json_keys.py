@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from program import HERE, statwright
 
 PACK = str(HERE / "everything.stat")
+GUILD = str(HERE / "guild.stat")
 SEARCH = [PACK, "x_hero with x_sword", "--maximize", "x_power", "--choose", "x_shield", "--spend", "1 on x_level"]
 
 # A command's own page is read together with json.md.
@@ -21,6 +22,11 @@ CALLS = [
     ("json", ["show", PACK, "x_squire with x_poison"]),
     ("json", ["explain", PACK, "x_squire with x_rage", "x_raw + x_damage"]),
     ("json", ["run", PACK, "wait 12; x_attack(self, self)", "--who", "x_squire with x_poison"]),
+    ("json", ["list", GUILD]),
+    ("json", ["show", GUILD, "novice(pupils = [mage()])"]),
+    ("json", ["explain", GUILD, "novice(lore(3) = 2)", "lore"]),
+    ("json", ["explain", GUILD, "p", "might + delay", "--let", "p=mage(tower = tower())", "--let", "m=mage(pupils = [p])"]),
+    ("json", ["run", GUILD, "pupils += mage(); ink = 1", "--who", "novice"]),
     ("odds", ["odds", PACK, "x_squire.x_damage"]),
     ("odds", ["odds", PACK, "1d6", "--trials", "10"]),
     ("best", ["best", *SEARCH]),
@@ -32,7 +38,7 @@ CALLS = [
 ]
 
 # As objects, these have the pack's own names for keys.
-BY_NAME = {"stats", "inputs", "arguments", "parameters", "context", "at", "percentiles"}
+BY_NAME = {"stats", "inputs", "arguments", "parameters", "context", "at", "percentiles", "values"}
 
 
 def keys_of(value: object, parent: str = "") -> Iterator[str]:

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "api/tools/call.h"
-#include "rules/model/describe.h"
+#include "report/values.h"
 
 namespace sw {
 namespace {
@@ -14,13 +14,15 @@ void run_eval(Call& call) {
   if (!formula || !session->evaluate(*formula, value, call.problems)) return;
 
   const Rules& rules = session->rules();
-  const Expr& root = *formula->formula;
-  const bool is_member = root.node == Node::Member || root.node == Node::Part;
   if (is_reference(value) && !session->world().exists(value)) value = none;
   call.reply["value"] = value_json(rules, formula->type, value);
   add_domain(call.reply, rules, {formula->type});
   if (formula->type.tag == Type::Void || formula->type.tag == Type::Event) return;
-  call.print(format_value(rules, formula->type, value, is_member ? rules.members[root.id].display : Display{}) + "\n");
+  std::string text = format_value(rules, formula->type, value, display_of(rules, *formula->formula));
+  // The formula's own texts are numbered on from the pack's.
+  if (formula->type.tag == Type::Text && as_mask(value) >= rules.tree.texts.size())
+    call.reply["value"] = text = formula->tree.texts[as_mask(value) - rules.tree.texts.size()];
+  call.print(printable(text) + "\n");
 }
 
 }  // namespace

@@ -16,6 +16,12 @@ void run_explain(Call& call) {
   const std::unique_ptr<Session> session = call.open_session();
   if (!session) return;
   const std::string question = call.text("stat");
+  if (const auto cells = explain_cells(*session, question, static_cast<int>(depth), call.problems)) {
+    const EntityNames names(*session);
+    add_explanation(call.reply, session->rules(), names, *cells);
+    if (!call.format().empty()) call.print(explanation_text(session->rules(), names, *cells, call.style));
+    return;
+  }
   const std::shared_ptr<Snippet> formula = session->compile(question, "STAT", call.problems);
   if (!formula) return;
   if (formula->type.tag == Type::Void || formula->type.tag == Type::Event) {
@@ -24,8 +30,10 @@ void run_explain(Call& call) {
   }
   const auto explanation = explain_formula(*session, *formula, static_cast<int>(depth), call.problems);
   if (!explanation) return;
-  add_explanation(call.reply, session->rules(), *explanation, question);
-  if (!call.format().empty()) call.print(explanation_text(session->rules(), *explanation, question, call.style));
+  const EntityNames names(*session);
+  add_explanation(call.reply, session->rules(), names, *explanation, question);
+  if (!call.format().empty())
+    call.print(explanation_text(session->rules(), names, {&*explanation, 1}, question, call.style));
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "api/tools/call.h"
 #include "report/catalog.h"
+#include "report/shown.h"
 #include "report/text_table.h"
 
 namespace sw {
@@ -18,7 +20,11 @@ void run_packs(Call& call) {
     add_catalog_heading(packs.back(), *pack, CatalogFilter(""));
 
     const Rules& rules = pack->rules;
-    std::string contents = counted(rules.members.size(), "stat") + ", " + counted(rules.effects.size(), "effect");
+    const auto count_shown = [&](const auto& list) {
+      return static_cast<size_t>(std::ranges::count_if(list, [&](const auto& one) { return is_shown(rules, one); }));
+    };
+    std::string contents =
+        counted(count_shown(rules.members), "stat") + ", " + counted(count_shown(rules.effects), "effect");
     if (!pack->revisions.empty()) add_to_list(contents, counted(pack->revisions.size(), "revision"));
     if (!pack->variants.empty()) add_to_list(contents, counted(pack->variants.size(), "variant"));
     table.row({{name, Ink::Accent}, {rules.title, Ink::Bold}});

@@ -10,12 +10,21 @@ void run_show(Call& call) {
   const std::unique_ptr<Session> session = call.open_session();
   if (!session) return;
   const Character character = read_character(session->world(), session->self());
-  for (const MemberReading& member : character.members) {
-    if (member.fault) call.problems.add(*member.fault);
+  for (const SheetEntry& entry : character.members) {
+    if (entry.fault) call.problems.add(*entry.fault);
+    for (const MemberReading& cell : entry.cells) {
+      if (!cell.fault) continue;
+      Diagnostic fault = *cell.fault;
+      // A stat may well mean nothing in a context that the game never asks for.
+      if (entry.form == Form::Stat) fault.severity = Severity::Warning;
+      call.problems.add(std::move(fault));
+    }
   }
+  const EntityNames names(*session);
   call.reply["label"] = session->title();
-  add_character(call.reply, session->rules(), character);
-  if (!call.format().empty()) call.print(character_text(session->rules(), character, session->title(), call.style));
+  add_character(call.reply, session->rules(), character, names);
+  if (!call.format().empty())
+    call.print(character_text(session->rules(), character, names, session->title(), call.style));
 }
 
 }  // namespace

@@ -11,12 +11,13 @@ Document ReferenceWriter::effect_page(Id id) {
   const Effect& effect = rules_.effects[id];
   Document page;
   if (!effect.doc.empty()) page.paragraph(doc_line(effect.doc));
-  std::vector<const Named*> parents(effect.parents.size());
-  std::ranges::transform(effect.parents, parents.begin(), [&](Id parent) { return &rules_.effects[parent]; });
+  std::vector<const Named*> parents;
+  for (const Id parent : shown_parents(rules_, effect)) parents.push_back(&rules_.effects[parent]);
   if (!parents.empty()) page.paragraph(links("It belongs to ", parents));
   if (effect.abstract) page.paragraph({"This is a family: what follows holds for its members."});
 
-  add_deeds(page, effect);
+  add_givers(page, id);
+  add_deeds(page, id);
   if (!effect.abstract || !time_summary(effect).empty()) add_timing(page, effect);
   add_conditions(page, effect);
   add_parameters(page, effect);
@@ -25,33 +26,105 @@ Document ReferenceWriter::effect_page(Id id) {
   return page;
 }
 
-void ReferenceWriter::add_deeds(Document& page, const Effect& effect) const {
-  Rows rows = {{{"Phase"}, {"Stat"}, {"Change"}, {"When"}}};
-  for (const Modifier* modifier : effect.modifiers) {
-    const Expr* usual = effect.abstract ? nullptr : default_amount(effect, *modifier);
-    const bool open = usual && effect.binding(modifier->amount->id)->stored;
-    Line figure = {change(modifier->change, usual && !open ? *usual : *modifier->amount)};
+void ReferenceWriter::add_givers(Document& page, Id given) const {
+  std::vector<Span> givers;
+  for (const Aura& aura : rules_.auras) {
+    const Effect& giver = rules_.effects[aura.effect];
+    if (aura.given != given) continue;
+    if (giver.purpose == Effect::Innate ? !has_shown_kind(rules_, giver.serves) : !is_shown(rules_, giver)) continue;
+    Span name = name_of(giver);
+    if (giver.purpose == Effect::Innate) name.text[0] = 'e';
+    if (std::ranges::count(givers, name.text, &Span::text) == 0) givers.push_back(std::move(name));
+  }
+  Line line = {"It comes as an aura from "};
+  for (size_t i = 0; i < givers.size(); ++i)
+    line.insert(line.end(), {givers[i], i + 1 == givers.size() ? "." : i + 2 == givers.size() ? " and " : ", "});
+  if (!givers.empty()) page.paragraph(std::move(line));
+}
+
+void ReferenceWriter::add_auras(Document& page, const Effect& effect) const {
+  for (const Aura* aura : shown_auras(rules_, effect)) {
+    const WrittenAura written = written_aura(rules_, *aura);
+    Line line = {"It gives ", link(rules_.effects[aura->given])};
+    if (!written.application->arguments.empty())
+      line.insert(line.end(), {", as ", {printer().effect(*written.application), Span::Code}, ","});
+    line.insert(line.end(), {" to ", {printer().route(aura->path), Span::Code}});
+    if (written.where) line.insert(line.end(), {" while ", {printer().formula(*written.where), Span::Code}});
+    line.emplace_back(". That ends when they leave, or when this is no longer in force.");
+    page.paragraph(std::move(line));
+  }
+}
+
+// Those that go to a `stat` parameter, which only its members have.
+std::vector<std::string> ReferenceWriter::open_modifiers(Id family) const {
+  const Effect& effect = rules_.effects[family];
+  std::vector<std::string> lines;
+  const std::vector<Id> members = rules_.family_members(family);
+  if (!effect.abstract || members.empty()) return lines;
+  for (const Modifier* modifier : rules_.effects[members[0]].modifiers) {
+    const auto is_same = [&](const Modifier* own) {
+      return own->place.source == modifier->place.source && own->place.begin == modifier->place.begin;
+    };
+    if (effect.is_a(modifier->effect) && std::ranges::none_of(effect.modifiers, is_same))
+      lines.push_back(modifier->place.excerpt());
+  }
+  return lines;
+}
+
+// The stats that are shown and whose own formulas ask about it.
+std::set<Id> ReferenceWriter::askers_of(const Effect& effect) const {
+  std::set<Id> members;
+  for (const Id family : effect.families) {
+    const std::set<Id>& readers = readers_[outline_.item_of(rules_.effects[family])];
+    members.insert(readers.begin(), readers.end());
+  }
+  std::erase_if(members, [&](Id id) {
+    const Member& member = rules_.members[id];
+    // An input that can hold the effect mentions it only as its type.
+    return !is_shown(rules_, member) || (member.form == Form::Input && member.type.tag == Type::Effect);
+  });
+  return members;
+}
+
+void ReferenceWriter::add_deeds(Document& page, Id id) const {
+  const Effect& effect = rules_.effects[id];
+  Rows rows = {{{"Phase"}, {"Stat"}, {"For"}, {"Change"}, {"When"}}};
+  for (const Modifier* modifier : shown_modifiers(rules_, effect)) {
+    const WrittenModifier written = written_modifier(rules_, *modifier);
+    const Binding* binding = effect.abstract ? nullptr : binding_read(effect, *written.amount);
+    const Expr* usual =
+        binding && binding->formula && binding->formula->node == Node::Constant ? binding->formula : nullptr;
+    const bool open = usual && binding->stored;
+    Line figure = {change(modifier->change, usual && !open ? *usual : *written.amount)};
     if (open) figure.emplace_back(join(" (", printer().change(modifier->change, *usual), " by default)"));
     if (modifier->layer != default_layer(modifier->change)) {
       figure.emplace_back(join(", in the layer ", rules_.layers[modifier->layer].name));
     }
     const std::string phase = modifier->phase == any_phase ? "" : capitalized(phase_title(effect, modifier->phase));
-    rows.push_back({{phase}, {link(rules_.members[modifier->member])}, figure, condition(modifier->when)});
+    rows.push_back(
+        {{phase}, {link(rules_.members[modifier->member])}, reach(*modifier), figure, condition(written.when)});
   }
   add_steps_that_ask(rows, effect);
 
-  // Stats whose own formulas ask about it.
-  std::set<Id> askers;
-  for (const Id family : effect.families) {
-    for (const Id member : readers_[outline_.item_of(rules_.effects[family])]) {
-      const auto is_listed = [&](const auto& row) { return row[1][0].detail == link(rules_.members[member]).detail; };
-      if (std::none_of(rows.begin() + 1, rows.end(), is_listed)) askers.insert(member);
-    }
+  std::set<Id> askers = askers_of(effect);
+  // What it gives to a helper goes on to the stats that read that.
+  for (const Modifier* modifier : effect.modifiers) {
+    const Member& member = rules_.members[modifier->member];
+    if (!is_shown(rules_, member)) askers.merge(shown_readers(modifier->member));
   }
-  if (rows.size() == 1 && effect.handlers.empty() && askers.empty()) return;
+  std::erase_if(askers, [&](Id member) {
+    const auto is_listed = [&](const auto& row) { return row[1][0].detail == link(rules_.members[member]).detail; };
+    return std::any_of(rows.begin() + 1, rows.end(), is_listed);
+  });
+  const std::vector<std::string> open = open_modifiers(id);
+  if (rows.size() == 1 && effect.handlers.empty() && askers.empty() && open.empty() &&
+      shown_auras(rules_, effect).empty())
+    return;
 
   page.heading(2, "What it does");
   add_grid(page, std::move(rows));
+  for (const std::string& line : open) page.paragraph({"Each member names the stat in ", {line, Span::Code}, "."});
+  add_auras(page, effect);
   std::vector<const Named*> names(askers.size());
   std::ranges::transform(askers, names.begin(), [&](Id member) { return &rules_.members[member]; });
   if (!names.empty()) page.paragraph(links("It goes into ", names));
@@ -63,16 +136,11 @@ void ReferenceWriter::add_deeds(Document& page, const Effect& effect) const {
 
 // Much of what an effect does may be written in the stats, as steps such as `*= 1.25 when blessed`.
 void ReferenceWriter::add_steps_that_ask(Rows& rows, const Effect& effect) const {
-  std::set<Id> members;
-  for (const Id family : effect.families) {
-    const std::set<Id>& readers = readers_[outline_.item_of(rules_.effects[family])];
-    members.insert(readers.begin(), readers.end());
-  }
-  for (const Id id : members) {
+  for (const Id id : askers_of(effect)) {
     const Member& member = rules_.members[id];
     std::set<std::string> listed;
     for (Id kind = member.kind; kind <= rules_.kinds[member.kind].last_descendant; ++kind) {
-      if (!rules_.is_a(kind, effect.bearer)) continue;
+      if (!rules_.is_a(kind, effect.bearer) || rules_.kinds[kind].display.hidden) continue;
       for (const Step& step : rules_.definition(kind, id).steps) {
         bool asks = false;
         Printer watcher(rules_, Printer::Canonical, [&](const Named& named) {
@@ -86,12 +154,14 @@ void ReferenceWriter::add_steps_that_ask(Rows& rows, const Effect& effect) const
         if (!asks || !listed.insert(step.name + key).second) continue;
 
         Line stat = {link(member)};
-        if (kind != member.kind && kind != effect.bearer)
+        if (kind != shown_owner(rules_, kind, member) && kind != effect.bearer)
           stat.emplace_back(join(" (", rules_.kinds[kind].title(), ")"));
         Line when = condition(step.when);
-        const auto is_a_given = [&](Id family) { return when[0].detail == link(rules_.effects[family]).detail; };
+        const auto is_a_given = [&](Id family) {
+          return when[0].look == Span::Link && when[0].detail == link(rules_.effects[family]).detail;
+        };
         if (when.size() == 1 && std::ranges::any_of(effect.families, is_a_given)) when.clear();
-        rows.push_back({{}, stat, {change(step.change, *step.amount)}, when});
+        rows.push_back({{}, stat, {}, {change(step.change, *step.amount)}, when});
       }
     }
   }
@@ -164,14 +234,18 @@ void ReferenceWriter::add_timing(Document& page, const Effect& effect) const {
 
 void ReferenceWriter::add_conditions(Document& page, const Effect& effect) const {
   std::vector<Line> lines;
-  if (effect.bearer != root_kind)
-    lines.push_back({join("Its bearer must be of the kind ", rules_.kinds[effect.bearer].title(), ".")});
-  if (effect.source != no_id)
-    lines.push_back({join("Its source must be of the kind ", rules_.kinds[effect.source].title(), ".")});
+  const auto add_kind = [&](const char* role, Id kind) {
+    const std::vector<std::string> titles = shown_kinds(kind);
+    if (!titles.empty())
+      lines.push_back({join("Its ", role, " must be of the kind ", and_list(titles, SIZE_MAX, "or"), ".")});
+  };
+  if (effect.bearer != root_kind) add_kind("bearer", effect.bearer);
+  if (effect.source != no_id) add_kind("source", effect.source);
   std::ranges::move(sentences(effect, ClauseWords::Condition), std::back_inserter(lines));
   std::set<Id> rivals;
   for (const Clause& clause : effect.all(ClauseKind::Excludes)) rivals.insert(clause.subject);
   rivals.insert(effect.excluded_by.begin(), effect.excluded_by.end());
+  std::erase_if(rivals, [&](Id other) { return !is_shown(rules_, rules_.effects[other]); });
   std::vector<const Named*> names(rivals.size());
   std::ranges::transform(rivals, names.begin(), [&](Id other) { return &rules_.effects[other]; });
   if (!names.empty()) lines.push_back(links("It cannot be combined with ", names));
@@ -179,14 +253,32 @@ void ReferenceWriter::add_conditions(Document& page, const Effect& effect) const
   for (Line& line : lines) page.bullet(std::move(line));
 }
 
+Line ReferenceWriter::figure_of(const Binding& binding) const {
+  const Field& field = rules_.fields[binding.field];
+  const Expr& given = *binding.formula;
+  // A `stat` parameter that names nothing to read has a 0 in its place.
+  if (field.names_member && given.node == Node::Constant) return {};
+  if (field.names_member && given.node == Node::Member && given.operands.size() == 1 &&
+      is_shown(rules_, rules_.members[given.id]))
+    return {link(rules_.members[given.id])};
+  const bool is_plain = given.node == Node::Constant && given.id == no_id;
+  if (is_plain && (given.type.tag == Type::Effect || given.type.tag == Type::Text || field.display != Display{}))
+    return value(given.type, given.value, field.display);
+  return {formula(given)};
+}
+
 void ReferenceWriter::add_parameters(Document& page, const Effect& effect) const {
   Rows rows = {{{"Name"}, {"Takes"}, {"Value"}, {"About"}}};
   for (const Binding& binding : effect.bindings) {
     const Field& field = rules_.fields[binding.field];
-    Line value = {binding.formula ? formula(*binding.formula) : "must be given"};
-    if (binding.stored && binding.formula) value.emplace_back(" by default");
-    const Line takes = {{binding.stored ? printer().domain(field.domain) : "", Span::Code}};
-    rows.push_back({{{field.name, Span::Code}}, takes, value, doc_line(field.doc)});
+    if (field.display.hidden) continue;
+    Line given = binding.formula ? figure_of(binding) : Line{"must be given"};
+    if (binding.stored && binding.formula && !plain_text(given).empty()) given.emplace_back(" by default");
+    const Line takes = {{field.names_member ? "stat"
+                         : binding.stored   ? printer().domain(field.domain)
+                                            : "",
+                         Span::Code}};
+    rows.push_back({{{field.name, Span::Code}}, takes, given, doc_line(field.doc)});
   }
   if (rows.size() > 1) page.heading(2, "Figures");
   add_grid(page, std::move(rows));
@@ -195,7 +287,7 @@ void ReferenceWriter::add_parameters(Document& page, const Effect& effect) const
 // Its members, with the figures in which they differ.
 void ReferenceWriter::add_family(Document& page, Id family) const {
   std::vector<Id> members = rules_.family_members(family);
-  std::erase(members, family);
+  std::erase_if(members, [&](Id id) { return id == family || !is_shown(rules_, rules_.effects[id]); });
   if (members.empty()) return;
   Rows rows = {{{"Effect"}}};
   for (const Id id : members) rows.push_back({{link(rules_.effects[id])}});
@@ -204,10 +296,10 @@ void ReferenceWriter::add_family(Document& page, Id family) const {
     std::set<std::string> distinct;
     for (const Id id : members) {
       const Binding* binding = rules_.effects[id].binding(shared.field);
-      cells.push_back(binding && binding->formula ? Line{formula(*binding->formula)} : Line());
+      cells.push_back(binding && binding->formula ? figure_of(*binding) : Line());
       distinct.insert(plain_text(cells.back()));
     }
-    if (distinct.size() < 2) continue;
+    if (distinct.size() < 2 || rules_.fields[shared.field].display.hidden) continue;
     rows[0].push_back({rules_.fields[shared.field].title()});
     for (size_t i = 0; i < cells.size(); ++i) rows[i + 1].push_back(std::move(cells[i]));
   }

@@ -49,7 +49,11 @@ ReferenceWriter::ReferenceWriter(const Rules& rules) : rules_(rules), outline_(r
     }
   }
   for (Id id = 0; id < rules.effects.size(); ++id) {
-    for (const Modifier* modifier : rules.effects[id].modifiers) changers_[modifier->member].emplace_back(id, modifier);
+    const Effect& effect = rules.effects[id];
+    const bool is_body = effect.purpose == Effect::Innate && has_shown_kind(rules, effect.serves);
+    if (!is_body && !is_shown(rules, effect)) continue;
+    for (const Modifier* modifier : shown_modifiers(rules, effect))
+      changers_[modifier->member].emplace_back(id, modifier);
   }
 }
 
@@ -78,18 +82,32 @@ std::vector<Page> ReferenceWriter::pages() {
   std::vector<std::pair<size_t, Id>> stats;
   for (Id id = 0; id < rules_.members.size(); ++id) {
     const Member& member = rules_.members[id];
-    if (member.form == Form::Slot) continue;
+    if (member.form == Form::Slot || !is_shown(rules_, member)) continue;
     if (by_name.emplace(member.name, list.size()).second)
       list.push_back({claim_name(member.name), member.title(), "stat"});
     page_names_[&member] = list[by_name[member.name]].name;
     stats.emplace_back(by_name[member.name], id);
   }
-  for (const Effect& effect : rules_.effects) page_names_[&effect] = claim_name(effect.name);
+  for (const Effect& effect : rules_.effects) {
+    if (is_shown(rules_, effect)) page_names_[&effect] = claim_name(effect.name);
+  }
+  for (const Enum& declared : rules_.enums) {
+    if (!declared.attributes.empty() && !declared.display.hidden) page_names_[&declared] = claim_name(declared.name);
+  }
+  for (const Table& table : rules_.tables) {
+    if (!table.is_plain() && !table.display.hidden) page_names_[&table] = claim_name(table.name);
+  }
 
   for (const auto& [page, member] : stats) add_stat(list[page].body, member);
-  for (Id id = 0; id < rules_.effects.size(); ++id) {
-    list.push_back({page_names_[&rules_.effects[id]], rules_.effects[id].title(), "effect", effect_page(id)});
-  }
+  const auto add_pages = [&](const auto& declarations, const char* sort, const auto& write) {
+    for (Id id = 0; id < declarations.size(); ++id) {
+      const auto name = page_names_.find(&declarations[id]);
+      if (name != page_names_.end()) list.push_back({name->second, declarations[id].title(), sort, write(id)});
+    }
+  };
+  add_pages(rules_.effects, "effect", [&](Id id) { return effect_page(id); });
+  add_pages(rules_.enums, "enum", [&](Id id) { return enum_page(rules_.enums[id]); });
+  add_pages(rules_.tables, "table", [&](Id id) { return table_page(rules_.tables[id]); });
   list[0].body = index_page();
   if (Document rest = rules_page(); !rest.pieces.empty()) {
     list.push_back({rules_name, "Other rules", "rules", std::move(rest)});
@@ -103,9 +121,10 @@ Document ReferenceWriter::index_page() {
   Document page;
   if (!rules_.doc.empty()) page.paragraph(doc_line(rules_.doc));
   for (Id kind = 0; kind < rules_.kinds.size(); ++kind) {
+    if (rules_.kinds[kind].display.hidden) continue;
     Rows rows = {{{"Stat"}, {"About"}}};
     for (const Member& member : rules_.members) {
-      if (member.kind == kind && member.form != Form::Slot)
+      if (page_names_.contains(&member) && rules_.is_a(kind, member.kind) && shown_owner(rules_, kind, member) == kind)
         rows.push_back({{link(member)}, doc_line(first_sentence(member.doc))});
     }
     if (rows.size() == 1) continue;
@@ -116,38 +135,64 @@ Document ReferenceWriter::index_page() {
 
   Rows effects = {{{"Effect"}, {"Lasts"}, {"About"}}};
   for (const Effect& effect : rules_.effects) {
-    effects.push_back({{link(effect)}, {time_summary(effect)}, doc_line(first_sentence(effect.doc))});
+    if (is_shown(rules_, effect))
+      effects.push_back({{link(effect)}, {time_summary(effect)}, doc_line(first_sentence(effect.doc))});
   }
   if (effects.size() > 1) page.heading(2, "Effects");
   add_grid(page, std::move(effects));
 
   Rows presets = {{{"Preset"}, {"Made as"}, {"About"}}};
   for (const Preset& preset : rules_.presets) {
+    if (!is_shown(rules_, preset)) continue;
     presets.push_back({{preset.title()}, {{printer().formula(*preset.creation), Span::Code}}, doc_line(preset.doc)});
   }
   if (presets.size() > 1) page.heading(2, "Presets");
   add_grid(page, std::move(presets));
+  add_data_index(page);
   return page;
+}
+
+void ReferenceWriter::add_data_index(Document& page) const {
+  Rows rows = {{{"Table"}, {"About"}}};
+  const auto add = [&](const Named& named) {
+    if (page_names_.contains(&named)) rows.push_back({{link(named)}, doc_line(first_sentence(named.doc))});
+  };
+  std::ranges::for_each(rules_.enums, add);
+  std::ranges::for_each(rules_.tables, add);
+  if (rows.size() > 1) page.heading(2, "Tables");
+  add_grid(page, std::move(rows));
+}
+
+// The modifiers, auras and handlers in a kind's body.
+void ReferenceWriter::add_own_rules(Document& page, Id id) const {
+  const Kind& kind = rules_.kinds[id];
+  std::vector<std::string> listings;
+  for (const Effect* body : own_bodies(rules_, id)) {
+    for (const Modifier* modifier : shown_modifiers(rules_, *body)) listings.push_back(printer().modifier(*modifier));
+    for (const Aura* aura : shown_auras(rules_, *body)) listings.push_back(printer().aura(*aura));
+  }
+  const Id parent = shown_parent(rules_, id);
+  for (const Handler* handler : kind.handlers) {
+    if (parent == no_id || std::ranges::count(rules_.kinds[parent].handlers, handler) == 0)
+      listings.push_back(handler_text(*handler));
+  }
+  if (!listings.empty()) page.heading(2, join("What happens by itself: ", in_sentence(kind)));
+  for (std::string& lines : listings) page.listing(std::move(lines));
 }
 
 Document ReferenceWriter::rules_page() {
   Document page;
   for (const Item& item : outline_.items) {
-    const Line line = explanation(item);
+    const Line line = item.owner == no_id ? explanation(item) : Line();
     if (line.empty()) continue;
     if (page.pieces.empty()) page.heading(2, "Constants, functions and tables");
     page.bullet(line);
   }
-  for (const Kind& kind : rules_.kinds) {
-    bool first = true;
-    for (const Handler* handler : kind.handlers) {
-      if (handler->owner != &kind) continue;
-      if (std::exchange(first, false)) page.heading(2, join("What happens by itself: ", in_sentence(kind)));
-      page.listing(handler_text(*handler));
-    }
+  for (Id kind = 0; kind < rules_.kinds.size(); ++kind) {
+    if (!rules_.kinds[kind].display.hidden) add_own_rules(page, kind);
   }
   for (const Action& action : rules_.actions) {
-    if (action.scenario) continue;
+    if (action.scenario || action.display.hidden) continue;
     page.heading(2, action.title());
     if (!action.doc.empty()) page.paragraph(doc_line(action.doc));
     page.listing(join(action.name, printer().parameters(action.parameters), printer().braces(action.body)));
@@ -158,6 +203,34 @@ Document ReferenceWriter::rules_page() {
 Span ReferenceWriter::link(const Named& named) const {
   const auto found = page_names_.find(&named);
   return found == page_names_.end() ? Span(named.title()) : Span(named.title(), Span::Link, found->second);
+}
+
+// The title of a kind, or if it is not shown those of the first descendants that are.
+std::vector<std::string> ReferenceWriter::shown_kinds(Id first) const {
+  std::vector<std::string> titles;
+  for (Id kind = first; kind <= rules_.kinds[first].last_descendant; ++kind) {
+    if (rules_.kinds[kind].display.hidden) continue;
+    titles.push_back(rules_.kinds[kind].title());
+    kind = rules_.kinds[kind].last_descendant;
+  }
+  return titles;
+}
+
+// An effect, or the kind whose body it stands for.
+Span ReferenceWriter::name_of(const Effect& effect) const {
+  if (effect.purpose != Effect::Innate) return link(effect);
+  std::vector<std::string> kinds = shown_kinds(effect.serves);
+  for (std::string& kind : kinds) kind = in_sentence(kind);
+  return "Every " + and_list(kinds);
+}
+
+// Whose stat, and which cell. Empty if it is simply the bearer's.
+Line ReferenceWriter::reach(const Modifier& modifier) const {
+  const Printer::ModifierWords words = printer().modifier_words(modifier);
+  if (words.owner.empty() && words.index.empty()) return {};
+  std::string text = words.target;
+  for (const std::string& loop : words.loops) text += " " + loop;
+  return {{text, Span::Code}};
 }
 
 Line ReferenceWriter::links(const char* start, const std::vector<const Named*>& list) const {
@@ -184,9 +257,10 @@ Span ReferenceWriter::change(Change how, const Expr& amount) const {
 
 Line ReferenceWriter::condition(const Expr* when, Grip needed) const {
   if (!when) return {};
-  const Expr& inner = when->node == Node::Exists ? (*when)[0] : *when;
-  if (inner.node == Node::InForce && has_implied_owner(inner)) return {link(rules_.effects[inner.id])};
-  if (inner.node != Node::And) return {{printer().formula(inner, needed), Span::Code}};
+  const Expr& inner = when->node == Node::Exists && !when->derived ? (*when)[0] : *when;
+  if (inner.node == Node::InForce && has_implied_owner(inner) && page_names_.contains(&rules_.effects[inner.id]))
+    return {link(rules_.effects[inner.id])};
+  if (inner.node != Node::And || inner.derived) return {{printer().formula(inner, needed), Span::Code}};
   Line line = condition(inner.operands[0], Grip::And);
   line.emplace_back(" and ");
   for (Span& span : condition(inner.operands[1], Grip::And)) line.push_back(std::move(span));
@@ -197,14 +271,19 @@ std::string ReferenceWriter::handler_text(const Handler& handler) const {
   return printer().heading(handler) + printer().braces(handler.body);
 }
 
-// What a constant, function or table is; nothing for other items.
+// What a constant, function, table or enum's field is; nothing for other items.
 Line ReferenceWriter::explanation(const Item& item) const {
   Line line;
+  if (item.named->display.hidden) return line;
   if (item.sort == ItemSort::Constant) {
     line = {{item.named->name, Span::Code}, " is ", formula(*rules_.constants[item.id].formula)};
   } else if (item.sort == ItemSort::Function) {
     const Function& function = rules_.functions[item.id];
     line = {{function.name + printer().parameters(function.parameters), Span::Code}, " is ", formula(*function.body)};
+  } else if (item.sort == ItemSort::Table && page_names_.contains(item.named)) {
+    line = {{item.named->name, Span::Code}, " is the table ", link(*item.named)};
+  } else if (item.sort == ItemSort::Attribute && page_names_.contains(outline_.items[item.owner].named)) {
+    line = {{item.named->name, Span::Code}, " is a column of ", link(*outline_.items[item.owner].named)};
   } else if (item.sort == ItemSort::Table) {
     const Table& table = rules_.tables[item.id];
     std::vector<std::string> pairs(table.keys.size());
@@ -237,6 +316,12 @@ void ReferenceWriter::add_explanations(Document& page, const std::vector<const F
       }
     }
   }
+}
+
+// The parameter or `let` that is a modifier's whole amount, or null.
+const Binding* ReferenceWriter::binding_read(const Effect& effect, const Expr& amount) {
+  const Expr& read = unconverted(amount);
+  return read.node == Node::Field && has_implied_owner(read) ? effect.binding(read.id) : nullptr;
 }
 
 // Without its empty columns; nothing if it has only its heading.

@@ -1,4 +1,5 @@
-// A pack's reference pages: one for each stat and effect, an index, and one for the rules that belong to neither.
+// A pack's reference pages: one for each stat, effect, enum with fields and table with keys, an index, and one for the
+// rest. Nothing that is `not shown` has a page, a row or a link.
 #pragma once
 
 #include "report/formats/document.h"
@@ -9,7 +10,7 @@ namespace sw {
 struct Page {
   std::string name;  // Safe as a file's name, an anchor and a wiki's title. Unique even where case does not count.
   std::string title;
-  std::string sort;  // "index", "stat", "effect" or "rules"
+  std::string sort;  // "index", "stat", "effect", "enum", "table" or "rules"
   Document body;     // Its headings start at level 2.
 };
 

@@ -6,6 +6,7 @@
 #include "analysis/diff/outline.h"
 #include "analysis/wording/clauses.h"
 #include "report/reference/reference.h"
+#include "report/shown.h"
 
 namespace sw {
 
@@ -21,7 +22,12 @@ class ReferenceWriter {
   // reference.cpp
   std::string claim_name(const std::string& wanted);
   Document index_page();
+  void add_data_index(Document& page) const;
   Document rules_page();
+  void add_own_rules(Document& page, Id kind) const;
+  [[nodiscard]] std::vector<std::string> shown_kinds(Id first) const;
+  [[nodiscard]] Span name_of(const Effect& effect) const;
+  [[nodiscard]] Line reach(const Modifier& modifier) const;
   [[nodiscard]] Span link(const Named& named) const;
   [[nodiscard]] Line links(const char* start, const std::vector<const Named*>& list) const;
   [[nodiscard]] Span formula(const Expr& expr) const;
@@ -31,6 +37,7 @@ class ReferenceWriter {
   [[nodiscard]] std::string handler_text(const Handler& handler) const;
   [[nodiscard]] Line explanation(const Item& item) const;
   void add_explanations(Document& page, const std::vector<const Facts*>& facts) const;
+  static const Binding* binding_read(const Effect& effect, const Expr& amount);
   static void add_grid(Document& page, Rows rows);
 
   // stat_page.cpp
@@ -39,12 +46,23 @@ class ReferenceWriter {
   void add_steps(Document& page, const Definition& definition, Id kind) const;
   [[nodiscard]] Rows modifier_rows(Id member, Id layer, Id kind) const;
   [[nodiscard]] Line layer_explanation(const Layer& layer) const;
-  void add_neighbours(Document& page, const Item& item) const;
+  [[nodiscard]] Line stored_values(const Domain& domain) const;
+  [[nodiscard]] bool is_first_to_show(Id effect, const Modifier& modifier) const;
+  template <typename NextTo>
+  [[nodiscard]] std::set<Id> shown_neighbours(Id member, const NextTo& next_to) const;
+  [[nodiscard]] std::set<Id> shown_readers(Id member) const;
+  [[nodiscard]] std::set<Id> shown_sources(Id member) const;
+  void add_neighbours(Document& page, Id member) const;
 
   // effect_page.cpp
   Document effect_page(Id id);
   void add_parameters(Document& page, const Effect& effect) const;
-  void add_deeds(Document& page, const Effect& effect) const;
+  void add_deeds(Document& page, Id id) const;
+  void add_auras(Document& page, const Effect& effect) const;
+  [[nodiscard]] std::vector<std::string> open_modifiers(Id family) const;
+  [[nodiscard]] Line figure_of(const Binding& binding) const;
+  void add_givers(Document& page, Id given) const;
+  [[nodiscard]] std::set<Id> askers_of(const Effect& effect) const;
   void add_steps_that_ask(Rows& rows, const Effect& effect) const;
   void add_timing(Document& page, const Effect& effect) const;
   void add_conditions(Document& page, const Effect& effect) const;
@@ -53,6 +71,12 @@ class ReferenceWriter {
   [[nodiscard]] std::vector<std::string> briefs(const Effect& effect, ClauseWords::Topic topic) const;
   [[nodiscard]] std::string time_text(const Effect& effect, const Expr& duration) const;
   [[nodiscard]] std::string time_summary(const Effect& effect, int phase = any_phase) const;
+
+  // data_pages.cpp
+  [[nodiscard]] Document enum_page(const Enum& declared) const;
+  [[nodiscard]] Document table_page(const Table& table) const;
+  [[nodiscard]] Rows table_rows(const Table& table) const;
+  [[nodiscard]] Line value(Type type, Value constant, Display display = {}) const;
 
   const Rules& rules_;
   Outline outline_;
