@@ -160,7 +160,7 @@ void FileSet::expand_sheets(const File& file, std::vector<syntax::Decl*>& declar
     if (auto* changes = decl.as<syntax::Changes>()) expand_sheets(file, changes->body);
     if (!rows) expanded.push_back(line);
     auto* list = decl.as<syntax::Enum>();
-    const std::string name = rows ? rows->sheet : (table ? table->sheet : (list ? list->sheet : ""));
+    const std::string name = rows ? rows->sheet.file : (table ? table->sheet.file : (list ? list->sheet.file : ""));
     if ((name.empty() && !rows) || diagnostics_.full()) continue;
     const Source* sheet = read_source(file, beside(file.request, name), decl.name.place);
     if (sheet && table) read_table(*sheet, *table, *pack_.syntax, diagnostics_);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -51,18 +52,20 @@ enum class Shape : uint8_t {
   Range,  // [low, high]
   Every,  // name; `variable` is the word `effect`, if that is there
   Let,    // variable = [value] in [body]; `type` if one is written
+  Cell,   // name: a sheet's cell, which is read once the type of its `column` is known
   Text,   // name, without its quotes
   Apply,  // arguments [to, by, what]; the first two may be null
   Emit,   // name arguments [on], which may be null
 };
 
 struct Expr;
+struct Column;
 
 struct Argument {
-  Name name;                    // Empty when it goes by position.
-  const Expr* value = nullptr;  // Null for a sheet's empty cell.
-  bool from_sheet = false;
-  const Expr* cell = nullptr;  // The whole `resist(fire)`, if the name has an index.
+  Name name;                       // Empty when it goes by position.
+  const Expr* value = nullptr;     // Null for a sheet's empty cell.
+  const Column* column = nullptr;  // If it is from a sheet.
+  const Expr* cell = nullptr;      // The whole `resist(fire)`, if the name has an index.
 };
 
 struct TypeName {
@@ -84,6 +87,7 @@ struct Expr {
   Name name;
   Name variable;
   const TypeName* type = nullptr;
+  const Column* column = nullptr;
   std::vector<const Expr*> items;
   std::vector<Argument> arguments;
   Place place;
@@ -102,6 +106,8 @@ struct Head {
   size_t steady_positions = SIZE_MAX;
   std::vector<std::string> saved_names;
   Display display;
+  std::string key;         // By which other sheets refer to a row,
+  bool has_alias = false;  // and whether it also answers to its name in lower case.
 
   [[nodiscard]] const Source* origin() const { return first_source ? first_source : name.place.source; }
   [[nodiscard]] bool answers_to(std::string_view wanted) const {
@@ -215,6 +221,28 @@ struct Phase : Head {
   Place place;
 };
 
+// What follows `from`: a sheet, and how to read it.
+struct SheetSource {
+  // `max_hp from "hitPointsMaximum" in ms`
+  struct Mapping {
+    Name target;
+    Name heading;
+    Name unit;
+    double factor = 1;
+    bool scales = false;  // It has a unit or a factor.
+  };
+
+  std::string file;
+  Name name_pattern;
+  Name key;
+  std::vector<Mapping> mappings;
+  std::vector<Name> ignored;
+  size_t skipped = 0;
+  bool ignores_others = false;
+  bool skips_unnamed = false;
+  bool sideways = false;
+};
+
 struct Decl;
 
 struct PackLine {};
@@ -235,7 +263,7 @@ struct Enum {
 
   std::vector<Parameter> fields;
   std::vector<Member> members;
-  std::string sheet;
+  SheetSource sheet;
 };
 
 struct Constant {
@@ -254,7 +282,7 @@ struct Table {
   bool grid = false;
   const Expr* otherwise = nullptr;
   std::vector<const Expr*> entries;  // Each is its keys and then its value, which is null for an empty cell.
-  std::string sheet;
+  SheetSource sheet;
   std::vector<std::string> columns;
 };
 
@@ -323,7 +351,7 @@ struct Preset {
 
 // `effects NAME from "file"` or `presets NAME from "file"`.
 struct Rows {
-  std::string sheet;
+  SheetSource sheet;
 };
 
 struct Event {
@@ -389,6 +417,7 @@ struct Store {
   std::deque<Stmt> stmts;
   std::deque<Step> steps;
   std::deque<TypeName> types;
+  std::vector<std::shared_ptr<const void>> sheets;
   std::deque<Decl> decls;
   std::deque<std::string> texts;
   size_t tokens = 0;

@@ -139,7 +139,7 @@ bool Parser::named_declaration(Decl& decl) {
   } else if (word == "effects" || word == "presets") {
     if (!decl.label.empty()) error(decl.name.place, "a sheet takes no label", "label its rows in a `label` column");
     expect("from");
-    decl.body = Rows{text("the sheet's file name")};
+    decl.body = Rows{sheet_source()};
   } else if (word == "revision" || word == "variant") {
     decl.body = changes(word == "variant");
   }
@@ -182,7 +182,7 @@ Enum Parser::enumeration(Decl& decl) {
   Enum out{parameters()};
   label(decl);
   if (take("from")) {
-    out.sheet = text("the sheet's file name");
+    out.sheet = sheet_source();
     return out;
   }
   braces(
@@ -208,11 +208,11 @@ Table Parser::table(Decl& decl) {
   if (out.grid && out.keys.size() != 2)
     error(form.place, "a `grid` has two keys", "write `table chart(attack: element, defender: element) = grid ...`");
   if (out.grid ? expect("from", "a `grid` comes from a sheet") : take("from")) {
-    out.sheet = text("the sheet's file name");
+    out.sheet.file = text("the sheet's file name");
   } else {
     braces([&] { table_entry(out); }, true);
   }
-  if (!out.sheet.empty() && !out.grid) {
+  if (!out.sheet.file.empty() && !out.grid) {
     if (at("(")) {
       bracketed_list(")", [&] {
         out.columns.push_back(peek().kind == Token::Word ? std::string(advance().text) : text("a column's name"));
@@ -222,6 +222,12 @@ Table Parser::table(Decl& decl) {
       expected("two columns", "write `from \"levels.csv\" (level, xp)`");
     if (out.keys.size() >= 2 && out.columns.size() != out.keys.size() + 1)
       expected(join(out.keys.size() + 1, " columns"), "name a column for each key, and then the value's");
+  }
+  if (!out.sheet.file.empty() && at("{")) {
+    const Place place = peek().place;
+    braces([&] { sheet_line(out.sheet); });
+    if (out.sheet.name_pattern || out.sheet.key || !out.sheet.mappings.empty() || out.sheet.skips_unnamed)
+      error(place, "a table's block takes only `skip N` and `sideways`", "its columns are named in the brackets");
   }
   if (take_from_any_line("else")) out.otherwise = formula();
   return out;

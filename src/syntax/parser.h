@@ -136,6 +136,12 @@ class Parser {
   void step_edit(Edit& out, std::string_view word);
   std::vector<Name> path();
 
+  // The blocks of sheets (parse_sheets.cpp).
+  SheetSource sheet_source();
+  void sheet_line(SheetSource& out);
+  void sheet_mapping(SheetSource::Mapping& out);
+  Name heading();
+
   // Questions (parse_questions.cpp).
   void check_commas(const std::vector<const Expr*>& items);
 

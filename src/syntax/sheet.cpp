@@ -1,10 +1,13 @@
 #include "syntax/sheet.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "syntax/parse.h"
 #include "syntax/sheet_slips.h"
+#include "syntax/spelling.h"
 
 namespace sw::syntax {
 namespace {
@@ -87,22 +90,64 @@ class RecordReader {
   size_t cells_ = 0;
 };
 
+bool has_heading(const Record& record, std::string_view name) {
+  return std::ranges::any_of(
+      record, [wanted = any_spelling(name)](const Cell& cell) { return any_spelling(cell.text) == wanted; });
+}
+
+// With no names to go by, a title above the headings is known by its one cell.
+bool is_header(const Record& record, std::span<const std::string_view> wanted) {
+  if (wanted.empty()) return std::ranges::count(record, false, [](const Cell& cell) { return cell.text.empty(); }) > 1;
+  return std::ranges::all_of(wanted, [&](std::string_view name) { return has_heading(record, name); });
+}
+
 // Reads up to and including the header, and gives it; empty if the first rows hold none.
 Record find_header(RecordReader& reader, std::span<const std::string_view> wanted) {
   constexpr int rows_to_try = 50;
   Record record;
   for (int row = 0; row < rows_to_try && reader.next(record); row += !record.empty()) {
-    for (Cell& cell : record) cell.text = column_name(cell.text);
-    // With no names to go by, a title above the headings is known by its one cell.
-    if (wanted.empty() && std::ranges::count(record, false, [](const Cell& cell) { return cell.text.empty(); }) < 2)
-      continue;
-    const auto present = [&](std::string_view name) {
-      return std::any_of(record.begin(), record.end(),
-                         [&](const Cell& cell) { return cell.text == column_name(name); });
-    };
-    if (!record.empty() && std::all_of(wanted.begin(), wanted.end(), present)) return record;
+    if (is_header(record, wanted)) return record;
   }
   return {};
+}
+
+// The one that gives the widest header.
+char find_separator(const Source& source, std::span<const std::string_view> wanted) {
+  char best = ',';
+  for (size_t widest = 0; const char separator : {',', ';', '\t', '|'}) {
+    RecordReader trial(source, separator);
+    const size_t width = find_header(trial, wanted).size();
+    if (width > widest) best = separator;
+    widest = std::max(widest, width);
+  }
+  return best;
+}
+
+// The columns of what is left to read, the headings first. A row with nothing but its heading has no say.
+std::vector<Record> turn_sideways(RecordReader& reader) {
+  std::vector<Record> rows;
+  for (Record record; reader.next(record);) {
+    if (record.size() > 1) rows.push_back(record);
+  }
+  std::vector<Record> columns;
+  for (size_t row = 0; row < rows.size() && columns.size() * row <= limits::pack_tokens; ++row) {
+    columns.resize(std::max(columns.size(), rows[row].size()));
+    for (size_t column = 0; column < columns.size(); ++column) {
+      columns[column].resize(row + 1, Cell{{}, rows[row].back().place});
+      if (column < rows[row].size()) columns[column][row] = rows[row][column];
+    }
+  }
+  for (Record& column : columns) {
+    while (!column.empty() && column.back().text.empty()) column.pop_back();
+  }
+  return columns;
+}
+
+bool is_comment(std::string_view text) {
+  const bool is_error = text == "#N/A" || text.find_first_not_of('#') == std::string_view::npos ||
+                        ((text.ends_with('!') || text.ends_with('?')) &&
+                         text.find_first_of(" abcdefghijklmnopqrstuvwxyz") == std::string_view::npos);
+  return text.starts_with('#') && (text == "#" || !is_error);
 }
 
 // The digits of a number between its points and commas.
@@ -151,7 +196,8 @@ struct NumberShape {
 bool check_header(const Sheet& sheet, Diagnostics& diagnostics) {
   for (size_t i = 0; i < sheet.header.size(); ++i) {
     const Cell& heading = sheet.header[i];
-    if (heading.text.empty() || sheet.column(heading.text) == i) continue;
+    if (heading.text.empty() || sheet.column(heading.text) == i || (!sheet.holds_values[i] && heading.text != "name"))
+      continue;
     diagnostics.error(heading.place, join("there are two columns named ", quote(heading.text)));
     return false;
   }
@@ -234,17 +280,44 @@ bool check_numbers_in_formula(const Sheet& sheet, const Cell& cell, Diagnostics&
   return true;
 }
 
-// What else a cell may stand for, if it would also pass for a formula with quite another value.
-std::string_view other_meaning(std::string_view text) {
-  const auto only = [](std::string_view part, std::string_view characters) {
-    return part.find_first_not_of(characters) == std::string_view::npos;
+// As `2/3` or `1/20`, and unlike `20/60`.
+bool is_plain_fraction(std::string_view text) {
+  const size_t slash = text.find('/');
+  if (text.size() > 9 || text.find_first_not_of("0123456789/ ") != std::string_view::npos || text.rfind('/') != slash)
+    return false;
+  const auto whole = [](std::string digits) {
+    std::erase(digits, ' ');
+    return static_cast<int>(parse_decimal(digits).value_or(0));
   };
-  if (text.starts_with('(') && text.ends_with(')') && NumberShape(text.substr(1, text.size() - 2)).is_number)
+  const int above = whole(std::string(text.substr(0, slash)));
+  const int below = whole(std::string(text.substr(slash + 1)));
+  return above == 1 || (above < below && below <= 12 && std::gcd(above, below) == 1);
+}
+
+// What else a cell may stand for, if it would also pass for a formula with quite another value.
+std::string_view other_meaning(std::string_view cell) {
+  if (cell.starts_with('(') && cell.ends_with(')') && NumberShape(cell.substr(1, cell.size() - 2)).is_number)
     return "a negative number";
-  if (text.empty() || !only(text.substr(0, 1), "0123456789") || text.ends_with('-')) return {};
-  const auto dashes = std::count(text.begin(), text.end(), '-');
-  if (dashes > 0 && only(text, "0123456789.% -")) return dashes == 1 ? "a range" : "a date";
-  return only(text, "0123456789/") && std::count(text.begin(), text.end(), '/') == 2 ? "a date" : "";
+  // What is left without units, and with plain dashes.
+  std::string text;
+  for (size_t at = cell.starts_with('-') || cell.starts_with('+'); at < cell.size();) {
+    const size_t end = std::min(cell.find_first_not_of("abcdefghijklmnopqrstuvwxyz", at), cell.size());
+    const std::string_view word = cell.substr(at, end - at);
+    if (!word.empty() && word != "s" && unit_seconds(word) < 0) return {};
+    const bool long_dash = cell.substr(at, 3) == "\xE2\x80\x93" || cell.substr(at, 3) == "\xE2\x88\x92";
+    if (word.empty()) text += long_dash ? '-' : cell[at];
+    at += word.empty() ? (long_dash ? 3 : 1) : word.size();
+  }
+  const auto only = [&](std::string_view characters) {
+    return text.find_first_not_of(characters) == std::string::npos;
+  };
+  if (text.empty() || text[0] < '0' || text[0] > '9' || text.ends_with('-') || text.ends_with('/')) return {};
+  const auto dashes = std::ranges::count(text, '-');
+  const auto slashes = std::ranges::count(text, '/');
+  if (dashes > 0 && only("0123456789.% -")) return dashes == 1 ? "a range" : "a date";
+  if (slashes == 0 || !only("0123456789.% /+-") || is_plain_fraction(text)) return {};
+  if (text.find('+') != std::string::npos && text.find("/+") == std::string::npos) return {};
+  return slashes == 2 && only("0123456789/") && text.size() - text.rfind('/') == 5 ? "a date" : "a list";
 }
 
 }  // namespace
@@ -253,6 +326,9 @@ size_t Sheet::column(std::string_view name) const {
   const std::string wanted = column_name(name);
   for (size_t i = 0; i < header.size(); ++i) {
     if (header[i].text == wanted) return i;
+  }
+  for (size_t i = 0; i < header.size(); ++i) {
+    if (!header[i].text.empty() && any_spelling(header[i].text) == any_spelling(name)) return i;
   }
   return std::string::npos;
 }
@@ -269,51 +345,73 @@ std::string column_name(std::string_view heading) {
 
 bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnostics& diagnostics) {
   const std::span<const std::string_view> wanted = use.wanted;
-  size_t widest = 0;
-  for (const char separator : {',', ';', '\t', '|'}) {
-    RecordReader trial(source, separator);
-    const size_t width = find_header(trial, wanted).size();
-    if (width > widest) sheet.separator = separator;
-    widest = std::max(widest, width);
-  }
+  sheet.separator = find_separator(source, use.sideways ? wanted.first(0) : wanted);
   RecordReader reader(source, sheet.separator);
-  sheet.header = find_header(reader, wanted);
+  std::vector<Record> turned = use.sideways ? turn_sideways(reader) : std::vector<Record>{};
+  if (!use.sideways) sheet.header = find_header(reader, wanted);
+  if (!turned.empty() && is_header(turned[0], wanted)) sheet.header = turned[0];
   if (sheet.header.empty() && !reader.problem) {
+    RecordReader again(source, find_separator(source, {}));
+    const Record first = find_header(again, {});
+    std::string hint(use.hint);
+    if (const size_t gap = hint.find("{}"); gap != std::string::npos)
+      hint.replace(gap, 2, first.empty() ? "HEADING" : first[0].text);
     diagnostics.error({&source, 0, 0},
-                      join("this sheet has no header row", wanted.empty() ? "" : " with ", list_names(wanted, "and")),
-                      "the header row names each column");
+                      join("this sheet has no header ", use.sideways ? "column" : "row", wanted.empty() ? "" : " with ",
+                           list_names(wanted, "and")),
+                      hint);
     return false;
   }
   if (sheet.header.size() > limits::columns) {
     diagnostics.error(sheet.header.back().place, join("a sheet is limited to ", limits::columns, " columns"));
     return false;
   }
-  for (const Cell& heading : sheet.header) {
+  for (Cell& heading : sheet.header) {
+    heading.text = column_name(heading.text);
     const bool is_text = heading.text == "name" || heading.text == "label" || heading.text == "notes";
-    const auto is_it = [&](std::string_view name) { return column_name(name) == heading.text; };
-    sheet.holds_values.push_back(use.only_wanted ? std::ranges::any_of(wanted, is_it) : !is_text);
+    sheet.holds_values.push_back(use.holds_values ? use.holds_values(heading.text) : !is_text);
   }
+  std::vector<size_t> naming;
+  for (const std::string_view name : wanted.first(use.naming)) naming.push_back(sheet.column(name));
+  if (wanted.empty()) naming.push_back(0);
   const size_t width = reader.width;
+  size_t taken = 0;
+  const auto next = [&](Record& record) {
+    if (!use.sideways) return reader.next(record);
+    if (++taken < turned.size()) record = std::move(turned[taken]);
+    return taken < turned.size();
+  };
   std::vector<bool> too_wide;
+  size_t to_skip = use.skipped;
   bool sound = check_header(sheet, diagnostics);
-  for (Record record; sound && reader.next(record);) {
-    if (!record.empty()) too_wide.push_back(reader.width > width);
-    if (!record.empty()) sound = add_row(sheet, record, diagnostics);
+  for (Record record; sound && next(record);) {
+    const auto marks_comment = [&](size_t column) { return column < record.size() && is_comment(record[column].text); };
+    if (record.empty() || (to_skip > 0 && to_skip-- > 0) || std::ranges::any_of(naming, marks_comment)) continue;
+    for (size_t i = 0; use.ignores_unheaded && i < record.size(); ++i) {
+      if (i < sheet.header.size() && sheet.header[i].text.empty()) record[i].text.clear();
+    }
+    too_wide.push_back(!use.sideways && reader.width > width);
+    sound = add_row(sheet, record, diagnostics);
     if (sheet.rows.size() * sheet.header.size() <= limits::pack_tokens) continue;
     diagnostics.error(record[0].place, too_many_cells);
     return false;
   }
   if (reader.problem) diagnostics.error(reader.problem_place, reader.problem);
-  return sound && !reader.problem && check_split_numbers(sheet, too_wide, diagnostics) &&
+  return sound && !reader.problem && (use.sideways || check_split_numbers(sheet, too_wide, diagnostics)) &&
          check_points_among_whole_numbers(sheet, diagnostics) &&
          check_totals(sheet, wanted.empty() ? 0 : sheet.column(wanted[0]), diagnostics);
 }
 
+bool is_number_cell(std::string_view text) { return NumberShape(text).is_number; }
+
 std::string cell_formula(const Sheet& sheet, const Cell& cell, Diagnostics& diagnostics) {
   if (std::string word = column_name(cell.text); word == "true" || word == "false") return word;
   if (const std::string_view meaning = other_meaning(cell.text); !meaning.empty()) {
-    diagnostics.error(cell.place, join(quote(cell.text), " is ambiguous: it may be ", meaning, ", or a formula"),
-                      "write one plain number, such as `-2`; the two ends of a range need a column each");
+    diagnostics.error(
+        cell.place, join(quote(cell.text), " is ambiguous: it may be ", meaning, ", or a formula"),
+        meaning == "a list"
+            ? join("each value of a list needs a column; for a division, write `(", cell.text, ")`")
+            : "write one plain number, such as `-2`; the two ends of a range need a column each, or a `dice`");
     return {};
   }
   const NumberShape number(cell.text);

@@ -1,6 +1,7 @@
 // CSV sheets, as spreadsheets really save them.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,7 +31,13 @@ struct Sheet {
 // What a reader wants of a sheet.
 struct SheetUse {
   std::span<const std::string_view> wanted;  // The header is the first row with all of these, so a title is skipped.
-  bool only_wanted = false;                  // Otherwise every column holds values, but `name`, `label` and `notes`.
+  // Whether a column holds values. By default all do, but `name`, `label` and `notes`.
+  std::function<bool(std::string_view heading)> holds_values;
+  size_t naming = 0;   // How many of the wanted columns name a row. With a `#` in one, the row is a comment.
+  size_t skipped = 0;  // Rows under the header.
+  bool sideways = false;
+  bool ignores_unheaded = false;
+  std::string_view hint = "the header row names each column";  // If there is no such row; `{}` is the first heading.
 };
 
 // `source` holds decoded text. The separator may be a comma, a semicolon, a tab or a bar. False after an error.
@@ -39,6 +46,9 @@ bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnos
 // A cell as the rules language would write it: `1,5` gives `1.5` and `TRUE` gives `true`. A number that could be read
 // in two ways is an error, and gives an empty string.
 std::string cell_formula(const Sheet& sheet, const Cell& cell, Diagnostics& diagnostics);
+
+// Whether it is a number as a spreadsheet writes one, and no formula.
+bool is_number_cell(std::string_view text);
 
 // How a header is compared with a name: lower case, with underscores for spaces and hyphens.
 std::string column_name(std::string_view heading);

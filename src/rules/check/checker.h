@@ -1,6 +1,7 @@
 // Turns syntax into the typed tree: resolves names and checks types. Packs and snippets share it.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -84,8 +85,12 @@ class Checker {
   // Reads the member that `armor` or `resist(fire)` names, whatever else the name may mean.
   const Expr* own_member(Id id, const syntax::Expr& written);
 
-  // A constant of this type that a sheet's cell names, as a key or a heading does.
-  const Expr* sheet_key(const syntax::Expr& expr, Type type);
+  // Sheets (sheet_cells.cpp). What a column stands for, or no_id if it is unknown. The first call looks up the whole
+  // sheet's headings, among the things that `candidates` gives.
+  using Candidates = std::vector<std::pair<const Named*, Id>>;
+  Id column_meaning(const syntax::Column& column, const Named& owner, std::string_view what,
+                    const std::function<Candidates()>& candidates);
+  Id member_in_cell(const syntax::Expr& cell, Id kind);
 
   Domain domain(const syntax::TypeName& type);
 
@@ -167,6 +172,12 @@ class Checker {
   const Expr* addition(Id list, const Expr* holder, const Expr* entity);
   std::vector<const Expr*> additions(Id list, const Expr* holder, const syntax::Expr& items);
   void list_assignment(const syntax::Stmt& stmt, const Expr& list, Stmt& out);
+
+  // Sheets (sheet_cells.cpp).
+  const Expr* sheet_cell(const syntax::Expr& cell, Type wanted);
+  const Expr* choice_in_cell(std::string_view text, Type wanted, const Place& place);
+  const Expr* set_in_cell(const syntax::Expr& cell, Type wanted);
+  [[nodiscard]] Candidates members_and_cells(Id kind);
 
   // Paths (paths.cpp).
   bool extend_route(const syntax::Expr& path, Route& route);

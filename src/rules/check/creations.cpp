@@ -4,7 +4,6 @@
 #include "rules/check/checker.h"
 #include "rules/model/constants.h"
 #include "rules/model/describe.h"
-#include "syntax/sheet.h"
 
 namespace sw {
 namespace {
@@ -77,7 +76,7 @@ void Checker::creation_arguments(const syntax::Expr& expr, Expr& out) {
   std::vector<Id> seen;
   for (size_t i = 0; i < expr.arguments.size(); ++i) {
     const syntax::Argument& argument = expr.arguments[i];
-    syntax::Name name = argument.name;
+    const syntax::Name& name = argument.name;
     if (!name && !is_steady(kind, i, argument.value->place)) return;
     if (!name && i >= inputs.size()) {
       error(argument.value->place, join("nothing says which input of ", quote(kind.name), " this is for"),
@@ -91,15 +90,11 @@ void Checker::creation_arguments(const syntax::Expr& expr, Expr& out) {
             "write `name = value`");
       return;
     }
-    if (argument.from_sheet && rules_.find_member(out.id, name.text) == no_id) {
-      for (const Definition* definition : kind.definitions) {
-        const std::string& known = rules_.members[definition->member].name;
-        if (syntax::column_name(known) == name.text) name.text = known;
-      }
-    }
-    Id id = name ? find_member(out.id, name) : inputs[i];
+    Id id = argument.column
+                ? column_meaning(*argument.column, kind, "member", [&] { return members_and_cells(out.id); })
+                : (name ? find_member(out.id, name) : inputs[i]);
     if (id == no_id) continue;
-    require(Need::Member, id, name.place);
+    require(Need::Member, rules_.whole_member(id), name.place);
     const Definition& definition = rules_.definition(out.id, id);
     if (definition.form == Form::List && argument.value) {
       std::erase_if(out.operands, [&](const Expr* earlier) { return earlier->id == rules_.members[id].edge; });
@@ -114,7 +109,7 @@ void Checker::creation_arguments(const syntax::Expr& expr, Expr& out) {
       continue;
     }
     // A `set` lies outside the call that it was added to, and wins over one that used the input's former name.
-    const bool setting = name && !argument.from_sheet && !expr.place.contains(name.place);
+    const bool setting = name && !argument.column && !expr.place.contains(name.place);
     if (!setting && std::find(seen.begin(), seen.end(), id) != seen.end())
       error(name ? name.place : argument.value->place, join(quote(rules_.member(id).name), " is given twice"));
     seen.push_back(id);

@@ -138,6 +138,7 @@ const Expr* Checker::raw(const syntax::Expr& expr, Type hint) {
       return dice_operation(Op::MakeDice, expr.place, {check(expr[0], number_type), check(expr[1], number_type)});
     case Shape::Let: return let_formula(expr, hint);
     case Shape::Text: return text(expr);
+    case Shape::Cell: return sheet_cell(expr, hint);
     case Shape::Range:
     case Shape::Every:
       return error(expr.place, join(quote(expr.place.excerpt()), " is something to go through, and not a value"),

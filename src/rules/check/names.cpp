@@ -5,7 +5,6 @@
 #include "rules/check/checker.h"
 #include "rules/model/constants.h"
 #include "rules/model/describe.h"
-#include "syntax/sheet.h"
 
 namespace sw {
 namespace {
@@ -95,17 +94,19 @@ Id Checker::find_field(Id effect, const syntax::Argument& argument, size_t posit
           join(quote(of.name), " takes ", of.parameters.size(), " argument", of.parameters.size() == 1 ? "" : "s"));
     return no_id;
   }
+  if (argument.column) {
+    return column_meaning(*argument.column, of, "parameter", [&] {
+      Candidates fields;
+      for (const Binding& binding : of.bindings) fields.emplace_back(&rules_.fields[binding.field], binding.field);
+      return fields;
+    });
+  }
   const Id id = rules_.find_field(effect, argument.name.text);
   if (id != no_id) return id;
   Suggestion suggestion(argument.name.text);
   std::vector<std::string_view> names;
-  for (const Id parameter : of.parameters) {
-    suggestion.consider(names.emplace_back(rules_.fields[parameter].name));
-    if (argument.from_sheet && syntax::column_name(names.back()) == argument.name.text) return parameter;
-  }
-  error(argument.name.place,
-        join(argument.from_sheet ? "unknown column: " : "", quote(of.name), " has no parameter named ",
-             quote(argument.name.text)),
+  for (const Id parameter : of.parameters) suggestion.consider(names.emplace_back(rules_.fields[parameter].name));
+  error(argument.name.place, join(quote(of.name), " has no parameter named ", quote(argument.name.text)),
         suggestion.hint(names.empty() ? "it has no parameters" : join("it has ", list_names(names, "and"))));
   return no_id;
 }

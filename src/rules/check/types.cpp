@@ -1,9 +1,7 @@
 // Declared types, ranges and defaults.
-#include <algorithm>
 #include "base/limits.h"
 #include "rules/check/checker.h"
 #include "rules/model/describe.h"
-#include "syntax/sheet.h"
 
 namespace sw {
 
@@ -83,19 +81,6 @@ const Expr* Checker::local_value(const syntax::Expr& expr, const syntax::Name& n
   const Expr* checked = infer(expr);
   domain.type = checked->type;
   return checked;
-}
-
-const Expr* Checker::sheet_key(const syntax::Expr& expr, Type type) {
-  if (expr.shape != syntax::Shape::Text || type.tag != Type::Enum) return constant(expr, type, "a table's key");
-  if (const Expr* exact = enum_member(type.of, expr.name)) return exact;
-  const std::string wanted = syntax::column_name(expr.name.text);
-  if (const Expr* plain = enum_member(type.of, {wanted, expr.place})) return plain;
-  const std::vector<Named>& members = rules_.enums[type.of].members;
-  const auto found = std::ranges::find_if(members, [&](const Named& member) {
-    return syntax::column_name(member.name) == wanted || syntax::column_name(member.label) == wanted;
-  });
-  if (found == members.end()) return unknown_name(expr.name, type);
-  return literal(type, static_cast<Value>(found - members.begin()), expr.place);
 }
 
 void Checker::check_fits(const Expr& expr, std::string_view name, const Domain& domain) {

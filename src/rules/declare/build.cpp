@@ -64,6 +64,7 @@ void Builder::build() {
   rules_.tree.text_numbers = {{"", 0}};
   declare_all();
   declare_kinds();
+  declare_spellings();
   declare_hidden_effects();
   effect_drafts_.resize(rules_.effects.size());
   for (Id id = 0; id < rules_.effects.size(); ++id) declare_family(id);

@@ -135,10 +135,15 @@ class Builder : Pending {
 
   const syntax::Effect& written_effect(Id id) { return *effect_decls_[id]->as<syntax::Effect>(); }
 
+  // Names as sheets spell them (spellings.cpp).
+  void declare_spellings();
+  void spell_members(Id of, std::span<const syntax::Enum::Member> members);
+
   // Modifiers (modifiers.cpp).
   const Modifier* modifier(Id effect, const syntax::Modifier& written, int phase);
   const Modifier* checked_modifier(Id effect, Id bearer, const syntax::Modifier& written, int phase);
-  const Expr* named_member(const BindingDraft& draft);
+  const Expr* named_member(BindingDraft& draft);
+  const syntax::Expr* spelt_out(Id member, const Place& place);
   void place_modifiers(Id effect);
   void check_stat_parameters();
   void warn_of_modifier(const Modifier& modifier, const syntax::Modifier& written);
@@ -156,6 +161,7 @@ class Builder : Pending {
   std::vector<std::vector<ValueDraft>> enum_values_;  // For each attribute and member.
   std::vector<const syntax::Parameter*> attribute_decls_;
   std::deque<syntax::Decl> hidden_decls_;
+  std::deque<syntax::Expr> spelt_out_;
   std::vector<std::pair<Id, Place>> unreadable_fields_;  // Of type `stat`, where they name what is not one number.
   std::vector<const syntax::Aura*> aura_decls_;
   std::vector<std::vector<const syntax::Innate*>> kind_innates_;

@@ -6,7 +6,6 @@
 #include "rules/declare/builder.h"
 #include "rules/model/constants.h"
 #include "rules/model/describe.h"
-#include "syntax/sheet.h"
 
 namespace sw {
 
@@ -22,18 +21,15 @@ Id field_for(const Enum& of, const syntax::Enum& written, const syntax::Argument
                       "write `name = value`");
     return no_id;
   }
-  const auto found = std::ranges::find_if(fields, [&](const syntax::Parameter& field) {
-    return field.answers_to(given.name.text) ||
-           (given.from_sheet && syntax::column_name(field.name.text) == given.name.text);
-  });
+  const auto found =
+      std::ranges::find_if(fields, [&](const syntax::Parameter& field) { return field.answers_to(given.name.text); });
   if (found != fields.end() && !given.cell) return static_cast<Id>(found - fields.begin());
   if (std::ranges::count(of.lost_names, given.name.text) > 0) return no_id;
   Suggestion suggestion(given.name.text);
   std::vector<std::string_view> names;
   for (const syntax::Parameter& field : fields) suggestion.consider(names.emplace_back(field.name.text));
   diagnostics.error(
-      given.name.place,
-      join(given.from_sheet ? "unknown column: " : "", quote(of.name), " has no field named ", quote(given.name.text)),
+      given.name.place, join(quote(of.name), " has no field named ", quote(given.name.text)),
       suggestion.hint(names.empty() ? join("declare it as `enum ", of.name, "(", given.name.text, " = 0)`")
                                     : join("it has ", list_names(names, "and"))));
   return no_id;
@@ -91,11 +87,18 @@ void Builder::declare_enum(const syntax::Decl& decl) {
     enum_values_.emplace_back(written.members.size());
     tasks(Need::Attribute).emplace_back();
   }
+  const auto all_fields = [&] {
+    Checker::Candidates fields;
+    for (const Id id : declared.attributes) fields.emplace_back(&rules_.attributes[id], id - first);
+    return fields;
+  };
   for (size_t i = 0; i < written.members.size() && !diagnostics_.full(); ++i) {
     const syntax::Enum::Member& member = written.members[i];
     for (const auto* list : {&member.arguments, &member.settings}) {
       for (const syntax::Argument& given : *list) {
-        const Id field = field_for(declared, written, given, static_cast<size_t>(&given - list->data()), diagnostics_);
+        const Id field = given.column ? checker().column_meaning(*given.column, declared, "field", all_fields)
+                                      : field_for(declared, written, given, static_cast<size_t>(&given - list->data()),
+                                                  diagnostics_);
         if (field == no_id) continue;
         const syntax::Expr*& value = enum_values_[first + field][i].written;
         if (value && list == &member.arguments) diagnostics_.error(given.name.place, "this field is given twice");
@@ -182,7 +185,7 @@ void Builder::complete_table(Table& table, const syntax::Table& written) {
     TableEntry entry{{}, table.otherwise};
     bool sound = true;
     for (size_t i = 0; i < types.size(); ++i) {
-      const Expr* key = check.sheet_key(*written.entries[at + i], types[i]);
+      const Expr* key = check.constant(*written.entries[at + i], types[i], "a table's key");
       sound &= key->type.tag != Type::Error;
       entry.key.push_back(key->value);
       entry.place = key->place;

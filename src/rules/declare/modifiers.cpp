@@ -43,12 +43,36 @@ void Builder::place_modifiers(Id id) {
   }
 }
 
+// A member or a cell, as a rules file would name it.
+const syntax::Expr* Builder::spelt_out(Id member, const Place& place) {
+  using syntax::Shape;
+  const Member& whole = rules_.members[rules_.whole_member(member)];
+  const syntax::Expr* name =
+      &spelt_out_.emplace_back(syntax::Expr{.shape = Shape::Name, .name = {whole.name, place}, .place = place});
+  if (member < rules_.members.size()) return name;
+  syntax::Expr& call = spelt_out_.emplace_back(syntax::Expr{.shape = Shape::Call, .items = {name}, .place = place});
+  for (size_t i = 0; const Value index : rules_.member(member).arguments) {
+    const Type type = whole.context[i++].local->domain.type;
+    syntax::Expr argument{.shape = type == bool_type ? Shape::Bool : Shape::Number, .number = index, .place = place};
+    if (type.tag == Type::Enum)
+      argument = {
+          .shape = Shape::Name, .name = {rules_.enums[type.of].members[as_mask(index)].name, place}, .place = place};
+    call.arguments.push_back({{}, &spelt_out_.emplace_back(std::move(argument))});
+  }
+  return &call;
+}
+
 // The formula of a `stat` parameter, which reads the member. With no number to give, it is 0 and must not be read.
-const Expr* Builder::named_member(const BindingDraft& draft) {
+const Expr* Builder::named_member(BindingDraft& draft) {
   Checker check = checker(effect_scope(draft.effect, "a `stat` parameter"));
   const Field& field = rules_.fields[draft.field];
   Expr& unreadable = rules_.tree.exprs.emplace_back(Expr{.type = number_type, .place = field.place});
   if (!draft.written) return &unreadable;
+  if (draft.written->shape == syntax::Shape::Cell) {
+    const Id named = check.member_in_cell(*draft.written, rules_.effects[draft.effect].bearer);
+    if (named == no_id) return &(unreadable = {.place = field.place});
+    draft.written = spelt_out(named, draft.written->place);
+  }
   const syntax::Expr& name = draft.written->shape == syntax::Shape::Call ? (*draft.written)[0] : *draft.written;
   if (name.shape != syntax::Shape::Name)
     diagnostics_.error(name.place,

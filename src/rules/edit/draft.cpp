@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "syntax/spelling.h"
 
 namespace sw {
 namespace {
@@ -89,6 +90,9 @@ Decl* Draft::find(std::string_view name, std::string_view keyword) {
 
 Decl* Draft::find_or_report(const syntax::Name& name, std::string_view keyword, std::string_view verb) {
   if (Decl* found = find(name.text, keyword)) return found;
+  if (const auto alias = aliases_.find(name.text); alias != aliases_.end()) {
+    if (Decl* found = find(alias->second, keyword)) return found;
+  }
   if (diagnostics_.full()) return nullptr;
   Suggestion suggestion(name.text);
   std::string hint;
@@ -158,6 +162,7 @@ bool Draft::has_keyword(const Decl& target, const Edit& edit) {
 
 void Draft::add(Decl& decl) {
   declarations.push_back(&decl);
+  if (decl.has_alias) aliases_.try_emplace(syntax::lower_case(decl.name.text), decl.name.text);
   if (decl.name) by_name_[decl.name.text].push_back(&decl);
 }
 

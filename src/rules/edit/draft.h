@@ -1,6 +1,7 @@
 // A pack's declarations while revisions, variants and mods are being applied to them.
 #pragma once
 
+#include <map>
 #include <unordered_map>
 
 #include "base/diagnostics.h"
@@ -47,6 +48,7 @@ class Draft {
   syntax::Store& store_;
   Diagnostics& diagnostics_;
   std::unordered_map<std::string_view, std::vector<syntax::Decl*>> by_name_;
+  std::map<std::string, std::string_view, std::less<>> aliases_;
   std::unordered_multimap<const syntax::Decl*, const syntax::Decl*> pipeline_copies_;  // To the members that made one.
   size_t steps_ = 0;
 };

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "rules/edit/draft.h"
+#include "syntax/spelling.h"
 
 namespace sw {
 namespace {
@@ -18,7 +19,11 @@ constexpr const char* one_cell_hint =
 
 template <typename List>
 auto find_head(List& list, std::string_view name) {
-  return std::find_if(list.begin(), list.end(), [&](const syntax::Head& head) { return head.answers_to(name); });
+  const auto found = std::ranges::find_if(list, [&](const syntax::Head& head) { return head.answers_to(name); });
+  const auto has_it_as_alias = [&](const syntax::Head& head) {
+    return head.has_alias && syntax::lower_case(head.name.text) == name;
+  };
+  return found != list.end() ? found : std::ranges::find_if(list, has_it_as_alias);
 }
 
 void rename_head(syntax::Head& head, const syntax::Name& name) {
@@ -35,6 +40,8 @@ void inherit_head(syntax::Head& head, const syntax::Head& old) {
   head.former_names = old.former_names;
   head.first_source = old.origin();
   head.lost_names = old.lost_names;
+  head.has_alias = old.has_alias;
+  if (head.key.empty()) head.key = old.key;
   head.saved_names.insert(head.saved_names.end(), old.saved_names.begin(), old.saved_names.end());
   if (head.display == Display{}) head.display = old.display;
   head.steady_positions = old.steady_positions;
@@ -255,9 +262,10 @@ void Draft::edit_inside(Decl& target, const Edit& edit) {
                                                                           .bracketed = true,
                                                                           .items = {preset->creation},
                                                                           .place = preset->creation->place});
-    std::erase_if(call.arguments,
-                  [&](const syntax::Argument& given) { return given.name.text == part.text && !edit.cell; });
-    call.arguments.push_back({part, edit.value, false, edit.cell});
+    std::erase_if(call.arguments, [&](const syntax::Argument& given) {
+      return given.name.text == part.text && !edit.cell && !given.column;
+    });
+    call.arguments.push_back({part, edit.value, nullptr, edit.cell});
     preset->creation = &call;
     return;
   }

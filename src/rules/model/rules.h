@@ -45,6 +45,9 @@ Id find_named(const List& list, std::string_view name) {
   return no_id;
 }
 
+// A sheet may name a thing by any spelling of its name or label, or by its key. This keeps keys apart from those.
+inline std::string key_spelling(std::string_view key) { return std::string("#").append(key); }
+
 // The same for a name from a save, or from other rules.
 template <typename List>
 Id find_saved(const List& list, std::string_view name) {
@@ -56,6 +59,7 @@ Id find_saved(const List& list, std::string_view name) {
 struct Enum : Named {
   std::vector<Named> members;
   std::vector<Id> attributes;
+  std::map<std::string, Id, std::less<>> spellings;  // For sheets: see `key_spelling`.
 };
 
 // A field of an enum.
@@ -414,6 +418,8 @@ struct Rules {
   NameMap<Symbol> event_names;
   NameMap<Symbol> layer_names;
   NameMap<std::vector<std::pair<Id, Id>>> enum_member_names;  // Each enum that has it, rising, and its position there.
+
+  std::multimap<std::string, Symbol, std::less<>> spellings;  // Of effects and presets, as for an enum's members.
 
   Tree tree;
   std::deque<Definition> definitions;

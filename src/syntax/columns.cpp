@@ -1,0 +1,104 @@
+#include "syntax/columns.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "syntax/parse.h"
+#include "syntax/spelling.h"
+
+namespace sw::syntax {
+namespace {
+
+// Takes the unit off `10s` or `1,5 min`, and gives the language's word for it.
+std::string_view take_short_unit(std::string& text) {
+  static constexpr std::pair<std::string_view, std::string_view> units[] = {
+      {"ms", "ms"},           {"s", "seconds"},   {"sec", "seconds"},  {"secs", "seconds"},   {"second", "seconds"},
+      {"seconds", "seconds"}, {"min", "minutes"}, {"mins", "minutes"}, {"minute", "minutes"}, {"minutes", "minutes"},
+      {"h", "hours"},         {"hour", "hours"},  {"hours", "hours"}};
+  const size_t end = text.find_last_of("0123456789") + 1;
+  const size_t start = std::min(text.find_first_not_of(' ', end), text.size());
+  const auto* const found =
+      std::ranges::find(units, lower_case(text.substr(start)), &std::pair<std::string_view, std::string_view>::first);
+  if (found == std::end(units) || !is_number_cell(text.substr(0, end))) return {};
+  text.resize(end);
+  return found->second;
+}
+
+// Nothing after an error. `digits` is as the language writes a number.
+std::optional<double> number_of(const std::string& digits, const Cell& cell, Diagnostics& diagnostics) {
+  const Source respelt({}, digits);
+  Store scratch;
+  Diagnostics problems;
+  const Expr& parsed = *parse_formula(all_of(respelt), scratch, problems);
+  const bool negated = parsed.shape == Shape::Operate && parsed.op == Op::Negate;
+  const Expr& literal = negated ? parsed[0] : parsed;
+  if (!problems.failed() && literal.shape == Shape::Number) return negated ? tidy(-literal.number) : literal.number;
+  diagnostics.error(cell.place, join("cannot read ", quote(cell.text), " as a number"));
+  return std::nullopt;
+}
+
+}  // namespace
+
+const Expr* Column::formula(const Expr& written, Diagnostics& diagnostics) const {
+  Store& store = *all->store;
+  Cell cell{std::string(written.name.text), written.place};
+  Name unit{take_short_unit(cell.text), cell.place};
+  std::string text = cell_formula(all->sheet, cell, diagnostics);
+  if (text.empty()) return nullptr;
+  if (text.starts_with('#') || text.starts_with('=')) {
+    diagnostics.error(cell.place, join("this cell holds a spreadsheet's own formula or error, ", quote(cell.text)),
+                      "a cell holds a number, `true`, `false`, a name, or a formula in the rules language");
+    return nullptr;
+  }
+  if (text == "true" || text == "false")
+    return &store.exprs.emplace_back(
+        Expr{.shape = Shape::Bool, .number = text == "true" ? 1.0 : 0.0, .place = cell.place});
+  if (!is_number_cell(cell.text)) {
+    const size_t errors = diagnostics.errors();
+    const Expr* parsed = parse_formula(cell.place, store, diagnostics);
+    return errors == diagnostics.errors() ? parsed : nullptr;
+  }
+  const bool bare = !unit && !text.ends_with('%');
+  const bool scales = bare && mapping && mapping->scales;
+  if (scales && mapping->unit.text == "percent") text += '%';
+  if (scales && mapping->unit.text != "percent") unit = mapping->unit;
+  const std::optional<double> number = number_of(text, cell, diagnostics);
+  if (number && bare && !scales && mostly_percent && std::fabs(*number) >= 1) {
+    diagnostics.error(cell.place,
+                      join(quote(cell.text), " is ambiguous: the other cells of its column are percentages"),
+                      join("write `", cell.text, "%`, or for the plain number `", *number * 100, "%`"));
+    return nullptr;
+  }
+  if (!number) return nullptr;
+  const Expr* plain = &store.exprs.emplace_back(
+      Expr{.shape = Shape::Number, .number = *number * (scales ? mapping->factor : 1), .place = cell.place});
+  if (!number::finite(plain->number)) diagnostics.error(cell.place, "this number is too large");
+  return unit ? &store.exprs.emplace_back(
+                    Expr{.shape = Shape::Unit, .name = unit, .items = {plain}, .place = cell.place})
+              : plain;
+}
+
+Column& Columns::add(size_t position, const Name& target, const SheetSource::Mapping* mapping) {
+  Column& column = list.emplace_back(Column{this, position, target, mapping});
+  int lead = 0;
+  bool any = false;
+  for (const std::vector<Cell>& row : sheet.rows) {
+    const std::string& text = row[position].text;
+    if (!is_number_cell(text) || text == "0") continue;
+    any |= text.ends_with('%');
+    lead += text.ends_with('%') ? 1 : -1;
+  }
+  column.mostly_percent = any && lead >= 0;
+  return column;
+}
+
+const Expr* Columns::cell(const Column& column, const Cell& cell) {
+  if (cell.text.empty()) return nullptr;
+  ++store->tokens;
+  return &store->exprs.emplace_back(
+      Expr{.shape = Shape::Cell, .name = {cell.text, cell.place}, .column = &column, .place = cell.place});
+}
+
+}  // namespace sw::syntax
