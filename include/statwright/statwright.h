@@ -216,6 +216,7 @@ enum {
 SW_API sw_id sw_find(const sw_rules* rules, sw_sort sort, sw_id owner, sw_string name);
 
 // Writes as many ids as fit, and gives how many there are. An `owner` of 0 or SW_ANY lists all of the sort.
+// Effects, and the members of an enum, are listed so that the id at each position is that of the value.
 SW_API size_t sw_list(const sw_rules* rules, sw_sort sort, sw_id owner, sw_id* ids, size_t capacity);
 
 typedef int32_t sw_form;
@@ -247,9 +248,8 @@ typedef struct sw_declaration {
   sw_form form;   // Of a member, in the kind that declares it.
   sw_type type;   // Of a member, parameter or constant, or of what an action or function gives.
   sw_id type_of;  // That type's enum, kind or effect. For an effect, the kind that can bear it.
-  double
-      value;  // Of a constant; the position of an enum's member, effect or phase; 1 for a revision or variant in force.
-  double low;  // What an input or parameter may hold. Infinite if there is no limit.
+  double value;   // Of a constant; the position of an enum's member, effect or phase; 1 for a change in force.
+  double low;     // What an input or parameter may hold. Infinite if there is no limit.
   double high;
   bool whole;
   bool is_abstract;  // An effect that cannot be applied itself, or a scenario, which cannot be called.

@@ -40,10 +40,11 @@ std::string_view spelling(Change change) {
   return spellings[static_cast<int>(change)];
 }
 
-Op operator_of(Change change, bool on_sets) {
+Op operator_of(Change change, Addends addends) {
   switch (change) {
-    case Change::Add: return on_sets ? Op::Union : Op::Add;
-    case Change::Subtract: return on_sets ? Op::Without : Op::Subtract;
+    case Change::Add:
+      return addends == Addends::Numbers ? Op::Add : (addends == Addends::Sets ? Op::Union : Op::AddDice);
+    case Change::Subtract: return addends == Addends::Sets ? Op::Without : Op::Subtract;
     case Change::Divide: return Op::Divide;
     case Change::AtLeast: return Op::Max;
     case Change::AtMost: return Op::Min;
@@ -55,10 +56,10 @@ Op operator_of(Change change, bool on_sets) {
   return Op::Multiply;
 }
 
-double apply_change(Change change, bool on_sets, double value, double written) {
+double apply_change(Change change, Addends addends, double value, double written) {
   if (change == Change::Set) return written;
   if (change == Change::Increase || change == Change::Reduce) written = 1 + signed_amount(change, written);
-  return compute(operator_of(change, on_sets), value, written);
+  return compute(operator_of(change, addends), value, written);
 }
 
 }  // namespace sw

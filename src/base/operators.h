@@ -98,7 +98,8 @@ inline double signed_amount(Change change, double written) {
 }
 
 // The operator that carries out a change. For Increase and Reduce its right side is 1 plus or minus the amount.
-Op operator_of(Change change, bool on_sets);
-double apply_change(Change change, bool on_sets, double value, double written);
+enum class Addends : uint8_t { Numbers, Sets, Dice };  // What `+=` is for.
+Op operator_of(Change change, Addends addends);
+double apply_change(Change change, Addends addends, double value, double written);
 
 }  // namespace sw

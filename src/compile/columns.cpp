@@ -26,7 +26,7 @@ std::vector<ColumnStep> ColumnCompiler::compile(const Row& row, const std::vecto
   const std::vector<Instruction>& scalar = row.code->code;
   for (uint32_t next = 0; const Step& written : definition.steps) {
     if (steps_.size() > most_steps) return {};
-    if (written.layer == no_id) step(written, member.type.tag == Type::Set);
+    if (written.layer == no_id) step(written, member.type.addends());
     while (next < scalar.size() && scalar[next].opcode != Opcode::Fold) ++next;
     if (written.layer == no_id || next == scalar.size() ||
         scalar[next].x != keys::modifier(definition.member, written.layer))
@@ -87,14 +87,14 @@ void ColumnCompiler::where(Column condition, bool wanted, const Body& body) {
   steps_[test].x = static_cast<uint32_t>(steps_.size());
 }
 
-void ColumnCompiler::step(const Step& step, bool on_sets) {
+void ColumnCompiler::step(const Step& step, Addends addends) {
   const auto apply = [&] {
     Column amount = value(*step.amount);
     if (step.change == Change::Set) return move(so_far, amount);
     if (step.change == Change::Increase || step.change == Change::Reduce) {
       amount = operate(step.change == Change::Increase ? Op::Add : Op::Subtract, constant(1), amount, top_);
     }
-    operate(operator_of(step.change, on_sets), so_far, amount, so_far.index);
+    operate(operator_of(step.change, addends), so_far, amount, so_far.index);
   };
   top_ = 1;
   step.when ? where(value(*step.when), true, apply) : apply();

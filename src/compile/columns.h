@@ -30,7 +30,7 @@ class ColumnCompiler {
   Column choose(const Expr& expr, size_t arm, Column subject, Column result);
   Column call(const Expr& expr);
   void move(Column to, Column from);
-  void step(const Step& step, bool on_sets);
+  void step(const Step& step, Addends addends);
   template <typename Body>
   void where(Column condition, bool wanted, const Body& body);
 

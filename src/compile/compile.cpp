@@ -77,7 +77,7 @@ class Compiler {
             .first_kind = kind,
             .kind_count = kinds,
             .plain_kind_count = type.is_reference() ? 0 : kinds,
-            .is_set = type.tag == Type::Set};
+            .addends = type.addends()};
   }
 
   void find_tracked_links() {

@@ -112,7 +112,7 @@ void Lowering::member(const Definition& definition, Id stop) {
     top_ = mark;
     const Step& first = definition.steps[i];
     if (first.layer == no_id) {
-      step(first, member.type.tag == Type::Set);
+      step(first, member.type.addends());
     } else {
       // Layers whose keys follow each other are folded in one go.
       while (!chunk_.traced && i + 1 < end && definition.steps[i + 1].layer == definition.steps[i].layer + 1) ++i;
@@ -157,12 +157,12 @@ void Lowering::hoisted_read(const Definition& definition, const Expr& read) {
   finish(value(read), read.place);
 }
 
-void Lowering::step(const Step& step, bool on_sets) {
+void Lowering::step(const Step& step, Addends addends) {
   Jumps skip;
   if (step.when) jump_if(*step.when, false, skip);
   const Operand amount = value(*step.amount);
   trace({Mark::StepAmount, nullptr, &step}, amount, step.place);
-  change_into(0, step.change, on_sets, amount, step.place.to(step.amount->place));
+  change_into(0, step.change, addends, amount, step.place.to(step.amount->place));
   land(skip);
 }
 

@@ -218,13 +218,13 @@ void Lowering::operate_into(Register to, Op op, const Operand& a, const Operand&
   }
 }
 
-void Lowering::change_into(Register to, Change change, bool on_sets, Operand amount, const Place& place) {
+void Lowering::change_into(Register to, Change change, Addends addends, Operand amount, const Place& place) {
   if (change == Change::Set) return move(to, amount, place);
   if (change == Change::Increase || change == Change::Reduce) {
     amount =
         operate(change == Change::Increase ? Op::Add : Op::Subtract, {Operand::IsConstant, 0, 1}, amount, top_, place);
   }
-  operate_into(to, operator_of(change, on_sets), {Operand::InRegister, to}, amount, place);
+  operate_into(to, operator_of(change, addends), {Operand::InRegister, to}, amount, place);
 }
 
 Lowering::Operand Lowering::arithmetic(const Expr& expr) {

@@ -111,10 +111,10 @@ void Lowering::statement(const Stmt& stmt) {
 
 void Lowering::assignment(const Stmt& stmt) {
   const Expr& target = *stmt.target;
-  const bool on_sets = target.type.tag == Type::Set;
+  const Addends addends = target.type.addends();
   if (target.node == Node::Local) {
     const Register at = locals_[target.local].at;
-    change_into(at, stmt.change, on_sets, value(*stmt.value), stmt.place);
+    change_into(at, stmt.change, addends, value(*stmt.value), stmt.place);
     return admit(at, target.local->name, target.local->domain, stmt.place);
   }
   const Register whose = subject(target[0]);
@@ -127,7 +127,7 @@ void Lowering::assignment(const Stmt& stmt) {
     formula_ = &target;
     at = target.operands.size() > 1 ? cell_of(target) : CellAt{row_of(target.id)};
     formula_ = nullptr;
-    refits = member.form == Form::Pool && (target.operands.size() > 1 || !member.takes_context);
+    refits = member.form == Form::Pool;
   } else {
     read = target.node == Node::Field ? Opcode::Field : Opcode::Property;
     store = target.node == Node::Field ? Opcode::StoreField : Opcode::StoreProperty;
@@ -142,7 +142,7 @@ void Lowering::assignment(const Stmt& stmt) {
     formula_ = &target;
     emit_at(target.place, read, current, whose, at, target.id);
     formula_ = nullptr;
-    change_into(current, stmt.change, on_sets, amount, stmt.place);
+    change_into(current, stmt.change, addends, amount, stmt.place);
     amount = {Operand::InRegister, current};
   }
   emit_at(stmt.place, store, in_register(amount, stmt.place), whose, at, target.id);

@@ -71,7 +71,7 @@ class Lowering {
   void trace(Mark mark, const Operand& operand, const Place& place, Register first = 0, Register count = 0);
   void bind(std::span<const Local* const> parameters);
   void bind_context(const Member& member);
-  void step(const Step& step, bool on_sets);
+  void step(const Step& step, Addends addends);
   void finish(const Operand& result, const Place& place);
 
   // Formulas (lower_formulas.cpp).
@@ -83,7 +83,7 @@ class Lowering {
   void jump_if(const Expr& condition, bool wanted, Jumps& jumps);
   Operand operate(Op op, const Operand& a, const Operand& b, uint32_t mark, const Place& place);
   void operate_into(Register to, Op op, const Operand& a, const Operand& b, const Place& place);
-  void change_into(Register to, Change change, bool on_sets, Operand amount, const Place& place);
+  void change_into(Register to, Change change, Addends addends, Operand amount, const Place& place);
   Operand arithmetic(const Expr& expr);
   Operand logic(const Expr& expr);
   Operand conditional(const Expr& expr);

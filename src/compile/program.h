@@ -318,7 +318,7 @@ struct alignas(32) MemberLayout {
   Id first_kind = 0;
   Id kind_count = 0;
   Id plain_kind_count = 0;  // 0 if it holds a reference, which may have gone stale in the cache.
-  bool is_set = false;
+  Addends addends = Addends::Numbers;
 
   [[nodiscard]] bool is_in(Id kind) const { return kind - first_kind < kind_count; }
   [[nodiscard]] bool is_plain_in(Id kind) const { return kind - first_kind < plain_kind_count; }

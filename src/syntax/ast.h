@@ -274,6 +274,7 @@ struct Constant {
 struct Function {
   std::vector<Parameter> parameters;
   const Expr* body = nullptr;
+  TypeName result;
 };
 
 struct Table {
@@ -314,7 +315,8 @@ struct Member {
   bool copied_pipeline = false;  // A change to its steps made a pipeline's steps its own.
   bool has_steps = false;
   std::vector<Step> steps;
-  Name by;  // The link that a `many` link is the reverse of.
+  std::vector<Argument> cell_defaults;  // From `set resist(fire) = ...`.
+  Name by;                              // The link that a `many` link is the reverse of.
   Name on_raise;
   Name on_lower;
 };
@@ -362,6 +364,7 @@ struct Event {
 struct Action {
   std::vector<Parameter> parameters;
   Block body;
+  TypeName result;
 };
 
 // Its label is its name.

@@ -117,13 +117,15 @@ bool Parser::named_declaration(Decl& decl) {
   } else if (word == "fn" || word == "event" || word == "action" || word == "scenario") {
     std::vector<Parameter> list = parameters();
     label(decl);
+    const TypeName result = word != "event" && take(":") ? type_name() : TypeName{};
+    if (result.low) error(result.low->place, "a range limits what is stored, and a result is not", "use `clamp`");
     if (word == "event") {
       decl.body = Event{std::move(list)};
     } else if (word == "fn") {
       expect("=", "a function is one formula, as in `fn twice(x) = 2 * x`; statements go in an `action`");
-      decl.body = Function{std::move(list), formula()};
+      decl.body = Function{std::move(list), formula(), result};
     } else {
-      decl.body = Action{std::move(list), block()};
+      decl.body = Action{std::move(list), block(), result};
     }
   } else if (word == "table") {
     decl.body = table(decl);

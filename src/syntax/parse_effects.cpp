@@ -177,6 +177,9 @@ void Parser::modifier(std::vector<Modifier>& out, std::vector<Loop> loops) {
     const Name variable = name("the name of a variable");
     advance();
     const Expr* path = postfix();
+    if (at(".."))
+      error(peek().place, "this `for` goes along links",
+            "for some cells of a member, write `slots += 1 when circle <= 3`");
     loops.push_back({variable, path, take("where") ? formula() : nullptr});
     return braces([&] {
       if (at_modifier()) return modifier(out, loops);

@@ -84,6 +84,8 @@ void Parser::close(std::string_view closer, const Token& opener) {
   if (peek().starts_line || peek().kind == Token::End) {
     error(opener.place, join("this ", quote(opener.text), " is never closed"), join("add a ", quote(closer)));
   }
+  if (peek().is("order"))
+    expected(quote(closer), "`order by` belongs to the statement `for`; for one item, write `highest` or `lowest`");
   expected(quote(closer), peek().is("=") ? "to compare, write `==`" : "");
 }
 
@@ -167,6 +169,9 @@ void Parser::items(bool braced, bool commas, const std::function<void()>& item) 
     if (!at_item_end()) {
       std::string_view hint = "is an operator missing? Two items on one line need a `;` between them";
       if (peek().is("=")) hint = "to compare, write `==`";
+      if (peek().is("was")) hint = "`was` follows the name and its label, as in `input might was strength = 10`";
+      if (peek().is("higher")) hint = "higher is better unless a member says `lower is better`";
+      if (peek().is("up")) hint = "`up to` follows `again extend` or `again separate`";
       if (peek().is("x")) hint = "to multiply, write `*`";
       if (peek().is(",") && peek(1).kind == Token::Number) hint = "a number holds no comma: write `1.5` or `1_500`";
       expected(commas ? "a comma or a new line" : "the end of the line", hint);

@@ -366,6 +366,8 @@ bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnos
     diagnostics.error(sheet.header.back().place, join("a sheet is limited to ", limits::columns, " columns"));
     return false;
   }
+  // The corner of a grid is often empty.
+  if (wanted.empty() && !sheet.header.empty() && sheet.header[0].text.empty()) sheet.header[0].text = "_";
   for (Cell& heading : sheet.header) {
     heading.text = column_name(heading.text);
     const bool is_text = heading.text == "name" || heading.text == "label" || heading.text == "notes";

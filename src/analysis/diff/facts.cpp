@@ -24,7 +24,7 @@ constexpr size_t field_count() {
 
 // A field that no fact describes would give a false "No rule changed". When one of these fails, describe the new field
 // below (or in the Printer, for Expr and Stmt) if it can decide a result, and then correct the count.
-static_assert(field_count<Enum>() == 3 && field_count<Constant>() == 4 && field_count<Parameter>() == 3);
+static_assert(field_count<Enum>() == 4 && field_count<Constant>() == 4 && field_count<Parameter>() == 3);
 static_assert(field_count<Function>() == 3 && field_count<Table>() == 6 && field_count<Layer>() == 13);
 static_assert(field_count<Step>() == 5 && field_count<Member>() == 13 && field_count<Definition>() == 14);
 static_assert(field_count<Handler>() == 10 && field_count<Kind>() == 8 && field_count<Field>() == 4);

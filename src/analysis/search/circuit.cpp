@@ -61,7 +61,7 @@ Id Circuit::change(Change how, Id value, Id written) {
   if (how == Change::Set) return written;
   if (how == Change::Increase || how == Change::Reduce)
     written = operate(how == Change::Increase ? Op::Add : Op::Subtract, constant(1), written);
-  return operate(operator_of(how, false), value, written);
+  return operate(operator_of(how, Addends::Numbers), value, written);
 }
 
 Id Circuit::choose(Id condition, Id then, Id otherwise) {

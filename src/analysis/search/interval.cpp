@@ -131,7 +131,7 @@ Interval change(Change how, Interval value, Interval written) {
   if (how == Change::Set) return written;
   if (how == Change::Increase || how == Change::Reduce)
     written = operate(how == Change::Increase ? Op::Add : Op::Subtract, Interval::point(1), written);
-  return operate(operator_of(how, false), value, written);
+  return operate(operator_of(how, Addends::Numbers), value, written);
 }
 
 Interval look_up(TableCurve of, Interval x) {

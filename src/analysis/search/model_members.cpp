@@ -132,7 +132,7 @@ Id Model::step(const Step& step, Type type, const Scope& scope) {
     return circuit_.choose(when, sum, scope.incoming);
   }
   const Id changed = type.tag == Type::Set && step.change != Change::Set
-                         ? circuit_.operate(operator_of(step.change, true), scope.incoming, amount)
+                         ? circuit_.operate(operator_of(step.change, Addends::Sets), scope.incoming, amount)
                          : circuit_.change(step.change, scope.incoming, amount);
   return circuit_.choose(when, changed, scope.incoming);
 }

@@ -73,7 +73,8 @@ sw_id Catalog::find_in_pack(sw_sort sort, std::string_view name) const {
 
 sw_id Catalog::find_member(Id kind, std::string_view name) const {
   const bool is_cell = name.ends_with(')');
-  const Id member = is_cell ? rules_->find_saved_member(kind, name) : rules_->find_member(kind, name);
+  const Id member = is_cell ? rules_->find_cell(rules_->find_member(kind, name.substr(0, name.find('('))), name)
+                            : rules_->find_member(kind, name);
   return id(SW_MEMBER, member != no_id ? member : rules_->find_member(kind, name, true));
 }
 

@@ -17,8 +17,7 @@ class LineWriter {
     const sw_line* root = nullptr;
     Link link = &root;
     sw_line& line = add(link, SW_LINE_MEMBER);
-    name_member(line, explanation.entity, explanation.member);
-    line.name = keep(rules_.members[explanation.member].name);
+    line.name = keep(name_member(line, explanation.entity, explanation.member, explanation.context).name);
     line.before = range(explanation.base);
     show(line, explanation.value, rules_.members[explanation.member]);
     add_parts(line, explanation);
@@ -48,10 +47,12 @@ class LineWriter {
     return line;
   }
 
-  void name_member(sw_line& line, Value entity, Id member) {
+  const Member& name_member(sw_line& line, Value entity, Id member, std::span<const Value> context) {
+    if (rules_.members[member].cell_count > 0) member = rules_.cell_at(rules_.members[member], context);
     line.id = world_.catalog().id(SW_MEMBER, member);
     line.entity = to_handle(entity);
-    line.label = keep(rules_.members[member].title());
+    line.label = keep(rules_.member(member).title());
+    return rules_.member(member);
   }
 
   // `typed` is a Member or a Reading.
@@ -114,7 +115,7 @@ class LineWriter {
       sw_line& line = add(link, SW_LINE_READING);
       line.name = line.label = keep(reading.text);
       line.formula = keep(reading.draw);
-      if (reading.member != no_id) name_member(line, reading.entity, reading.member);
+      if (reading.member != no_id) name_member(line, reading.entity, reading.member, reading.context);
       show(line, reading.value, reading);
       line.before = line.after;
       if (reading.explanation) add_parts_once(line, *reading.explanation);

@@ -114,7 +114,9 @@ const Expr* Checker::call(const syntax::Expr& expr, Type hint) {
   }
   for (const Member& known : rules_.members) suggestion.consider(known.name);
   std::string advice = suggestion.hint();
-  if (word == "throw") advice = "go through its dice, as in `sum(d in throw(4, 1d6) where d.rank < 3: d.face)`";
+  if (word == "throw")
+    return error(expr.place, "a `throw` gives several dice, and not one value",
+                 "go through them, as in `sum(d in throw(4, 1d6) where d.rank < 3: d.face)`");
   if (word == "pick") advice = "write `pick(e in ring)`, or `pick { 1: 70, 2: 30 }`";
   if (word == "pow") advice = "write `a ^ b`";
   if (word == "log") advice = "write `ln` or `log10`";

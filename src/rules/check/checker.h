@@ -49,6 +49,8 @@ struct Scope {
   std::optional<Type> incoming;
   const Handler* handler = nullptr;
   Type* result = nullptr;  // Of the action, which its first `return` settles.
+  bool result_is_written = false;
+  bool in_layer = false;
   bool test = false;
 };
 
@@ -104,6 +106,7 @@ class Checker {
   // Each reports a name that it cannot find, and gives no_id.
   Id find(Sort sort, const syntax::Name& name);
   Id find_member(Id kind, const syntax::Name& name, bool slot = false);
+  Id given_cell(const syntax::Argument& argument, Id member);
   Id find_field(Id effect, const syntax::Argument& argument, size_t position);
 
  private:
@@ -228,7 +231,6 @@ class Checker {
   void creation_arguments(const syntax::Expr& expr, Expr& out);
   bool effect_arguments(Id effect, const Place& place, std::span<const syntax::Argument> given, bool loosely,
                         Expr& out);
-  Id given_cell(const syntax::Argument& argument, Id member);
   bool applied_value(const syntax::Expr& what, Expr& out);
   const Expr* apply(const syntax::Expr& expr);
   const Expr* emit(const syntax::Expr& expr);
@@ -240,6 +242,8 @@ class Checker {
   void let(const syntax::Stmt& stmt, Stmt& out);
   void assignment(const syntax::Stmt& stmt, Stmt& out);
   const Expr* every_cell(const syntax::Stmt& stmt);
+  void assign_every_cell(Stmt& out);
+  const Expr* kept_in(Stmt& batch, const Expr* value);
   const Domain* assignable(const Expr& target);
   void warn_of_lasting_change(const Stmt& assignment);
   void if_statement(const syntax::Stmt& stmt, Stmt& out);

@@ -42,6 +42,12 @@ const Expr* Checker::dice_part(const Expr* dice, Dice::Part part, const Place& p
 
 // Each die explodes up to `times`, unless that is null.
 const Expr* Checker::thrown(const Expr* dice, const Expr* times, const Place& place) {
+  if (!(scope_.allowed & does::draw) && dice->node != Node::Constant && dice->type == dice_type) {
+    return error(place,
+                 join(quote(dice->place.excerpt()), " would be thrown here, and ", scope_.what, " cannot be random"),
+                 join("read `", dice->place.excerpt(),
+                      ".mean`, `.low` or `.high`; or to keep it unthrown, write the type `: dice`"));
+  }
   if (!allow(does::draw, place)) return error(place);
   const auto total = [&](const Expr* value, const Expr* limit) {
     const Expr* sum = nullptr;

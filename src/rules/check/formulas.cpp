@@ -72,7 +72,9 @@ bool Checker::allow(uint8_t does, const Place& place) {
   const std::string text = quote(place.excerpt());
   if (missing & does::write) {
     error(place, join(text, " changes the world, which ", scope_.what, " cannot do"),
-          "entities are made and actions are called in handlers, actions, scenarios and tests");
+          scope_.what == "a query"
+              ? "do that before it, with `let`, or write a `for`"
+              : "entities are made and actions are called in handlers, actions, scenarios and tests");
   } else if (missing & does::wait) {
     error(place, join(text, " lets time pass, which ", scope_.what, " cannot do"),
           "only a `scenario` or a `test` may wait");
@@ -83,8 +85,10 @@ bool Checker::allow(uint8_t does, const Place& place) {
     error(place, join(scope_.what, " cannot go through all entities"),
           "`every` is for statements; for a stat, keep the entities in a `many` link");
   } else if (missing & does::draw) {
+    const bool keeps = scope_.what == "a constant" || scope_.what == "an input" || scope_.what == "a field";
     error(place, join(text, " is random, which ", scope_.what, " cannot be"),
-          "random numbers belong in a `roll`, a parameter's default, a duration or a statement");
+          keeps ? "to keep dice unthrown, write the type `: dice`, and a plain sum such as `2d6 + 1`"
+                : "random numbers belong in a `roll`, a parameter's default, a duration or a statement");
   } else {
     error(place, join(scope_.what, " cannot read `now`"),
           "`now` is for statements; an effect has `elapsed` and `remaining`");
@@ -199,7 +203,9 @@ const Expr* Checker::equality(const syntax::Expr& expr) {
     return expr.op == Op::Equal ? same : operate(Op::Not, bool_type, expr.place, {same});
   }
   if (a.tag == Type::Error || b.tag == Type::Error) return error(expr.place);
-  const bool effects = a.tag == Type::Effect && b.tag == Type::Effect;
+  const bool is_named = left->node == Node::Constant || right->node == Node::Constant;
+  const bool effects =
+      a.tag == Type::Effect && b.tag == Type::Effect && (!is_named || rules_.fits(a, b) || rules_.fits(b, a));
   if ((a != b && !effects) || a.tag == Type::Void || a.tag == Type::Event || a.tag == Type::List) {
     return error(expr.place, join("cannot compare ", describe_type(rules_, a), " with ", describe_type(rules_, b)));
   }

@@ -61,6 +61,12 @@ Id Checker::find(Sort sort, const syntax::Name& name) {
   for (const auto& [known, symbol] : rules_.name_space(sort)) {
     if (symbol.sort == sort) suggestion.consider(known);
   }
+  if (sort == Sort::Effect && (find_local(name.text) || kind_with(rules_, name.text) ||
+                               (scope_.effect != no_id && rules_.find_field(scope_.effect, name.text) != no_id))) {
+    error(name.place, join(quote(name.text), " is not the name of an effect"),
+          "here an effect is named; only `apply` takes one that a formula gives");
+    return no_id;
+  }
   const bool gone = std::find(rules_.removed.begin(), rules_.removed.end(), name.text) != rules_.removed.end();
   error(name.place, join("there is no ", sort_name(sort), " named ", quote(name.text)),
         gone ? "a revision, variant or mod removed it" : suggestion.hint());
@@ -349,6 +355,13 @@ const Expr* Checker::unknown_name(const syntax::Name& name, Type hint) {
   const bool die =
       name.text.size() > 1 && name.text[0] == 'd' && name.text.find_first_not_of("0123456789", 1) == std::string::npos;
   if (die) advice = join("one die is written `1", name.text, "`");
+  if (name.text == "target" && scope_.incoming)
+    advice = "to read the target, name it: `for m in party.members { m.attack += m.level }`";
+  if (scope_.in_layer && suggestion.hint().empty()) {
+    std::vector<std::string_view> names{"value"};
+    for (const Local* local : locals_) names.push_back(local->name);
+    advice = join("besides constants, this line can read ", list_names(names, "and"));
+  }
   if (name.text == "value") advice = "`value` is what enters a step or layer, and has no meaning elsewhere";
   if (std::find(rules_.removed.begin(), rules_.removed.end(), name.text) != rules_.removed.end()) {
     advice = "a revision, variant or mod removed it";
@@ -386,6 +399,16 @@ const Expr* Checker::dot(const syntax::Expr& expr, bool called) {
   }
   if (const Id of = rules_.find(Sort::Enum, first); of != no_id) {
     if (const Expr* choice = enum_member(of, {expr.name.text, expr.place})) return choice;
+    const bool is_only_enum = !find_local(first) && find_named(scope_.context, first) == no_id &&
+                              !kind_with(rules_, first) && !rules_.value_names.contains(first) &&
+                              !rules_.enum_member_names.contains(first) &&
+                              (scope_.effect == no_id || rules_.find_field(scope_.effect, first) == no_id);
+    if (is_only_enum && rules_.find_attribute(of, expr.name.text) != no_id)
+      return error(
+          expr.place, "this does not say which member's field it is",
+          join("write `", first, ".", rules_.enums[of].members.empty() ? "MEMBER" : rules_.enums[of].members[0].name,
+               ".", expr.name.text, "`"));
+    if (is_only_enum) return unknown_name(expr.name, {Type::Enum, of});
   }
   const std::string_view word = expr.name.text;
   const bool may_be_dice = word == "low" || word == "high" || word == "mean" || word == "bonus";
@@ -411,7 +434,8 @@ const Expr* Checker::dot(const syntax::Expr& expr, bool called) {
       return dice_dot(subject, expr.name, expr.place);
     case Type::List:
       return error(expr.name.place, join(quote(subject->place.excerpt()), " is a list, and has no ", quote(word)),
-                   join("go through it, as in `sum(x in ", subject->place.excerpt(), ": x.", word, ")`"));
+                   join("go through it with a query, as in `sum(x in ", subject->place.excerpt(),
+                        ": ...)`, and read `x.", word, "` there"));
     case Type::Error: return subject;
     case Type::Entity: return entity_dot(subject, expr.name, expr.place, called);
     case Type::Instance: return instance_dot(subject, expr.name, expr.place);

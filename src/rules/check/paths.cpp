@@ -67,8 +67,11 @@ bool Checker::extend_route(const syntax::Expr& path, Route& route) {
   require(Need::Member, link, path.place);
   const Member& member = rules_.members[link];
   if (member.form != Form::Link && member.form != Form::List)
-    return fail(path.name.place, join(quote(member.name), " is no link, so no path goes through it"),
-                "a path is made of links, single or `many`");
+    return fail(
+        path.name.place, join(quote(member.name), " is no link, so no path goes through it"),
+        member.type.tag == Type::Set
+            ? join("this `for` goes along links; for some cells, write `resist += 1 when e in ", member.name, "`")
+            : "a path is made of links, single or `many`");
   if (route.stops.size() > limits::path_links)
     return fail(path.name.place, join("a path is limited to ", limits::path_links, " links"), {});
   route.stops.push_back({link, member.type.of, path.place});
@@ -236,8 +239,8 @@ void Checker::tether(const syntax::Aura& written, Aura& aura, Rules& rules) {
     return &tree_.stmts.emplace_back(std::move(stmt));
   };
   const auto watch = [&](Trigger trigger, const Expr* formula, const Stmt* body) -> Handler& {
-    effect.handlers.push_back(&rules.handlers.emplace_back(
-        Handler{.trigger = trigger, .formula = formula, .body = {body}, .owner = &effect, .place = place}));
+    effect.handlers.push_back(&rules.handlers.emplace_back(Handler{
+        .trigger = trigger, .formula = formula, .body = {body}, .owner = &rules.effects[aura.effect], .place = place}));
     return rules.handlers.back();
   };
   effect.clauses.push_back(
@@ -249,8 +252,17 @@ void Checker::tether(const syntax::Aura& written, Aura& aura, Rules& rules) {
   application.operands = {bearer, holder};
   for (Assignment& argument : application.arguments) argument.value = as_giver(argument.value);
   // These come first, so that they have seen the arguments by the time that the effect is given.
-  for (const auto& [id, value] : application.arguments) {
-    if (value->node == Node::Constant) continue;
+  // Constants are watched too, for when the rules change. A save knows a watcher by its text, here the parameter's
+  // name.
+  std::vector<Assignment> current = application.arguments;
+  for (const Id id : given.parameters) {
+    const Expr* usual = given.binding(id)->formula;
+    if (usual && usual->node == Node::Constant && std::ranges::count(current, id, &Assignment::id) == 0)
+      current.push_back({id, usual});
+  }
+  for (auto [id, value] : current) {
+    const Local* argument = declare({}, {value->type}, place, false);
+    if (id != stacks_field) value = derived(bound(argument, value, variable(argument, place)), rules.fields[id].place);
     const Expr* kept = id == stacks_field ? property(gift, Property::Stacks, number_type)
                                           : make(Node::Field, value->type, place, {gift}, id);
     const Local* fresh = declare("new", {value->type}, place, false);

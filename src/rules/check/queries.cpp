@@ -42,10 +42,17 @@ Type Checker::source(const syntax::Expr& over, Expr& query) {
     return item;
   };
   if (over.shape == Shape::Range) {
-    const Expr* low = check(over[0], number_type);
-    return is(Over::Range, no_id, number_type, low, check(over[1], number_type));
+    const Expr* const ends[] = {check(over[0], number_type), check(over[1], number_type)};
+    for (const Expr* end : ends) check_fits(*end, end->place.excerpt(), {number_type, true});
+    return is(Over::Range, no_id, number_type, ends[0], ends[1]);
   }
   if (over.shape == Shape::Every) {
+    if (!over.variable && rules_.find(Sort::Kind, over.name.text) == no_id &&
+        rules_.find(Sort::Effect, over.name.text) != no_id) {
+      error(over.place, join(quote(over.name.text), " is an effect, and not a kind"),
+            join("write `every effect ", over.name.text, "`"));
+      return {};
+    }
     const Id id = find(over.variable ? Sort::Effect : Sort::Kind, over.name);
     if (id == no_id || (!over.variable && !allow(query.does = does::survey, over.place))) return {};
     return over.variable ? is(Over::Effects, id, effect_type(id)) : is(Over::Entities, id, {Type::Entity, id});
@@ -195,15 +202,10 @@ void Checker::list_assignment(const syntax::Stmt& stmt, const Expr& list, Stmt& 
     step.place = stmt.place;
     out.body.push_back(&tree_.stmts.emplace_back(std::move(step)));
   };
-  const auto kept = [&](const Expr* value) {
-    const Local* local = declare({}, {value->type}, value->place, false);
-    then({.verb = Verb::Let, .local = local, .value = value});
-    return variable(local, value->place);
-  };
-  const Expr* holder = kept(list.operands[0]);
+  const Expr* holder = kept_in(out, list.operands[0]);
   std::vector<const Expr*> entities;
   for (const Expr* added : additions(list.id, holder, *stmt.value)) {
-    if (added->node == Node::Apply) entities.push_back(kept(added->operands[1]));
+    if (added->node == Node::Apply) entities.push_back(kept_in(out, added->operands[1]));
   }
   const Id edge = rules_.members[list.id].edge;
   if (stmt.change == Change::Set) then({.verb = Verb::RemoveFamily, .family = edge, .target = holder});

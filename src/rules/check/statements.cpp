@@ -132,6 +132,7 @@ void Checker::let(const syntax::Stmt& stmt, Stmt& out) {
   out.verb = Verb::Let;
   kept.type.optional = kept.type.is_choice();
   out.value = local_value(*stmt.value, stmt.name, kept);
+  kept.type.optional = kept.type.is_choice();
   out.local =
       declare(stmt.name.text, kept, stmt.name.place, kept.type.tag != Type::Event && kept.type.tag != Type::Die);
   if (locals_.size() < limits::variables) return show(out.local);
@@ -164,7 +165,7 @@ const Domain* Checker::assignable(const Expr& target) {
 const Expr* Checker::every_cell(const syntax::Stmt& stmt) {
   const syntax::Expr& written = *stmt.target;
   const bool named = written.shape == syntax::Shape::Name || written.shape == syntax::Shape::Dot;
-  if (stmt.change != Change::Set || !named) return nullptr;
+  if (!named) return nullptr;
   const Expr* whole = written.shape == syntax::Shape::Dot ? dot(written, true) : name(written, {}, true);
   if (whole->node != Node::Member || !rules_.members[whole->id].stores_cells()) return whole;
   return std::ranges::all_of(rules_.members[whole->id].context, &Parameter::initial) ? nullptr : whole;
@@ -193,7 +194,43 @@ void Checker::assignment(const syntax::Stmt& stmt, Stmt& out) {
   for (Fact& fact : facts_) {
     if (fact.path->local && fact.path->local == out.target->local) fact.type = type;
   }
-  if (out.target->node == Node::Member) warn_of_lasting_change(out);
+  if (out.target->node != Node::Member) return;
+  warn_of_lasting_change(out);
+  if (out.target->operands.size() == 1 && rules_.members[out.target->id].stores_cells()) assign_every_cell(out);
+}
+
+// `effort += 1` becomes a batch, with a loop for each part of the index.
+void Checker::assign_every_cell(Stmt& out) {
+  const Place& place = out.place;
+  Stmt batch{.verb = Verb::Batch, .derived = true, .place = place};
+  Expr cell = *out.target;
+  cell.operands = {kept_in(batch, out.target->operands[0])};
+  Stmt inner = out;
+  inner.value = kept_in(batch, out.value);
+  const std::vector<Parameter>& index = rules_.members[cell.id].context;
+  for (const Parameter& part : index)
+    cell.operands.push_back(variable(declare({}, {part.local->domain.type}, place, false), place));
+  inner.target = add(cell);
+  for (size_t i = index.size(); i-- > 0;) {
+    const auto [count, first] = rules_.index_range(index[i].local->domain);
+    const Expr* values = add({.node = Node::Query,
+                              .over = Over::Range,
+                              .type = number_type,
+                              .local = cell[i + 1].local,
+                              .operands = {literal(number_type, first, place), nullptr, nullptr,
+                                           literal(number_type, first + static_cast<Value>(count) - 1, place)},
+                              .place = place});
+    inner = {.verb = Verb::For, .value = values, .body = {&tree_.stmts.emplace_back(std::move(inner))}, .place = place};
+  }
+  batch.body.push_back(&tree_.stmts.emplace_back(std::move(inner)));
+  out = std::move(batch);
+}
+
+const Expr* Checker::kept_in(Stmt& batch, const Expr* value) {
+  const Local* local = declare({}, {value->type}, value->place, false);
+  batch.body.push_back(
+      &tree_.stmts.emplace_back(Stmt{.verb = Verb::Let, .local = local, .value = value, .place = batch.place}));
+  return variable(local, value->place);
 }
 
 void Checker::warn_of_lasting_change(const Stmt& assignment) {
@@ -237,6 +274,10 @@ void Checker::return_statement(const syntax::Stmt& stmt, Stmt& out) {
   Type& result = *scope_.result;
   if (!stmt.value) {
     if (result.tag != Type::Void) error(stmt.place, "this `return` needs a value, as the others have one");
+    return;
+  }
+  if (scope_.result_is_written) {
+    out.value = value(*stmt.value, result);
     return;
   }
   Type common = returned_ ? result : Type{};

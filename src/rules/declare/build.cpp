@@ -65,6 +65,7 @@ void Builder::build() {
   declare_all();
   declare_kinds();
   declare_spellings();
+  check_saved_names();
   declare_hidden_effects();
   effect_drafts_.resize(rules_.effects.size());
   for (Id id = 0; id < rules_.effects.size(); ++id) declare_family(id);

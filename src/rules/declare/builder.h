@@ -137,6 +137,7 @@ class Builder : Pending {
 
   // Names as sheets spell them (spellings.cpp).
   void declare_spellings();
+  void check_saved_names();
   void spell_members(Id of, std::span<const syntax::Enum::Member> members);
 
   // Modifiers (modifiers.cpp).

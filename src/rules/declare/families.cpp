@@ -173,9 +173,22 @@ void Builder::inherit_fields(Id id, const syntax::Effect::Parent& written, Id pa
     ours = theirs;
     binding_of(id, known) = binding;
   }
+  // In a heading, `stat` parameters have their positions too.
+  std::vector<Id> by_position;
+  if (std::ranges::any_of(inherited.bindings,
+                          [&](const Binding& of) { return rules_.fields[of.field].names_member; })) {
+    for (const syntax::Parameter& own : written_effect(parent).parameters)
+      by_position.push_back(rules_.find_field(parent, own.name.text));
+    for (const Binding& binding : inherited.bindings) {
+      const bool open = binding.stored ||
+                        (rules_.fields[binding.field].names_member && !binding_draft(parent, binding.field)->written);
+      if (open && std::ranges::count(by_position, binding.field) == 0) by_position.push_back(binding.field);
+    }
+  }
   for (size_t i = 0; i < written.arguments.size(); ++i) {
     const syntax::Argument& argument = written.arguments[i];
-    const Id field = checker().find_field(parent, argument, i);
+    const Id field =
+        !argument.name && i < by_position.size() ? by_position[i] : checker().find_field(parent, argument, i);
     if (field == no_id || !argument.value || !effect.binding(field)) continue;
     if (binding_draft(id, field)->effect == id)
       diagnostics_.error(argument.value->place, "this parameter is given twice");

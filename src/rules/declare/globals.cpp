@@ -31,6 +31,11 @@ void check_reads_no_parameter(const Expr& initial, const syntax::Parameter& own,
   });
 }
 
+Type result_type(Checker& check, const syntax::TypeName& written) {
+  const Type type = check.domain(written).type;
+  return {type.tag, type.of, type.is_choice()};
+}
+
 template <typename E>
 E position_in(std::initializer_list<std::string_view> words, std::string_view word) {
   return static_cast<E>(std::find(words.begin(), words.end(), word) - words.begin());
@@ -74,7 +79,7 @@ void Builder::complete_layer(Layer& layer, const syntax::Layer& written) {
   layer.effect = checker().declare("effect", {effect_type(no_id)}, layer.place, false);
   const auto formula = [&](const syntax::Expr* line, std::string_view what, Type type,
                            std::initializer_list<const Local*> in_sight) -> const Expr* {
-    Checker check = checker({.what = what, .incoming = number_type});
+    Checker check = checker({.what = what, .incoming = number_type, .in_layer = true});
     for (const Local* local : in_sight) {
       if (local) check.show(local);
     }
@@ -115,17 +120,21 @@ void Builder::complete_function(Function& function, const syntax::Function& writ
   Checker check =
       checker({.what = "a function", .allowed = does::draw | does::read_now | does::explore | does::survey});
   for (const Parameter& parameter : function.parameters) check.show(parameter.local);
-  function.body = check.value(*written.body);
+  function.body = check.value(*written.body, result_type(check, written.result));
 }
 
 void Builder::complete_action(Action& action, const syntax::Action& written, const Task& task) {
   const syntax::Expr* returned = first_returned(written.body);
-  const Type guess = action.result = returned ? likely_type(*returned) : Type{Type::Void};
+  Checker heading = checker();
+  const Type declared = result_type(heading, written.result);
+  const Type guess = action.result =
+      written.result.name ? declared : (returned ? likely_type(*returned) : Type{Type::Void});
   // Calls of the action from inside itself see the guess, so the true type is found on the side.
   Type result = guess;
   Checker check = checker({.what = action.scenario ? "a scenario" : "an action",
                            .allowed = action.scenario ? in_scenarios : in_statements,
-                           .result = &result});
+                           .result = &result,
+                           .result_is_written = bool(written.result.name)});
   for (const Parameter& parameter : action.parameters) check.show(parameter.local);
   action.body = check.body(written.body, action.place);
   action.result = result;

@@ -60,12 +60,18 @@ void Builder::declare_hidden_effects() {
                                                                .place = kind.place}));
   }
   for (Id id = 0, count = static_cast<Id>(rules_.effects.size()); id < count; ++id) {
-    for (size_t number = 1; const syntax::Aura& aura : written_effect(id).auras) {
-      // A save knows a tether by its giver and its place among the giver's auras.
+    std::map<std::string, std::string> marks;
+    for (const syntax::Aura& aura : written_effect(id).auras) {
+      const std::string_view written =
+          (aura.effect->shape == syntax::Shape::Call ? (*aura.effect)[0] : *aura.effect).name.text;
+      const Id given = rules_.find(Sort::Effect, written);
+      const std::string gift(given == no_id ? written : rules_.effects[given].name);
+      std::string& mark = marks[gift];
       rules_.auras.push_back({.effect = id, .tether = static_cast<Id>(rules_.effects.size()), .place = aura.place});
       aura_decls_.push_back(&aura);
       add_hidden_effect(Effect::Tether, static_cast<Id>(rules_.auras.size() - 1), Named(rules_.effects[id]), "",
-                        join(" aura ", number++));
+                        join(tether_word, gift, mark));
+      mark += '+';
     }
   }
 }

@@ -186,9 +186,12 @@ void Builder::change_member(Id kind, const syntax::Decl& line) {
     const bool is_member = edit.replacement->as<syntax::Member>();
     const Form form = form_of(*edit.replacement);
     if (!is_member || member.form == Form::List ||
-        (form != member.form && (!is_input_or_stat(form) || !is_input_or_stat(member.form) || member.takes_context))) {
+        (form != member.form && (!is_input_or_stat(form) || !is_input_or_stat(member.form) ||
+                                 (member.takes_context && member.form != Form::Input)))) {
       diagnostics_.error(name.place, join("a kind cannot turn ", quote(name.text), " into another sort of thing"),
-                         "only an input can become a stat, and back");
+                         member.takes_context && member.form == Form::Stat && form == Form::Input
+                             ? "declare it as an input in the parent, and make it a stat where it is one"
+                             : "only an input can become a stat, and back");
       return;
     }
   }
@@ -279,7 +282,9 @@ void Builder::complete_member(Id id, const Task& task) {
     diagnostics_.error(written.type.name.place, "a pool holds a `number` or an `int`");
   } else if (member.form == Form::Input && member.type.is_reference()) {
     diagnostics_.error(member.place, "an input cannot hold an entity or an instance",
-                       join("write `link ", member.name, ": entity`"));
+                       member.type.tag == Type::Instance ? join("for the effect itself, write `", member.name,
+                                                                ": effect ", type_name(rules_, member.type), "`")
+                                                         : join("write `link ", member.name, ": entity`"));
   }
 }
 
@@ -322,7 +327,15 @@ void Builder::complete_definition(MemberDraft& draft) {
   if (definition.form == Form::Input && member.takes_context) {
     definition.base = check.value(*written.formula, member.type);
     complete_cell_defaults(definition);
+    for (const syntax::Argument& setting : written.cell_defaults) {
+      const Id cell = check.given_cell(setting, definition.member);
+      const Expr* value = check.constant(*setting.value, member.type, "an input's default");
+      check.check_fits(*value, member.name, definition.domain);
+      if (cell - member.first_cell < definition.cell_defaults.size())
+        definition.cell_defaults[cell - member.first_cell] = value->value;
+    }
   } else if (definition.form == Form::Input) {
+    for (const syntax::Argument& setting : written.cell_defaults) check.given_cell(setting, definition.member);
     definition.base = check.constant(*written.formula, member.type, "an input's default");
     check.check_fits(*definition.base, member.name, definition.domain);
   } else if (!definition.base) {

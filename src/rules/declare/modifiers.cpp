@@ -100,16 +100,15 @@ const Modifier* Builder::checked_modifier(Id effect, Id bearer, const syntax::Mo
                .place = written.place};
   Checker::Route route;
   const bool reaches = written.owner || !written.loops.empty();
-  if (reaches && !written.owner) {
-    diagnostics_.error(
-        written.member.place,
-        join("inside this `for`, a modifier's target starts at ", quote(written.loops.back().variable.text)),
-        join("write `", written.loops.back().variable.text, ".", written.member.text,
-             "`; to add up over a list for the bearer, use `sum(...)`"));
-    return nullptr;
-  }
   if (reaches && !checker(effect_scope(effect, "a path")).find_route(written.loops, written.owner, route))
     return nullptr;
+  if (reaches && !written.owner) {
+    const std::string_view variable = written.loops.back().variable.text;
+    diagnostics_.error(
+        written.member.place, join("inside this `for`, a modifier's target starts at ", quote(variable)),
+        join("write `", variable, ".", written.member.text, "`; to add up over a list for the bearer, use `sum(...)`"));
+    return nullptr;
+  }
   const Id holder = reaches ? route.stops.back().kind : bearer;
   out.member = checker().find_member(holder, written.member);
   out.layer = written.layer ? checker().find(Sort::Layer, written.layer) : default_layer(written.change);
@@ -127,7 +126,9 @@ const Modifier* Builder::checked_modifier(Id effect, Id bearer, const syntax::Mo
     } else if (written.priority && !rules_.layers[out.layer].takes_priority()) {
       hint = "only `override` and `sequence` layers, and those with `order priority`, go by priority";
     }
-    diagnostics_.error(written.place, problem, hint);
+    Diagnostic& error = diagnostics_.error(
+        written.place.contains(written.member.place) ? written.place : written.member.place, problem, hint);
+    if (!written.place.contains(written.member.place)) error.note(written.place, "it is the target of this modifier");
     return nullptr;
   }
   Scope scope = member_scope(rules_.effects[effect].bearer, out.member, "a modifier of a stat");

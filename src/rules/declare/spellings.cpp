@@ -1,4 +1,4 @@
-// The other ways in which a sheet, or a formula about its rows, may name a thing.
+// The other ways in which a sheet, a save, or a formula about a sheet's rows may name a thing.
 #include <algorithm>
 
 #include "rules/declare/builder.h"
@@ -26,6 +26,40 @@ void Builder::declare_spellings() {
     if (syntax::is_name(alias) && alias != "now" && !rules_.type_names.contains(alias) &&
         !rules_.enum_member_names.contains(alias) && std::ranges::none_of(rules_.kinds, has_member))
       rules_.value_names.try_emplace(alias, symbol);
+  }
+}
+
+// A name in a save must lead to one place. Only a stat, which no save holds, may take over an old name.
+void Builder::check_saved_names() {
+  const auto check = [&](const auto& list, const auto& named_of) {
+    for (const auto& item : list) {
+      const Named& renamed = named_of(item);
+      for (size_t i = 0; i < renamed.saved_names.size() && spend(list.size() / 8, renamed.place); ++i) {
+        const std::string& name = renamed.saved_names[i];
+        const auto clash = std::ranges::find_if(list, [&](const auto& other) {
+          return named_of(other).answers_to(name) || (&other < &item && named_of(other).was(name));
+        });
+        if (clash == list.end()) continue;
+        diagnostics_.error(renamed.place,
+                           join("a save's ", quote(name), " could be either ", quote(renamed.name), " or ",
+                                quote(named_of(*clash).name)),
+                           "a name after `was` must be out of use");
+      }
+    }
+  };
+  const auto itself = [](const Named& named) -> const Named& { return named; };
+  check(rules_.kinds, itself);
+  check(rules_.effects, itself);
+  for (const Enum& of : rules_.enums) check(of.members, itself);
+  for (const Kind& kind : rules_.kinds) {
+    std::vector<Id> saved;
+    for (const Definition* definition : kind.definitions) {
+      const Member& member = rules_.members[definition->member];
+      if (!member.saved_names.empty() ||
+          (member.form != Form::Stat && member.form != Form::Roll && member.form != Form::Slot))
+        saved.push_back(definition->member);
+    }
+    check(saved, [&](Id id) -> const Named& { return rules_.members[id]; });
   }
 }
 

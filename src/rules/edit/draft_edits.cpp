@@ -13,10 +13,6 @@ namespace {
 using syntax::Decl;
 using syntax::Edit;
 
-constexpr const char* one_cell_problem = "`set` changes one cell only in a preset";
-constexpr const char* one_cell_hint =
-    "give the input a default that reads its index, as in `if e == fire then 10% else 0`";
-
 template <typename List>
 auto find_head(List& list, std::string_view name) {
   const auto found = std::ranges::find_if(list, [&](const syntax::Head& head) { return head.answers_to(name); });
@@ -77,8 +73,8 @@ void Draft::edit_whole(Decl& target, const Edit& edit) {
   if (!has_keyword(target, edit)) return;
   if (target.as<syntax::Pipeline>() && (edit.replacement || edits_steps(edit)))
     check_pipeline_is_shared(target, edited_member(edit).place);
-  if (edit.cell && (edit.path.size() != 2 || !target.as<syntax::Preset>())) {
-    diagnostics_.error(edit.cell->place, one_cell_problem, one_cell_hint);
+  if (edit.cell && !(edit.path.size() == 1 ? bool(target.as<syntax::Member>()) : bool(target.as<syntax::Preset>()))) {
+    diagnostics_.error(edit.cell->place, "only an input or a pool has cells to `set`");
     return;
   }
   if (edit.path.size() > 1) return edit_inside(target, edit);
@@ -165,12 +161,13 @@ void Draft::edit_member(Decl& member, const Edit& edit) {
   syntax::Member& body = *member.as<syntax::Member>();
   const std::string_view word = member.keyword.text;
   if (!has_keyword(member, edit)) return;
-  if (edit.cell) {
-    diagnostics_.error(edit.cell->place, one_cell_problem, one_cell_hint);
+  if (edit.cell && word == "input") {
+    body.cell_defaults.push_back({edit.path[0], edit.value, nullptr, edit.cell});
   } else if (edit.verb == Edit::Replace) {
     replace(member, *edit.replacement);
   } else if (edit.verb == Edit::Set && (word == "input" || word == "slot")) {
     body.formula = edit.value;
+    body.cell_defaults.clear();
   } else if (edit.verb == Edit::Set) {
     diagnostics_.error(edit.path[0].place,
                        join("`set` changes an input's default, but ", quote(member.name.text), " is a ", word),
@@ -284,8 +281,13 @@ void Draft::edit_inside(Decl& target, const Edit& edit) {
   if (auto* event = target.as<syntax::Event>(); event && edit_in(event->parameters)) return;
   if (auto* member = target.as<syntax::Member>(); member && (edit_in(member->steps) || edit_in(member->context)))
     return;
+  Suggestion suggestion(part.text);
+  for (const syntax::Head* other : parts_of(target)) suggestion.consider(other->name.text);
+  const bool needs_field = edit.verb == Edit::Set && target.as<syntax::Enum>() && find_part(target, part.text);
   diagnostics_.error(part.place,
-                     join(quote(target.name.text), " has no ", quote(part.text), " that can be changed in this way"));
+                     join(quote(target.name.text), " has no ", quote(part.text), " that can be changed in this way"),
+                     needs_field ? join("name a field too: `set ", target.name.text, ".", part.text, ".FIELD = ...`")
+                                 : (find_part(target, part.text) ? "" : suggestion.hint()));
 }
 
 void Draft::edit_steps(std::vector<syntax::Step>& steps, const syntax::Name& owner, const Edit& edit) {

@@ -87,7 +87,8 @@ std::string format_value(const Rules& rules, Type type, Value value, Display dis
     case Type::Dice: return Dice::unpack(value).text();
     case Type::Effect: return rules.effects[static_cast<size_t>(value)].name;
     case Type::Text:
-      return as_mask(value) < rules.tree.texts.size() ? rules.tree.texts[as_mask(value)] : "another text";
+      return as_mask(value) < rules.tree.texts.size() ? rules.tree.texts[as_mask(value)]
+                                                      : "a text that the rules do not have";
     case Type::List: return type_name(rules, type);
     case Type::Bool: return value != 0 ? "true" : "false";
     case Type::Enum: return rules.enums[type.of].members[static_cast<size_t>(value)].name;

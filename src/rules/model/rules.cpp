@@ -156,16 +156,21 @@ Id Rules::find_saved(Sort sort, std::string_view wanted) const {
 Id Rules::find_saved_member(Id kind, std::string_view wanted) const {
   const std::string_view word = wanted.substr(0, wanted.find('('));
   Id id = find_member(kind, word);
-  for (size_t i = 0; id == no_id && i < kinds[kind].definitions.size(); ++i) {
+  const bool may_have_moved = id == no_id || !definition(kind, id).stored();
+  for (size_t i = 0; may_have_moved && i < kinds[kind].definitions.size(); ++i) {
     if (members[kinds[kind].definitions[i]->member].was(word)) id = kinds[kind].definitions[i]->member;
   }
-  if (id == no_id || word == wanted) return id;
-  if (members[id].cell_count == 0 || !wanted.ends_with(')')) return no_id;
+  return word == wanted ? id : find_cell(id, wanted);
+}
+
+Id Rules::find_cell(Id id, std::string_view wanted) const {
+  if (id == no_id || members[id].cell_count == 0 || !wanted.ends_with(')')) return no_id;
   std::vector<Value> index;
-  for (std::string_view rest = wanted.substr(word.size() + 1); !rest.empty();) {
+  for (std::string_view rest = wanted.substr(wanted.find('(') + 1); !rest.empty();) {
     std::string_view item = rest.substr(0, rest.find_first_of(",)"));
     rest.remove_prefix(item.size() + 1);
     while (item.starts_with(' ')) item.remove_prefix(1);
+    while (item.ends_with(' ')) item.remove_suffix(1);
     if (index.size() == members[id].context.size()) return no_id;
     const Type type = members[id].context[index.size()].local->domain.type;
     const std::optional<Value> value = parse_index(*this, type, item);
@@ -275,7 +280,8 @@ std::string Rules::modifier_problem(Id kind, Id member, Change change, Id layer,
     return join("layer ", quote(into.name), into.each ? " has an `each`" : " has a formula",
                 ", so it takes only numbers");
   }
-  if (target.type.tag == Type::Set && into.base == LayerBase::Flat && into.fold != Fold::Sum) {
+  if ((target.type.tag == Type::Set || target.type == dice_type) && into.base == LayerBase::Flat &&
+      into.fold != Fold::Sum) {
     return join("layer ", quote(into.name), " has a `fold`, so it takes only numbers");
   }
   if (has_priority && !into.takes_priority()) return join("`priority` would be ignored in layer ", quote(into.name));
@@ -284,6 +290,10 @@ std::string Rules::modifier_problem(Id kind, Id member, Change change, Id layer,
 
 std::string change_problem(Type type, Change change) {
   if (change == Change::Set || type.tag == Type::Number || type.tag == Type::Error) return {};
+  if (type == dice_type)
+    return change == Change::Add
+               ? ""
+               : join(quote(spelling(change)), " is for numbers; a `dice` takes only `=` and `+=`, as in `+= -1`");
   if (type.tag != Type::Set) return join(quote(spelling(change)), " is for numbers; this value takes only `=`");
   if (change == Change::Add || change == Change::Subtract) return {};
   return join(quote(spelling(change)), " is for numbers; a set takes only `=`, `+=` and `-=`");

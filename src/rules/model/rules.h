@@ -286,6 +286,9 @@ struct Aura {
   Place place;
 };
 
+// A tether's name is its giver's, this, and that of what it gives, with a `+` for each earlier one of that name.
+inline constexpr std::string_view tether_word = " gives ";
+
 struct Modifier {
   Id effect = no_id;  // That declares it.
   Id member = no_id;
@@ -435,6 +438,7 @@ struct Rules {
   [[nodiscard]] Id find_saved(Sort sort, std::string_view wanted) const;
   [[nodiscard]] Id find_saved_member(Id kind, std::string_view wanted) const;
   [[nodiscard]] Id find_saved_field(Id effect, std::string_view wanted) const;
+  [[nodiscard]] Id find_cell(Id member, std::string_view wanted) const;  // By what stands in the brackets.
   [[nodiscard]] Id find_attribute(Id of, std::string_view wanted) const;
 
   // A member or a cell.

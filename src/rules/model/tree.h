@@ -39,6 +39,9 @@ struct Type {
   bool optional = false;  // An Enum that may be `none`, as every Effect may.
 
   [[nodiscard]] bool is_reference() const { return tag == Entity || tag == Instance || tag == None; }
+  [[nodiscard]] Addends addends() const {
+    return tag == Set ? Addends::Sets : (tag == Dice ? Addends::Dice : Addends::Numbers);
+  }
   [[nodiscard]] bool is_choice() const { return tag == Enum || tag == Effect; }
   friend bool operator==(const Type& a, const Type& b) { return a.tag == b.tag && a.of == b.of; }
 };

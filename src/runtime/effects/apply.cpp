@@ -41,7 +41,8 @@ Status Machine::prepare(Id instance) {
   const EffectLayout& layout = state.layout(fresh);
   if (flags & apply_flags::given) fresh.given = 1;
   if (state.entity(fresh.bearer).kind - layout.first_kind >= layout.kind_count ||
-      (layout.source_kind != no_id && !state.is_a(fresh.source, layout.source_kind))) [[unlikely]] {
+      (layout.source_kind != no_id && !state.is_a(fresh.source, layout.source_kind) &&
+       !(fresh.source == none && (fresh.named & Instance::Copied)))) [[unlikely]] {
     give(result, none);
     return flags & apply_flags::result_taken ? discard(instance) : refuse_for_kind(instance);
   }
@@ -258,7 +259,8 @@ Status Machine::reconsider(const Instruction& in) {
   standing = instance;
   SW_TRY(checked(state.attach(instance)));
   if (layout.max_stacks.chunk) SW_TRY(store_stacks(instance, fresh.stacks));
-  if (!state.notices.wants(NoticeKind::Started)) return Status::Ok;
+  if (!state.notices.wants_any(NoticeKind::Started, NoticeKind::Stored)) return Status::Ok;
+  SW_TRY(announce_edge(fresh, true));
   return announce({.kind = NoticeKind::Started,
                    .id = fresh.effect,
                    .instance = state.instance_reference(instance),

@@ -148,7 +148,8 @@ Status Machine::leave_phase(const Instruction& in) {
   if (of.life == Life::Pending) return discard(instance);
   const Lifecycle& life = state.layout(of).life;
   const bool has_handlers = life.end && of.begun != Begun::Nothing;
-  if (state.notices.wants(NoticeKind::Ended)) {
+  if (state.notices.wants_any(NoticeKind::Ended, NoticeKind::Stored)) {
+    SW_TRY(announce_edge(of, false));
     SW_TRY(announce({.kind = NoticeKind::Ended,
                      .reason = reason,
                      .id = state.is_custom(of) ? no_id : of.effect,

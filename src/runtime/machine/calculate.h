@@ -113,8 +113,9 @@ namespace sw {
       }
       case Opcode::ReadStoredCell: {
         const Entity* const of = holder(self, r, *in);
-        if (!of) break;
-        r[in->a] = value_of(state.cell(*of, state.layout(*of).rows[in->x + as_mask(r[in->c])].stored));
+        const Id row = of ? state.layout(*of).rows[in->x + as_mask(r[in->c])].stored : no_id;
+        if (row == no_id) break;
+        r[in->a] = value_of(state.cell(*of, row));
         continue;
       }
       case Opcode::Field: {

@@ -37,13 +37,14 @@ struct Machine::Folding {
   Value other = 0;  // For `limits` the ceiling, and for sets what is taken away.
   int rank = 0;
   const LayerCode* layer = nullptr;
-  bool on_sets = false;
+  Addends addends = Addends::Numbers;
   uint32_t last = no_id;  // The position of the modifier that counted last, if that is known.
 
   [[nodiscard]] Value result() const {
     if (rank == 0) return value;
-    if (on_sets && layer->base == LayerBase::Flat)
+    if (addends == Addends::Sets && layer->base == LayerBase::Flat)
       return sw::compute<Op::Without>(sw::compute<Op::Union>(value, total), other);
+    if (addends == Addends::Dice && layer->base == LayerBase::Flat) return Dice::sum(value, total);
     return layer_result(layer->base, value, total, other);
   }
 
@@ -51,15 +52,17 @@ struct Machine::Folding {
     const bool first = rank++ == 0;
     if (layer->base == LayerBase::Sequence) {
       const Value so_far = first ? value : total;
-      total = layer->each ? apply_change(unsigned_change(change), false, so_far, counted)
-                          : apply_change(change, on_sets, so_far, written);
+      total = layer->each ? apply_change(unsigned_change(change), Addends::Numbers, so_far, counted)
+                          : apply_change(change, addends, so_far, written);
     } else if (layer->base == LayerBase::Limits) {
       if (first) other = -(total = -infinity);
       (change == Change::AtLeast ? total : other) =
           change == Change::AtLeast ? number::max(total, counted) : number::min(other, counted);
-    } else if (on_sets && layer->base == LayerBase::Flat) {
+    } else if (addends == Addends::Sets && layer->base == LayerBase::Flat) {
       Value& set = change == Change::Add ? total : other;
       set = sw::compute<Op::Union>(set, written);
+    } else if (addends == Addends::Dice && !first) {
+      total = Dice::sum(total, written);
     } else {
       total = first ? counted : folded(layer->fold, total, counted);
     }
@@ -172,7 +175,7 @@ Status Machine::go_on_folding(const Instruction& in, Folding& folding, bool has_
   const Entity& entity = state.entity(folding.entity);
   const Entry* const first = state.entries(entity).data();
   const Entry* const end = state.entries_end(entity);
-  folding.on_sets = state.program->members[keys::member_of(in.x)].is_set;
+  folding.addends = state.program->members[keys::member_of(in.x)].addends;
   const auto passes_test = [this, base = frame().base, codes = state.program->modifiers.data(),
                             instances = state.storage.instances.begin(),
                             cells = state.storage.cells.items.begin()](const Entry& entry) {
@@ -187,7 +190,7 @@ Status Machine::go_on_folding(const Instruction& in, Folding& folding, bool has_
        (entry = state.skip_gaps(entity, entry, in.y)) != end && entry->key <= in.y;) {
     const uint32_t key = entry->key;
     const LayerCode& layer = *(folding.layer = &state.program->layers[keys::layer_of(key)]);
-    const bool plain = layer.plain && !folding.on_sets && !folding.traced;
+    const bool plain = layer.plain && folding.addends == Addends::Numbers && !folding.traced;
     for (folding.position = static_cast<uint32_t>(entry - first); entry != end && entry->key == key;
          ++entry, ++folding.position) {
       // An explanation runs the whole condition instead, to show it.
@@ -223,7 +226,8 @@ Status Machine::go_on_folding(const Instruction& in, Folding& folding, bool has_
       folding.value = folding.result();
     }
     if (!number::finite(folding.value) && !is_reference(folding.value))
-      return modifier_fault(folding.last == no_id ? entry[-1] : first[folding.last], fault_reason(Op::Add, 0, 0));
+      return modifier_fault(folding.last == no_id ? entry[-1] : first[folding.last],
+                            fault_reason(operator_of(Change::Add, folding.addends), 0, 0));
     folding.total = folding.other = 0;
     folding.rank = 0;
   }
@@ -290,7 +294,7 @@ Status Machine::count_amount(Folding& folding, uint32_t position, Value written,
   }
   folding.last = position;
   if (!number::finite(folding.total) && folding.layer->base != LayerBase::Limits && !is_reference(written))
-    return modifier_fault(entry, fault_reason(Op::Add, 0, 0));
+    return modifier_fault(entry, fault_reason(operator_of(Change::Add, folding.addends), 0, 0));
   if (!folding.traced) return Status::Ok;
   // Later modifiers may bring the result back into range.
   constexpr Value largest = std::numeric_limits<Value>::max();

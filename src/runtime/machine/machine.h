@@ -364,6 +364,7 @@ class Machine {
   Status announce(Notice notice, Id entity, std::span<const Value> arguments = {}) {
     return state.notices.wants(notice.kind) ? announce_wanted(notice, entity, arguments) : Status::Ok;
   }
+  [[gnu::noinline]] Status announce_edge(const Instance& instance, bool present);
   [[gnu::noinline]] Status announce_wanted(Notice notice, Id entity, std::span<const Value> arguments);
 
   // Pools (pools.cpp).

@@ -86,7 +86,8 @@ Status Machine::compute(Id entity, const Chunk& member, std::span<const Value> c
 
 Status Machine::perform_on_cell(Instruction in) {
   in.x += static_cast<uint32_t>(registers()[in.c]);
-  if (in.opcode == Opcode::ReadCell || in.opcode == Opcode::ReadStoredCell) return read_member(in);
+  if (in.opcode == Opcode::ReadStoredCell) in.opcode = Opcode::ReadStored;
+  if (in.opcode == Opcode::ReadCell || in.opcode == Opcode::ReadStored) return read_member(in);
   in.opcode = in.opcode == Opcode::StoreCell ? Opcode::Store : Opcode::Refit;
   return store_member(in);
 }

@@ -100,7 +100,7 @@ Status Machine::arrange(const Instruction& in) {
 // Where the chances cannot be found, as when the formula may fault, the dice are thrown one by one.
 Status Machine::spread(const Instruction& in) {
   std::vector<std::pair<Value, double>> faces;
-  if (chooser && explorer && registers()[in.b] > 1) {
+  if (chooser && explorer && !tracer && registers()[in.b] > 1) {
     Machine branch(state, budget.limits);
     SW_TRY(start_branch(branch));
     faces = explorer->spread(branch);

@@ -85,6 +85,15 @@ Status Machine::announce_wanted(Notice notice, Id entity, std::span<const Value>
   return checked(state.notify(notice, entity, arguments));
 }
 
+Status Machine::announce_edge(const Instance& instance, bool present) {
+  if (state.is_custom(instance) || state.rules->effects[instance.effect].purpose != Effect::Edge) return Status::Ok;
+  return announce({.kind = NoticeKind::Stored,
+                   .id = state.rules->effects[instance.effect].serves,
+                   .before = present ? none : instance.source,
+                   .after = present ? instance.source : none},
+                  instance.bearer);
+}
+
 Status Machine::not_stored(Id entity, Id row) {
   const Entity& of = state.entity(entity);
   return fail(Status::Fault,

@@ -11,6 +11,24 @@ namespace {
 
 using Thing = Image::Thing;
 
+// An edge is known by its list, which the bearer's kind has, and a tether by its giver and what that gives.
+Id saved_effect(const Rules& rules, Id kind, std::string_view name) {
+  if (const size_t dot = name.find('.'); dot != std::string_view::npos) {
+    const Id list = rules.find_saved_member(kind, name.substr(dot + 1));
+    return list == no_id ? no_id : rules.member(list).edge;
+  }
+  const size_t gives = name.find(tether_word);
+  if (gives == std::string_view::npos) return rules.find_saved(Sort::Effect, name);
+  const std::string_view gift = name.substr(gives + tether_word.size());
+  const Id giver = rules.find_saved(Sort::Effect, name.substr(0, gives));
+  const Id given = rules.find_saved(Sort::Effect, gift.substr(0, gift.find('+')));
+  auto earlier = std::ranges::count(gift, '+');
+  for (const Aura& aura : rules.auras) {
+    if (aura.effect == giver && aura.given == given && earlier-- == 0) return aura.tether;
+  }
+  return no_id;
+}
+
 class Restorer {
  public:
   Restorer(const Image& image, Machine& machine, Restoring& restoring)
@@ -52,8 +70,7 @@ class Restorer {
   [[nodiscard]] bool is_removed(const Named* owner, std::string_view name) const {
     return std::ranges::any_of(rules_.removed, [&](const std::string& removed) {
       const size_t dot = removed.find('.');
-      if (removed == name || (name.starts_with("entity.") && removed == name.substr(7))) return true;
-      if (dot == std::string::npos) return false;
+      if (dot == std::string::npos) return removed == name;
       if (!owner || std::string_view(removed).substr(dot + 1) != name) return false;
       const std::string_view holder = std::string_view(removed).substr(0, dot);
       const Id kind = rules_.find(Sort::Kind, holder);
@@ -96,7 +113,7 @@ class Restorer {
       const Id effect = rules_.find_saved(Sort::Effect, datum.names[0]);
       if (effect == no_id) {
         misfit(nullptr, datum.names[0], "is no longer an effect");
-        return no_choice;
+        return std::nullopt;
       }
       fits = rules_.is_plain_value(type, value = effect);
     }
@@ -135,12 +152,15 @@ class Restorer {
       const bool known = rules_.find_saved(Sort::Effect, thing.name) != no_id;
       // What the rules made for themselves goes with the lines that it was made from.
       const bool of_the_rules = thing.given || thing.name.find(' ') != std::string_view::npos;
-      if (is_entity || (made_[thing.bearer] != none && !of_the_rules)) {
+      const size_t dot = thing.name.find('.');
+      if (!is_entity && made_[thing.bearer] != none && dot != std::string_view::npos) {
+        misfit(&rules_.kinds[state_.entity(index_of(made_[thing.bearer])).kind], thing.name.substr(dot + 1),
+               "is no longer a stored list");
+      } else if (is_entity || (made_[thing.bearer] != none && !of_the_rules)) {
         misfit(nullptr, thing.name.empty() ? "?" : thing.name,
-               is_entity                                        ? "is no longer a kind"
-               : known                                          ? "can no longer be on its bearer"
-               : thing.name.find('.') != std::string_view::npos ? "is no longer a stored list"
-                                                                : "is no longer an effect");
+               is_entity ? "is no longer a kind"
+               : known   ? "can no longer be on its bearer"
+                         : "is no longer an effect");
       }
       return Status::Ok;
     }
@@ -167,6 +187,7 @@ class Restorer {
                               static_cast<int>(saved.priority),
                               0,
                               saved.label};
+      if (modifier.member == no_id && is_cell_of_removed(rules_.kinds[kind], saved.member)) continue;
       if (modifier.member == no_id || modifier.layer == no_id) {
         misfit(modifier.member == no_id ? &rules_.kinds[kind] : nullptr,
                modifier.member == no_id ? saved.member : saved.layer, "is gone, and a custom modifier needs it");
@@ -408,19 +429,10 @@ Id restored_as(const Rules& rules, const Image& image, const Thing& thing) {
   if (kind == no_id || thing.sort == Thing::Modifiers) return kind;
   if (thing.tether != 0) {
     const Thing& tether = image.things[thing.tether - 1];
-    const Id holder = tether.sort == Thing::Instance && tether.tether == 0 ? restored_as(rules, image, tether) : no_id;
-    if (holder == no_id || rules.effects[holder].purpose != Effect::Tether ||
-        rules.auras[rules.effects[holder].serves].given != rules.find_saved(Sort::Effect, thing.name))
+    if (tether.sort != Thing::Instance || tether.tether != 0 || restored_as(rules, image, tether) == no_id)
       return no_id;
   }
-  const Id effect = rules.find_saved(Sort::Effect, thing.name);
-  // A tether whose aura now gives something else is made afresh.
-  if (effect != no_id && rules.effects[effect].purpose == Effect::Tether && thing.values.size() == 2) {
-    const uint64_t given = thing.values[1].datum.whole;
-    if (given != 0 && given <= image.things.size() &&
-        rules.auras[rules.effects[effect].serves].given != rules.find_saved(Sort::Effect, image.things[given - 1].name))
-      return no_id;
-  }
+  const Id effect = saved_effect(rules, kind, thing.name);
   return effect != no_id && !rules.effects[effect].abstract && rules.is_a(kind, rules.effects[effect].bearer) ? effect
                                                                                                               : no_id;
 }

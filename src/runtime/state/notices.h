@@ -18,7 +18,7 @@ enum class NoticeKind : uint8_t {
   Renewed,    // Effect id was applied again; before and after are its stacks.
   NewPhase,   // Effect id; before and after are phase numbers.
   Handled,    // A handler is about to run; `place` is its heading, and id its effect, or no_id for a kind's.
-  Stored,     // Member id was assigned, or a pool was fitted: before, after.
+  Stored,     // Member id was assigned, or a pool was fitted: before, after. For a list, one of them is none.
 };
 
 constexpr uint32_t notice_bit(NoticeKind kind) { return 1U << static_cast<int>(kind); }
@@ -52,6 +52,7 @@ struct NoticeQueue {
   uint64_t dropped = 0;
 
   [[nodiscard]] bool wants(NoticeKind kind) const { return wanted & notice_bit(kind); }
+  [[nodiscard]] bool wants_any(NoticeKind a, NoticeKind b) const { return wanted & (notice_bit(a) | notice_bit(b)); }
   [[nodiscard]] std::span<const Value> arguments_of(const Notice& notice) const {
     return {arguments.begin() + notice.first_argument, notice.argument_count};
   }
