@@ -96,7 +96,8 @@
   /* The lives of `this`, or else of `self`, are written in these. Where one may refuse, a holds the apply flags. */  \
   X(Evaluate, "A")    /* callee x */                                                                                  \
   X(JumpIfGiven, "J") /* cell y has a value */                                                                        \
-  X(Require, "ab")    /* b must hold, for requirement x */                                                            \
+  X(JumpIfCopied, "J")                                                                                                \
+  X(Require, "ab") /* b must hold, for requirement x */                                                               \
   X(CheckRoom, "a")                                                                                                   \
   X(Displace, "") /* end what it replaces */                                                                          \
   X(EndIn, "a")                                                                                                       \

@@ -318,6 +318,7 @@ class Compiler {
     layout.kind_count = effect.abstract ? 0 : rules_.kinds[effect.bearer].last_descendant - effect.bearer + 1;
     layout.source_kind = effect.source;
     layout.again = effect.again;
+    layout.hidden = effect.purpose != Effect::Declared;
     layout.conditional = effect.may_be_inactive();
     layout.watches = effect.watches();
     layout.by_source = (effect.per_source && effect.again != Again::Separate) || effect.purpose == Effect::Tether;

@@ -72,6 +72,11 @@ void LifecycleLowering::durations(const Effect& effect, Register extend_limit) {
     emit(opcode, value, 0, static_cast<uint32_t>(position));
     out_.top_ = mark;
   };
+  const auto varies = [&](const Clause& clause) { return !constant_length(out_.rules_, *clause.formula); };
+  Lowering::Jumps copied;
+  if (std::ranges::any_of(effect.all(ClauseKind::Lasts), varies) || !effect.phases.empty() ||
+      effect.has(ClauseKind::LastsEvents))
+    copied.push_back(emit(Opcode::JumpIfCopied));
   for (const Clause& clause : effect.all(ClauseKind::Lasts)) {
     if (!constant_length(out_.rules_, *clause.formula)) use(Opcode::EndIn, compute(*clause.formula, effect.name));
   }
@@ -80,6 +85,7 @@ void LifecycleLowering::durations(const Effect& effect, Register extend_limit) {
   }
   for (size_t i = 0; const Clause& clause : effect.all(ClauseKind::LastsEvents))
     use(Opcode::CountFor, compute(*clause.formula, "lasts", Role::Formula, &count), i++);
+  out_.land(copied);
   if (const Expr* formula = effect.formula(ClauseKind::Again); formula && effect.again == Again::Extend)
     emit(Opcode::Move, extend_limit, compute(*formula, "up to", Role::Formula, &limit));
   out_.top_ = mark;
@@ -112,7 +118,11 @@ bool LifecycleLowering::apply(const Effect& effect, const EffectLayout& layout) 
   check_room(layout, flags);
   durations(effect, extend_limit);
   if (layout.intercepted) interception(effect, layout, flags, extend_limit);
-  if (layout.displaces) emit(Opcode::Displace);
+  if (layout.displaces) {
+    emit(Opcode::Displace);
+    // Their `on end` handlers may have filled the slot.
+    check_room(layout, flags);
+  }
   const bool prepares = !out_.chunk_.code.empty();
 
   const size_t repeated = emit(Opcode::Land, landed, extend_limit);

@@ -281,6 +281,7 @@ struct EffectLayout {
   bool family_conditional = false;   // or some effect of its family may.
   bool intercepted = false;          // The pack has an `on applying` for it.
   bool sees_pools = false;           // Applying it may read its bearer's pools, or change them.
+  bool hidden = false;               // The engine made it for itself.
   bool displaces = false;            // Landing may end others.
   bool on_paths = false;             // It has far entries, or is an edge that some path follows.
   bool has_timers = false;           // Other than its end.

@@ -22,7 +22,7 @@ TEST_F(Raid, ACellIsFoundByName) {
   EXPECT_FALSE(rules.member(party, "resist(fire)"));
 }
 
-TEST(Cells, DISABLED_ANameMayBeSpacedAsInTheRules) {
+TEST(Cells, ANameMayBeSpacedAsInTheRules) {
   const Rules rules = Rules::parse("enum e { a, b }\ninput x(of: e, on: bool, n: int in -1..1) = 0");
   const Member cell = rules.member("x(b, true, -1)");
   ASSERT_TRUE(cell);
@@ -140,7 +140,7 @@ TEST_F(Raid, ACellIsExplained) {
   for (const sw_line* line = first_line(whole, SW_LINE_MODIFIER); line; line = line->next) EXPECT_FALSE(line->applied);
 }
 
-TEST_F(Raid, DISABLED_AnExplanationNamesTheCell) {
+TEST_F(Raid, AnExplanationNamesTheCell) {
   const sw_line* whole = *world.explain(orc, fire_taken, {}, 2);
   ASSERT_TRUE(whole);
   EXPECT_EQ(whole->id, fire_taken.id);

@@ -115,7 +115,7 @@ TEST_P(ChangedRaid, AnAuraTakesItsNewArguments) {
   EXPECT_TRUE(of(Orc, "attack") == 17 && of(Cat, "attack") == 11);
 }
 
-TEST_P(ChangedRaid, DISABLED_AnArgumentThatAnAuraNoLongerGivesTakesItsDefault) {
+TEST_P(ChangedRaid, AnArgumentThatAnAuraNoLongerGivesTakesItsDefault) {
   ASSERT_TRUE(works(edit({{"rallied(bonus = level)", "rallied"}})));
   EXPECT_EQ(of(Orc, "attack"), 11);
 }
@@ -127,13 +127,13 @@ TEST_P(ChangedRaid, AnAuraTakesItsNewPathAndCondition) {
   EXPECT_EQ(of(Wolf, "attack"), 22);
 }
 
-TEST_P(ChangedRaid, DISABLED_AnAuraThatGivesSomethingElseStartsAfresh) {
+TEST_P(ChangedRaid, AnAuraThatGivesSomethingElseStartsAfresh) {
   ASSERT_TRUE(works(edit({{"rallied(bonus = level)", "ward"}})));
   EXPECT_EQ(borne(world, the(Orc)), "banner whistle ward");
   EXPECT_EQ(borne(world, the(Cat)), "burn ward");
 }
 
-TEST_P(ChangedRaid, DISABLED_AnAuraIsKnownAfterAnotherIsPutBeforeIt) {
+TEST_P(ChangedRaid, AnAuraIsKnownAfterAnotherIsPutBeforeIt) {
   ASSERT_TRUE(works(edit({{banner_aura, "gives ward to party.members\n" + banner_aura}})));
   EXPECT_EQ(borne(world, the(Orc)), "banner rallied whistle ward");
   EXPECT_EQ(borne(world, the(Cat)), "burn ward");
@@ -170,17 +170,17 @@ TEST_P(ChangedRaid, FormerNamesAreFollowed) {
   EXPECT_TRUE(of(Wolf, "attack") == 26 && of(Cat, "attack") == 11);
 }
 
-TEST_P(ChangedRaid, DISABLED_AListIsKeptWhenItsKindIsRenamed) {
+TEST_P(ChangedRaid, AListIsKeptWhenItsKindIsRenamed) {
   ASSERT_TRUE(works(edit({}, "rename creature to being")));
   EXPECT_EQ(of(Orc, "pack_size"), 1);
 }
 
-TEST_P(ChangedRaid, DISABLED_AListIsKeptWhenItsKindHadAnotherName) {
+TEST_P(ChangedRaid, AListIsKeptWhenItsKindHadAnotherName) {
   ASSERT_TRUE(works(edit({{"creature", "being"}, {"kind being", "kind being was creature"}})));
   EXPECT_EQ(of(Orc, "pack_size"), 1);
 }
 
-TEST_P(ChangedRaid, DISABLED_AListIsKeptWhenItMovesToAParent) {
+TEST_P(ChangedRaid, AListIsKeptWhenItMovesToAParent) {
   ASSERT_TRUE(works(edit({{"  link pets: many creature\n", ""},
                           {"kind creature {", "kind keeper { link pets: many creature }\nkind creature: keeper {"}})));
   EXPECT_EQ(of(Orc, "pack_size"), 1);
@@ -221,7 +221,7 @@ TEST_P(ChangedRaid, CellsThatAreGoneAreMisfits) {
   EXPECT_TRUE(of(Orc, "resist(fire)") == 0.5 && of(Orc, "resist(acid)") == 0 && shown(Orc, "weakness") == "none");
 }
 
-TEST_P(ChangedRaid, DISABLED_ARemovedEnumMemberTakesItsCells) {
+TEST_P(ChangedRaid, ARemovedEnumMemberTakesItsCells) {
   ASSERT_TRUE(works(edit({}, "remove element.cold")));
   EXPECT_TRUE(of(Orc, "resist(fire)") == 0.5 && of(Wolf, "resist(acid)") == 0 && shown(Orc, "weakness") == "none");
 }
@@ -230,7 +230,7 @@ TEST_P(ChangedRaid, AMemberThatGainsAnIndexIsAMisfit) {
   EXPECT_TRUE(fails(edit({{"input seed", "input seed(e: element)"}}), SW_BAD_SAVE, "`creature.seed` now has an index"));
 }
 
-TEST_P(ChangedRaid, DISABLED_AnEffectValueThatIsGoneIsAMisfit) {
+TEST_P(ChangedRaid, AnEffectValueThatIsGoneIsAMisfit) {
   const Edits without{{"effect haste", "effect hurry"},
                       {"readied: effect spell = none", "readied: effect spell = burn"}};
   EXPECT_TRUE(fails(edit(without), SW_BAD_SAVE, "`haste` is no longer an effect"));

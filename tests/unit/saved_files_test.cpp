@@ -174,7 +174,7 @@ TEST(SavedFiles, SheetsReadTheSameHoweverLaidOut) {
            "name,max_hp,crit,rare\nrat,\"1234,5\",\"0,15\",true\n",
            " Rare , NAME , Max HP , Crit\n true , rat , +1.2345E+03 , 15.00%\n",
            "Monsters; all of them,,,,,\n,,,,,\n\nname,max-hp,crit,rare,,\n,,,,,\nrat,1234.5,0.15,true,,\n\n,,,,,\n",
-           ",name,max_hp,crit,rare\n,rat,2469 / 2,2 \xC3\x97 7.5%,true\n",
+           ",name,max_hp,crit,rare\n,rat,(2469 / 2),2 \xC3\x97 7.5%,true\n",
            "name,notes,max_hp,crit,rare\nrat,\"Small, \"\"cute\"\";\nbites 1,5\",1234.5,0.15,true\n",
        }) {
     expect_the_rat(sheet);

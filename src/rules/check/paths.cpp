@@ -270,12 +270,12 @@ void Checker::tether(const syntax::Aura& written, Aura& aura, Rules& rules) {
     watch(Trigger::Change, value, statement({.verb = Verb::If, .value = as_condition(gift), .body = {update}}))
         .parameters = {fresh, fresh};
   }
-  const Stmt* giving = statement({.verb = Verb::Assign, .target = gift, .value = add(application)});
-  watch(Trigger::Whenever, literal(bool_type, 1, place),
-        statement({.verb = Verb::If, .value = as_condition(gift), .otherwise = {giving}}));
   const Stmt* removal = statement({.verb = Verb::Remove, .value = gift});
   watch(Trigger::Whenever, operate(Op::Not, bool_type, place, {property(own, Property::Active, bool_type)}), removal)
       .always = true;
+  const Stmt* giving = statement({.verb = Verb::Assign, .target = gift, .value = add(application)});
+  watch(Trigger::Whenever, literal(bool_type, 1, place),
+        statement({.verb = Verb::If, .value = as_condition(gift), .otherwise = {giving}}));
   watch(Trigger::End, nullptr, removal);
 }
 

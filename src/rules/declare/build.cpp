@@ -227,7 +227,7 @@ void Builder::complete(Need need, Id id, Task& task) {
       constant.formula = domain.type.tag == Type::Error ? check.value(*task.formula)
                                                         : check.initial(task.formula, task.decl->name, domain);
       const std::optional<Value> value = constant_value(rules_, *constant.formula, &diagnostics_, quote(constant.name));
-      constant.type = value ? constant.formula->type : Type{};
+      constant.type = value ? (domain.type.tag == Type::Error ? constant.formula->type : domain.type) : Type{};
       constant.value = value.value_or(0);
       if (value && !domain.admit(constant.value))
         diagnostics_.error(task.formula->place, describe_misfit(constant.name, domain, *value));

@@ -63,13 +63,14 @@ Status Machine::perform_application(const Instruction& in) {
   const Instance& fresh = state.instance(instance);
   const Value a = registers()[in.a];
   Status status = Status::Ok;
-  const bool times_it = in.opcode == Opcode::EndIn || in.opcode == Opcode::PhaseFor || in.opcode == Opcode::CountFor;
-  if (times_it && (fresh.named & Instance::Copied)) return Status::Ok;
   switch (in.opcode) {
     case Opcode::Displace: return displace(instance);
     case Opcode::Evaluate: return push(*frame().chunk->callees[in.x], frame().base + in.a, frame().self, instance);
     case Opcode::JumpIfGiven:
       if (!is_nothing(value_of(state.cell(fresh, in.y)))) jump(in);
+      return Status::Ok;
+    case Opcode::JumpIfCopied:
+      if (fresh.named & Instance::Copied) jump(in);
       return Status::Ok;
     case Opcode::Require: {
       if (registers()[in.b] != 0) return Status::Ok;

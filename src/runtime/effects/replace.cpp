@@ -25,8 +25,7 @@ bool Machine::copy_into(Id fresh, const Instance& original) {
   const auto shifted = [&](Ticks due) {
     return due == never ? never : state.now() + std::clamp<Ticks>(due - state.now_of(original), 0, max_ticks);
   };
-  const auto all = static_cast<Instance::Named>(Instance::NamedRemaining | Instance::Copied |
-                                                (original.stacks != 1 ? Instance::NamedStacks : 0));
+  const auto all = static_cast<Instance::Named>(Instance::NamedRemaining | Instance::Copied | Instance::NamedStacks);
   bool written = state.set_stacks(fresh, original.stacks) && state.set_phase(fresh, original.phase) &&
                  state.set_ends(fresh, shifted(original.ends)) && state.note_named(fresh, all);
   for (const FieldCode& code : layout.fields)

@@ -155,6 +155,7 @@ Status Machine::perform(const Instruction& in) {
 
     case Opcode::Evaluate:
     case Opcode::JumpIfGiven:
+    case Opcode::JumpIfCopied:
     case Opcode::Require:
     case Opcode::CheckRoom:
     case Opcode::Displace:

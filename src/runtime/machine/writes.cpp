@@ -64,13 +64,18 @@ Status Machine::call_action(const Instruction& in) {
   return Status::Ok;
 }
 
-// Pushes a family's instances, or with no_id all of them, so that the oldest is popped first.
+// Pushes a family's instances, so that the oldest is popped first. With no_id it pushes all of them, but the engine's
+// own only once no other is left: an `on end` still sees its bearer's lists.
 Status Machine::gather(Id entity, Id family, Value& count) {
   const Entity& of = state.entity(entity);
   const uint32_t first = frame().top();
   const std::span<const Entry> list = state.family_entries(of, family);
-  for (const Entry& entry : list) {
-    if (family != no_id || state.is_own_entry(entry)) SW_TRY(push_listed(state.instance_reference(entry.instance)));
+  for (const bool hidden : {false, true}) {
+    for (const Entry& entry : frame().top() == first ? list : list.first(0)) {
+      if (family != no_id ||
+          (state.is_own_entry(entry) && state.layout(state.instance(entry.instance)).hidden == hidden))
+        SW_TRY(push_listed(state.instance_reference(entry.instance)));
+    }
   }
   std::sort(thread.registers.begin() + first, thread.registers.begin() + frame().top(),
             [&](Value a, Value b) { return state.instance(index_of(a)).age > state.instance(index_of(b)).age; });
@@ -80,7 +85,7 @@ Status Machine::gather(Id entity, Id family, Value& count) {
 
 Status Machine::announce_wanted(Notice notice, Id entity, std::span<const Value> arguments) {
   const bool of_effect = notice.instance != none && notice.id != no_id;
-  if (of_effect && state.rules->effects[notice.id].purpose != Effect::Declared) return Status::Ok;
+  if (of_effect && state.program->effects[notice.id].hidden) return Status::Ok;
   if (!notice.place.source) notice.place = current_place();
   return checked(state.notify(notice, entity, arguments));
 }

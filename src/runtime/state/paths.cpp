@@ -90,6 +90,7 @@ bool State::join_reverse_lists(Id index, Id link, Value to, bool present) {
 bool State::write_link(Id entity_index, Id link, Value to) {
   const Id row = program->members[link].row;
   const Value old = value_of(cell(entity(entity_index), row));
+  if (entity(entity_index).handle == 0) return write(entity_index, row, bits_of(to));
   return bits_of(old) == bits_of(to) ||
          (cross(entity_index, link, old, false) && write(entity_index, row, bits_of(none)) &&
           join_reverse_lists(entity_index, link, old, false) && write(entity_index, row, bits_of(to)) &&

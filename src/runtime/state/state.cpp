@@ -306,8 +306,15 @@ Id State::new_entity(Id kind) {
 }
 
 bool State::set_entity_life(Id index, Life life) {
-  if (life == Life::Dead && !cut_links(index)) return false;
-  return record({Undo::EntityLife, index, 0, life_with_handle(life, life == Life::Dead ? 0 : entity(index).handle)});
+  if (life != Life::Dead) return record({Undo::EntityLife, index, 0, life_with_handle(life, entity(index).handle)});
+  const uint32_t first = undos_.size();
+  bool written = cut_links(index) && record({Undo::EntityLife, index, 0, life_with_handle(life, 0)});
+  // A handler that has destroyed its own bearer may still read where the links led.
+  for (uint32_t i = first, end = undos_.size(); written && i < end; ++i) {
+    const Undo cut = undos_[i];
+    if (cut.what == Undo::Row && cut.owner == index) written = write(index, cut.index, cut.bits);
+  }
+  return written;
 }
 
 uint64_t State::exchange_entity_life(Id index, uint64_t bits) {

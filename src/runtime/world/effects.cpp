@@ -65,9 +65,7 @@ Status World::find_instances(Value entity, Id family) {
   listed_.truncate(0);
   const Entity& bearer = state.entity(index);
   for (const Entry& entry : state.family_entries(bearer, family)) {
-    const bool hidden = family == no_id && entry.key >= keys::family(effect_count_) &&
-                        entry.key < keys::family(state.program->custom_effect);
-    if (family != no_id || (state.is_own_entry(entry) && !hidden))
+    if (family != no_id || (state.is_own_entry(entry) && !state.layout(state.instance(entry.instance)).hidden))
       SW_TRY(machine.checked(listed_.push(entry.instance)));
   }
   std::sort(listed_.begin(), listed_.end(), [&](Id a, Id b) { return state.instance(a).age < state.instance(b).age; });
