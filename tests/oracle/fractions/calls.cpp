@@ -104,7 +104,11 @@ void Trial::add_argument(Arguments& to, const Parameter& parameter, sw_id id) {
     to.text += named(who);
     return;
   }
-  const Formula given = constant(dice_, parameter.type, parameter.range);
+  Formula given = constant(dice_, parameter.type, parameter.range);
+  if (parameter.type.sort == Type::Effect && !pack_.applicable(parameter.type.of).empty() && !dice_.one_in(6)) {
+    given.number = dice_.among(pack_.applicable(parameter.type.of));
+    given.name = words("e", given.number);
+  }
   const int scale = given.op == Op::Number ? 100 : 1;
   to.values[parameter.name] = Exact::ratio(given.number, scale);
   to.args.push_back({id, static_cast<double>(given.number) / scale});
@@ -142,13 +146,16 @@ void Trial::create() {
   std::vector<sw_arg> args;
   for (int member = 0; member < size_of(pack_.members); ++member) {
     const Member& of = pack_.members[member];
-    if (!pack_.has(pack_.kind_made_by(creation), member) || !pack_.is_assignable(member) ||
-        of.type.sort != Type::Number)
-      continue;
-    const int value = dice_.between(0, 12);
-    if (!dice_.one_in(4)) continue;
-    creation.arguments.push_back({Op::Argument, {whole_number(value)}, member, of.name});
-    args.push_back({engine_.member(member), static_cast<double>(value)});
+    if (!pack_.has(pack_.kind_made_by(creation), member) || !pack_.is_assignable(member)) continue;
+    if (const int linked = of.form == Member::Link ? somebody(of.type.of) : none; linked != none && !dice_.one_in(3)) {
+      creation.arguments.push_back({Op::Argument, {{Op::Literal, {}, linked, named(linked)}}, member, of.name});
+      args.push_back({engine_.member(member), static_cast<double>(engine_.handle(linked))});
+    } else if (of.type.sort == Type::Number && dice_.one_in(4)) {
+      const int value = dice_.between(0, 12);
+      const Cell cell = dice_.among(pack_.cells_of(member));
+      creation.arguments.push_back({Op::Argument, {whole_number(value)}, member, of.name, pack_.index_of(cell)});
+      args.push_back({engine_.cell(cell), static_cast<double>(value)});
+    }
   }
   const sw_id id = creation.op == Op::Preset ? engine_.find(SW_PRESET, words("preset", creation.number))
                                              : engine_.kind(creation.number);
@@ -170,15 +177,21 @@ void Trial::destroy() {
 
 void Trial::set() {
   ran(Situation::HostSets);
-  const int member = dice_.among(those(pack_.members.size(), [&](int each) { return pack_.is_assignable(each); }));
+  const bool relinks = dice_.one_in(4);
+  const int member = dice_.among(those(pack_.members.size(), [&](int each) {
+    const Member::Form form = pack_.members[each].form;
+    return pack_.is_assignable(each) && form != Member::List && (form == Member::Link || !relinks);
+  }));
+  const Cell cell = dice_.among(pack_.cells_of(member));
   const Member& of = pack_.members[member];
   const int who = somebody(of.kind);
   if (who == none) return;
   Arguments value;
-  add_argument(value, {of.name, of.type, {}, dice_.one_in(8) ? std::nullopt : of.range}, 0);
+  add_argument(value, {engine_.name(cell), of.type, {}, dice_.one_in(8) ? std::nullopt : of.range}, 0);
   on_both(
-      named(who) + "." + value.text, [&] { model_.operate([&] { model_.store(who, member, value.values[of.name]); }); },
-      [&] { return sw_set(engine_.world, engine_.handle(who), engine_.member(member), value.args[0].value); });
+      named(who) + "." + value.text,
+      [&] { model_.operate([&] { model_.store(who, cell, value.values.begin()->second); }); },
+      [&] { return sw_set(engine_.world, engine_.handle(who), engine_.cell(cell), value.args[0].value); });
 }
 
 void Trial::apply() {

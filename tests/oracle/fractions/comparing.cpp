@@ -67,14 +67,32 @@ void Trial::compare_state() {
 void Trial::compare_entity(int who) {
   const Entity& entity = model_.entities.at(who);
   expect_equal("the kind", sw_kind_of(engine_.world, engine_.handle(who)), engine_.kind(entity.kind));
-  for (const auto& [member, truth] : entity.stored) {
-    const Member& of = pack_.members[member];
-    if (member != trace_member && !pack_.is_assignable(member)) continue;
+  for (const auto& [cell, truth] : entity.stored) {
+    const Member& of = pack_.members[cell.member];
+    if (cell.member != trace_member && !pack_.is_assignable(cell.member)) continue;
     double got = 0;
     engine_.expect((of.form == Member::Input ? sw_get_base : sw_get)(engine_.world, engine_.handle(who),
-                                                                     engine_.member(member), &got));
-    compare_value("the stored n" + std::to_string(who) + "." + of.name, got, truth, of.type);
+                                                                     engine_.cell(cell), &got));
+    compare_value("the stored n" + std::to_string(who) + "." + engine_.name(cell), got, truth, of.type);
   }
+  for (const auto& [member, held] : entity.lists) compare_list(who, member);
+}
+
+// The batch keeps the calls from settling anything.
+void Trial::compare_list(int who, int member) {
+  const std::string& name = pack_.members[member].name;
+  const sw_id action = engine_.find(SW_ACTION, "item_of_" + name);
+  sw_arg args[] = {{engine_.find(SW_PARAMETER, "place", action), 0},
+                   {engine_.find(SW_PARAMETER, "who", action), static_cast<double>(engine_.handle(who))}};
+  std::vector<int> items = model_.list(who, member);
+  items.push_back(none);
+  engine_.expect(sw_begin_batch(engine_.world));
+  for (const int item : items) {
+    double got = 0;
+    engine_.expect(sw_call(engine_.world, action, args, who == the_world ? 1 : 2, &got));
+    compare_value(words("item ", args[0].value++, " of n", who, ".", name), got, item, {Type::Entity});
+  }
+  engine_.expect(sw_cancel_batch(engine_.world));
 }
 
 void Trial::compare_instance(int id) {
@@ -92,8 +110,8 @@ void Trial::compare_instance(int id) {
     engine_.expect(sw_inspect(engine_.world, engine_.handle(id), &info));
     expect_equal(name + "effect", info->effect, effect);
     expect_equal(name + "phase", info->phase, engine_.find(SW_PHASE, "stage" + std::to_string(instance.phase), effect));
-    expect_equal(name + "elapsed", info->elapsed, model_.now - instance.since);
-    expect_equal(name + "remaining", info->remaining, model_.remaining(id).value_or(SW_NEVER));
+    expect_equal(name + "elapsed", info->elapsed, instance.elapsed);
+    expect_equal(name + "remaining", info->remaining, instance.ends.value_or(SW_NEVER));
     compare_value(name + "source", static_cast<double>(info->source), instance.source, {Type::Entity});
     try {
       expect_equal(name + "active", info->active, model_.is_active(id));
@@ -120,13 +138,15 @@ void Trial::compare_reports() {
 void Trial::compare_member(int member) {
   const Member& of = pack_.members[member];
   const std::vector<int> everybody = living(of.kind);
-  if (everybody.empty() || of.form == Member::Roll) return;
-  const sw_id id = engine_.member(member);
-  if (!of.context.empty()) {
-    const Arguments context = arguments(of.context, id);
+  if (everybody.empty() || of.form == Member::Roll || of.form == Member::List) return;
+  if (!of.context.empty() && of.form == Member::Stat) {
+    const Arguments context = arguments(of.context, engine_.member(member));
     log += words("# read ", of.name, "(", context.text, ")\n");
-    for (const int who : everybody) compare_read(who, member, context);
+    for (const int who : everybody) compare_read(who, member, engine_.member(member), context);
   }
+  const Cell cell = pack_.is_indexed(member) ? dice_.among(pack_.cells_of(member)) : Cell{member};
+  if (!cell.index.empty()) ran(Situation::HostReadsCell);
+  const sw_id id = engine_.cell(cell);
   std::vector<sw_handle> crowd(bulk_size);
   for (size_t i = 0; i < bulk_size; ++i) crowd[i] = engine_.handle(everybody[i % everybody.size()]);
   std::vector<double> column(bulk_size);
@@ -134,10 +154,11 @@ void Trial::compare_member(int member) {
 
   // Whichever read comes first computes the value, and the explanation always computes it again.
   const bool columns_first = dice_.one_in(2);
-  log += words("# read ", of.name, columns_first ? ", columns first\n" : "\n");
+  log += words("# read ", engine_.name(cell), columns_first ? ", columns first\n" : "\n");
   sw_status column_status = columns_first ? read_column() : SW_OK;
   std::vector<std::optional<double>> values(everybody.size());
-  std::ranges::transform(everybody, values.begin(), [&](int who) { return compare_read(who, member, {}); });
+  std::ranges::transform(everybody, values.begin(),
+                         [&](int who) { return compare_read(who, member, id, {model_.context_of(cell)}); });
   if (!columns_first) column_status = read_column();
 
   const bool faulted = std::ranges::count(values, std::optional<double>{}) > 0;
@@ -147,9 +168,8 @@ void Trial::compare_member(int member) {
 }
 
 // Gives the engine's value, unless it faults.
-std::optional<double> Trial::compare_read(int who, int member, const Arguments& context) {
+std::optional<double> Trial::compare_read(int who, int member, sw_id id, const Arguments& context) {
   const sw_handle handle = engine_.handle(who);
-  const sw_id id = engine_.member(member);
   const std::vector<sw_arg>& args = context.args;
   double got = 0;
   const sw_status status = args.empty() ? sw_get(engine_.world, handle, id, &got)

@@ -42,6 +42,17 @@ class Engine {
   [[nodiscard]] sw_id member(int index) const {
     return find(SW_MEMBER, pack_.members[index].name, kind(pack_.members[index].kind));
   }
+  [[nodiscard]] std::string name(const Cell& cell) const {
+    std::string index;
+    for (const Formula& each : pack_.index_of(cell)) {
+      const Formula& value = each.operands[0];
+      index += (index.empty() ? "(" : ", ") + (value.op == Op::Number ? words(value.number / 100) : value.name);
+    }
+    return pack_.members[cell.member].name + index + (index.empty() ? "" : ")");
+  }
+  [[nodiscard]] sw_id cell(const Cell& cell) const {
+    return find(SW_MEMBER, name(cell), kind(pack_.members[cell.member].kind));
+  }
   [[nodiscard]] sw_handle handle(int id) const { return id == none ? 0 : handles.at(id); }
 
   void expect(sw_status got, sw_status wanted = SW_OK) const {

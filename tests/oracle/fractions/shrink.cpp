@@ -49,14 +49,21 @@ class Shrinker {
   // The loader turns down a part of the wrong type.
   void formula(Formula& of) {
     if (of.operands.empty() && of.arguments.empty()) return;
-    if (of.op != Op::With && of.op != Op::Exists) {
-      if (cut(of, whole_number(1)) || cut(of, {Op::Literal, {}, 1, "true"})) return;
+    const bool is_source = of.op >= Op::Family && of.op <= Op::Listed;
+    if (of.op != Op::With && of.op != Op::Exists && !is_source) {
+      if (cut(of, whole_number(1)) || cut(of, truth_value(true))) return;
     }
+    if (of.op == Op::IsSome) return;
     if (of.op == Op::If && (cut(of, of.operands[1]) || cut(of, of.operands[2]))) return formula(of);
     thin(of.arguments);
-    if (of.op == Op::Create || of.op == Op::Preset) thin(of.operands);
+    if (of.op == Op::Create || of.op == Op::Preset || of.op == Op::Listed) thin(of.operands);
     for (Formula& argument : of.arguments) formula(argument.operands[0]);
     for (Formula& operand : of.operands) formula(operand);
+  }
+
+  void optional(Formula& of) {
+    drop(of);
+    formula(of);
   }
 
   void block(Block& of, size_t kept_at_end = 0) {
@@ -68,24 +75,37 @@ class Shrinker {
     }
   }
 
-  void handlers(std::vector<Handler>& all) {
-    thin(all);
-    for (Handler& handler : all) {
+  void body(Body& of) {
+    thin(of.handlers);
+    thin(of.modifiers);
+    thin(of.auras);
+    for (Handler& handler : of.handlers) {
       block(handler.body);
       formula(handler.formula);
+    }
+    for (Modifier& modifier : of.modifiers) {
+      thin(modifier.arguments);
+      for (Formula& argument : modifier.arguments) formula(argument.operands[0]);
+      for (Loop& loop : modifier.loops) optional(loop.where);
+      optional(modifier.when);
+      formula(modifier.amount);
+    }
+    for (Aura& aura : of.auras) {
+      thin(aura.arguments);
+      for (Formula& argument : aura.arguments) formula(argument.operands[0]);
+      optional(aura.where);
     }
   }
 
   void effect(Effect& of) {
-    handlers(of.handlers);
-    thin(of.modifiers);
-    for (Modifier& modifier : of.modifiers) {
-      drop(modifier.when);
-      formula(modifier.amount);
-    }
-    for (Formula* clause : {&of.uses, &of.requirement, &of.active_when, &of.lasts, &of.lasts_while, &of.most_stacks}) {
-      drop(*clause);
-      formula(*clause);
+    body(of);
+    for (Formula* clause :
+         {&of.uses, &of.requirement, &of.active_when, &of.lasts, &of.lasts_while, &of.most_stacks, &of.scaled_by})
+      optional(*clause);
+    drop(of.replaces);
+    drop(of.paces);
+    if (of.paces) {
+      for (Pace& pace : *of.paces) optional(pace.when);
     }
     drop(of.excludes);
     drop(of.only_strongest);
@@ -101,7 +121,10 @@ class Shrinker {
 
   void pack(Pack& of) {
     for (Action& action : of.actions) block(action.body, 1);
-    for (Kind& kind : of.kinds) handlers(kind.handlers);
+    for (Kind& kind : of.kinds) body(kind);
+    for (Layer& layer : of.layers) {
+      for (Formula* part : {&layer.group_by, &layer.each, &layer.fold_formula, &layer.result}) drop(*part);
+    }
     for (Effect& each : of.effects) effect(each);
     for (Formula& preset : of.presets) formula(preset);
     for (Function& function : of.functions) formula(function.formula);

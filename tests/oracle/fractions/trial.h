@@ -80,10 +80,11 @@ class Trial {
   void compare_value(const std::string& what, double got, const Exact& truth, Type type = {});
   void compare_state();
   void compare_entity(int who);
+  void compare_list(int who, int member);
   void compare_instance(int id);
   void compare_reports();
   void compare_member(int member);
-  std::optional<double> compare_read(int who, int member, const Arguments& context);
+  std::optional<double> compare_read(int who, int member, sw_id id, const Arguments& context);
 
   const Pack& pack_;
   Engine engine_;

@@ -9,17 +9,12 @@ constexpr Range changeable{0, 5};
 
 bool is_bindable(const Parameter* parameter) { return parameter->name.starts_with("bound"); }
 
-Scope lenient(Scope scope) {
-  scope.through_none = true;
-  return scope;
-}
-
 }  // namespace
 
 void Maker::plan_effect() {
   const int index = size_of(pack_.effects);
   Effect made{.is_abstract = index < 3 && dice_.one_in(2)};
-  int level = dice_.among({4, 4, 6, 9});
+  int level = first_modifiable + dice_.among({0, 1, 1, 3, 5, 7});
   if (index > 0 && !dice_.one_in(3)) {
     const int parent = dice_.below(index);
     const Effect& first = pack_.effects[parent];
@@ -80,8 +75,11 @@ void Maker::fill_effect(int index) {
   if (!is_mixin) {
     add_clauses(index);
     add_lifetime(index);
+    if (dice_.one_in(4)) add_pace(index);
   }
-  for (int n = dice_.between(1, 4); n > 0; --n) add_modifier(index);
+  const Scope bearer{.members = levels_[index], .kind = made.bearer, .effect = index};
+  for (int n = dice_.between(1, 4); n > 0; --n) add_modifier(made, bearer);
+  if (dice_.one_in(aura_odds_)) add_aura(made, bearer);
   for (int n = dice_.between(0, 3); n > 0; --n) {
     const Trigger trigger = dice_.among({Trigger::Start, Trigger::Expire, Trigger::End, Trigger::Every, Trigger::Event,
                                          Trigger::Event, Trigger::Applying, Trigger::Whenever, Trigger::Change});
@@ -109,6 +107,8 @@ void Maker::add_clauses(int index) {
   if (dice_.one_in(3))
     made.most_stacks = dice_.one_in(3) ? bounded(on_landing, 1, 4) : whole_number(dice_.between(2, 4));
   made.per_source = dice_.one_in(6);
+  if (dice_.one_in(6)) made.replaces = {dice_.among(made.lineage), dice_.below(pack_.effects.size())};
+  if (dice_.one_in(5)) made.scaled_by = {Op::Divide, {bounded(activity, 0, 6), whole_number(2)}};
 }
 
 void Maker::add_lifetime(int index) {
@@ -133,48 +133,27 @@ void Maker::add_lifetime(int index) {
   }
   made.again = {
       dice_.among({Again::Refresh, Again::Restart, Again::Extend, Again::Ignore, Again::Separate, Again::Separate})};
+  if (made.again->how == Again::Separate && dice_.one_in(2))
+    made.again->up_to = bounded({.members = before_pools_, .kind = made.bearer, .effect = index}, 1, 3);
   if (made.again->how != Again::Extend) return;
   if (!made.lasts) made.lasts = duration(on_landing);
   if (dice_.one_in(2)) made.again->up_to = whole_number(dice_.between(2, 8));
 }
 
+// The rates keep every time a whole number of ticks, at least for a good while.
+void Maker::add_pace(int index) {
+  Effect& made = pack_.effects[index];
+  const Scope watched{.members = safe_members_, .kind = made.bearer, .effect = index, .through_none = true};
+  made.paces.emplace();
+  for (int n = dice_.one_in(4) ? 2 : 1; n > 0; --n) {
+    const Formula rate{Op::Multiply, {bounded(watched, 0, 2), hundredths(dice_.among({50, 100, 125}))}};
+    made.paces->push_back({rate, dice_.one_in(2) ? condition(watched, 0) : Formula{}});
+  }
+}
+
 Formula Maker::duration(const Scope& scope) {
   if (scope.draws && dice_.one_in(6)) return {Op::DiceLiteral, {whole_number(1), whole_number(4)}};
   return {Op::Divide, {bounded(scope, 1, 8), whole_number(dice_.among({1, 2, 2, 3}))}};
-}
-
-void Maker::add_modifier(int index) {
-  Effect& to = pack_.effects[index];
-  Modifier made;
-  made.member = dice_.among(those(pack_.members.size(), [&](int member) {
-    return member >= levels_[index] && pack_.has(to.bearer, member) && pack_.members[member].form != Member::Pool;
-  }));
-  const Member& target = pack_.members[made.member];
-  switch (target.type.sort) {
-    case Type::Number:
-      made.layer = dice_.among({Flat, Flat, Percent, Percent, Factor, Factor, Override, Limits});
-      break;
-    case Type::Set: made.layer = dice_.among({Flat, Flat, Override}); break;
-    default: made.layer = Override;
-  }
-  for (const Step& step : target.steps) {
-    if (step.layer && !dice_.one_in(3)) made.layer = *step.layer;
-  }
-  const Base base = pack_.layers[made.layer].base;
-  Scope scope{.members = made.member,
-              .kind = to.bearer,
-              .effect = index,
-              .may_fault = made.member >= safe_members_,
-              .through_none = true,
-              .draws = target.form == Member::Roll};
-  scope.add(target.context);
-  if (base != Sequence) scope.variables.push_back({"value", target.type});
-  made.change = change_for(base, target.type);
-  made.amount = amount(made.change, target.type, scope);
-  if (dice_.one_in(3)) made.when = condition(scope, 1);
-  if (base == Override || base == Sequence) made.priority = dice_.between(0, 2);
-  if (to.phases && !dice_.one_in(3)) made.phase = dice_.below(to.phases->size());
-  to.modifiers.push_back(made);
 }
 
 Handler Maker::handler(Trigger trigger, int kind, std::optional<int> effect) {
@@ -214,7 +193,11 @@ Handler Maker::handler(Trigger trigger, int kind, std::optional<int> effect) {
       break;
   }
   made.body = block(scope, 1, 2);
-  made.body.insert(made.body.begin(), {Act::Trace, {}, ++names_});
+  // The trace shows that it ran, and often something of what it saw.
+  Formula mark = whole_number(++names_);
+  scope.draws = false;
+  if (dice_.one_in(2)) mark = {Op::Add, {mark, {Op::Mod, {{Op::Floor, {leaf({}, scope)}}, whole_number(31)}}}};
+  made.body.insert(made.body.begin(), {Act::Trace, {mark}});
   return made;
 }
 

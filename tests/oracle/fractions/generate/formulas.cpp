@@ -6,11 +6,9 @@ namespace oracle {
 Formula constant(Dice& dice, Type type, const std::optional<Range>& range) {
   switch (type.sort) {
     case Type::Number: return range ? whole_number(dice.between(range->low, range->high)) : hundredths(dice.figure());
-    case Type::Bool: return dice.one_in(2) ? Formula{Op::Literal, {}, 1, "true"} : Formula{Op::Literal, {}, 0, "false"};
-    case Type::Element: {
-      const int element = dice.below(element_count);
-      return {Op::Literal, {}, element, elements[element]};
-    }
+    case Type::Bool: return truth_value(dice.one_in(2));
+    case Type::Element: return element(dice.below(element_count));
+    case Type::Effect: return {Op::Literal, {}, no_member, "none"};
     case Type::Set: {
       const int bits = dice.below(1 << element_count);
       std::string names;
@@ -33,6 +31,11 @@ Formula Maker::formula(Type type, const Scope& scope, int depth) {
     case Type::Element:
       if (depth > 0 && dice_.one_in(3)) return {Op::If, {condition(scope, 0), leaf(type, scope), leaf(type, scope)}};
       return leaf(type, scope);
+    case Type::Effect: {
+      const std::optional<Path> value = effect_value(scope);
+      if (!value || !pack_.in_family(value->of, type.of)) return effect_constant(type.of);
+      return {Op::If, {value->guard, value->formula, constant(dice_, type)}};
+    }
     case Type::Entity:
     case Type::Instance: break;
   }
@@ -54,11 +57,15 @@ Formula Maker::number(const Scope& scope, int depth) {
     case 3: return {Op::Multiply, {part(), hundredths(dice_.figure())}};
     case 4: return {dice_.among({Op::Floor, Op::Ceil, Op::Round, Op::RoundEven, Op::Trunc}), {part()}};
     case 5: return {dice_.among({Op::Floor, Op::Round, Op::Abs, Op::Square, Op::Sign, Op::Negate}), {part()}};
-    case 6: return {Op::Table, {part()}, dice_.below(pack_.tables.size())};
+    case 6:
+      if (dice_.one_in(2)) return {Op::KeyedTable, {leaf({Type::Element}, scope), part()}};
+      return {Op::Table, {part()}, dice_.below(pack_.tables.size())};
     case 7: return dice_.one_in(2) ? bounded(scope, 0, 9) : Formula{Op::Lerp, {part(), part(), hundredths(25)}};
     case 8: {
       const Formula subject = leaf({Type::Element}, scope);
-      return subject.op == Op::Literal ? part() : Formula{Op::Match, {subject, part(), part(), part()}};
+      if (subject.op == Op::Literal) return part();
+      if (dice_.one_in(2)) return {Op::MatchSeveral, {subject, part(), part()}};
+      return {Op::Match, {subject, part(), part(), part()}};
     }
     case 9: {
       const std::vector<int> callable = those(needs_.size(), [&](int function) {

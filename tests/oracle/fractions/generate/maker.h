@@ -14,10 +14,6 @@ Pack generate_pack(uint64_t seed);
 // A value that the host or a default could give.
 Formula constant(Dice& dice, Type type, const std::optional<Range>& range = {});
 
-inline Formula hundredths(int count) { return {Op::Number, {}, count}; }
-inline Formula whole_number(int value) { return hundredths(100 * value); }
-inline Formula variable(const std::string& name) { return {Op::Variable, {}, 0, name}; }
-
 struct Variable {
   std::string name;
   Type type;
@@ -49,11 +45,30 @@ struct Scope {
   }
 };
 
-// A way to an entity or an instance.
+inline Scope lenient(Scope scope) {
+  scope.through_none = true;
+  return scope;
+}
+
+// The members before this one are the trace, the links and the lists, which take no modifiers.
+inline constexpr int first_modifiable = 6;
+
+// A way to an entity, an instance or an effect as a value.
 struct Path {
   Formula formula;
   int of = 0;     // Its kind or family.
   Formula guard;  // Holds if it leads somewhere. It is absent if it always does.
+};
+
+// Either may be absent.
+inline Formula both(const Formula& first, const Formula& second) {
+  return first && second ? Formula{Op::And, {first, second}} : first ? first : second;
+}
+
+// What a query or a `for` goes through.
+struct Source {
+  Path path;
+  Type item;
 };
 
 class Maker {
@@ -64,19 +79,25 @@ class Maker {
  private:
   // pack.cpp
   void add_kinds();
+  void add_elements();
   void add_tables();
   void add_function(bool draws);
   void add_events();
   void add_presets();
   void add_actions();
+  void fill_kinds();
   int some_kind();
   int sub_kind(int ancestor);
   std::string fresh(const char* stem) { return stem + std::to_string(++names_); }
 
   // members.cpp
   void add_layers();
+  void add_layer();
   void add_members();
-  void add_member(Member::Form form, int kind, Type type = {});
+  void add_links();
+  void add_member(Member::Form form, int kind, Type type = {}, bool is_indexed = false);
+  std::vector<Parameter> indices(bool has_defaults);
+  Formula cell_default(const Member& input);
   Pool pool(const Scope& scope);
   Step step(Type type, Scope scope);
   void alter(int member, Scope scope);
@@ -88,9 +109,15 @@ class Maker {
   void fill_effect(int index);
   void add_clauses(int index);
   void add_lifetime(int index);
-  void add_modifier(int index);
+  void add_pace(int index);
   Handler handler(Trigger trigger, int kind, std::optional<int> effect);
   Formula duration(const Scope& scope);
+
+  // modifiers.cpp
+  void add_modifier(Body& to, Scope bearer);
+  void add_aura(Body& to, Scope bearer);
+  Path path_root(const Scope& scope);
+  Path extended(Path path, int hops, bool ends_in_list = false);
 
   // formulas.cpp
   Formula formula(Type type, const Scope& scope, int depth);
@@ -111,27 +138,48 @@ class Maker {
   std::optional<int> family_on(int kind, const Scope& scope);
   Formula guarded(const Path& path, Formula read, Type type, const Scope& scope);
   Formula leaf(Type type, Scope scope);
-  Formula member_read(Type type, const Scope& scope);
+  Formula member_read(Type type, const Scope& scope, std::optional<Path> from = {});
+  std::vector<Formula> index_for(int member, const Scope& scope);
   Formula instance_read(Type type, const Scope& scope);
   Formula family_read(Type type, const Scope& scope);
-  Formula query(Op op, const Path& bearer, int family, Scope scope);
   std::vector<std::string> fields(int family, Type type);
+
+  // values.cpp
+  Formula element_field(Type type, const Scope& scope);
+  std::optional<Path> effect_value(const Scope& scope);
+  Formula effect_constant(int family);
+  Formula effect_read(Type type, const Scope& scope);
+
+  // queries.cpp
+  std::optional<Path> list(const Scope& scope, bool stored = false);
+  std::optional<Source> source(const Scope& scope);
+  Formula measure(const Variable& item, const Scope& scope);
+  Formula test(const Variable& item, const Scope& scope);
+  Formula query(Op op, const Source& from, Scope scope);
+  Formula choice(const Source& from, const Scope& scope);
+  Formula query_read(Type type, const Scope& scope);
+  void add_loop(Block& to, const Scope& scope, int depth);
 
   // statements.cpp
   Block block(Scope scope, int depth, int most = 3);
   void add_statement(Block& to, Scope& scope, int depth);
   void add_control(Block& to, Scope& scope, int depth);
   void add_assignment(Block& to, const Scope& scope);
+  void add_list_change(Block& to, const Scope& scope);
+  Formula listed(int kind, const Scope& scope);
   void add_instance_change(Block& to, const Scope& scope);
   void add_apply(Block& to, const Scope& scope, int depth);
+  void add_indirect_apply(Block& to, const Scope& scope);
   void add_emit(Block& to, const Scope& scope, int depth);
   void add_removal(Block& to, const Scope& scope);
   void add_guarded(Block& to, const Path& path, Block statements);
+  void add_initial_value(Formula& creation, int member, const Scope& scope);
   Formula creation(const Scope& scope, int presets);
   std::vector<Formula> effect_arguments(int effect, const Scope& scope);
 
   Dice dice_;
   Pack pack_;
+  int aura_odds_ = dice_.among({1, 4, 20});  // Auras meet each other only in a pack that is full of them.
   int names_ = 0;
   int before_pools_ = 0;      // How many members come before the first pool,
   int safe_members_ = 0;      // and how many cannot fault.

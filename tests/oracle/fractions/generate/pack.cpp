@@ -6,29 +6,53 @@ namespace oracle {
 Pack generate_pack(uint64_t seed) { return Maker(seed).make(); }
 
 Pack Maker::make() {
+  add_elements();
   add_kinds();
-  add_layers();
   add_tables();
-  add_events();
   for (int n = dice_.between(4, 8); n > 0; --n) plan_effect();
+  add_events();
+  add_layers();
   add_members();
   add_presets();
   add_actions();
   for (int effect = 0; effect < size_of(pack_.effects); ++effect) fill_effect(effect);
+  fill_kinds();
+  return pack_;
+}
+
+void Maker::add_elements() {
+  pack_.element_fields = {{"weight", {}, constant(dice_, {})},
+                          {"foes", {Type::Set}, constant(dice_, {Type::Set})},
+                          {"next", {Type::Element}, {Op::Literal, {}, no_member, "none"}}};
+  for (int i = 0; i < element_count; ++i) {
+    std::vector<Formula>& given = pack_.element_arguments.emplace_back();
+    for (const Parameter& field : pack_.element_fields) {
+      if (!dice_.one_in(3)) given.push_back({Op::Argument, {constant(dice_, field.type)}, 0, field.name});
+    }
+  }
+  const Formula borrowed{Op::ElementField, {{Op::Literal, {}, 2, "element.acid"}}, 0, "weight"};
+  if (dice_.one_in(3)) pack_.element_arguments[0] = {{Op::Positional, {{Op::Negate, {borrowed}}}, 0, "weight"}};
+}
+
+void Maker::fill_kinds() {
+  for (int kind = world_kind + 1; kind < size_of(pack_.kinds); ++kind) {
+    const Scope bearer{.members = first_modifiable, .kind = kind};
+    for (int n = dice_.between(-1, 2); n > 0; --n) add_modifier(pack_.kinds[kind], bearer);
+    if (dice_.one_in(2 * aura_odds_)) add_aura(pack_.kinds[kind], bearer);
+  }
   for (int n = dice_.between(0, 3); n > 0; --n) {
     const int kind = some_kind();
     const Trigger trigger = dice_.among(
         {Trigger::Event, Trigger::Event, Trigger::Every, Trigger::Applying, Trigger::Whenever, Trigger::Change});
     pack_.kinds[kind].handlers.push_back(handler(trigger, kind, std::nullopt));
   }
-  return pack_;
 }
 
 void Maker::add_kinds() {
-  pack_.kinds = {{"entity"}, {"world"}};
+  pack_.kinds = {{{}, "entity"}, {{}, "world"}};
   for (int n = dice_.between(1, 3); n > 0; --n) {
     const int parent = sub_kind(root_kind);
-    pack_.kinds.push_back({"k" + std::to_string(pack_.kinds.size()), parent});
+    pack_.kinds.push_back({{}, "k" + std::to_string(pack_.kinds.size()), parent});
   }
 }
 
@@ -40,13 +64,18 @@ int Maker::sub_kind(int ancestor) {
 }
 
 void Maker::add_tables() {
-  for (const bool linear : {false, true}) {
+  const auto table = [&](bool linear) {
     Table made{linear};
     int key = 50 * dice_.between(0, 4);
     for (int n = dice_.between(2, 4); n > 0; --n, key += 50 * dice_.between(1, 8))
       made.rows.emplace_back(key, dice_.figure());
-    pack_.tables.push_back(made);
-  }
+    return made;
+  };
+  pack_.tables = {table(false), table(true)};
+  const bool linear = dice_.one_in(2);
+  for (int i = 0; i < element_count; ++i)
+    pack_.chart.by_element.push_back(i > 0 && dice_.one_in(4) ? Table{} : table(linear));
+  pack_.chart.otherwise = dice_.figure();
 }
 
 // It reads the members that have been made so far.
@@ -81,6 +110,8 @@ void Maker::add_actions() {
     made.parameters = {{fresh("who"), {Type::Entity, some_kind()}},
                        {fresh("who"), {Type::Entity}},
                        {fresh("x"), {}, dice_.one_in(4) ? draw({}) : constant(dice_, {})}};
+    const Type value{Type::Effect, dice_.below(pack_.effects.size())};
+    if (dice_.one_in(2)) made.parameters.push_back({fresh("which"), value, constant(dice_, value)});
     Scope scope{.members = size_of(pack_.members),
                 .draws = true,
                 .in_statement = true,
@@ -89,6 +120,7 @@ void Maker::add_actions() {
                 .actions = size_of(pack_.actions),
                 .may_return = true};
     scope.add(made.parameters);
+    if (dice_.one_in(2)) add_list_change(made.body, scope);
     for (int left = dice_.between(2, 5); left > 0; --left) add_statement(made.body, scope, 2);
     made.body.push_back({Act::Return, {number(scope, 1)}});
     pack_.actions.push_back(made);

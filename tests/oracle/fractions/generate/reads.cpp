@@ -18,7 +18,7 @@ std::vector<Path> Maker::entities(const Scope& scope) {
     if (each.type.sort == Type::Entity) found.insert(found.end(), 2, uncertain(variable(each.name), each.type.of));
     if (each.type.sort == Type::Instance && dice_.one_in(2)) {
       Path path = uncertain({dice_.among({Op::BearerOf, Op::SourceOf}), {variable(each.name)}}, root_kind);
-      path.guard = {Op::And, {{Op::Exists, {variable(each.name)}}, path.guard}};
+      path.guard = both({Op::Exists, {variable(each.name)}}, path.guard);
       found.push_back(path);
     }
   }
@@ -28,7 +28,7 @@ std::vector<Path> Maker::entities(const Scope& scope) {
       const Member& of = pack_.members[link];
       if (of.form != Member::Link || !pack_.has(from.of, link)) continue;
       Path path = uncertain({Op::Member, {from.formula}, link, of.name}, of.type.of);
-      if (from.guard) path.guard = {Op::And, {from.guard, path.guard}};
+      path.guard = both(from.guard, path.guard);
       found.push_back(path);
     }
   }
@@ -60,7 +60,8 @@ std::optional<int> Maker::family_on(int kind, const Scope& scope) {
 }
 
 Formula Maker::guarded(const Path& path, Formula read, Type type, const Scope& scope) {
-  if (read.operands[0].op == Op::Self && !dice_.one_in(8)) read.operands[0].op = Op::ImpliedSelf;
+  if (read.op != Op::InList && read.operands[0].op == Op::Self && !dice_.one_in(8))
+    read.operands[0].op = Op::ImpliedSelf;
   if (!path.guard || ((scope.may_fault || scope.through_none) && dice_.one_in(2))) return read;
   return {Op::If, {path.guard, read, constant(dice_, type)}};
 }
@@ -73,15 +74,32 @@ Formula Maker::leaf(Type type, Scope scope) {
   if (dice_.one_in(3)) {
     if (Formula read = instance_read(type, scope)) return read;
   }
-  if (dice_.one_in(type.sort == Type::Bool ? 2 : 8)) {
+  if (dice_.one_in(type.sort == Type::Bool ? 3 : 12)) {
     if (Formula read = family_read(type, scope)) return read;
+  }
+  if (type.sort <= Type::Bool && dice_.one_in(6)) {
+    if (Formula read = dice_.one_in(6) ? effect_read(type, scope) : query_read(type, scope)) return read;
+  }
+  if (dice_.one_in(16)) {
+    if (Formula read = element_field(type, scope)) return read;
   }
   if (type.sort == Type::Number && scope.in_statement && dice_.one_in(30)) return {Op::Now};
   return type.sort == Type::Number && dice_.one_in(3) ? constant(dice_, type) : member_read(type, scope);
 }
 
-Formula Maker::member_read(Type type, const Scope& scope) {
-  const Path path = dice_.among(entities(scope));
+// Now and then a number may lie outside its range, to see the fault.
+std::vector<Formula> Maker::index_for(int member, const Scope& scope) {
+  std::vector<Formula> made = arguments(pack_.members[member].context, scope);
+  for (Formula& argument : made) {
+    Formula& index = argument.operands[0];
+    if (pack_.is_indexed(member) && index.op == Op::Clamp && scope.may_fault && dice_.one_in(4))
+      index = {Op::Add, {index, {Op::Sign, {{Op::Stored, {{Op::World}}, trace_member, "trace"}}}}};
+  }
+  return made;
+}
+
+Formula Maker::member_read(Type type, const Scope& scope, std::optional<Path> from) {
+  const Path path = from ? *from : dice_.among(entities(scope));
   const Op start = path.formula.op;
   const bool narrows = (start == Op::Self || start == Op::Source) && dice_.one_in(6);
   const int kind = narrows ? sub_kind(path.of) : path.of;
@@ -95,14 +113,13 @@ Formula Maker::member_read(Type type, const Scope& scope) {
   const int member = dice_.among(readable);
   const Member& of = pack_.members[member];
   Formula read{Op::Member, {path.formula}, member, of.name};
+  read.arguments = index_for(member, scope);
   if (kind != path.of) return {Op::If, {{Op::Is, {path.formula}, kind}, read, constant(dice_, type)}};
-  if (!of.context.empty()) {
-    read.arguments = arguments(of.context, scope);
-  } else if (of.form == Member::Pool) {
+  if (of.form == Member::Pool) {
     if (of.pool.top && dice_.one_in(4)) read.op = Op::Top;
   } else if (of.form == Member::Input && pack_.is_assignable(member) && dice_.one_in(8)) {
     read.op = Op::Stored;
-  } else if (dice_.one_in(8)) {
+  } else if (of.context.empty() && dice_.one_in(8)) {
     read = {
         dice_.among({Op::Before, Op::After}), {read}, 0, dice_.among(pack_.steps_with_standard_layers(member)).name};
   }
@@ -149,28 +166,15 @@ Formula Maker::family_read(Type type, const Scope& scope) {
   const Formula in_force{Op::InForce, {path->formula}, *family};
   if (type.sort == Type::Bool) return guarded(*path, in_force, type, scope);
   const std::vector<std::string> names = fields(*family, type);
-  if (!names.empty() && dice_.one_in(3)) {
+  if (!names.empty() && dice_.one_in(2)) {
     Path borne = *path;
-    borne.guard = path->guard ? Formula{Op::And, {path->guard, in_force}} : in_force;
+    borne.guard = both(path->guard, in_force);
     Scope strict = scope;
     strict.through_none = false;
     return guarded(borne, {Op::FieldInForce, {path->formula}, *family, dice_.among(names)}, type, strict);
   }
   if (type.sort != Type::Number) return {};
-  if (dice_.one_in(3))
-    return guarded(*path, {dice_.among({Op::CountAll, Op::StacksInForce}), {path->formula}, *family}, type, scope);
-  const Formula read =
-      query(dice_.among({Op::Count, Op::Sum, Op::Sum, Op::Least, Op::Greatest}), *path, *family, scope);
-  return guarded(*path, read, type, scope);
-}
-
-Formula Maker::query(Op op, const Path& bearer, int family, Scope scope) {
-  Formula made{op, {bearer.formula, {}}, family, fresh("each")};
-  scope.variables.push_back({made.name, {Type::Instance, family}});
-  scope.draws = false;
-  if (dice_.one_in(2)) made.operands[1] = condition(scope, 0);
-  if (op == Op::Sum || op == Op::Least || op == Op::Greatest) made.operands.push_back(instance_read({}, scope));
-  return made;
+  return guarded(*path, {Op::StacksInForce, {path->formula}, *family}, type, scope);
 }
 
 }  // namespace oracle

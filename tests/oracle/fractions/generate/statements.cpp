@@ -20,7 +20,7 @@ Block Maker::block(Scope scope, int depth, int most) {
 
 void Maker::add_statement(Block& to, Scope& scope, int depth) {
   scope.may_fault = dice_.one_in(8);
-  const int choice = dice_.between(0, 23);
+  const int choice = dice_.between(0, 26);
   if (choice < 4 && depth > 0) {
     add_control(to, scope, depth - 1);
   } else if (choice < 11) {
@@ -33,6 +33,10 @@ void Maker::add_statement(Block& to, Scope& scope, int depth) {
     add_emit(to, scope, depth);
   } else if (choice < 20) {
     add_removal(to, scope);
+  } else if (choice == 24) {
+    add_list_change(to, scope);
+  } else if (choice > 24 && (scope.may_return || dice_.one_in(4))) {
+    add_indirect_apply(to, scope);
   } else if (choice < 21 && scope.may_cancel) {
     to.push_back({.act = Act::If, .operands = {condition(scope, 0)}, .body = {{Act::Cancel}}});
   } else {
@@ -51,7 +55,7 @@ void Maker::add_statement(Block& to, Scope& scope, int depth) {
 }
 
 void Maker::add_control(Block& to, Scope& scope, int depth) {
-  switch (dice_.between(0, 7)) {
+  switch (dice_.between(0, 9)) {
     case 0:
       to.push_back({.act = Act::Repeat, .operands = {bounded(scope, 0, 3)}, .body = block(scope, depth, 2)});
       return;
@@ -67,24 +71,9 @@ void Maker::add_control(Block& to, Scope& scope, int depth) {
       return;
     }
     case 4:
-    case 5: {
-      const std::optional<Path> bearer = entity(scope);
-      const std::optional<int> family = bearer ? family_on(bearer->of, scope) : std::nullopt;
-      if (!family) break;
-      const Formula found = query(dice_.among({Op::Newest, Op::Oldest}), *bearer, *family, scope);
-      Scope inner = scope;
-      if (dice_.one_in(2)) {
-        inner.variables.push_back({found.name, {Type::Instance, *family}});
-        add_guarded(to, *bearer, {{Act::For, found.operands, *family, found.name, {}, block(inner, depth, 2)}});
-        return;
-      }
-      const std::string name = fresh("found");
-      inner.variables.push_back({name, {Type::Instance, *family}});
-      Block uses = block(inner, depth, 2);
-      uses.insert(uses.begin(), {Act::Let, {found}, 0, name});
-      add_guarded(to, *bearer, uses);
-      return;
-    }
+    case 5:
+    case 6:
+    case 7: return add_loop(to, scope, depth);
     default: break;
   }
   to.push_back({.act = Act::If,
@@ -117,14 +106,33 @@ void Maker::add_assignment(Block& to, const Scope& scope) {
     return;
   }
   const Path path = dice_.among(entities(scope));
-  std::vector<int> members =
-      those(pack_.members.size(), [&](int i) { return pack_.has(path.of, i) && pack_.is_assignable(i); });
+  std::vector<int> members = those(pack_.members.size(), [&](int i) {
+    return pack_.has(path.of, i) && pack_.is_assignable(i) && pack_.members[i].form != Member::List;
+  });
   if (path.of != world_kind) members.insert(members.end(), 2, before_pools_);
   const int member = dice_.among(members);
   const Member& of = pack_.members[member];
   Statement made = assignment({Op::Member, {implied(path.formula)}, member, of.name}, of.type, of.range);
+  if (pack_.has_default_cell(member) || !dice_.one_in(4)) made.operands[0].arguments = index_for(member, scope);
   if (of.pool.whole) made.operands[1] = {Op::Floor, {made.operands[1]}};
   add_guarded(to, path, {made});
+}
+
+Formula Maker::listed(int kind, const Scope& scope) {
+  Formula made{Op::Listed};
+  for (int n = dice_.between(0, 3); n > 0; --n) {
+    const Formula item = formula({Type::Entity, kind}, scope, 0);
+    if (item.op != Op::Literal) made.operands.push_back(item);
+  }
+  return made;
+}
+
+void Maker::add_list_change(Block& to, const Scope& scope) {
+  const std::optional<Path> path = list(scope, true);
+  if (!path) return;
+  const Change change = dice_.among({Change::Add, Change::Add, Change::Add, Change::Subtract, Change::Set});
+  const Formula items = change == Change::Set ? listed(path->of, scope) : formula({Type::Entity, path->of}, scope, 0);
+  add_guarded(to, *path, {{.act = Act::ChangeList, .operands = {path->formula, items}, .change = change}});
 }
 
 void Maker::add_instance_change(Block& to, const Scope& scope) {
@@ -164,7 +172,7 @@ void Maker::add_apply(Block& to, const Scope& scope, int depth) {
     const std::optional<Path> source = entity(scope, needed.value_or(root_kind));
     if (!source) return add_assignment(to, scope);
     apply.operands[1] = source->formula;
-    if (source->guard) bearer->guard = bearer->guard ? Formula{Op::And, {bearer->guard, source->guard}} : source->guard;
+    bearer->guard = both(bearer->guard, source->guard);
   }
   if (dice_.one_in(3)) return add_guarded(to, *bearer, {{Act::Do, {apply}}});
   Scope inner = scope;
@@ -172,6 +180,40 @@ void Maker::add_apply(Block& to, const Scope& scope, int depth) {
   Block statements{{Act::Let, {apply}, 0, inner.variables.back().name}};
   if (depth > 0 && dice_.one_in(2)) add_statement(statements, inner, depth - 1);
   add_guarded(to, *bearer, statements);
+}
+
+// Of an effect as a value, or of a copy of an instance.
+void Maker::add_indirect_apply(Block& to, const Scope& scope) {
+  const bool copies = dice_.one_in(2);
+  std::optional<Path> what = copies ? instance(scope) : effect_value(scope);
+  if (copies && (!what || is_would_be(*what))) {
+    const std::optional<Path> from = entity(scope);
+    const std::optional<int> family = from ? family_on(from->of, scope) : std::nullopt;
+    if (!family || from->guard.op == Op::And) return;
+    const Formula original = variable(fresh("original"));
+    const Formula newest{Op::Newest, {{Op::Family, {from->formula}, *family}, {}, {}}, 0, fresh("each")};
+    const Formula found =
+        from->guard ? Formula{Op::If, {from->guard, newest, constant(dice_, {Type::Instance})}} : newest;
+    to.push_back({Act::Let, {found}, 0, original.name});
+    what = {original, *family, {Op::Exists, {original}}};
+  }
+  const std::optional<Path> bearer = what ? entity(scope, pack_.effects[what->of].bearer) : std::nullopt;
+  if (!bearer) return;
+  if (what->formula.op == Op::ImpliedThis) what->formula.op = Op::This;
+  Formula apply{copies ? Op::ApplyCopy : Op::ApplyValue, {implied(bearer->formula), {}, what->formula}};
+  what->guard = both(what->guard, bearer->guard);
+  const std::optional<int> needed = pack_.clause(what->of, &Effect::source);
+  if ((needed && !copies) || dice_.one_in(2)) {
+    const std::optional<Path> source = entity(scope, needed.value_or(root_kind));
+    if (!source) return;
+    apply.operands[1] = source->formula;
+    what->guard = both(what->guard, source->guard);
+  }
+  for (const Parameter* parameter : pack_.parameters_of(what->of)) {
+    if (!copies && parameter->range && dice_.one_in(2))
+      apply.arguments.push_back({Op::Argument, {stored_value({}, parameter->range, scope)}, 0, parameter->name});
+  }
+  add_guarded(to, *what, {{dice_.one_in(3) ? Act::Do : Act::Let, {apply}, 0, fresh("applied")}});
 }
 
 void Maker::add_emit(Block& to, const Scope& scope, int depth) {
@@ -206,6 +248,20 @@ void Maker::add_removal(Block& to, const Scope& scope) {
               {{Act::RemoveFamily, {implied(bearer->formula), source ? source->formula : Formula{}}, *family}});
 }
 
+void Maker::add_initial_value(Formula& creation, int member, const Scope& scope) {
+  const Member& of = pack_.members[member];
+  const std::optional<Range> range = of.form == Member::Pool ? Range{0, 20} : of.range;
+  const auto add = [&](const Formula& value, const std::vector<Formula>& index) {
+    const int place = dice_.between(0, size_of(creation.arguments));
+    creation.arguments.insert(creation.arguments.begin() + place, {Op::Argument, {value}, member, of.name, index});
+  };
+  if (of.context.empty())
+    return add(of.form == Member::List ? listed(of.type.of, scope) : stored_value(of.type, range, scope), {});
+  if (!pack_.has_default_cell(member) && dice_.one_in(2)) add(constant(dice_, of.type, range), {});
+  const Cell cell = dice_.among(pack_.cells_of(member));
+  if (!dice_.one_in(4)) add(constant(dice_, of.type, range), pack_.index_of(cell));
+}
+
 // It may build on one of the first `presets`.
 Formula Maker::creation(const Scope& scope, int presets) {
   Formula made{Op::Create, {}, sub_kind(root_kind)};
@@ -213,11 +269,8 @@ Formula Maker::creation(const Scope& scope, int presets) {
   if (presets > 0 && dice_.one_in(2)) made = {Op::Preset, {}, dice_.below(presets)};
   const int kind = pack_.kind_made_by(made);
   for (int member = 0; member < size_of(pack_.members); ++member) {
-    if (!pack_.has(kind, member) || !pack_.is_assignable(member) || !dice_.one_in(5)) continue;
-    const Member& of = pack_.members[member];
-    const Formula value = stored_value(of.type, of.form == Member::Pool ? Range{0, 20} : of.range, scope);
-    const int place = dice_.between(0, size_of(made.arguments));
-    made.arguments.insert(made.arguments.begin() + place, {Op::Argument, {value}, member, of.name});
+    if (pack_.has(kind, member) && pack_.is_assignable(member) && dice_.one_in(5))
+      add_initial_value(made, member, scope);
   }
   const std::vector<int> effects = those(pack_.effects.size(), [&](int effect) {
     const Effect& of = pack_.effects[effect];

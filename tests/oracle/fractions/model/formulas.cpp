@@ -14,6 +14,13 @@ Exact looked_up(const Table& table, const Exact& x) {
   return entry(row) + (entry(row + 1) - entry(row)) * (x - key(row)) / (key(row + 1) - key(row));
 }
 
+const Formula& field_of_element(const Pack& pack, int which, const std::string& name) {
+  if (which == no_member) throw ThroughNone{};
+  const std::vector<Formula>& given = pack.element_arguments[which];
+  const auto own = std::ranges::find(given, name, &Formula::name);
+  return own != given.end() ? *own : std::ranges::find(pack.element_fields, name, &Parameter::name)->preset;
+}
+
 Exact remainder_of(const Exact& a, const Exact& b) {
   const Exact multiple = b * round_down(a / b);
   compare(a, multiple + b);
@@ -72,6 +79,7 @@ Values Model::with_defaults(const std::vector<Parameter>& parameters, Values giv
   Place nowhere;
   for (const Parameter& parameter : parameters) {
     if (!given.contains(parameter.name)) given[parameter.name] = value(parameter.preset, nowhere);
+    given[parameter.name] = checked(parameter.range, given[parameter.name]);
   }
   return given;
 }
@@ -137,16 +145,20 @@ Exact Model::value(const Formula& formula, Place& place) {
       Values context = arguments(formula, place);
       return read(reached(operands[0], who), formula.number, std::move(context));
     }
-    case Op::Stored: return stored(subject(), formula.number);
-    case Op::Top: return bound(subject(), pack->members[formula.number].pool.top);
+    case Op::Stored:
+    case Op::Top: {
+      const int who = subject();
+      const Cell cell = cells_named(formula, place)[0];
+      return formula.op == Op::Stored ? stored(who, cell) : bound(who, cell, pack->members[cell.member].pool.top);
+    }
     case Op::Before:
     case Op::After: return read(reach(operands[0].operands[0], place), operands[0].number, {}, &formula);
 
     case Op::Field: return field(subject(), formula.name);
     case Op::Stacks: return instances.at(subject()).stacks;
-    case Op::Elapsed: return seconds(now - instances.at(subject()).since);
+    case Op::Elapsed: return seconds(instances.at(subject()).elapsed);
     case Op::Remaining:
-      if (const std::optional<Ticks> left = remaining(subject())) return seconds(*left);
+      if (const std::optional<Ticks> left = instances.at(subject()).ends) return seconds(*left);
       throw Fault{};
     case Op::Active: return is_active(subject());
     case Op::BearerOf: return instances.at(subject()).bearer;
@@ -157,13 +169,24 @@ Exact Model::value(const Formula& formula, Place& place) {
       const int newest = newest_in_force(subject(), formula.number);
       return newest == none ? 0 : instances.at(newest).stacks;
     }
-    case Op::CountAll: return size_of(instances_on(subject(), formula.number));
+    case Op::EffectOf: return instances.at(subject()).effect;
+    case Op::EffectField: return constant_field(whole(0), formula.name);
+    case Op::ElementField: return value(field_of_element(*pack, whole(0), formula.name), place);
+
+    case Op::CountAll: return size_of(items(operands[0], place));
     case Op::Count:
     case Op::Sum:
+    case Op::Product:
     case Op::Least:
     case Op::Greatest:
+    case Op::Any:
+    case Op::All:
     case Op::Newest:
-    case Op::Oldest: return query(formula, place);
+    case Op::Oldest:
+    case Op::Highest:
+    case Op::Lowest:
+    case Op::PickItem: return query(formula, place);
+    case Op::Let: place.variables[formula.name] = operand(0); return operand(1);
 
     case Op::Add: return both(std::plus{});
     case Op::Subtract: return both(std::minus{});
@@ -197,6 +220,12 @@ Exact Model::value(const Formula& formula, Place& place) {
     }
     case Op::If: return operand(whole(0) ? 1 : 2);
     case Op::Match: return operand(1 + whole(0));
+    case Op::MatchSeveral: return operand(whole(0) == 1 ? 2 : 1);
+    case Op::KeyedTable:
+      return both([&](const Exact& which, const Exact& x) {
+        const Table& table = pack->chart.by_element[which.whole()];
+        return table.rows.empty() ? Exact::hundredths(pack->chart.otherwise) : looked_up(table, x);
+      });
     case Op::Table: return looked_up(pack->tables[formula.number], operand(0));
     case Op::Function: {
       const Function& function = pack->functions[formula.number];
@@ -214,6 +243,12 @@ Exact Model::value(const Formula& formula, Place& place) {
     case Op::Or: return whole(0) || whole(1);
     case Op::Not: return !whole(0);
     case Op::Exists: return exists(whole(0));
+    case Op::IsSome: return whole(0) != no_member;
+    case Op::HoldsAny: return !items(operands[0], place).empty();
+    case Op::InList: {
+      const int item = whole(0);
+      return std::ranges::count(items(operands[1], place), item) > 0;
+    }
     case Op::Same: return bits([&](int a, int b) { return reference(a) == reference(b); });
     case Op::Is: {
       const int who = whole(0);
@@ -233,7 +268,9 @@ Exact Model::value(const Formula& formula, Place& place) {
     case Op::Chance: return draw(sw::DrawKind::Chance, all());
     case Op::Pick: return operand(2 * draw(sw::DrawKind::Pick, {operand(1), operand(3), operand(5)}).whole());
 
-    case Op::Apply: {
+    case Op::Apply:
+    case Op::ApplyValue:
+    case Op::ApplyCopy: {
       const Applied applied = apply(formula, place);
       if (applied.refused) ran(Situation::RefusalTaken);
       return applied.instance;
@@ -241,6 +278,14 @@ Exact Model::value(const Formula& formula, Place& place) {
     case Op::Call: return call(formula.number, arguments(formula, place));
     case Op::Create:
     case Op::Preset: return create(formula, place);
+    case Op::Family:
+    case Op::Elements:
+    case Op::ElementsOf:
+    case Op::Span:
+    case Op::List:
+    case Op::EveryEntity:
+    case Op::EveryEffect:
+    case Op::Listed:
     case Op::Emit:
     case Op::With: break;  // Each is carried out by what holds it.
   }

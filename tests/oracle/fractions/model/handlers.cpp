@@ -10,6 +10,11 @@ std::vector<const Handler*> Model::handlers_of(int owner) const {
   return pack->handlers_of_effect(instances.at(owner).effect);
 }
 
+std::vector<const Body*> Model::bodies_of(int owner) const {
+  if (entities.contains(owner)) return pack->bodies_of_kind(entities.at(owner).kind);
+  return pack->bodies_of_effect(instances.at(owner).effect);
+}
+
 std::vector<Listener> Model::listeners(int owner, Trigger trigger) {
   std::vector<Listener> found;
   for (const Handler* handler : handlers_of(owner)) {
@@ -80,7 +85,7 @@ void Model::start_handlers(int id, std::optional<int> phase) {
       if (handler->phase != phase) continue;
       Place place = place_of(id);
       if (trigger == Trigger::Every) {
-        of.beats[handler] = now + duration(handler->formula, id);
+        of.beats[handler] = duration(handler->formula, id);
       } else if (!of.watched.contains(handler)) {
         of.watched[handler] = trigger == Trigger::Change ? value(handler->formula, place) : 0;
       }
@@ -100,20 +105,23 @@ Occasion Model::emit(int event, int target, Values arguments) {
     const Instance& instance = instances.at(listener.owner);
     return instance.events_left == 0 && pack->clause(instance.effect, &Effect::lasts_events)->event == event;
   });
-  std::vector<int> used_up;
+  std::vector<int> counted;
   for (auto& [id, instance] : instances) {
     const std::optional<EventCount>& counts = pack->clause(instance.effect, &Effect::lasts_events);
     if (!counts || counts->event != event || instance.gone || !instance.landed || instance.events_left == 0) continue;
     if ((counts->on_source ? instance.source : instance.bearer) != target) continue;
     ran(counts->on_source ? Feature::LastsEventsOnSource : Feature::LastsEvents);
-    if (--*instance.events_left == 0) used_up.push_back(id);
+    --*instance.events_left;
+    instance.hearings_owed += static_cast<int>(std::ranges::count(hearers, id, &Listener::owner));
+    counted.push_back(id);
   }
 
   for (const Listener& listener : hearers) {
+    if (std::ranges::count(counted, listener.owner) > 0) --instances.at(listener.owner).hearings_owed;
     if (!occasion.cancelled && hears(listener)) run(listener, {}, &occasion);
   }
-  for (const int id : used_up) {
-    if (instances.at(id).events_left == 0) end(id, true);
+  for (const int id : counted) {
+    if (instances.at(id).events_left == 0 && instances.at(id).hearings_owed == 0) end(id, true);
   }
   --events_open_;
   return occasion;

@@ -75,53 +75,26 @@ int Model::newest_in_force(int bearer, int family) {
 
 Exact Model::field_in_force(int bearer, int family, const std::string& name) {
   if (const int newest = newest_in_force(bearer, family)) return field(newest, name);
-  const Formula* preset = pack->live_formula(family, name);
-  if (preset) throw Undecided{"a live formula with no instance"};
-  for (const Parameter* parameter : pack->parameters_of(family)) {
+  if (pack->live_formula(family, name)) throw Undecided{"a live formula with no instance"};
+  return constant_field(family, name);
+}
+
+Exact Model::constant_field(int effect, const std::string& name) {
+  if (effect == no_member) throw ThroughNone{};
+  const Formula* preset = pack->live_formula(effect, name);
+  for (const Parameter* parameter : pack->parameters_of(effect)) {
     if (parameter->name == name) preset = &parameter->preset;
   }
-  // Which formulas the engine can tell to be constant is not said.
+  if (preset->op == Op::Member || preset->op == Op::DiceLiteral) throw Fault{};
+  // Which other formulas the engine can tell to be constant is not said.
   if (preset->op != Op::Number && preset->op != Op::Literal) throw Undecided{"a live formula with no instance"};
   Place nowhere;
   return value(*preset, nowhere);
 }
 
-std::vector<int> Model::matching(int bearer, int family, const std::string& name, const Formula& where, Place& place) {
-  std::vector<int> found;
-  for (const int id : instances_on(bearer, family)) {
-    place.variables[name] = id;
-    if (!where || holds(where, place)) found.push_back(id);
-  }
-  return found;
-}
-
-Exact Model::query(const Formula& formula, Place& place) {
-  const std::vector<int> found =
-      matching(reach(formula.operands[0], place), formula.number, formula.name, formula.operands[1], place);
-  if (found.empty()) return 0;
-  if (formula.op == Op::Count) return size_of(found);
-  if (formula.op == Op::Newest) return found.back();
-  if (formula.op == Op::Oldest) return found.front();
-  std::optional<Exact> total;
-  for (const int id : found) {
-    place.variables[formula.name] = id;
-    const Exact term = value(formula.operands[2], place);
-    total = !total                    ? term
-            : formula.op == Op::Sum   ? *total + term
-            : formula.op == Op::Least ? least(*total, term)
-                                      : greatest(*total, term);
-  }
-  return *total;
-}
-
-std::optional<Ticks> Model::remaining(int instance) const {
-  const std::optional<Ticks> ends = instances.at(instance).ends;
-  return ends ? std::optional(*ends - now) : std::nullopt;
-}
-
 void Model::set_remaining(int instance, Ticks left) {
   Instance& of = instances.at(instance);
-  of.ends = now + left;
+  of.ends = left;
   if (left == 0) end(instance, true);
 }
 

@@ -11,15 +11,20 @@ Model::Model(const Pack& rules, uint64_t seed) : pack(&rules) {
 int Model::new_entity(int kind) {
   Entity& made = entities[++last_id_];
   made.kind = kind;
-  Place nowhere;
   for (int member = 0; member < size_of(pack->members); ++member) {
     const Member& of = pack->members[member];
-    if (!pack->has(kind, member) || (of.form != Member::Input && of.form != Member::Link)) continue;
-    made.stored[member] = value(of.base, nowhere);
+    if (!pack->has(kind, member)) continue;
+    if (of.form == Member::List && !of.by) made.lists[member] = {};
+    if (of.form != Member::Input && of.form != Member::Link) continue;
+    const Formula* preset = &of.base;
     for (const Alteration& change : of.alterations) {
       if (change.how != Alteration::NewDefault || !pack->is_a(kind, change.kind)) continue;
       ran(Feature::NewDefault);
-      made.stored[member] = value(change.base, nowhere);
+      preset = &change.base;
+    }
+    for (const Cell& cell : pack->cells_of(member)) {
+      Place place{.variables = context_of(cell)};
+      made.stored[cell] = value(*preset, place);
     }
   }
   return last_id_;
@@ -33,26 +38,43 @@ int Model::create(const Formula& creation, Place& place) {
 
   std::ranges::reverse(chain);
 
-  // An argument that a later one overrides is not worked out.
+  // An argument that a later one overrides is not worked out. In one call, a cell wins over its whole member.
   std::vector<const Formula*> written;
+  const auto is_for_every_cell = [&](const Formula* argument) {
+    return argument->arguments.empty() && pack->is_indexed(argument->number);
+  };
   for (const Formula* link : chain) {
+    std::vector<const Formula*> own;
     for (const Formula& argument : link->arguments) {
-      std::erase_if(written, [&](const Formula* earlier) { return earlier->number == argument.number; });
-      written.push_back(&argument);
+      std::erase_if(written, [&](const Formula* earlier) {
+        return earlier->number == argument.number && argument.arguments.empty();
+      });
+      own.push_back(&argument);
     }
+    std::ranges::stable_partition(own, is_for_every_cell);
+    written.insert(written.end(), own.begin(), own.end());
   }
-  std::map<int, Exact> given;
-  for (const Formula* argument : written) given[argument->number] = value(*argument, place);
+  std::map<Cell, Exact> given;
+  std::map<int, std::vector<int>> listed;
+  for (const Formula* argument : written) {
+    if (pack->members[argument->number].form == Member::List) {
+      listed[argument->number] = items(argument->operands[0], place);
+      continue;
+    }
+    const Exact amount = value(*argument, place);
+    for (const Cell& cell : cells_named(*argument, place)) given[cell] = amount;
+  }
   const int who = new_entity(chain.front()->number);
   entities.at(who).asked = given;
-  for (const auto& [member, amount] : given) {
-    if (pack->members[member].form != Member::Pool) store(who, member, amount);
+  for (const auto& [cell, amount] : given) {
+    if (pack->members[cell.member].form != Member::Pool) store(who, cell, amount);
   }
+  for (const auto& [member, held] : listed) change_list(who, member, Change::Set, held);
   fill_pools(who);
   for (const Formula* link : chain) {
     for (const Formula& with : link->operands) {
       ran(with.op);
-      if (apply(with.number, who, none, arguments(with, place), false).refused) throw Refused{};
+      if (apply(with.number, who, none, arguments(with, place), Manner::InCreation).refused) throw Refused{};
       if (!exists(who)) throw Undecided{"an entity destroyed while it is made"};
       fill_pools(who);
     }
@@ -68,7 +90,7 @@ int Model::create(const Formula& creation, Place& place) {
 void Model::start(int id) {
   owner(id).started = true;
   start_handlers(id, std::nullopt);
-  start_handlers(id, 0);
+  if (instances.contains(id)) start_handlers(id, instances.at(id).phase);
   run_all(id, Trigger::Start);
   if (instances.contains(id)) start_phase(id);
 }
@@ -86,7 +108,7 @@ void Model::next_phase(int instance) {
   run_all(instance, Trigger::End, of.phase);
   if (of.gone) return;
   const bool is_last = ++of.phase + 1 == size_of(of.phase_lengths);
-  of.phase_ends = is_last ? std::nullopt : std::optional(now + *of.phase_lengths[of.phase]);
+  of.phase_ends = is_last ? std::nullopt : of.phase_lengths[of.phase];
   start_handlers(instance, of.phase);
   start_phase(instance);
 }

@@ -3,16 +3,6 @@
 
 namespace oracle {
 
-struct Model::InForce {
-  Change change;
-  Exact written;
-
-  [[nodiscard]] Exact amount() const {
-    if (change == Change::Subtract || change == Change::Reduce) return -written;
-    return change == Change::Divide ? 1 / written : written;
-  }
-};
-
 Exact changed(Type type, const Exact& value, Change change, const Exact& written) {
   const bool is_set = type.sort == Type::Set;
   switch (change) {
@@ -29,99 +19,38 @@ Exact changed(Type type, const Exact& value, Change change, const Exact& written
   return value;
 }
 
-// By rising priority, then oldest first; within an instance, a parent's come before a child's, and a phase's last. Of
-// overrides only the winner is given: the others wait their turn, and so cannot fault or draw.
-std::vector<Model::InForce> Model::modifiers_in(int who, int member, int layer, const Values& variables) {
-  std::vector<std::pair<int, const Modifier*>> candidates;
-  for (const int id : instances_on(who)) {
-    const Instance& instance = instances.at(id);
-    for (const int ancestor : pack->effects[instance.effect].lineage) {
-      for (const Modifier& modifier : pack->effects[ancestor].modifiers) {
-        if (modifier.member == member && modifier.layer == layer &&
-            modifier.phase.value_or(instance.phase) == instance.phase)
-          candidates.emplace_back(id, &modifier);
-      }
-    }
-  }
-  const bool overrides = pack->layers[layer].base == Override;
-  std::ranges::stable_sort(candidates, {}, [](const auto& candidate) {
-    return std::tuple(candidate.second->priority, candidate.first, candidate.second->phase);
-  });
-  if (overrides) std::ranges::reverse(candidates);
-  std::vector<InForce> found;
-  for (const auto& [id, modifier] : candidates) {
-    if (!is_active(id)) continue;
-    Place place{who, id, variables};
-    try {
-      if (modifier->when && !holds(modifier->when, place)) continue;
-      found.push_back({modifier->change, value(modifier->amount, place)});
-    } catch (const ThroughNone&) {
-      ran(Situation::ModifierThroughNone);
-      continue;
-    }
-    if (overrides) break;
-  }
-  return found;
+Cell Model::cell_at(int member, const Values& context) const {
+  Cell cell{member};
+  for (const Parameter& parameter : pack->members[member].context)
+    cell.index.push_back(context.at(parameter.name).whole());
+  return cell;
 }
 
-Exact Model::folded(const Layer& layer, const std::vector<InForce>& modifiers) {
-  std::vector<Exact> amounts(modifiers.size());
-  std::ranges::transform(modifiers, amounts.begin(), &InForce::amount);
-  if (layer.strongest_first && layer.each) {
-    ran(Feature::OrderStrongest);
-    const Exact nothing = layer.base == Factor ? 1 : 0;
-    std::ranges::stable_sort(amounts, [&](const Exact& a, const Exact& b) {
-      return compare_exactly(a, b) != 0 && compare_raw(absolute(a - nothing), absolute(b - nothing)) > 0;
-    });
-  }
-  if (layer.each) ran(Feature::Each);
-  if (layer.fold) ran(Feature::Fold);
-  Exact total;
-  for (int rank = 0; rank < size_of(amounts); ++rank) {
-    Place place{.variables = {{"amount", amounts[rank]}, {"rank", rank}}};
-    const Exact counted = layer.each ? value(layer.each, place) : amounts[rank];
-    switch (layer.fold.value_or(layer.base == Factor ? Layer::Product : Layer::Sum)) {
-      case Layer::Sum: total = total + counted; break;
-      case Layer::Product: total = rank == 0 ? counted : total * counted; break;
-      case Layer::Max: total = rank == 0 ? counted : greatest(total, counted); break;
-      case Layer::Min: total = rank == 0 ? counted : least(total, counted); break;
-    }
-  }
-  return total;
+Values Model::context_of(const Cell& cell) const {
+  Values context;
+  for (size_t i = 0; i < cell.index.size(); ++i) context[pack->members[cell.member].context[i].name] = cell.index[i];
+  return context;
 }
 
-Exact Model::through_layer(int who, int member, int layer, const Values& variables) {
-  Exact amount = variables.at("value");
-  std::vector<InForce> modifiers = modifiers_in(who, member, layer, variables);
-  if (modifiers.empty()) return amount;
-  const Layer& of = pack->layers[layer];
-  const Type type = pack->members[member].type;
-  ran(feature_from(Feature::FlatLayer, of.base));
-  if (type.sort == Type::Set) ran(Feature::SetModifier);
-  switch (of.base) {
-    case Flat:
-      if (type.sort != Type::Set) return amount + folded(of, modifiers);
-      [[fallthrough]];
-    case Limits: std::ranges::stable_sort(modifiers, {}, &InForce::change); break;
-    case Percent: return amount * (1 + folded(of, modifiers));
-    case Factor: return amount * folded(of, modifiers);
-    case Override:
-    case Sequence: break;
-  }
-  // Whatever comes last wins, as `at most` does over `at least`, and taking from a set over adding to it.
-  for (const InForce& modifier : modifiers) amount = changed(type, amount, modifier.change, modifier.written);
-  return amount;
+std::vector<Cell> Model::cells_named(const Formula& target, Place& place) {
+  const int member = target.number;
+  if (!target.arguments.empty() || pack->has_default_cell(member))
+    return {cell_at(member, with_defaults(pack->members[member].context, arguments(target, place)))};
+  ran(Situation::EveryCellAssigned);
+  return pack->cells_of(member);
 }
-
-Exact Model::stored(int who, int member) { return entities.at(who).stored.at(member); }
 
 Exact Model::read(int who, int member, Values context, const Formula* part_way) {
   const Member& of = pack->members[member];
+  if (++reads_ > 10'000) throw Undecided{"an operation that runs on"};
   ran(feature_from(Feature::Input, of.form));
   if (of.kind == world_kind) ran(Feature::WorldMember);
-  if (of.form == Member::Link) return reference(stored(who, member).whole());
-  if (of.form == Member::Pool) return stored(who, member);
   if (!context.empty()) ran(Feature::Context);
+  if (!context.empty() && of.form == Member::Input) ran(Feature::IndexedInput);
+  if (!context.empty() && of.form == Member::Pool) ran(Feature::IndexedPool);
+  context = with_defaults(of.context, std::move(context));
+  if (of.form == Member::Link) return reference(stored(who, {member}).whole());
+  if (of.form == Member::Pool) return stored(who, cell_at(member, context));
   if (of.in_pipeline && !of.steps.empty()) ran(Feature::Pipeline);
 
   const Formula* base = of.form == Member::Input ? nullptr : &of.base;
@@ -138,17 +67,18 @@ Exact Model::read(int who, int member, Values context, const Formula* part_way) 
     }
   }
 
-  Place place{who, none, with_defaults(of.context, std::move(context))};
+  const std::vector<Candidate> candidates = modifiers_of(member);
+  Place place{who, none, context};
   Exact& amount = place.variables["value"];
   const auto stops = [&](Op side, const Step& step) {
     return part_way && part_way->op == side && part_way->name == step.name;
   };
   try {
-    amount = base ? value(*base, place) : stored(who, member);
+    amount = base ? value(*base, place) : stored(who, cell_at(member, context));
     for (const Step& step : steps) {
       if (stops(Op::Before, step)) break;
       if (step.layer) {
-        amount = through_layer(who, member, *step.layer, place.variables);
+        amount = through_layer(who, *step.layer, candidates, place.variables);
       } else if (!step.when || holds(step.when, place)) {
         ran(Feature::Step);
         amount = changed(of.type, amount, step.change, value(step.amount, place));
@@ -161,15 +91,15 @@ Exact Model::read(int who, int member, Values context, const Formula* part_way) 
   return amount;
 }
 
-void Model::store(int who, int member, const Exact& amount) {
-  const Member& of = pack->members[member];
+void Model::store(int who, const Cell& cell, const Exact& amount) {
+  const Member& of = pack->members[cell.member];
   if (of.form != Member::Pool) {
-    entities.at(who).stored[member] = checked(of.range, amount);
+    entities.at(who).stored[cell] = checked(of.range, amount);
     return;
   }
-  fit(who, member);
-  const Exact clamped = within_bounds(who, member, amount);
-  entities.at(who).stored[member] = of.pool.whole ? checked_whole(clamped) : clamped;
+  fit(who, cell);
+  const Exact clamped = within_bounds(who, cell, amount);
+  entities.at(who).stored[cell] = of.pool.whole ? checked_whole(clamped) : clamped;
 }
 
 }  // namespace oracle

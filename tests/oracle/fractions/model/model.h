@@ -23,24 +23,27 @@ inline constexpr Ticks ticks_per_second = 705'600'000;
 struct ThroughNone : Fault {};
 struct Refused {};
 
-// A bool is 0 or 1, an enum's member is its position, and a set has a bit for each member.
+// A bool is 0 or 1, an enum's member or an effect is its position, and a set has a bit for each member.
 using Values = std::map<std::string, Exact>;
 
-// What an entity or an instance keeps for its handlers.
+// What an entity or an instance keeps for its handlers. Every timer counts down, in its owner's own time.
 struct Owner {
   bool started = false;
   bool gone = false;
-  std::map<const Handler*, Ticks> beats;                   // When each `every` fires next.
+  Exact pace = 1;
+  int hearings_owed = 0;                  // Of events that it has counted, and that have yet to come to its handlers.
+  std::map<const Handler*, Ticks> beats;  // Until each `every` fires next.
   std::map<const Handler*, std::optional<Exact>> watched;  // What each `whenever` and `on change` saw last.
 };
 
 struct Entity : Owner {
   int kind = root_kind;
   bool ending = false;
-  std::optional<std::map<int, Exact>> asked;  // While it is being made: the amounts given for its pools.
-  std::map<int, Exact> last_starts;           // And what each would have started with when it was last filled.
-  std::map<int, Exact> stored;                // By member.
-  std::map<int, Exact> fitted_tops;
+  std::optional<std::map<Cell, Exact>> asked;  // While it is being made: the amounts given for its pools.
+  std::map<Cell, Exact> last_starts;           // And what each would have started with when it was last filled.
+  std::map<Cell, Exact> stored;
+  std::map<Cell, Exact> fitted_tops;
+  std::map<int, std::vector<int>> lists;
 };
 
 struct Instance : Owner {
@@ -50,7 +53,9 @@ struct Instance : Owner {
   Values parameters;
   int stacks = 1;
   bool landed = false;
-  Ticks since = 0;
+  bool is_given = false;  // By an aura.
+  bool is_copy = false;
+  Ticks elapsed = 0;
   std::optional<Ticks> ends;
   int phase = 0;
   bool phase_started = false;
@@ -81,6 +86,17 @@ struct Listener {
   const Handler* handler = nullptr;
 };
 
+// A target on an aura's path. It is kept while the target stays there, whatever has become of the instance.
+struct Gift {
+  int giver = none;
+  const Aura* aura = nullptr;
+  int target = none;
+  int instance = none;
+  std::optional<Values> arguments;  // As last given. There are none while `where` fails or the giver is inactive.
+};
+
+enum class Manner : uint8_t { Plain, InCreation, Given };
+
 struct Applied {
   int instance = none;
   bool refused = false;
@@ -100,18 +116,21 @@ class Model {
 
   // members.cpp
   Exact read(int who, int member, Values context = {}, const Formula* part_way = nullptr);
-  void store(int who, int member, const Exact& amount);
+  void store(int who, const Cell& cell, const Exact& amount);
+  [[nodiscard]] Values context_of(const Cell& cell) const;
+
+  // links.cpp
+  [[nodiscard]] std::vector<int> list(int who, int member) const;
 
   // instances.cpp
   [[nodiscard]] std::vector<int> instances_on(int bearer, std::optional<int> family = {}) const;
   bool is_active(int instance);
-  [[nodiscard]] std::optional<Ticks> remaining(int instance) const;
   void set_field(int instance, const std::string& name, const Exact& amount);
   void set_stacks(int instance, int stacks);
   void set_remaining(int instance, Ticks left);
 
   // applying.cpp
-  Applied apply(int effect, int bearer, int source, Values arguments, bool starts = true);
+  Applied apply(int effect, int bearer, int source, Values arguments, Manner manner = Manner::Plain);
 
   // lifetimes.cpp
   int create(const Formula& creation, Place& place);
@@ -137,7 +156,8 @@ class Model {
   Ticks now = 0;
   std::map<int, Entity> entities;
   std::map<int, Instance> instances;
-  int unsettled = 0;  // How many handlers and batches are open.
+  std::map<int, Gift> gifts;  // By when the target came onto the path.
+  int unsettled = 0;          // How many handlers and batches are open.
   int reported_faults = 0;
 
  private:
@@ -151,19 +171,44 @@ class Model {
   bool holds_unless_through_none(const Formula& condition, Place place);
 
   // members.cpp
+  [[nodiscard]] Cell cell_at(int member, const Values& context) const;
+  std::vector<Cell> cells_named(const Formula& target, Place& place);
+  Exact stored(int who, const Cell& cell) { return entities.at(who).stored.at(cell); }
+
+  // layers.cpp
+  struct Candidate {
+    int owner = none;
+    const Modifier* modifier = nullptr;
+  };
   struct InForce;
-  std::vector<InForce> modifiers_in(int who, int member, int layer, const Values& variables);
-  Exact folded(const Layer& layer, const std::vector<InForce>& modifiers);
-  Exact through_layer(int who, int member, int layer, const Values& variables);
-  Exact stored(int who, int member);
+  [[nodiscard]] std::vector<Candidate> modifiers_of(int member) const;
+  std::optional<InForce> in_force(const Candidate& candidate, int who, const Values& variables);
+  Exact folded(const Layer& layer, std::vector<InForce> modifiers, const Exact& entering);
+  Exact through_layer(int who, int layer, std::vector<Candidate> candidates, const Values& variables);
+
+  // links.cpp
+  void change_list(int who, int member, Change change, const std::vector<int>& items);
+  std::vector<int> along(const Formula& path, Place& place);
+  std::vector<Values> routes(const Modifier& modifier, int who, Place place, size_t depth = 0);
+
+  // auras.cpp
+  bool is_on_path(const Gift& gift);
+  void note_arrivals();
+  void take_back(Gift& gift);
+  bool tend(Gift& gift);
+  bool tend_an_aura();
+
+  // queries.cpp
+  std::vector<int> items(const Formula& source, Place& place);
+  Exact query(const Formula& formula, Place& place);
+  std::vector<int> in_turn(const Statement& loop, Place& place);
 
   // instances.cpp
   [[nodiscard]] Place place_of(int owner) const;
   Exact field(int instance, const std::string& name);
   Exact field_in_force(int bearer, int family, const std::string& name);
   int newest_in_force(int bearer, int family);
-  std::vector<int> matching(int bearer, int family, const std::string& name, const Formula& where, Place& place);
-  Exact query(const Formula& formula, Place& place);
+  Exact constant_field(int effect, const std::string& name);
   bool condition_holds(int instance);
   std::optional<Exact> strength(int instance);
   int capped(int instance, int stacks);
@@ -171,11 +216,15 @@ class Model {
   // applying.cpp
   [[nodiscard]] Again again_of(int effect) const;
   [[nodiscard]] int earlier_instance(int coming) const;
+  [[nodiscard]] std::vector<int> alike(int coming) const;
+  std::vector<int> displaced(int coming);
   bool has_room(int coming);
   void work_out_durations(int instance);
   bool is_cancelled(int coming);
   void apply_again(int earlier, int coming, bool names_stacks);
   int land(int coming);
+  Applied bring_in(int coming, bool names_stacks, bool starts);
+  Applied copy(int original, int bearer, int source);
 
   // lifetimes.cpp
   int new_entity(int kind);
@@ -186,6 +235,7 @@ class Model {
   // handlers.cpp
   Owner& owner(int id);
   [[nodiscard]] std::vector<const Handler*> handlers_of(int owner) const;
+  [[nodiscard]] std::vector<const Body*> bodies_of(int owner) const;
   std::vector<Listener> listeners(int owner, Trigger trigger);
   std::vector<Listener> listeners_on(int bearer, Trigger trigger);
   bool hears(const Listener& listener);
@@ -203,23 +253,28 @@ class Model {
   void spend();
 
   // settling.cpp
-  Exact bound(int who, const Formula& formula);
-  Exact within_bounds(int who, int pool, Exact amount);
-  void fill(int who, int pool);
+  Exact bound(int who, const Cell& pool, const Formula& formula);
+  Exact within_bounds(int who, const Cell& pool, Exact amount);
+  void fill(int who, const Cell& pool);
   void fill_pools(int who);
-  void fit(int who, int pool);
+  void fit(int who, const Cell& pool);
+  bool fit_a_pool();
+  void read_paces();
   bool end_what_no_longer_holds();
   bool run_a_due_watcher();
   [[nodiscard]] std::vector<int> owners() const;
 
   // operations.cpp
   bool attempt(const std::function<void()>& work);
-  [[nodiscard]] std::optional<Ticks> next_instant();
+  std::vector<Ticks*> timers_of(int owner);
+  std::optional<Ticks> until_next_instant();
+  void pass(Ticks length);
   bool fire_a_timer();
 
   sw::Generator generator_{0};
   int last_id_ = none;
   int statements_ = 0;
+  int reads_ = 0;
   int events_open_ = 0;
   bool silent_ = false;  // While what must end does so without its handlers.
 };
@@ -227,6 +282,9 @@ class Model {
 Exact changed(Type type, const Exact& value, Change change, const Exact& written);
 Exact checked(const std::optional<Range>& range, const Exact& value);
 Exact checked_whole(const Exact& value);
+inline bool gives_references(const Formula& source) {
+  return source.op == Op::Family || source.op == Op::List || source.op == Op::EveryEntity;
+}
 inline Exact absolute(const Exact& x) { return greatest(x, -x); }
 inline Exact round_nearest(const Exact& x) { return round_down(x + Exact::hundredths(50)); }
 

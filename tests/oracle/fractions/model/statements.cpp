@@ -24,11 +24,19 @@ void Model::run(const Block& block, Place& place) {
 }
 
 Applied Model::apply(const Formula& formula, Place& place) {
+  ran(formula.op);
+  const bool copies = formula.op == Op::ApplyCopy;
+  const int what = formula.op == Op::Apply ? formula.number : value(formula.operands[2], place).whole();
   const int bearer = value(formula.operands[0], place).whole();
-  const int source = formula.operands[1] ? value(formula.operands[1], place).whole() : place.self;
+  const std::optional<int> source =
+      formula.operands[1] ? std::optional(value(formula.operands[1], place).whole()) : std::nullopt;
   Values given = arguments(formula, place);
-  if (!exists(bearer)) throw Fault{};
-  return apply(formula.number, bearer, source, std::move(given));
+  if (copies && what == place.instance && !exists(what)) throw Undecided{"a copy of what has ended"};
+  if (!exists(bearer) || (copies ? !exists(what) : what == no_member)) throw Fault{};
+  if (!pack->is_a(entities.at(bearer).kind, pack->effects[copies ? instances.at(what).effect : what].bearer))
+    throw Undecided{"an effect's value that is for another kind"};
+  if (copies) return copy(what, bearer, source.value_or(instances.at(what).source));
+  return apply(what, bearer, source.value_or(place.self), std::move(given));
 }
 
 Occasion Model::emit(const Formula& formula, Place& place) {
@@ -42,11 +50,14 @@ Occasion Model::emit(const Formula& formula, Place& place) {
 void Model::assign(const Statement& statement, Place& place) {
   const Formula& target = statement.operands[0];
   const int subject = target.operands.empty() ? none : reach(target.operands[0], place);
-  if (target.op == Op::Member && pack->members[target.number].form == Member::Pool) fit(subject, target.number);
+  const std::vector<Cell> cells = target.op == Op::Member ? cells_named(target, place) : std::vector<Cell>{};
+  for (const Cell& cell : cells) {
+    if (pack->members[cell.member].form == Member::Pool) fit(subject, cell);
+  }
   const Exact written = value(statement.operands[1], place);
   const auto from = [&](const Exact& old, Type type = {}) { return changed(type, old, statement.change, written); };
   if (target.op == Op::Member) {
-    store(subject, target.number, from(stored(subject, target.number), pack->members[target.number].type));
+    for (const Cell& cell : cells) store(subject, cell, from(stored(subject, cell), pack->members[cell.member].type));
   } else if (target.op == Op::Field) {
     set_field(subject, target.name, from(field(subject, target.name)));
   } else if (target.op == Op::Stacks) {
@@ -80,8 +91,16 @@ void Model::carry_out(const Statement& statement, Place& place) {
       }
       return;
     case Act::Assign: return assign(statement, place);
-    case Act::Trace:
-      return store(the_world, trace_member, (stored(the_world, trace_member).whole() * 31 + statement.number) % 999983);
+    case Act::ChangeList: {
+      const int who = reach(operands[0].operands[0], place);
+      const bool is_whole = statement.change == Change::Set;
+      return change_list(who, operands[0].number, statement.change,
+                         is_whole ? items(operands[1], place) : std::vector{value(operands[1], place).whole()});
+    }
+    case Act::Trace: {
+      const int before = stored(the_world, {trace_member}).whole();
+      return store(the_world, {trace_member}, (before * 31 + value(operands[0], place).whole()) % 999983);
+    }
     case Act::If: return run(holds(operands[0], place) ? statement.body : statement.otherwise, place);
     case Act::While:
       for (; !place.is_leaving && holds(operands[0], place); spend()) run(statement.body, place);
@@ -90,9 +109,10 @@ void Model::carry_out(const Statement& statement, Place& place) {
       for (int left = value(operands[0], place).whole(); left > 0; --left) run(statement.body, place);
       return;
     case Act::For:
-      for (const int id : instances_on(reach(operands[0], place), statement.number)) {
-        place.variables[statement.name] = id;
-        if (!place.is_leaving && exists(id) && (!operands[1] || holds(operands[1], place))) run(statement.body, place);
+      for (const int item : in_turn(statement, place)) {
+        place.variables[statement.name] = item;
+        if (place.is_leaving || (gives_references(operands[0]) && !exists(item))) continue;
+        if (operands[2] || !operands[1] || holds(operands[1], place)) run(statement.body, place);
       }
       return;
     case Act::Batch:

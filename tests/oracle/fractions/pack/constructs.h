@@ -16,7 +16,7 @@ namespace oracle {
   X(Number, "$h") \
   X(Literal, "$n") \
   X(Variable, "$n") \
-  X(Argument, "$n = $0") \
+  X(Argument, "$n`($a)` = $0") \
   X(Positional, "$0") \
   X(Now, "now") \
   X(Self, "self") \
@@ -26,8 +26,8 @@ namespace oracle {
   X(Source, "source") \
   X(World, "world") \
   X(Member, "`$0.`$n`($a)`") \
-  X(Stored, "`$0.`$n.base") \
-  X(Top, "`$0.`$n.max") \
+  X(Stored, "`$0.`$n`($a)`.base") \
+  X(Top, "`$0.`$n`($a)`.max") \
   X(Before, "$0.before($n)") \
   X(After, "$0.after($n)") \
   X(Field, "`$0.`$n") \
@@ -40,13 +40,31 @@ namespace oracle {
   X(InForce, "`$0.`e$#") \
   X(FieldInForce, "`$0.`e$#.$n") \
   X(StacksInForce, "`$0.`e$#.stacks") \
-  X(CountAll, "count(`$0.`e$#)") \
-  X(Count, "count($n in `$0.`e$#` where $1`)") \
-  X(Sum, "sum($n in `$0.`e$#` where $1`: $2)") \
-  X(Least, "min($n in `$0.`e$#` where $1`: $2)") \
-  X(Greatest, "max($n in `$0.`e$#` where $1`: $2)") \
-  X(Newest, "newest($n in `$0.`e$#` where $1`)") \
-  X(Oldest, "oldest($n in `$0.`e$#` where $1`)") \
+  X(EffectOf, "$0.effect") \
+  X(EffectField, "$0.$n") \
+  X(ElementField, "$0.$n") \
+  X(Family, "`$0.`e$#") \
+  X(Elements, "element") \
+  X(ElementsOf, "$0") \
+  X(Span, "$0..$1") \
+  X(List, "`$0.`$n") \
+  X(EveryEntity, "every $n") \
+  X(EveryEffect, "every effect e$#") \
+  X(Listed, "[$*]") \
+  X(CountAll, "count($0)") \
+  X(Count, "count($n in $0` where $1`)") \
+  X(Sum, "sum($n in $0` where $1`: $2)") \
+  X(Product, "product($n in $0` where $1`: $2)") \
+  X(Least, "min($n in $0` where $1`: $2)") \
+  X(Greatest, "max($n in $0` where $1`: $2)") \
+  X(Any, "any($n in $0` where $1``: $2`)") \
+  X(All, "all($n in $0` where $1`: $2)") \
+  X(Newest, "newest($n in $0` where $1`)") \
+  X(Oldest, "oldest($n in $0` where $1`)") \
+  X(Highest, "highest($n in $0` where $1`: $2)") \
+  X(Lowest, "lowest($n in $0` where $1`: $2)") \
+  X(PickItem, "pick($n in $0` where $1``: $2`)") \
+  X(Let, "({ let $n = $0; $1 })") \
   X(Add, "($0 + $1)") \
   X(Subtract, "($0 - $1)") \
   X(Multiply, "($0 * $1)") \
@@ -67,7 +85,9 @@ namespace oracle {
   X(Trunc, "trunc($0)") \
   X(If, "(if $0 then $1 else $2)") \
   X(Match, "(match $0 { fire: $1, cold: $2, else: $3 })") \
+  X(MatchSeveral, "(match $0 { [fire, acid]: $1, cold: $2 })") \
   X(Table, "t$#($0)") \
+  X(KeyedTable, "chart($0, $1)") \
   X(Function, "f$#($a)") \
   X(Less, "($0 < $1)") \
   X(AtMost, "($0 <= $1)") \
@@ -79,6 +99,9 @@ namespace oracle {
   X(Or, "($0 or $1)") \
   X(Not, "(not $0)") \
   X(Exists, "$0") \
+  X(IsSome, "$0") \
+  X(HoldsAny, "$0") \
+  X(InList, "($0 in $1)") \
   X(Same, "($0 == $1)") \
   X(Is, "($0 is k$#)") \
   X(In, "($0 in $1)") \
@@ -94,6 +117,8 @@ namespace oracle {
   X(Chance, "chance($0)") \
   X(Pick, "(pick { $0: $1, $2: $3, $4: $5 })") \
   X(Apply, "apply e$#`($a)`` to $0`` by $1`") \
+  X(ApplyValue, "apply $2`($a)`` to $0`` by $1`") \
+  X(ApplyCopy, "apply $2` to $0`` by $1`") \
   X(Emit, "emit v$#($a)` on $0`") \
   X(Call, "act$#($a)") \
   X(Create, "$n($a)` with [$*]`") \
@@ -104,11 +129,12 @@ namespace oracle {
   X(Let, "let $n = $0") \
   X(Do, "$0") \
   X(Assign, "$0 $c $1") \
-  X(Trace, "world.trace = mod(world.trace * 31 + $#, 999983)") \
+  X(ChangeList, "$0 $c $1") \
+  X(Trace, "world.trace = mod(world.trace * 31 + $0, 999983)") \
   X(If, "if $0 $b` else $e`") \
   X(While, "while $0 $b") \
   X(Repeat, "repeat $0 $b") \
-  X(For, "for $n in `$0.`e$#` where $1` $b") \
+  X(For, "for $n in $0` where $1`` order by $2` $b") \
   X(Batch, "batch $b") \
   X(Return, "return $0") \
   X(Refuse, "refuse \"no\"") \
@@ -119,7 +145,8 @@ namespace oracle {
 
 // Declarations and clauses.
 #define ORACLE_FEATURES(X) \
-  X(Input) X(Stat) X(Roll) X(Pool) X(Link) X(WorldMember) X(Range) X(Context) X(Step) X(Pipeline) \
+  X(Input) X(Stat) X(Roll) X(Pool) X(Link) X(StoredList) X(ListByLink) X(IndexedInput) X(IndexedPool) \
+  X(WorldMember) X(Range) X(Context) X(Step) X(Pipeline) \
   X(NewDefault) X(Replacement) X(InsertedStep) X(PoolStarts) X(PoolShifts) X(PoolScales) X(WholePool) X(ToplessPool) \
   X(FlatLayer) X(PercentLayer) X(FactorLayer) X(OverrideLayer) X(LimitsLayer) X(SequenceLayer) \
   X(OrderStrongest) X(Each) X(Fold) X(SetModifier) X(StepsTable) X(LinearTable) X(PresetOnPreset) \
@@ -127,14 +154,18 @@ namespace oracle {
   X(Lasts) X(LastsEvents) X(LastsEventsOnSource) X(LastsWhile) X(Phase) X(PerSource) X(StacksUpTo) \
   X(AgainRefresh) X(AgainRestart) X(AgainExtend) X(AgainIgnore) X(AgainSeparate) X(ExtendUpTo) \
   X(OnStart) X(OnExpire) X(OnEnd) X(Every) X(OnEvent) X(OnApplying) X(OnAgain) X(Whenever) X(OnChange) \
-  X(KindHandler) X(PhaseHandler) X(Always) X(HandlerPriority)
+  X(KindHandler) X(PhaseHandler) X(Always) X(HandlerPriority) \
+  X(OrderPriority) X(FoldFormula) X(LayerResult) X(GroupBy) X(Replaces) X(SeparateUpTo) X(ScaledBy) X(Pace) \
+  X(KindModifier) X(PathModifier) X(ForModifier) X(NestedFor) X(ModifierArguments) X(Gives) X(KindGives)
 
 // What is not written in a pack, but has to come about: the host's calls, and the rarer turns of the rules.
 #define ORACLE_SITUATIONS(X) \
   X(HostCreates) X(HostDestroys) X(HostSets) X(HostSetsInstance) X(HostApplies) X(HostRemoves) X(HostEmits) \
   X(HostCalls) X(HostRolls) X(HostAdvances) X(HostBatches) X(HostPreviews) X(HostReloadsSave) X(HostRestores) \
   X(CallRefused) X(CallFaulted) X(ReadFaulted) X(FiringUndone) X(EndedWithoutHandlers) X(ModifierThroughNone) \
-  X(SourceDestroyed) X(RefusalTaken) X(EventInsideEvent)
+  X(SourceDestroyed) X(RefusalTaken) X(EventInsideEvent) X(HostReadsCell) X(EveryCellAssigned) \
+  X(SeveralRoutes) X(PathBackToBearer) X(PathFromSource) X(PathFromWorld) X(Paused) X(Hastened) \
+  X(AuraLeft) X(AuraRefused) X(AuraWithheld) X(AuraArgumentMoved)
 // clang-format on
 
 #define ORACLE_NAME(name, ...) name,

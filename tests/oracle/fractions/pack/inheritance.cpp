@@ -2,6 +2,18 @@
 #include "pack/pack.h"
 
 namespace oracle {
+namespace {
+
+std::vector<const Handler*> handlers_in(const std::vector<const Body*>& bodies) {
+  std::vector<const Handler*> found;
+  for (const Body* body : bodies) {
+    for (const Handler& handler : body->handlers) found.push_back(&handler);
+  }
+  std::ranges::stable_sort(found, {}, &Handler::phase);
+  return found;
+}
+
+}  // namespace
 
 bool Pack::is_a(int kind, int ancestor) const {
   return kind == ancestor || (kinds[kind].parent && is_a(*kinds[kind].parent, ancestor));
@@ -9,7 +21,7 @@ bool Pack::is_a(int kind, int ancestor) const {
 
 bool Pack::is_assignable(int member) const {
   const Member& of = members[member];
-  return member != trace_member && of.form != Member::Stat && of.form != Member::Roll &&
+  return member != trace_member && of.form != Member::Stat && of.form != Member::Roll && !of.by &&
          std::ranges::count(of.alterations, Alteration::Replacement, &Alteration::how) == 0;
 }
 
@@ -17,12 +29,14 @@ int Pack::kind_made_by(const Formula& creation) const {
   return creation.op == Op::Preset ? kind_made_by(presets[creation.number]) : creation.number;
 }
 
-std::vector<const Handler*> Pack::handlers_of_kind(int kind) const {
-  std::vector<const Handler*> found;
-  if (kinds[kind].parent) found = handlers_of_kind(*kinds[kind].parent);
-  for (const Handler& handler : kinds[kind].handlers) found.push_back(&handler);
+std::vector<const Body*> Pack::bodies_of_kind(int kind) const {
+  std::vector<const Body*> found;
+  if (kinds[kind].parent) found = bodies_of_kind(*kinds[kind].parent);
+  found.push_back(&kinds[kind]);
   return found;
 }
+
+std::vector<const Handler*> Pack::handlers_of_kind(int kind) const { return handlers_in(bodies_of_kind(kind)); }
 
 std::vector<Step> Pack::steps_with_standard_layers(int member) const {
   const std::vector<Step>& written = members[member].steps;
@@ -39,6 +53,20 @@ std::vector<Step> Pack::steps_with_standard_layers(int member) const {
 }
 
 bool Pack::in_family(int effect, int family) const { return std::ranges::count(effects[effect].lineage, family) > 0; }
+
+std::vector<int> Pack::applicable(int family) const {
+  std::vector<int> found;
+  for (int effect = 0; effect < size_of(effects); ++effect) {
+    if (!effects[effect].is_abstract && in_family(effect, family)) found.push_back(effect);
+  }
+  return found;
+}
+
+std::vector<const Body*> Pack::bodies_of_effect(int effect) const {
+  std::vector<const Body*> found;
+  for (const int ancestor : effects[effect].lineage) found.push_back(&effects[ancestor]);
+  return found;
+}
 
 std::vector<const Parameter*> Pack::parameters_of(int effect) const {
   std::vector<const Parameter*> found;
@@ -61,13 +89,6 @@ const Formula* Pack::live_formula(int effect, const std::string& name) const {
   return found;
 }
 
-std::vector<const Handler*> Pack::handlers_of_effect(int effect) const {
-  std::vector<const Handler*> found;
-  for (const int ancestor : effects[effect].lineage) {
-    for (const Handler& handler : effects[ancestor].handlers) found.push_back(&handler);
-  }
-  std::ranges::stable_sort(found, {}, &Handler::phase);
-  return found;
-}
+std::vector<const Handler*> Pack::handlers_of_effect(int effect) const { return handlers_in(bodies_of_effect(effect)); }
 
 }  // namespace oracle

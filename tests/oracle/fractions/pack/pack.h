@@ -10,10 +10,11 @@
 
 namespace oracle {
 
-// Every pack has one enum, one slot, the world's `trace`, which records the order in which handlers ran, and the action
-// `next_draw`, which shows where the generator stands.
+// Every pack has one enum, one slot, the world's `trace`, which records the order in which handlers ran, the action
+// `next_draw`, which shows where the generator stands, and for each stored list an action that gives its items.
 inline constexpr const char* elements[] = {"fire", "cold", "acid"};
 inline constexpr int element_count = 3;
+inline constexpr int no_member = -1;  // The `none` of an enum, and of effects as values.
 inline constexpr int slot_room = 3;
 inline constexpr int trace_member = 0;
 inline constexpr int next_draw_top = 999'999;
@@ -22,7 +23,7 @@ inline constexpr int root_kind = 0;
 inline constexpr int world_kind = 1;
 
 struct Type {
-  enum Sort : uint8_t { Number, Bool, Element, Set, Entity, Instance };
+  enum Sort : uint8_t { Number, Bool, Element, Set, Entity, Instance, Effect };
 
   Sort sort = Number;
   int of = 0;  // The kind or the family.
@@ -46,7 +47,7 @@ using Block = std::vector<Statement>;
 struct Statement {
   Act act = Act::Do;
   std::vector<Formula> operands;
-  int number = 0;  // A family, a mark for the trace, or the sort of what is assigned.
+  int number = 0;  // A family, or the sort of what is assigned.
   std::string name;
   Change change = Change::Set;
   Block body;
@@ -74,12 +75,16 @@ inline constexpr const char* base_words[] = {"flat", "percent", "factor", "overr
 
 struct Layer {
   enum Fold : uint8_t { Sum, Product, Max, Min };
+  enum Order : uint8_t { Applied, Strongest, Priority };
 
   std::string name;
   Base base = Flat;
-  bool strongest_first = false;
+  Order order = Applied;
+  Formula group_by;
   Formula each;
   std::optional<Fold> fold;
+  Formula fold_formula;
+  Formula result;
 };
 
 struct Step {
@@ -113,7 +118,7 @@ struct Pool {
 };
 
 struct Member {
-  enum Form : uint8_t { Input, Stat, Roll, Pool, Link };
+  enum Form : uint8_t { Input, Stat, Roll, Pool, Link, List };
 
   std::string name;
   Form form = Stat;
@@ -126,6 +131,22 @@ struct Member {
   bool in_pipeline = false;
   std::vector<Alteration> alterations;  // A kind's come after its parent's.
   oracle::Pool pool;
+  std::optional<int> by;  // The link that a list follows backwards.
+};
+
+// One of a member's values. The index has a number for each parameter.
+struct Cell {
+  int member = 0;
+  std::vector<int> index;
+
+  auto operator<=>(const Cell&) const = default;
+};
+
+// A `for` around a modifier.
+struct Loop {
+  std::string name;
+  Formula path;
+  Formula where;
 };
 
 struct Modifier {
@@ -136,6 +157,16 @@ struct Modifier {
   Formula when;
   int priority = 0;
   std::optional<int> phase;
+  std::vector<Loop> loops;  // Outermost first.
+  Formula path{Op::ImpliedSelf};
+  std::vector<Formula> arguments;
+};
+
+struct Aura {
+  int effect = 0;
+  std::vector<Formula> arguments;
+  Formula path;
+  Formula where;
 };
 
 enum class Trigger : uint8_t { Start, Expire, End, Every, Event, Applying, Again, Whenever, Change };
@@ -150,10 +181,21 @@ struct Handler {
   Block body;
 };
 
-struct Kind {
+// What both kinds and effects hold, and add to their parents'.
+struct Body {
+  std::vector<Modifier> modifiers;
+  std::vector<Aura> auras;
+  std::vector<Handler> handlers;
+};
+
+struct Kind : Body {
   std::string name;
   std::optional<int> parent;
-  std::vector<Handler> handlers;
+};
+
+struct Pace {
+  Formula rate;
+  Formula when;
 };
 
 struct Again {
@@ -176,7 +218,7 @@ struct LiveFormula {
   bool binds = false;
 };
 
-struct Effect {
+struct Effect : Body {
   bool is_abstract = false;
   std::vector<int> parents;
   std::vector<int> lineage;  // Its ancestors, eldest first, and then itself.
@@ -184,8 +226,6 @@ struct Effect {
   std::optional<int> source;
   std::vector<Parameter> parameters;
   std::vector<LiveFormula> live;
-  std::vector<Modifier> modifiers;
-  std::vector<Handler> handlers;
 
   // The clauses, each of which replaces a parent's.
   Formula uses;
@@ -200,11 +240,20 @@ struct Effect {
   std::optional<Again> again;
   bool per_source = false;
   Formula most_stacks;
+  std::optional<std::vector<int>> replaces;
+  std::optional<std::vector<Pace>> paces;
+  Formula scaled_by;
 };
 
 struct Table {
   bool linear = false;
   std::vector<std::pair<int, int>> rows;  // In hundredths, by rising key.
+};
+
+// Its keys are an element and a number.
+struct KeyedTable {
+  std::vector<Table> by_element;  // One with no rows is missing.
+  int otherwise = 0;
 };
 
 struct Function {
@@ -222,9 +271,12 @@ struct Action {
 };
 
 struct Pack {
+  std::vector<Parameter> element_fields;
+  std::vector<std::vector<Formula>> element_arguments;
   std::vector<Kind> kinds;
   std::vector<Layer> layers;
   std::vector<Table> tables;
+  KeyedTable chart;
   std::vector<Function> functions;
   std::vector<Member> members;
   std::vector<Effect> effects;
@@ -236,10 +288,19 @@ struct Pack {
   [[nodiscard]] bool has(int kind, int member) const { return is_a(kind, members[member].kind); }
   [[nodiscard]] bool is_assignable(int member) const;  // In every kind that has it.
   [[nodiscard]] int kind_made_by(const Formula& creation) const;
+  [[nodiscard]] std::vector<const Body*> bodies_of_kind(int kind) const;
   [[nodiscard]] std::vector<const Handler*> handlers_of_kind(int kind) const;
   [[nodiscard]] std::vector<Step> steps_with_standard_layers(int member) const;
 
+  // cells.cpp
+  [[nodiscard]] bool is_indexed(int member) const;
+  [[nodiscard]] bool has_default_cell(int member) const;
+  [[nodiscard]] std::vector<Cell> cells_of(int member) const;
+  [[nodiscard]] std::vector<Formula> index_of(const Cell& cell) const;  // As constant arguments.
+
   [[nodiscard]] bool in_family(int effect, int family) const;
+  [[nodiscard]] std::vector<int> applicable(int family) const;
+  [[nodiscard]] std::vector<const Body*> bodies_of_effect(int effect) const;
   [[nodiscard]] std::vector<const Parameter*> parameters_of(int effect) const;  // Those that it leaves unbound.
   [[nodiscard]] const Formula* live_formula(int effect, const std::string& name) const;
   [[nodiscard]] std::vector<const Handler*> handlers_of_effect(int effect) const;
@@ -264,6 +325,12 @@ template <typename List>
 int size_of(const List& list) {
   return static_cast<int>(list.size());
 }
+
+inline Formula hundredths(int count) { return {Op::Number, {}, count}; }
+inline Formula whole_number(int value) { return hundredths(100 * value); }
+inline Formula truth_value(bool value) { return {Op::Literal, {}, value, value ? "true" : "false"}; }
+inline Formula element(int which) { return {Op::Literal, {}, which, elements[which]}; }
+inline Formula variable(const std::string& name) { return {Op::Variable, {}, 0, name}; }
 
 std::string print(const Pack& pack);
 std::string print(const Formula& formula);

@@ -36,6 +36,10 @@ std::string listed(const std::vector<Formula>& formulas) {
   return listed(formulas, [](const Formula& formula) { return print(formula); });
 }
 
+std::string bracketed(const std::vector<Formula>& arguments) {
+  return arguments.empty() ? "" : "(" + listed(arguments) + ")";
+}
+
 // Fills in a spelling of constructs.h. `other` gives the parts that formulas and statements do not share.
 template <typename Node, typename Other>
 std::string spell(std::string_view spelling, const Node& node, Other other) {
@@ -88,11 +92,12 @@ class Printer {
   explicit Printer(const Pack& pack) : pack_(pack) {}
 
   std::string run() {
-    out_ << "enum element { " << listed(elements, [](const char* name) { return std::string(name); }) << " }\n";
+    enumeration();
     out_ << "slot hand holds " << slot_room << "\n";
     out_ << "action next_draw() { return uniform(0, " << next_draw_top << ") }\n";
     for (int i = standard_layers; i < size_of(pack_.layers); ++i) layer(pack_.layers[i]);
     for (int i = 0; i < size_of(pack_.tables); ++i) table(i, pack_.tables[i]);
+    chart(pack_.chart);
     for (int i = 0; i < size_of(pack_.functions); ++i)
       out_ << "fn f" << i << heading(pack_.functions[i].parameters) << after(" = ", pack_.functions[i].formula) << "\n";
     for (int i = 0; i < size_of(pack_.events); ++i)
@@ -106,6 +111,9 @@ class Printer {
     for (int i = 0; i < size_of(pack_.actions); ++i)
       out_ << "action act" << i << heading(pack_.actions[i].parameters) << " " << braced(pack_.actions[i].body, "")
            << "\n";
+    for (const Member& each : pack_.members) {
+      if (each.form == Member::List && !each.by) item_action(each);
+    }
     return out_.str();
   }
 
@@ -127,6 +135,7 @@ class Printer {
       case Type::Set: return ": set of element";
       case Type::Entity: return ": " + pack_.kinds[type.of].name;
       case Type::Instance: return ": " + effect_name(type.of);
+      case Type::Effect: return ": effect " + effect_name(type.of);
     }
     return {};
   }
@@ -138,13 +147,32 @@ class Printer {
     return parameters.empty() ? "" : "(" + listed(parameters, one) + ")";
   }
 
+  void enumeration() {
+    out_ << "enum element" << heading(pack_.element_fields) << " {\n";
+    for (int i = 0; i < element_count; ++i)
+      out_ << "  " << elements[i] << bracketed(pack_.element_arguments[i]) << "\n";
+    out_ << "}\n";
+  }
+
+  void item_action(const Member& list) {
+    const bool is_worlds = list.kind == world_kind;
+    out_ << "action item_of_" << list.name << "(place"
+         << (is_worlds ? "" : ", who" + annotation({Type::Entity, list.kind}))
+         << ") {\n  let left = place\n  for each in " << (is_worlds ? "world." : "who.") << list.name
+         << " { if left == 0 { return each }; left -= 1 }\n  return none\n}\n";
+  }
+
   void layer(const Layer& of) {
     static const char* const folds[] = {"sum", "product", "max", "min"};
     wrote(feature_from(Feature::FlatLayer, of.base));
     out_ << "layer " << of.name << ": " << base_words[of.base] << " {\n";
-    if (of.strongest_first) line(Feature::OrderStrongest) << "order strongest\n";
+    if (of.group_by) line(Feature::GroupBy) << "group by " << print(of.group_by) << "\n";
+    if (of.order == Layer::Strongest) line(Feature::OrderStrongest) << "order strongest\n";
+    if (of.order == Layer::Priority) line(Feature::OrderPriority) << "order priority\n";
     if (of.each) line(Feature::Each) << "each " << print(of.each) << "\n";
     if (of.fold) line(Feature::Fold) << "fold " << folds[*of.fold] << "\n";
+    if (of.fold_formula) line(Feature::FoldFormula) << "fold " << print(of.fold_formula) << "\n";
+    if (of.result) line(Feature::LayerResult) << "result " << print(of.result) << "\n";
     out_ << "}\n";
   }
 
@@ -152,6 +180,15 @@ class Printer {
     wrote(of.linear ? Feature::LinearTable : Feature::StepsTable);
     const auto row = [](const std::pair<int, int>& pair) { return decimal(pair.first) + ": " + decimal(pair.second); };
     out_ << "table t" << index << (of.linear ? " = linear { " : " = steps { ") << listed(of.rows, row) << " }\n";
+  }
+
+  void chart(const KeyedTable& of) {
+    out_ << "table chart(sort: element, size) = " << (of.by_element[0].linear ? "linear {\n" : "steps {\n");
+    for (int i = 0; i < element_count; ++i) {
+      for (const auto& [key, entry] : of.by_element[i].rows)
+        out_ << "  [" << elements[i] << ", " << decimal(key) << "]: " << decimal(entry) << "\n";
+    }
+    out_ << "} else " << decimal(of.otherwise) << "\n";
   }
 
   static std::string step_text(const Step& step) {
@@ -186,8 +223,15 @@ class Printer {
   void member(const Member& of) {
     if (of.kind == world_kind) wrote(Feature::WorldMember);
     if (!of.context.empty()) wrote(Feature::Context);
+    if (!of.context.empty() && of.form == Member::Input) wrote(Feature::IndexedInput);
+    if (!of.context.empty() && of.form == Member::Pool) wrote(Feature::IndexedPool);
     switch (of.form) {
-      case Member::Pool: pool(of.name, of.pool); return;
+      case Member::Pool: pool(of.name + heading(of.context), of.pool); return;
+      case Member::List:
+        line(of.by ? Feature::ListByLink : Feature::StoredList)
+            << "link " << of.name << ": many " << pack_.kinds[of.type.of].name
+            << (of.by ? " by " + pack_.members[*of.by].name : "") << "\n";
+        return;
       case Member::Link: line(Feature::Link) << "link " << of.name << annotation(of.type) << "\n"; return;
       case Member::Input: line(Feature::Input) << "input "; break;
       case Member::Stat: line(Feature::Stat) << "stat "; break;
@@ -226,10 +270,10 @@ class Printer {
         if (change.kind == index) alteration(each, change);
       }
     }
-    for (const Handler& each : of.handlers) {
-      wrote(Feature::KindHandler);
-      handler(each);
-    }
+    if (!of.handlers.empty()) wrote(Feature::KindHandler);
+    if (!of.modifiers.empty()) wrote(Feature::KindModifier);
+    if (!of.auras.empty()) wrote(Feature::KindGives);
+    body(of, std::nullopt);
     if (index != root_kind) out_ << "}\n";
   }
 
@@ -258,13 +302,28 @@ class Printer {
   void modifier(const Modifier& of) {
     const Member& target = pack_.members[of.member];
     if (target.type.sort == Type::Set) wrote(Feature::SetModifier);
-    out_ << "  " << target.name << " " << word_for(of.change) << " " << print(of.amount);
+    if (of.path.op != Op::ImpliedSelf) wrote(Feature::PathModifier);
+    if (!of.loops.empty()) wrote(of.loops.size() > 1 ? Feature::NestedFor : Feature::ForModifier);
+    if (!of.arguments.empty()) wrote(Feature::ModifierArguments);
+    out_ << "  ";
+    for (const Loop& loop : of.loops)
+      out_ << "for " << loop.name << " in " << print(loop.path) << after(" where ", loop.where) << " { ";
+    out_ << print(Formula{Op::Member, {of.path}, of.member, target.name, of.arguments}) << " " << word_for(of.change)
+         << " " << print(of.amount);
     if (of.layer >= standard_layers) out_ << " into " << pack_.layers[of.layer].name;
     if (of.priority != 0) out_ << " priority " << of.priority;
-    out_ << after(" when ", of.when) << "\n";
+    out_ << after(" when ", of.when) << std::string(of.loops.size(), '}') << "\n";
   }
 
-  void modifiers_and_handlers(const Effect& of, std::optional<int> phase) {
+  void aura(const Aura& of) {
+    line(Feature::Gives) << "gives " << effect_name(of.effect) << bracketed(of.arguments) << " to " << print(of.path)
+                         << after(" where ", of.where) << "\n";
+  }
+
+  void body(const Body& of, std::optional<int> phase) {
+    for (const Aura& each : of.auras) {
+      if (!phase) aura(each);
+    }
     for (const Modifier& each : of.modifiers) {
       if (each.phase == phase) modifier(each);
     }
@@ -289,10 +348,16 @@ class Printer {
     }
     if (of.lasts_while) line(Feature::LastsWhile) << "lasts while " << print(of.lasts_while) << "\n";
     if (of.again) {
-      if (of.again->up_to) wrote(Feature::ExtendUpTo);
-      line(feature_from(Feature::AgainRefresh, of.again->how))
-          << "again " << agains[of.again->how] << (of.again->up_to ? " up to " + seconds(of.again->up_to) : "") << "\n";
+      const auto& [how, up_to] = *of.again;
+      line(feature_from(Feature::AgainRefresh, how)) << "again " << agains[how];
+      if (up_to) wrote(how == Again::Extend ? Feature::ExtendUpTo : Feature::SeparateUpTo);
+      if (up_to) out_ << " up to " << (how == Again::Extend ? seconds(up_to) : print(up_to));
+      out_ << "\n";
     }
+    if (of.replaces) line(Feature::Replaces) << "replaces " << listed(*of.replaces, effect_name) << "\n";
+    if (of.scaled_by) line(Feature::ScaledBy) << "scaled by " << print(of.scaled_by) << "\n";
+    for (const Pace& pace : of.paces.value_or(std::vector<Pace>{}))
+      line(Feature::Pace) << "pace " << print(pace.rate) << after(" when ", pace.when) << "\n";
     if (of.per_source) line(Feature::PerSource) << "per source\n";
     if (of.most_stacks) line(Feature::StacksUpTo) << "stacks up to " << print(of.most_stacks) << "\n";
   }
@@ -313,11 +378,11 @@ class Printer {
       if (!live.binds) line(Feature::LiveFormula) << "let " << live.name << " = " << print(live.formula) << "\n";
     }
     clauses(of);
-    modifiers_and_handlers(of, std::nullopt);
+    body(of, std::nullopt);
     for (int phase = 0; of.phases && phase < size_of(*of.phases); ++phase) {
       const Formula& duration = (*of.phases)[phase];
       line(Feature::Phase) << "phase stage" << phase << " " << (duration ? seconds(duration) : "forever") << " {\n";
-      modifiers_and_handlers(of, phase);
+      body(of, phase);
       out_ << "  }\n";
     }
     out_ << "}\n";
