@@ -15,6 +15,7 @@ from harness import ROOT, SECONDS_FOR_A_COMMAND, Outcome, main
 
 # Each page runs in a scratch copy of these, so that a command can write files and harm nothing.
 COPIED_FOLDERS = ("docs", "examples", "packs", "tests")
+NOT_COPIED = shutil.ignore_patterns("bin", "obj", "corpus", "node_modules")
 
 
 @dataclass
@@ -126,7 +127,7 @@ def check_page(program: Path, page: Path) -> Iterator[Outcome]:
         folder = Path(scratch)
         for name in COPIED_FOLDERS:
             if (ROOT / name).is_dir():
-                shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("bin", "obj", "corpus"))
+                shutil.copytree(ROOT / name, folder / name, ignore=NOT_COPIED)
         if is_manual:
             # Rules may be shown before the sheet that they read.
             for block in reversed(blocks):
