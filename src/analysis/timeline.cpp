@@ -80,8 +80,12 @@ class TimelineRecorder : public Observer {
         timeline_(timeline),
         problems_(problems),
         reached_(members_reached_from_afar(session.rules())) {
-    for (const Tree* tree : {&world_.rules().tree, &scenario.tree})
+    for (const Tree* tree : {&world_.rules().tree, &scenario.tree}) {
       add_creation_names(world_.rules(), *tree, creation_names_);
+      for (const Stmt& stmt : tree->stmts) {
+        if (stmt.verb == Verb::Batch && stmt.derived) list_statements_.push_back(stmt.place);
+      }
+    }
     for (Notice earlier; world_.poll(earlier);) {
     }
     std::vector<Value> entities;
@@ -209,7 +213,12 @@ class TimelineRecorder : public Observer {
     if (bits_of(notice.before) == bits_of(notice.after)) return false;
     const Member& member = world_.rules().member(notice.id);
     if (member.form != Form::Pool) {
-      stores_[{happening.actor, notice.id}] = notice.place;
+      // An addition to a list has the place of its item alone.
+      const auto holds_it = [&](const Place& place) {
+        return member.form == Form::List && place.contains(notice.place);
+      };
+      const auto whole = std::ranges::find_if(list_statements_, holds_it);
+      stores_[{happening.actor, notice.id}] = whole == list_statements_.end() ? notice.place : *whole;
       return false;
     }
     // Filling a new entity's pools is no change; an assignment in one of its handlers is.
@@ -350,6 +359,7 @@ class TimelineRecorder : public Observer {
   std::map<PlaceKey, std::string> creation_names_;
   std::unordered_map<uint64_t, size_t> instance_numbers_;
   std::set<Id> reached_;
+  std::vector<Place> list_statements_;
   std::map<Store, Place> stores_;  // Where each input was last assigned.
   size_t first_newborn_ = 0;       // Actors from here on were created since the world last settled.
   bool crowded_ = false;

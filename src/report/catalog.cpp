@@ -139,8 +139,9 @@ class CatalogWriter {
       const bool inherited = parent != no_id && rules_.is_a(parent, member.kind) &&
                              &rules_.definition(parent, definition->member) == definition;
       if (inherited || !filter_.keeps_within(kind, member)) continue;
-      item(join(form_name(definition->form), " ", declare_member(*definition)), member,
-           member.display.lower_is_better ? "lower is better" : "");
+      std::string remark = cells_set_apart_text(rules_, *definition);
+      if (member.display.lower_is_better) add_to_list(remark, "lower is better");
+      item(join(form_name(definition->form), " ", declare_member(*definition)), member, remark);
     }
     for (const Effect* body : own_bodies(rules_, id)) {
       for (const Modifier* modifier : shown_modifiers(rules_, *body)) {

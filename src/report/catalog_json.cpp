@@ -72,6 +72,8 @@ Json declared_member_json(const Rules& rules, Id kind, const Definition& definit
   if (definition.form == Form::Input && is_constant(definition.base)) {
     object["default"] = value_json(rules, member.type, definition.base->value);
   }
+  for (const auto& [cell, value] : cells_set_apart(rules, definition))
+    object["cell_defaults"][rules.member(cell).name] = value_json(rules, member.type, value);
   object["formula"] = written_json(definition.base);
   object["percent"] = member.display.percent;
   object["decimals"] = member.display.decimals < 0 ? Json() : Json(member.display.decimals);

@@ -5,6 +5,8 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "report/style.h"
+#include "rules/model/constants.h"
 
 namespace sw {
 
@@ -34,6 +36,30 @@ Display display_of(const Rules& rules, const Expr& formula) {
   if (formula.node == Node::OrElse) return display_of(rules, formula[0]);
   if (formula.node == Node::Attribute && formula[0].type.tag == Type::Enum) return rules.attributes[formula.id].display;
   return formula.node == Node::Field || formula.node == Node::Attribute ? rules.fields[formula.id].display : Display{};
+}
+
+std::vector<Argument> cells_set_apart(const Rules& rules, const Definition& definition) {
+  const Member& member = rules.members[definition.member];
+  std::vector<Argument> cells;
+  std::vector<KnownLocal> index(member.context.size());
+  for (Id offset = 0; offset < definition.cell_defaults.size(); ++offset) {
+    const Id cell = member.first_cell + offset;
+    for (size_t i = 0; i < index.size(); ++i) index[i] = {member.context[i].local, rules.member(cell).arguments[i]};
+    const std::optional<Value> usual = constant_value(rules, *definition.base, nullptr, {}, index);
+    const Value given = definition.cell_defaults[offset];
+    if (!usual || (member.type == number_type ? !number::equal(*usual, given) : *usual != given))
+      cells.push_back({cell, given});
+  }
+  return cells;
+}
+
+std::string cells_set_apart_text(const Rules& rules, const Definition& definition) {
+  std::string text;
+  for (const auto& [id, value] : cells_set_apart(rules, definition)) {
+    const Member& cell = rules.member(id);
+    add_to_list(text, join(cell.name, " = ", brief_value(rules, cell.type, value, cell.display)));
+  }
+  return text;
 }
 
 std::string time_left(const Rules& rules, Ticks remaining) {

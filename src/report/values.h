@@ -20,6 +20,12 @@ std::string brief_extent(const Rules& rules, Type type, const Extent& extent, Di
 // That of the member, parameter or field which is all that a formula reads.
 Display display_of(const Rules& rules, const Expr& formula);
 
+// The cells of an input whose default a `set` line has made other than its formula says, each with that default.
+std::vector<Argument> cells_set_apart(const Rules& rules, const Definition& definition);
+
+// "resist(fire) = 60%, resist(cold) = 10%", or empty.
+std::string cells_set_apart_text(const Rules& rules, const Definition& definition);
+
 // "20 minutes left"; empty for `never`.
 std::string time_left(const Rules& rules, Ticks remaining);
 

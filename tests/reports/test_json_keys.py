@@ -25,7 +25,10 @@ CALLS = [
     ("json", ["list", GUILD]),
     ("json", ["show", GUILD, "novice(pupils = [mage()])"]),
     ("json", ["explain", GUILD, "novice(lore(3) = 2)", "lore"]),
-    ("json", ["explain", GUILD, "p", "might + delay", "--let", "p=mage(tower = tower())", "--let", "m=mage(pupils = [p])"]),
+    (
+        "json",
+        ["explain", GUILD, "p", "might + delay", "--let", "p=mage(tower = tower())", "--let", "m=mage(pupils = [p])"],
+    ),
     ("json", ["run", GUILD, "pupils += mage(); ink = 1", "--who", "novice"]),
     ("odds", ["odds", PACK, "x_squire.x_damage"]),
     ("odds", ["odds", PACK, "1d6", "--trials", "10"]),

@@ -5,6 +5,7 @@
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "report/reference/writer.h"
+#include "report/values.h"
 #include "rules/model/describe.h"
 
 namespace sw {
@@ -107,6 +108,8 @@ void ReferenceWriter::add_base(Document& page, const Definition& definition) con
     line = stored_values(definition.domain);
     line.insert(line.begin(), definition.form == Form::Link ? "A link to " : "An input: ");
     if (definition.base) line.insert(line.end(), {". By default it is ", formula(*definition.base)});
+    if (const std::string apart = cells_set_apart_text(rules_, definition); !apart.empty())
+      line.insert(line.end(), {", but for ", {apart, Span::Code}});
   }
   line.emplace_back(".");
   page.paragraph(std::move(line));
