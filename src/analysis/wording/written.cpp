@@ -184,7 +184,8 @@ WrittenModifier written_modifier(const Rules& rules, const Modifier& modifier) {
 WrittenAura written_aura(const Rules& rules, const Aura& aura) {
   const Effect& tether = rules.effects[aura.tether];
   const Expr& active = *tether.formula(ClauseKind::ActiveWhen);
-  const Handler& giving = **std::ranges::find(tether.handlers, Trigger::Whenever, &Handler::trigger);
+  const auto gives = [](const Handler* handler) { return handler->trigger == Trigger::Whenever && !handler->always; };
+  const Handler& giving = **std::ranges::find_if(tether.handlers, gives);
   return {giving.body[0]->otherwise[0]->value, active.node == Node::And ? active.operands[1] : nullptr};
 }
 
