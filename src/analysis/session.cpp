@@ -135,8 +135,8 @@ Status Session::answer(const Snippet& question, Value& result, Need need) {
   return Status::Fault;
 }
 
-// Puts a constant in place of each outermost `mean()` and `odds()`. One inside a query or a `let` may read its
-// variable.
+// Puts a constant in place of each outermost `mean()` and `odds()`. One inside a query is about that query's item.
+// `lets` are those in sight. A mean takes them along, unless that would draw them anew.
 Status Session::work_out_means(const Snippet& question, const Expr*& part, Snippet& scratch,
                                std::vector<const Expr*> lets) {
   if (!part || !(part->does & does::explore) || part->node == Node::Query ||

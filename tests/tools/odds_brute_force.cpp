@@ -292,7 +292,7 @@ std::string party_scenario(uint64_t seed) {
         "for s in <who>.spell { apply s to <who> }", "destroy c"}},
       {"statement",
        {"<change>", "if chance(50%) { <change> }", "if chance(50%) { <change> } else { <change> }", "x += <number>",
-        "<who>.hp -= <number>", "for d in <throw> { x = 2 * x + d.face }",
+        "<who>.hp -= <number>", "<who>.might += <number>", "for d in <throw> { x = 2 * x + d.face }",
         "for f in a.friends order by 1d2 { x = 2 * x + f.might }",
         "repeat 2 { if a.hp > 6 { a.hp -= b.volley } else { b.hp -= a.volley } }"}}};
   std::mt19937_64 bits(seed);

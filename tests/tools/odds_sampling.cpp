@@ -47,7 +47,8 @@ TEST(OddsAndPlay, TheGamesGeneratorFollowsTheOdds) {
   constexpr int trials = 20'000;
   for (const char* formula :
        {"3d6", "40d4", "keep_highest(3, 4, 6)", "keep_lowest(2, 7, 10)", "uniform(-3, 13)", "triangular(0, 4)",
-        "triangular(5, 30)", "chance(3%)", "pick { 1: 70, 2: 0, 3: 29.5, 4: 0.5 }", "skirmish()"}) {
+        "triangular(5, 30)", "chance(3%)", "pick { 1: 70, 2: 0, 3: 29.5, 4: 0.5 }", "explode(2d4 + 1, 2)",
+        "pick(i in 1..5: i * i)", "sum(d in throw(4, 1d6) where d.rank < 3: d.face + d.alike)", "skirmish()"}) {
     SCOPED_TRACE(formula);
     const OddsQuestion question(skirmish_rules, formula);
     ASSERT_TRUE(question.compiled());

@@ -74,6 +74,7 @@ abstract effect spell(cost = 1)
 effect spark: spell(cost = 2)
 effect frost: spell(cost = -4)
 abstract effect kit(power = 1)
+abstract effect relic: kit
 abstract effect affix(goes: stat, amount = 1) { goes += amount }
 )";
 
@@ -123,7 +124,7 @@ Puzzle tabled(uint64_t seed) {
              {"stat", {"a", "b", "taken(<el>)", "taken"}},
              {"effect",
               {" {\n<line>\n<line>\n}", ": kit(power = <n>) {\n<line>\n<line>\n}",
-               ": kit {\n<line>\n<line>\n<scale>\n}", ": affix(goes = <stat>, amount = <n>) {\n<line>\n}"}},
+               ": relic {\n<line>\n<line>\n<scale>\n}", ": affix(goes = <stat>, amount = <n>) {\n<line>\n}"}},
              {"scale", {"scaled by <p> / 2", "scaled by count(kit)", "scaled by stacks"}},
              {"line",
               {"<stat> += <n>",
@@ -140,6 +141,7 @@ Puzzle tabled(uint64_t seed) {
                "die = 1d2 + <p>",
                "blow += attack.die",
                "blow += 1d2",
+               "die += 1d2",
                "tags += [<el>]",
                "tags = [<el>]",
                "effort(<el>) += <p>",
@@ -183,7 +185,7 @@ Puzzle tabled(uint64_t seed) {
                "(if all(x in kit: x.power > 0) then a else <n>)",
                "(if any(x in tags where x.hot) then b else 0)",
                "(if any(x in kit: 1 / x.power > 0.6) then a else 0)",
-               "count(x in kit where x.effect == <e>)",
+               "count(x in kit where x.effect is relic)",
                "{ let x = a - b; x * x }",
                "charges(<el>).max",
                "effort(attack.type).base",
@@ -218,7 +220,9 @@ Puzzle replacing(uint64_t seed) {
                {"goal", {"c", "c", "a * b", "b - c", "mark", "hp", "sum(x in kit: x.power)", "<slow>"}},
                {"slow", {"mean(rest(self))", "mean(lend(self))", "a"}},
                {"demand", {"b >= <p>", "<e>", "not helm"}}});
-  return maker.finish({.rules = replacing_base});
+  Puzzle puzzle = maker.finish({.rules = replacing_base});
+  if (puzzle.worn.empty()) puzzle.worn.push_back(maker.expand("<e>"));
+  return puzzle;
 }
 
 Puzzle linked(uint64_t seed) {

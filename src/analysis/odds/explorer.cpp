@@ -17,6 +17,7 @@ Status OddsExplorer::mean(Machine& start, uint64_t trials, double& result) {
 // Trials throw each die instead.
 Faces OddsExplorer::spread(Machine& start) {
   constexpr size_t most_remembered_faces = size_t{1} << 20;
+  constexpr size_t most_faces_of_a_pair = 64;
   if (!inquiry_ || !inquiry_->faces.census.take(start.state)) return {};
   KnownFaces& known = inquiry_->faces;
   const Digest key = inquiry_->keys.of(start, known.census);
@@ -24,6 +25,10 @@ Faces OddsExplorer::spread(Machine& start) {
   Faces faces = find_faces(start);
   // A formula that does not draw may be part of a cached stat, whose own frame has to do the reading.
   if (faces.size() == 1) faces.clear();
+  // Each state carries the list of faces, so two large dice are better thrown one by one.
+  const Frame& frame = start.thread.frames.back();
+  const bool is_pair = start.thread.registers[frame.base + frame.next[-1].b] == 2;
+  if (is_pair && faces.size() > most_faces_of_a_pair) faces.clear();
   if ((known.count += faces.size() + 4) > most_remembered_faces) {
     known.by_key.clear();
     known.count = faces.size();

@@ -57,12 +57,24 @@ ReadSet::ReadSet(const Machine& machine) {
     const Frame& frame = machine.thread.frames[i];
     const Id kind = frame.self == no_id ? no_id : state.entity(frame.self).kind;
     if (frame.chunk->member != no_id) reads.add_member(frame.chunk->member, kind);
+    std::vector<const Instruction*> ahead;
+    std::set<uint32_t> written;
+    if (i + 1 < machine.thread.frames.size()) written.insert(machine.thread.frames[i + 1].result - frame.base);
     walk_code(*frame.chunk, frame.next, [&](const Instruction& instruction) {
       if (!is_pure(instruction.opcode)) return false;
-      reads.add(frame.chunk->formula_of(instruction), kind);
+      ahead.push_back(&instruction);
+      if (has_operand(instruction, 'A')) written.insert(instruction.a);
       returns |= ends_chunk(instruction);
       return true;
     });
+    for (const Instruction* instruction : ahead) {
+      // So `foe.hp -= damage` turns on the foe's health, and not on everyone's.
+      if (instruction->opcode == Opcode::ReadStored && !written.contains(instruction->b)) {
+        cell_reads_.emplace_back(i, instruction);
+      } else {
+        reads.add(frame.chunk->formula_of(*instruction), kind);
+      }
+    }
   }
   reads_now_ = reads.now;
   reads_timers_ = reads.elapsed || reads.remaining;
@@ -94,7 +106,15 @@ Digest ReadSet::outline(const Machine& machine, const Census& census) {
   return out;
 }
 
-void ReadSet::digest(const State& state, const Census& census, Digest& out) const {
+void ReadSet::digest(const Machine& machine, const Census& census, Digest& out) const {
+  const State& state = machine.state;
+  for (const auto& [position, read] : cell_reads_) {
+    const Frame& frame = machine.thread.frames[position];
+    const Id entity = read->b == own ? frame.self : state.find_entity(machine.thread.registers[frame.base + read->b]);
+    if (entity == no_id || !state.has_member(state.entity(entity), read->y)) continue;
+    const Id row = state.layout(state.entity(entity)).rows[read->x].stored;
+    if (row != no_id) out.add(census.canonical(state, value_of(state.cell(state.entity(entity), row))));
+  }
   if (reads_now_) out.add(static_cast<uint64_t>(state.now()));
   for (const Census::Thing& thing : census.things()) {
     if (!thing.is_instance) {
@@ -141,7 +161,7 @@ Digest FutureKeys::of(const Machine& machine, const Census& census) {
   Digest key = of_thread(machine.thread);
   key.add(outline.low);
   key.add(outline.high);
-  read_sets_[read_set].digest(machine.state, census, key);
+  read_sets_[read_set].digest(machine, census, key);
 
   // The read set knows instances by their order, so the thread's must be tied to it.
   const auto add_frame = [&](const Frame& frame) {

@@ -28,10 +28,11 @@ class ReadSet {
   static Digest outline(const Machine& machine, const Census& census);
 
   // Adds those parts of the world. Entities count by their handles, and instances by their order.
-  void digest(const State& state, const Census& census, Digest& out) const;
+  void digest(const Machine& machine, const Census& census, Digest& out) const;
 
  private:
-  std::map<Id, std::vector<Id>> rows_;  // For each kind, the stored rows.
+  std::map<Id, std::vector<Id>> rows_;                               // For each kind, the stored rows.
+  std::vector<std::pair<uint32_t, const Instruction*>> cell_reads_;  // By frame: ReadStored of an entity in hand.
   bool reads_timers_ = false;
   bool reads_now_ = false;
 };

@@ -23,9 +23,10 @@ bool Model::always_holds(Id effect, const Clause& requirement) {
 Id Model::presence(const PossibleInstance& instance) {
   if (instance.uncertain) return circuit_.unknown(any_truth);
   TermList replacers;
-  for (const Id choice : instance.replaced_by)
+  for (const Id choice : instance.is_spare ? instance.lands_after : instance.replaced_by)
     replacers.terms.push_back({choice, {circuit_.constant(1)}, circuit_.constant(1)});
-  return circuit_.operate(Op::Less, circuit_.list(std::move(replacers)), circuit_.constant(1));
+  return circuit_.operate(instance.is_spare ? Op::GreaterEqual : Op::Less, circuit_.list(std::move(replacers)),
+                          circuit_.constant(1));
 }
 
 Id Model::active(const PossibleInstance& instance) {

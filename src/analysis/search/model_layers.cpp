@@ -11,6 +11,23 @@ namespace {
 // Past this, `each` is worked out once for all ranks together.
 constexpr size_t most_ranked_amounts = 50'000;
 
+// The change that takes a modifier back out of its layer's total, if there is one.
+std::optional<Change> undoing_of(const Modifier& modifier, double amount) {
+  if (modifier.layer >= standard_layers || modifier.amount->type != number_type) return std::nullopt;
+  switch (modifier.change) {
+    case Change::Add: return Change::Subtract;
+    case Change::Subtract: return Change::Add;
+    case Change::Increase: return Change::Reduce;
+    case Change::Reduce: return Change::Increase;
+    case Change::Multiply: return amount > 0 ? std::optional(Change::Divide) : std::nullopt;
+    case Change::Divide: return amount > 0 ? std::optional(Change::Multiply) : std::nullopt;
+    case Change::Set:
+    case Change::AtLeast:
+    case Change::AtMost: break;
+  }
+  return std::nullopt;
+}
+
 size_t most_in_force(const std::vector<Term>& terms, size_t picks) {
   std::map<Id, size_t> counts;
   for (const Term& term : terms) ++counts[term.choice];
@@ -90,9 +107,20 @@ void Model::add_term(const PossibleInstance& instance, const Modifier& modifier,
   if (modifier.path) inner.locals.emplace_back(modifier.target, known({Type::Entity}, scope.self));
   const Id in_force = active(instance);
   const size_t doubts = doubts_;
-  Id when = both(in_force, condition(modifier.when, inner));
+  const Id asked = condition(modifier.when, inner);
+  Id when = both(in_force, asked);
   if (circuit_.is(when, 0)) return;
   const Id amount = scaled(instance, modifier, gate(*modifier.amount, inner));
+  // What a choice takes away with the effect that it replaces is set against what it brings, so that the two are not
+  // both counted while it is open.
+  const bool is_plain = !instance.uncertain && !rules_.effects[instance.effect].may_be_inactive() &&
+                        circuit_.is(asked, 1) && circuit_.is_constant(amount) && doubts_ == doubts;
+  const std::optional<Change> undoing =
+      is_plain && instance.replaced_once ? undoing_of(modifier, circuit_.value(amount)) : std::nullopt;
+  if (undoing) {
+    when = asked;
+    for (const Id choice : instance.replaced_by) found.terms.push_back({choice, {amount}, when, 0, *undoing});
+  }
   if (doubts_ != doubts) {
     const Id reads_on = circuit_.unknown(any_truth);
     when = both(when, sees_a_draw(inner) || circuit_.gates[amount].random() ? circuit_.entangled(reads_on) : reads_on);
@@ -140,8 +168,11 @@ Model::Modifiers Model::modifiers(Id member, Id layer, const Scope& scope) {
       if (belongs(modifier)) add_term(*instance, *modifier, scope, found);
     }
     // The order of an instance's near and far modifiers among each other is left open.
-    found.complete &= near == before || near == found.terms.size();
+    const Layer& into = rules_.layers[layer];
+    const bool is_blind = has_total(into.base) && !reads_rank(into) && !into.fold_formula;
+    found.complete &= is_blind || near == before || near == found.terms.size();
   }
+  std::ranges::stable_sort(found.terms, {}, &Term::choice);
   return found;
 }
 

@@ -127,12 +127,8 @@ Id Model::step(const Step& step, Type type, const Scope& scope) {
   const Id when = condition(step.when, scope);
   if (circuit_.is(when, 0)) return scope.incoming;
   const Id amount = gate(*step.amount, scope);
-  if (type == dice_type && step.change != Change::Set) {
-    const Id sum = step.change == Change::Add ? circuit_.operate(Op::AddDice, scope.incoming, amount) : within({});
-    return circuit_.choose(when, sum, scope.incoming);
-  }
-  const Id changed = type.tag == Type::Set && step.change != Change::Set
-                         ? circuit_.operate(operator_of(step.change, Addends::Sets), scope.incoming, amount)
+  const Id changed = type.addends() != Addends::Numbers && step.change != Change::Set
+                         ? circuit_.operate(operator_of(step.change, type.addends()), scope.incoming, amount)
                          : circuit_.change(step.change, scope.incoming, amount);
   return circuit_.choose(when, changed, scope.incoming);
 }

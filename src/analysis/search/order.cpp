@@ -190,7 +190,7 @@ Order::Order(const Problem& problem, const Relevance& relevance, const Slots& sl
   for (const auto& [effect, choices] : by_effect) {
     if (!rules.effects[effect].has(ClauseKind::Replaces) && relevance.displaced_by(effect).empty()) continue;
     for (const auto& [other, others] : by_effect) {
-      const auto was_in_its_way = [&, id = other](Id ended) { return ended == id || may_block(rules, ended, id); };
+      const auto was_in_its_way = [&, id = other](Id ended) { return may_block(rules, ended, id); };
       if (replaces(rules, effect, other) || std::ranges::any_of(relevance.displaced_by(effect), was_in_its_way))
         join(choices, others, slots);
     }

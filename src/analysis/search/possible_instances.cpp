@@ -3,6 +3,39 @@
 #include <map>
 
 namespace sw::search {
+namespace {
+
+bool replace_each_other(const Problem& problem, const std::vector<Id>& choices) {
+  return std::ranges::all_of(choices, [&](Id a) {
+    return std::ranges::all_of(choices, [&](Id b) {
+      return a == b || replaces(problem.rules(), problem.choices[a].effect, problem.choices[b].effect);
+    });
+  });
+}
+
+// Worn gear is often among the choices too, and then need not be left uncertain.
+void find_spares(const Problem& problem, const Activity& building, std::vector<PossibleInstance>& instances) {
+  for (PossibleInstance& worn : instances) {
+    const Effect& effect = problem.rules().effects[worn.effect];
+    if (worn.replaced_by.empty() || !worn.merges || building.added[worn.effect] || building.removable[worn.effect] ||
+        !effect.parameters.empty() || !effect.phases.empty() || effect.has(ClauseKind::StacksUpTo) ||
+        effect.again == Again::Handler)
+      continue;
+    const auto has_arguments = [&](const Choice& of) { return of.effect == worn.effect && !of.arguments.empty(); };
+    if (std::ranges::any_of(problem.choices, has_arguments)) continue;
+    for (PossibleInstance& other : instances) {
+      if (other.effect != worn.effect) continue;
+      other.merges = other.uncertain = false;
+      other.is_spare = other.choice != no_id;
+      for (const Id choice : other.is_spare ? worn.replaced_by : std::vector<Id>()) {
+        if (!replaces(problem.rules(), worn.effect, problem.choices[choice].effect))
+          other.lands_after.push_back(choice);
+      }
+    }
+  }
+}
+
+}  // namespace
 
 std::vector<PossibleInstance> possible_instances(const Problem& problem, const Relevance& relevance, Value entity,
                                                  bool being_built) {
@@ -29,6 +62,7 @@ std::vector<PossibleInstance> possible_instances(const Problem& problem, const R
     for (Id id = 0; id < instance_of.size(); ++id) {
       if (replaces(rules, problem.choices[id].effect, effect)) instances.back().replaced_by.push_back(id);
     }
+    instances.back().replaced_once = replace_each_other(problem, instances.back().replaced_by);
   }
 
   std::map<Id, size_t> of_choices;
@@ -43,6 +77,7 @@ std::vector<PossibleInstance> possible_instances(const Problem& problem, const R
     instance.merges = meets && rules.effects[effect].again != Again::Separate;
     instance.uncertain = instance.merges || relevance.building.removable[effect] || relevance.building.added[effect];
   }
+  find_spares(problem, relevance.building, instances);
   return instances;
 }
 

@@ -26,7 +26,7 @@ Slots::Slots(const Problem& problem, const Relevance& relevance, Model& model, C
     : problem_(&problem), items_(problem.choices.size()) {
   std::map<Id, Id> positions;
   for (const PossibleInstance& instance : model.instances(self)) {
-    if (instance.uncertain || !instance.replaced_by.empty()) continue;
+    if (instance.uncertain || instance.is_spare || !instance.replaced_by.empty()) continue;
     const Effect& effect = problem.rules().effects[instance.effect];
     std::map<Id, double> counts;
     for (const Clause& use : effect.all(ClauseKind::Uses)) {
