@@ -381,8 +381,7 @@ class Compiler {
       if (!limit.on_source) layout.entries.push_back({keys::event_limit(limit.subject), position});
     }
     assemble_clauses(effect, layout);
-    for (const Modifier* modifier : effect.modifiers) add_modifier(*modifier, layout);
-    for (const Modifier* modifier : effect.far_modifiers) add_modifier(*modifier, layout);
+    for (const Modifier* modifier : modifiers_in_order(rules_, id)) add_modifier(*modifier, layout);
     for (const Id aura : effect.auras) add_far_entry({&rules_.auras[aura].path, keys::aura, aura}, layout);
     layout.on_paths = !layout.far_entries.empty() || layout.edge_of != no_id;
     layout.has_timers |= effect.phases.size() > 1;

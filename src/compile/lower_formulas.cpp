@@ -123,7 +123,11 @@ Lowering::Operand Lowering::untraced_value(const Expr& expr) {
     case Node::Is: return simple(expr, expr[0].type.tag == Type::Effect ? Opcode::IsEffect : Opcode::Is, expr.id);
     case Node::Member:
     case Node::Part: return followed(expr, read_member(expr), mark);
-    case Node::Field: return followed(expr, simple(expr, Opcode::Field, expr.id, expr[0].type.of), mark);
+    case Node::Field: {
+      // A tether is told of its giver's end by its path, and need not hear of each instance that comes or goes there.
+      const Operand field = simple(expr, Opcode::Field, expr.id, expr[0].type.of);
+      return rules_.effects[expr[0].type.of].purpose == Effect::Tether ? field : followed(expr, field, mark);
+    }
     case Node::Property:
       return followed(expr, simple(expr, Opcode::Property, static_cast<uint32_t>(expr.property), expr[0].type.of),
                       mark);

@@ -1,5 +1,7 @@
 #include "compile/modifiers.h"
 
+#include <iterator>
+#include <map>
 #include "rules/model/constants.h"
 
 namespace sw {
@@ -68,6 +70,24 @@ ModifierCode plan_modifier(const Rules& rules, const Modifier& modifier, const E
   code.codeless = amount.present() && !modifier.when && !code.guarded && !code.scaled &&
                   modifier.layer < standard_layers && modifier.amount->type == number_type;
   return code;
+}
+
+std::vector<const Modifier*> modifiers_in_order(const Rules& rules, Id effect) {
+  const Effect& of = rules.effects[effect];
+  if (of.far_modifiers.empty()) return of.modifiers;
+  std::map<Id, size_t> ranks;
+  const auto rank_parents_first = [&](const auto& again, Id id) -> void {
+    if (ranks.contains(id)) return;
+    for (const Id parent : rules.effects[id].parents) again(again, parent);
+    ranks.emplace(id, ranks.size());
+  };
+  rank_parents_first(rank_parents_first, effect);
+  const auto order = [&](const Modifier* line) {
+    return std::tuple(line->phase, ranks[line->effect], line->place.begin);
+  };
+  std::vector<const Modifier*> all;
+  std::ranges::merge(of.modifiers, of.far_modifiers, std::back_inserter(all), {}, order, order);
+  return all;
 }
 
 Shares shares_of(const ModifierCode& code) {

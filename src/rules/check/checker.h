@@ -67,6 +67,7 @@ class Checker {
   const Expr* check(const syntax::Expr& expr, Type wanted);
   const Expr* value(const syntax::Expr& expr, Type wanted = {});  // Either, for something that can be stored.
   const Expr* constant(const syntax::Expr& expr, Type wanted, std::string_view what);  // Gives a Constant.
+  const Expr* storable(const Expr* expr);  // As `value`, for what was inferred.
   const Expr* creation(const syntax::Expr& expr);
   const Expr* effect_use(const syntax::Expr& expr, bool loosely);
   Block body(const syntax::Block& statements, const Place& place);
@@ -130,6 +131,7 @@ class Checker {
   const Expr* equality(const syntax::Expr& expr);
   const Expr* logic(const syntax::Expr& expr);
   const Expr* membership(const syntax::Expr& expr);
+  const Expr* is_among(const Expr* choice, std::span<const syntax::Expr* const> items);
   const Expr* kind_test(const syntax::Expr& expr);
   const Expr* set_literal(const syntax::Expr& expr, Type hint);
   const Expr* duration(const syntax::Expr& expr);

@@ -106,13 +106,17 @@ const Expr* Checker::infer(const syntax::Expr& expr, Type hint) {
 const Expr* Checker::check(const syntax::Expr& expr, Type wanted) { return convert(infer(expr, wanted), wanted); }
 
 const Expr* Checker::value(const syntax::Expr& expr, Type wanted) {
-  const Expr* checked = wanted.tag == Type::Error ? as_number(infer(expr)) : check(expr, wanted);
-  if (checked->type.tag == Type::List) {
-    return error(expr.place, join(quote(expr.place.excerpt()), " is a list, which cannot be kept or passed on"),
+  return wanted.tag == Type::Error ? storable(infer(expr)) : check(expr, wanted);
+}
+
+const Expr* Checker::storable(const Expr* expr) {
+  const Place& place = expr->place;
+  if (expr->type.tag == Type::List) {
+    return error(place, join(quote(place.excerpt()), " is a list, which cannot be kept or passed on"),
                  "use the entity that has it, or go through it with a query or `for`");
   }
-  if (checked->type.tag != Type::Void && checked->type.tag != Type::Event) return checked;
-  return error(expr.place, join(quote(expr.place.excerpt()), " gives no value to use here"));
+  if (expr->type.tag != Type::Void && expr->type.tag != Type::Event) return as_number(expr);
+  return error(place, join(quote(place.excerpt()), " gives no value to use here"));
 }
 
 const Expr* Checker::constant(const syntax::Expr& expr, Type wanted, std::string_view what) {
@@ -225,6 +229,19 @@ const Expr* Checker::logic(const syntax::Expr& expr) {
 const Expr* Checker::membership(const syntax::Expr& expr) {
   const bool typed_by_item = expr[1].shape == Shape::List && !needs_hint(expr[0]);
   const Expr* part = typed_by_item ? value(expr[0]) : nullptr;
+  // A list that is written out needs no set, so its enum may be of any size.
+  const auto is_large = [&](Id of) { return rules_.enums[of].members.size() > limits::set_members; };
+  const auto owners = rules_.enum_member_names.find(expr[0].name.text);
+  if (!part && expr[0].shape == Shape::Name && expr[1].shape == Shape::List) {
+    if (owners == rules_.enum_member_names.end()) part = infer(expr[0], effect_type(no_id));
+    if (!part && std::ranges::all_of(owners->second, is_large, &std::pair<Id, Id>::first)) part = infer(expr[0]);
+  }
+  if (part && part->type.is_choice() && (part->type.tag == Type::Effect || is_large(part->type.of))) {
+    const Expr* found = with_value(part, [&](const Expr* choice) {
+      return both(choice->type.optional ? as_condition(choice) : nullptr, is_among(choice, expr[1].items));
+    });
+    return derived(found, expr.place);
+  }
   if (part && part->type.tag != Type::Enum && part->type.tag != Type::Set) {
     return convert(part, part->type.tag == Type::Error ? Type{} : set_literal(expr[1], {})->type);
   }
@@ -245,6 +262,14 @@ const Expr* Checker::membership(const syntax::Expr& expr) {
   }
   if (part->type.tag != Type::Set) part = operate(Op::SetOf, set->type, part->place, {convert(part, element)});
   return operate(Op::Subset, bool_type, expr.place, {convert(part, set->type), set});
+}
+
+const Expr* Checker::is_among(const Expr* choice, std::span<const syntax::Expr* const> items) {
+  if (items.empty()) return literal(bool_type, 0, choice->place);
+  const Type type = choice->type.tag == Type::Effect ? effect_type(no_id) : Type{Type::Enum, choice->type.of, true};
+  if (items.size() == 1) return operate(Op::Equal, bool_type, items[0]->place, {choice, check(*items[0], type)});
+  const Expr* in_first_half = is_among(choice, items.first(items.size() / 2));
+  return make(Node::Or, bool_type, choice->place, {in_first_half, is_among(choice, items.subspan(items.size() / 2))});
 }
 
 const Expr* Checker::kind_test(const syntax::Expr& expr) {

@@ -279,7 +279,8 @@ const Handler* Builder::handler(const syntax::Handler& written, Id kind, Id effe
       break;
     case syntax::Handler::OnChange:
       out.trigger = Trigger::Change;
-      out.formula = heading.value(*written.formula);
+      out.formula = heading.infer(*written.formula);
+      if (out.formula->type != dice_type) out.formula = heading.storable(out.formula);
       add_parameter("old", out.formula->type);
       add_parameter("new", out.formula->type);
       break;

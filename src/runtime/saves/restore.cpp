@@ -1,4 +1,5 @@
 // From an image to a world, under rules that may have changed.
+#include <map>
 #include <optional>
 #include <utility>
 
@@ -10,6 +11,7 @@ namespace sw {
 namespace {
 
 using Thing = Image::Thing;
+using SlotsByMember = std::map<Id, const Image::Datum*>;
 
 // An edge is known by its list, which the bearer's kind has, and a tether by its giver and what that gives.
 Id saved_effect(const Rules& rules, Id kind, std::string_view name) {
@@ -282,8 +284,9 @@ class Restorer {
       return machine_.checked(state_.set_instance_life(index, Life::Dead));
     }
     // An effect whose phases or counted events are no longer the same starts its time over.
-    bool written = !same_timing || (state_.set_ends(index, static_cast<Ticks>(due_after(thing.left))) &&
-                                    state_.set_phase(index, static_cast<uint16_t>(thing.phase)));
+    bool written = !same_timing || layout.hidden ||
+                   (state_.set_ends(index, static_cast<Ticks>(due_after(thing.left))) &&
+                    state_.set_phase(index, static_cast<uint16_t>(thing.phase)));
     for (uint32_t i = 0; same_timing && i < thing.phase_ends.size(); ++i)
       written = written && state_.write_cell(index, layout.first_phase_cell + i, due_after(thing.phase_ends[i]));
     for (uint32_t i = 0; same_timing && i < thing.counts.size(); ++i)
@@ -335,7 +338,19 @@ class Restorer {
   Status complete_pools(const Thing& thing, Value& made) {
     if (thing.sort != Thing::Entity) return Status::Ok;
     const Id entity = index_of(made);
-    return machine_.fill_pools(entity, [&](const PoolLayout& pool) { return complete_pool(thing, entity, pool); });
+    if (state_.layout(state_.entity(entity)).pools.empty()) return Status::Ok;
+    const auto pools_among = [&](const std::vector<Image::Slot>& slots) {
+      SlotsByMember found;
+      for (const Image::Slot& slot : slots) {
+        const Id member = rules_.find_saved_member(state_.entity(entity).kind, slot.name);
+        if (member != no_id && rules_.member(member).form == Form::Pool) found.try_emplace(member, &slot.datum);
+      }
+      return found;
+    };
+    const SlotsByMember amounts = pools_among(thing.values);
+    const SlotsByMember tops = pools_among(thing.tops);
+    return machine_.fill_pools(entity,
+                               [&](const PoolLayout& pool) { return complete_pool(amounts, tops, entity, pool); });
   }
 
   // Handlers' timers and memories.
@@ -386,21 +401,14 @@ class Restorer {
     return machine_.checked(!seen || state_.remember(entity, instance, code, bits_of(*seen)));
   }
 
-  Status complete_pool(const Thing& thing, Id entity, const PoolLayout& pool) {
+  Status complete_pool(const SlotsByMember& amounts, const SlotsByMember& tops, Id entity, const PoolLayout& pool) {
     const Row& row = state_.layout(state_.entity(entity)).rows[pool.row];
-    const auto saved = [&](const std::vector<Image::Slot>& slots, const Domain& domain) -> std::optional<Value> {
-      const Member& member = rules_.member(row.member);
-      const auto is_named = [&](const Image::Slot& slot) { return slot.name == member.name; };
-      if (const auto same = std::ranges::find_if(slots, is_named); same != slots.end())
-        return convert(same->datum, domain, nullptr, {});
-      for (const Image::Slot& slot : slots) {
-        if (rules_.find_saved_member(state_.entity(entity).kind, slot.name) == row.member)
-          return convert(slot.datum, domain, nullptr, {});
-      }
-      return std::nullopt;
+    const auto saved = [&](const SlotsByMember& slots, const Domain& domain) {
+      const auto found = slots.find(row.member);
+      return found == slots.end() ? std::nullopt : convert(*found->second, domain, nullptr, {});
     };
-    const std::optional<Value> amount = saved(thing.values, row.definition->domain);
-    const std::optional<Value> saved_top = saved(thing.tops, {number_type});
+    const std::optional<Value> amount = saved(amounts, row.definition->domain);
+    const std::optional<Value> saved_top = saved(tops, {number_type});
     if (amount && pool.last_top == no_id) return Status::Ok;
     if (amount && saved_top) return machine_.checked(state_.write(entity, pool.last_top, bits_of(*saved_top)));
     Value low = 0;
