@@ -7,6 +7,7 @@
 #include "analysis/diff/tally.h"
 #include "analysis/sweep/table.h"
 #include "analysis/wording/phrases.h"
+#include "analysis/wording/printer.h"
 #include "base/text.h"
 
 namespace sw {
@@ -126,6 +127,10 @@ class AskedQuestion {
     for (const Id id : inputs) {
       const auto pair = definitions_of(id);
       if (!pair || (*pair)[0]->form != Form::Input || (*pair)[1]->form != Form::Input) continue;
+      if (comparison_.after.rules.members[id].stores_cells() || (*pair)[1]->domain.type.tag == Type::Effect) {
+        exhaustive_ = false;
+        continue;
+      }
       // To set an input would hide a change to its default.
       const Facts& facts = comparison_.after.definitions.at((*pair)[1]);
       const bool is_number = (*pair)[1]->domain.type == number_type;
@@ -149,6 +154,7 @@ class AskedQuestion {
   // Every stat. A roll is compared by its mean, and so is each stat if `drawn`.
   void add_columns(bool drawn) {
     for (SweepRequest& request : requests_) request.columns.clear();
+    hidden_columns_.clear();
     for (const Definition* definition : comparison_.after.rules.kinds[sweeps_[1]->who_kind].definitions) {
       const auto pair = definitions_of(definition->member);
       const auto member = [&](int side) -> const Member& {
@@ -156,16 +162,40 @@ class AskedQuestion {
       };
       const auto has_value = [&](int side) {
         const Form form = (*pair)[side]->form;
-        return form != Form::Slot && !member(side).type.is_reference() && !needs_context(member(side)) &&
+        return form != Form::Slot && !member(side).type.is_reference() &&
                (form != Form::Roll || member(side).type.tag <= Type::Bool);
       };
-      for (int side = 0; side < 2 && pair && has_value(0) && has_value(1); ++side) {
-        const Member& of = member(side);
-        const bool by_mean = (*pair)[side]->form == Form::Roll || (drawn && of.type.tag <= Type::Bool);
-        requests_[side].columns.push_back(by_mean ? join(of.type == bool_type ? "odds(" : "mean(", of.name, ")")
-                                                  : of.name);
+      if (!pair || !has_value(0) || !has_value(1)) continue;
+      for (const Both& names : readings(member(0), member(1))) {
+        hidden_columns_.push_back(member(1).display.hidden);
+        for (const int side : {0, 1}) {
+          const Type type = member(side).type;
+          const std::string read = type.tag == Type::List ? join("count(", names[side], ")") : names[side];
+          const bool by_mean =
+              (*pair)[side]->form == Form::Roll || type == dice_type || (drawn && type.tag <= Type::Bool);
+          requests_[side].columns.push_back(by_mean ? join(type == bool_type ? "odds(" : "mean(", read, ")") : read);
+        }
       }
     }
+  }
+
+  // The member, or if it needs an index, each cell that both packs have.
+  [[nodiscard]] std::vector<Both> readings(const Member& before, const Member& after) const {
+    if (!after.stores_cells() && !needs_context(before) && !needs_context(after)) return {{before.name, after.name}};
+    std::array<std::map<std::string, std::string>, 2> cells;  // By identity.
+    std::vector<Both> list;
+    for (const int side : {0, 1}) {
+      const Outline& outline = comparison_[side];
+      const Member& member = side == 0 ? before : after;
+      Printer printer(outline.rules, Printer::Canonical,
+                      [&](const Named& named) { return outline.item(named).identity; });
+      for (Id i = 0; i < member.cell_count; ++i) {
+        const std::string identity = printer.member_name(member.first_cell + i);
+        const std::string& name = cells[side][identity] = outline.rules.member(member.first_cell + i).name;
+        if (side == 1 && cells[0].contains(identity)) list.push_back({cells[0][identity], name});
+      }
+    }
+    return list;
   }
 
   bool set_up_draws() {
@@ -217,6 +247,7 @@ class AskedQuestion {
                     .title = column.title,
                     .types = {sweeps_[0]->columns[index].snippet->type, column.snippet->type},
                     .display = column.display};
+    measure.hidden = !hidden_columns_.empty() && hidden_columns_[index];
     measure.chance = column.is_chance() ||
                      (formula.node == Node::Member && chances.contains(&rules.members[formula.id])) ||
                      (formula.node == Node::Call && chances.contains(&rules.functions[formula.id]));
@@ -279,6 +310,7 @@ class AskedQuestion {
   std::array<std::unique_ptr<Sweep>, 2> sweeps_;
   const Progress& progress_;
   Problems& problems_;
+  std::vector<bool> hidden_columns_;  // Empty if the user has named the columns.
   bool exhaustive_ = true;
 };
 

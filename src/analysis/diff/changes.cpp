@@ -16,7 +16,12 @@ std::string sort_word(const Outline& outline, const Item& item) {
   constexpr std::array sorts = {"clock",    "kind",  "",       "effect", "preset", "constant",
                                 "function", "table", "action", "event",  "layer",  "enum"};
   if (item.sort == ItemSort::Member) return std::string(form_name(outline.rules.members[item.id].form));
-  return sorts[static_cast<size_t>(item.sort)];
+  return sorts[static_cast<size_t>(std::min(item.sort, ItemSort::Enum))];
+}
+
+bool is_hidden(const Outline& outline, const Item& item) {
+  if (item.sort == ItemSort::Kind) return is_hidden_kind(outline.rules, item.id);
+  return item.named->display.hidden || (item.owner != no_id && is_hidden(outline, outline.items[item.owner]));
 }
 
 class ChangeFinder {
@@ -31,14 +36,15 @@ class ChangeFinder {
       if (item.counterpart == no_id) continue;
       Item& old_item = before_.items[item.counterpart];
       edits_[i] = compare_facts(old_item.facts, item.facts);
-      if (old_item.named->name != item.named->name) out_.renames.push_back({old_item.named->name, item.named->name});
+      if (old_item.named->name != item.named->name)
+        out_.renames.push_back({old_item.named->name, item.named->name, is_hidden(after_, item)});
     }
 
     for (Id i = 0; i < after_.items.size(); ++i) {
       const Item& item = after_.items[i];
       if (item.counterpart != no_id && item.sort == ItemSort::Member) compare_member(item);
       for (const Edit& edit : edits_[i]) {
-        if (&source_of(item, edit) == &edit) told_[&edit] = report(item, item.named->title(), edit);
+        if (&source_of(item, edit) == &edit) told_[&edit] = report(item, edit);
       }
     }
     for (Id i = 0; i < after_.items.size(); ++i) {
@@ -66,6 +72,7 @@ class ChangeFinder {
       size_t fewest = rules.effects[item.id].families.size();
       for (const Id family : rules.effects[item.id].families) {
         const Effect& ancestor = rules.effects[family];
+        if (ancestor.display.hidden && !item.named->display.hidden) continue;
         if (ancestor.families.size() < fewest && look_in(ancestor)) fewest = ancestor.families.size();
       }
     }
@@ -99,6 +106,7 @@ class ChangeFinder {
         const Id change = above != told.end()
                               ? above->second
                               : report(item, member_subject(after_, member, kind, member.title()), edit);
+        if (above == told.end() && is_hidden_kind(rules, kind)) out_.changes[change].hidden = true;
         note(edit, told[{kind, edit.identity}] = change);
       }
     }
@@ -110,10 +118,24 @@ class ChangeFinder {
     return join(title, " (", outline.rules.kinds[kind].title(), ")");
   }
 
+  // A field's value is told of the member that has it: "Ember: power 40 → 50".
+  Id report(const Item& item, const Edit& edit) {
+    if (item.sort != ItemSort::Attribute) return report(item, item.named->title(), edit);
+    const Item& owner = after_.items[item.owner];
+    const Id member = edit.facts[1]->target;
+    const Id id = member == no_id ? report(owner, join(item.named->title(), " (", owner.named->title(), ")"), edit)
+                                  : report(after_.items[member], after_.items[member].named->title(), edit);
+    out_.changes[id].hidden = out_.changes[id].hidden || item.named->display.hidden;
+    return id;
+  }
+
   Id report(const Item& item, const std::string& subject, const Edit& edit) {
     out_.changes.push_back({edit.what, sort_word(after_, item), item.named->name, subject, edit.about, edit.before,
                             edit.after, join(subject, ": ", edit.phrase), Location(item.named->place)});
     for (const Fact* fact : edit.facts) out_.changes.back().in_full += (fact ? fact_phrase(*fact) : "") + "\n";
+    out_.changes.back().hidden = is_hidden(after_, item) || std::ranges::all_of(edit.facts, [](const Fact* fact) {
+                                   return !fact || fact->hidden;
+                                 });
     return static_cast<Id>(out_.changes.size() - 1);
   }
 
@@ -128,6 +150,7 @@ class ChangeFinder {
 
       RuleChange change{.what = what, .sort = sort_word(outline, item), .name = item.named->name};
       change.location = Location(item.named->place);
+      change.hidden = is_hidden(outline, item);
       change.subject = item.named->title();
       std::string title = change.subject;
       if (item.sort == ItemSort::Member) {
@@ -160,7 +183,7 @@ class ChangeFinder {
     std::string text;
     size_t count = 0;
     for (const Fact& fact : outline.facts(item)) {
-      if (fact.minor || inherited.contains(fact.aspect + fact.key + fact.body_key)) continue;
+      if (fact.minor || fact.hidden || inherited.contains(fact.aspect + fact.key + fact.body_key)) continue;
       if (++count > most_phrases) return text + "; …";
       text += join(text.empty() ? "" : "; ", fact_phrase(fact));
     }
@@ -176,12 +199,18 @@ class ChangeFinder {
 
 }  // namespace
 
+bool is_hidden_kind(const Rules& rules, Id kind) {
+  return std::ranges::all_of(std::span(rules.kinds).subspan(kind, rules.kinds[kind].last_descendant - kind + 1),
+                             [](const Kind& one) { return one.display.hidden; });
+}
+
 Comparison::Comparison(const Rules& old_rules, const Rules& new_rules) : before(old_rules), after(new_rules) {
   match_items(before, after);
   ChangeFinder(*this).run();
 }
 
 Twins Comparison::ids(const Named& named, int side) const {
+  if (!(*this)[side].lists(named)) return {no_id, no_id};
   const Item& item = (*this)[side].item(named);
   Twins both;
   both[side] = item.id;

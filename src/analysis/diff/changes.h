@@ -22,6 +22,7 @@ struct RuleChange {
   std::string text;     // "Dodger: armor class +35 → +50"
   Location location;    // Of the subject, in the new pack unless it was removed.
   std::string in_full;  // All that its facts say, old and new, of which `text` may be only a part.
+  bool hidden = false;  // It is about something that is `not shown`.
 };
 
 // Something's id, or its item, in the old pack and in the new.
@@ -30,7 +31,11 @@ using Twins = std::array<Id, 2>;
 struct Rename {
   std::string before;
   std::string after;
+  bool hidden = false;
 };
+
+// Whether a kind is `not shown`, and so are all that inherit from it.
+bool is_hidden_kind(const Rules& rules, Id kind);
 
 // Two packs side by side. Each item knows its counterpart, and each fact whether it has changed.
 struct Comparison {
@@ -40,7 +45,8 @@ struct Comparison {
 
   [[nodiscard]] const Outline& operator[](int side) const { return side == 0 ? before : after; }
 
-  // The ids of a declaration of one side. The other side's is no_id if that lacks it.
+  // The ids of a declaration of one side. The other side's is no_id if that lacks it, and both are for
+  // what the engine has made.
   [[nodiscard]] Twins ids(const Named& named, int side = 1) const;
 
   Outline before;

@@ -34,11 +34,25 @@ void add_numbers(const Block& statements, Numbers& numbers) {
   }
 }
 
-// The item of a constant, function or table that an access names. Otherwise no_id.
+// The item of a constant, function, table, enum or field of one that an access names. Otherwise no_id.
 Id figure_named(const Outline& outline, const Access& access) {
   if (access.kind == Access::Constant) return outline.item_of(outline.rules.constants[access.id]);
   if (access.kind == Access::Function) return outline.item_of(outline.rules.functions[access.id]);
+  if (access.kind == Access::Attribute) return outline.item_of(outline.rules.attributes[access.id]);
+  if (access.kind == Access::Choices && access.detail == 0) return outline.item_of(outline.rules.enums[access.id]);
   return access.kind == Access::Table ? outline.item_of(outline.rules.tables[access.id]) : no_id;
+}
+
+// The changes to a parameter that is read of an effect as a value.
+std::vector<Id> changes_of_setting(const Outline& outline, const Access& access) {
+  std::vector<Id> changes;
+  const Id field = outline.item_of(outline.rules.fields[access.detail]);
+  for (const Id effect : outline.rules.family_members(access.id)) {
+    for (const Fact& fact : outline.item(outline.rules.effects[effect]).facts) {
+      if (fact.target == field) merge_into(changes, fact.changes);
+    }
+  }
+  return changes;
 }
 
 }  // namespace
@@ -102,6 +116,7 @@ void Claims::find_moved_constants() {
         merge_into(moved_[id], fact.changes);
         for (const Access& access : accesses_of(outline.rules, fact)) {
           if (seen.insert(figure_named(outline, access)).second) waiting.push_back(figure_named(outline, access));
+          if (access.kind == Access::Setting) merge_into(moved_[id], changes_of_setting(outline, access));
         }
       }
       // A row that a table has lost.
@@ -127,17 +142,20 @@ void Claims::add_own(int side, const Item& item, const Facts& facts, const Fact&
   const Id id = fact.changes.empty() ? by_code_.try_emplace(code, next).first->second
                                      : by_change_.try_emplace(fact.changes[0], next).first->second;
   if (id == next) {
-    list.push_back({.user = fact.changes.empty() ? item.named->title() : ""});
+    const std::string user = item.named->display.hidden ? "a rule that is not shown" : item.named->title();
+    list.push_back({.user = fact.changes.empty() ? user : ""});
     owners_.push_back({});
   }
   Claim& claim = list[id];
   merge_into(claim.changes, changes);
-  claim.shared = item.sort == ItemSort::Function || item.sort == ItemSort::Table ||
-                 (fact.target != no_id && comparison_[side].items[fact.target].sort == ItemSort::Field);
+  const bool binds = fact.target != no_id && comparison_[side].items[fact.target].sort == ItemSort::Field;
+  claim.shared = item.sort == ItemSort::Function || item.sort == ItemSort::Table || item.sort == ItemSort::Attribute ||
+                 binds || fact.scales;
   if (!owners_[id][side]) owners_[id][side] = &facts;
   if (owners_[id][side] == &facts) claim.facts[side].push_back(&fact);
   subjects_[&fact] = {id};
   merge_into(by_item_[side][comparison_[side].item_of(*item.named)], subjects_[&fact]);
+  if (binds) merge_into(by_item_[side][fact.target], subjects_[&fact]);
 }
 
 void Claims::add_used(int side, const Fact& fact) {
@@ -151,7 +169,10 @@ void Claims::add_used(int side, const Fact& fact) {
       if (found != by_item_[of_side].end()) merge_into(subjects, found->second);
     }
   };
-  for (const Access& access : accesses_of(outline.rules, fact)) add(figure_named(outline, access));
+  for (const Access& access : accesses_of(outline.rules, fact)) {
+    add(access.kind == Access::Setting ? outline.item_of(outline.rules.fields[access.detail])
+                                       : figure_named(outline, access));
+  }
   for (const Id mention : fact.mentions) {
     const ItemSort sort = outline.items[mention].sort;
     if (sort == ItemSort::Layer || sort == ItemSort::Event) add(mention);

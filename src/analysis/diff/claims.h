@@ -32,7 +32,7 @@ class Claims {
  public:
   explicit Claims(const Comparison& comparison);
 
-  // A fact's own claim, and those of the functions, tables, layers and events that it uses.
+  // A fact's own claim, and those of the functions, tables, fields, layers and events that it uses.
   [[nodiscard]] const Subjects& of(const Fact& fact) const { return subjects_at(&fact); }
   [[nodiscard]] const Subjects& of(const Block& statements) const { return subjects_at(&statements); }
 

@@ -48,7 +48,10 @@ class DeedWatcher {
       for (const Access& access : accesses[side]) {
         const Access::Kind kind = access.kind;
         if (kind == Access::Assign) add(members, rules.members[access.id]);
-        if (kind == Access::Apply || kind == Access::Remove || kind == Access::Adjust || kind == Access::AssignField)
+        const bool changes_effects = kind == Access::Apply || kind == Access::Remove;
+        if (changes_effects && rules.effects[access.id].purpose == Effect::Edge)
+          add(members, rules.members[rules.effects[access.id].serves]);
+        if (changes_effects || kind == Access::Adjust || kind == Access::AssignField)
           add(families, rules.effects[access.id]);
         if (kind != Access::Apply) continue;
         for (const Modifier* modifier : rules.effects[access.id].modifiers)
@@ -60,11 +63,12 @@ class DeedWatcher {
     const Scene::Actor world{{{world_kind, world_kind}}, "world"};
     for (const Id member : members) {
       if (setting_.rules(1).members[member].kind == world_kind) watch_member(scene, swept, world, member);
-      for (const Scene::Actor& actor : scene.actors()) {
-        if (actor.specimen.kind[1] != world_kind) watch_member(scene, swept, actor, member);
+      for (const Scene::Actor& actor : swept.actors()) {
+        if (actor.specimen.kind[1] != world_kind && !actor.spare) watch_member(scene, swept, actor, member);
       }
     }
-    for (const Scene::Actor& actor : scene.actors()) {
+    for (const Scene::Actor& actor : swept.actors()) {
+      if (actor.spare) continue;
       for (const Id family : families) probe_instances(setting_, swept, actor, family, probes_);
     }
     return swept;
@@ -78,24 +82,29 @@ class DeedWatcher {
     const Member& member = setting_.rules(1).members[id];
     const Twins ids = setting_.sides.ids(member);
     const std::array pair = {&setting_.rules(0).members[ids[0]], &member};
-    for (const int side : {0, 1}) {
-      if (!setting_.rules(side).is_a(actor.specimen.kind[side], pair[side]->kind)) return;
-    }
+    if (!setting_.has_member(actor.specimen.kind, ids)) return;
     const Definition& definition = setting_.rules(1).definition(actor.specimen.kind[1], id);
-    const Both value = in_both([&](int side) { return join(actor.name, ".", pair[side]->name); });
+    Scene asking = swept;
+    const bool indexed = member.stores_cells() || !std::ranges::all_of(member.context, &Parameter::initial);
+    const Both index = indexed ? asking.arguments(member, {&pair[0]->context, &member.context}) : Both();
+    const Both value = in_both([&](int side) { return member_text(actor.name, *pair[side], index[side]); });
+    asking.probe.measure.display.lower_is_better = member.display.lower_is_better;
+    asking.probe.measure.hidden = asking.probe.measure.hidden || member.display.hidden;
     const std::string title = owned(actor, member.title());
 
     // It is the damage that has changed, and not what is left.
     const bool as_change = definition.stored() && pair[0]->type == number_type && member.type == number_type;
-    Probe change = swept.finish(value, as_change);
+    Probe change = asking.finish(value, as_change);
     if (as_change) change.loss_title = "Loss of " + title;
     add_probe(std::move(change), member.name, as_change ? "Change in " + title : title, {pair[0]->type, member.type},
               probes_);
     if (definition.form != Form::Pool || !definition.high || plain.order == Scene::ApplyThenSet) return;
+    if (indexed || actor.linked) return;
 
     // A pool hides whatever goes past its bounds, so to start emptying or filling one at a stroke is an outcome too.
     for (const bool fills : {false, true}) {
       Scene whole = plain;
+      whole.probe.measure.hidden = asking.probe.measure.hidden;
       whole.sweep({});
       whole.pools = in_both([&](int side) {
         const std::string& pool = value[side];
@@ -131,6 +140,7 @@ void probe_instances(const Setting& setting, const Scene& scene, const Scene::Ac
     });
     add_probe(scene.finish(column), join(declared.name, ".", part[1]),
               join(title, " of ", owned(actor, declared.title())), {number_type, number_type}, probes);
+    probes.back().measure.hidden = probes.back().measure.hidden || declared.display.hidden;
   };
   add({"stacks", "stacks"}, "Stacks");
   if (declared.has(ClauseKind::Lasts)) add({"remaining", "remaining"}, "Time left");
@@ -150,6 +160,7 @@ void probe_action(Setting& setting, Twins action, std::vector<Probe>& probes) {
   Scene scene(setting, watcher.subjects, nullptr);
   scene.probe.measure.who = pair[1]->name;
   scene.probe.measure.bearer = pair[1]->title();
+  scene.probe.measure.hidden = pair[1]->display.hidden;
   const Both arguments = scene.arguments(*pair[1], {&pair[0]->parameters, &pair[1]->parameters});
   const bool gives = pair[0]->result.tag != Type::Void && pair[1]->result.tag != Type::Void;
   scene.then(in_both([&](int side) { return join(gives ? "let _result = " : "", pair[side]->name, arguments[side]); }));
@@ -222,7 +233,7 @@ void probe_handler(Setting& setting, const Specimen& bearer, Twins effect, const
       const Id family = setting.sides.ids(rules.effects[handler.subject], owner)[1];
       const Twins other = family == no_id ? neither : setting.example_of(family);
       if (other == neither) return;
-      at("as it gains " + in_sentence(setting.rules(1).effects[other[1]]));
+      at("as it gains " + in_sentence(effect_title(setting.rules(1).effects[other[1]])));
       scene.then(in_both([&](int side) { return "let _gained = " + scene.application(side, other); }));
       watcher.accesses[1].push_back({Access::Adjust, other[1]});
       break;

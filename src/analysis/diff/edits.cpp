@@ -85,7 +85,7 @@ class FactComparer {
 
   void alone(RuleChange::What what, Fact& fact, const std::string& position) {
     fact.changed = true;
-    if (fact.aspect.starts_with("domain")) return;  // The parameter itself is reported.
+    if (fact.echo) return;
     const bool added = what == RuleChange::Added;
     const std::string value = fact_value(fact);
     edits_.push_back({what, fact.about, added ? "" : value, added ? value : "",

@@ -71,9 +71,14 @@ std::vector<Outcome> outcomes_of(const Probe& probe, std::vector<SamplePair> sam
   Measure measure = probe.measure;
   for (Type& type : measure.types) {
     if (type.is_reference()) type = bool_type;
+    // A probe throws the dice that it returns, and counts a list.
+    if (type == dice_type || type.tag == Type::List) type = number_type;
   }
   if (probe.requirement) count_refusals_as_false(samples);
-  if (!probe.loss_title.empty() && turn_into_losses(samples)) measure.title = probe.loss_title;
+  if (!probe.loss_title.empty() && turn_into_losses(samples)) {
+    measure.title = probe.loss_title;
+    measure.display.lower_is_better = false;
+  }
 
   std::vector<Outcome> outcomes;
   cases.columns = 1;

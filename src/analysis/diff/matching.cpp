@@ -112,14 +112,15 @@ class Matcher {
     }
   }
 
-  // Between two renames of one thing, or from a pack to a copy with one rename written in.
+  // Between two renames of one thing, from a pack to a copy with one rename written in, or by `was`.
   bool pair_former_names() {
     for (const int renamed : {1, 0}) {
       for (size_t age = 0;; ++age) {
         bool any = false;
         const bool found = pair_by([&](int side, Id, const Item& item) {
-          const std::vector<std::string>& former = item.named->former_names;
           if (side != renamed) return within_owner(side, item, item.named->name);
+          std::vector<std::string> former = item.named->former_names;
+          std::ranges::copy(item.named->saved_names, std::back_inserter(former));
           any = any || age < former.size();
           return age < former.size() ? within_owner(side, item, former[age]) : "";
         });

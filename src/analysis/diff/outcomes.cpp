@@ -140,6 +140,7 @@ class Prober {
       }
     }
     Finding finding{.most_cases = std::max(share / cost, std::clamp(most_plain_cases / 4 / cost, 2.0, fewest_cases))};
+    if (probe.looks_up) finding.most_cases = std::max(finding.most_cases, most_cases_in_all / cost);
     Measurements measured = cases_of(probe, finding.most_cases);
     std::vector<SamplePair> samples;
     samples.reserve(measured.cases);
@@ -184,16 +185,17 @@ class Prober {
     const Measure& measure = probe.measure;
     if (!outcome) {
       if (probe.rewritten && untried_.insert(measure.who).second)
-        result_.untried.push_back({measure.who, finding.failure});
+        result_.untried.push_back({measure.who, finding.failure, measure.hidden});
       return;
     }
-    if (finding.reshaped && !moved) reshaped_.emplace(measure.stat, measure.title);
-    if (!moved && probe.rewritten) unmoved_.emplace(measure.stat, outcome->title);
+    if (finding.reshaped && !moved)
+      reshaped_.emplace(measure.stat, measure.hidden ? "a stat that is not shown" : measure.title);
+    if (!moved && probe.rewritten && !measure.hidden) unmoved_.emplace(measure.stat, outcome->title);
     for (Outcome& found : finding.outcomes) {
       // It is told if it is more than was found without the effect or the outfits, or before numbers were guessed.
       const double size = std::fabs(found.largest.share);
       const auto key = [&](const std::string& effect) {
-        return join(found.bearer, "\n", effect, "\n", found.moment, "\n", found.title);
+        return join(found.bearer, "\n", effect.empty() ? "" : found.who, "\n", found.moment, "\n", found.title);
       };
       if (!moved || (!probe.touched && !number::less(largest_[key("")], size))) continue;
       if (wide && size <= largest_[key(found.effect)]) continue;

@@ -20,6 +20,7 @@ struct Measure {
   std::array<Type, 2> types;
   Display display;
   bool chance = false;  // Between 0 and 1, it moves by points.
+  bool hidden = false;  // The stat, or who has it, is `not shown`.
 };
 
 struct Outcome : Measure {
@@ -69,6 +70,7 @@ struct OutcomeSet {
   struct Untried {
     std::string who;
     std::string reason;
+    bool hidden = false;
   };
   std::vector<Untried> untried;
 

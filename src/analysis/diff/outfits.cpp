@@ -67,7 +67,8 @@ void add_outfits(const Setting& setting, const Scene::Actor& actor, Id effect, s
       const std::string arguments = lists[side].empty() ? "" : join("(", comma_list(lists[side]), ")");
       std::string& statement = outfit.statement[side] = join("apply ", worn.name, arguments, " to ", actor.name);
       if (worn.source != no_id) statement += join(" by ", rules.kinds[worn.source].name, "()");
-      outfit.title = join(actor.title, actor.title.empty() ? "" : " with ", worn.title(), arguments);
+      outfit.title = join(actor.title, actor.title.empty() ? "" : " with ", effect_title(worn),
+                          worn.display.hidden ? "" : arguments);
     }
     outfits.push_back(std::move(outfit));
   };

@@ -5,7 +5,7 @@
 namespace sw {
 
 std::vector<const Expr*> Fact::formulas() const {
-  std::vector<const Expr*> list = defaults;
+  std::vector<const Expr*> list = others;
   list.insert(list.end(), {formula, when});
   std::erase(list, nullptr);
   return list;
@@ -26,7 +26,7 @@ Outline::Outline(const Rules& rules_in) : rules(rules_in) {
   for (Id id = 0; id < rules.members.size(); ++id) {
     add(ItemSort::Member, rules.members[id], id, item_of(rules.kinds[rules.members[id].kind]));
   }
-  add_all(ItemSort::Effect, rules.effects);
+  add_all(ItemSort::Effect, std::span(rules.effects).first(rules.declared_effects()));
   add_all(ItemSort::Preset, rules.presets);
   add_all(ItemSort::Constant, rules.constants);
   add_all(ItemSort::Function, rules.functions);
@@ -40,9 +40,26 @@ Outline::Outline(const Rules& rules_in) : rules(rules_in) {
     for (const Id id : type.attributes) add(ItemSort::Attribute, rules.attributes[id], id, item_of(type));
   }
   for (Id id = 0; id < rules.fields.size(); ++id) {
-    add(ItemSort::Field, rules.fields[id], id, item_of(rules.effects[rules.fields[id].effect]));
+    const Effect& owner = rules.effects[rules.fields[id].effect];
+    if (lists(owner)) add(ItemSort::Field, rules.fields[id], id, item_of(owner));
   }
   for (Id id = 0; id < rules.members.size(); ++id) add_steps(id);
+  note_uses();
+}
+
+void Outline::note_uses() {
+  const auto note_order = [&](const Expr& query) {
+    if (query.over == Over::Members) ordered.insert(&rules.enums[query.id]);
+    if (query.over == Over::Effects) ordered.insert(&rules.effects[query.id]);
+  };
+  for (const Expr& expr : rules.tree.exprs) {
+    if (expr.node == Node::Query && gives_item(expr.query)) note_order(expr);
+    if (expr.node == Node::Field || (expr.node == Node::Attribute && expr[0].type.tag == Type::Effect))
+      read_fields.insert(expr.id);
+  }
+  for (const Stmt& stmt : rules.tree.stmts) {
+    if (stmt.verb == Verb::For) note_order(*stmt.value);
+  }
 }
 
 Id Outline::add(ItemSort sort, const Named& named, Id id, Id owner) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -51,18 +52,24 @@ struct Fact {
   std::string about;
   std::string text;
   std::string condition;
-  std::string body;    // Statements, a line each.
-  bool minor = false;  // Goes without saying when a new item is introduced.
+  std::string body;     // Statements, a line each.
+  bool minor = false;   // Goes without saying when a new item is introduced.
+  bool echo = false;    // When it comes or goes, another fact or item tells of that.
+  bool hidden = false;  // It is about something that is `not shown`.
 
   // For measuring.
   Role role = Shape;
   const Expr* formula = nullptr;
   const Expr* when = nullptr;
-  std::vector<const Expr*> defaults;
+  std::vector<const Expr*> others;  // Defaults, arguments, and conditions along a path.
+  const Path* path = nullptr;       // Of a modifier that reaches other entities, or of an aura.
+  Id given = no_id;                 // The effect that an aura gives.
+  bool at_load = false;             // Its formula is worked out as the pack loads, so no probe runs it.
+  bool scales = false;              // It goes into every modifier of its effect.
   const Block* statements = nullptr;
   const Handler* handler = nullptr;
   int phase = any_phase;
-  Id target = no_id;         // The member that a modifier changes, or the member or field that is given a value.
+  Id target = no_id;         // The member that a modifier changes, or the member, field or enum member with a value.
   std::vector<Id> mentions;  // Items.
 
   // What comparing has found.
@@ -97,6 +104,8 @@ class Outline {
   // Fills in the facts, with the identities and aliases as they now stand.
   void gather_facts();
 
+  // The effects that the engine makes, and their fields, are no items.
+  [[nodiscard]] bool lists(const Named& named) const { return positions_.contains(&named); }
   [[nodiscard]] Id item_of(const Named& named) const { return positions_.at(&named); }
   [[nodiscard]] const Item& item(const Named& named) const { return items[item_of(named)]; }
 
@@ -113,10 +122,13 @@ class Outline {
   const Rules& rules;
   std::vector<Item> items;  // Owners come before what they own.
   std::map<const Definition*, Facts> definitions;
+  std::set<const Named*> ordered;  // The enums and families whose members something goes through in order.
+  std::set<Id> read_fields;
 
  private:
   Id add(ItemSort sort, const Named& named, Id id, Id owner = no_id);
   void add_steps(Id member);
+  void note_uses();
   [[nodiscard]] std::vector<const Definition*> distinct_definitions(Id member) const;
 
   std::unordered_map<const Named*, Id> positions_;

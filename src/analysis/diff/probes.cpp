@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "analysis/diff/deeds.h"
+#include "analysis/diff/far.h"
+#include "analysis/diff/lookups.h"
 #include "analysis/diff/outfits.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
@@ -27,12 +29,12 @@ class ProbePlanner {
         sides_(comparison),
         claims_(claims),
         rules_(comparison.after.rules),
-        chances_(find_chances(rules_)),
         stats_(rules_.members.size()),
         askers_(rules_.effects.size()) {}
 
   std::vector<Probe> plan() {
     link_stats();
+    breadth_ = std::max(fewest_downstream, most_downstream / rules_.kinds.size());
     for (const Kind& kind : rules_.kinds) try_kind(kind);
 
     std::vector<std::pair<Twins, Entries>> effects;
@@ -47,9 +49,7 @@ class ProbePlanner {
     for (const Preset& preset : rules_.presets) try_preset(preset);
     for (const auto& [effect, entries] : effects) try_effect(effect, entries);
 
-    for (const Constant& constant : rules_.constants) try_constant(constant);
-    for (const Function& function : rules_.functions) try_function(function);
-    for (const Table& table : rules_.tables) try_table(table);
+    probe_lookups(setting_, probes_);
     for (const Action& action : rules_.actions) {
       if (sides_.ids(action)[0] != no_id) probe_action(setting_, sides_.ids(action), probes_);
     }
@@ -113,9 +113,12 @@ class ProbePlanner {
         }
       }
     }
-    // What a kind's `on start` stores is part of how it begins.
+    // The modifiers in a kind's body, and what its `on start` stores, are part of how it begins.
     for (const Kind& kind : rules_.kinds) {
       for_each_fact(kind, neither, [&](int side, const Fact& fact) {
+        const Id modified =
+            fact.target == no_id || fact.path ? no_id : member_id(side, sides_[side].items[fact.target].id);
+        if (modified != no_id) link_fact(modified, side, fact);
         if (!fact.handler || fact.handler->trigger != Trigger::Start) return;
         const Consequences found = setting_.reach[side].consequences(*fact.statements, no_id);
         Subjects subjects;
@@ -194,17 +197,10 @@ class ProbePlanner {
     return found;
   }
 
-  [[nodiscard]] bool has_member(Twins kind, Twins member) const {
-    const auto has = [&](int side) {
-      return sides_[side].rules.is_a(kind[side], sides_[side].rules.members[member[side]].kind);
-    };
-    return member[0] != no_id && has(0) && has(1);
-  }
-
   void try_member(const Specimen& bearer, Twins effect, Id id, const Entry& entry) {
     const Member& member = rules_.members[id];
     const Twins ids = sides_.ids(member);
-    if (!has_member(bearer.kind, ids)) return;
+    if (!setting_.has_member(bearer.kind, ids)) return;
     const Definition& definition = rules_.definition(bearer.kind[1], id);
     if (definition.form == Form::Slot || member.type.is_reference()) return;
     const Member& old_member = sides_.before.rules.members[ids[0]];
@@ -231,23 +227,39 @@ class ProbePlanner {
       scene.sweep(roots, id);
       scene.sweep_copies();
       scene.wait_for_phase(phase);
-      Probe probe = scene.finish(in_both([&](int side) {
-        return join("_a0.", side == 0 ? old_member.name : member.name, arguments[side] == "()" ? "" : arguments[side]);
-      }));
+      Probe probe = scene.finish(
+          in_both([&](int side) { return member_text("_a0", side == 0 ? old_member : member, arguments[side]); }));
+      probe.looks_up = member.stores_cells() && effect == neither && probe.variables.size() == member.context.size();
       probe.touched = entry.touched;
       probe.rewritten = !subjects.empty();
       probe.pure = start == starts_.end();
       probe.measure.display = member.display;
-      probe.measure.chance = chances_.contains(&member);
+      probe.measure.chance = setting_.chances.contains(&member);
       add(std::move(probe), member, {old_member.type, member.type});
     }
   }
 
   void add(Probe probe, const Named& named, std::array<Type, 2> types) {
-    probe.measure.stat = named.name;
-    probe.measure.title = named.title();
-    probe.measure.types = types;
-    probes_.push_back(std::move(probe));
+    probes_.push_back(titled(std::move(probe), named, types));
+  }
+
+  // A modifier or an aura, with the stats of its target that it goes into.
+  void try_far(const Specimen& bearer, Twins effect, int side, const Fact& fact, const Subjects& subjects) {
+    if (!is_wanted(subjects)) return;
+    Entries entries;
+    if (fact.target != no_id) entries[member_id(side, sides_[side].items[fact.target].id)];
+    const Id given = fact.given == no_id ? no_id : sides_.ids(sides_[side].rules.effects[fact.given], side)[1];
+    if (given != no_id) {
+      for (const Modifier* modifier : rules_.effects[given].modifiers) entries[modifier->member];
+      for (const Id family : rules_.effects[given].families) {
+        for (const Asker& asker : askers_[family]) entries[asker.member];
+      }
+    }
+    entries.erase(no_id);
+    for (auto& [id, entry] : entries) entry.moves = true;
+    FarReach reach{side, &fact, given};
+    for (const auto& [id, entry] : downstream(std::move(entries))) reach.members.push_back(id);
+    probe_far(setting_, Scene(setting_, subjects, &bearer, effect), reach, probes_);
   }
 
   // A clause, a pool's bound or a handler's heading, worked out as it stands.
@@ -256,10 +268,19 @@ class ProbePlanner {
     if (subjects.empty() || !fact.formula || !fact.twin || !fact.twin->formula || !is_wanted(subjects)) return;
     const std::array facts = {fact.twin, &fact};
     Scene scene(setting_, subjects, &bearer, effect);
+    // The bounds of a pool with an index may read it, so they are asked of the pool.
+    const Member* old_owner = owner ? &sides_.before.rules.members[sides_.ids(*owner)[0]] : nullptr;
+    const bool indexed = owner && owner->stores_cells();
+    const Both index = indexed ? scene.arguments(*owner, {&old_owner->context, &owner->context}) : Both();
     scene.sweep(
         {summarize(sides_.before.rules, *facts[0]->formula).accesses, summarize(rules_, *fact.formula).accesses});
-    Probe probe = scene.finish(in_both([&](int side) { return scene.formula(side, *facts[side]->formula); }));
+    Probe probe = scene.finish(in_both([&](int side) {
+      if (!indexed) return scene.formula(side, *facts[side]->formula);
+      return member_text("_a0", side == 0 ? *old_owner : *owner, index[side]) +
+             (fact.aspect == "high" ? ".max" : ".min");
+    }));
     Named named;
+    named.display.hidden = owner && owner->display.hidden;
     named.name = fact.handler ? fact.text : fact.about;
     if (fact.about == "lasts" && fact.formula->type == number_type && fact.frame.empty()) {
       named.name = "duration";
@@ -280,11 +301,16 @@ class ProbePlanner {
     add(std::move(probe), named, {facts[0]->formula->type, fact.formula->type});
   }
 
-  void try_handlers(const Specimen& bearer, Twins effect, const Named& owner,
-                    const std::function<Subjects(int, const Fact&)>& subjects_of) {
+  // Handlers, and what reaches other entities.
+  void try_doings(const Specimen& bearer, Twins effect, const Named& owner,
+                  const std::function<Subjects(int, const Fact&)>& subjects_of) {
     for_each_fact(owner, neither, [&](int side, const Fact& fact) {
-      if (!fact.handler || (side == 0 && fact.twin)) return;
+      if ((!fact.handler && !fact.path) || (side == 0 && fact.twin)) return;
       const Subjects subjects = subjects_of(side, fact);
+      if (fact.path) {
+        if (!subjects.empty() || reads_affected(side, fact)) try_far(bearer, effect, side, fact, subjects);
+        return;
+      }
       probe_handler(setting_, bearer, effect, side == 1 ? std::array{fact.twin, &fact} : std::array{&fact, fact.twin},
                     subjects, probes_);
       if (fact.handler->trigger == Trigger::Every) try_formula(bearer, effect, fact, subjects, nullptr);
@@ -296,15 +322,15 @@ class ProbePlanner {
     if (specimen.kind[0] == no_id) return;
     for (const Definition* definition : kind.definitions) {
       const Member& member = rules_.members[definition->member];
-      if (!stats_[definition->member].affected || !has_member(specimen.kind, sides_.ids(member))) continue;
+      if (!stats_[definition->member].affected || !setting_.has_member(specimen.kind, sides_.ids(member))) continue;
       try_member(specimen, neither, definition->member, {.touched = true});
       for (const Fact& fact : sides_.after.definitions.at(definition)) {
         if (fact.role == Fact::Formula) try_formula(specimen, neither, fact, claims_.of(fact), &member);
       }
     }
     const auto typical = std::ranges::find(setting_.specimens, specimen.kind, &Specimen::kind);
-    try_handlers(typical == setting_.specimens.end() ? specimen : *typical, neither, kind,
-                 [&](int, const Fact& fact) { return claims_.of(fact); });
+    try_doings(typical == setting_.specimens.end() ? specimen : *typical, neither, kind,
+               [&](int, const Fact& fact) { return claims_.of(fact); });
   }
 
   void try_preset(const Preset& preset) {
@@ -365,11 +391,14 @@ class ProbePlanner {
   // An effect's facts, each with the claims of the parameters and `let` formulas that it reads.
   struct FieldClaims {
     std::array<std::map<Id, Subjects>, 2> by_field;
+    Subjects scales;  // Those of `scaled by`.
     bool reads_affected = false;
   };
 
   [[nodiscard]] Subjects subjects_of(const FieldClaims& fields, int side, const Fact& fact) const {
     Subjects subjects = claims_.of(fact);
+    const bool modifies = fact.target != no_id && sides_[side].items[fact.target].sort == ItemSort::Member;
+    if (modifies) merge_into(subjects, fields.scales);
     if (fields.by_field[side].empty()) return subjects;
     for (const Access& access : accesses_of(sides_[side].rules, fact)) {
       const auto found = fields.by_field[side].find(access.kind == Access::Field ? access.detail : no_id);
@@ -393,6 +422,11 @@ class ProbePlanner {
         grew = grew || known.size() > size;
       });
     }
+    for_each_fact(effect, neither, [&](int side, const Fact& fact) {
+      if (!fact.scales) return;
+      merge_into(fields.scales, subjects_of(fields, side, fact));
+      fields.reads_affected = fields.reads_affected || reads_affected(side, fact);
+    });
     return fields;
   }
 
@@ -410,7 +444,7 @@ class ProbePlanner {
     };
     for_each_fact(effect, neither, [&](int side, const Fact& fact) {
       const Item* target = fact.target == no_id ? nullptr : &sides_[side].items[fact.target];
-      if (!target || target->sort != ItemSort::Member) return;
+      if (!target || target->sort != ItemSort::Member || fact.path) return;
       enter(member_id(side, target->id), subjects_of(fields, side, fact),
             fields.reads_affected || reads_affected(side, fact), false, fact.phase);
     });
@@ -435,7 +469,7 @@ class ProbePlanner {
       std::optional<Subjects> shown;
       for (const Specimen& bearer : setting_.specimens) {
         if (!sides_.before.rules.is_a(bearer.kind[0], kind[0]) || !rules_.is_a(bearer.kind[1], kind[1])) continue;
-        if (!has_member(bearer.kind, sides_.ids(member))) continue;
+        if (!setting_.has_member(bearer.kind, sides_.ids(member))) continue;
         const Subjects own = setting_.subjects(member, bearer.kind, is_value);
         if (shown && std::ranges::includes(*shown, own)) continue;
         merge_into(shown ? *shown : shown.emplace(), own);
@@ -448,46 +482,7 @@ class ProbePlanner {
     for (const Fact& fact : sides_.after.item(effect).facts) {
       if (fact.role == Fact::Formula) try_formula(*first, ids, fact, subjects_of(fields, 1, fact), nullptr);
     }
-    try_handlers(*first, ids, effect, [&](int side, const Fact& fact) { return subjects_of(fields, side, fact); });
-  }
-
-  void try_constant(const Constant& constant) {
-    const Twins ids = sides_.ids(constant);
-    if (!claims_.is_loose(ids[1])) return;
-    const Constant& before = sides_.before.rules.constants[ids[0]];
-    add(Scene(setting_, {}, nullptr).finish({before.name, constant.name}), constant, {before.type, constant.type});
-  }
-
-  void try_function(const Function& function) {
-    const Id old_id = sides_.ids(function)[0];
-    const Subjects subjects = setting_.subjects(function, neither, is_value);
-    if (old_id == no_id || subjects.empty()) return;
-    const std::array pair = {&sides_.before.rules.functions[old_id], &function};
-    Scene scene(setting_, subjects, nullptr);
-    const Both arguments = scene.arguments(function, {&pair[0]->parameters, &function.parameters});
-    scene.sweep({summarize(sides_.before.rules, *pair[0]->body).accesses, summarize(rules_, *function.body).accesses});
-    Probe probe = scene.finish(in_both([&](int side) { return pair[side]->name + arguments[side]; }));
-    probe.rewritten = true;
-    probe.measure.chance = chances_.contains(&function);
-    add(std::move(probe), function, {pair[0]->body->type, function.body->type});
-  }
-
-  // Between and beyond the keys of both, nothing happens that does not show at one of them, or half-way to the next.
-  void try_table(const Table& table) {
-    const Id old_id = sides_.ids(table)[0];
-    const Subjects subjects = setting_.subjects(table, neither, is_value);
-    if (old_id == no_id || subjects.empty()) return;
-    const Table& before = sides_.before.rules.tables[old_id];
-    std::set<double> keys(table.keys.begin(), table.keys.end());
-    keys.insert(before.keys.begin(), before.keys.end());
-    for (size_t i = 1; i < table.keys.size() && table.linear != before.linear; ++i)
-      keys.insert((table.keys[i - 1] + table.keys[i]) / 2);
-    Probe probe = Scene(setting_, subjects, nullptr).finish({before.name + "(_0)", table.name + "(_0)"});
-    Axis& axis = probe.variables.emplace_back(Variable{.old_type = number_type}).axis;
-    axis.name = axis.title = "key";
-    axis.type = number_type;
-    for (const double key : keys) axis.points.push_back({key, format_number(key), format_number(key)});
-    add(std::move(probe), table, {number_type, number_type});
+    try_doings(*first, ids, effect, [&](int side, const Fact& fact) { return subjects_of(fields, side, fact); });
   }
 
   struct Start {
@@ -499,7 +494,6 @@ class ProbePlanner {
   const Comparison& sides_;
   const Claims& claims_;
   const Rules& rules_;  // The new ones.
-  std::set<const Named*> chances_;
   std::vector<Stat> stats_;
   std::vector<std::vector<Asker>> askers_;  // For each family.
   std::map<Id, Start> starts_;              // By member.
@@ -510,6 +504,16 @@ class ProbePlanner {
 };
 
 }  // namespace
+
+Probe titled(Probe probe, const Named& named, std::array<Type, 2> types) {
+  Measure& measure = probe.measure;
+  measure.stat = named.name;
+  measure.title = named.title();
+  measure.types = types;
+  measure.hidden = measure.hidden || named.display.hidden;
+  measure.display.lower_is_better = named.display.lower_is_better;
+  return probe;
+}
 
 std::set<const Named*> find_chances(const Rules& rules) {
   std::set<const Named*> chances;

@@ -24,6 +24,9 @@ struct Outfit {
   std::string title;  // "foe with Plate"
 };
 
+// What reports call an effect: its title, unless it is `not shown`.
+std::string effect_title(const Effect& effect);
+
 // All that a value of both domains can be, if that is bounded and more than one thing.
 std::optional<Variable> range_of(const Comparison& comparison, const std::array<Domain, 2>& domains);
 
@@ -42,9 +45,13 @@ struct Probe {
   bool rewritten = false;    // The stat's own rules changed, and not just what it depends on.
   bool pure = true;          // It shows all that its subjects do, since they are formulas.
   bool whole = true;         // Nothing but its variables can bear on its value.
+  bool looks_up = false;     // Each case is a claim of its own, so a sample will not do.
   bool outfitted = false;    // It repeats another probe, with that one's outfits.
   bool requirement = false;  // It asks whether its effect can be applied, so a refusal is an answer.
 };
+
+// Says that a probe measures this declaration.
+Probe titled(Probe probe, const Named& named, std::array<Type, 2> types);
 
 struct ProbeOptions {
   bool has_steps = false;  // The user's own, which may be about `self`.

@@ -14,6 +14,7 @@ ReadSort reading_of(Access::Kind kind) {
   switch (kind) {
     case Access::Member:
     case Access::Part:
+    case Access::Linked:
     case Access::Bound: return ReadSort::OfMember;
     case Access::Field:
     case Access::Instance:
@@ -26,8 +27,12 @@ ReadSort reading_of(Access::Kind kind) {
     case Access::Constant:
     case Access::Function:
     case Access::Table:
+    case Access::Attribute:
+    case Access::Setting:
+    case Access::Choices:
     case Access::Draw: return ReadSort::OfNothing;
     case Access::Preset:
+    case Access::Entities:
     case Access::Now:
     case Access::Exists:
     case Access::Assign:
@@ -62,7 +67,9 @@ Accesses accesses_of(const Rules& rules, const Fact& fact) {
 
 ReachFinder::ReachFinder(const Rules& rules)
     : rules_(rules), modifiers_on_(rules.members.size()), listeners_(rules.events.size()) {
-  for (const Modifier& modifier : rules.modifiers) ++modifiers_on_[modifier.member];
+  for (const Modifier& modifier : rules.modifiers) {
+    if (modifier.member != no_id) ++modifiers_on_[modifier.member];
+  }
   std::set<const Handler*> listed;
   for (const Kind& kind : rules.kinds) {
     for (const Handler* handler : kind.handlers) {
@@ -100,14 +107,19 @@ Dependencies ReachFinder::reads(Id kind, Id effect, const Accesses& roots, bool 
     const bool settable = definition.form == Form::Input || (definition.form == Form::Pool && !only_bounds);
     if (settable && std::ranges::count(out.members, id) == 0) out.members.push_back(id);
     if (!members.insert(id).second) return;
+    if (definition.form == Form::List && owner == kind) out.lists.push_back(id);
     size_t others = modifiers_on_[id];
-    for (const Modifier* modifier : worn ? std::span(worn->modifiers) : std::span<const Modifier* const>()) {
-      if (modifier->member != id) continue;
-      --others;
-      follow(modifier->amount);
-      follow(modifier->when);
-    }
-    out.open = out.open || others > 0;
+    const auto follow_modifiers = [&](const Effect& borne) {
+      for (const Modifier* modifier : borne.modifiers) {
+        if (modifier->member != id) continue;
+        --others;
+        follow(modifier->amount);
+        follow(modifier->when);
+      }
+    };
+    if (worn) follow_modifiers(*worn);
+    for (const Expr* own : rules_.kinds[owner].innate) follow_modifiers(rules_.effects[own->id]);
+    out.open = out.open || others > 0 || definition.form == Form::List;
     if (others > 0) out.modified.push_back(id);
     const auto [known, is_new] = summaries_.try_emplace(&definition);
     if (is_new) known->second = summarize(rules_, definition);

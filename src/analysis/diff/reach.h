@@ -22,6 +22,7 @@ struct Dependencies {
   std::vector<Id> fields;    // Parameters of the effect that it bears.
   std::vector<Id> modified;  // Members that other effects modify.
   std::vector<Id> families;  // That are asked about.
+  std::vector<Id> lists;     // Its `many` links that are gone through.
   bool stacks = false;
   bool open = false;  // The values rest on more than these: on other effects, other entities or time.
   Accesses foreign;   // What is read of other entities.

@@ -79,7 +79,7 @@ Sample ProbeRunner::run(std::span<const uint32_t> position) {
   for (const Odds::Mishap& objection : odds.objections()) failures.push_back(objection.failure.diagnostic());
   Sample sample{.states = odds.states + 1, .drawn = odds.outcomes.size() > 1};
   const Type::Tag tag = snippet_->type.tag;
-  if (sample.drawn && (tag == Type::Enum || tag == Type::Set))
+  if (sample.drawn && (snippet_->type.is_choice() || tag == Type::Set || tag == Type::Text))
     failures.push_back({.message = "what it draws has no mean"});
   if (!failures.empty() || odds.outcomes.empty()) return sample;
 

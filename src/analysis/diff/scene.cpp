@@ -5,6 +5,7 @@
 #include "analysis/diff/outfits.h"
 #include "analysis/wording/phrases.h"
 #include "analysis/wording/printer.h"
+#include "base/dice.h"
 #include "base/text.h"
 
 namespace sw {
@@ -42,7 +43,30 @@ bool has_range(const Rules& rules, Id kind) {
 
 std::string bracketed(const std::vector<std::string>& list) { return join("(", comma_list(list), ")"); }
 
+void add_choice(Variable& variable, Twins ids, const std::string& text, const std::string& title) {
+  const auto value = [&](Id id) -> Value {
+    if (variable.axis.type.tag == Type::Set) return id == no_id ? 0 : as_set(uint64_t{1} << id);
+    return id == no_id ? no_choice : id;
+  };
+  add_point(variable.axis, value(ids[1]), text, title);
+  variable.old_values.push_back(value(ids[0]));
+}
+
+// One term, and two with a bonus.
+Variable some_dice() {
+  Variable variable{.old_type = dice_type};
+  variable.axis.type = dice_type;
+  variable.axis.complete = false;
+  for (const Value dice : {Dice::of(1, 6), Dice::sum(Dice::sum(Dice::of(2, 8), Dice::of(1, 4)), Dice::of(3))})
+    add_point(variable.axis, dice, Dice::unpack(dice).text(), Dice::unpack(dice).text());
+  return variable;
+}
+
 }  // namespace
+
+std::string effect_title(const Effect& effect) {
+  return effect.display.hidden ? "an effect that is not shown" : effect.title();
+}
 
 std::optional<Variable> range_of(const Comparison& comparison, const std::array<Domain, 2>& domains) {
   const Type type = domains[1].type;
@@ -53,22 +77,25 @@ std::optional<Variable> range_of(const Comparison& comparison, const std::array<
     for (const char* word : {"false", "true"}) add_point(variable.axis, truth(word[0] == 't'), word, word);
     return variable;
   }
-  if (type.tag == Type::Enum || type.tag == Type::Set) {
-    const Enum& declared = comparison.after.rules.enums[type.of];
-    if (comparison.ids(declared)[0] != domains[0].type.of) return std::nullopt;
+  const Rules& rules = comparison.after.rules;
+  if (type.is_choice() || type.tag == Type::Set) {
+    if (type.of == no_id) return std::nullopt;
+    const bool of_effects = type.tag == Type::Effect;
     const bool set = type.tag == Type::Set;
-    const auto value = [&](Id member) { return set ? as_set(uint64_t{1} << member) : member; };
-    if (set) {
-      add_point(variable.axis, 0, "[]", "none");
-      variable.old_values = {0};
-      variable.axis.complete = false;
+    const Twins of = of_effects ? comparison.ids(rules.effects[type.of]) : comparison.ids(rules.enums[type.of]);
+    if (of[0] != domains[0].type.of) return std::nullopt;
+    variable.axis.complete = !set;
+    if (set) add_choice(variable, neither, "[]", "none");
+    for (const Id id : of_effects ? rules.family_members(type.of) : std::vector<Id>()) {
+      const Twins ids = comparison.ids(rules.effects[id]);
+      if (ids[0] != no_id && comparison.before.rules.is_plain_value(domains[0].type, ids[0]))
+        add_choice(variable, ids, rules.effects[id].name, effect_title(rules.effects[id]));
     }
-    for (const Named& member : declared.members) {
+    for (const Named& member : of_effects ? std::span<const Named>() : rules.enums[type.of].members) {
       const Twins ids = comparison.ids(member);
-      if (ids[0] == no_id) continue;
-      add_point(variable.axis, value(ids[1]), set ? join("[", member.name, "]") : member.name, member.title());
-      variable.old_values.push_back(value(ids[0]));
+      if (ids[0] != no_id) add_choice(variable, ids, set ? join("[", member.name, "]") : member.name, member.title());
     }
+    if (type.optional && domains[0].type.optional) add_choice(variable, neither, "none", "none");
     return variable.old_values.empty() ? std::nullopt : std::optional(variable);
   }
   const bool whole = domains[0].whole || domains[1].whole;
@@ -88,7 +115,8 @@ Setting::Setting(const Comparison& comparison, const Claims& claims_in, const Pr
       claims(claims_in),
       options(options_in),
       reach{ReachFinder(rules(0)), ReachFinder(rules(1))},
-      usage{Usage(rules(0)), Usage(rules(1))} {
+      usage{Usage(rules(0)), Usage(rules(1))},
+      chances(find_chances(rules(1))) {
   for (const Kind& kind : rules(1).kinds) {
     const Twins ids = sides.ids(kind);
     if (ids[0] == no_id || ids[1] == world_kind) continue;
@@ -96,7 +124,8 @@ Setting::Setting(const Comparison& comparison, const Claims& claims_in, const Pr
     // A kind with no range of numbers is a blank form, whose zeros would hide every factor. A plain preset fills it in.
     if (has_range(rules(1), ids[1])) continue;
     for (const Preset& preset : rules(1).presets) {
-      if (preset.creation->id != ids[1] || !preset.creation->operands.empty()) continue;
+      const bool plain = std::ranges::all_of(preset.creation->operands, &Expr::derived);
+      if (preset.creation->id != ids[1] || !plain || preset.display.hidden) continue;
       const Twins twins = sides.ids(preset);
       if (twins[0] == no_id || rules(0).presets[twins[0]].creation->id != ids[0]) continue;
       specimen.preset = twins;
@@ -105,7 +134,8 @@ Setting::Setting(const Comparison& comparison, const Claims& claims_in, const Pr
   }
   // The kinds with the most to them, such as a game's hero, make the most telling bearers.
   std::ranges::stable_sort(specimens, std::greater(), [&](const Specimen& specimen) {
-    return std::pair(has_range(rules(1), specimen.kind[1]), rules(1).kinds[specimen.kind[1]].definitions.size());
+    const Kind& kind = rules(1).kinds[specimen.kind[1]];
+    return std::tuple(!kind.display.hidden, has_range(rules(1), specimen.kind[1]), kind.definitions.size());
   });
   for (const Claim& claim : claims.list) {
     for (const Fact* fact : claim.facts[1]) {
@@ -122,8 +152,30 @@ Subjects Setting::subjects(const Named& named, Twins kind, const std::function<b
     for (const Fact& fact : sides[side].facts(side == 0 ? sides.before.items[item.counterpart] : item, kind[side])) {
       if (wanted(fact)) merge_into(found, claims.of(fact));
     }
+    if (item.sort != ItemSort::Member || kind[side] == no_id || rules(side).kinds[kind[side]].innate.empty()) continue;
+    const Id target = side == 0 ? item.counterpart : sides.after.item_of(named);
+    for (const Fact& fact : sides[side].item(rules(side).kinds[kind[side]]).facts) {
+      if (fact.target == target && !fact.path && wanted(fact)) merge_into(found, claims.of(fact));
+    }
   }
   return found;
+}
+
+std::optional<Paths> Setting::paths_like(int side, const Path& path) const {
+  Paths paths = {path, path};
+  Path& other = paths[1 - side];
+  const auto twin = [&](const Named& named) { return sides.ids(named, side)[1 - side]; };
+  other.root_kind = twin(rules(side).kinds[path.root_kind]);
+  for (Path::Hop& hop : other.hops) {
+    hop = {twin(rules(side).members[hop.link]), twin(rules(side).kinds[hop.kind])};
+    if (hop.link == no_id || hop.kind == no_id) return std::nullopt;
+  }
+  return other.root_kind == no_id ? std::nullopt : std::optional(paths);
+}
+
+bool Setting::has_member(Twins kind, Twins member) const {
+  const auto has = [&](int side) { return rules(side).is_a(kind[side], rules(side).members[member[side]].kind); };
+  return member[0] != no_id && has(0) && has(1);
 }
 
 const Specimen* Setting::specimen_of(Twins kind) const {
@@ -147,6 +199,11 @@ Twins Setting::example_of(Id family) const {
   return neither;
 }
 
+std::string member_text(const std::string& entity, const Member& member, const std::string& arguments) {
+  const std::string read = join(entity, ".", member.name, arguments == "()" ? "" : arguments);
+  return member.form == Form::List ? join("count(", read, ")") : read;
+}
+
 Scene::Scene(Setting& setting, Subjects subjects, const Specimen* bearer, Twins effect)
     : setting_(&setting), effect_(effect) {
   probe.subjects = std::move(subjects);
@@ -161,6 +218,7 @@ Scene::Scene(Setting& setting, Subjects subjects, const Specimen* bearer, Twins 
   measure.tried = effect != neither ? Tried::Effect : plain ? Tried::Kind : Tried::Preset;
   measure.who = named.name;
   measure.bearer = plain && rules.kinds.size() == root_kind + 1 ? "" : named.title();
+  measure.hidden = named.display.hidden || rules.kinds[bearer->kind[1]].display.hidden;
   add_actor(*bearer, "");
 
   // Making an entity costs as much as its kind is large, so it is made once unless it may differ from case to case.
@@ -176,7 +234,15 @@ Scene::Scene(Setting& setting, Subjects subjects, const Specimen* bearer, Twins 
   if (effect == neither) return;
   const Effect& declared = rules.effects[effect[1]];
   measure.who += " with " + declared.name;
-  measure.effect = declared.title();
+  measure.effect = effect_title(declared);
+  // What a change to it moves is told, though not whose doing that is.
+  const auto has_changed = [&](const Fact& fact) { return !setting.claims.of(fact).empty(); };
+  if (declared.display.hidden) {
+    const Item& item = setting.sides.after.item(declared);
+    measure.hidden =
+        measure.hidden || (std::ranges::none_of(item.facts, has_changed) &&
+                           std::ranges::none_of(setting.sides.before.items[item.counterpart].facts, has_changed));
+  }
   const Twins giver = {setting.rules(0).effects[effect[0]].source, declared.source};
   if (giver == neither) return;
   const Specimen* source =
@@ -186,6 +252,58 @@ Scene::Scene(Setting& setting, Subjects subjects, const Specimen* bearer, Twins 
 
 std::string Scene::add_actor(const Specimen& specimen, std::string title) {
   return actors_.emplace_back(Actor{specimen, join("_a", actors_.size()), std::move(title)}).name;
+}
+
+std::optional<size_t> Scene::add_linked(size_t holder, Twins link, Twins kind, const std::string& suffix) {
+  const Specimen* specimen = setting_->specimen_of(kind);
+  if (!specimen) return std::nullopt;
+  const std::string from = actors_[holder].name;
+  const std::string before = actors_[holder].linked ? actors_[holder].title + "'s " : "";
+  const Member& way = setting_->rules(1).members[link[1]];
+  const Named& named = way.form == Form::List ? static_cast<const Named&>(setting_->rules(1).kinds[kind[1]]) : way;
+  const std::string to = add_actor(*specimen, join(before, in_sentence(named), suffix));
+  actors_.back().linked = true;
+  for (const int side : {0, 1}) {
+    const std::vector<Member>& members = setting_->rules(side).members;
+    const Member& member = members[link[side]];
+    if (member.reverses != no_id) {
+      links_[side] += join(to, ".", members[member.reverses].name, " = ", from, "\n");
+    } else {
+      links_[side] += join(from, ".", member.name, member.form == Form::List ? " += " : " = ", to, "\n");
+    }
+  }
+  return actors_.size() - 1;
+}
+
+std::optional<size_t> Scene::lay_path(const Paths& paths) {
+  std::optional<size_t> at = 0;
+  if (paths[1].root == Path::World) {
+    at = actors_.size();
+    add_actor({{world_kind, world_kind}}, "world");
+  } else if (paths[1].root == Path::Source) {
+    const Specimen* giver = setting_->specimen_of({paths[0].root_kind, paths[1].root_kind});
+    if (source_.empty() && giver) source_ = add_actor(*giver, "source");
+    if (source_.empty()) return std::nullopt;
+    at = static_cast<size_t>(std::ranges::find(actors_, source_, &Actor::name) - actors_.begin());
+  }
+  for (size_t i = 0; at && i < paths[1].hops.size(); ++i) {
+    const auto& [before, after] = std::tie(paths[0].hops[i], paths[1].hops[i]);
+    swept_.emplace(*at, &setting_->rules(1).members[after.link]);
+    at = add_linked(*at, {before.link, after.link}, {before.kind, after.kind});
+  }
+  return at;
+}
+
+// An empty list would hide whatever goes through it, and with one item a sum is the same as a maximum.
+void Scene::fill_list(size_t holder, Id list) {
+  if (list == no_id || actors_[holder].linked || probe.measure.tried == Tried::Preset) return;
+  const Member& member = setting_->rules(1).members[list];
+  const Twins ids = setting_->sides.ids(member);
+  if (ids[0] == no_id || !swept_.emplace(holder, &member).second) return;
+  const Type old_type = setting_->rules(0).members[ids[0]].type;
+  if (old_type.tag != Type::List || member.type.tag != Type::List) return;
+  const Twins kind = {old_type.of, member.type.of};
+  if (add_linked(holder, ids, kind, " 1")) actors_[*add_linked(holder, ids, kind, " 2")].spare = true;
 }
 
 std::string Scene::add_variable(Variable variable, const std::string& name, const std::string& title, Display display) {
@@ -229,6 +347,7 @@ std::optional<Variable> Scene::values_of(const std::array<Domain, 2>& domains, c
   std::optional<Variable> range = full ? std::nullopt : range_of(setting_->sides, domains);
   if (range) return range;
   probe.whole = false;
+  if (!usual && domains[0].type == dice_type && domains[1].type == dice_type) return some_dice();
   if (full || domains[0].type != number_type || domains[1].type != number_type) return std::nullopt;
 
   std::set<double> guesses;
@@ -304,6 +423,8 @@ void Scene::sweep(const std::array<Accesses, 2>& roots, Id measured) {
       probe.whole = probe.whole && !reads.open;
       for (const Id id : reads.fields) sweep_field(setting_->sides.ids(rules.fields[id], side)[1]);
       for (const Id id : reads.members) sweep_member(i, setting_->sides.ids(rules.members[id], side)[1], measured);
+      for (const Id id : actors_.empty() ? std::vector<Id>() : reads.lists)
+        fill_list(i, setting_->sides.ids(rules.members[id], side)[1]);
       if (!actors_.empty()) sweep_creation(side, i);
       if (!actors_.empty() && (!is_bearer || outfits_bearer)) find_outfits(side, i, reads);
       if (!is_bearer) continue;
@@ -410,7 +531,9 @@ void Scene::sweep_member(size_t actor, Id id, Id measured) {
   const std::string name = owner.empty() ? member->name : join(owner, ".", member->name);
   const std::string title = owner.empty() || of_world ? member->title() : join(owner, "'s ", in_sentence(*member));
   const auto name_in = [&](int side) { return setting_->rules(side).members[ids[side]].name; };
+  const bool has_cells = member->stores_cells() || setting_->rules(0).members[ids[0]].stores_cells();
   if (after.form == Form::Pool) {
+    if (has_cells && id != measured) return;
     probe.whole = was_whole && id == measured;
     if (id == measured || probe.variables.size() >= most_variables) return;
     const bool by_share = before.high && after.high;
@@ -430,7 +553,9 @@ void Scene::sweep_member(size_t actor, Id id, Id measured) {
   if (!of_world && actors_[actor].specimen.preset != neither && probe.measure.tried == Tried::Preset) return;
   if (!setting_->subjects(*member, kind, [](const Fact& fact) { return fact.aspect == "base"; }).empty()) return;
   if (!of_world && actors_[actor].specimen.preset != neither && !setting_->options.doubts) return;
-  probe.whole = was_whole;
+  // All the cells get one value, which hides which of them is read. So that waits until nothing else has shown.
+  if (has_cells && !setting_->options.doubts) return;
+  probe.whole = was_whole && !has_cells;
   auto values = values_of({before.domain, after.domain}, after.base, setting_->near.contains(member));
   if (!values) return;
   const std::string variable = add_variable(std::move(*values), name, title, member->display);
@@ -483,6 +608,7 @@ Probe Scene::finish(const Both& column, bool as_change) const {
       if (&actor == actors_.data() && !is_world && (!actor.fresh || setting_->options.has_steps))
         out.stage[side] = (actor.fresh ? kind : name) + "()";
     }
+    entities += links_[side];
     if (out.stage[side].empty() && setting_->options.has_steps && !setting_->specimens.empty())
       out.stage[side] = rules.kinds[setting_->specimens[0].kind[side]].name + "()";
     values += pools[side];

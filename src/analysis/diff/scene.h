@@ -19,14 +19,20 @@ struct Specimen {
   Twins preset = neither;
 };
 
+// A path, as each pack has it.
+using Paths = std::array<Path, 2>;
+
 // What all the scenes of one plan share.
 struct Setting {
   Setting(const Comparison& comparison, const Claims& claims_in, const ProbeOptions& options_in);
 
   [[nodiscard]] const Rules& rules(int side) const { return sides[side].rules; }
 
-  // The claims of those facts of a declaration of the new pack, and of its counterpart, that `wanted` takes.
+  // The claims of those facts of a declaration of the new pack, and of its counterpart, that `wanted` takes. A
+  // member's include the modifiers in the body of `kind`.
   [[nodiscard]] Subjects subjects(const Named& named, Twins kind, const std::function<bool(const Fact&)>& wanted) const;
+
+  [[nodiscard]] bool has_member(Twins kind, Twins member) const;
 
   // The most telling entity of a kind, or that can bear an effect.
   [[nodiscard]] const Specimen* specimen_of(Twins kind) const;
@@ -35,17 +41,24 @@ struct Setting {
   // The first of a family that both packs can apply.
   [[nodiscard]] Twins example_of(Id family) const;
 
+  // Nothing if the other pack lacks a link or a kind on the way.
+  [[nodiscard]] std::optional<Paths> paths_like(int side, const Path& path) const;
+
   const Comparison& sides;
   const Claims& claims;
   ProbeOptions options;
   std::array<ReachFinder, 2> reach;
   std::array<Usage, 2> usage;
   std::vector<Specimen> specimens;  // One for each kind, the most telling first.
-  std::set<const Named*> near;      // The new pack's inputs and parameters that a changed fact reads.
+  std::set<const Named*> chances;
+  std::set<const Named*> near;  // The new pack's inputs and parameters that a changed fact reads.
 
  private:
   mutable std::map<Id, Twins> examples_;
 };
+
+// How a probe reads a member. Of a list, it reads the length.
+std::string member_text(const std::string& entity, const Member& member, const std::string& arguments);
 
 // Its entities are `_a0`, which is `bearer`, `_a1` and so on. The instance of `effect` is `_it`.
 class Scene {
@@ -60,6 +73,9 @@ class Scene {
 
   // Makes a variable of whatever these rest on. `measured` is a pool that keeps its own amount.
   void sweep(const std::array<Accesses, 2>& roots, Id measured = no_id);
+
+  // Makes an entity for each stop of a path, and links them. Gives the position of the last among the actors.
+  std::optional<size_t> lay_path(const Paths& paths);
 
   // Makes its bearer anew in each case, with the swept inputs as arguments.
   void make_afresh() { actors_[0].fresh = actors_[0].fresh || !setting_->options.has_steps; }
@@ -77,6 +93,8 @@ class Scene {
     std::string name;   // In the script.
     std::string title;  // For people: "source". Empty for the bearer.
     bool fresh = true;
+    bool linked = false;  // It was made to be at the end of a link.
+    bool spare = false;   // It is the second of a list, and what happens to it is not watched.
     std::array<std::vector<std::string>, 2> inputs = {};  // "level = _0"
   };
   [[nodiscard]] const std::vector<Actor>& actors() const { return actors_; }
@@ -96,6 +114,8 @@ class Scene {
                                     const std::array<const Named*, 2>& parameter = {});
   [[nodiscard]] std::vector<double> telling_arguments(const std::array<const Named*, 2>& parameter) const;
   [[nodiscard]] double large_argument() const;
+  std::optional<size_t> add_linked(size_t holder, Twins link, Twins kind, const std::string& suffix = {});
+  void fill_list(size_t holder, Id list);
   void sweep_stacks();
   void sweep_creation(int side, size_t actor);
   void find_outfits(int side, size_t actor, const Dependencies& reads);
@@ -110,6 +130,7 @@ class Scene {
   std::array<std::vector<std::string>, 2> parameters_;  // Of the effect.
   std::set<std::pair<size_t, const Named*>> swept_;
   Both world_inputs_;
+  Both links_;
   Both preparation_;
   Both trigger_;
 };

@@ -31,6 +31,9 @@ bool is_conditional(const Expr& expr, size_t operand) {
     case Node::Lerp:
     case Node::Call:
     case Node::Table:
+    case Node::Let:
+    case Node::Attribute:
+    case Node::Listed:
     case Node::Exists:
     case Node::Same:
     case Node::Is:
@@ -58,9 +61,15 @@ class BranchFinder {
 
   // Those with a key among `known` are left out, and so is any that holds one that is listed.
   void add(const Fact& fact, const std::set<std::string>* known) {
+    if (fact.at_load) return;
     known_ = known;
     const bool is_modifier = !fact.frame.empty() && fact.role == Fact::Amount;
-    const std::string guard = fact.when ? text(*fact.when) : "";
+    std::string guard = fact.when ? text(*fact.when) : "";
+    for (const Expr* other : fact.others) {
+      if (!other || fact.role == Fact::Defaults) continue;
+      guard += "\n" + text(*other);
+      inside(*other);
+    }
     if (fact.formula) (fact.when || is_modifier) ? branch(guard, *fact.formula) : inside(*fact.formula);
     if (fact.when) inside(*fact.when);
     if (fact.statements) block(fact.key, *fact.statements);
@@ -90,11 +99,20 @@ class BranchFinder {
     offer(join(guard, "\n", text(expr)), {.formula = &expr}, before);
   }
 
-  void inside(const Expr& expr) {
+  void inside(const Expr& converted) {
+    const Expr& expr = unconverted(converted);
+    if (const std::optional<Shorthand> written = shorthand_of(expr)) {
+      for (const Expr* part : {written->subject, written->other}) {
+        if (part) inside(*part);
+      }
+      return;
+    }
     for (size_t i = 0; i < expr.operands.size(); ++i) {
       if (!expr.operands[i]) continue;
       if (!is_conditional(expr, i)) {
         inside(expr[i]);
+      } else if (expr.node == Node::Query) {
+        branch(join(expr.operands[0] ? text(expr[0]) : "", i), expr[i]);
       } else {
         branch(expr.node == Node::Match && i % 2 == 0 ? text(expr[i - 1]) : join(text(expr[0]), i), expr[i]);
       }
@@ -107,7 +125,7 @@ class BranchFinder {
       const size_t before = found.size();
       const std::string condition = stmt->value ? text(*stmt->value) : "";
       if (stmt->value) inside(*stmt->value);
-      block(condition, stmt->body);
+      if (!stmt->derived) block(condition, stmt->body);
       block(condition + " else", stmt->otherwise);
       offer(join(guard, "\n", printer().block({stmt})), {.statement = stmt}, before);
     }

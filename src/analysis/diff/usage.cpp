@@ -67,7 +67,7 @@ void Usage::find_modifying() {
   const auto add = [&](Id member, Id effect) {
     if (std::ranges::count(modifying_[member], effect) == 0) modifying_[member].push_back(effect);
   };
-  for (Id id = 0; id < rules_.effects.size(); ++id) {
+  for (Id id = 0; id < rules_.declared_effects(); ++id) {
     if (rules_.effects[id].abstract) continue;
     for (const Modifier* modifier : rules_.effects[id].modifiers) {
       if (modifying_[modifier->member].size() < most_modifying) add(modifier->member, id);

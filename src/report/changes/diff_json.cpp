@@ -9,19 +9,23 @@ namespace {
 
 void add_changes_json(Json& object, const std::vector<RuleChange>& changes, const std::vector<Rename>& renames) {
   object["changes"] = Json::array();
+  object["hidden_changes"] = Json::array();
   for (const RuleChange& change : changes) {
-    object["changes"].push_back({{"change", change_word(change.what)},
-                                 {"sort", change.sort},
-                                 {"name", change.name},
-                                 {"subject", change.subject},
-                                 {"about", change.about},
-                                 {"old", change.before},
-                                 {"new", change.after},
-                                 {"text", change.text}});
-    add_location(object["changes"].back(), change.location);
+    Json& list = object[change.hidden ? "hidden_changes" : "changes"];
+    list.push_back({{"change", change_word(change.what)},
+                    {"sort", change.sort},
+                    {"name", change.name},
+                    {"subject", change.subject},
+                    {"about", change.about},
+                    {"old", change.before},
+                    {"new", change.after},
+                    {"text", change.text}});
+    add_location(list.back(), change.location);
   }
   object["renames"] = Json::array();
-  for (const Rename& rename : renames) object["renames"].push_back({{"old", rename.before}, {"new", rename.after}});
+  for (const Rename& rename : renames) {
+    if (!rename.hidden) object["renames"].push_back({{"old", rename.before}, {"new", rename.after}});
+  }
 }
 
 Json case_json(const Comparison& comparison, const Outcome& outcome, const Outcome::Case& one) {
@@ -58,6 +62,7 @@ Json outcome_json(const Comparison& comparison, const Outcome& outcome) {
           {"falls", outcome.falls.count},
           {"same", outcome.same.count},
           {"differs", outcome.differs.count},
+          {"lower_is_better", outcome.display.lower_is_better},
           {"biggest_rise", most(outcome.rises)},
           {"biggest_fall", most(outcome.falls)},
           {"biggest_share", case_json(comparison, outcome, outcome.largest)},
@@ -69,15 +74,16 @@ Json outcome_json(const Comparison& comparison, const Outcome& outcome) {
 void add_diff_json(Json& reply, const DiffReport& report) {
   add_changes_json(reply, report.comparison.changes, report.comparison.renames);
   reply["outcomes"] = Json::array();
+  reply["hidden_outcomes"] = Json::array();
   for (const Outcome& outcome : report.outcomes.moved)
-    reply["outcomes"].push_back(outcome_json(report.comparison, outcome));
+    reply[outcome.hidden ? "hidden_outcomes" : "outcomes"].push_back(outcome_json(report.comparison, outcome));
   reply["unmoved"] = report.outcomes.unmoved;
   reply["reshaped"] = report.outcomes.reshaped;
   reply["unmeasured"] = Json::array();
   for (const auto& [change, reason] : report.outcomes.unmeasured)
     reply["unmeasured"].push_back({{"text", report.comparison.changes[change].text}, {"reason", reason}});
   reply["untried"] = Json::array();
-  for (const auto& [who, reason] : report.outcomes.untried)
+  for (const auto& [who, reason, hidden] : report.outcomes.untried)
     reply["untried"].push_back({{"who", who}, {"reason", reason}});
 }
 

@@ -13,14 +13,31 @@
 namespace sw {
 namespace {
 
+// Null if there is something.
+const char* nothing_to_list(const std::vector<RuleChange>& changes) {
+  if (changes.empty()) return "No rule changed.";
+  return std::ranges::all_of(changes, &RuleChange::hidden) ? "Only rules that are not shown changed." : nullptr;
+}
+
+// Those that are not shown are only counted. Empty if there are none.
+std::string hidden_doubts(const DiffReport& report) {
+  const auto count = std::ranges::count_if(report.outcomes.unmeasured, [&](const OutcomeSet::Unmeasured& one) {
+    return report.comparison.changes[one.change].hidden;
+  });
+  if (count == 0) return "";
+  return count == 1 ? "1 change to a rule that is not shown" : join(count, " changes to rules that are not shown");
+}
+
 void add_changes(Document& document, const std::vector<RuleChange>& changes, const std::vector<Rename>& renames) {
-  for (const RuleChange& change : changes) document.bullet({change.text});
-  if (changes.empty()) document.paragraph({"No rule changed."});
-  if (renames.empty()) return;
+  for (const RuleChange& change : changes) {
+    if (!change.hidden) document.bullet({change.text});
+  }
+  if (const char* words = nothing_to_list(changes)) document.paragraph({words});
   std::vector<std::string> pairs;
-  pairs.reserve(renames.size());
-  for (const Rename& rename : renames) pairs.push_back(join(rename.before, " → ", rename.after));
-  document.paragraph({"Only the name differs: " + comma_list(pairs)});
+  for (const Rename& rename : renames) {
+    if (!rename.hidden) pairs.push_back(join(rename.before, " → ", rename.after));
+  }
+  if (!pairs.empty()) document.paragraph({"Only the name differs: " + comma_list(pairs)});
 }
 
 // A kind's outcome, or one that was asked for, is told in full.
@@ -35,8 +52,9 @@ void add_outcome_in_full(Document& document, const OutcomeWords& words, const Ou
     }
     if (group.count > 0 && !text.empty()) document.bullet({{heading, look}, text}, 2);
   };
-  add_group("Rises: ", Span::Good, outcome.rises, "at most ");
-  add_group("Falls: ", Span::Bad, outcome.falls, "at most ");
+  const bool turned = outcome.display.lower_is_better;
+  add_group(turned ? "Rises (worse): " : "Rises: ", turned ? Span::Bad : Span::Good, outcome.rises, "at most ");
+  add_group(turned ? "Falls (better): " : "Falls: ", turned ? Span::Good : Span::Bad, outcome.falls, "at most ");
   add_group("Changes: ", Span::Plain, outcome.differs, "for one, ");
   add_group("Stays: ", Span::Plain, outcome.same, nullptr);
   const double told = std::max(std::fabs(outcome.rises.most.share), std::fabs(outcome.falls.most.share));
@@ -98,16 +116,20 @@ Document diff_document(const DiffReport& report) {
   std::map<std::pair<std::string, std::string>, size_t> positions;
   std::vector<std::vector<const Outcome*>> by_stat;
   for (const Outcome& outcome : outcomes.moved) {
+    if (outcome.hidden) continue;
     const auto [position, is_new] = positions.try_emplace({outcome.stat, outcome.title}, by_stat.size());
     if (is_new) by_stat.emplace_back();
     by_stat[position->second].push_back(&outcome);
   }
   for (const std::vector<const Outcome*>& of_stat : by_stat) {
-    document.heading(3, of_stat[0]->title);
+    document.heading(3, of_stat[0]->title + (of_stat[0]->display.lower_is_better ? " (lower is better)" : ""));
     add_outcomes_of_stat(document, report.comparison, of_stat);
   }
-  if (by_stat.empty() && outcomes.unmeasured.empty())
+  if (by_stat.empty() && !outcomes.moved.empty()) {
+    document.paragraph({"Only what is not shown moved in the cases that were tried."});
+  } else if (by_stat.empty() && outcomes.unmeasured.empty()) {
     document.paragraph({"No stat moved in the cases that were tried."});
+  }
   const auto add_titles = [&](const char* start, std::vector<std::string> titles) {
     for (std::string& title : titles) title = in_sentence(title);
     if (!titles.empty()) document.paragraph({join(start, and_list(titles), ".")});
@@ -115,10 +137,14 @@ Document diff_document(const DiffReport& report) {
   add_titles("Changed in their rules, but the same in every case tried: ", outcomes.unmoved);
   add_titles("Drawn otherwise, with the same mean: ", outcomes.reshaped);
   if (!outcomes.untried.empty()) document.paragraph({"Could not be tried:"});
-  for (const auto& [who, reason] : outcomes.untried) document.bullet({join(who, ": ", reason)});
+  for (const auto& [who, reason, hidden] : outcomes.untried)
+    document.bullet({hidden ? "something that is not shown" : join(who, ": ", reason)});
   if (!outcomes.unmeasured.empty()) document.heading(2, "Not measured");
-  for (const auto& [change, reason] : outcomes.unmeasured)
-    document.bullet({join(report.comparison.changes[change].text, " (", reason, ")")});
+  for (const auto& [change, reason] : outcomes.unmeasured) {
+    const RuleChange& doubt = report.comparison.changes[change];
+    if (!doubt.hidden) document.bullet({join(doubt.text, " (", reason, ")")});
+  }
+  if (const std::string rest = hidden_doubts(report); !rest.empty()) document.bullet({rest});
   return document;
 }
 
@@ -136,12 +162,21 @@ std::string diff_csv(const DiffReport& report) {
   const std::vector<std::string> heading = {"change", "subject", "about", "old",   "new",     "text",      "share",
                                             "cases",  "rises",   "falls", "stays", "differs", "exhaustive"};
   std::string out = csv_record(heading);
+  const auto add_note = [&](const char* sort, const std::string& text) {
+    std::vector<std::string> cells = {sort, "", "", "", "", text};
+    cells.resize(heading.size());
+    out += csv_record(cells);
+  };
+  const char* instead = report.comparison.changes.empty() ? nullptr : nothing_to_list(report.comparison.changes);
+  if (instead) add_note("none", instead);
   for (const RuleChange& change : report.comparison.changes) {
+    if (change.hidden) continue;
     std::vector<std::string> cells = change_cells(change);
     cells.resize(heading.size());
     out += csv_record(cells);
   }
   for (const Outcome& outcome : report.outcomes.moved) {
+    if (outcome.hidden) continue;
     const OutcomeWords words(report.comparison, outcome);
     const Outcome::Case& largest = outcome.largest;
     out += csv_record({"outcome", csv_cell(words.who()), csv_cell(outcome.title),
@@ -152,12 +187,14 @@ std::string diff_csv(const DiffReport& report) {
                        join(outcome.same.count), join(outcome.differs.count), outcome.exhaustive ? "true" : "false"});
   }
   for (const auto& [change, reason] : report.outcomes.unmeasured) {
+    if (report.comparison.changes[change].hidden) continue;
     std::vector<std::string> cells = change_cells(report.comparison.changes[change]);
     cells.front() = "unmeasured";
     cells.back() = csv_cell(reason);
     cells.resize(heading.size());
     out += csv_record(cells);
   }
+  if (const std::string rest = hidden_doubts(report); !rest.empty()) add_note("unmeasured", rest);
   return out;
 }
 
@@ -170,8 +207,10 @@ std::string history_csv(const PackHistory& history) {
       cells.insert(cells.begin(), {csv_cell(revision.name), csv_cell(revision.label), csv_cell(revision.date)});
       out += csv_record(cells);
     };
-    if (revision.changes.empty()) add({"none", "", "", "", "", "No rule changed."});
-    for (const RuleChange& change : revision.changes) add(change_cells(change));
+    if (const char* words = nothing_to_list(revision.changes)) add({"none", "", "", "", "", words});
+    for (const RuleChange& change : revision.changes) {
+      if (!change.hidden) add(change_cells(change));
+    }
   }
   return out;
 }

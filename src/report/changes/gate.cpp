@@ -52,7 +52,7 @@ std::vector<Objection> objections_to(const DiffReport& report, double limit) {
     list.push_back({Objection::Unmeasured, code_of(change.text + change.in_full, 0),
                     join("not measured: ", change.text, " (", reason, ")")});
   }
-  for (const auto& [who, reason] : report.outcomes.untried) {
+  for (const auto& [who, reason, hidden] : report.outcomes.untried) {
     const std::string text = join(quote(who), " could not be compared: ", reason);
     if (report.outcomes.asked) list.push_back({Objection::Unmeasured, code_of(text, 0), text});
   }
