@@ -95,6 +95,10 @@ EDITS = [
     ("x_escorts += x_ally", "x_escorts -= x_ally"),
     ("x_escorts += x_ally", "x_escorts = [x_ally]"),
     (" order by x_f.x_crew", ""),
+    ("(x_sides): dice", "(x_sides)"),
+    ("set x_plating(x_fire)", "set x_plating(x_cold)"),
+    ("x_ally.x_plating +=", "x_ally.x_plating ="),
+    ("x_ally.x_plating +=", "x_ally.x_charges +="),
     ("x_shot: dice", "x_shot"),
 ]
 

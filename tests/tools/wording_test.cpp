@@ -73,6 +73,8 @@ TEST(Wording, Statements) {
            "let x = convoy",
            "let x = newest(spell).effect",
            "resist = 0",
+           "lead.slots -= level",
+           "fist += 1d6",
            "lead.slots(level) -= 1",
            "escorts += lead",
            "lead.escorts -= [self, lead]",

@@ -196,8 +196,8 @@ void Claims::describe(Claim& claim) const {
       const Fact* twin = fact->twin;
       const bool reordered = twin && fact->changed && fact->key == twin->key && fact->body_key == twin->body_key;
       claim.opaque = claim.opaque || fact->role == Fact::Shape || (twin && twin->frame != fact->frame);
-      claim.alone =
-          claim.alone || reordered || fact->role == Fact::Defaults || (!twin && !fact->formula && !claim.shared);
+      claim.alone = claim.alone || reordered || fact->role == Fact::Defaults ||
+                    (!twin && !fact->formula && !claim.shared && !fact->at_load);
       claim.paired = claim.paired && twin;
     }
   }

@@ -6,6 +6,7 @@
 #include "analysis/wording/clauses.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
+#include "rules/model/constants.h"
 
 namespace sw {
 
@@ -103,7 +104,7 @@ class FactWriter {
 
     const Fact::Role role = definition.form == Form::Slot ? Fact::Formula : Fact::Amount;
     add_formula("base", std::string(base_words(definition.form)), definition.base, role);
-    if (!definition.cell_defaults.empty()) facts_.back().at_load = true;
+    if (!definition.cell_defaults.empty()) cell_defaults(member, definition);
     if (definition.form == Form::Pool) {
       add_formula("low", "bottom", definition.low, Fact::Formula);
       add_formula("high", "top", definition.high, Fact::Formula);
@@ -189,11 +190,34 @@ class FactWriter {
     }
   }
 
+  // It follows the fact of the formula, and adds the cells that a `set` has given another default.
+  void cell_defaults(const Member& member, const Definition& definition) {
+    facts_.back().at_load = true;
+    std::vector<KnownLocal> index(member.context.size());
+    for (Id offset = 0; offset < member.cell_count; ++offset) {
+      const Id cell = member.first_cell + offset;
+      for (size_t i = 0; i < index.size(); ++i) index[i] = {member.context[i].local, rules_.member(cell).arguments[i]};
+      std::optional<Value> usual = constant_value(rules_, *definition.base, nullptr, {}, index);
+      const Value value = definition.cell_defaults[offset];
+      if (usual && definition.domain.admit(*usual) && *usual == value) continue;
+      Fact& fact = add("", "", [&](Printer& p) { return p.value(member.type, value); });
+      word(fact, fact.aspect, fact.about, [&](Printer& p) { return "default of " + p.member_name(cell); });
+      fact.role = Fact::Amount;
+      fact.at_load = true;
+    }
+  }
+
+  // Any other type shows in the code itself.
+  void result(Type type) {
+    if (type == dice_type) add("result", "gives", "a dice").minor = true;
+  }
+
   void constant(const Constant& declared) { add_formula("value", "", declared.formula); }
 
   void function(const Function& declared) {
     signature(declared.parameters);
     add_formula("formula", "", declared.body);
+    result(declared.body->type);
   }
 
   void action(const Action& declared) {
@@ -201,6 +225,7 @@ class FactWriter {
     Fact& fact = add("body", "", "");
     fact.minor = true;
     add_body(fact, declared.body);
+    result(declared.result);
   }
 
   void enumeration(const Enum& declared) {

@@ -551,7 +551,9 @@ void Scene::sweep_member(size_t actor, Id id, Id measured) {
 
   // A preset stands for itself. To set an input would hide a change to its default.
   if (!of_world && actors_[actor].specimen.preset != neither && probe.measure.tried == Tried::Preset) return;
-  if (!setting_->subjects(*member, kind, [](const Fact& fact) { return fact.aspect == "base"; }).empty()) return;
+  if (!setting_->subjects(*member, kind, [](const Fact& fact) { return fact.aspect == "base" || fact.at_load; })
+           .empty())
+    return;
   if (!of_world && actors_[actor].specimen.preset != neither && !setting_->options.doubts) return;
   // All the cells get one value, which hides which of them is read. So that waits until nothing else has shown.
   if (has_cells && !setting_->options.doubts) return;

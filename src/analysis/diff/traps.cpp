@@ -126,6 +126,9 @@ class BranchFinder {
       const std::string condition = stmt->value ? text(*stmt->value) : "";
       if (stmt->value) inside(*stmt->value);
       if (!stmt->derived) block(condition, stmt->body);
+      for (const Expr* item :
+           stmt->derived ? whole_assignment(comparison_[side_].rules, *stmt).items : std::vector<const Expr*>())
+        inside(*item);
       block(condition + " else", stmt->otherwise);
       offer(join(guard, "\n", printer().block({stmt})), {.statement = stmt}, before);
     }

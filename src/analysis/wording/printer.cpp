@@ -203,14 +203,13 @@ std::string literal_text(const Expr& constant) {
 bool has_implied_owner(const Expr& expr) { return is_own(expr[0]); }
 
 std::string Printer::formula(const Expr& expr, Grip needed) {
+  // A `dice` that is kept is written like one that is thrown.
+  if (mode_ == Canonical && expr.type == dice_type) return join("kept(", bare(expr), ")");
   return grip_of(expr) < needed ? join("(", bare(expr), ")") : bare(expr);
 }
 
 std::string Printer::bare(const Expr& converted) {
   const Expr& expr = unconverted(converted);
-  // To throw a `dice` and to pass it on are written alike.
-  if (mode_ == Canonical && expr.type == dice_type && converted.type != dice_type)
-    return "thrown " + formula(expr, Grip::Whole);
   if (const std::optional<Shorthand> written = shorthand_of(expr)) return shorthand(*written);
 
   // Operands are printed one statement at a time, because the order of mentions must not depend on the compiler.

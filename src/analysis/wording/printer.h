@@ -110,7 +110,7 @@ class Printer {
   std::string let_formula(const Expr& expr);
   std::string source(const Expr& query);
   std::string links(const Path& way, std::string start, size_t from, size_t to);
-  std::string list_change(const Stmt& stmt);
+  std::string whole_change(const Stmt& stmt);
   std::string query(const Expr& expr);
   std::string draw(const Expr& expr);
   std::string creation(const Expr& expr);

@@ -44,12 +44,14 @@ std::string Printer::let(const Local& variable, const Expr& first) {
   return out += " = " + formula(first);
 }
 
-std::string Printer::list_change(const Stmt& stmt) {
-  const ListAssignment written = list_assignment(rules_, stmt);
-  if (written.list == no_id) return "batch { }";
-  const std::string list = member_of(*written.holder, written.list);
-  const bool single = written.change != Change::Set && written.items.size() == 1;
-  return join(list, " ", spelling(written.change), " ", single ? formula(*written.items[0]) : items(written.items));
+std::string Printer::whole_change(const Stmt& stmt) {
+  const WholeAssignment written = whole_assignment(rules_, stmt);
+  if (written.member == no_id) return "batch { }";
+  const std::string target = member_of(*written.holder, written.member);
+  const bool is_list = rules_.members[written.member].form == Form::List;
+  const bool bracketed = is_list && (written.change == Change::Set || written.items.size() != 1);
+  return join(target, " ", spelling(written.change), " ",
+              bracketed ? items(written.items) : formula(*written.items[0]));
 }
 
 std::string Printer::statement(const Stmt& stmt) {
@@ -87,7 +89,7 @@ std::string Printer::statement(const Stmt& stmt) {
       return stmt.value ? with_value(out + " by ") : out;
     }
     case Verb::Destroy: return with_value("destroy ");
-    case Verb::Batch: return stmt.derived ? list_change(stmt) : with_body("batch");
+    case Verb::Batch: return stmt.derived ? whole_change(stmt) : with_body("batch");
     case Verb::Wait: return "wait " + duration(*stmt.value);
     case Verb::Expect: {
       const std::string out = with_value("expect ");

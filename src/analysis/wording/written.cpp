@@ -69,6 +69,16 @@ bool is_from_tether(const Expr& let) {
          let[0].place.begin < let.place.begin;
 }
 
+// Null if it is no conversion.
+const Expr* converted_by(const Expr& expr) {
+  if (!expr.derived) return nullptr;
+  if (is_from_tether(expr)) return expr.operands[1];
+  if (is_op(expr, Op::Chosen) || is_op(expr, Op::DiceOf) || (is_op(expr, Op::Greater) && expr[0].type.is_choice()))
+    return expr.operands[0];
+  const std::optional<Throw> thrown = throw_of(expr);
+  return thrown && !thrown->times ? thrown->dice : nullptr;
+}
+
 // The comparisons that stand for `resist(fire)`. Each has its argument's place on both sides, as no written one can.
 bool is_address(const Expr& test) {
   if (test.node == Node::And) return is_address(test[0]) && is_address(test[1]);
@@ -121,12 +131,9 @@ bool same_place(const Expr& a, const Expr& b) {
 }
 
 const Expr& unconverted(const Expr& expr) {
-  if (!expr.derived) return expr;
-  if (is_from_tether(expr)) return unconverted(expr[1]);
-  if (is_op(expr, Op::Chosen) || is_op(expr, Op::DiceOf)) return unconverted(expr[0]);
-  if (is_op(expr, Op::Greater) && expr[0].type.is_choice()) return unconverted(expr[0]);
-  const std::optional<Throw> thrown = throw_of(expr);
-  return thrown && !thrown->times ? unconverted(*thrown->dice) : expr;
+  const Expr* written = &expr;
+  while (const Expr* inner = converted_by(*written)) written = inner;
+  return *written;
 }
 
 std::optional<Shorthand> shorthand_of(const Expr& expr) {
@@ -189,14 +196,16 @@ WrittenAura written_aura(const Rules& rules, const Aura& aura) {
   return {giving.body[0]->otherwise[0]->value, active.node == Node::And ? active.operands[1] : nullptr};
 }
 
-ListAssignment list_assignment(const Rules& rules, const Stmt& batch) {
-  ListAssignment out{batch.body[0]->value};
+WholeAssignment whole_assignment(const Rules& rules, const Stmt& batch) {
+  WholeAssignment out{batch.body[0]->value};
   for (const Stmt* step : std::span(batch.body).subspan(1)) {
+    while (step->verb == Verb::For) step = step->body[0];
+    if (step->verb == Verb::Assign) std::tie(out.member, out.change) = std::pair(step->target->id, step->change);
     if (step->verb == Verb::Let) out.items.push_back(step->value);
-    if (step->verb == Verb::Do) out.list = rules.effects[step->value->id].serves;
-    if (step->verb == Verb::Remove) std::tie(out.list, out.change) = std::pair(step->value->id, Change::Subtract);
+    if (step->verb == Verb::Do) out.member = rules.effects[step->value->id].serves;
+    if (step->verb == Verb::Remove) std::tie(out.member, out.change) = std::pair(step->value->id, Change::Subtract);
     if (step->verb == Verb::RemoveFamily)
-      std::tie(out.list, out.change) = std::pair(rules.effects[step->family].serves, Change::Set);
+      std::tie(out.member, out.change) = std::pair(rules.effects[step->family].serves, Change::Set);
   }
   return out;
 }

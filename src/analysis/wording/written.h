@@ -65,15 +65,15 @@ struct WrittenAura {
 
 WrittenAura written_aura(const Rules& rules, const Aura& aura);
 
-// `holder.list += items`, and so on.
-struct ListAssignment {
+// `holder.list += items`, or `holder.resist += item` for every cell.
+struct WholeAssignment {
   const Expr* holder;
-  Id list = no_id;  // no_id if it adds or takes away nothing.
+  Id member = no_id;  // no_id if it adds or takes away nothing.
   Change change = Change::Add;
   std::vector<const Expr*> items = {};
 };
 
-ListAssignment list_assignment(const Rules& rules, const Stmt& batch);
+WholeAssignment whole_assignment(const Rules& rules, const Stmt& batch);
 
 // The entities that a Create puts in each stored list, in the order of the lists.
 std::map<Id, std::vector<const Expr*>> listed_entities(const Rules& rules, const Expr& creation);
