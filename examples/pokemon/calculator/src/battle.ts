@@ -14,7 +14,8 @@ export interface Fighter {
   teraType?: State.Pokemon["teraType"];
   ability?: State.Pokemon["ability"];
   item?: State.Pokemon["item"];
-  abilityOn: boolean;
+  /** Whether Flash Fire, if it has that, has been set off. */
+  lit: boolean;
   alliesFainted: number;
 }
 
@@ -41,6 +42,7 @@ export function pokemonOf(fighter: Fighter): Pokemon {
   return new Pokemon(generation, fighter.species, {
     ...fighter,
     ability: fighter.ability ?? "No Ability",
+    abilityOn: fighter.ability === "Flash Fire" && fighter.lit,
     boostedStat: "auto",
   });
 }
@@ -74,7 +76,7 @@ function creation(fighter: Fighter, battle: Battle, screens: string[]): string {
     fighter.teraType && `tera = ${nameOf(fighter.teraType)}`,
   ];
   const parameters: Record<string, string> = {
-    flash_fire: `(lit = ${String(fighter.abilityOn)})`,
+    flash_fire: `(lit = ${String(fighter.lit)})`,
     supreme_overlord: `(fallen = ${fighter.alliesFainted})`,
     metronome: `(repeats = ${battle.use.timesUsedWithMetronome})`,
   };

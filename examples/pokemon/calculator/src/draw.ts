@@ -14,7 +14,16 @@ export interface Choices {
   words: Set<string>;
 }
 
+const slots = ["item", "ability"] as const;
+type Slot = (typeof slots)[number];
+
 const everySpecies = [...generation.species].map(({ name }) => name);
+const signatureMoves: Record<string, string> = {
+  "Aura Wheel": "Morpeko",
+  "Ivy Cudgel": "Ogerpon",
+  "Raging Bull": "Tauros",
+  "Tera Starstorm": "Terapagos",
+};
 const natures = [...generation.natures].map(({ name }) => name);
 
 /**
@@ -49,9 +58,11 @@ export function drawBattles(seed: number, count: number, { abilities, items, wor
   );
 
   function drawFighter(move: Move): Fighter {
+    const owner = signatureMoves[move.name];
+    const likely = owner ? everySpecies.filter((name) => name.startsWith(owner)) : namedSpecies;
     const fighter: Fighter = {
-      species: oneOf(chance(15) ? namedSpecies : everySpecies),
-      level: oneOf([50, 100, between(1, 100)]),
+      species: oneOf(chance(owner ? 70 : 15) ? likely : everySpecies),
+      level: oneOf([50, 100, between(1, 100), between(1, 100), between(1, 5)]),
       nature: oneOf(natures),
       ivs: table(() => oneOf([31, between(0, 31)])),
       evs: table(() => oneOf([0, 252, between(0, 252)])),
@@ -60,7 +71,7 @@ export function drawBattles(seed: number, count: number, { abilities, items, wor
       teraType: maybe(35, [oneOf(types), oneOf(types), "Stellar", move.type === "???" ? "Normal" : move.type] as const),
       ability: maybe(95, abilities),
       item: maybe(90, items),
-      abilityOn: false,
+      lit: chance(70),
       alliesFainted: between(0, 5),
     };
     const most = pokemonOf(fighter).maxHP();
@@ -71,7 +82,7 @@ export function drawBattles(seed: number, count: number, { abilities, items, wor
 
   function drawBattle(): Battle {
     const move = oneOf(chance(40) ? namedMoves : moves);
-    const battle: Battle = {
+    return {
       user: drawFighter(move),
       target: drawFighter(move),
       move: move.name,
@@ -88,35 +99,46 @@ export function drawBattles(seed: number, count: number, { abilities, items, wor
       },
       screens: { isReflect: chance(25), isLightScreen: chance(25), isAuroraVeil: chance(12) },
     };
-    if (chance(75)) sharpen(battle);
-    battle.user.abilityOn = battle.user.ability === "Flash Fire" && chance(70);
-    return battle;
   }
 
-  /** Redraws each ability and item a few times, until it is one that changes the damage. */
-  function sharpen(battle: Battle) {
-    const outcome = () => String(judge(battle).damage);
-    const redraw = (attempts: number, change: () => void) => {
-      const before = outcome();
-      for (let attempt = 0; attempt < attempts; attempt++) {
-        change();
-        const after = outcome();
-        // Most immunities are passed over, since they hide all else.
-        if (after !== before && (after !== "0" || chance(15))) return;
+  const outcome = (battle: Battle) => String(judge(battle).damage);
+  const drawGift = (slot: Slot) => (slot === "item" ? { item: oneOf(items) } : { ability: oneOf(abilities) });
+
+  /** Picks one ability or item, and looks for a battle in which it changes the damage. */
+  function drawAroundOne(): Battle {
+    const slot = oneOf(slots);
+    const gift = drawGift(slot);
+    for (let attempt = 1; ; attempt++) {
+      const battle = drawBattle();
+      const fighter = oneOf([battle.user, battle.target]);
+      fighter[slot] = undefined;
+      const before = outcome(battle);
+      Object.assign(fighter, gift);
+      if (attempt === 150 || outcome(battle) !== before) return battle;
+    }
+  }
+
+  /** Draws each ability and item again, a few times at most, until it is one that changes the damage. */
+  function drawWithMany(): Battle {
+    const battle = drawBattle();
+    const fighters = [battle.target, battle.user];
+    for (const fighter of fighters) fighter.ability = fighter.item = undefined;
+    for (const fighter of fighters) {
+      for (const slot of slots) {
+        const before = outcome(battle);
+        for (let attempts = between(5, 25); attempts > 0; attempts--) {
+          Object.assign(fighter, drawGift(slot));
+          // An immunity would hide all else.
+          if (![before, "0"].includes(outcome(battle))) break;
+        }
       }
-    };
-    for (const fighter of [battle.user, battle.target]) {
-      fighter.ability = fighter.item = undefined;
     }
-    for (const fighter of [battle.target, battle.user]) {
-      redraw(between(1, 25), () => (fighter.item = oneOf(items)));
-      redraw(between(1, 25), () => (fighter.ability = oneOf(abilities)));
-    }
+    return battle;
   }
 
   const battles: Battle[] = [];
   while (battles.length < count) {
-    const battle = drawBattle();
+    const battle = oneOf([drawBattle, drawAroundOne, drawAroundOne, drawWithMany, drawWithMany])();
     if (!misjudgesWeights(battle)) battles.push(battle);
   }
   return battles;

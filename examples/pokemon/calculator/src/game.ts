@@ -32,6 +32,7 @@ function whyLeftOut(move: Move): string | undefined {
   if (move.isZ || move.isMax) return "Z-Moves and Max Moves, which this generation lacks";
   if (unjudged.includes(move.name)) return "the calculator has no damage for them";
   if (move.named("Fling", "Natural Gift")) return "they need a figure for every item";
+  if (move.named("Spectral Thief")) return "it takes the target's stages first";
   return undefined;
 }
 
