@@ -112,7 +112,7 @@ class CatalogWriter {
 
   [[nodiscard]] std::string declare_member(const Definition& definition) const {
     const Member& member = rules_.members[definition.member];
-    const std::string head = member.context.empty() ? member.name : member.name + signature(member.context);
+    std::string head = member.context.empty() ? member.name : member.name + signature(member.context);
     switch (definition.form) {
       case Form::Input: return declare(head, definition.domain, definition.base);
       case Form::Link: return declare(head, definition.domain, nullptr);
