@@ -64,7 +64,7 @@ uint64_t play_through_failure(const auto& player, CountingAllocator& allocator) 
 
     Entity first;
     insist([&] {
-      const auto all = world.entities(player.creature);
+      auto all = world.entities(player.creature);
       if (all.ok()) first = all.value.at(0);
       return all;
     });

@@ -64,10 +64,10 @@ class Raider : public RaidIds {
 
   statwright::Status move(World& world, uint32_t seed) const {
     Dice dice(seed);
-    const auto parties = world.entities(party);
+    auto parties = world.entities(party);
     if (!parties.ok()) return parties;
     if (parties.value.size() < 2) return world.create(party);
-    const auto listed = world.entities(creature);
+    auto listed = world.entities(creature);
     if (!listed.ok()) return listed;
     const std::vector<Entity>& all = *listed;
     const Entity band = parties.value[below(dice, 2)];
