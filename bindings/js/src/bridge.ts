@@ -10,7 +10,7 @@ import type { Args, Outcome, Value } from "./values.js";
 export const any = 0x1fffffffffffffn;
 
 /** What a world shares with its entities: the C world, and the way values cross into it. */
-export class Link {
+export class Bridge {
   constructor(
     readonly native: Native,
     public rules: Rules,
@@ -59,7 +59,7 @@ export class Link {
   }
 
   handleOf(thing: Entity | Instance | null | undefined): bigint {
-    if (thing && thing.link !== this) throw invalid("that entity or effect belongs to another world");
+    if (thing && thing.bridge !== this) throw invalid("that entity or effect belongs to another world");
     return BigInt(thing?.handle ?? 0);
   }
 
@@ -78,37 +78,15 @@ export class Link {
   }
 
   encode(target: Declaration, value: Value): number {
-    const position = (name: string) => this.rules.need("constant", name, target.typeOf).value;
     const { type } = target;
-    if (typeof value === "number") return value;
-    if (type === "bool" && typeof value === "boolean") return Number(value);
-    if (type === "enum" && typeof value === "string") return position(value);
-    if (type === "set" && Array.isArray(value)) {
-      return [...new Set(value)].reduce((bits, name) => bits + 2 ** position(name), 0);
-    }
     if (type === "entity" && (value === null || value instanceof Entity)) return Number(this.handleOf(value));
     if (type === "instance" && (value === null || value instanceof Instance)) return Number(this.handleOf(value));
-    throw invalid(`'${target.name}' takes a value of type ${type}`);
+    return this.rules.encode(target, value);
   }
 
   decode(target: Declaration, number: number): Value {
-    const members = () => this.rules.list("constant", target.typeOf);
-    switch (target.type) {
-      case "none":
-        return null;
-      case "number":
-        return number;
-      case "bool":
-        return number !== 0;
-      case "enum":
-        return members()[number]?.name ?? null;
-      case "set":
-        return members().flatMap(({ name, value }) => (Math.floor(number / 2 ** value) % 2 ? [name] : []));
-      case "entity":
-        return this.entity(number);
-      case "instance":
-        return this.instance(number);
-    }
+    if (target.type === "entity") return this.entity(number);
+    return target.type === "instance" ? this.instance(number) : this.rules.decode(target, number);
   }
 
   entity(handle: number): Entity | null {

@@ -1,6 +1,5 @@
 import { invalid, StatwrightError } from "./error.js";
-import { any, type Link } from "./link.js";
-import type { Native } from "./native.js";
+import { any, type Bridge } from "./bridge.js";
 import type { Declaration } from "./rules.js";
 import { chain, modifier, nameAt, never, readInstanceInfo, readLine } from "./structs.js";
 import {
@@ -16,8 +15,8 @@ import {
 
 const standardLayer = 1;
 
-function readLines(native: Native, first: number): Line[] {
-  return chain(native, first, readLine).map((line) => {
+function readLines(bridge: Bridge, first: number): Line[] {
+  return chain(bridge.native, first, readLine).map((line) => {
     const { name, label, formula, condition, parameters, applied, whyNot, shown } = line;
     const { amount, counted, before, after, rank, stacks, remaining } = line;
     return {
@@ -25,7 +24,8 @@ function readLines(native: Native, first: number): Line[] {
       operator: nameAt(operators, line.op),
       ...{ name, label, formula, condition, parameters, applied, whyNot, shown },
       ...{ amount, counted, before, after, rank, stacks, remaining },
-      children: readLines(native, line.children),
+      entity: bridge.entity(line.entity),
+      children: readLines(bridge, line.children),
     };
   });
 }
@@ -33,43 +33,48 @@ function readLines(native: Native, first: number): Line[] {
 /** What entities and instances share: a handle, and values by name. */
 export abstract class Thing {
   /** @internal */
-  readonly link: Link;
+  readonly bridge: Bridge;
   /** Two objects stand for the same thing if their handles are equal. */
   readonly handle: number;
 
   /** @internal */
-  constructor(link: Link, handle: number) {
-    this.link = link;
+  constructor(bridge: Bridge, handle: number) {
+    this.bridge = bridge;
     this.handle = handle;
   }
 
   get exists(): boolean {
-    return this.link.native.call("_sw_exists", this.link.pointer, BigInt(this.handle)) !== 0;
+    return this.bridge.native.call("_sw_exists", this.bridge.pointer, BigInt(this.handle)) !== 0;
   }
 
-  /** A number. Any other value comes as the engine holds it, a bool as 0 or 1. Never draws. */
+  /** A number. Any other value comes as the engine holds it, a bool as 0 or 1. A cell is "resist(fire)". Never draws. */
   get(name: string, context?: Args): number {
-    const { link } = this;
+    const { bridge } = this;
     const target = this.declaration(name);
     const words = [BigInt(this.handle), BigInt(target.id)];
-    return link.native.scope(() =>
-      link.native.f64(
+    return bridge.native.scope(() =>
+      bridge.native.f64(
         context
-          ? link.result("_sw_get_with", ...words, ...link.args(target, context))
-          : link.result("_sw_get", ...words),
+          ? bridge.result("_sw_get_with", ...words, ...bridge.args(target, context))
+          : bridge.result("_sw_get", ...words),
       ),
     );
   }
 
-  /** The same in its own type: a bool, an enum member's name, an entity. */
+  /** The same in its own type: a bool, an enum member's name, dice, an entity. */
   value(name: string, context?: Args): Value {
-    return this.link.decode(this.declaration(name), this.get(name, context));
+    return this.bridge.decode(this.declaration(name), this.get(name, context));
+  }
+
+  /** The same as the rules show it: "12.5", "77%", "2d6 + 1". */
+  shown(name: string, context?: Args): string {
+    return this.bridge.rules.format(this.declaration(name), this.get(name, context));
   }
 
   /** Stores an input, a pool, a link, or an instance's parameter. */
   set(name: string, value: Value): void {
     const target = this.declaration(name);
-    this.link.run("_sw_set", BigInt(this.handle), BigInt(target.id), this.link.encode(target, value));
+    this.bridge.run("_sw_set", BigInt(this.handle), BigInt(target.id), this.bridge.encode(target, value));
   }
 
   /** @internal */
@@ -83,106 +88,125 @@ export class Entity extends Thing {
 
   /** The value before any step or modifier. */
   base(member: string): number {
-    const { link } = this;
-    return link.native.scope(() => link.native.f64(link.result("_sw_get_base", ...this.words(member))));
+    const { bridge } = this;
+    return bridge.native.scope(() => bridge.native.f64(bridge.result("_sw_get_base", ...this.words(member))));
   }
 
   bounds(pool: string): Range {
-    const { native } = this.link;
+    const { native } = this.bridge;
     return native.scope(() => {
       const low = native.allocate(8);
-      const high = this.link.result("_sw_get_bounds", ...this.words(pool), low);
+      const high = this.bridge.result("_sw_get_bounds", ...this.words(pool), low);
       return { low: native.f64(low), high: native.f64(high) };
     });
   }
 
+  /** The entities of a `many` link, in its order. */
+  linked(list: string): Entity[] {
+    const { bridge } = this;
+    return bridge.handles("_sw_list_linked", ...this.words(list)).map((handle) => new Entity(bridge, handle));
+  }
+
+  /** The `+=` of a stored list. */
+  link(list: string, other: Entity): void {
+    this.bridge.run("_sw_link", ...this.words(list), this.bridge.handleOf(other));
+  }
+
+  unlink(list: string, other: Entity): void {
+    this.bridge.run("_sw_unlink", ...this.words(list), this.bridge.handleOf(other));
+  }
+
   /** Draws from the world's generator. */
   roll(member: string, context: Args = {}): number {
-    const { link } = this;
-    return link.native.scope(() =>
-      link.native.f64(link.result("_sw_roll", ...this.words(member), ...link.args(this.declaration(member), context))),
+    const { bridge } = this;
+    return bridge.native.scope(() =>
+      bridge.native.f64(
+        bridge.result("_sw_roll", ...this.words(member), ...bridge.args(this.declaration(member), context)),
+      ),
     );
   }
 
   /** Each level of `depth` beyond 1 also explains what the formulas read. */
   explain(member: string, context: Args = {}, depth = 1): Line {
-    const { link } = this;
-    return link.native.scope(() => {
-      const args = link.args(this.declaration(member), context);
-      const first = link.native.u32(link.result("_sw_explain", ...this.words(member), ...args, depth));
-      return nameAt(readLines(link.native, first), 0);
+    const { bridge } = this;
+    return bridge.native.scope(() => {
+      const args = bridge.args(this.declaration(member), context);
+      const first = bridge.native.u32(bridge.result("_sw_explain", ...this.words(member), ...args, depth));
+      return nameAt(readLines(bridge, first), 0);
     });
   }
 
   /** Gives null if a handler cancels the effect. A refusal throws, with the status "refused" and the reason. */
   apply(effect: string, args: Args = {}, source?: Entity): Instance | null {
-    const { link } = this;
-    const applied = link.rules.need("effect", effect);
-    return link.native.scope(() => {
-      const words = [BigInt(this.handle), BigInt(applied.id), ...link.args(applied, args), link.handleOf(source)];
-      return link.instance(link.native.u64(link.result("_sw_apply", ...words)));
+    const { bridge } = this;
+    const applied = bridge.rules.need("effect", effect);
+    return bridge.native.scope(() => {
+      const words = [BigInt(this.handle), BigInt(applied.id), ...bridge.args(applied, args), bridge.handleOf(source)];
+      return bridge.instance(bridge.native.u64(bridge.result("_sw_apply", ...words)));
     });
   }
 
   /** Puts the modifiers on as one instance. They stack, explain and save like any other. */
   addModifiers(modifiers: Modifier[], source?: Entity): Instance {
-    const { link } = this;
-    const { native } = link;
+    const { bridge } = this;
+    const { native } = bridge;
     return native.scope(() => {
       const first = native.allocate(modifiers.length * modifier.size);
       modifiers.forEach((each, index) => this.writeModifier(each, first + index * modifier.size));
-      const words = [BigInt(this.handle), first, modifiers.length, link.handleOf(source)];
-      return new Instance(link, native.u64(link.result("_sw_add_modifiers", ...words)));
+      const words = [BigInt(this.handle), first, modifiers.length, bridge.handleOf(source)];
+      return new Instance(bridge, native.u64(bridge.result("_sw_add_modifiers", ...words)));
     });
   }
 
   /** Removes a family's instances, or only those from one source, and gives how many there were. */
   remove(family: string, source?: Entity): number {
-    const { link } = this;
-    const words = [BigInt(this.handle), BigInt(link.rules.need("effect", family).id)];
-    return link.native.scope(() =>
-      link.native.u32(link.result("_sw_remove_all", ...words, source ? link.handleOf(source) : any)),
+    const { bridge } = this;
+    const words = [BigInt(this.handle), BigInt(bridge.rules.need("effect", family).id)];
+    return bridge.native.scope(() =>
+      bridge.native.u32(bridge.result("_sw_remove_all", ...words, source ? bridge.handleOf(source) : any)),
     );
   }
 
   /** Oldest first, in force or not. */
   effects(family?: string): Instance[] {
-    const { link } = this;
-    const filter = family === undefined ? any : BigInt(link.rules.need("effect", family).id);
-    return link.handles("_sw_list_instances", BigInt(this.handle), filter).map((handle) => new Instance(link, handle));
+    const { bridge } = this;
+    const filter = family === undefined ? any : BigInt(bridge.rules.need("effect", family).id);
+    return bridge
+      .handles("_sw_list_instances", BigInt(this.handle), filter)
+      .map((handle) => new Instance(bridge, handle));
   }
 
   emit(event: string, args: Args = {}): Outcome {
-    const { link } = this;
-    const emitted = link.rules.need("event", event);
-    return link.native.scope(() => {
-      const words = [BigInt(this.handle), BigInt(emitted.id), ...link.args(emitted, args)];
-      return link.outcome(link.native.u32(link.result("_sw_emit", ...words)));
+    const { bridge } = this;
+    const emitted = bridge.rules.need("event", event);
+    return bridge.native.scope(() => {
+      const words = [BigInt(this.handle), BigInt(emitted.id), ...bridge.args(emitted, args)];
+      return bridge.outcome(bridge.native.u32(bridge.result("_sw_emit", ...words)));
     });
   }
 
   /** From now on, the member's changes come from `world.poll()`. */
   watch(member: string): void {
-    this.link.run("_sw_watch", ...this.words(member));
+    this.bridge.run("_sw_watch", ...this.words(member));
   }
 
   unwatch(member: string): void {
-    this.link.run("_sw_unwatch", ...this.words(member));
+    this.bridge.run("_sw_unwatch", ...this.words(member));
   }
 
   /** For `world.loadEntity`. Links and sources to other entities become none. */
   save(): Uint8Array {
-    const { link } = this;
-    return link.native.scope(() => link.native.bytes(link.result("_sw_save_entity", BigInt(this.handle))));
+    const { bridge } = this;
+    return bridge.native.scope(() => bridge.native.bytes(bridge.result("_sw_save_entity", BigInt(this.handle))));
   }
 
   destroy(): void {
-    this.link.run("_sw_destroy", BigInt(this.handle));
+    this.bridge.run("_sw_destroy", BigInt(this.handle));
   }
 
   /** @internal */
   declaration(name: string): Declaration {
-    return this.link.rules.need("member", name, this.kindDeclaration());
+    return this.bridge.rules.need("member", name, this.kindDeclaration());
   }
 
   private words(member: string): [bigint, bigint] {
@@ -190,17 +214,17 @@ export class Entity extends Thing {
   }
 
   private kindDeclaration(): Declaration {
-    const { link } = this;
-    const kind = link.rules.describe(link.native.call("_sw_kind_of", link.pointer, BigInt(this.handle)));
+    const { bridge } = this;
+    const kind = bridge.rules.describe(bridge.native.call("_sw_kind_of", bridge.pointer, BigInt(this.handle)));
     if (!kind) throw new StatwrightError("stale", "this entity no longer exists");
     return kind;
   }
 
   private writeModifier({ member, operator, amount, label = "", layer, priority = 0 }: Modifier, at: number): void {
-    const { native, rules } = this.link;
+    const { native, rules } = this.bridge;
     if (!operators.includes(operator)) throw invalid(`no operator '${operator}'; there are: ${operators.join(", ")}`);
     const target = this.declaration(member);
-    const number = this.link.encode(target, amount);
+    const number = this.bridge.encode(target, amount);
     const layerId = layer === undefined ? standardLayer : rules.need("layer", layer).id;
     native.string(label, at + modifier.label);
     native.view.setBigUint64(at + modifier.member, BigInt(target.id), true);
@@ -227,36 +251,36 @@ export interface InstanceInfo {
 /** An effect on its bearer. */
 export class Instance extends Thing {
   inspect(): InstanceInfo {
-    const { link } = this;
+    const { bridge } = this;
     const info = this.info();
     return {
       ...info,
-      effect: link.rules.describe(info.effect)?.name ?? null,
-      phase: link.rules.describe(info.phase)?.name ?? null,
-      bearer: new Entity(link, info.bearer),
-      source: link.entity(info.source),
+      effect: bridge.rules.describe(info.effect)?.name ?? null,
+      phase: bridge.rules.describe(info.phase)?.name ?? null,
+      bearer: new Entity(bridge, info.bearer),
+      source: bridge.entity(info.source),
     };
   }
 
   /** `Infinity` makes it stay until it is removed. */
   setRemaining(time: number): void {
-    this.link.run("_sw_set_remaining", BigInt(this.handle), time === Infinity ? never : this.link.ticks(time));
+    this.bridge.run("_sw_set_remaining", BigInt(this.handle), time === Infinity ? never : this.bridge.ticks(time));
   }
 
   remove(): void {
-    this.link.run("_sw_remove", BigInt(this.handle));
+    this.bridge.run("_sw_remove", BigInt(this.handle));
   }
 
   /** @internal */
   declaration(name: string): Declaration {
-    const { rules } = this.link;
+    const { rules } = this.bridge;
     return rules.need("parameter", name, rules.describe(this.info().effect));
   }
 
   private info() {
-    const { native } = this.link;
+    const { native } = this.bridge;
     return native.scope(() =>
-      readInstanceInfo(native, native.u32(this.link.result("_sw_inspect", BigInt(this.handle)))),
+      readInstanceInfo(native, native.u32(this.bridge.result("_sw_inspect", BigInt(this.handle)))),
     );
   }
 }

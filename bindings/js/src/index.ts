@@ -4,5 +4,5 @@ export { StatwrightError, type Diagnostic, type Status } from "./error.js";
 export type { WasmSource } from "./native.js";
 export type { Declaration, Rules, Sort } from "./rules.js";
 export type * as Tools from "./tools.js";
-export type { Args, Line, Modifier, Notice, NoticeKind, Operator, Outcome, Range, Value } from "./values.js";
+export type { Args, Dice, Line, Modifier, Notice, NoticeKind, Operator, Outcome, Range, Value } from "./values.js";
 export type { LoadOptions, Snapshot, World, WorldOptions } from "./world.js";

@@ -1,6 +1,8 @@
+import { packDice, unpackDice } from "./dice.js";
 import { invalid, readDiagnostics, StatwrightError, type Diagnostic } from "./error.js";
 import type { Native } from "./native.js";
 import { nameAt, readDeclaration, readRulesInfo } from "./structs.js";
+import type { Value } from "./values.js";
 import { World, type WorldOptions } from "./world.js";
 
 // prettier-ignore
@@ -8,8 +10,10 @@ const sorts = [
   "kind", "preset", "member", "effect", "parameter", "event", "action", "function", "layer", "enum", "constant",
   "phase", "revision", "variant",
 ] as const;
-const forms = [null, "input", "stat", "roll", "pool", "link", "slot"] as const;
-const types = ["none", "number", "bool", "enum", "set", "entity", "instance"] as const;
+const forms = [null, "input", "stat", "roll", "pool", "link", "slot", "many"] as const;
+const types = ["none", "number", "bool", "enum", "set", "entity", "instance", "dice", "text", "effect"] as const;
+
+const noChoice = -1;
 
 export type Sort = (typeof sorts)[number];
 
@@ -26,12 +30,19 @@ export interface Declaration {
   type: (typeof types)[number];
   /** The enum, kind or effect of that type. For an effect, the kind that can bear it. */
   typeOf: Declaration | null;
-  /** Of a constant; the position of an enum's member or a phase. */
+  /** Of a constant; the position of an enum's member, an effect or a phase. */
   value: number;
   low: number;
   high: number;
   whole: boolean;
   isAbstract: boolean;
+  /** An enum or an effect that may be `none`. */
+  isOptional: boolean;
+  /** It is `not shown`. */
+  isHidden: boolean;
+  lowerIsBetter: boolean;
+  /** Of a cell, such as `resist(fire)`: the member that it belongs to. */
+  indexed: Declaration | null;
 }
 
 /** Loaded rules. They never change, and any number of worlds may share them. */
@@ -44,6 +55,8 @@ export class Rules {
 
   private byId = new Map<number, Declaration>();
   private byName = new Map<string, Declaration | null>();
+  private parameters?: Declaration[];
+  private choicesOf = new Map<Declaration | null, Declaration[]>();
 
   /** @internal Takes over one share of the C rules. */
   constructor(
@@ -93,6 +106,18 @@ export class Rules {
     });
   }
 
+  /** The fields of an enum's member. */
+  fields(enumeration: string, member: string): Record<string, Value> {
+    const owner = this.need("enum", enumeration);
+    return this.constantsOf(this.need("constant", member, owner), this.list("parameter", owner));
+  }
+
+  /** Those parameters of an effect that are constant for it, whether bound or defaults. */
+  constants(effect: string): Record<string, Value> {
+    // An effect's own list leaves out the parameters that it binds.
+    return this.constantsOf(this.need("effect", effect), (this.parameters ??= this.list("parameter")));
+  }
+
   /** Frees the rules. Worlds made from them live on. */
   dispose(): void {
     if (this.address !== 0) this.native.call("_sw_rules_release", this.address);
@@ -127,13 +152,16 @@ export class Rules {
     if (known) return known;
     const raw = this.raw(id);
     if (!raw) return null;
-    const { name, label, doc, file, line, value, low, high, whole, isAbstract } = raw;
+    const { name, label, doc, file, line, value, low, high, whole } = raw;
+    const { isAbstract, isOptional, isHidden, lowerIsBetter } = raw;
     const declaration: Declaration = {
-      ...{ id, name, label, doc, file, line, value, low, high, whole, isAbstract },
+      ...{ id, name, label, doc, file, line, value, low, high, whole },
+      ...{ isAbstract, isOptional, isHidden, lowerIsBetter },
       sort: nameAt(sorts, raw.sort - 1),
       form: nameAt(forms, raw.form),
       type: nameAt(types, raw.type),
       typeOf: null,
+      indexed: this.describe(raw.indexed),
     };
     this.byId.set(id, declaration);
     declaration.typeOf = this.describe(raw.typeOf);
@@ -143,6 +171,82 @@ export class Rules {
   /** @internal A preset's kind, or the kind itself. */
   kindOf(made: Declaration): Declaration | null {
     return made.sort === "preset" ? this.describe(this.raw(made.id)?.owner ?? 0) : made;
+  }
+
+  /** @internal For what needs no world: all but entities and instances. */
+  encode(target: Declaration, value: Value): number {
+    const position = (name: string) => this.need("constant", name, target.typeOf).value;
+    const { type } = target;
+    if (typeof value === "number") return value;
+    if (type === "bool" && typeof value === "boolean") return Number(value);
+    if ((type === "enum" || type === "effect") && value === null) return noChoice;
+    if (type === "enum" && typeof value === "string") return position(value);
+    if (type === "effect" && typeof value === "string") return this.need("effect", value).value;
+    if (type === "set" && Array.isArray(value)) {
+      return [...new Set(value)].reduce((bits, name) => bits + 2 ** position(name), 0);
+    }
+    if (type === "dice" && typeof value === "object" && value && "terms" in value) return packDice(this.native, value);
+    if (type === "text") throw invalid(`'${target.name}' is a text, which only the rules can give`);
+    throw invalid(`'${target.name}' takes a value of type ${type}`);
+  }
+
+  /** @internal Likewise. */
+  decode(target: Declaration, number: number): Value {
+    switch (target.type) {
+      case "none":
+      case "entity":
+      case "instance":
+        return null;
+      case "number":
+        return number;
+      case "bool":
+        return number !== 0;
+      case "enum":
+        return this.choices(target.typeOf)[number]?.name ?? null;
+      case "effect":
+        return this.choices(null)[number]?.name ?? null;
+      case "set":
+        return this.choices(target.typeOf).flatMap(({ name, value }) =>
+          Math.floor(number / 2 ** value) % 2 ? [name] : [],
+        );
+      case "dice":
+        return unpackDice(this.native, number);
+      case "text":
+        return this.format(target, number);
+    }
+  }
+
+  /** @internal */
+  format(target: Declaration, number: number): string {
+    const { native } = this;
+    const write = (text: number, capacity: number) =>
+      native.call("_sw_format", this.pointer, BigInt(target.id), number, text, capacity);
+    return native.scope(() => {
+      const capacity = write(0, 0) + 1;
+      const text = native.allocate(capacity);
+      write(text, capacity);
+      return native.terminatedText(text);
+    });
+  }
+
+  /** An enum's members, or with null the effects, by position. */
+  private choices(enumeration: Declaration | null): Declaration[] {
+    let known = this.choicesOf.get(enumeration);
+    if (!known) this.choicesOf.set(enumeration, (known = this.list(enumeration ? "constant" : "effect", enumeration)));
+    return known;
+  }
+
+  private constantsOf(holder: Declaration, parameters: Declaration[]): Record<string, Value> {
+    const { native } = this;
+    return native.scope(() => {
+      const value = native.allocate(8);
+      const entries = parameters.flatMap((parameter): [string, Value][] =>
+        native.call("_sw_get_constant", this.pointer, BigInt(holder.id), BigInt(parameter.id), value)
+          ? [[parameter.name, this.decode(parameter, native.f64(value))]]
+          : [],
+      );
+      return Object.fromEntries(entries);
+    });
   }
 
   private raw(id: number) {

@@ -94,6 +94,10 @@ export const readDeclaration = struct({
   high: f64,
   whole: bool,
   isAbstract: bool,
+  isOptional: bool,
+  isHidden: bool,
+  lowerIsBetter: bool,
+  indexed: id,
 });
 
 export const readInstanceInfo = struct({
@@ -150,6 +154,7 @@ export const readLine = struct({
 
 // The structs that are written: each one's size, and the offsets of the fields that are set.
 export const arg = { size: 16, id: 0, value: 8 };
+export const dice = { size: 20, count: 0, sides: 8, bonus: 16 };
 export const modifier = { size: 48, member: 0, op: 8, amount: 16, label: 24, layer: 32, priority: 40 };
 export const loadOptions = { size: 36, selection: 4, name: 12, folders: 20, folderCount: 24, read: 28 };
 export const worldOptions = {

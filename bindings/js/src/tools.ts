@@ -21,9 +21,25 @@ export interface Named extends Place {
 }
 
 export interface Typed {
-  type: "number" | "int" | "bool" | "enum" | "set" | "entity" | "effect" | "event" | "none";
+  /** An "effect" is an instance, and an "effect_value" names an effect. A "list" is a `many` link. */
+  type:
+    | "number"
+    | "int"
+    | "bool"
+    | "enum"
+    | "set"
+    | "dice"
+    | "text"
+    | "entity"
+    | "list"
+    | "effect"
+    | "effect_value"
+    | "event"
+    | "none";
   /** The enum, kind, effect or event. */
   of?: string | null;
+  /** An enum or an effect that may be `none`. */
+  optional?: boolean;
   min?: number | null;
   max?: number | null;
 }
@@ -48,6 +64,7 @@ export interface Parameter extends Named, Typed {
   default?: Value;
   formula?: string | null;
   required: boolean;
+  percent: boolean;
 }
 
 export type Form = "input" | "stat" | "roll" | "pool" | "link" | "slot";
@@ -59,16 +76,34 @@ export interface Member extends Named, Typed {
   formula?: string | null;
   percent: boolean;
   decimals?: number | null;
+  lower_is_better: boolean;
   context: Parameter[];
+  /** 0 if it has no index. */
+  cell_count: number;
+  /** Of a list: the link that it follows, or null if it is stored. */
+  by?: string | null;
   steps: { name: string; label: string; layer: boolean }[];
 }
 
-export interface Kind extends Named {
+/** What an effect or a kind's body does. `path` is null for the bearer itself. */
+export interface Deeds {
+  modifiers: { member: string; path: string | null; text: string }[];
+  gives: { effect: string; path: string; text: string }[];
+}
+
+export interface Enum extends Named {
+  fields: (Named & Typed & { percent: boolean })[];
+  members: (Named & { values: Record<string, Value> })[];
+}
+
+export interface Kind extends Named, Deeds {
+  /** The nearest that is shown. */
   parent: string | null;
+  ancestors: string[];
   members: Member[];
 }
 
-export interface Effect extends Named {
+export interface Effect extends Named, Deeds {
   abstract: boolean;
   bearer: string;
   source: string | null;
@@ -80,6 +115,10 @@ export interface Effect extends Named {
   lasts: string;
   max_stacks: string | null;
   again: string;
+  max_copies: string | null;
+  replaces: string[];
+  pace: string[];
+  scaled_by: string[];
 }
 
 export interface Preset extends Named {
@@ -103,7 +142,7 @@ export interface PackSummary {
 export interface Catalogue extends PackSummary {
   clock: "seconds" | "turns";
   files: string[];
-  enums: (Named & { members: Named[] })[];
+  enums: Enum[];
   kinds: Kind[];
   effects: Effect[];
   presets: Preset[];
@@ -111,8 +150,8 @@ export interface Catalogue extends PackSummary {
   actions: (Callable & { scenario: boolean })[];
   functions: Callable[];
   constants: (Named & Typed & { value: Value })[];
-  tables: Named[];
-  layers: Named[];
+  tables: (Named & { parameters: Parameter[]; linear: boolean })[];
+  layers: (Named & { base: string; lines: string[] })[];
 }
 
 export interface TestResults {
@@ -132,6 +171,13 @@ export interface SheetMember {
   max?: number | null;
   used?: number;
   error?: string;
+  /** The names of a list's entities. */
+  items?: string[];
+  /** Of very many cells, only those that stand out. */
+  cells?: SheetMember[];
+  other_cells?: number;
+  /** What each of the other cells is, unless each is at its own default. */
+  others?: Omit<SheetMember, "name" | "label">;
 }
 
 export interface BorneEffect {
@@ -143,6 +189,8 @@ export interface BorneEffect {
   remaining: number | null;
   phase: string | null;
   active: boolean;
+  /** By an aura. */
+  given: boolean;
   source: string | null;
 }
 
@@ -183,6 +231,10 @@ export interface Step extends Partial<Place> {
 
 export interface Modifier extends Step {
   parameters: string;
+  /** Who bears it, if it came by a path. */
+  bearer?: string;
+  /** Whose aura gave it. */
+  giver?: string;
   rank: number | null;
   signed_amount: Value;
   counted: Value;
@@ -193,6 +245,8 @@ export interface Modifier extends Step {
 export interface Explanation extends Place {
   name: string;
   label: string;
+  /** Such as "resist(fire)". */
+  cell?: string;
   form: Form | "formula";
   value: Value;
   shown: string;
@@ -203,6 +257,14 @@ export interface Explanation extends Place {
   inputs: Reading[];
   steps: Step[];
   exact: boolean;
+}
+
+/** The reply for a member with an index, when no cell is named. */
+export interface CellExplanations {
+  name: string;
+  label: string;
+  cells: Explanation[];
+  other_cells: number;
 }
 
 export interface Happening extends Place {
@@ -216,6 +278,10 @@ export interface Happening extends Place {
   before?: Value;
   after?: Value;
   instance?: number;
+  /** How many cells the line stands for. */
+  cells?: number;
+  /** The entity that came to a list, or left it. */
+  item?: string;
 }
 
 export interface Run {
@@ -373,7 +439,7 @@ interface Commands {
   test: [Limits & { pack: string | string[]; filter?: string }, TestResults];
   eval: [OnPack & Setup & { formula: string }, Typed & { value: Value }];
   show: [OnEntity, Sheet];
-  explain: [OnEntity & { stat: string; depth?: number }, Explanation];
+  explain: [OnEntity & { stat: string; depth?: number }, Explanation & Partial<CellExplanations>];
   run: [OnPack & Setup & { scenario: string }, Run];
   odds: [OnPack & Setup & { formula: string; trials?: number }, Odds];
   best: [Search & { "at-most"?: number; spend?: string; limit?: number }, Builds];

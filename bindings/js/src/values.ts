@@ -1,8 +1,17 @@
 import type { Entity, Instance } from "./entity.js";
 import type { Diagnostic } from "./error.js";
 
-/** An enum's member is its name, a set is a list of names, `none` is null, and a duration is in the clock's unit. */
-export type Value = number | boolean | string | string[] | Entity | Instance | null;
+/** 2d6 + 1 is `{ terms: [{ count: 2, sides: 6 }], bonus: 1 }`. There are at most two terms. */
+export interface Dice {
+  terms: { count: number; sides: number }[];
+  bonus: number;
+}
+
+/**
+ * An enum's member or an effect is its name, a set is a list of names, `none` is null, and a duration is in the clock's
+ * unit.
+ */
+export type Value = number | boolean | string | string[] | Dice | Entity | Instance | null;
 
 /** Arguments by name. What is left out takes its default. */
 export type Args = Record<string, Value | undefined>;
@@ -37,6 +46,8 @@ export const roles = ["member", "base", "step", "layer", "modifier", "reading"] 
 /** A line of an explanation. A member's children are its base, steps and layers; a layer's are its modifiers. */
 export interface Line {
   role: (typeof roles)[number];
+  /** Whose member it is. For a modifier that came by a path: who bears it. */
+  entity: Entity | null;
   name: string;
   label: string;
   formula: string;

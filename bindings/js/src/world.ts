@@ -1,6 +1,6 @@
 import { Entity } from "./entity.js";
 import { invalid, readDiagnostics } from "./error.js";
-import { any, Link } from "./link.js";
+import { any, Bridge } from "./bridge.js";
 import type { Native } from "./native.js";
 import type { Rules } from "./rules.js";
 import { nameAt, readNotice, ticksPerUnit, worldOptions } from "./structs.js";
@@ -67,7 +67,7 @@ export class Snapshot {
 
 /** Entities, their effects, a clock and a random generator. A call that throws has changed nothing. */
 export class World {
-  private link: Link;
+  private bridge: Bridge;
 
   /** @internal */
   constructor(
@@ -76,8 +76,8 @@ export class World {
     options: WorldOptions,
   ) {
     const address = newWorld(native, rules, options);
-    this.link = new Link(native, rules.retain(native), address);
-    const error = this.link.error();
+    this.bridge = new Bridge(native, rules.retain(native), address);
+    const error = this.bridge.error();
     if (error) {
       this.dispose();
       throw error;
@@ -86,36 +86,36 @@ export class World {
 
   /** The one entity that has the members of `world { ... }`. */
   get entity(): Entity {
-    return new Entity(this.link, this.native.call("_sw_world_entity", this.link.pointer));
+    return new Entity(this.bridge, this.native.call("_sw_world_entity", this.bridge.pointer));
   }
 
   /** In the clock's unit. */
   get now(): number {
-    return this.native.call("_sw_now", this.link.pointer) / ticksPerUnit;
+    return this.native.call("_sw_now", this.bridge.pointer) / ticksPerUnit;
   }
 
   /** The arguments set inputs, pools and links. */
   create(kindOrPreset = "entity", args: Args = {}): Entity {
-    const { link, native } = this;
-    const made = link.rules.need(["kind", "preset"], kindOrPreset);
+    const { bridge, native } = this;
+    const made = bridge.rules.need(["kind", "preset"], kindOrPreset);
     return native.scope(() => {
-      const handle = link.result("_sw_create", BigInt(made.id), ...link.args(link.rules.kindOf(made), args));
-      return new Entity(link, native.u64(handle));
+      const handle = bridge.result("_sw_create", BigInt(made.id), ...bridge.args(bridge.rules.kindOf(made), args));
+      return new Entity(bridge, native.u64(handle));
     });
   }
 
   /** Oldest first. */
   entities(kind?: string): Entity[] {
-    const { link } = this;
-    const filter = kind === undefined ? any : BigInt(link.rules.need("kind", kind).id);
-    return link.handles("_sw_list_entities", filter).map((handle) => new Entity(link, handle));
+    const { bridge } = this;
+    const filter = kind === undefined ? any : BigInt(bridge.rules.need("kind", kind).id);
+    return bridge.handles("_sw_list_entities", filter).map((handle) => new Entity(bridge, handle));
   }
 
   /** One member of a whole crowd, in one call. */
   getMany(entities: Entity[], member: string): Float64Array {
     const { native } = this;
     return this.withCrowd(entities, member, (words, values) => {
-      this.link.run("_sw_get_many", ...words, values);
+      this.bridge.run("_sw_get_many", ...words, values);
       return new Float64Array(native.view.buffer, values, entities.length).slice();
     });
   }
@@ -124,56 +124,57 @@ export class World {
     if (numbers.length !== entities.length) throw invalid(`${numbers.length} values for ${entities.length} entities`);
     this.withCrowd(entities, member, (words, values) => {
       new Float64Array(this.native.view.buffer, values, entities.length).set(numbers);
-      this.link.run("_sw_set_many", ...words, values);
+      this.bridge.run("_sw_set_many", ...words, values);
     });
   }
 
   /** Calls an action or a function. */
   call(name: string, args: Args = {}): Value {
-    const { link, native } = this;
-    const called = link.rules.need(["action", "function"], name);
+    const { bridge, native } = this;
+    const called = bridge.rules.need(["action", "function"], name);
     return native.scope(() =>
-      link.decode(called, native.f64(link.result("_sw_call", BigInt(called.id), ...link.args(called, args)))),
+      bridge.decode(called, native.f64(bridge.result("_sw_call", BigInt(called.id), ...bridge.args(called, args)))),
     );
   }
 
   /** Moves the clock on, in seconds or turns. One long step gives the same state as many short ones. */
   advance(time: number): void {
-    this.link.run("_sw_advance", this.link.ticks(time));
+    this.bridge.run("_sw_advance", this.bridge.ticks(time));
   }
 
   reseed(seed: number | bigint): void {
-    this.link.run("_sw_reseed", BigInt(seed));
+    this.bridge.run("_sw_reseed", BigInt(seed));
   }
 
   /** Settles once, at the end, so that a gear swap clips no pool. If `work` throws, all of it is undone. */
   batch<T>(work: () => T): T {
-    this.link.run("_sw_begin_batch");
+    this.bridge.run("_sw_begin_batch");
     let result: T;
     try {
       result = work();
     } catch (error) {
-      this.link.run("_sw_cancel_batch");
+      this.bridge.run("_sw_cancel_batch");
       throw error;
     }
-    this.link.run("_sw_end_batch");
+    this.bridge.run("_sw_end_batch");
     return result;
   }
 
   /** "What if I equip this?" Gives what `work` gives, and undoes what it did. */
   preview<T>(work: () => T): T {
-    this.link.run("_sw_begin_preview");
+    this.bridge.run("_sw_begin_preview");
     try {
       return work();
     } finally {
-      this.link.run("_sw_end_preview");
+      this.bridge.run("_sw_end_preview");
     }
   }
 
   /** What has happened since the last poll, oldest first. */
   poll(): Notice[] {
     const notices: Notice[] = [];
-    for (let address; (address = this.native.call("_sw_poll", this.link.pointer));) notices.push(this.notice(address));
+    for (let address; (address = this.native.call("_sw_poll", this.bridge.pointer));)
+      notices.push(this.notice(address));
     return notices;
   }
 
@@ -181,16 +182,16 @@ export class World {
   hash(): bigint {
     const { native } = this;
     return native.scope(() => {
-      const hash = this.link.result("_sw_hash");
+      const hash = this.bridge.result("_sw_hash");
       return native.view.getBigUint64(hash, true);
     });
   }
 
   /** Taking it `into` an earlier snapshot reuses that one's room. */
   snapshot(into?: Snapshot): Snapshot {
-    const snapshot = into ?? new Snapshot(this.native, this.native.call("_sw_snapshot_new", this.link.pointer));
+    const snapshot = into ?? new Snapshot(this.native, this.native.call("_sw_snapshot_new", this.bridge.pointer));
     try {
-      this.link.run("_sw_take_snapshot", snapshot.pointer(this.native));
+      this.bridge.run("_sw_take_snapshot", snapshot.pointer(this.native));
     } catch (error) {
       if (!into) snapshot.dispose();
       throw error;
@@ -199,24 +200,24 @@ export class World {
   }
 
   restore(snapshot: Snapshot): void {
-    this.link.run("_sw_restore", snapshot.pointer(this.native));
+    this.bridge.run("_sw_restore", snapshot.pointer(this.native));
   }
 
   /** A save loads on any platform, and under later rules. */
   save(): Uint8Array {
-    return this.native.scope(() => this.native.bytes(this.link.result("_sw_save")));
+    return this.native.scope(() => this.native.bytes(this.bridge.result("_sw_save")));
   }
 
   /** Replaces all that is in the world. */
   load(save: Uint8Array, options: LoadOptions = {}): void {
-    this.native.scope(() => this.link.run("_sw_load", this.native.string(save), options.dropMisfits ? 1 : 0));
+    this.native.scope(() => this.bridge.run("_sw_load", this.native.string(save), options.dropMisfits ? 1 : 0));
   }
 
   loadEntity(save: Uint8Array, options: LoadOptions = {}): Entity {
-    const { link, native } = this;
+    const { bridge, native } = this;
     return native.scope(() => {
-      const handle = link.result("_sw_load_entity", native.string(save), options.dropMisfits ? 1 : 0);
-      return new Entity(link, native.u64(handle));
+      const handle = bridge.result("_sw_load_entity", native.string(save), options.dropMisfits ? 1 : 0);
+      return new Entity(bridge, native.u64(handle));
     });
   }
 
@@ -224,8 +225,8 @@ export class World {
   reload(rules: Rules, options: LoadOptions = {}): void {
     let spare = rules.retain(this.native);
     try {
-      this.link.run("_sw_reload", spare.pointer, options.dropMisfits ? 1 : 0);
-      [this.link.rules, spare] = [spare, this.link.rules];
+      this.bridge.run("_sw_reload", spare.pointer, options.dropMisfits ? 1 : 0);
+      [this.bridge.rules, spare] = [spare, this.bridge.rules];
     } finally {
       spare.dispose();
     }
@@ -236,14 +237,14 @@ export class World {
     const { native } = this;
     return native.scope(() => {
       const count = native.allocate(4);
-      const first = native.call("_sw_misfits", this.link.pointer, count);
+      const first = native.call("_sw_misfits", this.bridge.pointer, count);
       return native.array(first, native.u32(count), 8, (at) => native.text(at));
     });
   }
 
   /** Frees the world's memory, which the garbage collector cannot see. */
   dispose(): void {
-    this.link.dispose();
+    this.bridge.dispose();
   }
 
   private withCrowd<T>(
@@ -252,30 +253,30 @@ export class World {
     work: (words: [number, number, bigint], values: number) => T,
   ) {
     const { native } = this;
-    const { id } = entities[0]?.declaration(member) ?? this.link.rules.need("member", member);
+    const { id } = entities[0]?.declaration(member) ?? this.bridge.rules.need("member", member);
     return native.scope(() => {
       const handles = native.allocate(entities.length * 8);
       const values = native.allocate(entities.length * 8);
       const { view } = native;
-      entities.forEach((entity, index) => view.setBigUint64(handles + index * 8, this.link.handleOf(entity), true));
+      entities.forEach((entity, index) => view.setBigUint64(handles + index * 8, this.bridge.handleOf(entity), true));
       return work([handles, entities.length, BigInt(id)], values);
     });
   }
 
   private notice(address: number): Notice {
-    const { link, native } = this;
+    const { bridge, native } = this;
     const raw = readNotice(native, address);
     const kind = nameAt(noticeKinds, Math.log2(raw.kind));
     return {
       kind,
-      name: link.rules.describe(raw.id)?.name ?? "",
+      name: bridge.rules.describe(raw.id)?.name ?? "",
       time: raw.time,
-      entity: link.entity(raw.entity),
-      instance: link.instance(raw.instance),
+      entity: bridge.entity(raw.entity),
+      instance: bridge.instance(raw.instance),
       before: raw.before,
       after: raw.after,
       reason: kind === "ended" ? endReasons[raw.reason] : undefined,
-      outcome: raw.outcome ? link.outcome(raw.outcome) : undefined,
+      outcome: raw.outcome ? bridge.outcome(raw.outcome) : undefined,
       fault: readDiagnostics(native, raw.fault)[0],
     };
   }
