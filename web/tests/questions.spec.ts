@@ -101,7 +101,7 @@ test("a long search shows progress, leaves the page working, and can be cancelle
   });
   await app.go("Best build");
   await app.field("Formula").fill("mod(total, 1000000007) - mod(total * 7, 999999937)");
-  await app.addTag("Choose from", "charm");
+  await app.enter("Choose from", "charm");
   await app.button("Find the best").click();
   await expect(app.page.getByRole("progressbar")).toHaveAttribute("max");
 

@@ -95,7 +95,7 @@ export class Workbench {
     return other;
   }
 
-  async addTag(label: string, text: string): Promise<void> {
+  async enter(label: string, text: string): Promise<void> {
     await this.field(label).fill(text);
     await this.field(label).press("Enter");
   }

@@ -4,8 +4,11 @@ import type { Tools } from "statwright";
 import { rules } from "../state/rules";
 import { keywords } from "./language";
 
-const builtIns = `floor ceil trunc round round_even abs sign min max clamp sqrt ln exp mod lerp dice keep_highest
-  keep_lowest uniform triangular chance count sum newest oldest odds mean`.split(/\s+/);
+const builtIns = `floor ceil trunc round round_even abs sign min max clamp sqrt ln log10 exp mod lerp dice explode throw
+  keep_highest keep_lowest uniform triangular chance count sum product any all highest lowest newest oldest odds
+  mean`.split(/\s+/);
+const properties = `base max before after stacks elapsed remaining active effect low high mean bonus face rank
+  alike`.split(/\s+/);
 
 const offer = (items: Tools.Named[], type: string, boost = 0): Completion[] =>
   items.map(({ name, label, doc }) => ({ label: name, detail: label, info: doc || undefined, type, boost }));
@@ -28,7 +31,11 @@ function choices(catalogue: Tools.Catalogue | undefined, afterDot: boolean): Com
     return [
       ...members,
       ...parameters,
-      ...plain(["base", "max", "before", "after", "stacks", "elapsed", "remaining", "active"], "property"),
+      ...offer(
+        catalogue.enums.flatMap((each) => each.fields),
+        "property",
+      ),
+      ...plain(properties, "property"),
     ];
   return [
     ...members,

@@ -10,9 +10,9 @@ const literals = words("true false none self this source");
 /** Ordinary names, except as the first word of an item. */
 const opening = words(`use clock abstract test replace remove rename insert set uses requires excludes active only
   lasts phase again per stacks every on whenever order each fold starts while repeat for return refuse apply emit
-  destroy batch wait expect`);
+  destroy batch wait expect gives replaces pace scaled group result ignore skip sideways`);
 const joining = words(`into priority by to from using shown as holds dated at least most increased reduced up of
-  where within refused`);
+  where within refused was many every grid`);
 const units = words("ms second seconds minute minutes hour hours turn turns");
 
 export const keywords = [...new Set([...declaring, ...reserved, ...literals, ...opening, ...joining])];
@@ -51,6 +51,7 @@ export const statLanguage = StreamLanguage.define<State>({
     if (stream.match(/^#.*/)) return "comment";
     if (stream.match(/^"(\\.|[^"\\])*"?/)) return "string";
     if (stream.match(/^\d[\d_]*(d\d+|(\.\d[\d_]*)?(e[-+]?\d+)?%?)/)) return "number";
+    if (stream.match(/^(order\s+by|lower\s+is\s+better)\b/)) return "keyword";
     if (stream.match(/^[\p{L}_][\p{L}\d_]*/u)) return wordStyle(stream.current(), stream, before, state);
     if (stream.match(/^[-+*/^=<>!]+/)) return "operator";
     state.atItemStart = /[{;]/.test(stream.next() ?? "");

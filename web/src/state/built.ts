@@ -2,7 +2,8 @@
 import { computed, signal } from "@preact/signals";
 import type { Tools } from "statwright";
 import { ask, reasonOf } from "../engine/ask";
-import { entityKinds, kindOf, membersOf, named, richestKind, withLabels } from "./catalogue";
+import { entityKinds, kindOf, named, richestKind, withLabels } from "./catalogue";
+import { memberFor } from "./cells";
 import { follow } from "./follow";
 import { project, work } from "./projects";
 import { rules, type Rules, type Source } from "./rules";
@@ -66,7 +67,7 @@ function fit(catalogue: Tools.Catalogue, character: Character): Character {
   const stored = (values: Character["inputs"], kind: string) =>
     Object.fromEntries(
       Object.entries(values).filter(([name]) =>
-        ["input", "pool", "link"].includes(named(membersOf(catalogue, kind), name)?.form ?? ""),
+        ["input", "pool", "link"].includes(memberFor(catalogue, kind, name)?.form ?? ""),
       ),
     );
   const inputs = stored(character.inputs, kindOf(catalogue, base));

@@ -9,7 +9,7 @@ export const membersOf = (catalogue: Tools.Catalogue, kind: string) => named(cat
 export const kindOf = (catalogue: Tools.Catalogue, base: string) => named(catalogue.presets, base)?.kind ?? base;
 
 export function isKind(catalogue: Tools.Catalogue, kind: string | null | undefined, ancestor: string): boolean {
-  return !!kind && (kind === ancestor || isKind(catalogue, named(catalogue.kinds, kind)?.parent, ancestor));
+  return !!kind && (kind === ancestor || !!named(catalogue.kinds, kind)?.ancestors.includes(ancestor));
 }
 
 export const entityKinds = (catalogue: Tools.Catalogue) => catalogue.kinds.filter(({ name }) => name !== "world");
@@ -21,6 +21,10 @@ export const richestKind = (catalogue: Tools.Catalogue) =>
 /** Abstract ones too. */
 export const effectsFor = (catalogue: Tools.Catalogue, kind: string) =>
   catalogue.effects.filter(({ bearer }) => isKind(catalogue, kind, bearer));
+
+/** Those that can be applied, or with no family all of them. */
+export const effectsOf = (catalogue: Tools.Catalogue, family: string | null | undefined) =>
+  catalogue.effects.filter((each) => !each.abstract && (!family || each.families.includes(family)));
 
 /** A message of the engine's for players, who know effects by their labels. */
 export const withLabels = (catalogue: Tools.Catalogue, message: string) =>

@@ -1,7 +1,7 @@
 // A control for any input or parameter, chosen by its type. Values are text in the rules language.
 import { useId, useState } from "preact/hooks";
 import type { Tools } from "statwright";
-import { entityKinds, isKind, isNumeric, named } from "../state/catalogue";
+import { effectsOf, entityKinds, isKind, isNumeric, named } from "../state/catalogue";
 import { literal, splitList, without } from "../state/who";
 import type { Texts } from "../state/work";
 
@@ -25,7 +25,7 @@ const withoutNoise = (number: number) => Number(number.toPrecision(12));
 function NumberControl({ id, of, value, onChange }: Inner) {
   // What is being typed stays as it is, even while it is no number, as "-" and "1." are not.
   const [typed, setTyped] = useState<string>();
-  const scale = (of.percent ?? of.formula?.endsWith("%")) ? 100 : 1;
+  const scale = of.percent ? 100 : 1;
   const scaled = (number: number | null | undefined) =>
     typeof number === "number" && Number.isFinite(number) ? withoutNoise(number * scale) : undefined;
   const [min, max, shown] = [scaled(of.min), scaled(of.max), value === "" ? undefined : scaled(Number(value))];
@@ -105,6 +105,10 @@ export function EntityOptions({
   );
 }
 
+/** What an enum or an effect as a value may be. */
+const choicesOf = (catalogue: Tools.Catalogue, { type, of }: Tools.Typed): Tools.Named[] =>
+  type === "enum" ? (named(catalogue.enums, of)?.members ?? []) : effectsOf(catalogue, of);
+
 function Widget(props: Inner) {
   const { id, catalogue, of, value, onChange, others = [["none", "None"]] } = props;
   const choose = ({ currentTarget }: { currentTarget: { value: string } }) =>
@@ -122,9 +126,11 @@ function Widget(props: Inner) {
         />
       );
     case "enum":
+    case "effect_value":
       return (
-        <select id={id} value={value} onChange={choose}>
-          {named(catalogue.enums, of.of)?.members.map(({ name, label }) => (
+        <select id={id} value={value || "none"} onChange={choose}>
+          {of.optional && <option value="none">None</option>}
+          {choicesOf(catalogue, of).map(({ name, label }) => (
             <option key={name} value={name}>
               {label}
             </option>
@@ -169,32 +175,44 @@ interface ArgumentsProps extends Pick<Props, "catalogue" | "others"> {
   onChange: (args: Texts) => void;
 }
 
+/** Texts have no control: they are for the game, and change no number. */
 export function Arguments({ parameters, args, onChange, ...rest }: ArgumentsProps) {
   return (
     <>
-      {parameters.map((parameter) => (
-        <Control
-          key={parameter.name}
-          {...rest}
-          of={parameter}
-          value={Object.hasOwn(args, parameter.name) ? args[parameter.name] : undefined}
-          onChange={(value) =>
-            onChange(value === undefined ? without(args, parameter.name) : { ...args, [parameter.name]: value })
-          }
-        />
-      ))}
+      {parameters
+        .filter(({ type }) => type !== "text")
+        .map((parameter) => (
+          <Control
+            key={parameter.name}
+            {...rest}
+            of={{ ...parameter, percent: parameter.percent === true || parameter.formula?.endsWith("%") }}
+            value={Object.hasOwn(args, parameter.name) ? args[parameter.name] : undefined}
+            onChange={(value) =>
+              onChange(value === undefined ? without(args, parameter.name) : { ...args, [parameter.name]: value })
+            }
+          />
+        ))}
     </>
   );
 }
 
 /** Something to start from for each parameter that has no default. */
 export function requiredArguments(catalogue: Tools.Catalogue, parameters: Tools.Parameter[]): Texts {
-  const first = ({ type, of, min, max }: Tools.Parameter) => {
+  const first = (parameter: Tools.Parameter) => {
+    const { type, of, min, max } = parameter;
     if (type === "bool") return "false";
     if (type === "set") return "[]";
-    if (type === "enum") return named(catalogue.enums, of)?.members[0]?.name ?? "";
+    if (type === "dice") return "1d6";
+    if (type === "text") return '""';
+    if (type === "enum" || type === "effect_value") return choicesOf(catalogue, parameter)[0]?.name ?? "none";
     if (type === "entity") return `${of ?? "entity"}()`;
     return type === "effect" ? "none" : String(Math.min(Math.max(1, min ?? 1), max ?? Infinity));
   };
   return Object.fromEntries(parameters.filter(({ required }) => required).map((each) => [each.name, first(each)]));
 }
+
+/** An index to start from. */
+export const firstIndex = (catalogue: Tools.Catalogue, { context }: Tools.Member): Texts => ({
+  ...Object.fromEntries(context.map((parameter) => [parameter.name, literal(parameter.default)])),
+  ...requiredArguments(catalogue, context),
+});

@@ -1,38 +1,17 @@
+import { useState } from "preact/hooks";
 import type { Tools } from "statwright";
-import { attempt, type Built } from "../../state/built";
+import type { Built } from "../../state/built";
 import { membersOf, named } from "../../state/catalogue";
-import { replaceCharacter, restoreCharacter } from "../../state/character";
+import { cellName, indexOf } from "../../state/cells";
+import { restoreCharacter } from "../../state/character";
 import { notifyOfError } from "../../state/notices";
-import { project, setPart, work } from "../../state/projects";
+import { setPart, work } from "../../state/projects";
 import { literal, without } from "../../state/who";
 import type { Texts } from "../../state/work";
-import { Control, EntityOptions } from "../../ui/controls";
+import { Arguments, Control, EntityOptions, firstIndex } from "../../ui/controls";
+import { words } from "../../ui/format";
 import { Card, Message } from "../../ui/parts";
-
-/** A preset that comes with effects is taken apart, so that each of them can be changed or taken off. */
-async function startFrom(built: Built, base: string): Promise<void> {
-  const preset = named(built.catalogue.presets, base);
-  const bare = { base, inputs: {}, effects: [] };
-  const { sheet } = preset?.effects.length ? await attempt(built, { ...built.character, ...bare }) : {};
-  if (built.project !== project.value) return;
-  if (!preset || !sheet) return replaceCharacter(bare);
-
-  const changed = (declared: { name: string; default?: Tools.Value }[], values: Record<string, Tools.Value>): Texts =>
-    Object.fromEntries(
-      declared
-        .map(({ name, default: usual }) => [name, literal(values[name]), literal(usual)] as const)
-        .flatMap(([name, value, usual]) => (value === usual || value === "none" ? [] : [[name, value]])),
-    );
-  const stored = Object.fromEntries(sheet.members.map(({ name, base, value }) => [name, base ?? value]));
-  const borne = [...sheet.effects];
-  const effects = preset.effects.map((name) => {
-    const index = borne.findIndex((effect) => effect.name === name);
-    const [effect] = index < 0 ? [] : borne.splice(index, 1);
-    return { name, args: changed(named(built.catalogue.effects, name)?.parameters ?? [], effect?.parameters ?? {}) };
-  });
-  const inputs = membersOf(built.catalogue, preset.kind).filter(({ form }) => form === "input");
-  replaceCharacter({ base: preset.kind, inputs: changed(inputs, stored), effects });
-}
+import { startFrom } from "./start-from";
 
 interface GroupProps {
   built: Built;
@@ -41,29 +20,76 @@ interface GroupProps {
   members: Tools.Member[];
 }
 
-function Group({ built, title, part, members }: GroupProps) {
+type FieldProps = Pick<GroupProps, "built" | "part"> & { member: Tools.Member };
+
+/** Where nothing is chosen, a control shows what the character has: a preset's value, or a pool's starting amount. */
+function asItIs(member: Tools.Member, now: Tools.SheetMember["others"]): Tools.Member {
+  if (!now || member.form === "link") return member;
+  const bounds = member.form === "pool" && { min: now.min, max: now.max };
+  return { ...member, ...bounds, default: now.base ?? now.value };
+}
+
+function Field({ built, part, member }: FieldProps) {
   const values = work.value.character[part];
-  const change = (name: string, value?: string) =>
-    setPart("character", { [part]: value === undefined ? without(values, name) : { ...values, [name]: value } });
+  const change = (value?: string) =>
+    setPart("character", {
+      [part]: value === undefined ? without(values, member.name) : { ...values, [member.name]: value },
+    });
+  const why = built.leftOut.get(part === "world" ? `world.${member.name}` : member.name);
+  return (
+    <div>
+      <Control
+        catalogue={built.catalogue}
+        of={member}
+        value={Object.hasOwn(values, member.name) ? values[member.name] : undefined}
+        // A full pool is left to follow its top.
+        onChange={(value) => change(member.form === "pool" && value === literal(member.max) ? undefined : value)}
+      />
+      {why && <Message tone="loss">Not used: {why}</Message>}
+    </div>
+  );
+}
+
+/** A control for each cell that the sheet shows or that was set. Any other is picked by its index. */
+function Cells({ built, part, member, now }: FieldProps & { now?: Tools.SheetMember }) {
+  const [picked, pick] = useState<Texts>({});
+  const index = { ...firstIndex(built.catalogue, member), ...picked };
+  const shown = now?.cells ?? [];
+  const set = Object.keys(work.value.character[part]).filter((name) => name.startsWith(`${member.name}(`));
+  const hasMore = shown.length < member.cell_count;
+  const names = new Set([...(hasMore ? [cellName(member, index)] : []), ...shown.map(({ name }) => name), ...set]);
+  return (
+    <>
+      {hasMore && (
+        <Arguments
+          catalogue={built.catalogue}
+          parameters={member.context.map((each) => ({ ...each, label: `${member.label}: ${each.label}` }))}
+          args={index}
+          onChange={pick}
+        />
+      )}
+      {[...names].map((name) => {
+        const cell = named(shown, name);
+        const label = cell?.label ?? `${member.label} (${Object.values(indexOf(member, name)).map(words).join(", ")})`;
+        return (
+          <Field key={name} {...{ built, part }} member={{ ...asItIs(member, cell ?? now?.others), name, label }} />
+        );
+      })}
+    </>
+  );
+}
+
+function Group({ built, title, part, members }: GroupProps) {
   if (members.length === 0) return null;
   return (
     <div class="stack tight">
       {title && <h3>{title}</h3>}
       {members.map((member) => {
-        const why = built.leftOut.get(part === "world" ? `world.${member.name}` : member.name);
-        return (
-          <div key={member.name}>
-            <Control
-              catalogue={built.catalogue}
-              of={member}
-              value={Object.hasOwn(values, member.name) ? values[member.name] : undefined}
-              // A full pool is left to follow its top.
-              onChange={(value) =>
-                change(member.name, member.form === "pool" && value === literal(member.max) ? undefined : value)
-              }
-            />
-            {why && <Message tone="loss">Not used: {why}</Message>}
-          </div>
+        const now = part === "inputs" ? named(built.sheet?.members ?? [], member.name) : undefined;
+        return member.cell_count > 0 ? (
+          <Cells key={member.name} {...{ built, part, member, now }} />
+        ) : (
+          <Field key={member.name} {...{ built, part }} member={asItIs(member, now)} />
         );
       })}
     </div>
@@ -93,14 +119,9 @@ function UndoButtons() {
 }
 
 export function Inputs({ built }: { built: Built }) {
-  const { catalogue, character, sheet } = built;
-  // Where nothing is chosen, a control shows what the character has: a preset's value, or a pool's starting amount.
-  const members = membersOf(catalogue, built.kind).map((member): Tools.Member => {
-    const now = named(sheet?.members ?? [], member.name);
-    if (!now || member.form === "link") return member;
-    const bounds = member.form === "pool" && { min: now.min, max: now.max };
-    return { ...member, ...bounds, default: now.base ?? now.value };
-  });
+  const { catalogue, character } = built;
+  // A list that follows a link is set from the other end.
+  const members = membersOf(catalogue, built.kind).filter(({ by }) => !by);
   const slidersFirst = (list: Tools.Member[]) =>
     list.toSorted((a, b) => Number(a.type === "bool") - Number(b.type === "bool"));
   const ofForm = (list: Tools.Member[], ...forms: Tools.Form[]) =>

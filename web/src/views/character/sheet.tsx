@@ -1,7 +1,8 @@
 import { useState } from "preact/hooks";
 import type { Tools } from "statwright";
 import type { Built } from "../../state/built";
-import { membersOf, named } from "../../state/catalogue";
+import { named } from "../../state/catalogue";
+import { memberFor, rowsOf, wholeName } from "../../state/cells";
 import { explain, explaining } from "../../state/navigate";
 import { work } from "../../state/projects";
 import { rangeOf, signedText, valueText } from "../../ui/format";
@@ -13,17 +14,19 @@ export interface Shift {
   tone: "gain" | "loss" | "";
 }
 
-/** The members that differ between two sheets. A rise counts as a gain: the rules do not say which way is better. */
+/** The members that differ between two sheets. A rise counts as a gain, unless the rules say that lower is better. */
 export function shifts(built: Built, before: Tools.Sheet, after: Tools.Sheet): Shift[] {
-  return after.members.flatMap(({ name, label, form, value, text }): Shift[] => {
-    const old = named(before.members, name);
+  const olds = rowsOf(before);
+  return rowsOf(after).flatMap(({ name, label, form, value, text }): Shift[] => {
+    const old = named(olds, name) ?? named(olds, wholeName(name));
     if (!old || form === "slot" || JSON.stringify(old.value) === JSON.stringify(value)) return [];
     const [from, to] = [rangeOf(old.value), rangeOf(value)];
     const rise = from && to ? to.low + to.high - from.low - from.high : 0;
-    const tone = rise > 0 ? "gain" : rise < 0 ? "loss" : "";
+    const member = memberFor(built.catalogue, built.kind, name);
+    const gain = member?.lower_is_better ? -rise : rise;
+    const tone = gain > 0 ? "gain" : gain < 0 ? "loss" : "";
     if (typeof value !== "number" || !from) return [{ name, label, tone, text: `→ ${text}` }];
-    const percent = named(membersOf(built.catalogue, built.kind), name)?.percent;
-    return Math.abs(rise) < 1e-9 ? [] : [{ name, label, tone, text: signedText(value - from.low, percent) }];
+    return Math.abs(rise) < 1e-9 ? [] : [{ name, label, tone, text: signedText(value - from.low, member?.percent) }];
   });
 }
 
@@ -42,14 +45,14 @@ const shortSheet = 16;
 export function SheetTable({ built, sheet, compared, earlier }: Props) {
   const [showsAll, showAll] = useState(false);
   const changes = compared ? shifts(built, sheet, compared) : earlier ? shifts(built, earlier, sheet) : [];
-  const declared = (name: string) => named(membersOf(built.catalogue, built.kind), name);
+  const declared = (name: string) => memberFor(built.catalogue, built.kind, name);
   const explained = explaining.value && work.value.explain.stat;
 
   // An input that nothing can modify would only repeat its control.
   const isModifiable = ({ name }: Tools.SheetMember) =>
     declared(name)?.steps.some(({ layer }) => !layer) ||
-    built.catalogue.effects.some(({ modifies }) => modifies.includes(name));
-  const all = sheet.members
+    built.catalogue.effects.some(({ modifies }) => modifies.includes(wholeName(name)));
+  const all = rowsOf(sheet)
     .filter((member) => member.form !== "slot" && member.form !== "link")
     .filter(
       (member) =>
@@ -78,7 +81,7 @@ export function SheetTable({ built, sheet, compared, earlier }: Props) {
                 <strong class={member.error ? "loss" : ""}>
                   {member.error
                     ? "fault"
-                    : member.value === null
+                    : member.value === null && member.text !== "none"
                       ? "…"
                       : typeof member.value === "boolean"
                         ? valueText(member.value)

@@ -24,7 +24,7 @@ function settingsOf(effect: Tools.Effect): Tools.Parameter[] {
   const range = { min: 1, max: Number(effect.max_stacks) || null };
   return [
     ...effect.parameters,
-    { ...effect, ...range, name: "stacks", label: "Stacks", type: "int", default: 1, required: false },
+    { ...effect, ...range, name: "stacks", label: "Stacks", type: "int", default: 1, required: false, percent: false },
   ];
 }
 
@@ -142,7 +142,7 @@ export function WornList({ built, onPoint }: { built: Built; onPoint: RowProps["
   // The sheet also holds effects that the rules applied themselves. Those are left over after matching.
   const unmatched = [...(built.sheet?.effects ?? [])];
   const match = (worn: Worn) => {
-    const index = built.leftOut.has(worn) ? -1 : unmatched.findIndex(({ name }) => name === worn.name);
+    const index = built.leftOut.has(worn) ? -1 : unmatched.findIndex(({ name, given }) => name === worn.name && !given);
     return index < 0 ? undefined : unmatched.splice(index, 1)[0];
   };
   const rows = effects.map((worn, index) => (

@@ -4,6 +4,7 @@ import { useAnswer } from "../../engine/use-answer";
 import type { Built } from "../../state/built";
 import { withLabels } from "../../state/catalogue";
 import { explain } from "../../state/navigate";
+import { rowsOf } from "../../state/cells";
 import { setPart, work } from "../../state/projects";
 import { original, selectionOf, type Source } from "../../state/rules";
 import { CopyButtons } from "../../ui/copy-buttons";
@@ -73,7 +74,7 @@ function OwnCharacter({ built, before, after }: { built: Built; before: Source; 
   const [old, now] = sheets.map(({ reply }) => reply?.members && (reply as Tools.Sheet));
   const changes = old && now ? shifts(built, old, now) : [];
   const textIn = (sheet: Tools.Sheet | undefined, member: string) =>
-    sheet?.members.find(({ name }) => name === member)?.text;
+    sheet && rowsOf(sheet).find(({ name }) => name === member)?.text;
   const failed = sheets.find(({ reply }) => reply && !reply.members);
   return (
     <Card title="Your character" class="numbers">

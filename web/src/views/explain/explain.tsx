@@ -2,11 +2,12 @@ import { X } from "lucide-preact";
 import { useAnswer } from "../../engine/use-answer";
 import type { Built } from "../../state/built";
 import { membersOf, named, tellingMembers } from "../../state/catalogue";
+import { indexOf, memberFor } from "../../state/cells";
 import { closeExplanation, explainedOther } from "../../state/navigate";
 import { setPart, work } from "../../state/projects";
 import { stale } from "../../state/rules";
 import { callText } from "../../state/who";
-import { Arguments, requiredArguments } from "../../ui/controls";
+import { Arguments, firstIndex, requiredArguments } from "../../ui/controls";
 import { durationText } from "../../ui/format";
 import { IconButton, Prose, Status } from "../../ui/parts";
 import { Waterfall } from "./waterfall";
@@ -16,11 +17,15 @@ export function ExplainPanel({ built }: { built: Built }) {
   const { explain, view, time } = work.value;
   const other = explainedOther.value;
   const members = membersOf(catalogue, kind);
-  const isKnown = other ?? named(members, explain.stat);
-  const stat = isKnown ? explain.stat : (tellingMembers(catalogue, kind)[0] ?? members[0])?.name;
+  const asked = memberFor(catalogue, kind, explain.stat);
+  // Another's is a formula, as a table's column may be.
+  const index = !other && asked && indexOf(asked, explain.stat);
+  const isKnown = other ?? asked;
+  const stat = isKnown ? (index ? asked.name : explain.stat) : (tellingMembers(catalogue, kind)[0] ?? members[0])?.name;
   const member = named(members, stat);
   const parameters = member?.context ?? [];
-  const context = { ...requiredArguments(catalogue, parameters), ...(isKnown && explain.context) };
+  const usual = member?.cell_count ? firstIndex(catalogue, member) : requiredArguments(catalogue, parameters);
+  const context = { ...usual, ...index, ...(isKnown && explain.context) };
   const later = !other && view === "time" && time.now > 0;
 
   const answer = useAnswer<"explain">(

@@ -28,6 +28,9 @@ function countedText(line: Line): string | undefined {
   return `${ordinal(line.rank + 1)} in ${line.within ?? "its layer"}, so it counts as ${valueText(line.counted)}`;
 }
 
+const remarksOn = ({ parameters, bearer, giver }: Line) =>
+  [parameters, bearer && `on ${bearer}`, giver && `from ${giver}`].filter(Boolean).join(", ");
+
 /** Where a value stands along the bars, from 0 to 100. A roll stands at the middle of its range. */
 function scaleFor(values: Tools.Value[]) {
   const ends = values.flatMap((value) => Object.values(rangeOf(value) ?? {}) as number[]);
@@ -57,7 +60,7 @@ interface WhyProps {
 /** The formula, what it read, and where it is written. */
 function Why({ built, line, children }: WhyProps) {
   const isOwn = ({ name, member }: Tools.Reading) =>
-    name === member && named(membersOf(built.catalogue, built.kind), name);
+    name === member && (named(membersOf(built.catalogue, built.kind), name)?.type ?? "list") !== "list";
   // A plain number, or one name, is shown already.
   const saysMore = !!line.formula && !/^-?[\d.]+%?$/.test(line.formula) && !named(line.inputs ?? [], line.formula);
   return (
@@ -98,7 +101,7 @@ export function Waterfall({ explanation, built }: { explanation: Tools.Explanati
     <li key={index} class={line.applied ? "" : "idle"}>
       <div class="row">
         <span class="grow">
-          <span class="name">{line.label}</span> <span class="hint">{line.parameters}</span>
+          <span class="name">{line.label}</span> <span class="hint">{remarksOn(line)}</span>
         </span>
         {line.applied && <span class="change">{changeText(line, percent)}</span>}
         {line.applied && <strong>{valueText(line.after, percent)}</strong>}

@@ -14,6 +14,8 @@ export interface AxisChoice {
 /** The name that an axis of presets gives to each of them. */
 const other = "foe";
 
+const sweepable: Tools.Typed["type"][] = ["number", "int", "bool", "enum"];
+
 /** A longer range is gone through in round steps. */
 const mostSteps = 50;
 
@@ -28,7 +30,7 @@ function rangeText(member: Tools.Member): string {
 export function axisChoices({ catalogue, kind }: Built): [string, AxisChoice[]][] {
   const inputs = (owner: string, prefix: string) =>
     membersOf(catalogue, owner)
-      .filter((member) => member.form === "input" && member.type !== "set")
+      .filter((member) => member.form === "input" && member.cell_count === 0 && sweepable.includes(member.type))
       .toSorted((a, b) => Number(isNumeric(b)) - Number(isNumeric(a)))
       .map((each) => ({
         label: each.label,
