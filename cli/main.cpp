@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/setup/typed_text.h"
+#include "api/tools/given_files.h"
 #include "api/tools/tools.h"
 #include "arguments.h"
 #include "base/text.h"
@@ -12,6 +13,7 @@
 #include "paths.h"
 #include "system.h"
 #include "terminal.h"
+#include "workbooks/workbook.h"
 
 namespace sw::cli {
 namespace {
@@ -47,6 +49,9 @@ Json ask(const Command& command, const Json& request, FolderLoader& disk) {
   ProgressBar bar;
   ToolsHost host{&disk, {}};
   host.progress.on_report = [&](std::string_view doing, double done, double total) { bar.show(doing, done, total); };
+#ifdef STATWRIGHT_WORKBOOKS
+  host.read_workbook = read_workbook;
+#endif
   if (command.interruptible) {
     catch_interrupt();
     host.progress.is_cancelled = interrupted;
@@ -70,9 +75,9 @@ Json carry_out(const Arguments& arguments, Json request) {
   Json reply = ask(*arguments.command, request, disk);
   if (!reply.contains("files") || !reply["files"].is_object()) return reply;
   const bool is_report = request.contains("out");
-  const bool written = write_files(request[is_report ? "out" : "folder"].get<std::string>(),
-                                   reply["files"].get<std::map<std::string, std::string>>(),
-                                   is_report ? Owner::Program : Owner::User, problems);
+  const std::string folder = request[is_report ? "out" : request.contains("into") ? "into" : "folder"];
+  const bool written =
+      write_files(folder, given_files(reply["files"]), is_report ? Owner::Program : Owner::User, problems);
   if (written) return reply;
   Json failure = failed_reply(request, problems);
   Json& diagnostics = failure["diagnostics"];

@@ -69,7 +69,10 @@ need_conda() {
 
 need_toolchain() { need_apt g++ cmake ninja-build; }
 
-need_libraries() { need_apt libfmt-dev nlohmann-json3-dev libutf8proc-dev libcli11-dev libgtest-dev python3; }
+need_libraries() {
+  need_apt libfmt-dev nlohmann-json3-dev libutf8proc-dev libcli11-dev libminizip-dev libpugixml-dev zlib1g-dev \
+    libgtest-dev python3
+}
 
 # quietly COMMAND... shows the command's output only if it fails.
 quietly() {

@@ -179,11 +179,17 @@ class RowReader {
            (head.key.empty() || is_first(keys_, head.key, row[key_], "have the one key"));
   }
 
-  // These are mistakes of the whole sheet, so each sort is told once.
+  [[nodiscard]] std::string name_pattern() const {
+    std::string pattern(pieces_[0]);
+    for (size_t i = 1; i < pieces_.size(); i += 2) pattern += join("{", pieces_[i], "}", pieces_[i + 1]);
+    return pattern;
+  }
+
+  // These are mistakes of the whole sheet, so only the first is told.
   void report_bad_name(const syntax::Cell& cell) {
-    if (std::exchange(cell.text.empty() ? told_of_empty_ : told_of_unfit_, true)) return;
-    const std::string pattern = join("for names from a pattern, add `name from \"row_{", pieces_[1],
-                                     "}\"` or `\"row_{row}\"` to the sheet's block");
+    if (std::exchange(told_of_names_, true)) return;
+    const std::string pattern =
+        join("for names from a pattern, put `name from \"row_", name_pattern(), "\"` in the sheet's block");
     if (cell.text.empty()) {
       diagnostics_.error(cell.place, "this row has no name",
                          "to leave out such rows, add `skip unnamed` to the sheet's block");
@@ -200,12 +206,12 @@ class RowReader {
   bool is_first(std::map<std::string, syntax::Cell>& seen, const std::string& word, const syntax::Cell& cell,
                 std::string_view clash) {
     const auto [earlier, fresh] = seen.try_emplace(word, cell);
-    if (fresh || std::exchange(told_of_clash_, true)) return fresh;
+    if (fresh || std::exchange(told_of_names_, true)) return fresh;
     diagnostics_
         .error(cell.place,
                join("the rows ", quote(earlier->second.text), " and ", quote(cell.text), " ", clash, " ", quote(word)),
-               &seen == &names_ ? join("change one, or add another column to the name, as in `name from \"{",
-                                       pieces_[1], "}_{row}\"`")
+               &seen == &names_ ? join("change one, or add another column to the name, as in `name from \"",
+                                       name_pattern(), "_{row}\"`")
                                 : "")
         .note(earlier->second.place, "the first one is here");
     return false;
@@ -224,9 +230,7 @@ class RowReader {
   size_t number_ = 0;
   std::map<std::string, syntax::Cell> names_;
   std::map<std::string, syntax::Cell> keys_;
-  bool told_of_empty_ = false;
-  bool told_of_unfit_ = false;
-  bool told_of_clash_ = false;
+  bool told_of_names_ = false;
 };
 
 void read_grid(syntax::Columns& columns, syntax::Table& table, Diagnostics& diagnostics) {

@@ -1,8 +1,10 @@
 #include "syntax/columns.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
+#include "base/dice.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "syntax/parse.h"
@@ -10,21 +12,6 @@
 
 namespace sw::syntax {
 namespace {
-
-// Takes the unit off `10s` or `1,5 min`, and gives the language's word for it.
-std::string_view take_short_unit(std::string& text) {
-  static constexpr std::pair<std::string_view, std::string_view> units[] = {
-      {"ms", "ms"},           {"s", "seconds"},   {"sec", "seconds"},  {"secs", "seconds"},   {"second", "seconds"},
-      {"seconds", "seconds"}, {"min", "minutes"}, {"mins", "minutes"}, {"minute", "minutes"}, {"minutes", "minutes"},
-      {"h", "hours"},         {"hour", "hours"},  {"hours", "hours"}};
-  const size_t end = text.find_last_of("0123456789") + 1;
-  const size_t start = std::min(text.find_first_not_of(' ', end), text.size());
-  const auto* const found =
-      std::ranges::find(units, lower_case(text.substr(start)), &std::pair<std::string_view, std::string_view>::first);
-  if (found == std::end(units) || !is_number_cell(text.substr(0, end))) return {};
-  text.resize(end);
-  return found->second;
-}
 
 // Nothing after an error. `digits` is as the language writes a number.
 std::optional<double> number_of(const std::string& digits, const Cell& cell, Diagnostics& diagnostics) {
@@ -40,6 +27,55 @@ std::optional<double> number_of(const std::string& digits, const Cell& cell, Dia
 }
 
 }  // namespace
+
+std::string_view take_short_unit(std::string& text) {
+  static constexpr std::pair<std::string_view, std::string_view> units[] = {
+      {"ms", "ms"},           {"s", "seconds"},   {"sec", "seconds"},  {"secs", "seconds"},   {"second", "seconds"},
+      {"seconds", "seconds"}, {"min", "minutes"}, {"mins", "minutes"}, {"minute", "minutes"}, {"minutes", "minutes"},
+      {"h", "hours"},         {"hour", "hours"},  {"hours", "hours"}};
+  const size_t end = text.find_last_of("0123456789") + 1;
+  const size_t start = std::min(text.find_first_not_of(' ', end), text.size());
+  const auto* const found =
+      std::ranges::find(units, lower_case(text.substr(start)), &std::pair<std::string_view, std::string_view>::first);
+  if (found == std::end(units) || !is_number_cell(text.substr(0, end))) return {};
+  text.resize(end);
+  return found->second;
+}
+
+std::optional<bool> bool_in(const std::string& word) {
+  if (word == "yes" || word == "y" || word == "x" || word == "1" || word == "\xE2\x9C\x93") return true;
+  return word == "no" || word == "n" || word == "0" ? std::optional(false) : std::nullopt;
+}
+
+std::optional<Value> dice_in(std::string text) {
+  std::erase(text, ' ');
+  for (const std::string_view dash : {"\xE2\x80\x93", "\xE2\x88\x92"}) {
+    for (size_t at = 0; (at = text.find(dash)) != std::string::npos;) text.replace(at, dash.size(), "-");
+  }
+  const char* at = text.data();
+  const char* const end = at + text.size();
+  const auto take = [&](char sign) { return at != end && *at == sign && ++at; };
+  const auto whole = [&](int& value) {
+    const auto [next, problem] = std::from_chars(at, end, value);
+    return problem == std::errc() && (at = next) != nullptr;
+  };
+  if (int low = 0, high = 0; whole(low) && take('-') && whole(high) && at == end) {
+    const Value die = Dice::of(1, Value{1} + high - low);
+    const Value bonus = Dice::of(low - Value{1});
+    return number::finite(die) && number::finite(bonus) ? Dice::sum(die, bonus) : nothing;
+  }
+  Value total = 0;
+  for (at = text.data(); at != end && number::finite(total);) {
+    if (!take('+') && at != text.data() && *at != '-') return std::nullopt;
+    int count = 1;
+    int sides = 0;
+    const bool counted = whole(count);
+    if (take('d') ? !whole(sides) : !counted) return std::nullopt;
+    const Value term = sides == 0 ? Dice::of(count) : Dice::of(count, sides);
+    total = number::finite(term) ? Dice::sum(total, term) : term;
+  }
+  return total;
+}
 
 const Expr* Column::formula(const Expr& written, Diagnostics& diagnostics) const {
   Store& store = *all->store;

@@ -11,6 +11,15 @@
 
 namespace sw::syntax {
 
+// Takes the unit off `10s` or `1,5 min`, and gives the language's word for it.
+std::string_view take_short_unit(std::string& text);
+
+// `yes`, `x`, `0` and the like, in lower case.
+std::optional<bool> bool_in(const std::string& word);
+
+// `1d8+2`, `d6` or `3-7`. Nothing if it is none of these, and a NaN if a `dice` cannot hold it.
+std::optional<Value> dice_in(std::string text);
+
 struct Columns;
 
 struct Column {
@@ -36,6 +45,7 @@ struct Columns {
   Sheet sheet;
   std::deque<Column> list;
   bool looked_up = false;
+  bool has_unknown = false;  // Its cells then wait until the headings are right.
 };
 
 }  // namespace sw::syntax

@@ -17,6 +17,8 @@ using Record = std::vector<Cell>;
 constexpr const char* too_many_cells = "this sheet is past the limit of 2000000 cells";
 static_assert(limits::pack_tokens == 2'000'000);
 
+constexpr size_t rows_to_try = 50;  // For the header.
+
 class RecordReader {
  public:
   RecordReader(const Source& source, char separator) : source_(source), text_(source.text()), separator_(separator) {}
@@ -103,16 +105,32 @@ bool is_header(const Record& record, std::span<const std::string_view> wanted) {
 
 // Reads up to and including the header, and gives it; empty if the first rows hold none.
 Record find_header(RecordReader& reader, std::span<const std::string_view> wanted) {
-  constexpr int rows_to_try = 50;
   Record record;
-  for (int row = 0; row < rows_to_try && reader.next(record); row += !record.empty()) {
+  for (size_t row = 0; row < rows_to_try && reader.next(record); row += !record.empty()) {
     if (is_header(record, wanted)) return record;
   }
   return {};
 }
 
+// The one that parts the most of the first rows, and then into the most cells.
+char commonest_separator(const Source& source) {
+  char best = ',';
+  for (std::pair<size_t, size_t> most; const char separator : {',', ';', '\t', '|'}) {
+    RecordReader trial(source, separator);
+    std::pair<size_t, size_t> parted;
+    Record record;
+    for (size_t row = 0; row < rows_to_try && trial.next(record); row += !record.empty()) {
+      if (trial.width > 1) parted = {parted.first + 1, parted.second + trial.width};
+    }
+    if (parted > most) best = separator;
+    most = std::max(most, parted);
+  }
+  return best;
+}
+
 // The one that gives the widest header.
 char find_separator(const Source& source, std::span<const std::string_view> wanted) {
+  if (wanted.empty()) return commonest_separator(source);
   char best = ',';
   for (size_t widest = 0; const char separator : {',', ';', '\t', '|'}) {
     RecordReader trial(source, separator);
@@ -121,6 +139,11 @@ char find_separator(const Source& source, std::span<const std::string_view> want
     widest = std::max(widest, width);
   }
   return best;
+}
+
+std::string likeliest_name(const std::vector<std::string>& headings) {
+  const auto found = std::ranges::find(headings, "identifier", any_spelling);
+  return found != headings.end() ? *found : headings.empty() ? "HEADING" : headings[0];
 }
 
 // The columns of what is left to read, the headings first. A row with nothing but its heading has no say.
@@ -141,13 +164,6 @@ std::vector<Record> turn_sideways(RecordReader& reader) {
     while (!column.empty() && column.back().text.empty()) column.pop_back();
   }
   return columns;
-}
-
-bool is_comment(std::string_view text) {
-  const bool is_error = text == "#N/A" || text.find_first_not_of('#') == std::string_view::npos ||
-                        ((text.ends_with('!') || text.ends_with('?')) &&
-                         text.find_first_of(" abcdefghijklmnopqrstuvwxyz") == std::string_view::npos);
-  return text.starts_with('#') && (text == "#" || !is_error);
 }
 
 // The digits of a number between its points and commas.
@@ -204,9 +220,9 @@ bool check_header(const Sheet& sheet, Diagnostics& diagnostics) {
   return true;
 }
 
-bool add_row(Sheet& sheet, Record& record, Diagnostics& diagnostics) {
+bool add_row(Sheet& sheet, Record& record, bool keeps_unheaded, Diagnostics& diagnostics) {
   for (size_t i = 0; i < record.size(); ++i) {
-    if (!record[i].text.empty() && (i >= sheet.header.size() || sheet.header[i].text.empty())) {
+    if (!record[i].text.empty() && (i >= sheet.header.size() || (sheet.header[i].text.empty() && !keeps_unheaded))) {
       diagnostics.error(
           record[i].place, "this cell has no column heading above it",
           join("a cell that holds a `", std::string(1, sheet.separator), "` needs double quotes around it"));
@@ -343,6 +359,24 @@ std::string column_name(std::string_view heading) {
   return name;
 }
 
+std::vector<std::string> likely_headings(const Source& source) {
+  RecordReader reader(source, commonest_separator(source));
+  std::vector<std::vector<std::string>> rows;
+  size_t widest = 0;
+  for (Record record; rows.size() < rows_to_try && reader.next(record);) {
+    if (record.empty()) continue;
+    rows.emplace_back();
+    for (const Cell& cell : record) {
+      if (!cell.text.empty()) rows.back().push_back(cell.text);
+    }
+    widest = std::max(widest, rows.back().size());
+  }
+  const auto found = std::ranges::find_if(rows, [&](const auto& row) {
+    return 2 * row.size() > widest && (!row[0].starts_with("# ") || &row == &rows.back());
+  });
+  return found == rows.end() ? std::vector<std::string>{} : *found;
+}
+
 bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnostics& diagnostics) {
   const std::span<const std::string_view> wanted = use.wanted;
   sheet.separator = find_separator(source, use.sideways ? wanted.first(0) : wanted);
@@ -351,11 +385,9 @@ bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnos
   if (!use.sideways) sheet.header = find_header(reader, wanted);
   if (!turned.empty() && is_header(turned[0], wanted)) sheet.header = turned[0];
   if (sheet.header.empty() && !reader.problem) {
-    RecordReader again(source, find_separator(source, {}));
-    const Record first = find_header(again, {});
+    const std::vector<std::string> headings = likely_headings(source);
     std::string hint(use.hint);
-    if (const size_t gap = hint.find("{}"); gap != std::string::npos)
-      hint.replace(gap, 2, first.empty() ? "HEADING" : first[0].text);
+    if (const size_t gap = hint.find("{}"); gap != std::string::npos) hint.replace(gap, 2, likeliest_name(headings));
     diagnostics.error({&source, 0, 0},
                       join("this sheet has no header ", use.sideways ? "column" : "row", wanted.empty() ? "" : " with ",
                            list_names(wanted, "and")),
@@ -385,7 +417,7 @@ bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnos
   };
   std::vector<bool> too_wide;
   size_t to_skip = use.skipped;
-  bool sound = check_header(sheet, diagnostics);
+  bool sound = use.surveys || check_header(sheet, diagnostics);
   for (Record record; sound && next(record);) {
     const auto marks_comment = [&](size_t column) { return column < record.size() && is_comment(record[column].text); };
     if (record.empty() || (to_skip > 0 && to_skip-- > 0) || std::ranges::any_of(naming, marks_comment)) continue;
@@ -393,15 +425,24 @@ bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnos
       if (i < sheet.header.size() && sheet.header[i].text.empty()) record[i].text.clear();
     }
     too_wide.push_back(!use.sideways && reader.width > width);
-    sound = add_row(sheet, record, diagnostics);
+    sound = add_row(sheet, record, use.surveys, diagnostics);
     if (sheet.rows.size() * sheet.header.size() <= limits::pack_tokens) continue;
     diagnostics.error(record[0].place, too_many_cells);
     return false;
   }
   if (reader.problem) diagnostics.error(reader.problem_place, reader.problem);
-  return sound && !reader.problem && (use.sideways || check_split_numbers(sheet, too_wide, diagnostics)) &&
+  if (use.surveys) return sound && !reader.problem;
+  return sound && !reader.problem && check_row_of_types(sheet, use.skipped, diagnostics) &&
+         (use.sideways || check_split_numbers(sheet, too_wide, diagnostics)) &&
          check_points_among_whole_numbers(sheet, diagnostics) &&
          check_totals(sheet, wanted.empty() ? 0 : sheet.column(wanted[0]), diagnostics);
+}
+
+bool is_comment(std::string_view text) {
+  const bool is_error = text == "#N/A" || text.find_first_not_of('#') == std::string_view::npos ||
+                        ((text.ends_with('!') || text.ends_with('?')) &&
+                         text.find_first_of(" abcdefghijklmnopqrstuvwxyz") == std::string_view::npos);
+  return text.starts_with('#') && (text == "#" || !is_error);
 }
 
 bool is_number_cell(std::string_view text) { return NumberShape(text).is_number; }

@@ -38,14 +38,21 @@ struct SheetUse {
   bool sideways = false;
   bool ignores_unheaded = false;
   std::string_view hint = "the header row names each column";  // If there is no such row; `{}` is the first heading.
+  bool surveys = false;  // Only to see what it holds, so its headings and rows are not judged.
 };
 
 // `source` holds decoded text. The separator may be a comma, a semicolon, a tab or a bar. False after an error.
 bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnostics& diagnostics);
 
+// Those of the first row that is wide enough to be the header, and not a title. Empty ones are left out.
+std::vector<std::string> likely_headings(const Source& source);
+
 // A cell as the rules language would write it: `1,5` gives `1.5` and `TRUE` gives `true`. A number that could be read
 // in two ways is an error, and gives an empty string.
 std::string cell_formula(const Sheet& sheet, const Cell& cell, Diagnostics& diagnostics);
+
+// It starts with `#`, and is no spreadsheet error.
+bool is_comment(std::string_view text);
 
 // Whether it is a number as a spreadsheet writes one, and no formula.
 bool is_number_cell(std::string_view text);

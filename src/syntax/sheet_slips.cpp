@@ -116,6 +116,27 @@ bool check_split_numbers(const Sheet& sheet, const std::vector<bool>& too_wide, 
   return true;
 }
 
+bool is_row_of_types(const std::vector<Cell>& row) {
+  static constexpr std::string_view types[] = {"string", "str",  "text",    "int",  "integer", "int32",
+                                               "int64",  "uint", "long",    "byte", "float",   "double",
+                                               "number", "bool", "boolean", "enum"};
+  size_t named = 0;
+  for (const Cell& cell : row) {
+    std::string word = column_name(cell.text.substr(0, cell.text.find_first_of("[<(?")));
+    if (word.ends_with("array")) word.resize(word.size() - 5);
+    if (!cell.text.empty() && std::ranges::count(types, word) == 0) return false;
+    named += !cell.text.empty();
+  }
+  return named > 1;
+}
+
+bool check_row_of_types(const Sheet& sheet, size_t skipped, Diagnostics& diagnostics) {
+  if (sheet.rows.empty() || !is_row_of_types(sheet.rows[0])) return true;
+  diagnostics.error(sheet.rows[0][0].place, "this row names the types of the columns, and holds no data",
+                    join("add `skip ", skipped + 1, "` to the sheet's block"));
+  return false;
+}
+
 bool check_totals(const Sheet& sheet, size_t names, Diagnostics& diagnostics) {
   const auto is_named_total = [&](size_t row) { return is_word_for_total(sheet.rows[row][names].text); };
   size_t end = sheet.rows.size();

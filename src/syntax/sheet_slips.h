@@ -9,6 +9,12 @@ namespace sw::syntax {
 // more cells than the header, counting empty ones.
 bool check_split_numbers(const Sheet& sheet, const std::vector<bool>& too_wide, Diagnostics& diagnostics);
 
+// Whether each cell that is filled names a type, as `int` or `StringArray` does.
+bool is_row_of_types(const std::vector<Cell>& row);
+
+// Reports a first row of that sort.
+bool check_row_of_types(const Sheet& sheet, size_t skipped, Diagnostics& diagnostics);
+
 // Reports a row that sums up those above it. `names` is the column that names the rows.
 bool check_totals(const Sheet& sheet, size_t names, Diagnostics& diagnostics);
 

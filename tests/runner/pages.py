@@ -121,7 +121,7 @@ def load_and_test(block: Block, program: Path, folder: Path) -> Outcome:
 def check_page(program: Path, page: Path) -> Iterator[Outcome]:
     # A manual also shows commands that are not the project's to run, and its rules must be sound. A test's rules
     # are often broken on purpose.
-    is_manual = page.resolve().parent.name != "cli"
+    is_manual = "cli" not in page.resolve().parts[-3:-1]
     blocks = list(blocks_of(page.read_text(encoding="utf-8")))
     with tempfile.TemporaryDirectory(prefix="statwright-") as scratch:
         folder = Path(scratch)

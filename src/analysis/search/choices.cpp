@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "rules/model/describe.h"
-#include "syntax/lexer.h"
-#include "syntax/sheet.h"
+#include "syntax/columns.h"
+#include "syntax/spelling.h"
 
 namespace sw::search {
 
@@ -85,15 +85,51 @@ bool add_family(Problem& problem, Snippet& snippet, const Expr& apply, Problems&
   return problem.choices.size() > before || problems.error(excuse, {}, apply.place);
 }
 
-// Errors in the text that a row was turned into are shown at the row.
-bool read_row(Problem& problem, const std::string& text, const Place& row, Problems& problems) {
-  Problems found;
-  const bool read = read_choices(problem, text, found);
-  for (Diagnostic diagnostic : found.list()) {
-    diagnostic.location = Location(row);
-    problems.add(std::move(diagnostic));
+// `2`, or as some programs write it, `2.0`.
+bool is_count(std::string_view text) {
+  const size_t end = std::min(text.find_first_not_of("0123456789"), text.size());
+  return end > 0 && (end == text.size() || (text[end] == '.' && text.find_first_not_of('0', end + 1) == text.npos));
+}
+
+// By its name or its label, in any spelling.
+Id effect_in_cell(const Rules& rules, const std::string& words) {
+  if (const Id exact = rules.find(Sort::Effect, words); exact != no_id) return exact;
+  for (auto [found, end] = rules.spellings.equal_range(syntax::any_spelling(words)); found != end; ++found) {
+    if (found->second.sort == Sort::Effect) return found->second.id;
   }
-  return read;
+  return no_id;
+}
+
+std::string parameter_for(const Rules& rules, Id effect, const std::string& heading) {
+  std::string found = heading;
+  for (const Binding& binding : effect == no_id ? std::span<const Binding>() : rules.effects[effect].bindings) {
+    const Field& field = rules.fields[binding.field];
+    if (field.name == heading) return heading;
+    const std::string spelling = syntax::any_spelling(heading);
+    if (syntax::any_spelling(field.name) == spelling || syntax::any_spelling(field.label) == spelling)
+      found = field.name;
+  }
+  return found;
+}
+
+// A row as the `effect(parameter = cell)` that it stands for, so that its cells are read as a pack's are.
+const syntax::Expr& row_as_call(const Rules& rules, syntax::Columns& columns, const std::vector<syntax::Cell>& row) {
+  syntax::Store& store = *columns.store;
+  const syntax::Cell& name = row[columns.sheet.column("name")];
+  const Id effect = effect_in_cell(rules, name.text);
+  const syntax::Expr& callee = store.exprs.emplace_back(
+      syntax::Expr{.shape = syntax::Shape::Name,
+                   .name = {effect == no_id ? name.text : rules.effects[effect].name, name.place},
+                   .place = name.place});
+  syntax::Expr call{.shape = syntax::Shape::Call, .items = {&callee}, .place = name.place};
+  for (const syntax::Column& column : columns.list) {
+    const syntax::Cell& cell = row[column.position];
+    if (cell.text.empty()) continue;
+    const std::string& parameter =
+        store.texts.emplace_back(parameter_for(rules, effect, columns.sheet.header[column.position].text));
+    call.arguments.push_back({{parameter, cell.place}, columns.cell(column, cell)});
+  }
+  return call.arguments.empty() ? callee : store.exprs.emplace_back(std::move(call));
 }
 
 }  // namespace
@@ -104,43 +140,41 @@ bool read_choices(Problem& problem, const std::string& list, Problems& problems)
                                 [&](const Expr* apply) { return add_family(problem, *snippet, *apply, problems); });
 }
 
-// `2`, or as some programs write it, `2.0`.
-bool is_count(std::string_view text) {
-  const size_t end = std::min(text.find_first_not_of("0123456789"), text.size());
-  return end > 0 && (end == text.size() || (text[end] == '.' && text.find_first_not_of('0', end + 1) == text.npos));
-}
-
 bool read_inventory(Problem& problem, const Source& source, Problems& problems) {
   static constexpr std::string_view wanted[] = {"name"};
-  syntax::Sheet sheet;
+  syntax::Store store;
+  syntax::Columns columns{&store};
+  const syntax::Sheet& sheet = columns.sheet;
   Diagnostics diagnostics;
-  if (!syntax::read_sheet(source, {wanted}, sheet, diagnostics)) return problems.add(diagnostics.sorted());
+  if (!syntax::read_sheet(source, {.wanted = wanted, .naming = 1}, columns.sheet, diagnostics))
+    return problems.add(diagnostics.sorted());
+  const size_t counts = sheet.column("count");
+  for (size_t i = 0; i < sheet.header.size(); ++i) {
+    if (sheet.holds_values[i] && i != counts) columns.add(i, {});
+  }
 
   for (const std::vector<syntax::Cell>& row : sheet.rows) {
     const syntax::Cell& name = row[sheet.column("name")];
-    if (!syntax::is_name(name.text)) {
-      diagnostics.error(name.place, "this cell must hold the name of one effect",
-                        "its parameters have columns of their own");
-      continue;
+    if (name.text.empty()) diagnostics.error(name.place, "this cell must hold the name of one effect");
+    const bool has_count = counts < row.size() && !row[counts].text.empty();
+    const std::string count = has_count ? syntax::cell_formula(sheet, row[counts], diagnostics) : "1";
+    if (!is_count(count)) diagnostics.error(row[counts].place, "a count must be a whole number, 0 or more");
+    const double copies = std::min(parse_decimal(count).value_or(infinity), most_choices + 1.0);
+    if (diagnostics.failed() || copies == 0) continue;
+    const CompiledSnippet use =
+        compile_snippet(problem.session->pack(), {.form = SnippetRequest::Effects,
+                                                  .variables = problem.session->variables(),
+                                                  .written = &row_as_call(problem.rules(), columns, row)});
+    problems.add(use.diagnostics);
+    if (!use.snippet) return false;
+    Problems found;
+    for (int copy = 0; copy < copies && !found.failed(); ++copy)
+      add_family(problem, *use.snippet, *use.snippet->effects[0], found);
+    for (Diagnostic diagnostic : found.list()) {
+      if (diagnostic.location.line == 0) diagnostic.location = Location(name.place);
+      problems.add(std::move(diagnostic));
     }
-    CallText call{name.text};
-    double count = 1;
-    for (size_t column = 0; column < row.size(); ++column) {
-      const std::string& heading = sheet.header[column].text;
-      if (row[column].text.empty() || heading == "name" || heading == "label" || heading == "notes") continue;
-      const std::string formula = syntax::cell_formula(sheet, row[column], diagnostics);
-      if (heading != "count") {
-        call.arguments.push_back({heading, formula});
-      } else if (!is_count(formula)) {
-        diagnostics.error(row[column].place, "a count must be a whole number, 0 or more");
-      } else {
-        count = std::min(parse_decimal(formula).value_or(infinity), most_choices + 1.0);
-      }
-    }
-    if (diagnostics.failed()) continue;
-    for (int copy = 0; copy < count; ++copy) {
-      if (!read_row(problem, call.text(), name.place.to(row.back().place), problems)) return false;
-    }
+    if (found.failed()) return false;
   }
   problems.add(diagnostics.sorted());
   return !diagnostics.failed();

@@ -43,6 +43,7 @@ Call::Call(const Json& request, const ToolsHost& host, Json& reply_in)
       files(files_for(request, host)),
       budget(limits_for(request)),
       progress(host.progress),
+      read_workbook(host.read_workbook),
       request_(request) {
   progress.work = &budget.work;
   style.colour = flag("colour");

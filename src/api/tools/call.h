@@ -46,6 +46,7 @@ class Call {
   CommandBudget budget;  // For every world that `setup` describes.
   Progress progress;     // With `threads` and the budget applied.
   Style style;
+  WorkbookReader read_workbook;
 
  private:
   const Json& request_;

@@ -8,6 +8,7 @@ namespace sw {
 Command packs_command();
 Command list_command();
 Command new_command();
+Command import_command();
 Command check_command();
 Command test_command();
 Command eval_command();
@@ -41,6 +42,7 @@ std::span<const Command> commands() {
       packs_command(),                    // Looking around.
       loading_rules(list_command()),      //
       new_command(),                      // Writing rules.
+      import_command(),                   //
       loading_rules(check_command()),     //
       running_rules(test_command()),      //
       running_rules(eval_command()),      // Asking about a character.

@@ -4,16 +4,19 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "syntax/encoding.h"
+
 namespace sw {
 namespace {
 
+constexpr std::string_view base64_alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 constexpr uint8_t not_base64 = 0xFF;
 
 constexpr std::array<uint8_t, 256> base64_values = [] {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::array<uint8_t, 256> values{};
   values.fill(not_base64);
-  for (size_t i = 0; i < digits.size(); ++i) values[static_cast<uint8_t>(digits[i])] = static_cast<uint8_t>(i);
+  for (size_t i = 0; i < base64_alphabet.size(); ++i)
+    values[static_cast<uint8_t>(base64_alphabet[i])] = static_cast<uint8_t>(i);
   return values;
 }();
 
@@ -43,7 +46,24 @@ std::string from_base64(const Json& value) {
   return bytes;
 }
 
+std::string to_base64(std::string_view bytes) {
+  std::string text;
+  for (size_t at = 0; at < bytes.size(); at += 3) {
+    const std::string_view group = bytes.substr(at, 3);
+    uint32_t bits = 0;
+    for (size_t i = 0; i < 3; ++i) bits = bits << 8 | (i < group.size() ? static_cast<uint8_t>(group[i]) : 0U);
+    for (size_t i = 0; i < 4; ++i) text += i <= group.size() ? base64_alphabet[bits >> (18 - 6 * i) & 63] : '=';
+  }
+  return text;
+}
+
 }  // namespace
+
+Json file_json(const std::string& bytes) {
+  const bool is_utf8 =
+      !syntax::decode_text(bytes).first_bad && !bytes.starts_with('\xFF') && !bytes.starts_with('\xFE');
+  return is_utf8 ? Json(bytes) : Json{{"base64", to_base64(bytes)}};
+}
 
 bool holds_files(const Json& value) {
   return value.is_object() && std::all_of(value.begin(), value.end(), [](const Json& file) {

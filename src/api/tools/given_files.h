@@ -11,4 +11,7 @@ bool holds_files(const Json& value);
 // The bytes of each file of a value that `holds_files`.
 PackFiles::Texts given_files(const Json& value);
 
+// One file, for a reply.
+Json file_json(const std::string& bytes);
+
 }  // namespace sw

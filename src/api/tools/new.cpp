@@ -3,21 +3,10 @@
 #include "analysis/starter_pack.h"
 #include "api/tools/call.h"
 #include "base/text.h"
+#include "report/formats/escape.h"
 
 namespace sw {
 namespace {
-
-// A folder's name as a shell needs it typed.
-std::string shell_word(std::string_view folder) {
-  const auto is_plain = [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || (c & 0x80) != 0 ||
-           std::string_view("_-./:+@").find(c) != std::string_view::npos;
-  };
-  if (std::ranges::all_of(folder, is_plain)) return std::string(folder);
-  std::string word = "'";
-  for (const char c : folder) word += c == '\'' ? "'\\''" : std::string(1, c);
-  return word + "'";
-}
 
 void run_new(Call& call) {
   std::string folder = call.text("folder");

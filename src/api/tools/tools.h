@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "analysis/import/given_sheet.h"
 #include "analysis/problems.h"
 #include "analysis/progress.h"
 #include "load/loader.h"
@@ -14,6 +15,7 @@ namespace sw {
 struct ToolsHost {
   Loader* files = nullptr;  // For requests that bring no `files`. Null: they can use only bundled packs.
   Progress progress;
+  WorkbookReader read_workbook;  // Null: workbooks are refused.
 };
 
 // Any request gets a reply, however malformed it is. Calls may be made from several threads at once.

@@ -122,6 +122,17 @@ std::string xml_text(std::string_view text) {
   return out;
 }
 
+std::string shell_word(std::string_view name) {
+  const auto is_plain = [](char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || (c & 0x80) != 0 ||
+           std::string_view("_-./:+@").find(c) != std::string_view::npos;
+  };
+  if (std::ranges::all_of(name, is_plain)) return std::string(name);
+  std::string word = "'";
+  for (const char c : name) word += c == '\'' ? "'\\''" : std::string(1, c);
+  return word + "'";
+}
+
 std::string shorten(std::string_view text, size_t width) {
   if (display_width(text) <= width) return std::string(text);
   size_t kept = 0;

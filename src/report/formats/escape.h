@@ -19,6 +19,9 @@ std::string wiki_text(std::string_view text);
 // Safe in elements and in attributes.
 std::string xml_text(std::string_view text);
 
+// A file's name as a shell needs it typed.
+std::string shell_word(std::string_view name);
+
 // The text, cut to `width` columns with an ellipsis if it is wider.
 std::string shorten(std::string_view text, size_t width);
 

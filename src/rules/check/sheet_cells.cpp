@@ -1,6 +1,5 @@
 // A sheet's headings as the names that they stand for, and its cells as values of their columns' types.
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "rules/check/checker.h"
@@ -34,42 +33,6 @@ std::string_view trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \n") + 1);
 }
 
-std::optional<bool> bool_in(const std::string& word) {
-  if (word == "yes" || word == "y" || word == "x" || word == "1" || word == "\xE2\x9C\x93") return true;
-  return word == "no" || word == "n" || word == "0" ? std::optional(false) : std::nullopt;
-}
-
-// `1D8+2`, `d6` or `3-7`. Nothing if it is none of these, and a NaN if a `dice` cannot hold it.
-std::optional<Value> dice_in(std::string text) {
-  std::erase(text, ' ');
-  for (const std::string_view dash : {"\xE2\x80\x93", "\xE2\x88\x92"}) {
-    for (size_t at = 0; (at = text.find(dash)) != std::string::npos;) text.replace(at, dash.size(), "-");
-  }
-  const char* at = text.data();
-  const char* const end = at + text.size();
-  const auto take = [&](char sign) { return at != end && *at == sign && ++at; };
-  const auto whole = [&](int& value) {
-    const auto [next, problem] = std::from_chars(at, end, value);
-    return problem == std::errc() && (at = next) != nullptr;
-  };
-  if (int low = 0, high = 0; whole(low) && take('-') && whole(high) && at == end) {
-    const Value die = Dice::of(1, Value{1} + high - low);
-    const Value bonus = Dice::of(low - Value{1});
-    return number::finite(die) && number::finite(bonus) ? Dice::sum(die, bonus) : nothing;
-  }
-  Value total = 0;
-  for (at = text.data(); at != end && number::finite(total);) {
-    if (!take('+') && at != text.data() && *at != '-') return std::nullopt;
-    int count = 1;
-    int sides = 0;
-    const bool counted = whole(count);
-    if (take('d') ? !whole(sides) : !counted) return std::nullopt;
-    const Value term = sides == 0 ? Dice::of(count) : Dice::of(count, sides);
-    total = number::finite(term) ? Dice::sum(total, term) : term;
-  }
-  return total;
-}
-
 }  // namespace
 
 Id Checker::column_meaning(const syntax::Column& column, const Named& owner, std::string_view what,
@@ -88,6 +51,7 @@ Id Checker::column_meaning(const syntax::Column& column, const Named& owner, std
     if (each.meaning == no_id && !each.may_be_unknown && !was_removed) unknown.push_back(&each);
   }
   if (unknown.empty()) return column.meaning;
+  column.all->has_unknown = true;
   const syntax::Name& first = unknown[0]->target;
   const std::string typed = syntax::column_name(first.text);
   Suggestion suggestion(typed);
@@ -174,15 +138,16 @@ const Expr* Checker::set_in_cell(const syntax::Expr& cell, Type wanted) {
 
 // Whatever its type, a cell may also hold a formula.
 const Expr* Checker::sheet_cell(const syntax::Expr& cell, Type wanted) {
+  if (cell.column->all->has_unknown) return error(cell.place);
   const std::string_view words = cell.name.text;
   const std::string lower = syntax::lower_case(words);
   const bool is_formula = words.find_first_of("[(.") != std::string_view::npos || words.starts_with("if ") ||
                           words.starts_with("match ") || words.starts_with("pick ") ||
                           rules_.find(Sort::Constant, words.substr(0, words.find(' '))) != no_id;
   if (wanted.tag == Type::Text) return text(cell);
-  if (const std::optional<bool> flag = wanted == bool_type ? bool_in(lower) : std::nullopt)
+  if (const std::optional<bool> flag = wanted == bool_type ? syntax::bool_in(lower) : std::nullopt)
     return literal(bool_type, truth(*flag), cell.place);
-  if (const std::optional<Value> dice = wanted == dice_type ? dice_in(lower) : std::nullopt) {
+  if (const std::optional<Value> dice = wanted == dice_type ? syntax::dice_in(lower) : std::nullopt) {
     return number::finite(*dice)
                ? literal(dice_type, *dice, cell.place)
                : error(cell.place, join(quote(words), " does not fit: ", fault_reason(Op::AddDice, 0, 0)));
