@@ -107,6 +107,12 @@ void Maker::add_aura(Body& to, Scope bearer) {
   bearer.members = dice_.one_in(4) ? safe_members_ : levels_[made.effect];
   bearer.variables.push_back(target);
   made.arguments = arguments(pack_.parameters_of(made.effect), bearer);
+  // Few of those ever change, so the rest are given something that does.
+  for (const Parameter* parameter : pack_.parameters_of(made.effect)) {
+    if (!parameter->range || std::ranges::count(made.arguments, parameter->name, &Formula::name) > 0) continue;
+    const Formula moving{Op::Floor, {dice_.one_in(2) ? measure(target, bearer) : member_read({}, bearer)}};
+    made.arguments.push_back({Op::Argument, {{Op::Mod, {moving, whole_number(6)}}}, 0, parameter->name});
+  }
   if (dice_.one_in(2)) made.where = test(target, lenient(bearer));
   to.auras.push_back(made);
 }

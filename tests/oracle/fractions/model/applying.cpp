@@ -207,12 +207,12 @@ Applied Model::apply(int effect, int bearer, int source, Values arguments, Manne
   return bring_in(coming, arguments.contains("stacks"), manner != Manner::InCreation);
 }
 
-Applied Model::copy(int original, int bearer, int source) {
+Applied Model::copy(int original, int bearer, std::optional<int> source) {
   Instance made = instances.at(original);
-  if (pack->clause(made.effect, &Effect::source) && !exists(source)) return {.refused = true};
+  if (source && pack->clause(made.effect, &Effect::source) && !exists(*source)) return {.refused = true};
   static_cast<Owner&>(made) = {};
   made.bearer = bearer;
-  made.source = source;
+  made.source = source.value_or(made.source);
   made.elapsed = 0;
   made.landed = made.phase_started = made.is_given = false;
   made.is_copy = true;

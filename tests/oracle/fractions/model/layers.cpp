@@ -6,7 +6,7 @@ namespace {
 
 Exact scaled(Change change, const Exact& written, const Exact& scale) {
   const bool is_factor = change == Change::Multiply || change == Change::Divide;
-  return is_factor ? greatest(0, 1 + (written - 1) * scale) : written * scale;
+  return is_factor && compare(scale, 1) != 0 ? greatest(0, 1 + (written - 1) * scale) : written * scale;
 }
 
 Exact combined(Layer::Fold fold, const Exact& total, const Exact& amount) {

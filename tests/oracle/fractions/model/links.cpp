@@ -20,6 +20,7 @@ std::vector<int> Model::list(int who, int member) const {
 }
 
 void Model::change_list(int who, int member, Change change, const std::vector<int>& items) {
+  if (!exists(who)) throw Undecided{"a list of a destroyed entity"};
   std::vector<int>& held = entities.at(who).lists.at(member);
   if (change == Change::Set) held.clear();
   for (const int item : items) {

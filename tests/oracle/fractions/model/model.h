@@ -224,7 +224,7 @@ class Model {
   void apply_again(int earlier, int coming, bool names_stacks);
   int land(int coming);
   Applied bring_in(int coming, bool names_stacks, bool starts);
-  Applied copy(int original, int bearer, int source);
+  Applied copy(int original, int bearer, std::optional<int> source);
 
   // lifetimes.cpp
   int new_entity(int kind);

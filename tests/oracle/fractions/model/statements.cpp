@@ -31,11 +31,10 @@ Applied Model::apply(const Formula& formula, Place& place) {
   const std::optional<int> source =
       formula.operands[1] ? std::optional(value(formula.operands[1], place).whole()) : std::nullopt;
   Values given = arguments(formula, place);
-  if (copies && what == place.instance && !exists(what)) throw Undecided{"a copy of what has ended"};
   if (!exists(bearer) || (copies ? !exists(what) : what == no_member)) throw Fault{};
   if (!pack->is_a(entities.at(bearer).kind, pack->effects[copies ? instances.at(what).effect : what].bearer))
     throw Undecided{"an effect's value that is for another kind"};
-  if (copies) return copy(what, bearer, source.value_or(instances.at(what).source));
+  if (copies) return copy(what, bearer, source);
   return apply(what, bearer, source.value_or(place.self), std::move(given));
 }
 
