@@ -83,9 +83,12 @@ bool check_split_numbers(const Sheet& sheet, const std::vector<bool>& too_wide, 
     const auto has_words = [&](const std::vector<Cell>& row) {
       return !row[column].text.empty() && !is_number_end(without_sign(row[column].text));
     };
+    const auto is_filled = [&](const std::vector<Cell>& row) { return !row[column].text.empty(); };
     const std::string& heading = sheet.header[column].text;
-    for_words[column] = !sheet.holds_values[column] && heading != "name" &&
-                        (heading == "notes" || heading == "label" || std::ranges::any_of(sheet.rows, has_words));
+    for_words[column] =
+        !sheet.holds_values[column] && heading != "name" &&
+        (heading == "notes" || heading == "label" ||
+         2 * std::ranges::count_if(sheet.rows, has_words) >= std::ranges::count_if(sheet.rows, is_filled));
   }
   const bool widths_differ = std::ranges::count(too_wide, false) > 0;
 

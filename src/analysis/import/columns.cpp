@@ -22,6 +22,12 @@ bool is_made_of(std::string_view text, std::string_view characters) {
 bool is_whole(std::string_view text) { return is_made_of(text, "+-0123456789") && syntax::is_number_cell(text); }
 bool is_quantity(std::string text) { return syntax::is_number_cell(text) || !syntax::take_short_unit(text).empty(); }
 
+// Such as `$10`, `5 kg` or `20/60`.
+bool looks_numeric(std::string_view text) {
+  const size_t digit = text.find_first_of("0123456789");
+  return digit != nowhere && syntax::name_from(text.substr(0, digit)).empty();
+}
+
 template <typename Test>
 size_t count_cells(const Cells& cells, const Test& test) {
   return static_cast<size_t>(std::ranges::count_if(cells, [&](const syntax::Cell* cell) { return test(cell->text); }));
@@ -71,8 +77,8 @@ std::vector<WordList::Word> words_in(const Cells& cells, bool as_sets, size_t& u
     if (syntax::lower_case(cell->text) == "none") continue;
     for (const std::string_view word : split_at(cell->text, as_sets ? set_separators : "")) {
       const std::string name = snake_case(word);
-      if (name.empty() || word.size() > longest || split_at(word, " ").size() > 3 ||
-          word.find_first_of(",;|/\\+.:([\n") != nowhere)
+      if (name.empty() || (looks_numeric(word) && word.find(' ') != nowhere) || word.size() > longest ||
+          split_at(word, " ").size() > 3 || word.find_first_of(",;|/\\+.:([\n") != nowhere)
         return {};
       ++uses;
       const auto [known, fresh] = spellings.try_emplace(syntax::any_spelling(word), name);
@@ -103,8 +109,11 @@ DraftColumn::Type type_of_cells(const DraftColumn& column, const Cells& cells, P
   if (holds_dice(cells)) return DraftColumn::Dice;
   if (holds_few_words(cells, false)) return DraftColumn::Word;
   if (holds_few_words(cells, true)) return DraftColumn::Words;
-  if (2 * quantities >= cells.size()) {
-    const syntax::Cell& odd = **std::ranges::find_if_not(cells, is_quantity, &syntax::Cell::text);
+  const syntax::Cell& odd = **std::ranges::find_if_not(cells, is_quantity, &syntax::Cell::text);
+  // Such as `null` or `N/A`.
+  const size_t stand_ins = count_cells(cells, [&](const std::string& text) { return text == odd.text; });
+  if (2 * count_cells(cells, looks_numeric) >= cells.size() ||
+      (quantities > 0 && quantities + stand_ins == cells.size())) {
     problems.warning(
         join(quote(odd.text), " is no number, so the column ", quote(column.heading), " is taken for text"),
         "for numbers, mend or empty such cells and import again", odd.place);

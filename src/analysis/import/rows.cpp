@@ -43,8 +43,7 @@ bool describes_columns(const std::vector<Row>& rows, size_t row) {
   size_t above_numbers = 0;
   for (size_t column = 0; column < rows[row].size(); ++column) {
     const auto below = std::span(rows).subspan(row + 1);
-    const bool has_letters = !syntax::name_from(rows[row][column].text).empty();
-    above_numbers += has_letters && holds_number(rows.back()[column]) &&
+    above_numbers += holds_words(rows[row][column]) && holds_number(rows.back()[column]) &&
                      std::ranges::count_if(below, [&](const Row& other) { return holds_words(other[column]); }) <= 1;
   }
   // A row with a name of its own over a column of names is data, whatever else it lacks.
@@ -76,7 +75,9 @@ bool try_names(DraftSheet& sheet, std::string prefix, std::vector<size_t> naming
       words += join(words.empty() ? "" : "_", row[column].text);
     }
     names.push_back(syntax::name_from(numbered ? join(words, "_", names.size() + 1) : words));
-    if (!syntax::is_name(names.back()) || !seen.insert(syntax::lower_case(names.back())).second) return false;
+    if (!syntax::is_name(names.back()) || names.back() == prefix ||
+        !seen.insert(syntax::lower_case(names.back())).second)
+      return false;
   }
   if (names.empty()) return false;
   std::erase_if(sheet.rows, [&](const Row& row) { return is_comment(row) || is_unnamed(row); });

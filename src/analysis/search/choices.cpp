@@ -127,6 +127,10 @@ const syntax::Expr& row_as_call(const Rules& rules, syntax::Columns& columns, co
     if (cell.text.empty()) continue;
     const std::string& parameter =
         store.texts.emplace_back(parameter_for(rules, effect, columns.sheet.header[column.position].text));
+    const Id field = effect == no_id ? no_id : rules.find_field(effect, parameter);
+    if (field < rules.fields.size() && rules.fields[field].names_member) {
+      for (syntax::Column& each : columns.list) each.mostly_percent = false;
+    }
     call.arguments.push_back({{parameter, cell.place}, columns.cell(column, cell)});
   }
   return call.arguments.empty() ? callee : store.exprs.emplace_back(std::move(call));

@@ -50,6 +50,13 @@ Id Checker::column_meaning(const syntax::Column& column, const Named& owner, std
     const bool was_removed = std::ranges::count(owner.lost_names, syntax::column_name(each.target.text)) > 0;
     if (each.meaning == no_id && !each.may_be_unknown && !was_removed) unknown.push_back(&each);
   }
+  // Where each row names its own stat, some amounts are percentages and some are not.
+  const auto names_stat = [&](const syntax::Column& each) {
+    return what == "parameter" && each.meaning != no_id && rules_.fields[each.meaning].names_member;
+  };
+  if (std::ranges::any_of(column.all->list, names_stat)) {
+    for (syntax::Column& each : column.all->list) each.mostly_percent = false;
+  }
   if (unknown.empty()) return column.meaning;
   column.all->has_unknown = true;
   const syntax::Name& first = unknown[0]->target;
