@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 
 interface Reply {
+  cpuSeconds: number;
   diagnostics: { text: string; severity: string }[];
 }
 interface Listing extends Reply {
@@ -25,7 +26,9 @@ export class Statwright {
   ) {}
 
   private run(...words: string[]): Reply {
-    const done = spawnSync(this.program, [...words, "--json"], { encoding: "utf8", maxBuffer: Infinity });
+    // Node cannot tell a child's CPU time, and bash can.
+    const timed = ["-c", 'LC_ALL=C TIMEFORMAT="%U %S"; time "$@"', "bash", this.program, ...words, "--json"];
+    const done = spawnSync("bash", timed, { encoding: "utf8", maxBuffer: Infinity });
     if (done.error) throw done.error;
     if (!done.stdout) throw new Error(`statwright ended with ${done.signal ?? String(done.status)}: ${done.stderr}`);
     const reply = JSON.parse(done.stdout) as Reply;
@@ -33,7 +36,8 @@ export class Statwright {
     // A test that fails is an answer. Rules that do not load are a failed test with no place.
     const ranTests = (reply as Partial<TestResults>).tests?.some(({ line }) => line > 0);
     if (errors[0] && !ranTests) throw new Error(errors[0].text);
-    return reply;
+    const [user, system] = done.stderr.trim().split(/\s/).slice(-2);
+    return { ...reply, cpuSeconds: Number(user) + Number(system) };
   }
 
   /** Runs a command on the pack together with more rules. */

@@ -4,16 +4,17 @@ import type { Evaluation, Statwright } from "./statwright.js";
 
 const attempts = 5;
 
-function seconds(work: () => void): number {
-  const start = performance.now();
+function cpuSeconds(work: () => void): number {
+  const start = process.cpuUsage();
   work();
-  return (performance.now() - start) / 1000;
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1e6;
 }
 
 export function printTimes(statwright: Statwright, drawn: Battle[]) {
   const battles = drawn.filter(({ use }) => use.hits === 1).slice(0, 500);
   if (!battles.length) throw new Error("no case has a single strike; ask for more cases");
-  const rounds = Math.ceil(50_000 / battles.length);
+  const rounds = Math.ceil(25_000 / battles.length);
   const rules = [
     ...battles.map((battle, at) =>
       [
@@ -29,23 +30,23 @@ export function printTimes(statwright: Statwright, drawn: Battle[]) {
     "}; return total }",
   ].join("\n");
   const total = battles.flatMap((battle) => rollsOf(judge(battle)).flat()).reduce((sum, roll) => sum + roll);
-  const play = (times: number) =>
-    seconds(() => {
-      const { value } = statwright.runWith(rules, "eval", `play(${times})`, "--max-call-work", "1e11") as Evaluation;
-      if (value !== times * total) throw new Error(`the rolls add up to ${value}, and should to ${times * total}`);
-    });
+  const play = (times: number) => {
+    const reply = statwright.runWith(rules, "eval", `play(${times})`, "--max-call-work", "1e11") as Evaluation;
+    if (reply.value !== times * total) throw new Error(`the rolls add up to ${reply.value}, not ${times * total}`);
+    return reply.cpuSeconds;
+  };
 
   const best = { loading: Infinity, ours: Infinity, theirs: Infinity };
   for (let attempt = 0; attempt < attempts; attempt++) {
     best.loading = Math.min(best.loading, play(0));
     best.ours = Math.min(best.ours, play(rounds));
-    const theirs = seconds(() => {
+    const theirs = cpuSeconds(() => {
       for (let round = 0; round < rounds; round++) battles.forEach(judge);
     });
     best.theirs = Math.min(best.theirs, theirs);
   }
   const each = (time: number) => `${((1e6 * time) / (rounds * battles.length)).toFixed(1)} µs`;
   const ours = best.ours - best.loading;
-  console.log(`One calculation: Statwright ${each(ours)}, the calculator ${each(best.theirs)}`);
+  console.log(`CPU time of one calculation: Statwright ${each(ours)}, the calculator ${each(best.theirs)}`);
   console.log(`Statwright takes ${(ours / best.theirs).toFixed(2)} of the calculator's time\n`);
 }
