@@ -59,7 +59,8 @@ void Model::fit(int who, const Cell& pool) {
       if (of.whole && compare(amount, 0) > 0) amount = greatest(round_nearest(amount), 1);
   }
   if (of.whole) ran(Feature::WholePool);
-  entities.at(who).stored[pool] = within_bounds(who, pool, amount);
+  amount = greatest(amount, bound(who, pool, of.low));
+  entities.at(who).stored[pool] = of.top ? least(amount, top) : amount;
 }
 
 // Oldest first.
