@@ -90,7 +90,8 @@ void Maker::add_members() {
   add_member(Member::Input, root_kind, {Type::Bool});
   add_member(Member::Input, root_kind);
   add_member(Member::Input, root_kind, {dice_.one_in(6) ? Type::Bool : Type::Number}, true);
-  add_member(Member::Input, some_kind(), {dice_.among({Type::Element, Type::Set})});
+  const int tagged = some_kind();
+  add_member(Member::Input, tagged, {dice_.among({Type::Element, Type::Set})});
   add_member(Member::Input, some_kind());
   add_member(Member::Input, root_kind, {Type::Effect, dice_.below(pack_.effects.size())});
   if (dice_.one_in(2)) add_member(Member::Stat, world_kind);
