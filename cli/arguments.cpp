@@ -102,7 +102,11 @@ class Parser {
     formats.emplace_back("json");
     CLI::Option* format = add_option(sub, {"format", Option::Text, "FORMAT", "Print as " + list_names(formats)});
     if (command.formats.size() == 1) format->group("");
-    add_option(sub, {"json", Option::Flag, "", "Print the reply as JSON"})->excludes(format);
+    const CLI::Option* json = add_option(sub, {"json", Option::Flag, "", "Print the reply as JSON"});
+    // CLI11's own `excludes` would leave out the name of a hidden option.
+    format->each([json](const std::string&) {
+      if (json->count() > 0) throw CLI::ExcludesError("--format", "--json");
+    });
   }
 
   static CLI::Option* add_option(CLI::App& sub, const Option& option) {
