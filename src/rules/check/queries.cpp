@@ -159,7 +159,13 @@ const Expr* Checker::holds(const Expr& list, const Expr* entity, const Place& pl
   const Expr* link = member(variable(item, place), of.reverses, place, false);
   const Expr* leads_here = make(Node::Same, bool_type, place, {link, list.operands[0]});
   const Expr* linked = make(Node::Exists, bool_type, place, {link});
-  const Expr* is_item = make(Node::Is, bool_type, place, {variable(item, place)}, list.type.of);
+  const Expr* asked = variable(item, place);
+  // The list itself is read only where that goes through `none`, so that its other entities do not concern the reader.
+  if (const Expr& holder = list[0]; holder.node != Node::Self && holder.node != Node::World && holder.does == 0) {
+    const Expr* is_there = make(Node::Or, bool_type, place, {as_condition(&holder), as_condition(&list)});
+    asked = bound(declare({}, {bool_type}, place, false), is_there, asked);
+  }
+  const Expr* is_item = make(Node::Is, bool_type, place, {asked}, list.type.of);
   return derived(bound(item, entity, both(is_item, both(leads_here, linked))), place);
 }
 

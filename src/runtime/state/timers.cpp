@@ -50,19 +50,17 @@ Ticks State::own_time(const Instance& of, Ticks time) const {
   return std::min(own_then + paced_ticks(time - static_cast<Ticks>(clock[1]), value_of(clock[0])), max_ticks);
 }
 
-// The first instant at which its own clock has come so far.
+// The nearest tick, or the first after it at which its own clock has come so far.
 Ticks State::world_time(const Instance& of, Ticks due) const {
   const uint64_t* const clock = cells(of) + layout(of).pace_cell;
-  Ticks early = static_cast<Ticks>(clock[1]);
-  if (due <= own_time(of, early)) return early;
-  Ticks late = max_ticks;
-  if (due > own_time(of, late)) return never;
-  // The estimate is most often right to a tick, which leaves the search nothing to do.
-  const double estimate = static_cast<double>(due - static_cast<Ticks>(clock[2])) / value_of(clock[0]);
-  const Ticks guess = early + static_cast<Ticks>(number::min(estimate, static_cast<double>(late - early)));
-  for (const Ticks probe : {guess - 2, guess + 2}) {
-    if (probe > early && probe < late) (own_time(of, probe) < due ? early : late) = probe;
-  }
+  const auto changed = static_cast<Ticks>(clock[1]);
+  if (due <= own_time(of, changed)) return changed;
+  if (due > own_time(of, max_ticks)) return never;
+  const double wait = static_cast<double>(due - static_cast<Ticks>(clock[2])) / value_of(clock[0]);
+  Ticks early = changed + std::llround(number::min(wait, static_cast<double>(max_ticks - changed)));
+  if (own_time(of, early) >= due) return early;
+  // Only a time too long for a double to hold is out by more than a tick.
+  Ticks late = own_time(of, early + 1) >= due ? early + 1 : max_ticks;
   while (late - early > 1) {
     const Ticks middle = early + (late - early) / 2;
     (own_time(of, middle) < due ? early : late) = middle;
