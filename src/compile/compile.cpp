@@ -319,7 +319,7 @@ class Compiler {
     layout.source_kind = effect.source;
     layout.again = effect.again;
     layout.hidden = effect.purpose != Effect::Declared;
-    layout.conditional = effect.may_be_inactive();
+    layout.conditional = effect.may_be_inactive() && !is_steady_tether(effect);
     layout.watches = effect.watches();
     layout.by_source = (effect.per_source && effect.again != Again::Separate) || effect.purpose == Effect::Tether;
     if (effect.purpose == Effect::Tether) layout.tether_of = effect.serves;
@@ -427,6 +427,12 @@ class Compiler {
       layout.entries.push_back({keys::family(family), 0});
       if (!rules_.effects[family].excluded_by.empty()) layout.conflicts.push_back(keys::exclusion(family));
     }
+  }
+
+  // With no `where`, it is only as conditional as its giver.
+  [[nodiscard]] bool is_steady_tether(const Effect& effect) const {
+    return effect.purpose == Effect::Tether && effect.formula(ClauseKind::ActiveWhen)->node == Node::Property &&
+           !program_.effects[rules_.auras[effect.serves].effect].family_conditional;
   }
 
   void add_modifier(const Modifier& modifier, EffectLayout& layout) {

@@ -128,9 +128,7 @@ Lowering::Operand Lowering::untraced_value(const Expr& expr) {
       const Operand field = simple(expr, Opcode::Field, expr.id, expr[0].type.of);
       return rules_.effects[expr[0].type.of].purpose == Effect::Tether ? field : followed(expr, field, mark);
     }
-    case Node::Property:
-      return followed(expr, simple(expr, Opcode::Property, static_cast<uint32_t>(expr.property), expr[0].type.of),
-                      mark);
+    case Node::Property: return property(expr);
     case Node::InForce: return simple(expr, Opcode::InForce, expr.id);
     case Node::OrElse: return or_else(expr);
     case Node::Query: return query(expr);

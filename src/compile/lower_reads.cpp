@@ -26,6 +26,19 @@ Lowering::Operand Lowering::followed(const Expr& expr, const Operand& operand, u
   return result;
 }
 
+Lowering::Operand Lowering::property(const Expr& expr) {
+  const uint32_t mark = top_;
+  const Expr& of = expr[0];
+  // A tether ends with its giver, and has the giver's bearer for its source, so it seldom needs to ask.
+  if (of.node == Node::Field && rules_.effects[of[0].type.of].purpose == Effect::Tether) {
+    if (expr.property == Property::Active && !assembler_.program.effects[of.type.of].family_conditional)
+      return {Operand::IsConstant, 0, 1};
+    if (expr.property == Property::Bearer)
+      return followed(expr, simple(of, Opcode::Property, static_cast<uint32_t>(Property::Source), of[0].type.of), mark);
+  }
+  return followed(expr, simple(expr, Opcode::Property, static_cast<uint32_t>(expr.property), of.type.of), mark);
+}
+
 Lowering::Operand Lowering::read_member(const Expr& expr) {
   const bool bound = expr.node == Node::Part && is_bound(expr.part);
   const bool cached =

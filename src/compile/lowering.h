@@ -100,6 +100,7 @@ class Lowering {
 
   // Reads (lower_reads.cpp).
   Operand simple(const Expr& expr, Opcode opcode, uint32_t x = 0, uint32_t y = 0);
+  Operand property(const Expr& expr);
   Operand followed(const Expr& expr, const Operand& operand, uint32_t mark);
   Operand read_member(const Expr& expr);
   Operand compute_member(const Expr& expr);

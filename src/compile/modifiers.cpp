@@ -91,7 +91,8 @@ std::vector<const Modifier*> modifiers_in_order(const Rules& rules, Id effect) {
 }
 
 Shares shares_of(const ModifierCode& code) {
-  if (!code.codeless || code.cell != no_id) return {};
+  if (!code.codeless) return {.percent = nothing};
+  if (code.cell != no_id) return {};
   const Value amount = signed_amount(code.change, code.amount.constant);
   switch (static_cast<LayerBase>(code.modifier->layer)) {
     case LayerBase::Flat: return {.flat = amount};

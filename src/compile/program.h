@@ -215,7 +215,8 @@ struct ModifierCode {
   int priority = 0;
 };
 
-// What a constant modifier does to the totals of the first three standard layers. For any other, they become NaN.
+// What a constant modifier does to the totals of the first three standard layers. For any other, `flat` is NaN,
+// and so is `percent` if it needs code.
 struct Shares {
   Value flat = nothing;
   Value percent = 0;

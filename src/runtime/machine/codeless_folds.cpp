@@ -3,9 +3,10 @@
 namespace sw {
 namespace {
 
-// The commonest case, with no branch on what a modifier is. Gives a NaN if one needs more.
+// The commonest case, with no branch on what a modifier is. Gives a NaN if one needs more, and says if that is code.
 [[gnu::always_inline]] inline Value fold_constants(const Program& program, const Entry* entry, const Entry* end,
-                                                   uint32_t last_key, Value value) {
+                                                   uint32_t last_key, Value value, bool& needs_code) {
+  needs_code = true;
   Shares totals{.flat = 0};
   for (const Shares* const all = program.shares.data(); entry != end && entry->key <= last_key; ++entry) {
     if (entry->item & custom_item) return nothing;
@@ -13,6 +14,7 @@ namespace {
     totals.percent += all[entry->item].percent;
     totals.factor *= all[entry->item].factor;
   }
+  needs_code = !number::finite(totals.percent);
   return (value + totals.flat) * (1 + totals.percent) * totals.factor;
 }
 
@@ -58,8 +60,10 @@ namespace {
 
 bool fold_codeless(const State& state, const Entity& entity, uint32_t first, uint32_t last_key, Value& value) {
   const Entry* const from = state.entries(entity).data() + first;
-  Value result = fold_constants(*state.program, from, state.entries_end(entity), last_key, value);
-  if (!number::finite(result)) result = fold_plain(state, from, state.entries_end(entity), last_key, value);
+  bool needs_code = false;
+  Value result = fold_constants(*state.program, from, state.entries_end(entity), last_key, value, needs_code);
+  if (!number::finite(result) && !needs_code)
+    result = fold_plain(state, from, state.entries_end(entity), last_key, value);
   if (number::finite(result)) value = result;
   return number::finite(result);
 }
@@ -68,10 +72,11 @@ bool fold_codeless(const State& state, const Entity& entity, uint32_t first, uin
                                        Value& result) {
   Value value = value_of(state.cell(entity, stored));
   if (state.has_modifiers(entity, row)) {
+    bool needs_code = false;
     value = fold_constants(*state.program, state.first_entry(entity, keys::modifier(member, 0)),
-                           state.entries_end(entity), keys::modifier(member, standard_layers - 1), value);
+                           state.entries_end(entity), keys::modifier(member, standard_layers - 1), value, needs_code);
     if (!number::finite(value)) [[unlikely]]
-      return fill_with_parameters(state, entity, member, row, stored, result);
+      return !needs_code && fill_with_parameters(state, entity, member, row, stored, result);
   }
   state.cache(entity, row, result = tidy(value));
   return true;

@@ -9,11 +9,12 @@ Status Machine::operator_fault(Op op, Value a, Value b) {
   return fail(Status::Fault, std::string(fault_reason(op, a, b)));
 }
 
-// Runs until only `floor` frames are left.
-Status Machine::execute(uint32_t floor, Value& result) {
+// Runs until only `floor` frames are left. If `calculate` has `stopped` in the last, it is not asked again.
+Status Machine::execute(uint32_t floor, Value& result, bool stopped) {
   const uint32_t holds = thread.holds;
   const uint32_t outer_floor = std::exchange(floor_, floor);
-  const Status status = interpret(floor);
+  Status status = stopped ? perform(*frame().next++) : Status::Ok;
+  if (status == Status::Ok) status = interpret(floor);
   floor_ = outer_floor;
   if (status == Status::Ok) result = tidy(returned_);
   if (status == Status::Ok || status == Status::Suspended) return status;

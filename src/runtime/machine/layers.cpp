@@ -139,10 +139,11 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
 [[gnu::always_inline]] inline Status Machine::find_amount(const Instruction& in, Folding& folding, const Entry& entry,
                                                           Value& amount) {
   const ModifierCode* const known = entry.item & custom_item ? nullptr : &state.program->modifiers[entry.item];
-  bool due = true;
-  if (!known) due = !is_for_other_cell(entry, registers() + first_context);
-  if (known && known->far && known->guarded) SW_TRY(is_far_modifier_due(folding, entry, due));
-  if (!due) return Status::Ok;
+  if (!known || (known->guarded && known->far)) [[unlikely]] {
+    bool due = known || !is_for_other_cell(entry, registers() + first_context);
+    if (known) SW_TRY(is_far_modifier_due(folding, entry, due));
+    if (!due) return Status::Ok;
+  }
   const Chunk* traced_code = folding.traced ? tracer->modifier_begins(folding.position, entry) : nullptr;
   const auto absent = [&](Tracer::Absence why) {
     if (folding.traced) tracer->modifier_absent(why);
@@ -158,8 +159,9 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
   if (code.guarded) {
     const int phase = code.modifier->phase;
     if (phase != any_phase && phase != state.instance(entry.instance).phase) return absent(Tracer::Absence::OtherPhase);
-    bool active = false;
-    SW_TRY(is_active(entry.instance, frame().reader, active));
+    const Instance& of = state.instance(entry.instance);
+    bool active = of.life == Life::Alive;
+    if (state.layout(of).conditional) SW_TRY(is_active(entry.instance, frame().reader, active));
     if (!active) return absent(Tracer::Absence::Inactive);
   }
   const Chunk* chunk = traced_code ? traced_code : code.amount.chunk;
@@ -201,11 +203,12 @@ Status Machine::go_on_folding(const Instruction& in, Folding& folding, bool has_
       } else if (const Status status = find_amount(in, folding, *entry, amount); status != Status::Ok) {
         return status == Status::Suspended ? Status::Ok : status;
       }
-      if (!(entry->item & custom_item) && state.program->modifiers[entry->item].scaled)
+      const ModifierCode* const code = entry->item & custom_item ? nullptr : &state.program->modifiers[entry->item];
+      if (code && code->scaled) [[unlikely]]
         SW_TRY(scale_amount(*entry, amount));
       if (is_nothing(amount)) continue;
 
-      const Value counted = signed_amount(state.change_of(*entry), amount);
+      const Value counted = signed_amount(code ? code->change : state.change_of(*entry), amount);
       const Value total = folding.rank == 0 ? counted : folded(layer.fold, folding.total, counted);
       if (plain && number::finite(total) && number::finite(counted)) {
         folding.total = total;

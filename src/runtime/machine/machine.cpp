@@ -207,7 +207,7 @@ Status Machine::finish_nested(Value& result) {
   }
   if (returns_at_once(result)) return Status::Ok;
   ++nested_runs_;
-  const Status status = finish_pushed(result);
+  const Status status = execute(thread.frames.size() - 1, result, true);
   --nested_runs_;
   return status;
 }

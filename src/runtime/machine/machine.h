@@ -259,7 +259,7 @@ class Machine {
   Place current_place();
 
   // The loop (execute.cpp).
-  [[gnu::noinline]] Status execute(uint32_t floor, Value& result);
+  [[gnu::noinline]] Status execute(uint32_t floor, Value& result, bool stopped = false);
   Status interpret(uint32_t floor);
   const Instruction* calculate(const Frame& frame, const Instruction* in, Value* r, const Entity& self);
   [[gnu::noinline]] bool returns_at_once(

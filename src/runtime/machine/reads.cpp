@@ -75,7 +75,7 @@ Status Machine::push_member(Id entity, Id row, uint32_t result, Reader reader) {
 [[gnu::flatten]] Status Machine::read_uncached(Id entity, Id row, Value& result) {
   if (read_bare_input(state.entity(entity), row, result)) return Status::Ok;
   SW_TRY(push_member(entity, row, no_id, {entity, row}));
-  return returns_at_once(result) ? Status::Ok : finish_pushed(result);
+  return returns_at_once(result) ? Status::Ok : execute(thread.frames.size() - 1, result, true);
 }
 
 Status Machine::compute(Id entity, const Chunk& member, std::span<const Value> context, Value& result) {

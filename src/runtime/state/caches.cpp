@@ -9,7 +9,8 @@ namespace {
 Id topic_of(Id target, Channel channel) { return target * channels::count + channel; }
 
 uint32_t hash_of(Id topic, Id page, Id slot) {
-  return HashIndex::hash_of(scramble(uint64_t{topic} << 32 | page) + (page == Subscription::head ? 0 : slot));
+  const uint32_t reader = page * 0x9E3779B1 + (page == Subscription::head ? 0 : slot) * 0x85EBCA6B;
+  return HashIndex::hash_of(uint64_t{reader} << 32 ^ uint64_t{topic} * 0xC2B2AE35);
 }
 
 template <typename Visit>
@@ -90,7 +91,7 @@ void State::tell_subscribers(Id index, uint64_t on_channels) {
   spread();
 }
 
-Id State::find_subscription(Id topic, Id page, Id slot) const {
+[[gnu::always_inline]] inline Id State::find_subscription(Id topic, Id page, Id slot) const {
   return storage.subscription_index.find(hash_of(topic, page, slot), [&](Id id) {
     const Subscription& other = storage.subscriptions[id];
     return other.topic == topic && other.page == page && (page == Subscription::head || other.slot == slot);
@@ -119,14 +120,16 @@ Subscription State::take_subscription(Id id) {
 }
 
 bool State::subscribe(Id target, Channel channel, Reader reader, uint32_t in_lanes) {
+  const Id known = find_subscription(topic_of(target, channel), reader.index / lanes, reader.slot);
+  if (known == no_id) return subscribe_anew(target, channel, reader, in_lanes);
+  storage.subscriptions[known].lanes |= in_lanes;
+  return true;
+}
+
+[[gnu::noinline]] bool State::subscribe_anew(Id target, Channel channel, Reader reader, uint32_t in_lanes) {
   const Id topic = topic_of(target, channel);
-  const Id page = reader.index / lanes;
-  if (const Id known = find_subscription(topic, page, reader.slot); known != no_id) {
-    storage.subscriptions[known].lanes |= in_lanes;
-    return true;
-  }
   if (!storage.subscriptions.make_room(2) || !storage.subscription_index.make_room(2)) return false;
-  const Id id = add_subscription({topic, page, reader.slot, in_lanes, no_id});
+  const Id id = add_subscription({topic, reader.index / lanes, reader.slot, in_lanes, no_id});
   if (const Id head = find_subscription(topic, Subscription::head, 0); head != no_id) {
     storage.subscriptions[id].next = std::exchange(storage.subscriptions[head].next, id);
   } else {

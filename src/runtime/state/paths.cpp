@@ -36,9 +36,9 @@ uint64_t State::exchange_listing(const Undo& change) {
 bool State::is_in_aura(const Instance& tether) const {
   const Id giver = find_instance(value_of(cell(tether, 0)));
   const std::span<const Entry> run = entries(entity(tether.bearer), keys::aura);
-  const Entry wanted{keys::aura, giver, layout(tether).tether_of};
-  return giver != no_id && std::binary_search(run.begin(), run.end(), wanted,
-                                              [&](const Entry& a, const Entry& b) { return precedes(a, b); });
+  const auto order = [&](const Entry& entry) { return std::pair(instance(entry.instance).age, entry.item); };
+  return giver != no_id &&
+         std::ranges::binary_search(run, order({keys::aura, giver, layout(tether).tether_of}), {}, order);
 }
 
 // The path has come to this stop. A list may change under the walk, though not at this key, so its run is found anew.

@@ -438,6 +438,7 @@ class State {
   }
   [[gnu::noinline]] void tell_subscribers(Id index, uint64_t on_channels);
   [[nodiscard]] Id find_subscription(Id topic, Id page, Id slot) const;
+  [[nodiscard]] bool subscribe_anew(Id target, Channel channel, Reader reader, uint32_t in_lanes);
   Id add_subscription(const Subscription& subscription);
   Subscription take_subscription(Id id);
   void book(Id index, uint64_t on_channels);
