@@ -59,6 +59,7 @@ void find_link(Draft& draft, const std::vector<RowIndex>& indexes, DraftSheet& s
   std::vector<const syntax::Cell*> cells = sheet.filled(position);
   std::erase_if(cells, [](const syntax::Cell* cell) { return syntax::lower_case(cell->text) == "none"; });
   std::vector<size_t> scores;
+  scores.reserve(draft.sheets.size());
   for (const DraftSheet& to : draft.sheets)
     scores.push_back(to.form == DraftSheet::Nothing || (&to == &sheet && position == sheet.key)
                          ? nowhere
