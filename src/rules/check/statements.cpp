@@ -316,7 +316,8 @@ void Checker::removal(const syntax::Stmt& stmt, Stmt& out) {
 }
 
 void Checker::expectation(const syntax::Stmt& stmt, Stmt& out) {
-  if (!scope_.test)
+  const bool in_scenario = (scope_.allowed & does::explore) && stmt.verb != syntax::Stmt::ExpectRefused;
+  if (!scope_.test && !in_scenario)
     error(stmt.place, "`expect` belongs in a test", "to stop an action with a reason, write `refuse \"reason\"`");
   if (stmt.verb == syntax::Stmt::ExpectRefused) {
     out.verb = Verb::ExpectRefused;

@@ -139,6 +139,13 @@ class Recorder : public Tracer {
 
   static std::string is_false(const std::string& condition) { return join(quote(condition), " is false"); }
 
+  // A condition that is just a parameter says less than what this effect has bound to it.
+  static const Expr* bound_formula(const Effect& effect, const Expr* when) {
+    if (!when || when->node != Node::Field || (*when)[0].node != Node::This) return nullptr;
+    const Binding* binding = effect.binding(when->id);
+    return binding && !binding->stored && binding->formula->node != Node::Constant ? binding->formula : nullptr;
+  }
+
   static void begin(Contribution& line, std::string name, std::string label, Change change, const Expr* amount,
                     const Expr* when, const Place& place) {
     line = {std::move(name),
@@ -182,6 +189,7 @@ class Recorder : public Tracer {
       const Effect& effect = rules_.effects[instance.effect];
       begin(line, effect.name, effect.title(), modifier.change, modifier.amount, nullptr, modifier.place);
       line.condition = modifier.condition;
+      if (const Expr* formula = bound_formula(effect, modifier.when)) line.condition = formula->place.excerpt();
       if (effect.purpose == Effect::Innate) line.name = rules_.kinds[effect.serves].name;
       if (effect.purpose == Effect::Declared) line.effect = instance.effect;
       if (modifier.path) line.bearer = state.entity_reference(instance.bearer);
