@@ -118,7 +118,7 @@ bool Model::is_cancelled(int coming) {
     if (applying.cancelled) return true;
   }
   const auto is_same = [](const auto& a, const auto& b) { return compare_exactly(a.second, b.second) == 0; };
-  if (of.is_copy) return false;
+  if (of.is_copy || !exists(of.bearer)) return false;
   if (of.stacks != before.stacks || !std::ranges::equal(of.parameters, before.parameters, is_same)) {
     const std::optional<Ticks> ends = of.ends;
     work_out_durations(coming);
@@ -216,7 +216,7 @@ Applied Model::copy(int original, int bearer, std::optional<int> source) {
   made.elapsed = 0;
   made.landed = made.phase_started = made.is_given = false;
   made.is_copy = true;
-  if (made.events_left == 0) throw Undecided{"a copy of what has heard its last event"};
+  if (made.events_left == 0 || made.ends == 0) throw Undecided{"a copy of what is about to end"};
   instances[++last_id_] = made;
   return bring_in(last_id_, true, true);
 }
