@@ -62,8 +62,8 @@ std::vector<std::string> ReferenceWriter::open_modifiers(Id family) const {
   const std::vector<Id> members = rules_.family_members(family);
   if (!effect.abstract || members.empty()) return lines;
   for (const Modifier* modifier : rules_.effects[members[0]].modifiers) {
-    const auto is_same = [&](const Modifier* own) {
-      return own->place.source == modifier->place.source && own->place.begin == modifier->place.begin;
+    const auto is_same = [&](const Modifier* mine) {
+      return mine->place.source == modifier->place.source && mine->place.begin == modifier->place.begin;
     };
     if (effect.is_a(modifier->effect) && std::ranges::none_of(effect.modifiers, is_same))
       lines.push_back(modifier->place.excerpt());
