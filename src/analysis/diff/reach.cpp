@@ -118,7 +118,7 @@ Dependencies ReachFinder::reads(Id kind, Id effect, const Accesses& roots, bool 
       }
     };
     if (worn) follow_modifiers(*worn);
-    for (const Expr* own : rules_.kinds[owner].innate) follow_modifiers(rules_.effects[own->id]);
+    for (const Expr* innate : rules_.kinds[owner].innate) follow_modifiers(rules_.effects[innate->id]);
     out.open = out.open || others > 0 || definition.form == Form::List;
     if (others > 0) out.modified.push_back(id);
     const auto [known, is_new] = summaries_.try_emplace(&definition);
