@@ -205,6 +205,8 @@ void Checker::assign_every_cell(Stmt& out) {
   Stmt batch{.verb = Verb::Batch, .derived = true, .place = place};
   Expr cell = *out.target;
   cell.operands = {kept_in(batch, out.target->operands[0])};
+  // A handler still reaches its bearer's members once that is destroyed, which a variable does not.
+  if ((*out.target)[0].node == Node::Self) cell.operands = out.target->operands;
   Stmt inner = out;
   inner.value = kept_in(batch, out.value);
   const std::vector<Parameter>& index = rules_.members[cell.id].context;
