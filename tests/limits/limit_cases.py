@@ -201,7 +201,8 @@ def narrowings(n: int) -> Trial:
 
 @limit("declarations", 52, "limited to 52 members")
 def set_members(n: int) -> Trial:
-    return Trial(f"enum e {{ {each('m@', n)} }}", f"m{n} in [m1, m{n}] and not m2 in [m1, m{n}]", "true")
+    rules = f"enum e {{ {each('m@', n)} }}\nconst ends: set of e = [m1, m{n}]"
+    return Trial(rules, f"m{n} in ends and not m2 in ends", "true")
 
 
 @limit("declarations", 10_000, "limit of 10000 cells", 10_001, 10**9)
