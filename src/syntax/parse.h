@@ -21,8 +21,9 @@ struct Axis {
 };
 Axis parse_axis(Place text, Store& store, Diagnostics& diagnostics);
 
-// `10 on strength, wisdom`.
+// `10 on strength, wisdom`, or `up to 10 on` them.
 struct Spending {
+  bool at_most = false;
   double points = 0;
   std::vector<const Expr*> inputs;
 };

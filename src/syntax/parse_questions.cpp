@@ -53,7 +53,9 @@ void Parser::check_commas(const std::vector<const Expr*>& items) {
 
 Spending Parser::lone_spending() {
   in_brackets_ = true;
-  Spending spending{peek().number};
+  Spending spending{take("up")};
+  if (spending.at_most) expect("to");
+  spending.points = peek().number;
   if (peek().kind != Token::Number || spending.points != std::floor(spending.points)) expected("a whole number");
   advance();
   expect("on");

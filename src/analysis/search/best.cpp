@@ -113,9 +113,10 @@ void explain_nothing(const Problem& problem, const Attempt& found, const Limits&
 Result describe(const Problem& problem, const Ranked& ranked) {
   Result result{ranked.score, problem.who_with(ranked.build).text(), {}, {}};
   for (const Id choice : ranked.build.choices) result.effects.push_back(problem.choices[choice].text);
-  for (size_t i = 0; i < problem.shares.size(); ++i)
-    result.inputs.emplace_back(problem.rules().member(problem.shares[i].member).name,
-                               problem.shares[i].start + ranked.build.points[i]);
+  for (size_t i = 0; i < problem.shares.size(); ++i) {
+    if (const Share& share = problem.shares[i]; share.member != no_id)
+      result.inputs.emplace_back(problem.rules().member(share.member).name, share.start + ranked.build.points[i]);
+  }
   return result;
 }
 

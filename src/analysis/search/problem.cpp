@@ -145,6 +145,7 @@ bool read_spending(Problem& problem, std::string_view text, Problems& problems) 
   if (spending->points > most_points)
     return problems.wrong_call(join("--spend takes at most ", most_points, " points"));
   problem.points = static_cast<int>(spending->points);
+  if (spending->at_most) problem.shares.push_back({.room = problem.points});
 
   // The inputs are read from WHO without its effects, which may need the points.
   Session& session = *problem.session;
@@ -171,7 +172,7 @@ std::vector<SnippetRequest::Variable> Problem::goal_variables() const {
 Who Problem::who_with(const Build& build) const {
   Who result = who;
   for (size_t i = 0; i < build.points.size(); ++i) {
-    if (build.points[i] > 0)
+    if (build.points[i] > 0 && shares[i].member != no_id)
       result.set(rules().member(shares[i].member), shares[i].position, shares[i].start + build.points[i]);
   }
   for (const Id choice : build.choices) result.effects.push_back(choices[choice].text);

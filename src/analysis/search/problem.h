@@ -41,7 +41,7 @@ struct Choice {
 
 // An input, or a cell of one, that points may be spent on.
 struct Share {
-  Id member = no_id;
+  Id member = no_id;    // None for the points that are left unspent.
   size_t position = 0;  // Among the inputs of its kind. A cell has none.
   double start = 0;
   int room = 0;

@@ -91,7 +91,7 @@ std::vector<Move> all_moves(const Problem& problem) {
     moves.back().who.effects.push_back(choice.text);
   }
   for (const Share& share : problem.shares) {
-    if (share.room < problem.points) continue;
+    if (share.member == no_id || share.room < problem.points) continue;
     const Member& input = problem.rules().member(share.member);
     moves.push_back({{.input = input.name}, problem.who});
     moves.back().who.set(input, share.position, share.start + problem.points);
