@@ -259,7 +259,7 @@ class Compiler {
       const Definition& definition = *layout.rows[pool.row].definition;
       pool.starts = first_amount(definition);
       for (const bool top : {false, true}) {
-        const Chunk*& code = chunks_[top ? &definition.high : &definition.low];
+        const Chunk*& code = chunks_[static_cast<const void*>(top ? &definition.high : &definition.low)];
         Row& bound = layout.rows[pool.row + 1 + top];
         bound.code = code = code ? code : &assembler_.bound(definition, top);
         bound.context = layout.rows[pool.row].context;
@@ -278,7 +278,7 @@ class Compiler {
     std::vector<const Local*> index;
     index.reserve(member.context.size());
     for (const Parameter& parameter : member.context) index.push_back(parameter.local);
-    const Chunk*& code = chunks_[&pool.base];
+    const Chunk*& code = chunks_[static_cast<const void*>(&pool.base)];
     return {code = code ? code : &assembler_.function(index, *pool.base, Role::Formula, quote(member.name))};
   }
 

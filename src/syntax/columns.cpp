@@ -54,7 +54,11 @@ std::optional<Value> dice_in(std::string text) {
   }
   const char* at = text.data();
   const char* const end = at + text.size();
-  const auto take = [&](char sign) { return at != end && *at == sign && ++at; };
+  const auto take = [&](char sign) {
+    const bool found = at != end && *at == sign;
+    at += found;
+    return found;
+  };
   const auto whole = [&](int& value) {
     const auto [next, problem] = std::from_chars(at, end, value);
     return problem == std::errc() && (at = next) != nullptr;

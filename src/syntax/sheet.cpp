@@ -416,11 +416,11 @@ bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnos
     return taken < turned.size();
   };
   std::vector<bool> too_wide;
-  size_t to_skip = use.skipped;
+  size_t rows_met = 0;
   bool sound = use.surveys || check_header(sheet, diagnostics);
   for (Record record; sound && next(record);) {
     const auto marks_comment = [&](size_t column) { return column < record.size() && is_comment(record[column].text); };
-    if (record.empty() || (to_skip > 0 && to_skip-- > 0) || std::ranges::any_of(naming, marks_comment)) continue;
+    if (record.empty() || ++rows_met <= use.skipped || std::ranges::any_of(naming, marks_comment)) continue;
     for (size_t i = 0; use.ignores_unheaded && i < record.size(); ++i) {
       if (i < sheet.header.size() && sheet.header[i].text.empty()) record[i].text.clear();
     }

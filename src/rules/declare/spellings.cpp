@@ -1,5 +1,6 @@
 // The other ways in which a sheet, a save, or a formula about a sheet's rows may name a thing.
 #include <algorithm>
+#include <functional>
 
 #include "rules/declare/builder.h"
 #include "syntax/lexer.h"
@@ -47,7 +48,7 @@ void Builder::check_saved_names() {
       }
     }
   };
-  const auto itself = [](const Named& named) -> const Named& { return named; };
+  const std::identity itself;
   check(rules_.kinds, itself);
   check(rules_.effects, itself);
   for (const Enum& of : rules_.enums) check(of.members, itself);
