@@ -50,7 +50,7 @@ effect gyro for module { for m in ship.modules where m.turret { m.damage *= 1.12
 
 // `work` takes the number of the step and of the group.
 template <typename Work>
-Contestant for_each_group(Work work) {
+Contestant for_each_group(const Work& work) {
   const auto results = std::make_shared<std::vector<double>>(groups);
   return {[=, step = 0]() mutable {
             ++step;

@@ -53,6 +53,7 @@ class RowReader {
       if (!is_within_limits(store_, row[0].place, diagnostics_)) return;
       if (!read_head(row, head)) continue;
       std::vector<syntax::Argument> arguments;
+      arguments.reserve(columns_.list.size());
       for (const syntax::Column& column : columns_.list)
         arguments.push_back({column.target, columns_.cell(column, row[column.position]), &column});
       visit(head, std::move(arguments));
