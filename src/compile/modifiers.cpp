@@ -50,14 +50,14 @@ ContextTest context_test(const Rules& rules, const Modifier& modifier, const Exp
 ModifierCode plan_modifier(const Rules& rules, const Modifier& modifier, const EffectLayout& layout) {
   ModifierCode code{
       .modifier = &modifier,
-      .far = modifier.path.has_value(),
+      .by_path = modifier.path.has_value(),
       .scaled = !layout.scales.empty() && is_scalable(modifier.change, rules.members[modifier.member].type),
       .guarded = layout.conditional || modifier.phase != any_phase,
       .change = modifier.change,
       .priority = modifier.priority};
   // A far modifier has to be told of changes to its instance, unless it is the same whatever happens.
-  code.guarded |= code.far && (modifier.when || code.scaled || may_arrive_twice(rules, *modifier.path) ||
-                               !constant_value(rules, *modifier.amount));
+  code.guarded |= code.by_path && (modifier.when || code.scaled || may_arrive_twice(rules, *modifier.path) ||
+                                   !constant_value(rules, *modifier.amount));
   const Expr* first = modifier.when;
   while (first && first->node == Node::And) first = &(*first)[0];
   // Whether it is in force comes first, and may fault.

@@ -206,8 +206,8 @@ struct ModifierCode {
   const Modifier* modifier = nullptr;
   Formula amount;  // Its code takes the incoming value and the context, and gives `nothing` when not in force.
   ContextTest test;
-  Id cell = no_id;   // If the amount is just a parameter: that cell.
-  bool far = false;  // It came by a path, so its code runs for another entity, and takes the target last.
+  Id cell = no_id;       // If the amount is just a parameter: that cell.
+  bool by_path = false;  // Then its code runs for another entity, and takes the target last.
   bool scaled = false;
   bool guarded = false;   // Its instance may be inactive, in another phase, or on another entity.
   bool codeless = false;  // It is always in force, its amount needs no code, and it goes into a standard layer.

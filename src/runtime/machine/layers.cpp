@@ -108,7 +108,7 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
 
 // A modifier's code gets a frame only if it needs more than `calculate`. This then gives Suspended.
 [[gnu::always_inline]] inline Status Machine::run_modifier(const Instruction& in, Folding& folding, const Chunk& chunk,
-                                                           Id instance, bool far, Value& amount) {
+                                                           Id instance, bool by_path, Value& amount) {
   const uint32_t base = frame().base;
   const uint32_t top = frame().top();
   if (top + chunk.registers > thread.registers.size()) SW_TRY(make_room_for(chunk, top));
@@ -116,8 +116,8 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
   Value* const callee = thread.registers.begin() + top;
   callee[0] = folding.value;
   copy_values(r + first_context, in.b + in.c - first_context, callee + 1);
-  const Id bearer = far ? state.instance(instance).bearer : folding.entity;
-  if (far) callee[1 + in.b + in.c - first_context] = state.entity_reference(folding.entity);
+  const Id bearer = by_path ? state.instance(instance).bearer : folding.entity;
+  if (by_path) callee[1 + in.b + in.c - first_context] = state.entity_reference(folding.entity);
   const Frame unpushed{.chunk = &chunk, .self = bearer, .instance = instance, .reader = frame().reader};
   const Instruction* const stop = calculate(unpushed, chunk.code.data(), callee, state.entity(bearer));
   if (stop->opcode == Opcode::Return) [[likely]] {
@@ -139,7 +139,7 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
 [[gnu::always_inline]] inline Status Machine::find_amount(const Instruction& in, Folding& folding, const Entry& entry,
                                                           Value& amount) {
   const ModifierCode* const known = entry.item & custom_item ? nullptr : &state.program->modifiers[entry.item];
-  if (!known || (known->guarded && known->far)) [[unlikely]] {
+  if (!known || (known->guarded && known->by_path)) [[unlikely]] {
     bool due = known || !is_for_other_cell(entry, registers() + first_context);
     if (known) SW_TRY(is_far_modifier_due(folding, entry, due));
     if (!due) return Status::Ok;
@@ -170,7 +170,7 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
         code.cell == no_id ? code.amount.constant : value_of(state.cell(state.instance(entry.instance), code.cell));
     return Status::Ok;
   }
-  return run_modifier(in, folding, *chunk, entry.instance, code.far, amount);
+  return run_modifier(in, folding, *chunk, entry.instance, code.by_path, amount);
 }
 
 Status Machine::go_on_folding(const Instruction& in, Folding& folding, bool has_amount) {

@@ -329,7 +329,7 @@ class Machine {
   Status fold(const Instruction& in);
   Status go_on_folding(const Instruction& in, Folding& folding, bool has_amount);
   Status find_amount(const Instruction& in, Folding& folding, const Entry& entry, Value& amount);
-  Status run_modifier(const Instruction& in, Folding& folding, const Chunk& chunk, Id instance, bool far,
+  Status run_modifier(const Instruction& in, Folding& folding, const Chunk& chunk, Id instance, bool by_path,
                       Value& amount);
   [[gnu::noinline]] Status scale_amount(const Entry& entry, Value& amount);
   [[gnu::noinline]] Status is_far_modifier_due(const Folding& folding, const Entry& entry, bool& due);
