@@ -90,7 +90,8 @@ TEST_F(Party, AnAuraGivesOrdinaryInstances) {
 
 TEST_F(Party, TheRulesDeclareOnlyWhatWasWritten) {
   EXPECT_EQ(names_of(rules, rules.list<Effect>()), "spell haste burn ward rallied banner whistle stance fierce wary");
-  for (const char* name : {"creature.pets", "kind party", "banner gives rallied"}) EXPECT_FALSE(rules.effect(name)) << name;
+  for (const char* name : {"creature.pets", "kind party", "banner gives rallied"})
+    EXPECT_FALSE(rules.effect(name)) << name;
   for (const Parameter parameter : rules.list<Parameter>()) {
     const sw_declaration& about = *rules.describe(parameter);
     EXPECT_TRUE(view(about.name) == "stacks" || sw_describe(rules.get(), about.owner)) << about.name.data;
