@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,15 +11,19 @@
 #include <vector>
 
 #include "base/display.h"
+#include "base/phrase.h"
+#include "base/text.h"
 #include "rules/access/graph.h"
 #include "rules/model/tree.h"
 #include "syntax/clauses.h"
 
 namespace sw {
 
+struct Translation;
+
 struct Named {
   std::string name;
-  std::string label;  // As written; may be empty.
+  std::string label;  // As written, or as translated; may be empty.
   std::string doc;
   Place place;
   std::vector<std::string> former_names;  // Those that `rename` took away. They still resolve.
@@ -393,6 +398,7 @@ struct Rules {
   std::string title;
   std::string doc;
   bool counts_turns = false;
+  std::shared_ptr<const Translation> translation;  // May be null. Labels, docs and reasons are in its language already.
 
   std::vector<Enum> enums;
   std::vector<Constant> constants;
@@ -468,6 +474,19 @@ struct Rules {
 
   // Why such a modifier cannot go on a member of this kind, or an empty string.
   [[nodiscard]] std::string modifier_problem(Id kind, Id member, Change change, Id layer, bool has_priority) const;
+
+  // A phrase in the rules' language, with a part for each `{}`.
+  template <typename... Parts>
+  [[nodiscard]] std::string say(Phrase phrase, const Parts&... parts) const {
+    return fill_phrase(phrase, phrase, 1, {join(parts)...});
+  }
+  // The same for words that go by a number. That is the first part.
+  template <typename... Parts>
+  [[nodiscard]] std::string say_counted(Phrase one, Phrase many, double amount, const Parts&... parts) const {
+    return fill_phrase(one, many, amount, {join(amount), join(parts)...});
+  }
+  [[nodiscard]] std::string fill_phrase(Phrase one, Phrase many, double amount,
+                                        std::initializer_list<std::string> parts) const;
 };
 
 // Whether `scaled by` changes such a modifier.
