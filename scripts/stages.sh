@@ -5,7 +5,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 
 # shellcheck disable=SC2034  # Read by the scripts that source this one.
 {
-  lint_stages=(format layers shell python lua tidy)
+  lint_stages=(format layers generated shell python lua tidy)
   test_stages=(native sanitize threads packaging determinism windows csharp web pokemon fuzz)
 }
 
@@ -37,6 +37,11 @@ stage_format() { clang_format --dry-run --Werror; }
 stage_layers() {
   need_apt python3
   python3 scripts/check_layers.py
+}
+
+stage_generated() {
+  need_apt clang-19 python3
+  python3 bindings/generator/generate.py --check
 }
 
 stage_shell() {

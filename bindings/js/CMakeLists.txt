@@ -31,24 +31,13 @@ add_subdirectory(../.. statwright)
 set_target_properties(statwright_core_objects statwright_tools_objects PROPERTIES POSITION_INDEPENDENT_CODE OFF)
 target_compile_options(statwright_tools_objects PRIVATE -fwasm-exceptions)
 
-# Every function of the C API is exported.
-set(exports _malloc _free)
-foreach(name IN ITEMS statwright.h tools.h)
-  set(header ${statwright_SOURCE_DIR}/include/statwright/${name})
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
-  file(READ ${header} text)
-  string(REGEX MATCHALL "\nSW_API [^(]+" functions "${text}")
-  list(TRANSFORM functions REPLACE ".*[ *]" "_")
-  list(APPEND exports ${functions})
-endforeach()
-list(JOIN exports "," exports)
-
+set(exports ${PROJECT_SOURCE_DIR}/src/generated/exports.txt)
 add_executable(engine $<TARGET_OBJECTS:statwright_core_objects> $<TARGET_OBJECTS:statwright_tools_objects>)
-set_target_properties(engine PROPERTIES OUTPUT_NAME statwright SUFFIX .js LINKER_LANGUAGE CXX)
+set_target_properties(engine PROPERTIES OUTPUT_NAME statwright SUFFIX .js LINKER_LANGUAGE CXX LINK_DEPENDS ${exports})
 target_link_libraries(engine PRIVATE statwright_utf8proc)
 target_link_options(engine PRIVATE
   --no-entry -fwasm-exceptions
-  -sEXPORTED_FUNCTIONS=${exports} -sEXPORTED_RUNTIME_METHODS=addFunction -sALLOW_TABLE_GROWTH -sWASM_BIGINT
+  -sEXPORTED_FUNCTIONS=@${exports} -sEXPORTED_RUNTIME_METHODS=addFunction -sALLOW_TABLE_GROWTH -sWASM_BIGINT
   -sSTACK_SIZE=8MB -sALLOW_MEMORY_GROWTH -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
   # src/native.ts reads the module itself, so one loader serves pages, workers and Node.
   -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm)

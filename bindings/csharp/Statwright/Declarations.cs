@@ -3,10 +3,6 @@ using System;
 
 namespace Statwright
 {
-    public enum MemberForm { Input = 1, Stat, Roll, Pool, Link, Slot, Many }
-
-    public enum StatType { None, Number, Bool, Enum, Set, Entity, Instance, Dice, Text, Effect }
-
     /// <summary>Something that the rules declare. Look it up once, and again after a reload.</summary>
     public abstract class Declaration : IEquatable<Declaration>
     {
@@ -31,7 +27,7 @@ namespace Statwright
         public string Label { get; }
         public string Doc { get; }
         public string File { get; }
-        public int Line => Facts.Line;
+        public int Line => (int)Facts.Line;
 
         /// <summary>It is <c>not shown</c>: keep it off character sheets and out of lists.</summary>
         public bool IsHidden => Facts.IsHidden != 0;

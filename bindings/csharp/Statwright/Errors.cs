@@ -4,9 +4,6 @@ using System.Collections.Generic;
 
 namespace Statwright
 {
-    /// <summary>How a call ended. statwright.h describes each.</summary>
-    public enum Status { Ok, Refused, Fault, Stale, Budget, Memory, Invalid, BadSave, Unfinished, BadRules }
-
     public sealed class Diagnostic
     {
         internal unsafe Diagnostic(NativeDiagnostic* native)
@@ -15,8 +12,8 @@ namespace Statwright
             Message = native->Message.ToString();
             Hint = native->Hint.ToString();
             File = native->File.ToString();
-            Line = native->Line;
-            Column = native->Column;
+            Line = (int)native->Line;
+            Column = (int)native->Column;
             Text = native->Text.ToString();
         }
 

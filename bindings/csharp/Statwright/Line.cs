@@ -4,11 +4,6 @@ using System.Collections.Generic;
 
 namespace Statwright
 {
-    /// <summary>
-    /// A member holds its base, steps and layers; a layer holds modifiers; the others hold what they read.
-    /// </summary>
-    public enum LineRole { Member, Base, Step, Layer, Modifier, Reading }
-
     /// <summary>One line of an explanation, ready for a tooltip.</summary>
     public sealed class Line
     {
@@ -38,6 +33,9 @@ namespace Statwright
             Children = children;
         }
 
+        /// <summary>
+        /// A member holds its base, steps and layers; a layer holds modifiers; the others hold what they read.
+        /// </summary>
         public LineRole Role => _native.Role;
         public IReadOnlyList<Line> Children { get; }
 
@@ -56,7 +54,7 @@ namespace Statwright
         public string Parameters { get; }
         public bool Applied => _native.Applied != 0;
         public string WhyNot { get; }
-        public ModifierOperator Operator => _native.Operator;
+        public ModifierOperator Operator => _native.Op;
         public Extent Amount => _native.Amount;
 
         /// <summary>What a modifier's layer made of its signed amount.</summary>

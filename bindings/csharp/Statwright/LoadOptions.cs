@@ -36,8 +36,8 @@ namespace Statwright
     // What one native call borrows: pinned memory, and a way back to the game's callbacks.
     internal sealed unsafe class CallScope : IDisposable
     {
-        private static readonly NativeRead ReadCallback = OnRead;
-        private static readonly NativeProgress ProgressCallback = OnProgress;
+        private static readonly NativeReadFn ReadCallback = OnRead;
+        private static readonly NativeProgressFn ProgressCallback = OnProgress;
 
         private readonly List<GCHandle> _handles = new List<GCHandle>();
         private FileReader? _read;
@@ -55,7 +55,7 @@ namespace Statwright
             _read = options.Read;
             return new NativeLoadOptions
             {
-                Size = sizeof(NativeLoadOptions),
+                Size = (uint)sizeof(NativeLoadOptions),
                 Selection = Lend(options.Selection),
                 Name = Lend(options.Name),
                 Folders = (NativeString*)Hold(folders, GCHandleType.Pinned).AddrOfPinnedObject(),
@@ -70,7 +70,7 @@ namespace Statwright
             _progress = progress;
             return new NativeToolsOptions
             {
-                Size = sizeof(NativeToolsOptions),
+                Size = (uint)sizeof(NativeToolsOptions),
                 Progress = Marshal.GetFunctionPointerForDelegate(ProgressCallback),
                 User = (IntPtr)Hold(this, GCHandleType.Normal),
             };
@@ -94,7 +94,7 @@ namespace Statwright
             return handle;
         }
 
-        [MonoPInvokeCallback(typeof(NativeRead))]
+        [MonoPInvokeCallback(typeof(NativeReadFn))]
         private static byte OnRead(IntPtr user, NativeString path, byte inPack, NativeString* bytes)
         {
             var scope = (CallScope)GCHandle.FromIntPtr(user).Target;
@@ -112,7 +112,7 @@ namespace Statwright
             }
         }
 
-        [MonoPInvokeCallback(typeof(NativeProgress))]
+        [MonoPInvokeCallback(typeof(NativeProgressFn))]
         private static byte OnProgress(IntPtr user, NativeString doing, double done, double total)
         {
             var scope = (CallScope)GCHandle.FromIntPtr(user).Target;

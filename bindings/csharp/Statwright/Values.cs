@@ -36,25 +36,18 @@ namespace Statwright
     }
 
     /// <summary>Up to two terms and a bonus, such as 2d6 + 1d4 - 1. From the rules, the larger die comes first.</summary>
-    public readonly struct Dice
+    public readonly partial struct Dice
     {
         public Dice(int count, int sides, int bonus = 0) : this(count, sides, 0, 1, bonus) { }
 
-        public Dice(int count, int sides, int secondCount, int secondSides, int bonus = 0)
-        {
-            Count = count;
-            SecondCount = secondCount;
-            Sides = sides;
-            SecondSides = secondSides;
-            Bonus = bonus;
-        }
+        public Dice(int count, int sides, int secondCount, int secondSides, int bonus = 0) =>
+            (_count0, _sides0, _count1, _sides1, _bonus) = (count, sides, secondCount, secondSides, bonus);
 
-        // In the order of sw_dice.
-        public int Count { get; }
-        public int SecondCount { get; }
-        public int Sides { get; }
-        public int SecondSides { get; }
-        public int Bonus { get; }
+        public int Count => _count0;
+        public int Sides => _sides0;
+        public int SecondCount => _count1;
+        public int SecondSides => _sides1;
+        public int Bonus => _bonus;
     }
 
     /// <summary>
@@ -66,7 +59,7 @@ namespace Statwright
         public Value(double number) => Number = number;
 
         /// <summary>The <c>none</c> of an enum or an effect, which is also what a null one converts to.</summary>
-        public static Value NoChoice => new Value(-1);
+        public static Value NoChoice => new Value(Native.NoChoice);
 
         public double Number { get; }
         public bool IsNoChoice => Number == NoChoice.Number;
@@ -95,37 +88,29 @@ namespace Statwright
     }
 
     /// <summary>A value tagged with what it is for. Make one with <c>level.Is(3)</c>.</summary>
-    public readonly struct Arg
+    public readonly partial struct Arg
     {
-        internal Arg(ulong id, Value value)
-        {
-            Id = id;
-            Value = value;
-        }
+        internal Arg(ulong id, Value value) => (_id, _value) = (id, value.Number);
 
-        public ulong Id { get; }
-        public Value Value { get; }
+        public ulong Id => _id;
+        public Value Value => _value;
     }
 
     /// <summary>A pool's bounds, or the least and the most that a roll can give.</summary>
-    public readonly struct Extent
+    public readonly partial struct Extent
     {
-        public Extent(double low, double high)
-        {
-            Low = low;
-            High = high;
-        }
+        public Extent(double low, double high) => (_low, _high) = (low, high);
 
-        public double Low { get; }
-        public double High { get; }
+        public double Low => _low;
+        public double High => _high;
     }
 
     /// <summary>The clock counts whole ticks, so that the usual frame rates add up exactly.</summary>
     public static class Ticks
     {
         /// <summary>In a second or a turn, whichever the pack counts.</summary>
-        public const long PerUnit = 705_600_000;
-        public const long Never = long.MaxValue;
+        public const long PerUnit = Native.TicksPerUnit;
+        public const long Never = Native.Never;
 
         /// <summary>The nearest tick, or -1, which no call accepts, if that is negative or out of range.</summary>
         public static long From(double units) => Native.sw_to_ticks(units);

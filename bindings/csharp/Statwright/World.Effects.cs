@@ -3,8 +3,6 @@ using System;
 
 namespace Statwright
 {
-    public enum ModifierOperator { Add, Subtract, Increase, Reduce, Multiply, Divide, Set, AtLeast, AtMost }
-
     /// <summary>A modifier that no rules file mentions, such as one on generated loot.</summary>
     public readonly struct Modifier
     {
@@ -82,7 +80,7 @@ namespace Statwright
                 native[i] = new NativeModifier
                 {
                     Member = given[i].Member.Id,
-                    Operator = given[i].Operator,
+                    Op = given[i].Operator,
                     Amount = given[i].Amount,
                     Label = scope.Lend(given[i].Label),
                     Layer = given[i].Layer?.Id ?? Native.StandardLayer,
@@ -152,7 +150,7 @@ namespace Statwright
                 var member = (Member)Rules.Describe(native.Member)!;
                 var layer = (Layer?)Rules.Describe(native.Layer);
                 string label = native.Label.ToString();
-                modifiers[i] = new Modifier(member, native.Operator, native.Amount, label, layer, native.Priority);
+                modifiers[i] = new Modifier(member, native.Op, native.Amount, label, layer, native.Priority);
             }
             return Alive(modifiers);
         }

@@ -3,25 +3,6 @@ using System;
 
 namespace Statwright
 {
-    /// <summary>statwright.h says what each one carries.</summary>
-    [Flags]
-    public enum NoticeKinds
-    {
-        None = 0,
-        Changed = 1 << 0,
-        Started = 1 << 1,
-        Ended = 1 << 2,
-        Event = 1 << 3,
-        Fault = 1 << 4,
-        Created = 1 << 5,
-        Destroyed = 1 << 6,
-        Renewed = 1 << 7,
-        Phase = 1 << 8,
-        Overflow = 1 << 9,
-    }
-
-    public enum EndReason { Removed, Expired, Condition, UsedUp, Destroyed }
-
     /// <summary>
     /// An event as its handlers left it. The next Emit or TryPoll, whichever gave it, reuses its memory.
     /// </summary>

@@ -5,7 +5,7 @@ using System.Collections.Generic;
 namespace Statwright
 {
     /// <summary>What to do with the parts of a save or a world that no longer fit the rules.</summary>
-    public enum Misfits { Fail, Drop }
+    public enum Misfits { Fail, Drop = (int)Native.DropMisfits }
 
     /// <summary>A copy of a world's memory. Taking it again reuses its room.</summary>
     public sealed class Snapshot : IDisposable
@@ -91,7 +91,7 @@ namespace Statwright
         {
             fixed (byte* first = &First(save))
             {
-                Check(Native.sw_load(_world, new NativeString(first, save.Length), misfits));
+                Check(Native.sw_load(_world, new NativeString(first, save.Length), (uint)misfits));
             }
         }
 
@@ -100,7 +100,7 @@ namespace Statwright
             Entity entity;
             fixed (byte* first = &First(save))
             {
-                Check(Native.sw_load_entity(_world, new NativeString(first, save.Length), misfits, &entity));
+                Check(Native.sw_load_entity(_world, new NativeString(first, save.Length), (uint)misfits, &entity));
             }
             return entity;
         }
@@ -110,7 +110,7 @@ namespace Statwright
         /// </summary>
         public void Reload(Rules rules, Misfits misfits = Misfits.Fail)
         {
-            Check(Native.sw_reload(_world, rules.Handle, misfits));
+            Check(Native.sw_reload(_world, rules.Handle, (uint)misfits));
             Rules = rules;
         }
 

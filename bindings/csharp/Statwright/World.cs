@@ -38,9 +38,9 @@ namespace Statwright
             options ??= new WorldOptions();
             var native = new NativeWorldOptions
             {
-                Size = sizeof(NativeWorldOptions),
+                Size = (uint)sizeof(NativeWorldOptions),
                 Seed = options.Seed,
-                Notices = options.Notices,
+                Notices = (uint)options.Notices,
                 NoticeCapacity = options.NoticeCapacity,
                 StatementBudget = options.StatementBudget,
                 FiringLimit = options.FiringLimit,

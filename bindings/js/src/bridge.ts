@@ -1,13 +1,14 @@
 import { Entity, Instance } from "./entity.js";
 import { invalid, readDiagnostics, StatwrightError } from "./error.js";
+import * as c from "./generated/c.js";
+import { id } from "./layout.js";
 import type { Native } from "./native.js";
 import type { Declaration, Rules } from "./rules.js";
-import type { Word } from "./statwright.js";
-import { arg, readOutcome } from "./structs.js";
 import type { Args, Outcome, Value } from "./values.js";
 
-/** SW_ANY: a filter that lets everything through. */
-export const any = 0x1fffffffffffffn;
+/** The parameters of a C function after the world, without as many at the end as `Last` has. */
+type Words<Name extends keyof c.Calls, Last extends number[] = []> =
+  Parameters<c.Calls[Name]> extends [number, ...infer Given, ...Last] ? Given : never;
 
 /** What a world shares with its entities: the C world, and the way values cross into it. */
 export class Bridge {
@@ -23,38 +24,40 @@ export class Bridge {
   }
 
   dispose(): void {
-    if (this.address !== 0) this.native.call("_sw_world_free", this.address);
+    if (this.address !== 0) this.native.c._sw_world_free(this.address);
     this.address = 0;
     this.rules.dispose();
   }
 
   /** Why the latest failed call failed. */
   error(): StatwrightError | undefined {
-    const diagnostics = readDiagnostics(this.native, this.native.call("_sw_error", this.pointer));
+    const diagnostics = readDiagnostics(this.native, this.native.c._sw_error(this.pointer));
     const [first] = diagnostics;
     return first && new StatwrightError(first.status, first.message, diagnostics);
   }
 
   /** Calls a function that takes the world first and gives a status. */
-  run(name: `_${string}`, ...words: Word[]): void {
-    if (this.native.call(name, this.pointer, ...words) !== 0) throw this.error() ?? invalid(`${name} failed`);
+  run<Name extends keyof c.Calls>(name: Name, ...words: Words<Name>): void {
+    this.check(name, words);
   }
 
   /** The same, where the last parameter receives a result. Gives its address, so call this inside a scope. */
-  result(name: `_${string}`, ...words: Word[]): number {
+  result<Name extends keyof c.Calls>(name: Name, ...words: Words<Name, [number]>): number {
     const address = this.native.allocate(8);
-    this.run(name, ...words, address);
+    this.check(name, [...words, address]);
     return address;
   }
 
   /** The same, for a function that lists handles. */
-  handles(name: `_${string}`, ...words: Word[]): number[] {
+  handles<Name extends keyof c.Calls>(name: Name, ...words: Words<Name, [number, number, number]>): number[] {
     const { native } = this;
     return native.scope(() => {
-      const count = native.u32(this.result(name, ...words, 0, 0));
-      const handles = native.allocate(count * 8);
-      this.run(name, ...words, handles, count, 0);
-      return native.array(handles, count, 8, (at) => native.u64(at));
+      const counted = native.allocate(4);
+      this.check(name, [...words, 0, 0, counted]);
+      const count = native.u32(counted);
+      const handles = native.allocate(count * id.size);
+      this.check(name, [...words, handles, count, 0]);
+      return native.list(id, handles, count);
     });
   }
 
@@ -65,16 +68,12 @@ export class Bridge {
 
   /** Writes an sw_arg array, and gives its address and length. The names are members of a kind, or else parameters. */
   args(owner: Declaration | null, args: Args): [number, number] {
-    const { native } = this;
     const given = Object.entries(args).filter((entry): entry is [string, Value] => entry[1] !== undefined);
-    const first = native.allocate(given.length * arg.size);
-    given.forEach(([name, value], index) => {
+    const encoded = given.map(([name, value]) => {
       const target = this.rules.need(owner?.sort === "kind" ? "member" : "parameter", name, owner);
-      const number = this.encode(target, value);
-      native.view.setBigUint64(first + index * arg.size + arg.id, BigInt(target.id), true);
-      native.view.setFloat64(first + index * arg.size + arg.value, number, true);
+      return { id: target.id, value: this.encode(target, value) };
     });
-    return [first, given.length];
+    return this.native.lendList(c.arg, encoded);
   }
 
   encode(target: Declaration, value: Value): number {
@@ -98,18 +97,21 @@ export class Bridge {
   }
 
   outcome(address: number): Outcome {
-    const { native } = this;
-    const { args, count, cancelled } = readOutcome(native, address);
-    const entries = native.array(args, count, arg.size, (at): [string, Value][] => {
-      const parameter = this.rules.describe(native.u64(at + arg.id));
-      return parameter ? [[parameter.name, this.decode(parameter, native.f64(at + arg.value))]] : [];
-    });
-    return { args: Object.fromEntries(entries.flat()), cancelled };
+    const { args, count, cancelled } = c.outcome.read(this.native, address);
+    return { args: this.named(args, count), cancelled };
   }
 
-  ticks(time: number): bigint {
-    const ticks = this.native.callExact("_sw_to_ticks", time);
-    if (ticks < 0) throw invalid(`${time} is not a length of time that the clock can count`);
-    return BigInt(ticks);
+  /** Reads an sw_arg array. */
+  named(first: number, count: number): Record<string, Value> {
+    const entries = this.native.list(c.arg, first, count).flatMap((arg): [string, Value][] => {
+      const parameter = this.rules.describe(arg.id);
+      return parameter ? [[parameter.name, this.decode(parameter, arg.value)]] : [];
+    });
+    return Object.fromEntries(entries);
+  }
+
+  private check(name: keyof c.Calls, words: unknown[]): void {
+    const status = (this.native.c[name] as (...words: unknown[]) => unknown)(this.pointer, ...words);
+    if (status !== c.status.values.ok) throw this.error() ?? invalid(`${name} failed`);
   }
 }

@@ -1,6 +1,6 @@
 import { invalid } from "./error.js";
+import * as c from "./generated/c.js";
 import type { Native } from "./native.js";
-import { dice } from "./structs.js";
 import type { Dice } from "./values.js";
 
 export function packDice(native: Native, { terms, bonus }: Dice): number {
@@ -9,23 +9,15 @@ export function packDice(native: Native, { terms, bonus }: Dice): number {
   if (terms.length > 2 || numbers.some((number) => number !== (number | 0))) {
     throw invalid("dice have up to two terms and a bonus, all in whole numbers");
   }
-  return native.scope(() => {
-    const at = native.allocate(dice.size);
-    terms.forEach(({ count, sides }, index) => {
-      native.view.setInt32(at + dice.count + 4 * index, count, true);
-      native.view.setInt32(at + dice.sides + 4 * index, sides, true);
-    });
-    native.view.setInt32(at + dice.bonus, bonus, true);
-    return native.call("_sw_pack_dice", at);
-  });
+  const dice = { count: terms.map(({ count }) => count), sides: terms.map(({ sides }) => sides), bonus };
+  return native.scope(() => native.c._sw_pack_dice(native.lend(c.dice, dice)));
 }
 
 export function unpackDice(native: Native, packed: number): Dice {
   return native.scope(() => {
-    const at = native.allocate(dice.size);
-    native.call("_sw_unpack_dice", packed, at);
-    const read = (offset: number) => native.view.getInt32(at + offset, true);
-    const terms = [0, 4].map((term) => ({ count: read(dice.count + term), sides: read(dice.sides + term) }));
-    return { terms: terms.filter(({ count }) => count > 0), bonus: read(dice.bonus) };
+    const at = native.allocate(c.dice.size);
+    native.c._sw_unpack_dice(packed, at);
+    const { count: counts, sides, bonus } = c.dice.read(native, at);
+    return { terms: counts.flatMap((count, term) => (count > 0 ? [{ count, sides: sides[term] ?? 0 }] : [])), bonus };
   });
 }

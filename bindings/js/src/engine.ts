@@ -1,6 +1,7 @@
+import * as c from "./generated/c.js";
+import { string } from "./layout.js";
 import { Native, type WasmSource } from "./native.js";
 import { Rules } from "./rules.js";
-import { loadOptions, readVersions, toolsOptions } from "./structs.js";
 import type { Command, Progress, Reply, Request } from "./tools.js";
 
 export interface RulesOptions {
@@ -45,15 +46,15 @@ export class Engine {
 
   /** @internal */
   constructor(private native: Native) {
-    this.version = readVersions(native, native.call("_sw_version"));
+    this.version = c.versions.read(native, native.c._sw_version());
     this.readCallback = native.functionPointer((_user, path, inPack, bytes) => {
       const content = this.read(native.text(path), inPack !== 0);
       if (content !== undefined) native.string(content, bytes);
       return Number(content !== undefined);
-    }, "iiiii");
+    }, c.readFn);
     this.progressCallback = native.functionPointer(
       (_user, doing, done, total) => Number(this.onProgress?.({ doing: native.text(doing), done, total }) !== false),
-      "iiidd",
+      c.progressFn,
     );
   }
 
@@ -82,34 +83,29 @@ export class Engine {
       }
     };
     const reply = native.scope(() => {
-      const options = native.allocate(toolsOptions.size);
-      native.view.setUint32(options, toolsOptions.size, true);
-      native.view.setUint32(options + toolsOptions.threads, 1, true);
-      native.view.setUint32(options + toolsOptions.progress, this.progressCallback, true);
-      return native.call("_sw_tools_call", native.string(JSON.stringify(request, withBytes)), options);
+      const options = native.lend(c.toolsOptions, {
+        size: c.toolsOptions.size,
+        threads: 1,
+        progress: this.progressCallback,
+      });
+      return native.c._sw_tools_call(native.string(JSON.stringify(request, withBytes)), options);
     });
     this.onProgress = outer;
     if (reply === 0) throw new RangeError("the engine is out of memory");
     const text = native.terminatedText(reply);
-    native.call("_sw_tools_free", reply);
+    native.c._sw_tools_free(reply);
     if (thrown.length > 0) throw thrown[0];
     return JSON.parse(text) as Reply<C>;
   }
 
-  private rules(load: `_${string}`, source: string, given: RulesOptions): Rules {
+  private rules(load: "_sw_rules_parse" | "_sw_rules_load", source: string, given: RulesOptions): Rules {
     const { native } = this;
     const { files = {}, folders = [], selection = "" } = given;
     this.files = new Map(Object.entries(files));
     const address = native.scope(() => {
-      const options = native.allocate(loadOptions.size);
-      native.string(selection, options + loadOptions.selection);
-      const list = native.allocate(8 * folders.length);
-      folders.forEach((folder, i) => native.string(folder, list + 8 * i));
-      native.view.setUint32(options, loadOptions.size, true);
-      native.view.setUint32(options + loadOptions.folders, list, true);
-      native.view.setUint32(options + loadOptions.folderCount, folders.length, true);
-      native.view.setUint32(options + loadOptions.read, this.readCallback, true);
-      return native.call(load, native.string(source), options);
+      const [first, folderCount] = native.lendList(string, folders);
+      const options = { size: c.loadOptions.size, selection, folders: first, folderCount, read: this.readCallback };
+      return native.c[load](native.string(source), native.lend(c.loadOptions, options));
     });
     this.files.clear();
     return new Rules(native, address);

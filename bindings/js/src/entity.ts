@@ -1,33 +1,22 @@
 import { invalid, StatwrightError } from "./error.js";
-import { any, type Bridge } from "./bridge.js";
+import type { Bridge } from "./bridge.js";
+import * as c from "./generated/c.js";
 import type { Declaration } from "./rules.js";
-import { chain, modifier, nameAt, never, readInstanceInfo, readLine } from "./structs.js";
-import {
-  operators,
-  roles,
-  type Args,
-  type Line,
-  type Modifier,
-  type Outcome,
-  type Range,
-  type Value,
-} from "./values.js";
+import { fromTicks, toTicks } from "./time.js";
+import { operators, type Args, type Line, type Modifier, type Outcome, type Range, type Value } from "./values.js";
 
-const standardLayer = 1;
-
-function readLines(bridge: Bridge, first: number): Line[] {
-  return chain(bridge.native, first, readLine).map((line) => {
-    const { name, label, formula, condition, parameters, applied, whyNot, shown } = line;
-    const { amount, counted, before, after, rank, stacks, remaining } = line;
-    return {
-      role: nameAt(roles, line.role),
-      operator: nameAt(operators, line.op),
-      ...{ name, label, formula, condition, parameters, applied, whyNot, shown },
-      ...{ amount, counted, before, after, rank, stacks, remaining },
-      entity: bridge.entity(line.entity),
-      children: readLines(bridge, line.children),
-    };
-  });
+function toLine(bridge: Bridge, line: ReturnType<typeof c.line.read>): Line {
+  const { name, label, formula, condition, parameters, applied, whyNot, shown } = line;
+  const { amount, counted, before, after, rank, stacks } = line;
+  return {
+    role: c.role.nameOf(line.role),
+    operator: operators[c.operator.nameOf(line.op)],
+    ...{ name, label, formula, condition, parameters, applied, whyNot, shown },
+    ...{ amount, counted, before, after, rank, stacks },
+    remaining: fromTicks(line.remaining),
+    entity: bridge.entity(line.entity),
+    children: bridge.native.chain(c.line, line.children).map((child) => toLine(bridge, child)),
+  };
 }
 
 /** What entities and instances share: a handle, and values by name. */
@@ -44,14 +33,14 @@ export abstract class Thing {
   }
 
   get exists(): boolean {
-    return this.bridge.native.call("_sw_exists", this.bridge.pointer, BigInt(this.handle)) !== 0;
+    return this.bridge.native.c._sw_exists(this.bridge.pointer, BigInt(this.handle)) !== 0;
   }
 
   /** A number. Any other value comes as the engine holds it, a bool as 0 or 1. A cell is "resist(fire)". Never draws. */
   get(name: string, context?: Args): number {
     const { bridge } = this;
     const target = this.declaration(name);
-    const words = [BigInt(this.handle), BigInt(target.id)];
+    const words = [BigInt(this.handle), BigInt(target.id)] as const;
     return bridge.native.scope(() =>
       bridge.native.f64(
         context
@@ -132,7 +121,7 @@ export class Entity extends Thing {
     return bridge.native.scope(() => {
       const args = bridge.args(this.declaration(member), context);
       const first = bridge.native.u32(bridge.result("_sw_explain", ...this.words(member), ...args, depth));
-      return nameAt(readLines(bridge, first), 0);
+      return toLine(bridge, c.line.read(bridge.native, first));
     });
   }
 
@@ -141,7 +130,12 @@ export class Entity extends Thing {
     const { bridge } = this;
     const applied = bridge.rules.need("effect", effect);
     return bridge.native.scope(() => {
-      const words = [BigInt(this.handle), BigInt(applied.id), ...bridge.args(applied, args), bridge.handleOf(source)];
+      const words = [
+        BigInt(this.handle),
+        BigInt(applied.id),
+        ...bridge.args(applied, args),
+        bridge.handleOf(source),
+      ] as const;
       return bridge.instance(bridge.native.u64(bridge.result("_sw_apply", ...words)));
     });
   }
@@ -151,9 +145,11 @@ export class Entity extends Thing {
     const { bridge } = this;
     const { native } = bridge;
     return native.scope(() => {
-      const first = native.allocate(modifiers.length * modifier.size);
-      modifiers.forEach((each, index) => this.writeModifier(each, first + index * modifier.size));
-      const words = [BigInt(this.handle), first, modifiers.length, bridge.handleOf(source)];
+      const list = native.lendList(
+        c.modifier,
+        modifiers.map((each) => this.encodeModifier(each)),
+      );
+      const words = [BigInt(this.handle), ...list, bridge.handleOf(source)] as const;
       return new Instance(bridge, native.u64(bridge.result("_sw_add_modifiers", ...words)));
     });
   }
@@ -161,16 +157,16 @@ export class Entity extends Thing {
   /** Removes a family's instances, or only those from one source, and gives how many there were. */
   remove(family: string, source?: Entity): number {
     const { bridge } = this;
-    const words = [BigInt(this.handle), BigInt(bridge.rules.need("effect", family).id)];
+    const words = [BigInt(this.handle), BigInt(bridge.rules.need("effect", family).id)] as const;
     return bridge.native.scope(() =>
-      bridge.native.u32(bridge.result("_sw_remove_all", ...words, source ? bridge.handleOf(source) : any)),
+      bridge.native.u32(bridge.result("_sw_remove_all", ...words, source ? bridge.handleOf(source) : c.any)),
     );
   }
 
   /** Oldest first, in force or not. */
   effects(family?: string): Instance[] {
     const { bridge } = this;
-    const filter = family === undefined ? any : BigInt(bridge.rules.need("effect", family).id);
+    const filter = family === undefined ? c.any : BigInt(bridge.rules.need("effect", family).id);
     return bridge
       .handles("_sw_list_instances", BigInt(this.handle), filter)
       .map((handle) => new Instance(bridge, handle));
@@ -180,7 +176,7 @@ export class Entity extends Thing {
     const { bridge } = this;
     const emitted = bridge.rules.need("event", event);
     return bridge.native.scope(() => {
-      const words = [BigInt(this.handle), BigInt(emitted.id), ...bridge.args(emitted, args)];
+      const words = [BigInt(this.handle), BigInt(emitted.id), ...bridge.args(emitted, args)] as const;
       return bridge.outcome(bridge.native.u32(bridge.result("_sw_emit", ...words)));
     });
   }
@@ -215,23 +211,23 @@ export class Entity extends Thing {
 
   private kindDeclaration(): Declaration {
     const { bridge } = this;
-    const kind = bridge.rules.describe(bridge.native.call("_sw_kind_of", bridge.pointer, BigInt(this.handle)));
+    const kind = bridge.rules.describe(Number(bridge.native.c._sw_kind_of(bridge.pointer, BigInt(this.handle))));
     if (!kind) throw new StatwrightError("stale", "this entity no longer exists");
     return kind;
   }
 
-  private writeModifier({ member, operator, amount, label = "", layer, priority = 0 }: Modifier, at: number): void {
-    const { native, rules } = this.bridge;
-    if (!operators.includes(operator)) throw invalid(`no operator '${operator}'; there are: ${operators.join(", ")}`);
+  private encodeModifier({ member, operator, amount, label = "", layer, priority = 0 }: Modifier) {
+    const op = c.operator.names.find((name) => operators[name] === operator);
+    if (!op) throw invalid(`no operator '${operator}'; there are: ${Object.values(operators).join(", ")}`);
     const target = this.declaration(member);
-    const number = this.bridge.encode(target, amount);
-    const layerId = layer === undefined ? standardLayer : rules.need("layer", layer).id;
-    native.string(label, at + modifier.label);
-    native.view.setBigUint64(at + modifier.member, BigInt(target.id), true);
-    native.view.setInt32(at + modifier.op, operators.indexOf(operator), true);
-    native.view.setFloat64(at + modifier.amount, number, true);
-    native.view.setBigUint64(at + modifier.layer, BigInt(layerId), true);
-    native.view.setInt32(at + modifier.priority, priority, true);
+    return {
+      member: target.id,
+      op: c.operator.values[op],
+      amount: this.bridge.encode(target, amount),
+      label,
+      layer: layer === undefined ? c.standardLayer : this.bridge.rules.need("layer", layer).id,
+      priority,
+    };
   }
 }
 
@@ -254,17 +250,24 @@ export class Instance extends Thing {
     const { bridge } = this;
     const info = this.info();
     return {
-      ...info,
       effect: bridge.rules.describe(info.effect)?.name ?? null,
       phase: bridge.rules.describe(info.phase)?.name ?? null,
       bearer: new Entity(bridge, info.bearer),
       source: bridge.entity(info.source),
+      elapsed: fromTicks(info.elapsed),
+      remaining: fromTicks(info.remaining),
+      stacks: info.stacks,
+      active: info.active,
     };
   }
 
   /** `Infinity` makes it stay until it is removed. */
   setRemaining(time: number): void {
-    this.bridge.run("_sw_set_remaining", BigInt(this.handle), time === Infinity ? never : this.bridge.ticks(time));
+    this.bridge.run(
+      "_sw_set_remaining",
+      BigInt(this.handle),
+      time === Infinity ? c.never : toTicks(this.bridge.native, time),
+    );
   }
 
   remove(): void {
@@ -280,7 +283,7 @@ export class Instance extends Thing {
   private info() {
     const { native } = this.bridge;
     return native.scope(() =>
-      readInstanceInfo(native, native.u32(this.bridge.result("_sw_inspect", BigInt(this.handle)))),
+      c.instanceInfo.read(native, native.u32(this.bridge.result("_sw_inspect", BigInt(this.handle)))),
     );
   }
 }

@@ -1,20 +1,8 @@
+import * as c from "./generated/c.js";
+import type { NameIn } from "./layout.js";
 import type { Native } from "./native.js";
-import { chain, nameAt, readDiagnostic } from "./structs.js";
 
-const statuses = [
-  "warning",
-  "refused",
-  "fault",
-  "stale",
-  "budget",
-  "memory",
-  "invalid",
-  "bad_save",
-  "unfinished",
-  "bad_rules",
-] as const;
-
-export type Status = (typeof statuses)[number];
+export type Status = Exclude<NameIn<typeof c.status>, "ok"> | "warning";
 
 export interface Diagnostic {
   status: Status;
@@ -46,8 +34,8 @@ export const invalid = (message: string) => new StatwrightError("invalid", messa
 
 /** @internal */
 export function readDiagnostics(native: Native, first: number): Diagnostic[] {
-  return chain(native, first, readDiagnostic).map(({ status, message, hint, file, line, column, text }) => ({
-    status: nameAt(statuses, status),
-    ...{ message, hint, file, line, column, text },
-  }));
+  return native.chain(c.diagnostic, first).map(({ status: code, message, hint, file, line, column, text }) => {
+    const status = c.status.nameOf(code);
+    return { status: status === "ok" ? "warning" : status, message, hint, file, line, column, text };
+  });
 }

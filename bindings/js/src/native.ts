@@ -1,4 +1,6 @@
-import createModule, { type Module, type Word } from "./statwright.js";
+import type { Calls } from "./generated/c.js";
+import { array, type Field } from "./layout.js";
+import createModule, { type Module } from "./statwright.js";
 
 /** The engine's code: where to fetch it, its bytes, or the compiled module. */
 export type WasmSource = string | URL | BufferSource | WebAssembly.Module;
@@ -26,10 +28,12 @@ async function compile(source: WasmSource): Promise<WebAssembly.Module> {
 
 /** The WebAssembly instance: its C functions and its memory. */
 export class Native {
+  readonly c: Calls;
   private cachedView: DataView;
   private temporaries: number[] = [];
 
   private constructor(private module: Module) {
+    this.c = module;
     this.cachedView = new DataView(module.HEAPU8.buffer);
   }
 
@@ -53,17 +57,6 @@ export class Native {
     return this.cachedView;
   }
 
-  /** Ids, handles and pointers all fit in a number. */
-  call(name: `_${string}`, ...words: Word[]): number {
-    return Number(this.callExact(name, ...words));
-  }
-
-  callExact(name: `_${string}`, ...words: Word[]): Word {
-    const run = this.module[name];
-    if (!run) throw new Error(`this statwright.wasm belongs to another version: it has no ${name.slice(1)}`);
-    return run(...words);
-  }
-
   functionPointer(callback: (...words: number[]) => number, signature: string): number {
     return this.module.addFunction(callback, signature);
   }
@@ -74,13 +67,13 @@ export class Native {
     try {
       return work();
     } finally {
-      for (const address of this.temporaries.splice(mark)) this.call("_free", address);
+      for (const address of this.temporaries.splice(mark)) this.c._free(address);
     }
   }
 
   /** Zeroed bytes that last until the end of the enclosing scope. */
   allocate(size: number): number {
-    const address = this.call("_malloc", Math.max(size, 1));
+    const address = this.c._malloc(Math.max(size, 1));
     if (address === 0) throw new RangeError("the engine is out of memory");
     this.temporaries.push(address);
     this.module.HEAPU8.fill(0, address, address + size);
@@ -123,7 +116,30 @@ export class Native {
     return decoder.decode(this.module.HEAPU8.subarray(data, this.module.HEAPU8.indexOf(0, data)));
   }
 
-  array<T>(address: number, count: number, stride: number, read: (address: number) => T): T[] {
-    return Array.from({ length: count }, (_, index) => read(address + index * stride));
+  /** Writes a value that lasts until the end of the enclosing scope, and gives its address. */
+  lend<Given>(field: Field<unknown, Given>, value: Given): number {
+    const address = this.allocate(field.size);
+    field.write(this, address, value);
+    return address;
+  }
+
+  /** The same for an array. Gives its address and its length. */
+  lendList<Given>(item: Field<unknown, Given>, values: readonly Given[]): [number, number] {
+    return [this.lend(array(item, values.length), values), values.length];
+  }
+
+  list<T>(item: Field<T, never>, first: number, count: number): T[] {
+    return Array.from({ length: count }, (_, index) => item.read(this, first + index * item.size));
+  }
+
+  /** Follows the `next` pointers of a list. */
+  chain<T extends { next: number }>(item: Field<T, never>, first: number): T[] {
+    const items: T[] = [];
+    for (let address = first; address !== 0;) {
+      const read = item.read(this, address);
+      items.push(read);
+      address = read.next;
+    }
+    return items;
   }
 }

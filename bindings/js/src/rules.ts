@@ -1,21 +1,12 @@
 import { packDice, unpackDice } from "./dice.js";
 import { invalid, readDiagnostics, StatwrightError, type Diagnostic } from "./error.js";
+import * as c from "./generated/c.js";
+import * as layout from "./layout.js";
 import type { Native } from "./native.js";
-import { nameAt, readDeclaration, readRulesInfo } from "./structs.js";
 import type { Value } from "./values.js";
 import { World, type WorldOptions } from "./world.js";
 
-// prettier-ignore
-const sorts = [
-  "kind", "preset", "member", "effect", "parameter", "event", "action", "function", "layer", "enum", "constant",
-  "phase", "revision", "variant",
-] as const;
-const forms = [null, "input", "stat", "roll", "pool", "link", "slot", "many"] as const;
-const types = ["none", "number", "bool", "enum", "set", "entity", "instance", "dice", "text", "effect"] as const;
-
-const noChoice = -1;
-
-export type Sort = (typeof sorts)[number];
+export type Sort = layout.NameIn<typeof c.sort>;
 
 /** Something that the rules declare. */
 export interface Declaration {
@@ -26,8 +17,8 @@ export interface Declaration {
   doc: string;
   file: string;
   line: number;
-  form: (typeof forms)[number];
-  type: (typeof types)[number];
+  form: layout.NameIn<typeof c.form> | null;
+  type: layout.NameIn<typeof c.type>;
   /** The enum, kind or effect of that type. For an effect, the kind that can bear it. */
   typeOf: Declaration | null;
   /** Of a constant; the position of an enum's member, an effect or a phase. */
@@ -63,7 +54,7 @@ export class Rules {
     private native: Native,
     private address: number,
   ) {
-    const info = readRulesInfo(native, native.call("_sw_rules_about", address));
+    const info = c.rulesInfo.read(native, native.c._sw_rules_about(address));
     const diagnostics = readDiagnostics(native, info.diagnostics);
     if (!info.ok) {
       this.dispose();
@@ -87,9 +78,9 @@ export class Rules {
     if (found === undefined) {
       const { native } = this;
       const id = native.scope(() =>
-        native.call("_sw_find", this.pointer, sorts.indexOf(sort) + 1, BigInt(owner?.id ?? 0), native.string(name)),
+        native.c._sw_find(this.pointer, c.sort.values[sort], BigInt(owner?.id ?? 0), native.string(name)),
       );
-      this.byName.set(key, (found = this.describe(id)));
+      this.byName.set(key, (found = this.describe(Number(id))));
     }
     return found;
   }
@@ -97,12 +88,12 @@ export class Rules {
   list(sort: Sort, owner?: Declaration | null): Declaration[] {
     const { native } = this;
     const list = (ids: number, capacity: number) =>
-      native.call("_sw_list", this.pointer, sorts.indexOf(sort) + 1, BigInt(owner?.id ?? 0), ids, capacity);
+      native.c._sw_list(this.pointer, c.sort.values[sort], BigInt(owner?.id ?? 0), ids, capacity);
     return native.scope(() => {
       const count = list(0, 0);
-      const ids = native.allocate(count * 8);
+      const ids = native.allocate(count * layout.id.size);
       list(ids, count);
-      return native.array(ids, count, 8, (at) => this.describe(native.u64(at)) ?? []).flat();
+      return native.list(layout.id, ids, count).flatMap((id) => this.describe(id) ?? []);
     });
   }
 
@@ -120,7 +111,7 @@ export class Rules {
 
   /** Frees the rules. Worlds made from them live on. */
   dispose(): void {
-    if (this.address !== 0) this.native.call("_sw_rules_release", this.address);
+    if (this.address !== 0) this.native.c._sw_rules_release(this.address);
     this.address = 0;
   }
 
@@ -133,7 +124,7 @@ export class Rules {
   /** @internal A share of the same rules, with a life of its own. */
   retain(native: Native): Rules {
     if (native !== this.native) throw invalid("these rules were loaded by another engine");
-    return new Rules(native, native.call("_sw_rules_retain", this.pointer));
+    return new Rules(native, native.c._sw_rules_retain(this.pointer));
   }
 
   /** @internal Finds a name of one of these sorts, or throws. */
@@ -157,9 +148,9 @@ export class Rules {
     const declaration: Declaration = {
       ...{ id, name, label, doc, file, line, value, low, high, whole },
       ...{ isAbstract, isOptional, isHidden, lowerIsBetter },
-      sort: nameAt(sorts, raw.sort - 1),
-      form: nameAt(forms, raw.form),
-      type: nameAt(types, raw.type),
+      sort: c.sort.nameOf(raw.sort),
+      form: raw.form ? c.form.nameOf(raw.form) : null,
+      type: c.type.nameOf(raw.type),
       typeOf: null,
       indexed: this.describe(raw.indexed),
     };
@@ -179,7 +170,7 @@ export class Rules {
     const { type } = target;
     if (typeof value === "number") return value;
     if (type === "bool" && typeof value === "boolean") return Number(value);
-    if ((type === "enum" || type === "effect") && value === null) return noChoice;
+    if ((type === "enum" || type === "effect") && value === null) return c.noChoice;
     if (type === "enum" && typeof value === "string") return position(value);
     if (type === "effect" && typeof value === "string") return this.need("effect", value).value;
     if (type === "set" && Array.isArray(value)) {
@@ -220,7 +211,7 @@ export class Rules {
   format(target: Declaration, number: number): string {
     const { native } = this;
     const write = (text: number, capacity: number) =>
-      native.call("_sw_format", this.pointer, BigInt(target.id), number, text, capacity);
+      native.c._sw_format(this.pointer, BigInt(target.id), number, text, capacity);
     return native.scope(() => {
       const capacity = write(0, 0) + 1;
       const text = native.allocate(capacity);
@@ -241,7 +232,7 @@ export class Rules {
     return native.scope(() => {
       const value = native.allocate(8);
       const entries = parameters.flatMap((parameter): [string, Value][] =>
-        native.call("_sw_get_constant", this.pointer, BigInt(holder.id), BigInt(parameter.id), value)
+        native.c._sw_get_constant(this.pointer, BigInt(holder.id), BigInt(parameter.id), value)
           ? [[parameter.name, this.decode(parameter, native.f64(value))]]
           : [],
       );
@@ -250,7 +241,7 @@ export class Rules {
   }
 
   private raw(id: number) {
-    const address = id && this.native.call("_sw_describe", this.pointer, BigInt(id));
-    return address ? readDeclaration(this.native, address) : null;
+    const address = id && this.native.c._sw_describe(this.pointer, BigInt(id));
+    return address ? c.declaration.read(this.native, address) : null;
   }
 }

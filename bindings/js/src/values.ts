@@ -1,5 +1,7 @@
 import type { Entity, Instance } from "./entity.js";
 import type { Diagnostic } from "./error.js";
+import type * as c from "./generated/c.js";
+import type { NameIn } from "./layout.js";
 
 /** 2d6 + 1 is `{ terms: [{ count: 2, sides: 6 }], bonus: 1 }`. There are at most two terms. */
 export interface Dice {
@@ -22,8 +24,19 @@ export interface Outcome {
   cancelled: boolean;
 }
 
-export const operators = ["+=", "-=", "increased by", "reduced by", "*=", "/=", "=", "at least", "at most"] as const;
-export type Operator = (typeof operators)[number];
+/** As the rules write them. */
+export const operators = {
+  add: "+=",
+  subtract: "-=",
+  increase: "increased by",
+  reduce: "reduced by",
+  multiply: "*=",
+  divide: "/=",
+  set: "=",
+  at_least: "at least",
+  at_most: "at most",
+} as const satisfies Record<NameIn<typeof c.operator>, string>;
+export type Operator = (typeof operators)[keyof typeof operators];
 
 /** A modifier that no rules file mentions, such as one on generated loot. */
 export interface Modifier {
@@ -41,11 +54,9 @@ export interface Range {
   high: number;
 }
 
-export const roles = ["member", "base", "step", "layer", "modifier", "reading"] as const;
-
 /** A line of an explanation. A member's children are its base, steps and layers; a layer's are its modifiers. */
 export interface Line {
-  role: (typeof roles)[number];
+  role: NameIn<typeof c.role>;
   /** Whose member it is. For a modifier that came by a path: who bears it. */
   entity: Entity | null;
   name: string;
@@ -70,13 +81,7 @@ export interface Line {
   children: Line[];
 }
 
-// prettier-ignore
-export const noticeKinds = [
-  "changed", "started", "ended", "event", "fault", "created", "destroyed", "renewed", "phase", "overflow",
-] as const;
-export type NoticeKind = (typeof noticeKinds)[number];
-
-export const endReasons = ["removed", "expired", "condition", "used_up", "destroyed"] as const;
+export type NoticeKind = NameIn<typeof c.noticeKind>;
 
 export interface Notice {
   kind: NoticeKind;
@@ -89,7 +94,7 @@ export interface Notice {
   before: number;
   after: number;
   /** Why an effect ended. */
-  reason?: (typeof endReasons)[number];
+  reason?: NameIn<typeof c.endReason>;
   outcome?: Outcome;
   fault?: Diagnostic;
 }

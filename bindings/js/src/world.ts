@@ -1,10 +1,12 @@
 import { Entity } from "./entity.js";
 import { invalid, readDiagnostics } from "./error.js";
-import { any, Bridge } from "./bridge.js";
+import { Bridge } from "./bridge.js";
+import * as c from "./generated/c.js";
+import * as layout from "./layout.js";
 import type { Native } from "./native.js";
 import type { Rules } from "./rules.js";
-import { nameAt, readNotice, ticksPerUnit, worldOptions } from "./structs.js";
-import { endReasons, noticeKinds, type Args, type Notice, type NoticeKind, type Value } from "./values.js";
+import { fromTicks, toTicks } from "./time.js";
+import type { Args, Notice, NoticeKind, Value } from "./values.js";
 
 export interface WorldOptions {
   seed?: number | bigint;
@@ -28,21 +30,19 @@ export interface LoadOptions {
 }
 
 function newWorld(native: Native, rules: Rules, options: WorldOptions): number {
+  const { names, values } = c.noticeKind;
   const notices = (options.notices ?? []).reduce((bits, kind) => {
-    if (!noticeKinds.includes(kind)) throw invalid(`no notice '${kind}'; there are: ${noticeKinds.join(", ")}`);
-    return bits | (1 << noticeKinds.indexOf(kind));
+    if (!names.includes(kind)) throw invalid(`no notice '${kind}'; there are: ${names.join(", ")}`);
+    return bits | values[kind];
   }, 0);
-  return native.scope(() => {
-    const at = native.allocate(worldOptions.size);
-    native.view.setUint32(at, worldOptions.size, true);
-    native.view.setUint32(at + worldOptions.notices, notices, true);
-    native.view.setUint32(at + worldOptions.noticeCapacity, options.noticeCapacity ?? 0, true);
-    for (const name of ["seed", "statementBudget", "firingLimit", "workBudget", "memoryLimit"] as const) {
-      native.view.setBigUint64(at + worldOptions[name], BigInt(options[name] ?? 0), true);
-    }
-    return native.call("_sw_world_new", rules.pointer, at);
-  });
+  const { seed, noticeCapacity, statementBudget, firingLimit, workBudget, memoryLimit } = options;
+  const given = { seed, notices, noticeCapacity, statementBudget, firingLimit, workBudget, memoryLimit };
+  return native.scope(() =>
+    native.c._sw_world_new(rules.pointer, native.lend(c.worldOptions, { size: c.worldOptions.size, ...given })),
+  );
 }
+
+const loadFlags = (options: LoadOptions) => (options.dropMisfits ? c.dropMisfits : 0);
 
 /** A copy of a world's memory, cheap enough for every frame of rollback. */
 export class Snapshot {
@@ -53,7 +53,7 @@ export class Snapshot {
   ) {}
 
   dispose(): void {
-    if (this.address !== 0) this.native.call("_sw_snapshot_free", this.address);
+    if (this.address !== 0) this.native.c._sw_snapshot_free(this.address);
     this.address = 0;
   }
 
@@ -86,12 +86,12 @@ export class World {
 
   /** The one entity that has the members of `world { ... }`. */
   get entity(): Entity {
-    return new Entity(this.bridge, this.native.call("_sw_world_entity", this.bridge.pointer));
+    return new Entity(this.bridge, Number(this.native.c._sw_world_entity(this.bridge.pointer)));
   }
 
   /** In the clock's unit. */
   get now(): number {
-    return this.native.call("_sw_now", this.bridge.pointer) / ticksPerUnit;
+    return fromTicks(this.native.c._sw_now(this.bridge.pointer));
   }
 
   /** The arguments set inputs, pools and links. */
@@ -107,7 +107,7 @@ export class World {
   /** Oldest first. */
   entities(kind?: string): Entity[] {
     const { bridge } = this;
-    const filter = kind === undefined ? any : BigInt(bridge.rules.need("kind", kind).id);
+    const filter = kind === undefined ? c.any : BigInt(bridge.rules.need("kind", kind).id);
     return bridge.handles("_sw_list_entities", filter).map((handle) => new Entity(bridge, handle));
   }
 
@@ -139,7 +139,7 @@ export class World {
 
   /** Moves the clock on, in seconds or turns. One long step gives the same state as many short ones. */
   advance(time: number): void {
-    this.bridge.run("_sw_advance", this.bridge.ticks(time));
+    this.bridge.run("_sw_advance", toTicks(this.native, time));
   }
 
   reseed(seed: number | bigint): void {
@@ -173,8 +173,7 @@ export class World {
   /** What has happened since the last poll, oldest first. */
   poll(): Notice[] {
     const notices: Notice[] = [];
-    for (let address; (address = this.native.call("_sw_poll", this.bridge.pointer));)
-      notices.push(this.notice(address));
+    for (let address; (address = this.native.c._sw_poll(this.bridge.pointer));) notices.push(this.notice(address));
     return notices;
   }
 
@@ -189,7 +188,7 @@ export class World {
 
   /** Taking it `into` an earlier snapshot reuses that one's room. */
   snapshot(into?: Snapshot): Snapshot {
-    const snapshot = into ?? new Snapshot(this.native, this.native.call("_sw_snapshot_new", this.bridge.pointer));
+    const snapshot = into ?? new Snapshot(this.native, this.native.c._sw_snapshot_new(this.bridge.pointer));
     try {
       this.bridge.run("_sw_take_snapshot", snapshot.pointer(this.native));
     } catch (error) {
@@ -210,13 +209,13 @@ export class World {
 
   /** Replaces all that is in the world. */
   load(save: Uint8Array, options: LoadOptions = {}): void {
-    this.native.scope(() => this.bridge.run("_sw_load", this.native.string(save), options.dropMisfits ? 1 : 0));
+    this.native.scope(() => this.bridge.run("_sw_load", this.native.string(save), loadFlags(options)));
   }
 
   loadEntity(save: Uint8Array, options: LoadOptions = {}): Entity {
     const { bridge, native } = this;
     return native.scope(() => {
-      const handle = bridge.result("_sw_load_entity", native.string(save), options.dropMisfits ? 1 : 0);
+      const handle = bridge.result("_sw_load_entity", native.string(save), loadFlags(options));
       return new Entity(bridge, native.u64(handle));
     });
   }
@@ -225,7 +224,7 @@ export class World {
   reload(rules: Rules, options: LoadOptions = {}): void {
     let spare = rules.retain(this.native);
     try {
-      this.bridge.run("_sw_reload", spare.pointer, options.dropMisfits ? 1 : 0);
+      this.bridge.run("_sw_reload", spare.pointer, loadFlags(options));
       [this.bridge.rules, spare] = [spare, this.bridge.rules];
     } finally {
       spare.dispose();
@@ -237,8 +236,8 @@ export class World {
     const { native } = this;
     return native.scope(() => {
       const count = native.allocate(4);
-      const first = native.call("_sw_misfits", this.bridge.pointer, count);
-      return native.array(first, native.u32(count), 8, (at) => native.text(at));
+      const first = native.c._sw_misfits(this.bridge.pointer, count);
+      return native.list(layout.string, first, native.u32(count));
     });
   }
 
@@ -255,27 +254,27 @@ export class World {
     const { native } = this;
     const { id } = entities[0]?.declaration(member) ?? this.bridge.rules.need("member", member);
     return native.scope(() => {
-      const handles = native.allocate(entities.length * 8);
-      const values = native.allocate(entities.length * 8);
-      const { view } = native;
-      entities.forEach((entity, index) => view.setBigUint64(handles + index * 8, this.bridge.handleOf(entity), true));
-      return work([handles, entities.length, BigInt(id)], values);
+      const handles = native.lendList(
+        layout.id,
+        entities.map((entity) => this.bridge.handleOf(entity)),
+      );
+      return work([...handles, BigInt(id)], native.allocate(entities.length * layout.f64.size));
     });
   }
 
   private notice(address: number): Notice {
     const { bridge, native } = this;
-    const raw = readNotice(native, address);
-    const kind = nameAt(noticeKinds, Math.log2(raw.kind));
+    const raw = c.notice.read(native, address);
+    const kind = c.noticeKind.nameOf(raw.kind);
     return {
       kind,
       name: bridge.rules.describe(raw.id)?.name ?? "",
-      time: raw.time,
+      time: fromTicks(raw.time),
       entity: bridge.entity(raw.entity),
       instance: bridge.instance(raw.instance),
       before: raw.before,
       after: raw.after,
-      reason: kind === "ended" ? endReasons[raw.reason] : undefined,
+      reason: kind === "ended" ? c.endReason.nameOf(raw.reason) : undefined,
       outcome: raw.outcome ? bridge.outcome(raw.outcome) : undefined,
       fault: readDiagnostics(native, raw.fault)[0],
     };
