@@ -29,9 +29,13 @@ uint32_t Source::line_at(uint32_t offset) const {
 std::string Place::excerpt() const {
   std::string out;
   bool comment = false;
+  bool quoted = false;
+  bool escaped = false;
   for (const char c : text()) {
-    comment = c == '#' || (comment && c != '\n');
+    comment = (c == '#' && !quoted) || (comment && c != '\n');
     if (comment) continue;
+    quoted = c != '\n' && quoted != (c == '"' && !escaped);
+    escaped = c == '\\' && !escaped;
     if (c != ' ' && c != '\t' && c != '\n') {
       out += c;
     } else if (!out.empty() && out.back() != ' ') {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "syntax/lexer.h"
 
 namespace sw::syntax {
@@ -63,6 +64,23 @@ std::string any_spelling(std::string_view words) {
   std::string letters = in_plain_letters(words);
   std::erase_if(letters, [](char c) { return !is_lower_or_digit(c) && static_cast<unsigned char>(c) < 0x80; });
   return letters;
+}
+
+std::string token_spelling(std::string_view text) {
+  const Source source({}, std::string(text));
+  Diagnostics ignored;
+  size_t total = 0;
+  std::string out;
+  for (const Token& token : tokenize({&source, 0, static_cast<uint32_t>(text.size())}, total, ignored)) {
+    if (token.kind == Token::End || token.is(";")) continue;
+    if (token.kind == Token::Number) {
+      out += format_number(token.number, 17);
+    } else {
+      out += token.kind == Token::Text ? join("\"", text_of(token), "\"") : std::string(token.text);
+    }
+    out += ' ';
+  }
+  return out;
 }
 
 }  // namespace sw::syntax

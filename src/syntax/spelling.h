@@ -1,4 +1,4 @@
-// How the words of a sheet meet the names of the rules.
+// When two spellings are one: of a sheet's words and the rules' names, and of two formulas.
 #pragma once
 
 #include <string>
@@ -11,6 +11,10 @@ std::string name_from(std::string_view words);
 
 // What `maxHp`, `Max HP` and `max_hp` have in common.
 std::string any_spelling(std::string_view words);
+
+// What two texts have in common if they differ only in spaces, comments, the `;` between items, or how a number or a
+// sign is written.
+std::string token_spelling(std::string_view text);
 
 std::string lower_case(std::string_view text);
 

@@ -44,6 +44,21 @@ TEST_F(ChangedSave, ARemovalCoversAParametersFormerName) {
   EXPECT_EQ(of_player("might"), 5 - 1);
 }
 
+TEST_F(ChangedSave, HandlersAreMatchedByTheirTokens) {
+  const std::string inputs = "input slow = 0; input quick = 0; input pause = 4\n";
+  const Rules before = Rules::parse(inputs + "every pause*2.50 { slow += 1 }\nevery (pause-1) { quick += 1 }");
+  World old_world(before);
+  ASSERT_TRUE(old_world.create(before.kind("entity")).ok());
+  old_world.advance(2);
+  // In their order, the 8 seconds that `slow` has left would go to `quick`.
+  rules = Rules::parse(inputs + "every (pause # less one\n - 1) { quick += 1 }\nevery pause * 2.5 { slow += 1 }");
+  world = World(rules);
+  ASSERT_TRUE(works(world.load(*old_world.save())));
+  world.advance(5);
+  EXPECT_EQ(of_player("quick"), 2);
+  EXPECT_EQ(of_player("slow"), 0);
+}
+
 TEST_F(ChangedSave, ARemovalFromAnotherKindExplainsNothing) {
   EXPECT_TRUE(fails(load_under("remove creature.luck\nreplace kind chest"), SW_BAD_SAVE, "chest.luck"));
 }

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "rules/model/describe.h"
 #include "runtime/saves/image.h"
+#include "syntax/spelling.h"
 
 namespace sw {
 namespace {
@@ -374,7 +375,7 @@ class Restorer {
           const Image::Memory& memory = thing.memories[k];
           if (used[k] || memory.word != word_of(handler.trigger) ||
               !(handler.owner->answers_to(memory.owner) || handler.owner->was(memory.owner)) ||
-              (same_heading && memory.heading != handler.formula->place.excerpt()) ||
+              (same_heading && !has_heading(handler, memory.heading)) ||
               (is_stopped(memory) && (!same_heading || handlers[i].period > 0))) {
             continue;
           }
@@ -389,6 +390,14 @@ class Restorer {
                                    machine_.settles_past_faults || std::ranges::any_of(thing.memories, is_stopped));
     }
     return Status::Ok;
+  }
+
+  // By tokens, so that laying the rules out anew changes nothing.
+  bool has_heading(const Handler& handler, std::string_view saved) {
+    const auto [known, fresh] = headings_.try_emplace({&handler, saved});
+    if (fresh)
+      known->second = syntax::token_spelling(saved) == syntax::token_spelling(handler.formula->place.excerpt());
+    return known->second;
   }
 
   Status recall(const Image::Memory& memory, Id entity, Id instance, uint32_t position) {
@@ -427,6 +436,7 @@ class Restorer {
   const Rules& rules_;
   Restoring& restoring_;
   std::vector<Value> made_;  // By position, counted from 1.
+  std::map<std::pair<const Handler*, std::string_view>, bool> headings_;
 };
 
 }  // namespace
