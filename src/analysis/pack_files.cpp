@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "analysis/bundled_files.h"
+#include "analysis/setup/settings.h"
 #include "base/text.h"
 
 namespace sw {
@@ -163,7 +164,7 @@ std::shared_ptr<const Pack> PackFiles::open(const PackAddress& address, Problems
   static RecentPacks recent;
   const Loaded loaded = recent.load(*this, address);
   problems.add(loaded.diagnostics);
-  return loaded.pack;
+  return with_settings(loaded.pack, address.settings, problems);
 }
 
 std::shared_ptr<const Pack> PackFiles::open_past(const PackAddress& address, Problems& problems) {

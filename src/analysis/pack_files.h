@@ -14,6 +14,7 @@ namespace sw {
 struct PackAddress {
   FileRequest entry;
   Selection selection;
+  std::vector<std::string> settings;  // Each "NAME=VALUE" is changed after all of the pack's own changes.
 };
 
 // Reads bundled packs from the program itself, and other files from memory or else from the host.

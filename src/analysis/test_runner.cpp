@@ -3,6 +3,7 @@
 #include <map>
 
 #include "analysis/session.h"
+#include "analysis/setup/settings.h"
 #include "base/text.h"
 
 namespace sw {
@@ -17,7 +18,7 @@ class TestSuite {
   };
 
   TestSuite(PackFiles& files, const PackAddress& address, std::shared_ptr<const Pack> pack)
-      : files_(files), entry_(address.entry), pack_(std::move(pack)) {}
+      : files_(files), address_(address), pack_(std::move(pack)) {}
 
   Compiled compile(size_t position, Problems& problems) {
     const Test& test = pack_->tests[position];
@@ -31,7 +32,7 @@ class TestSuite {
  private:
   std::shared_ptr<const Pack> rules_for(const Test& test, Problems& problems) {
     const auto [other, is_new] = others_.try_emplace(test.at->to_string());
-    if (is_new) other->second = load(files_, entry_, *test.at);
+    if (is_new) other->second = load(files_, address_.entry, *test.at);
     for (Diagnostic diagnostic : other->second.diagnostics) {
       if (diagnostic.severity != Severity::Error) continue;
       if (diagnostic.location.line == 0) {
@@ -41,11 +42,13 @@ class TestSuite {
       }
       problems.add(std::move(diagnostic));
     }
-    return other->second.pack;
+    // Settings belong to today's rules, and not to those of a revision that the test names.
+    return test.at->revision.empty() ? with_settings(other->second.pack, address_.settings, problems)
+                                     : other->second.pack;
   }
 
   PackFiles& files_;
-  FileRequest entry_;
+  PackAddress address_;
   std::shared_ptr<const Pack> pack_;
   std::map<std::string, Loaded> others_;
 };

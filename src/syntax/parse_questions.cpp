@@ -8,13 +8,16 @@ namespace sw::syntax {
 Axis Parser::lone_axis() {
   in_brackets_ = true;
   Axis axis;
-  size_t after_name = 1;
+  // As in a `set` line, a word may say what sort of declaration is meant: `preset rat.hp`.
+  const bool has_word = (at("preset") || at("kind") || at("effect")) && at_name(1) && at(".", 2);
+  size_t after_name = has_word ? 2 : 1;
   while (peek(after_name).is(".")) after_name += 2;
   if (peek(after_name).is("(")) {
     while (peek(after_name).kind != Token::End && !peek(after_name).is(")")) ++after_name;
     ++after_name;
   }
   if (peek().kind == Token::Word && peek(after_name).is("=")) {
+    if (has_word) axis.name = std::string(advance().text) + " ";
     while (at_ < after_name) axis.name += advance().is(",") ? ", " : tokens_[at_ - 1].text;
     advance();
   }

@@ -22,6 +22,7 @@ struct Puzzle {
   std::string kind = "entity";
   std::vector<std::string> given;  // Its arguments.
   std::vector<std::string> steps;  // The set-up.
+  std::string after;               // The time that passes before a build is scored.
 };
 
 // Negative amounts, caps, conditions, overrides, set bonuses, layers that rank, slots and clauses. With `handlers`,

@@ -38,6 +38,8 @@ class BruteForce {
     };
     std::ranges::for_each(puzzle.requirements, add_goal);
     add_goal(puzzle.objective);
+    if (!puzzle.after.empty())
+      wait_ = session_->compile("wait " + puzzle.after, "wait", problems_, SnippetRequest::Statements);
   }
 
   std::vector<Ranked> best() {
@@ -101,6 +103,7 @@ class BruteForce {
     Value self = none;
     if (session_->run(*creation, self) != Status::Ok) return;
     Value value = 0;
+    if (wait_ && (session_->run(*wait_, value) != Status::Ok || !session_->world().machine.reported.empty())) return;
     std::vector<Value> values = session_->values();
     values.push_back(self);
     for (const auto& goal : goals_) {
@@ -114,6 +117,7 @@ class BruteForce {
   Problems problems_;
   std::unique_ptr<Session> session_;
   std::vector<std::shared_ptr<Snippet>> goals_;
+  std::shared_ptr<Snippet> wait_;
   Build build_;
   std::vector<Ranked> found_;
 };
@@ -125,6 +129,7 @@ Question question_of(const Puzzle& puzzle) {
           .choose = join("[", comma_list(puzzle.choices), "]"),
           .requirements = puzzle.requirements,
           .spend = puzzle.points > 0 ? join(puzzle.points, " on ", comma_list(puzzle.shares)) : "",
+          .after = puzzle.after,
           .at_most = puzzle.at_most};
 }
 
@@ -217,6 +222,15 @@ TEST(Search, AgreesWithBruteForceOnHandlersAndPools) {
 TEST(Search, AgreesWithBruteForceOnCallsAndScenarios) { expect_agreement_on_seeds(puzzles::worldly); }
 
 TEST(Search, AgreesWithBruteForceOnEffectsThatEndAtOnce) { expect_agreement_on_seeds(puzzles::fleeting); }
+
+TEST(Search, AgreesWithBruteForceAfterTimeHasPassed) {
+  expect_agreement_on_seeds([](uint64_t seed) {
+    constexpr std::array makers = {puzzles::worldly, puzzles::fleeting, puzzles::replacing};
+    Puzzle puzzle = makers[seed % makers.size()](seed);
+    puzzle.after = join(1 + seed % 7);
+    return puzzle;
+  });
+}
 
 TEST(Search, AgreesWithBruteForceOnProducts) { expect_agreement_on_seeds(puzzles::smooth); }
 

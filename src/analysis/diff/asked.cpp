@@ -34,6 +34,7 @@ class AskedQuestion {
     for (const int side : {0, 1}) {
       SweepRequest& request = requests_[side];
       request.setup.who = in_words_of(comparison, side, request.setup.who);
+      request.setup.after = in_words_of(comparison, side, request.setup.after);
       for (auto* texts : {&request.setup.steps, &request.over}) {
         for (std::string& text : *texts) text = in_words_of(comparison, side, text);
       }

@@ -31,6 +31,11 @@ std::optional<PackHistory> read_history(PackFiles& files, const PackAddress& add
                                  std::move(comparison.changes), std::move(comparison.renames)});
     before = std::move(after);
   }
+  if (!address.settings.empty()) {
+    before = load(address.selection);
+    Comparison comparison(before->rules, whole->rules);
+    history.revisions.push_back({.label = "Set for this command", .changes = std::move(comparison.changes)});
+  }
   return history;
 }
 

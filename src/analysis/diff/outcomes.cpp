@@ -31,6 +31,7 @@ class Prober {
         standings_(claims_.list.size()) {
     for (const int side : {1, 0}) {
       setups_[side] = setup;
+      setups_[side].after = in_words_of(comparison, side, setup.after);
       for (std::string& step : setups_[side].steps) step = in_words_of(comparison, side, step);
       branches_[side] = changed_branches(comparison, claims_, side);
       for (const Branch& branch : branches_[side]) standings_[branch.claim].unreached.push_back(&branch);
@@ -83,7 +84,8 @@ class Prober {
   };
 
   bool run_round(const std::set<Id>* doubts) {
-    std::vector<Probe> probes = plan_probes(comparison_, claims_, {!setups_[1].steps.empty(), doubts});
+    std::vector<Probe> probes =
+        plan_probes(comparison_, claims_, {!setups_[1].steps.empty() || !setups_[1].after.empty(), doubts});
     const double share =
         std::clamp(most_cases_in_all / static_cast<double>(probes.size() + 1), fewest_cases, most_plain_cases);
     std::vector<Finding> findings(probes.size());

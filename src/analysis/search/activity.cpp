@@ -78,6 +78,14 @@ void Activity::add(const Summary& reach) {
   }
 }
 
+void Activity::add_time() {
+  waits_ = true;
+  for (Id id = 0; id < removable.size(); ++id) {
+    const Effect& effect = rules_->effects[id];
+    if (effect.has(ClauseKind::Lasts) || !effect.phases.empty()) fleeting[id] = removable[id] = true;
+  }
+}
+
 void Activity::add_births(const Summary& reach) {
   for (const Access& create : reach.all(Access::Create)) add_kind(create.id);
   for (const Access& apply : reach.all(Access::Apply)) {

@@ -32,6 +32,9 @@ class Activity : public Population {
   // Says how an effect, which is added separately, may be applied.
   void add_application(Application application) { applications_.push_back(std::move(application)); }
 
+  // Time passes, so that whatever has a duration may end, or pass a phase.
+  void add_time();
+
   // Follows handlers, and what they set off, until there is nothing new.
   void close();
 

@@ -97,6 +97,13 @@ Evaluation::Sort Evaluator::run(const Goal& goal, Value& result) {
 
 Evaluation Evaluator::score(bool with_requirements) {
   Value value = 0;
+  if (problem_.wait) {
+    if (const Status status = session_.run(*problem_.wait, value); status != Status::Ok) return {sort_of(status)};
+    if (!world_.machine.reported.empty()) {
+      error_ = world_.machine.reported.front();
+      return {Evaluation::Faulted};
+    }
+  }
   for (size_t i = 0; with_requirements && i < problem_.requirements.size(); ++i) {
     if (const Evaluation::Sort sort = run(problem_.requirements[i], value); sort != Evaluation::Scored) return {sort};
     if (value == 0) return {Evaluation::Unmet};

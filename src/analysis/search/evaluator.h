@@ -35,6 +35,7 @@ class Evaluator {
   // Runs statements on the entity that was made last.
   Evaluation::Sort play(const std::string& statements);
 
+  // Once for each entity, since it lets the problem's time pass.
   Evaluation score(bool with_requirements = true);
   Evaluation create_and_score(const Who& who, bool with_requirements = true);
 

@@ -76,6 +76,21 @@ bool read_goal(const Problem& problem, const std::string& text, const std::strin
   return true;
 }
 
+// It is the same for every build, so it is worked out first.
+bool read_wait(Problem& problem, const std::string& text, Problems& problems) {
+  Session& session = *problem.session;
+  const auto duration = session.compile(text, "--after", problems, SnippetRequest::Formula, number_type);
+  if (!duration) return false;
+  if (duration->formula->does & (does::draw | does::write | does::wait))
+    return problems.error("this time cannot draw or create anything", "write its value", duration->formula->place);
+  Value time = 0;
+  if (!session.evaluate(*duration, time, problems)) return false;
+  if (time < 0) return problems.error("time cannot go back", {}, duration->formula->place);
+  problem.wait = session.compile("wait " + literal(session.rules(), number_type, time), "--after", problems,
+                                 SnippetRequest::Statements);
+  return problem.wait != nullptr;
+}
+
 bool add_share(Problem& problem, Id member, Value entity, Problems& problems) {
   const Rules& rules = problem.rules();
   const Member& input = rules.member(member);
@@ -198,6 +213,7 @@ std::optional<Problem> read_question(Session& session, const Question& question,
   }
   for (const std::string& text : question.requirements)
     read_goal(problem, text, "--require", bool_type, problem.requirements.emplace_back(), problems);
+  if (!question.after.empty()) read_wait(problem, question.after, problems);
   if (!question.choose.empty()) read_choices(problem, question.choose, problems);
   if (question.inventory) read_inventory(problem, *question.inventory, problems);
   if (!question.spend.empty()) read_spending(problem, question.spend, problems);

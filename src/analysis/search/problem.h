@@ -21,6 +21,7 @@ struct Question {
   std::optional<Source> inventory;  // A CSV sheet of more.
   std::vector<std::string> requirements;
   std::string spend;  // "10 on a, b"; may be empty.
+  std::string after;  // A duration to wait before a build is scored; may be empty.
   size_t at_most = most_choices;
 };
 
@@ -64,6 +65,7 @@ struct Problem {
   Session* session = nullptr;  // Its world is as the steps left it: every build is made afresh, and undone.
   Who who;
   std::shared_ptr<Snippet> creation;  // Of WHO as it was written, or with points spent if it cannot be made without.
+  std::shared_ptr<Snippet> wait;      // Runs between making a build and scoring it. May be null.
   Id kind = no_id;
   std::vector<Choice> choices;
   std::vector<Share> shares;

@@ -34,6 +34,7 @@ bool may_have_moved_on(const Problem& problem, Value self, Id effect) {
 Activity activity_of_building(const Problem& problem, Value self) {
   World& world = problem.session->world();
   Activity activity(problem.rules());
+  if (problem.wait) activity.add_time();
   for (const Value entity : all_entities(world)) {
     activity.add_kind(world.kind_of(entity));
     for (const Value instance : all_instances_on(world, entity))
@@ -113,6 +114,7 @@ Relevance::Relevance(const Problem& problem, Value self)
       has_handler_that_matters_(rules_.effects.size()),
       displaced_(rules_.effects.size()) {
   find_displaced();
+  acts = problem.wait != nullptr;
   for (const Goal* goal : goals_of(problem)) {
     const Summary reach = reach_of(rules_, *goal->formula);
     acts |= sw::acts(reach);

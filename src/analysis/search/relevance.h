@@ -35,7 +35,7 @@ class Relevance {
   std::vector<bool> handler_matters;  // For each of `scoring.handlers`.
 
   bool modelled = true;        // See coverage.h.
-  bool acts = false;           // A goal calls an action or a scenario.
+  bool acts = false;           // A goal calls an action or a scenario, or time passes before it.
   bool samples = false;        // A goal plays trials.
   bool handled = false;        // A handler that matters may run while a build is made.
   bool seeded = false;         // Making a build draws something that matters,

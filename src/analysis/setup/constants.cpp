@@ -1,10 +1,8 @@
 #include "analysis/setup/constants.h"
 
-#include <mutex>
-
 #include "analysis/session.h"
+#include "analysis/setup/settings.h"
 #include "base/text.h"
-#include "rules/model/describe.h"
 
 namespace sw {
 namespace {
@@ -13,40 +11,6 @@ const Constant* constant_set_by(const Rules& rules, const SetupPlan::Step& step)
   if (step.statements.size() != 1 || step.statements[0]->verb != syntax::Stmt::Let) return nullptr;
   const Id id = rules.find(Sort::Constant, step.statements[0]->name.text);
   return id == no_id ? nullptr : &rules.constants[id];
-}
-
-// With its enum's name, since a change line has nothing else to tell the type by.
-std::string constant_text(const Rules& rules, Type type, Value value) {
-  if ((type.tag != Type::Enum && type.tag != Type::Set) || value == no_choice) return literal(rules, type, value);
-  const Enum& of = rules.enums[type.of];
-  const auto member = [&](size_t position) { return join(of.name, ".", of.members[position].name); };
-  if (type.tag == Type::Enum) return member(as_mask(value));
-  std::string text = join("[", member(0), "] - [", member(0), "]");
-  for (uint64_t mask = as_mask(value); mask != 0; mask &= mask - 1)
-    text += join(" + [", member(std::countr_zero(mask)), "]");
-  return text;
-}
-
-// `diff` sets the same constants for each of its thousands of questions, so the last few packs are remembered.
-Loaded amend_remembered(const std::shared_ptr<const Pack>& pack, const std::string& changes) {
-  struct Remembered {
-    std::shared_ptr<const Pack> pack;
-    std::string changes;
-    Loaded amended;
-  };
-  constexpr size_t most = 8;
-  static std::mutex mutex;
-  static std::deque<Remembered> recent;
-  std::unique_lock lock(mutex);
-  for (const Remembered& known : recent) {
-    if (known.pack == pack && known.changes == changes) return known.amended;
-  }
-  lock.unlock();
-  Loaded amended = amend(*pack, "--let", changes);
-  lock.lock();
-  recent.push_front({pack, changes, amended});
-  if (recent.size() > most) recent.pop_back();
-  return amended;
 }
 
 // `needed` holds the step of `let`, and those that it needs.
@@ -70,8 +34,8 @@ std::shared_ptr<const Pack> set_constant(const std::shared_ptr<const Pack>& pack
   const size_t known_texts = pack->rules.tree.texts.size();
   const std::string text = constant.type.tag == Type::Text && as_mask(value) >= known_texts
                                ? let.value->place.excerpt()
-                               : constant_text(pack->rules, constant.type, value);
-  const Loaded amended = amend_remembered(pack, join("set const ", constant.name, " = ", text));
+                               : change_literal(pack->rules, constant.type, value);
+  const Loaded amended = amend_remembered(pack, "--let", join("set const ", constant.name, " = ", text));
   for (Diagnostic diagnostic : amended.diagnostics) {
     diagnostic.note(let.value->place, join(quote(constant.name), " is set here"));
     if (diagnostic.severity == Severity::Error) problems.add(std::move(diagnostic));

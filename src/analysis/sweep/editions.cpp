@@ -167,6 +167,17 @@ std::optional<SetupPlan> Sweep::plan_at(std::span<const uint32_t> position, Type
   return editor.sound ? std::optional(std::move(plan)) : std::nullopt;
 }
 
+std::shared_ptr<const Pack> Sweep::pack_at(std::span<const uint32_t> position, Problems& problems) const {
+  std::string lines;
+  for (size_t i = 0; i < axes.size(); ++i) {
+    if (roles_[i].does == Role::SetsRules) lines += roles_[i].tunable.line(pack_->rules, axes[i].value(position[i]));
+  }
+  if (lines.empty()) return pack_;
+  const Loaded amended = amend_remembered(pack_, "--over", lines);
+  if (!amended.pack) problems.add(amended.diagnostics);
+  return amended.pack;
+}
+
 std::shared_ptr<const Sweep::Edition> Sweep::make_edition(std::span<const uint32_t> position,
                                                           Problems& problems) const {
   auto edition = std::make_shared<Edition>();
@@ -174,7 +185,7 @@ std::shared_ptr<const Sweep::Edition> Sweep::make_edition(std::span<const uint32
   const SetupPlan::Variables given = given_variables();
   std::vector<Value> values;
   given_values(position, values);
-  edition->pack = plan ? set_constants(pack_, *plan, given, values, options_, problems) : nullptr;
+  if (plan) edition->pack = set_constants(pack_at(position, problems), *plan, given, values, options_, problems);
   edition->steps = edition->pack ? plan->compile(*edition->pack, given, problems) : nullptr;
   if (!edition->steps) return nullptr;
   if (first_ && first_->pack == edition->pack) {

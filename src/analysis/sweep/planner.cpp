@@ -153,7 +153,9 @@ std::optional<Sweep::Owner> SweepPlanner::find_owner(const std::string& path, st
     const auto binds = [&](const SetupPlan::Step& step) { return let_of(step.statements, name) != nullptr; };
     if (name != path && std::ranges::count_if(plan->steps, binds) > 1) break;
     value = bound_value(*steps, name);
-    if (value && value->node == Node::Create) owner.creation = name;
+    if (!value || value->node != Node::Create) continue;
+    owner.creation = name;
+    for (const Expr* apply : value->operands) owner.worn.push_back(apply->id);
   }
   return owner;
 }
@@ -168,7 +170,14 @@ bool SweepPlanner::settle_axis(size_t index) {
   };
   const bool may_set = axis.of != Axis::Effects || std::ranges::any_of(rules().members, holds_an_effect) ||
                        std::ranges::any_of(rules().constants, holds_an_effect);
-  if (!axis.name.empty() && may_set && !find_target(index, domain)) return false;
+  if (names_tunable(axis)) {
+    std::optional<Tunable> tunable = find_tunable(*sweep_.pack_, axis.name, "--over", problems_);
+    if (!tunable) return false;
+    role = {.does = Role::SetsRules, .tunable = std::move(*tunable)};
+    domain = role.tunable.domain;
+  } else if (!axis.name.empty() && may_set && !find_target(index, domain)) {
+    return false;
+  }
   // These values cannot be told without their type.
   if (domain && (domain->type.optional || domain->type == dice_type)) role.read = false;
   const auto names = [&](Sort sort) { return rules().find(sort, axis.name) != no_id; };
@@ -178,6 +187,13 @@ bool SweepPlanner::settle_axis(size_t index) {
                                 nearest_input(axis.name, "give values, as in 'level=1..30'"));
   }
   if (!role.read && !read_axis(index, domain ? &*domain : nullptr, problems_)) return false;
+
+  if (role.does == Role::SetsRules) {
+    axis.title = role.tunable.title;
+    axis.display.percent = axis.display.percent || role.tunable.display.percent;
+    return axis.of == Axis::Values ? check_fit(axis, *domain)
+                                   : problems_.wrong_call(join("--over ", axis.name, " takes only plain values"));
+  }
 
   // Unnamed presets of WHO's own kind stand in for it.
   const bool stands_in =
@@ -206,6 +222,32 @@ bool SweepPlanner::settle_axis(size_t index) {
     axis.display.percent = axis.display.percent || member.display.percent;
   }
   return !domain || check_fit(axis, *domain);
+}
+
+// Whether the name starts with a declaration, as `rat.max_hp` does, and not with an entity or an instance.
+bool SweepPlanner::names_tunable(const Axis& axis) const {
+  const std::string head = axis.name.substr(0, axis.name.find_first_of(".("));
+  if (head.find(' ') != std::string::npos) return true;
+  if (member_start(axis.name) == 0 || head == "world" || sweep_.plan_.binder_of(head) < sweep_.plan_.steps.size() ||
+      std::ranges::count(sweep_.axes, head, &Axis::name) > 0)
+    return false;
+  const bool is_enum_value = std::ranges::count(axis.name, '.') == 2 && rules().find(Sort::Enum, head) != no_id;
+  if (!is_enum_value && who_ && rules().find_member(who_->kind, head) != no_id) return false;
+  if (is_enum_value || rules().find(Sort::Kind, head) != no_id || rules().find(Sort::Preset, head) != no_id)
+    return true;
+  const Id effect = rules().find(Sort::Effect, head);
+  const Id field = effect == no_id ? no_id : rules().find_field(effect, axis.name.substr(head.size() + 1));
+  if (field >= rules().fields.size()) return false;
+  return !rules().effects[effect].binding(field)->stored || !may_wear(effect);
+}
+
+// Whether WHO is made with an effect of this family, or the set-up or an axis names one.
+bool SweepPlanner::may_wear(Id family) const {
+  return std::ranges::any_of(rules().family_members(family), [&](Id effect) {
+    const auto has_it = [&](const Axis& axis) { return std::ranges::count(axis.points, effect, &Point::effect) > 0; };
+    return who_ && (std::ranges::count(who_->worn, effect) > 0 || std::ranges::any_of(sweep_.axes, has_it) ||
+                    sweep_.plan_.reads(rules().effects[effect].name));
+  });
 }
 
 // Finds the stored member or the constant that an axis sets, if there is one.
@@ -284,7 +326,7 @@ bool SweepPlanner::add_columns() {
   }
   for (size_t i = 0; i < written_.size(); ++i) {
     Role& role = sweep_.roles_[i];
-    role.changes_pack = role.does == Role::SetsConstant ||
+    role.changes_pack = role.does == Role::SetsConstant || role.does == Role::SetsRules ||
                         (role.has_variable && constants_read(rules(), sweep_.plan_, {}, sweep_.axes[i].name));
   }
   sweep_.first_ = sweep_.make_edition(std::vector<uint32_t>(written_.size()), problems_);

@@ -20,6 +20,8 @@ class SweepPlanner {
   bool read_axis(size_t index, const Domain* domain, Problems& problems);
   std::optional<Sweep::Owner> find_owner(const std::string& path, std::string* title = nullptr);
   bool settle_axis(size_t index);
+  [[nodiscard]] bool names_tunable(const Axis& axis) const;
+  [[nodiscard]] bool may_wear(Id family) const;
   bool find_target(size_t index, std::optional<Domain>& domain);
   bool check_fit(const Axis& axis, const Domain& domain);
   bool add_columns();

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 
+#include "analysis/setup/settings.h"
 #include "analysis/sweep/axis.h"
 #include "analysis/sweep/column.h"
 #include "analysis/sweep/sandbox.h"
@@ -51,11 +52,12 @@ class Sweep {
     std::string path;      // "self", "world", "foe" or "self.friend"
     Id kind = no_id;       // no_id for an instance.
     std::string creation;  // The name whose `let` creates it, if there is one.
+    std::vector<Id> worn;  // The effects of that creation.
   };
 
   // What an axis does with each of its points.
   struct Role {
-    enum Does : uint8_t { IsVariable, SetsConstant, SetsMember, IsWorn, StandsIn };
+    enum Does : uint8_t { IsVariable, SetsConstant, SetsRules, SetsMember, IsWorn, StandsIn };
 
     Does does = IsVariable;
     bool read = false;
@@ -63,6 +65,7 @@ class Sweep {
     bool changes_pack = false;  // A constant depends on it.
     Owner owner;
     Id member = no_id;
+    Tunable tunable;  // For SetsRules.
   };
 
   // What is compiled for one combination of presets, effects and constants. Other values are only arguments to it.
@@ -77,6 +80,7 @@ class Sweep {
   [[nodiscard]] SetupPlan::Variables given_variables() const;
   void given_values(std::span<const uint32_t> position, std::vector<Value>& values) const;
   std::optional<SetupPlan> plan_at(std::span<const uint32_t> position, TypedTexts& texts, Problems& problems) const;
+  std::shared_ptr<const Pack> pack_at(std::span<const uint32_t> position, Problems& problems) const;
   std::shared_ptr<const Edition> make_edition(std::span<const uint32_t> position, Problems& problems) const;
   std::shared_ptr<const Edition> edition_at(std::span<const uint32_t> position, Problems& problems) const;
 

@@ -44,9 +44,11 @@ void with_build_problem(Call& call, Answer answer) {
                             .minimize = call.has("minimize"),
                             .requirements = call.texts("require"),
                             .spend = call.text("spend"),
+                            .after = call.text("after"),
                             .at_most = static_cast<size_t>(std::min<uint64_t>(call.count("at-most", no_id), no_id))};
   Setup setup = call.setup();
   setup.who.clear();
+  setup.after.clear();
   const std::shared_ptr<const Pack> pack = problems.failed() ? nullptr : call.open_pack();
   if (!pack || !read_choose_option(call, *pack, question)) return;
   const std::unique_ptr<Session> session = Session::open(pack, setup, problems, call.progress);
@@ -87,7 +89,7 @@ std::vector<Option> build_options(std::initializer_list<Option> own) {
       {"choose", Option::Text, "EFFECTS", "A list such as '[ring, blessed]', or an inventory sheet (.csv or .tsv)"},
       {"require", Option::Texts, "COND", "A condition that a build must meet; repeatable"}};
   all.insert(all.end(), own);
-  all.insert(all.end(), {options::let, options::statements, options::seed, options::threads});
+  all.insert(all.end(), {options::let, options::statements, options::after, options::seed, options::threads});
   return all;
 }
 

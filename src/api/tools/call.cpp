@@ -93,7 +93,16 @@ void Call::print(std::string_view rendered) {
   reply["text"].get_ref<std::string&>() += printable_report(rendered, style);
 }
 
-std::shared_ptr<const Pack> Call::open_pack() { return files.open(text("pack"), problems); }
+std::optional<PackAddress> Call::locate(const std::string& name) {
+  std::optional<PackAddress> address = files.locate(name, problems);
+  if (address) address->settings = texts("set");
+  return address;
+}
+
+std::shared_ptr<const Pack> Call::open_pack() {
+  const std::optional<PackAddress> address = locate(text("pack"));
+  return address ? files.open(*address, problems) : nullptr;
+}
 
 Setup Call::setup() {
   Setup setup{.who = text("who"), .after = text("after"), .world = budget.world_options()};

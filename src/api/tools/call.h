@@ -33,6 +33,9 @@ class Call {
   // Adds to the reply's `text`, if a format was asked for. The command line prints it even after a failure.
   void print(std::string_view rendered);
 
+  // With what `set` changes. Nothing after an error.
+  std::optional<PackAddress> locate(const std::string& name);
+
   // Each gives null after an error.
   std::shared_ptr<const Pack> open_pack();
   std::unique_ptr<Session> open_session(Session::Need need = Session::OneWay);

@@ -9,7 +9,7 @@ namespace sw {
 namespace {
 
 void run_check(Call& call) {
-  const std::optional<PackAddress> address = call.files.locate(call.text("pack"), call.problems);
+  const std::optional<PackAddress> address = call.locate(call.text("pack"));
   if (!address) return;
   check_pack(call.files, *address, call.problems);
 

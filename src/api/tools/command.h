@@ -42,6 +42,8 @@ inline constexpr Option optional_who{"who", Option::Text, "WHO", "The entity tha
 inline constexpr Option let{"let", Option::Texts, "NAME=WHO", "Name an entity or a value; repeatable"};
 inline constexpr Option statements{"do", Option::Texts, "STATEMENT", "Run a statement first; repeatable"};
 inline constexpr Option after{"after", Option::Text, "DURATION", "Let this much time pass first, such as '3 turns'"};
+inline constexpr Option set{"set", Option::Texts, "NAME=VALUE",
+                            "Change a constant, a default or one value, such as rat.max_hp=9; repeatable"};
 inline constexpr Option seed{"seed", Option::Count, "N", "Seed the random generator (default 0)"};
 inline constexpr Option threads{"threads", Option::Count, "N", "Use at most this many threads (default: all cores)"};
 inline constexpr Option max_work{"max-work", Option::Number, "STEPS", "The work of the whole command (default 2e10)"};

@@ -27,6 +27,7 @@ namespace {
 
 Command loading_rules(Command command) {
   command.loads_rules = true;
+  command.options.push_back(options::set);
   return command;
 }
 

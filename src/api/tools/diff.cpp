@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "analysis/wording/phrases.h"
 #include "api/tools/call.h"
 #include "base/text.h"
 #include "report/changes/gate.h"
@@ -21,8 +22,9 @@ std::optional<double> read_share(std::string_view text) {
 std::shared_ptr<const Pack> open_side(Call& call, const std::string& name, std::string_view files_option) {
   PackFiles own_files(call.file_texts(files_option));
   PackFiles& files = call.has(files_option) ? own_files : call.files;
-  const std::optional<PackAddress> address = files.locate(name, call.problems);
+  std::optional<PackAddress> address = files.locate(name, call.problems);
   if (!address) return nullptr;
+  if (files_option == "new-files") address->settings = call.texts("set");
   const bool is_past = call.has("git") && files_option == "old-files";
   return is_past ? files.open_past(*address, call.problems) : files.open(*address, call.problems);
 }
@@ -72,8 +74,9 @@ void run_diff(Call& call) {
   if (call.has("git") && !call.has("old-files")) {
     call.problems.wrong_call("only the command line can run git", "pass the old files as `old-files`");
   }
-  if (!call.has("new") && !call.has("old-files") && !call.has("new-files")) {
-    call.problems.wrong_call("there is nothing to compare with", "name two packs, or one and --git REV");
+  if (!call.has("new") && !call.has("old-files") && !call.has("new-files") && call.texts("set").empty()) {
+    call.problems.wrong_call("there is nothing to compare with",
+                             "name two packs, or one and --git REV or --set NAME=VALUE");
   }
   if (call.problems.failed()) return;
 
@@ -86,8 +89,10 @@ void run_diff(Call& call) {
   const Comparison comparison(packs[0]->rules, packs[1]->rules);
   const std::optional<OutcomeSet> outcomes = compare_outcomes(packs, comparison, asked, call.progress, call.problems);
   if (!outcomes) return;
-  const DiffReport report{call.has("git") ? join(old_name, " at ", call.text("git")) : old_name, new_name, comparison,
-                          *outcomes};
+  const DiffReport report{
+      call.has("git") ? join(old_name, " at ", call.text("git")) : old_name,
+      call.texts("set").empty() ? new_name : join(new_name, " with ", comma_list(call.texts("set"))), comparison,
+      *outcomes};
   add_diff_json(call.reply, report);
   if (!call.format().empty() && call.format() != "accept") call.print(render_diff(report, call.format(), call.style));
   if (limit) fail_over(call, *limit, report);
@@ -111,6 +116,7 @@ Command diff_command() {
                   {"column", Option::Texts, "FORMULA", "Compare this formula in place of the stats; repeatable"},
                   options::let,
                   options::statements,
+                  options::after,
                   options::seed,
                   options::threads,
                   {"old-files", Option::Files, "", "Files for OLD alone"},

@@ -5,7 +5,7 @@ namespace sw {
 namespace {
 
 void run_history(Call& call) {
-  const std::optional<PackAddress> address = call.files.locate(call.text("pack"), call.problems);
+  const std::optional<PackAddress> address = call.locate(call.text("pack"));
   const auto history = address ? read_history(call.files, *address, call.progress, call.problems) : std::nullopt;
   if (!history) return;
   add_history_json(call.reply, *history);

@@ -37,7 +37,7 @@ void run_test(Call& call) {
   const std::vector<std::string> names = call.texts("pack");
   std::vector<PackAddress> addresses;
   for (const std::string& name : names) {
-    if (const auto address = call.files.locate(name, call.problems)) addresses.push_back(*address);
+    if (const auto address = call.locate(name)) addresses.push_back(*address);
   }
   if (call.problems.failed()) return;
 

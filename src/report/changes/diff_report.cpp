@@ -239,8 +239,9 @@ std::string render_history(const PackHistory& history, std::string_view format, 
   if (history.revisions.empty()) document.paragraph({"There are no revisions."});
   for (const RevisionChanges& revision : history.revisions) {
     document.heading(2, revision.label);
-    document.paragraph(
-        {{"@" + revision.name, Span::Code}, revision.date.empty() ? "" : ", " + readable_date(revision.date)});
+    if (!revision.name.empty())
+      document.paragraph(
+          {{"@" + revision.name, Span::Code}, revision.date.empty() ? "" : ", " + readable_date(revision.date)});
     if (!revision.doc.empty()) document.paragraph(doc_line(revision.doc));
     add_changes(document, revision.changes, revision.renames);
   }
