@@ -23,7 +23,8 @@ function(statwright_target target)
   target_link_libraries(${target} PRIVATE statwright_exact)
 
   if(MSVC)
-    target_compile_options(${target} PRIVATE /W3 /utf-8 /bigobj)
+    # Warning 5030 is for each [[gnu::...]], which is only a hint to the optimiser.
+    target_compile_options(${target} PRIVATE /W3 /wd5030 /utf-8 /bigobj)
     set(no_rtti /GR-)
   else()
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers)

@@ -15,6 +15,11 @@ endfunction()
 function(statwright_library name type file_name)
   list(TRANSFORM ARGN REPLACE "(.+)" "$<TARGET_OBJECTS:statwright_\\1_objects>" OUTPUT_VARIABLE objects)
   add_library(statwright_${name} ${type} ${objects})
+  if(XCODE)
+    # Xcode does not link a library that has only objects.
+    file(CONFIGURE OUTPUT ${name}.cpp CONTENT "namespace sw { char ${name}_library; }\n")
+    target_sources(statwright_${name} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  endif()
   add_library(statwright::${name} ALIAS statwright_${name})
   target_include_directories(statwright_${name} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   set_target_properties(statwright_${name} PROPERTIES

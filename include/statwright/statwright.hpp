@@ -22,6 +22,10 @@
 
 #include "statwright.h"
 
+// Xlib defines this word as a macro.
+#pragma push_macro("Status")
+#undef Status
+
 namespace statwright {
 
 inline std::string_view view(sw_string text) { return {text.data, text.size}; }
@@ -114,6 +118,8 @@ struct Status {
 
   [[nodiscard]] bool ok() const { return status == SW_OK; }
 };
+
+using CallStatus = Status;  // For a file that includes Xlib.
 
 template <typename T>
 struct Result : Status {
@@ -498,3 +504,5 @@ class World {
 };
 
 }  // namespace statwright
+
+#pragma pop_macro("Status")

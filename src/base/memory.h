@@ -72,6 +72,8 @@ class Buffer {
     SW_ASSERT(index < size_);
     return items_[index];
   }
+  [[nodiscard]] T* data() { return items_; }
+  [[nodiscard]] const T* data() const { return items_; }
   [[nodiscard]] T* begin() { return items_; }
   [[nodiscard]] T* end() { return items_ + size_; }
   [[nodiscard]] const T* begin() const { return items_; }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
+#include <cstdio>
 
 namespace sw {
 namespace {
@@ -32,15 +32,28 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   return rows[a.size() % 3][b.size()];
 }
 
+// Apple's systems have std::to_chars for doubles only since 2023. printf gives the same, but for the host's locale's
+// decimal mark.
+std::string with_point(std::string printed) {
+  constexpr std::string_view digits = "0123456789";
+  const size_t mark = printed.find_first_not_of(digits, printed.find_first_of(digits));
+  if (mark == std::string::npos || printed[mark] == 'e') return printed;
+  return printed.replace(mark, printed.find_first_of(digits, mark) - mark, ".");
+}
+
 }  // namespace
 
 std::string format_number(double value, int digits) {
-  std::array<char, 40> text{};
-  char* const end = text.data() + text.size();
-  if (std::fabs(value) <= 0x1p53 && value == std::floor(value)) {
-    return {text.data(), std::to_chars(text.data(), end, static_cast<long long>(value)).ptr};
-  }
-  return {text.data(), std::to_chars(text.data(), end, value, std::chars_format::general, digits).ptr};
+  if (std::fabs(value) <= 0x1p53 && value == std::floor(value)) return std::to_string(static_cast<long long>(value));
+  std::array<char, 48> text{};
+  std::snprintf(text.data(), text.size(), "%.*g", digits, value);
+  return with_point(text.data());
+}
+
+std::string format_decimals(double value, int decimals) {
+  std::array<char, 48> text{};
+  std::snprintf(text.data(), text.size(), "%.*f", decimals, value);
+  return with_point(text.data());
 }
 
 std::string list_names(std::span<const std::string_view> names, std::string_view conjunction) {

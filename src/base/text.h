@@ -11,6 +11,7 @@ namespace sw {
 
 // A number for people: float noise is hidden, and the locale plays no part.
 std::string format_number(double value, int digits = 12);
+std::string format_decimals(double value, int decimals);  // Of a value below 1e15.
 
 // Reads digits with an optional point and exponent, times 10^shift, correctly rounded. Nothing if it is too large.
 // C libraries are not used, because they depend on the locale or lack the function.

@@ -3,6 +3,7 @@
 #include <unordered_map>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "base/ticks.h"
 #include "compile/assembler.h"
@@ -138,7 +139,7 @@ class Compiler {
       layout.handlers[i].cell = add_row(layout, timer ? Row::Timer : Row::Hidden, no_id, initial_memory(handler));
       layout.rows.back().mask.wakes = timer ? 0 : concerns::bit(concerns::of_handler(i));
     }
-    std::ranges::sort(layout.listeners, {}, [&](const KindLayout::Listener& listener) {
+    ranges::sort(layout.listeners, {}, [&](const KindLayout::Listener& listener) {
       return std::tuple(listener.key, -kind.handlers[listener.position]->priority, listener.position);
     });
 
@@ -195,7 +196,7 @@ class Compiler {
       stored = add_row(layout, Row::Hidden, id);
     }
     layout.rows[row] = {.use = use, .stored = stored, .member = id, .definition = &definition};
-    layout.rows[row].tracked = definition.form == Form::Link && std::ranges::count(layout.tracked_links, id) > 0;
+    layout.rows[row].tracked = definition.form == Form::Link && ranges::count(layout.tracked_links, id) > 0;
     if (definition.form == Form::Input && stored != no_id) {
       const auto by_layer = [](const Step& a, const Step& b) { return a.layer < b.layer; };
       layout.rows[row].bare_input = use == Row::Cached && !is_cell && definition.steps.size() == standard_layers &&
@@ -205,7 +206,7 @@ class Compiler {
       definition.domain.admit(initial);
       layout.initial_cells[stored] = bits_of(tidy(initial));
     }
-    for (PoolLayout& pool : std::ranges::equal_range(layout.pools, row, {}, &PoolLayout::row)) {
+    for (PoolLayout& pool : ranges::equal_range(layout.pools, row, {}, &PoolLayout::row)) {
       layout.rows[row].pool = static_cast<Id>(&pool - layout.pools.data());
       pool.has_top = definition.high != nullptr;
       lay_out_bounds(layout, row, definition);
@@ -307,7 +308,7 @@ class Compiler {
         if (!effect.abstract) agreed = agreed == unseen || agreed == cell ? cell : no_id;
       }
     }
-    std::ranges::replace(program_.field_cells, unseen, no_id);
+    ranges::replace(program_.field_cells, unseen, no_id);
   }
 
   // What other code needs to know of an effect before its own is made.

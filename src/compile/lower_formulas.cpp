@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "compile/lowering.h"
 
 namespace sw {
@@ -22,7 +23,7 @@ std::optional<Op> mirror_of(Op op) {
                                            {Op::Subset, Op::Superset},
                                            {Op::Less, Op::Greater},
                                            {Op::Greater, Op::Less}};
-  const auto* const found = std::ranges::find(mirrors, op, &std::pair<Op, Op>::first);
+  const auto* const found = ranges::find(mirrors, op, &std::pair<Op, Op>::first);
   return found == std::end(mirrors) ? std::nullopt : std::optional(found->second);
 }
 
@@ -231,7 +232,7 @@ void Lowering::change_into(Register to, Change change, Addends addends, Operand 
 
 Lowering::Operand Lowering::arithmetic(const Expr& expr) {
   const uint32_t mark = top_;
-  const bool reordered = (expr.does & (does::draw | does::write)) && !std::ranges::is_sorted(computing_order(expr));
+  const bool reordered = (expr.does & (does::draw | does::write)) && !ranges::is_sorted(computing_order(expr));
   if (reordered) push_arguments(expr);
   const auto operand = [&](uint32_t i) {
     return reordered ? Operand{Operand::InRegister, static_cast<Register>(mark + i)} : value(expr[i]);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/ranges.h"
 #include "base/text.h"
 #include "rules/model/constants.h"
 
@@ -12,7 +13,7 @@ namespace {
 constexpr uint32_t largest_inlined = 32;
 
 bool handles(LifecycleLowering::Handlers handlers, Trigger trigger) {
-  return std::ranges::any_of(handlers, [&](const HandlerCode& code) { return code.handler->trigger == trigger; });
+  return ranges::any_of(handlers, [&](const HandlerCode& code) { return code.handler->trigger == trigger; });
 }
 
 }  // namespace
@@ -74,7 +75,7 @@ void LifecycleLowering::durations(const Effect& effect, Register extend_limit) {
   };
   const auto varies = [&](const Clause& clause) { return !constant_length(out_.rules_, *clause.formula); };
   Lowering::Jumps copied;
-  if (std::ranges::any_of(effect.all(ClauseKind::Lasts), varies) || !effect.phases.empty() ||
+  if (ranges::any_of(effect.all(ClauseKind::Lasts), varies) || !effect.phases.empty() ||
       effect.has(ClauseKind::LastsEvents))
     copied.push_back(emit(Opcode::JumpIfCopied));
   for (const Clause& clause : effect.all(ClauseKind::Lasts)) {
@@ -138,7 +139,7 @@ bool LifecycleLowering::apply(const Effect& effect, const EffectLayout& layout) 
 
   out_.land({repeated});
   const auto again =
-      std::ranges::find(layout.handlers, Trigger::Again, [](const HandlerCode& code) { return code.handler->trigger; });
+      ranges::find(layout.handlers, Trigger::Again, [](const HandlerCode& code) { return code.handler->trigger; });
   emit(Opcode::Again, flags, landed, 0, static_cast<uint32_t>(again - layout.handlers.begin()));
   if (effect.again == Again::Handler) emit(Opcode::Discard);
   unless_later([&] { emit(Opcode::Return, landed); });

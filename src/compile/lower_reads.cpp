@@ -1,6 +1,7 @@
 // Reading members, instances and families.
 #include <numeric>
 
+#include "base/ranges.h"
 #include "compile/lowering.h"
 
 namespace sw {
@@ -104,7 +105,7 @@ void Lowering::emit_at(const Place& place, Opcode opcode, Register a, Register e
                                                         {Opcode::ReadStored, Opcode::ReadStoredCell},
                                                         {Opcode::Store, Opcode::StoreCell},
                                                         {Opcode::Refit, Opcode::RefitCell}};
-  if (at.offset != own) opcode = std::ranges::find(with_offsets, opcode, &std::pair<Opcode, Opcode>::first)->second;
+  if (at.offset != own) opcode = ranges::find(with_offsets, opcode, &std::pair<Opcode, Opcode>::first)->second;
   if (opcode == Opcode::Read && entity == own) opcode = Opcode::ReadOwn;
   emit(place, opcode, a, entity, at.offset == own ? 0 : at.offset, at.row, member);
 }

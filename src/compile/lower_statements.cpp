@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/ranges.h"
 #include "compile/lowering.h"
 
 namespace sw {
@@ -243,9 +244,9 @@ Lowering::Operand Lowering::create(const Expr& expr, bool for_host) {
   const auto amounts = static_cast<Register>(top_);
   const KindLayout& layout = assembler_.program.kinds[expr.id];
   for (const PoolLayout& pool : layout.pools) {
-    auto given = std::ranges::find(expr.arguments, layout.rows[pool.row].member, &Assignment::id);
+    auto given = ranges::find(expr.arguments, layout.rows[pool.row].member, &Assignment::id);
     if (given == expr.arguments.end())
-      given = std::ranges::find(expr.arguments, rules_.whole_member(layout.rows[pool.row].member), &Assignment::id);
+      given = ranges::find(expr.arguments, rules_.whole_member(layout.rows[pool.row].member), &Assignment::id);
     const auto at = static_cast<Register>(mark + (given - expr.arguments.begin()));
     const Operand unknown{Operand::IsConstant, 0, nothing};
     move(allocate(), given == expr.arguments.end() ? unknown : Operand{Operand::InRegister, at}, place);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/ranges.h"
+
 namespace sw {
 namespace {
 
@@ -114,7 +116,7 @@ void assign_watcher_groups(const Graph& graph, Program& program, std::vector<Mas
   for (Id id = 0; id < masks.size(); ++id) {
     const Graph::Vertex& vertex = graph.vertices[id];
     const auto is_own = [](const Graph::Edge& edge) { return edge.reach != Reach::Remote; };
-    if (vertex.topic != Topic::EffectWatch || std::ranges::none_of(vertex.reads, is_own)) continue;
+    if (vertex.topic != Topic::EffectWatch || ranges::none_of(vertex.reads, is_own)) continue;
     if (groups[vertex.id] == no_id) {
       groups[vertex.id] = count++ % keys::watcher_groups;
       program.effects[vertex.id].entries.push_back({keys::watcher(groups[vertex.id]), 0});

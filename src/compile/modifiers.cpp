@@ -19,7 +19,7 @@ Known known_value(const Rules& rules, const Expr& expr, const EffectLayout& layo
   if (expr.type.is_reference()) return {};
   if (expr.node != Node::Field || expr[0].node != Node::This)
     return {.constant = constant_value(rules, expr).value_or(nothing)};
-  const FieldCode& field = *std::ranges::find(layout.fields, expr.id, &FieldCode::field);
+  const FieldCode& field = *ranges::find(layout.fields, expr.id, &FieldCode::field);
   return {field.cell, field.cell == no_id ? field.formula.constant : nothing};
 }
 
@@ -36,7 +36,7 @@ ContextTest context_test(const Rules& rules, const Modifier& modifier, const Exp
   const Expr& given = test[given_first ? 0 : 1];
   const Expr& other = test[given_first ? 1 : 0];
   const std::vector<Parameter>& context = rules.members[modifier.member].context;
-  const auto parameter = std::ranges::find(context, given.local, &Parameter::local);
+  const auto parameter = ranges::find(context, given.local, &Parameter::local);
   const bool single = other.node == Node::Operate && other.op == Op::SetOf;
   const Known wanted = known_value(rules, single ? other[0] : other, layout);
   if (given.node != Node::Local || parameter == context.end() || !wanted.present()) return {};
@@ -86,7 +86,8 @@ std::vector<const Modifier*> modifiers_in_order(const Rules& rules, Id effect) {
     return std::tuple(line->phase, ranks[line->effect], line->place.begin);
   };
   std::vector<const Modifier*> all;
-  std::ranges::merge(of.modifiers, of.far_modifiers, std::back_inserter(all), {}, order, order);
+  std::merge(of.modifiers.begin(), of.modifiers.end(), of.far_modifiers.begin(), of.far_modifiers.end(),
+             std::back_inserter(all), [&](const Modifier* a, const Modifier* b) { return order(a) < order(b); });
   return all;
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/diagnostics.h"
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "base/ticks.h"
 #include "compile/code.h"
 
@@ -351,7 +352,7 @@ struct Program {
     const std::vector<FieldCode>& fields = effects[effect].fields;
     const Id likely = field_positions[field];
     if (likely < fields.size() && fields[likely].field == field) return &fields[likely];
-    const auto found = std::ranges::find(fields, field, &FieldCode::field);
+    const auto found = ranges::find(fields, field, &FieldCode::field);
     return found == fields.end() ? nullptr : &*found;
   }
 };

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "syntax/encoding.h"
 #include "syntax/parse.h"
@@ -14,8 +15,8 @@ namespace {
 constexpr std::string_view zip_signature = "PK\x03\x04";
 
 FileRequest beside(const FileRequest& file, const std::string& path) {
-  const bool absolute = path.starts_with('/') || path.starts_with('\\') || (path.size() > 1 && path[1] == ':');
-  return {normal_path(absolute ? path : file.path.substr(0, file.path.rfind('/') + 1) + path), file.bundled, file.home};
+  const std::string folder = is_absolute(path) ? "" : file.path.substr(0, file.path.rfind('/') + 1);
+  return {normal_path(folder + path), file.bundled, file.home};
 }
 
 }  // namespace
@@ -24,8 +25,7 @@ syntax::Encoding sheet_encoding(const Pack& pack) {
   const auto names_code_page = [&](const syntax::Decl& line) {
     return line.as<syntax::SheetsLine>() && line.keyword.place.source->pack_number == pack.sources.front().pack_number;
   };
-  return std::ranges::any_of(pack.syntax->decls, names_code_page) ? syntax::Encoding::Windows1252
-                                                                  : syntax::Encoding::Utf8;
+  return ranges::any_of(pack.syntax->decls, names_code_page) ? syntax::Encoding::Windows1252 : syntax::Encoding::Utf8;
 }
 
 void report_bad_byte(const Place& place, std::string_view bytes, std::optional<syntax::Encoding> sheets,
@@ -55,7 +55,7 @@ void FileSet::read(const FileRequest& entry) {
   const auto names_code_page = [](const syntax::Decl* decl) { return decl->as<syntax::SheetsLine>() != nullptr; };
   std::set<const File*> in_code_page;
   for (const File* file : order) {
-    if (std::ranges::any_of(file->declarations, names_code_page)) in_code_page.insert(file->pack);
+    if (ranges::any_of(file->declarations, names_code_page)) in_code_page.insert(file->pack);
   }
   for (const File* listed : order) {
     File& file = files_.at({listed->request.bundled, listed->request.path});

@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "load/loader.h"
 
@@ -34,7 +35,7 @@ std::string FolderLoader::entry_file(const std::string& path) {
 
 bool FolderLoader::allows(const FileRequest& request, const std::string& path, std::string& problem) const {
   const auto holds = [&](const std::string& folder) { return lies_inside(from_utf8(path), folder); };
-  if (!request.home || (!request.bundled && holds(*request.home)) || std::ranges::any_of(folders_, holds)) return true;
+  if (!request.home || (!request.bundled && holds(*request.home)) || ranges::any_of(folders_, holds)) return true;
   problem = join(outside_folders, advice_.empty() ? "" : "; ", advice_);
   return false;
 }

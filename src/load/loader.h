@@ -17,6 +17,9 @@ struct FileRequest {
   std::optional<std::string> home;
 };
 
+// Whether a path starts at a root, a drive or a scheme, such as `res://`.
+bool is_absolute(std::string_view path);
+
 // Forward slashes, without `.`, an inner `..` or a final slash, so that one file has one name.
 std::string normal_path(std::string path);
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "load/files.h"
 #include "syntax/columns.h"
@@ -83,7 +84,7 @@ class RowReader {
     const auto is_it = [spelling = any_spelling(heading)](const syntax::Name& name) {
       return any_spelling(name.text) == spelling;
     };
-    return std::ranges::any_of(block_.ignored, is_it);
+    return ranges::any_of(block_.ignored, is_it);
   }
 
   bool read_cells(const Source& source) {
@@ -99,7 +100,7 @@ class RowReader {
         if (is_it(mapping.heading.text)) return mapping.target.text != "label" && mapping.target.text != "notes";
       }
       return !is_ignored(heading) && !is_it("label") && !is_it("notes") && !is_it(block_.key.text) &&
-             std::ranges::none_of(wanted, is_it);
+             ranges::none_of(wanted, is_it);
     };
     const syntax::SheetUse use{wanted,
                                holds_values,
@@ -144,7 +145,7 @@ class RowReader {
     }
     for (size_t i = 0; i < sheet_.header.size(); ++i) {
       const syntax::Cell& heading = sheet_.header[i];
-      const bool names_rows = std::ranges::count(naming_, i) > 0;
+      const bool names_rows = ranges::count(naming_, i) > 0;
       const bool is_the_name = names_rows && pieces_.size() == 3 && pieces_[0].empty() && pieces_[2].empty();
       if (taken[i] || heading.text.empty() || is_ignored(heading.text) || i == label_ || i == notes_ || is_the_name)
         continue;
@@ -265,7 +266,7 @@ void read_columns(syntax::Columns& columns, syntax::Table& table, Diagnostics& d
   std::vector<const syntax::Expr*> entry(read.size());
   for (const SheetRow& row : columns.sheet.rows) {
     const auto is_filled = [&](const syntax::Column* column) { return column && !row[column->position].text.empty(); };
-    const auto filled = std::ranges::find_if(read, is_filled);
+    const auto filled = ranges::find_if(read, is_filled);
     if (filled == read.end()) continue;
     const Place& place = row[(*filled)->position].place;
     if (!is_within_limits(store, place, diagnostics)) return;
@@ -322,7 +323,7 @@ void read_table(const Source& source, syntax::Table& table, syntax::Store& store
   }
   const auto holds_values = [&](std::string_view heading) {
     const auto is_it = [&](const std::string& name) { return any_spelling(name) == any_spelling(heading); };
-    return table.grid || std::ranges::any_of(table.columns, is_it);
+    return table.grid || ranges::any_of(table.columns, is_it);
   };
   syntax::Columns& columns = keep_columns(table.sheet, store);
   const syntax::SheetUse use{wanted, holds_values, wanted.empty() ? 0 : wanted.size() - 1, table.sheet.skipped,

@@ -1,6 +1,7 @@
 #include "load/snippet.h"
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "compile/assembler.h"
 #include "rules/check/checker.h"
 #include "rules/model/describe.h"
@@ -56,7 +57,7 @@ std::vector<const Local*> add_step(const Pack& pack, Snippet& snippet, const syn
   const auto seen_before = static_cast<ptrdiff_t>(in_sight.size());
   const auto binds_self = [](const syntax::Stmt* stmt) { return stmt->name.text == "self"; };
   // What follows `let self` has bare members, and so needs a checker of its own.
-  const auto self = std::ranges::find_if(statements, binds_self);
+  const auto self = ranges::find_if(statements, binds_self);
   const auto cut = self == statements.end() ? self : self + 1;
   for (const syntax::Block& part : {syntax::Block(statements.begin(), cut), syntax::Block(cut, statements.end())}) {
     for (const Stmt* stmt : checker_of(pack, snippet, in_sight, diagnostics).body(part, {})) {
@@ -126,12 +127,12 @@ CompiledSnippet compile_steps(const Pack& pack, std::span<const SnippetRequest::
     // The nearest step above comes last, and so hides the others.
     std::vector<const Local*> in_sight;
     for (size_t later = steps.size(); later-- > step;) {
-      const bool needed = std::ranges::count(steps[step].needs, later) > 0;
-      std::ranges::copy_if(bound[later], std::back_inserter(in_sight),
-                           [&](const Local* local) { return needed || local->name == "self"; });
+      const bool needed = ranges::count(steps[step].needs, later) > 0;
+      ranges::copy_if(bound[later], std::back_inserter(in_sight),
+                      [&](const Local* local) { return needed || local->name == "self"; });
     }
-    std::ranges::copy(snippet->variables, std::back_inserter(in_sight));
-    for (size_t earlier = 0; earlier < step; ++earlier) std::ranges::copy(bound[earlier], std::back_inserter(in_sight));
+    ranges::copy(snippet->variables, std::back_inserter(in_sight));
+    for (size_t earlier = 0; earlier < step; ++earlier) ranges::copy(bound[earlier], std::back_inserter(in_sight));
     bound[step] = add_step(pack, *snippet, steps[step].statements, in_sight, diagnostics);
     if (diagnostics.failed()) return {nullptr, diagnostics.sorted()};
   }

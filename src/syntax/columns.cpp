@@ -6,6 +6,7 @@
 
 #include "base/dice.h"
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "syntax/parse.h"
 #include "syntax/spelling.h"
@@ -36,7 +37,7 @@ std::string_view take_short_unit(std::string& text) {
   const size_t end = text.find_last_of("0123456789") + 1;
   const size_t start = std::min(text.find_first_not_of(' ', end), text.size());
   const auto* const found =
-      std::ranges::find(units, lower_case(text.substr(start)), &std::pair<std::string_view, std::string_view>::first);
+      ranges::find(units, lower_case(text.substr(start)), &std::pair<std::string_view, std::string_view>::first);
   if (found == std::end(units) || !is_number_cell(text.substr(0, end))) return {};
   text.resize(end);
   return found->second;

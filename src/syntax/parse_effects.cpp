@@ -1,4 +1,5 @@
 #include <algorithm>
+#include "base/ranges.h"
 #include "base/text.h"
 #include "syntax/parser.h"
 
@@ -64,8 +65,7 @@ void Parser::effect_item(Effect& out) {
 }
 
 bool Parser::clause(Clause& out) {
-  const auto* const info =
-      std::ranges::find_if(clause_table, [&](const ClauseInfo& row) { return at(row.first_word()); });
+  const auto* const info = ranges::find_if(clause_table, [&](const ClauseInfo& row) { return at(row.first_word()); });
   if (info == std::end(clause_table)) return false;
   advance();
   switch (out.kind = info->kind) {

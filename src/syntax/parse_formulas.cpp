@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "syntax/parser.h"
 
@@ -21,7 +22,7 @@ const Expr& without_sign(const Expr& expr) {
 // Arithmetic on numbers and dice alone, with no name or unit in it.
 bool is_figure(const Expr& expr) {
   if (expr.shape != Shape::Operate) return expr.shape == Shape::Number || expr.shape == Shape::Dice;
-  return std::ranges::all_of(expr.items, [](const Expr* item) { return is_figure(*item); });
+  return ranges::all_of(expr.items, [](const Expr* item) { return is_figure(*item); });
 }
 
 // As in `level * 1`, where a division that follows reads as a fraction.

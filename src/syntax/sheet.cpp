@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "syntax/parse.h"
 #include "syntax/sheet_slips.h"
@@ -93,14 +94,14 @@ class RecordReader {
 };
 
 bool has_heading(const Record& record, std::string_view name) {
-  return std::ranges::any_of(
-      record, [wanted = any_spelling(name)](const Cell& cell) { return any_spelling(cell.text) == wanted; });
+  return ranges::any_of(record,
+                        [wanted = any_spelling(name)](const Cell& cell) { return any_spelling(cell.text) == wanted; });
 }
 
 // With no names to go by, a title above the headings is known by its one cell.
 bool is_header(const Record& record, std::span<const std::string_view> wanted) {
-  if (wanted.empty()) return std::ranges::count(record, false, [](const Cell& cell) { return cell.text.empty(); }) > 1;
-  return std::ranges::all_of(wanted, [&](std::string_view name) { return has_heading(record, name); });
+  if (wanted.empty()) return ranges::count(record, false, [](const Cell& cell) { return cell.text.empty(); }) > 1;
+  return ranges::all_of(wanted, [&](std::string_view name) { return has_heading(record, name); });
 }
 
 // Reads up to and including the header, and gives it; empty if the first rows hold none.
@@ -142,7 +143,7 @@ char find_separator(const Source& source, std::span<const std::string_view> want
 }
 
 std::string likeliest_name(const std::vector<std::string>& headings) {
-  const auto found = std::ranges::find(headings, "identifier", any_spelling);
+  const auto found = ranges::find(headings, "identifier", any_spelling);
   return found != headings.end() ? *found : headings.empty() ? "HEADING" : headings[0];
 }
 
@@ -328,8 +329,8 @@ std::string_view other_meaning(std::string_view cell) {
     return text.find_first_not_of(characters) == std::string::npos;
   };
   if (text.empty() || text[0] < '0' || text[0] > '9' || text.ends_with('-') || text.ends_with('/')) return {};
-  const auto dashes = std::ranges::count(text, '-');
-  const auto slashes = std::ranges::count(text, '/');
+  const auto dashes = ranges::count(text, '-');
+  const auto slashes = ranges::count(text, '/');
   if (dashes > 0 && only("0123456789.% -")) return dashes == 1 ? "a range" : "a date";
   if (slashes == 0 || !only("0123456789.% /+-") || is_plain_fraction(text)) return {};
   if (text.find('+') != std::string::npos && text.find("/+") == std::string::npos) return {};
@@ -371,7 +372,7 @@ std::vector<std::string> likely_headings(const Source& source) {
     }
     widest = std::max(widest, rows.back().size());
   }
-  const auto found = std::ranges::find_if(rows, [&](const auto& row) {
+  const auto found = ranges::find_if(rows, [&](const auto& row) {
     return 2 * row.size() > widest && (!row[0].starts_with("# ") || &row == &rows.back());
   });
   return found == rows.end() ? std::vector<std::string>{} : *found;
@@ -420,7 +421,7 @@ bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnos
   bool sound = use.surveys || check_header(sheet, diagnostics);
   for (Record record; sound && next(record);) {
     const auto marks_comment = [&](size_t column) { return column < record.size() && is_comment(record[column].text); };
-    if (record.empty() || ++rows_met <= use.skipped || std::ranges::any_of(naming, marks_comment)) continue;
+    if (record.empty() || ++rows_met <= use.skipped || ranges::any_of(naming, marks_comment)) continue;
     for (size_t i = 0; use.ignores_unheaded && i < record.size(); ++i) {
       if (i < sheet.header.size() && sheet.header[i].text.empty()) record[i].text.clear();
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/number.h"
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace sw::syntax {
@@ -53,7 +54,7 @@ size_t columns_summed(const Sheet& sheet, size_t first, size_t row) {
       shares.push_back(*total == 0 ? term : term / *total);
     }
     if (!number::equal(sum, *total)) return 0;
-    if (terms <= 1 || std::ranges::equal(shares, first_shares, number::equal)) continue;
+    if (terms <= 1 || ranges::equal(shares, first_shares, number::equal)) continue;
     if (summed++ == 0) first_shares = std::move(shares);
   }
   return summed;
@@ -63,7 +64,7 @@ bool is_word_for_total(std::string_view text) {
   static constexpr std::string_view words[] = {"total",   "totals",   "grand_total", "subtotal", "sub_total", "sum",
                                                "average", "averages", "avg",         "median",   "mean",      "summe",
                                                "gesamt",  "somme",    "totale",      "totaal",   "suma"};
-  return std::ranges::find(words, column_name(text.substr(0, text.find(':')))) != std::end(words);
+  return ranges::find(words, column_name(text.substr(0, text.find(':')))) != std::end(words);
 }
 
 // As `Total load` or `All`, which may as well be items.
@@ -85,12 +86,11 @@ bool check_split_numbers(const Sheet& sheet, const std::vector<bool>& too_wide, 
     };
     const auto is_filled = [&](const std::vector<Cell>& row) { return !row[column].text.empty(); };
     const std::string& heading = sheet.header[column].text;
-    for_words[column] =
-        !sheet.holds_values[column] && heading != "name" &&
-        (heading == "notes" || heading == "label" ||
-         2 * std::ranges::count_if(sheet.rows, has_words) >= std::ranges::count_if(sheet.rows, is_filled));
+    for_words[column] = !sheet.holds_values[column] && heading != "name" &&
+                        (heading == "notes" || heading == "label" ||
+                         2 * ranges::count_if(sheet.rows, has_words) >= ranges::count_if(sheet.rows, is_filled));
   }
-  const bool widths_differ = std::ranges::count(too_wide, false) > 0;
+  const bool widths_differ = ranges::count(too_wide, false) > 0;
 
   for (size_t i = 0; i < sheet.rows.size(); ++i) {
     const std::vector<Cell>& row = sheet.rows[i];
@@ -127,7 +127,7 @@ bool is_row_of_types(const std::vector<Cell>& row) {
   for (const Cell& cell : row) {
     std::string word = column_name(cell.text.substr(0, cell.text.find_first_of("[<(?")));
     if (word.ends_with("array")) word.resize(word.size() - 5);
-    if (!cell.text.empty() && std::ranges::count(types, word) == 0) return false;
+    if (!cell.text.empty() && ranges::count(types, word) == 0) return false;
     named += !cell.text.empty();
   }
   return named > 1;

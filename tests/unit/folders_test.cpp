@@ -107,6 +107,28 @@ TEST(HostReader, IsAskedOnlyForTheEntrysFolderAndThoseNamed) {
   EXPECT_EQ(archive.report_on("mod", {sw_str("private")}), "");
 }
 
+TEST(HostReader, IsAskedForAPathWithTheRootThatItHas) {
+  for (const std::string root : {"res://", "user://mods/", "file:///C:/", "https://example.com/", "rom:/", "C:/", "/",
+                                 "//server/", "jar:file:///data/base.apk!/assets/"}) {
+    Archive archive{{{root + "pack.stat", R"(use "./parts//../parts/a.stat")"},
+                     {root + "parts/a.stat", "use \"" + root + "b.stat\""},
+                     {root + "b.stat", R"(table t = steps from "parts/t.csv" (key, value))"},
+                     {root + "parts/t.csv", "key,value\n1,42\n"}}};
+    EXPECT_EQ(archive.report_on(root.c_str()), "") << root;
+    archive.files[root + "b.stat"] = R"(use "../b.stat")";
+    EXPECT_TRUE(contains(archive.report_on(root.c_str()), "outside the folders")) << root;
+  }
+}
+
+TEST(HostReader, IsNotAskedForAnotherScheme) {
+  Archive archive{{{"pack.stat", R"(use "user://notes.stat")"},
+                   {"res://pack.stat", R"(use "user://notes.stat")"},
+                   {"user://notes.stat", "const secret = 1"}}};
+  EXPECT_TRUE(contains(archive.report_on("pack.stat"), "outside the folders"));
+  EXPECT_TRUE(contains(archive.report_on("res://pack.stat"), "outside the folders"));
+  EXPECT_EQ(archive.report_on("res://pack.stat", {sw_str("user://")}), "");
+}
+
 TEST(HostReader, KeepsAPackThatIsUsedByNameInsideItsFolder) {
   Archive archive{{{"game/pack.stat", "use mod"},
                    {"mod/pack.stat", R"(use "part.stat")"},

@@ -1,5 +1,6 @@
 // Events, actions and functions.
 #include "api/core/host_world.h"
+#include "base/ranges.h"
 #include "base/text.h"
 
 namespace sw::api {
@@ -26,7 +27,7 @@ sw_status compile_call(sw_world* world, FunctionCall& call) {
 sw_status call_function(sw_world* world, Id function, Value& result) {
   const std::vector<Parameter>& parameters = world->core->rules().functions[function].parameters;
   if (!world->values.resize(world->arguments.size())) return world->fail_for_memory();
-  std::ranges::sort(world->arguments, {}, &Argument::id);
+  ranges::sort(world->arguments, {}, &Argument::id);
   FunctionCall call{function};
   Value* variable = world->values.begin();
   for (const Argument& argument : world->arguments) {
@@ -40,7 +41,7 @@ sw_status call_function(sw_world* world, Id function, Value& result) {
   }
 
   std::vector<FunctionCall>& calls = world->function_calls;
-  auto known = std::ranges::find_if(
+  auto known = ranges::find_if(
       calls, [&](const FunctionCall& other) { return other.function == function && other.given == call.given; });
   if (known == calls.end()) {
     SW_CHECK(compile_call(world, call));

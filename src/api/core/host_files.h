@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "api/core/boundary.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "load/loader.h"
 
@@ -43,9 +44,8 @@ class HostFiles : public Loader {
     // A pack that is asked for by name has its own folder for a home.
     const std::string top = request.path.substr(0, request.path.find('/'));
     if (request.bundled && !top.empty() && top != ".." && request.path == top + "/pack.stat") packs_.push_back(top);
-    const bool is_at_home =
-        !request.home || (request.bundled ? std::ranges::any_of(packs_, holds) : holds(*request.home));
-    if (!is_at_home && std::ranges::none_of(named, holds)) {
+    const bool is_at_home = !request.home || (request.bundled ? ranges::any_of(packs_, holds) : holds(*request.home));
+    if (!is_at_home && ranges::none_of(named, holds)) {
       problem = join(outside_folders, "; ", advice);
       return false;
     }

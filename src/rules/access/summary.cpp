@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/assert.h"
+#include "base/ranges.h"
 
 namespace sw {
 namespace {
@@ -306,7 +307,7 @@ size_t for_each_access(const Rules& rules, const Block& statements, const Access
 }
 
 std::span<const Access> Summary::all(Access::Kind kind) const {
-  return std::ranges::equal_range(accesses, kind, {}, &Access::kind);
+  return ranges::equal_range(accesses, kind, {}, &Access::kind);
 }
 
 Summary summarize(const Rules& rules, const Expr& formula) { return Collector(rules).add(formula).summary(); }
@@ -361,7 +362,7 @@ void for_each_formula(const Rules& rules, const Definition& definition, const st
   for (const Step& step : definition.steps) {
     offer(step.when);
     offer(step.amount);
-    if (step.layer != no_id) std::ranges::for_each(rules.layers[step.layer].formulas(), offer);
+    if (step.layer != no_id) ranges::for_each(rules.layers[step.layer].formulas(), offer);
   }
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/ranges.h"
 #include "rules/check/checker.h"
 #include "rules/model/constants.h"
 #include "rules/model/describe.h"
@@ -42,11 +43,11 @@ const std::vector<BuiltIn>& all_built_ins() {
 }
 
 const BuiltIn* find_built_in(std::string_view word) {
-  const auto found = std::ranges::find(all_built_ins(), word, &BuiltIn::name);
+  const auto found = ranges::find(all_built_ins(), word, &BuiltIn::name);
   return found == all_built_ins().end() ? nullptr : &*found;
 }
 
-bool is_query(std::string_view word) { return std::ranges::find(query_words, word) != std::end(query_words); }
+bool is_query(std::string_view word) { return ranges::find(query_words, word) != std::end(query_words); }
 bool is_mean(std::string_view word) { return word == "odds" || word == "mean"; }
 
 bool is_built_in(std::string_view word) {
@@ -148,8 +149,7 @@ bool Checker::is_steady(const Named& callee, size_t position, const Place& place
 }
 
 bool Checker::has_no_named_argument(const syntax::Expr& call) {
-  const auto named =
-      std::ranges::find_if(call.arguments, [](const syntax::Argument& given) { return bool(given.name); });
+  const auto named = ranges::find_if(call.arguments, [](const syntax::Argument& given) { return bool(given.name); });
   if (named == call.arguments.end()) return true;
   error(named->name.place, join(quote(call[0].name.text), " takes no argument by name here"),
         join("leave out `", named->name.text, " =`; to compare, write `==`"));

@@ -1,6 +1,7 @@
 // Creating entities, applying effects and emitting events.
 #include <algorithm>
 
+#include "base/ranges.h"
 #include "rules/check/checker.h"
 #include "rules/model/constants.h"
 #include "rules/model/describe.h"
@@ -119,9 +120,9 @@ void Checker::creation_arguments(const syntax::Expr& expr, Expr& out) {
     // A value for every cell replaces what a preset gave to some, and comes before those that are named beside it.
     const auto is_its_cell = [&](const Assignment& other) { return rules_.member(other.id).indexed == id; };
     std::erase_if(out.arguments, [&](const Assignment& earlier) {
-      return earlier.id == id || (is_its_cell(earlier) && std::ranges::count(seen, earlier.id) == 0);
+      return earlier.id == id || (is_its_cell(earlier) && ranges::count(seen, earlier.id) == 0);
     });
-    out.arguments.insert(std::ranges::find_if(out.arguments, is_its_cell), {id, given});
+    out.arguments.insert(ranges::find_if(out.arguments, is_its_cell), {id, given});
   }
 }
 
@@ -222,8 +223,7 @@ bool Checker::applied_value(const syntax::Expr& what, Expr& out) {
   if (head.shape == Shape::Name) {
     if (rules_.find(Sort::Effect, word) == no_id) chosen = near_name(head.name, true);
     if (!chosen && rules_.find(Sort::Constant, word) != no_id) chosen = global_name(head.name);
-    const bool is_call =
-        &head != &what && (rules_.call_names.contains(word) || std::ranges::count(query_words, word) > 0);
+    const bool is_call = &head != &what && (rules_.call_names.contains(word) || ranges::count(query_words, word) > 0);
     if (!chosen && (!is_call || rules_.find(Sort::Effect, word) != no_id))
       return effect_arguments(find(Sort::Effect, head.name), head.place, what.arguments, false, out);
   }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "rules/check/checker.h"
 #include "rules/model/describe.h"
 
@@ -12,8 +13,7 @@ const Expr* Checker::dice_operation(Op op, const Place& place, std::vector<const
   const auto is_known = [](const Expr* operand) {
     return operand->node == Node::Constant && operand->type.tag != Type::Error;
   };
-  if (!std::ranges::all_of(operands, is_known))
-    return derived(operate(op, dice_type, place, std::move(operands)), place);
+  if (!ranges::all_of(operands, is_known)) return derived(operate(op, dice_type, place, std::move(operands)), place);
   const Value value = compute(op, operands[0]->value, operands.back()->value);
   return number::finite(value) ? literal(dice_type, value, place) : error(place, std::string(fault_reason(op, 0, 0)));
 }
@@ -92,7 +92,7 @@ const Expr* Checker::dice_dot(const Expr* subject, const syntax::Name& name, con
   static constexpr std::string_view of_die[] = {"face", "rank", "alike"};
   const bool is_dice = subject->type == dice_type;
   const auto words = is_dice ? std::span<const std::string_view>(of_dice) : of_die;
-  const auto part = static_cast<Id>(std::ranges::find(words, name.text) - words.begin());
+  const auto part = static_cast<Id>(ranges::find(words, name.text) - words.begin());
   if (part == words.size()) {
     return error(name.place, join(describe_type(rules_, subject->type), " has no ", quote(name.text)),
                  join("it has ", list_names(words, "and")));

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "rules/check/checker.h"
 #include "rules/model/constants.h"
 #include "rules/model/describe.h"
@@ -234,7 +235,7 @@ const Expr* Checker::membership(const syntax::Expr& expr) {
   const auto owners = rules_.enum_member_names.find(expr[0].name.text);
   if (!part && expr[0].shape == Shape::Name && expr[1].shape == Shape::List) {
     if (owners == rules_.enum_member_names.end()) part = infer(expr[0], effect_type(no_id));
-    if (!part && std::ranges::all_of(owners->second, is_large, &std::pair<Id, Id>::first)) part = infer(expr[0]);
+    if (!part && ranges::all_of(owners->second, is_large, &std::pair<Id, Id>::first)) part = infer(expr[0]);
   }
   if (part && part->type.is_choice() && (part->type.tag == Type::Effect || is_large(part->type.of))) {
     const Expr* found = with_value(part, [&](const Expr* choice) {

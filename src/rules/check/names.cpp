@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "rules/check/checker.h"
 #include "rules/model/constants.h"
 #include "rules/model/describe.h"
@@ -244,7 +245,7 @@ const Expr* Checker::name_upset_by_change(const syntax::Name& name) {
   size_t looked_at = 0;
   const auto look_in = [&](const Named& owner) {
     looked_at += 1 + owner.lost_names.size();
-    if (std::ranges::find(owner.lost_names, word) != owner.lost_names.end()) loser = &owner;
+    if (ranges::find(owner.lost_names, word) != owner.lost_names.end()) loser = &owner;
   };
   if (scope_.context_owner) look_in(*scope_.context_owner);
   if (scope_.effect != no_id) {
@@ -320,7 +321,7 @@ const Expr* Checker::unknown_name(const syntax::Name& name, Type hint) {
   if (diagnostics_.full()) return error(name.place);
   Suggestion suggestion(name.text);
   const auto was_so = [&](const Named& named) { return named.was(name.text); };
-  if (const auto renamed = std::ranges::find_if(rules_.members, was_so); renamed != rules_.members.end())
+  if (const auto renamed = ranges::find_if(rules_.members, was_so); renamed != rules_.members.end())
     return error(name.place, join("unknown name ", quote(name.text)), join("it is now ", quote(renamed->name)));
   if (hint.tag == Type::Enum) {
     std::vector<std::string_view> names;

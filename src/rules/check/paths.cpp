@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "rules/check/checker.h"
 #include "rules/model/constants.h"
 #include "rules/model/describe.h"
@@ -257,7 +258,7 @@ void Checker::tether(const syntax::Aura& written, Aura& aura, Rules& rules) {
   std::vector<Assignment> current = application.arguments;
   for (const Id id : given.parameters) {
     const Expr* usual = given.binding(id)->formula;
-    if (usual && usual->node == Node::Constant && std::ranges::count(current, id, &Assignment::id) == 0)
+    if (usual && usual->node == Node::Constant && ranges::count(current, id, &Assignment::id) == 0)
       current.push_back({id, usual});
   }
   for (auto [id, value] : current) {

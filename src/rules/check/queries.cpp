@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "rules/check/checker.h"
 #include "rules/model/describe.h"
 
@@ -103,7 +104,7 @@ const Expr* Checker::query(const syntax::Name& word, const syntax::Name& variabl
                            const syntax::Expr* where, const syntax::Expr* each, const Place& place) {
   // The statement `for` is a count whose formula is the order.
   const bool is_loop = word.text == "for";
-  const auto* found = is_loop ? std::begin(query_words) : std::ranges::find(query_words, word.text);
+  const auto* found = is_loop ? std::begin(query_words) : ranges::find(query_words, word.text);
   if (found == std::end(query_words))
     return error(word.place, join(quote(word.text), " is not a query"), join("choose ", list_names(query_words)));
   Expr out{.node = Node::Query, .query = static_cast<Query>(found - std::begin(query_words)), .place = place};

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/ranges.h"
 #include "rules/check/checker.h"
 #include "rules/model/describe.h"
 #include "syntax/columns.h"
@@ -45,16 +46,15 @@ Id Checker::column_meaning(const syntax::Column& column, const Named& owner, std
     const auto is_mapped_there = [&](const syntax::Column& other) {
       return other.mapping && other.meaning == each.meaning;
     };
-    if (!each.mapping && each.may_be_unknown && std::ranges::any_of(column.all->list, is_mapped_there))
-      each.meaning = no_id;
-    const bool was_removed = std::ranges::count(owner.lost_names, syntax::column_name(each.target.text)) > 0;
+    if (!each.mapping && each.may_be_unknown && ranges::any_of(column.all->list, is_mapped_there)) each.meaning = no_id;
+    const bool was_removed = ranges::count(owner.lost_names, syntax::column_name(each.target.text)) > 0;
     if (each.meaning == no_id && !each.may_be_unknown && !was_removed) unknown.push_back(&each);
   }
   // Where each row names its own stat, some amounts are percentages and some are not.
   const auto names_stat = [&](const syntax::Column& each) {
     return what == "parameter" && each.meaning != no_id && rules_.fields[each.meaning].names_member;
   };
-  if (std::ranges::any_of(column.all->list, names_stat)) {
+  if (ranges::any_of(column.all->list, names_stat)) {
     for (syntax::Column& each : column.all->list) each.mostly_percent = false;
   }
   if (unknown.empty()) return column.meaning;

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "rules/check/checker.h"
 #include "rules/model/constants.h"
 #include "rules/model/describe.h"
@@ -168,7 +169,7 @@ const Expr* Checker::every_cell(const syntax::Stmt& stmt) {
   if (!named) return nullptr;
   const Expr* whole = written.shape == syntax::Shape::Dot ? dot(written, true) : name(written, {}, true);
   if (whole->node != Node::Member || !rules_.members[whole->id].stores_cells()) return whole;
-  return std::ranges::all_of(rules_.members[whole->id].context, &Parameter::initial) ? nullptr : whole;
+  return ranges::all_of(rules_.members[whole->id].context, &Parameter::initial) ? nullptr : whole;
 }
 
 void Checker::assignment(const syntax::Stmt& stmt, Stmt& out) {
@@ -287,7 +288,7 @@ void Checker::return_statement(const syntax::Stmt& stmt, Stmt& out) {
   out.value = branch(*stmt.value, {}, common);
   if (earlier.tag == Type::None && common.is_choice()) {
     for (Stmt& other : tree_.stmts) {
-      const bool gives_none = other.verb == Verb::Return && std::ranges::count(returned_nones_, other.value) > 0;
+      const bool gives_none = other.verb == Verb::Return && ranges::count(returned_nones_, other.value) > 0;
       if (gives_none) other.value = convert(other.value, common);
     }
   }

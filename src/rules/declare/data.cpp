@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "rules/declare/builder.h"
 #include "rules/model/constants.h"
 #include "rules/model/describe.h"
@@ -22,9 +23,9 @@ Id field_for(const Enum& of, const syntax::Enum& written, const syntax::Argument
     return no_id;
   }
   const auto found =
-      std::ranges::find_if(fields, [&](const syntax::Parameter& field) { return field.answers_to(given.name.text); });
+      ranges::find_if(fields, [&](const syntax::Parameter& field) { return field.answers_to(given.name.text); });
   if (found != fields.end() && !given.cell) return static_cast<Id>(found - fields.begin());
-  if (std::ranges::count(of.lost_names, given.name.text) > 0) return no_id;
+  if (ranges::count(of.lost_names, given.name.text) > 0) return no_id;
   Suggestion suggestion(given.name.text);
   std::vector<std::string_view> names;
   for (const syntax::Parameter& field : fields) suggestion.consider(names.emplace_back(field.name.text));
@@ -47,7 +48,7 @@ Curve curve_of(std::span<const TableEntry> entries, size_t depth, std::vector<Cu
   while (!entries.empty()) {
     const TableEntry& first = entries[0];
     const auto same = [&](const TableEntry& other) { return other.key[depth] == first.key[depth]; };
-    const auto count = static_cast<size_t>(std::ranges::partition_point(entries, same) - entries.begin());
+    const auto count = static_cast<size_t>(ranges::partition_point(entries, same) - entries.begin());
     const bool last = depth + 1 == first.key.size();
     if (!last) inner.push_back(curve_of(entries.first(count), depth + 1, inner));
     curve.keys.push_back(first.key[depth]);
@@ -202,7 +203,7 @@ void Builder::complete_table(Table& table, const syntax::Table& written) {
     last->second = key;
     entries.push_back(std::move(entry));
   }
-  std::ranges::stable_sort(entries, {}, &TableEntry::key);
+  ranges::stable_sort(entries, {}, &TableEntry::key);
   for (size_t i = 1; i < entries.size() && types.back() != number_type; ++i) {
     if (entries[i].key == entries[i - 1].key)
       diagnostics_.error(entries[i].place, "this table already has a value for this")

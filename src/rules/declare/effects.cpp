@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "rules/declare/builder.h"
 #include "rules/model/constants.h"
 
@@ -117,7 +118,7 @@ std::vector<Id> Builder::inherited_owners(Id id, const Owners& owners_of, std::s
   std::vector<Id> owners;
   for (const Id owner : offered) {
     const auto replaces = [&](Id other) { return other != owner && rules_.effects[other].is_a(owner); };
-    if (std::ranges::any_of(offered, replaces) || std::ranges::find(owners, owner) != owners.end()) continue;
+    if (ranges::any_of(offered, replaces) || ranges::find(owners, owner) != owners.end()) continue;
     if (!spend(written_effect(owner).clauses.size() + written_effect(owner).phases.size(), effect.place)) return {};
     owners.push_back(owner);
   }
@@ -142,7 +143,7 @@ void Builder::inherit_clauses(Id id) {
       if (info.kind == ClauseKind::Again) effect.again = rules_.effects[owner].again;
     }
   }
-  std::ranges::stable_sort(effect.clauses, {}, &Clause::kind);
+  ranges::stable_sort(effect.clauses, {}, &Clause::kind);
   if (!draft.phase_owners.empty()) return;
   draft.phase_owners = inherited_owners(id, [](EffectDraft& of) { return of.phase_owners; }, "phase");
   if (!draft.phase_owners.empty()) effect.phases = rules_.effects[draft.phase_owners.back()].phases;
@@ -183,7 +184,7 @@ void Builder::add_clause(Id id, const syntax::Clause& written) {
     case ClauseKind::LastsEvents: clause.subject = check.find(Sort::Event, written.names[0]); break;
     case ClauseKind::Again: {
       constexpr std::string_view words[] = {"refresh", "restart", "extend", "ignore", "separate"};
-      effect.again = static_cast<Again>(std::ranges::find(words, written.names[0].text) - std::begin(words));
+      effect.again = static_cast<Again>(ranges::find(words, written.names[0].text) - std::begin(words));
       break;
     }
     case ClauseKind::Requires:

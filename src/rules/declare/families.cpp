@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "rules/declare/builder.h"
 
 namespace sw {
@@ -84,7 +85,7 @@ void Builder::declare_family(Id id) {
 void Builder::order_parameters(Id id) {
   Effect& effect = rules_.effects[id];
   const auto add = [&](Id field) {
-    const bool listed = std::ranges::find(effect.parameters, field) != effect.parameters.end();
+    const bool listed = ranges::find(effect.parameters, field) != effect.parameters.end();
     if (field != no_id && !listed && effect.binding(field) && effect.binding(field)->stored)
       effect.parameters.push_back(field);
   };
@@ -175,14 +176,13 @@ void Builder::inherit_fields(Id id, const syntax::Effect::Parent& written, Id pa
   }
   // In a heading, `stat` parameters have their positions too.
   std::vector<Id> by_position;
-  if (std::ranges::any_of(inherited.bindings,
-                          [&](const Binding& of) { return rules_.fields[of.field].names_member; })) {
+  if (ranges::any_of(inherited.bindings, [&](const Binding& of) { return rules_.fields[of.field].names_member; })) {
     for (const syntax::Parameter& own : written_effect(parent).parameters)
       by_position.push_back(rules_.find_field(parent, own.name.text));
     for (const Binding& binding : inherited.bindings) {
       const bool open = binding.stored ||
                         (rules_.fields[binding.field].names_member && !binding_draft(parent, binding.field)->written);
-      if (open && std::ranges::count(by_position, binding.field) == 0) by_position.push_back(binding.field);
+      if (open && ranges::count(by_position, binding.field) == 0) by_position.push_back(binding.field);
     }
   }
   for (size_t i = 0; i < written.arguments.size(); ++i) {
@@ -197,7 +197,7 @@ void Builder::inherit_fields(Id id, const syntax::Effect::Parent& written, Id pa
 }
 
 Binding& Builder::binding_of(Id id, Id field) {
-  return *std::ranges::find(rules_.effects[id].bindings, field, &Binding::field);
+  return *ranges::find(rules_.effects[id].bindings, field, &Binding::field);
 }
 
 Builder::BindingDraft*& Builder::binding_draft(Id id, Id field) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "rules/declare/builder.h"
 #include "rules/model/describe.h"
 
@@ -25,7 +26,7 @@ void check_reads_no_parameter(const Expr& initial, const syntax::Parameter& own,
     if (read.node != Node::Constant || read.id == no_id || !own.initial->place.contains(read.place)) return;
     const std::string_view name = read.place.text();
     const auto is_named = [&](const syntax::Parameter& other) { return &other != &own && other.answers_to(name); };
-    if (std::ranges::none_of(all, is_named)) return;
+    if (ranges::none_of(all, is_named)) return;
     diagnostics.error(read.place, join(quote(name), " is both a constant and a parameter"),
                       "a default here cannot read another parameter; rename one of the two");
   });

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "rules/declare/builder.h"
 #include "rules/model/describe.h"
 
@@ -230,7 +231,7 @@ void Builder::list_steps(MemberDraft& draft) {
       return other.answers_to(step.name.text) || step.answers_to(other.name) ||
              (layer != no_id && other.layer == layer);
     };
-    if (const auto earlier = std::ranges::find_if(definition.steps, same); earlier != definition.steps.end()) {
+    if (const auto earlier = ranges::find_if(definition.steps, same); earlier != definition.steps.end()) {
       const Place& other = earlier->place;
       diagnostics_.error(
           step.name.place.source ? step.name.place : other,

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/ranges.h"
 #include "rules/declare/builder.h"
 #include "rules/model/constants.h"
 #include "rules/model/describe.h"
@@ -85,7 +86,7 @@ const Expr* Builder::named_member(BindingDraft& draft) {
   }
   require(Need::Member, id, 0, name.place);
   const Member& member = rules_.members[id];
-  const bool has_value = &name != draft.written || std::ranges::all_of(member.context, &Parameter::initial);
+  const bool has_value = &name != draft.written || ranges::all_of(member.context, &Parameter::initial);
   if (member.type == number_type && member.form != Form::Roll && has_value) return check.own_member(id, *draft.written);
   unreadable_fields_.emplace_back(draft.field, name.place);
   return &unreadable;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/ranges.h"
 #include "rules/declare/builder.h"
 #include "syntax/lexer.h"
 #include "syntax/spelling.h"
@@ -25,7 +26,7 @@ void Builder::declare_spellings() {
     const std::string alias = head->has_alias ? syntax::lower_case(head->name.text) : "";
     const auto has_member = [&](const Kind& kind) { return kind.members.contains(alias); };
     if (syntax::is_name(alias) && alias != "now" && !rules_.type_names.contains(alias) &&
-        !rules_.enum_member_names.contains(alias) && std::ranges::none_of(rules_.kinds, has_member))
+        !rules_.enum_member_names.contains(alias) && ranges::none_of(rules_.kinds, has_member))
       rules_.value_names.try_emplace(alias, symbol);
   }
 }
@@ -37,7 +38,7 @@ void Builder::check_saved_names() {
       const Named& renamed = named_of(item);
       for (size_t i = 0; i < renamed.saved_names.size() && spend(list.size() / 8, renamed.place); ++i) {
         const std::string& name = renamed.saved_names[i];
-        const auto clash = std::ranges::find_if(list, [&](const auto& other) {
+        const auto clash = ranges::find_if(list, [&](const auto& other) {
           return named_of(other).answers_to(name) || (&other < &item && named_of(other).was(name));
         });
         if (clash == list.end()) continue;
@@ -75,7 +76,7 @@ void Builder::spell_members(Id of, std::span<const syntax::Enum::Member> members
     const std::string alias = members[i].has_alias ? syntax::lower_case(members[i].name.text) : "";
     if (!syntax::is_name(alias)) continue;
     auto& owners = rules_.enum_member_names[alias];
-    const auto at = std::ranges::lower_bound(owners, std::pair(of, Id{0}));
+    const auto at = ranges::lower_bound(owners, std::pair(of, Id{0}));
     if (at == owners.end() || at->first != of) owners.insert(at, {of, i});
   }
   spellings.erase("");

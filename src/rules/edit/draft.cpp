@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/limits.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "syntax/spelling.h"
 
@@ -45,7 +46,7 @@ bool edits_steps(const Edit& edit) { return edit.verb >= Edit::ReplaceStep; }
 std::vector<syntax::Head*> parts_of(Decl& decl) {
   std::vector<syntax::Head*> parts;
   const auto add = [&](auto&... lists) {
-    (std::ranges::for_each(lists, [&](syntax::Head& head) { parts.push_back(&head); }), ...);
+    (ranges::for_each(lists, [&](syntax::Head& head) { parts.push_back(&head); }), ...);
   };
   if (auto* list = decl.as<syntax::Enum>()) add(list->members, list->fields);
   if (auto* event = decl.as<syntax::Event>()) add(event->parameters);

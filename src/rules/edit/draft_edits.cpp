@@ -3,6 +3,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "base/ranges.h"
 #include "base/text.h"
 #include "rules/edit/draft.h"
 #include "syntax/spelling.h"
@@ -15,11 +16,11 @@ using syntax::Edit;
 
 template <typename List>
 auto find_head(List& list, std::string_view name) {
-  const auto found = std::ranges::find_if(list, [&](const syntax::Head& head) { return head.answers_to(name); });
+  const auto found = ranges::find_if(list, [&](const syntax::Head& head) { return head.answers_to(name); });
   const auto has_it_as_alias = [&](const syntax::Head& head) {
     return head.has_alias && syntax::lower_case(head.name.text) == name;
   };
-  return found != list.end() ? found : std::ranges::find_if(list, has_it_as_alias);
+  return found != list.end() ? found : ranges::find_if(list, has_it_as_alias);
 }
 
 void rename_head(syntax::Head& head, const syntax::Name& name) {

@@ -12,10 +12,7 @@ namespace {
 std::string format_fixed(double value, int decimals) {
   const double scale = number::power(10, decimals);
   if (std::fabs(value) * scale > 1e15) return format_number(value);
-  std::array<char, 48> text{};
-  const double rounded = tidy(number::round(value * scale) / scale);
-  return {text.data(),
-          std::to_chars(text.data(), text.data() + text.size(), rounded, std::chars_format::fixed, decimals).ptr};
+  return format_decimals(tidy(number::round(value * scale) / scale), decimals);
 }
 
 std::string format_set(const Enum& of, Value value) {

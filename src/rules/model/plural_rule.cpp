@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/number.h"
+#include "base/ranges.h"
 
 namespace sw {
 namespace {
@@ -58,7 +59,7 @@ class PluralFormula {
                                              {"/", 5, [](N a, N b) -> N { return b == 0 ? 0 : a / b; }},
                                              {"%", 5, [](N a, N b) -> N { return b == 0 ? 0 : a % b; }}};
     for (uint64_t left = operand();;) {
-      const auto* next = std::ranges::find_if(operators, [&](const Operator& o) { return rest_.starts_with(o.sign); });
+      const auto* next = ranges::find_if(operators, [&](const Operator& o) { return rest_.starts_with(o.sign); });
       if (next == std::end(operators) || next->rank < least_rank) return left;
       take(next->sign);
       left = next->apply(left, operation(next->rank + 1));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/dice.h"
+#include "base/ranges.h"
 #include "base/text.h"
 #include "rules/model/describe.h"
 
@@ -20,7 +21,7 @@ bool Named::answers_to(std::string_view wanted) const {
   return name == wanted || std::find(former_names.begin(), former_names.end(), wanted) != former_names.end();
 }
 
-bool Named::was(std::string_view wanted) const { return std::ranges::find(saved_names, wanted) != saved_names.end(); }
+bool Named::was(std::string_view wanted) const { return ranges::find(saved_names, wanted) != saved_names.end(); }
 
 // A `rename` leaves the place at the name as it was declared.
 bool Named::was_renamed_to(std::string_view wanted) const {
@@ -46,7 +47,7 @@ double Table::look_up(std::span<const Value> key) const {
       // Most tables have every member, each at its own position.
       auto at = static_cast<size_t>(key[i]);
       if (at >= curve->keys.size() || curve->keys[at] != key[i])
-        at = static_cast<size_t>(std::ranges::lower_bound(curve->keys, key[i]) - curve->keys.begin());
+        at = static_cast<size_t>(ranges::lower_bound(curve->keys, key[i]) - curve->keys.begin());
       if (at == curve->keys.size() || curve->keys[at] != key[i]) return otherwise;
       found = curve->values[at];
     }
@@ -77,12 +78,12 @@ Id Definition::stop_for(const Expr& part) const {
 bool Effect::is_a(Id family) const { return std::binary_search(families.begin(), families.end(), family); }
 
 std::span<const Clause> Effect::all(ClauseKind kind) const {
-  return std::ranges::equal_range(clauses, kind, {}, &Clause::kind);
+  return ranges::equal_range(clauses, kind, {}, &Clause::kind);
 }
 
 bool Effect::watches() const {
-  return std::ranges::any_of(clauses, [](const Clause& of) { return info_of(of.kind).timing == Timing::InSettling; }) ||
-         std::ranges::any_of(handlers, is_watcher, &Handler::trigger);
+  return ranges::any_of(clauses, [](const Clause& of) { return info_of(of.kind).timing == Timing::InSettling; }) ||
+         ranges::any_of(handlers, is_watcher, &Handler::trigger);
 }
 
 const Binding* Effect::binding(Id field) const {
@@ -217,7 +218,7 @@ Id Rules::cell_at(const Member& of, std::span<const Value> index) const {
 
 size_t Rules::declared_effects() const {
   const auto is_declared = [](const Effect& effect) { return effect.purpose == Effect::Declared; };
-  return static_cast<size_t>(std::ranges::partition_point(effects, is_declared) - effects.begin());
+  return static_cast<size_t>(ranges::partition_point(effects, is_declared) - effects.begin());
 }
 
 const Named& Rules::named(Symbol symbol) const {
@@ -275,7 +276,7 @@ std::string Rules::modifier_problem(Id kind, Id member, Change change, Id layer,
     return join(named_member, " does not list layer ", quote(into.name), kind == target.kind ? "" : " in ",
                 kind == target.kind ? "" : quote(kinds[kind].name));
   }
-  const bool has_formula = std::ranges::any_of(into.formulas(), std::identity());
+  const bool has_formula = ranges::any_of(into.formulas(), std::identity());
   if (has_formula && target.type.tag != Type::Number && target.type.tag != Type::Error) {
     return join("layer ", quote(into.name), into.each ? " has an `each`" : " has a formula",
                 ", so it takes only numbers");

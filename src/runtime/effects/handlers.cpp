@@ -1,5 +1,6 @@
 // Finding handlers, and pushing their frames.
 #include <utility>
+#include "base/ranges.h"
 #include "runtime/machine/machine.h"
 
 namespace sw {
@@ -54,7 +55,7 @@ Status Machine::list_handlers(Id entity, uint32_t key, Id subject) {
   const Entity& of = state.entity(entity);
   const KindLayout& kind = state.layout(of);
   const std::span<const KindLayout::Listener> ours =
-      std::ranges::equal_range(kind.listeners, key, {}, &KindLayout::Listener::key);
+      ranges::equal_range(kind.listeners, key, {}, &KindLayout::Listener::key);
   const std::span<const Entry> borne = state.entries(of, key);
   const bool applying = key == keys::applying;
   const bool counted = !applying && state.program->events[subject].counted;

@@ -1,6 +1,7 @@
 // Applications that have to do with other instances: those that copy one, and those that end some to make way.
 #include <algorithm>
 
+#include "base/ranges.h"
 #include "runtime/machine/machine.h"
 
 namespace sw {
@@ -63,7 +64,7 @@ bool Machine::displaces(const Instance& fresh, const Instance& other, uint64_t y
   const auto is_replaced = [&](const Clause& clause) {
     return state.rules->effects[other.effect].is_a(clause.subject);
   };
-  return std::ranges::any_of(effect.all(ClauseKind::Replaces), is_replaced) ||
+  return ranges::any_of(effect.all(ClauseKind::Replaces), is_replaced) ||
          (other.effect == fresh.effect && other.age <= youngest_surplus && !other.given &&
           (!effect.per_source || state.find_entity(other.source) == state.find_entity(fresh.source)));
 }

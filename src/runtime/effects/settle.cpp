@@ -2,6 +2,7 @@
 // Looking at an entity or an instance changes nothing, and work is taken in an order that true state fixes, so it makes
 // no difference which were woken needlessly. That holds for faults too: settling never leaves one behind without
 // marking its entity as faulting, and those of such an entity are passed over.
+#include "base/ranges.h"
 #include "base/text.h"
 #include "runtime/machine/machine.h"
 
@@ -241,7 +242,7 @@ Status Machine::carry_out(const Due& due) {
 Status Machine::report_cycle() {
   std::vector<std::pair<Place, std::string>> parts;
   const auto add = [&](const Place& place, std::string name) {
-    if (std::ranges::find(parts, name, &std::pair<Place, std::string>::second) == parts.end())
+    if (ranges::find(parts, name, &std::pair<Place, std::string>::second) == parts.end())
       parts.emplace_back(place, std::move(name));
   };
   const Rules& rules = *state.rules;

@@ -1,6 +1,7 @@
 // Folding an entity's modifiers into a value. A live amount may need frames of its own, so the fold can keep its state
 // in registers while it waits.
 #include <utility>
+#include "base/ranges.h"
 #include "base/text.h"
 #include "runtime/machine/calculate.h"
 #include "runtime/machine/tracer.h"
@@ -94,7 +95,7 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
   if (fold_codeless(state, state.entity(entity), first, in->y, value)) return Status::Ok;
   SW_TRY(push(member, no_id, entity, no_id, {entity, state.program->members[keys::member_of(in->x)].row}));
   registers()[Running] = value;
-  std::ranges::copy(member.default_context, registers() + first_context);
+  ranges::copy(member.default_context, registers() + first_context);
   frame().next = in + 1;
   Status status = fold(*in);
   while (status == Status::Ok && thread.frames.size() > floor + 1) {
@@ -277,7 +278,7 @@ Status Machine::layer_formula(const Chunk& formula, const Folding& folding, cons
   const bool declared = entry && !(entry->item & custom_item);
   const Value effect = declared ? state.instance(entry->instance).effect : no_choice;
   SW_TRY(push(formula, no_id, folding.entity, no_id, frame().reader));
-  std::ranges::copy(std::array{folding.value, amount, static_cast<Value>(rank), folding.total, effect}, registers());
+  ranges::copy(std::array{folding.value, amount, static_cast<Value>(rank), folding.total, effect}, registers());
   return finish_nested(result);
 }
 

@@ -1,4 +1,5 @@
 // Instructions that write: statements, and stores into members and instances.
+#include "base/ranges.h"
 #include "base/text.h"
 #include "rules/model/describe.h"
 
@@ -14,7 +15,7 @@ Status Machine::create(const Instruction& in) {
     return announce({.kind = NoticeKind::Created, .id = in.x}, entity);
   }
   if (in.opcode == Opcode::HostArgument) {
-    const auto argument = std::ranges::find(given, in.y, &Argument::id);
+    const auto argument = ranges::find(given, in.y, &Argument::id);
     if (argument == given.end()) return Status::Ok;
     r[in.a] = argument->value;
     jump(in);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/ranges.h"
 #include "base/text.h"
 #include "rules/model/describe.h"
 #include "runtime/saves/image.h"
@@ -25,7 +26,7 @@ Id saved_effect(const Rules& rules, Id kind, std::string_view name) {
   const std::string_view gift = name.substr(gives + tether_word.size());
   const Id giver = rules.find_saved(Sort::Effect, name.substr(0, gives));
   const Id given = rules.find_saved(Sort::Effect, gift.substr(0, gift.find('+')));
-  auto earlier = std::ranges::count(gift, '+');
+  auto earlier = ranges::count(gift, '+');
   for (const Aura& aura : rules.auras) {
     if (aura.effect == giver && aura.given == given && earlier-- == 0) return aura.tether;
   }
@@ -71,7 +72,7 @@ class Restorer {
   }
 
   [[nodiscard]] bool is_removed(const Named* owner, std::string_view name) const {
-    return std::ranges::any_of(rules_.removed, [&](const std::string& removed) {
+    return ranges::any_of(rules_.removed, [&](const std::string& removed) {
       const size_t dot = removed.find('.');
       if (dot == std::string::npos) return removed == name;
       if (!owner || std::string_view(removed).substr(dot + 1) != name) return false;
@@ -386,8 +387,7 @@ class Restorer {
     }
     for (size_t i = 0; i < handlers.size(); ++i) {
       if (served[i] || handlers[i].handler->trigger != Trigger::Every) continue;
-      return machine_.start_timers(made,
-                                   machine_.settles_past_faults || std::ranges::any_of(thing.memories, is_stopped));
+      return machine_.start_timers(made, machine_.settles_past_faults || ranges::any_of(thing.memories, is_stopped));
     }
     return Status::Ok;
   }

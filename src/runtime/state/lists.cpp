@@ -1,6 +1,8 @@
 // Each entity's sorted list of families, handlers and modifiers. It is derived from the instances.
 #include "runtime/state/lists.h"
 
+#include "base/ranges.h"
+
 namespace sw {
 
 std::span<const Entry> State::entries(const Entity& of, uint32_t key) const {
@@ -22,7 +24,7 @@ std::span<const Entry> State::entries(const Entity& of, uint32_t key) const {
   const uint32_t room = Arena<Entry>::rounded(static_cast<uint32_t>(of.entry_count + more));
   const Id block = storage.entries.allocate(room);
   if (block == no_id) return false;
-  std::ranges::copy(entries(of), storage.entries.items.begin() + block);
+  ranges::copy(entries(of), storage.entries.items.begin() + block);
   if (of.entry_room > 0) storage.entries.release(of.entries, of.entry_room);
   of.entries = block;
   of.entry_room = room;

@@ -2,6 +2,7 @@
 //
 // A change to a link only walks on from the entries that wait at that link, so it costs what it adds or takes away.
 // These entries are derived, but journalled all the same: undo then has no path to walk, and needs no memory.
+#include "base/ranges.h"
 #include "runtime/state/lists.h"
 
 namespace sw {
@@ -37,8 +38,7 @@ bool State::is_in_aura(const Instance& tether) const {
   const Id giver = find_instance(value_of(cell(tether, 0)));
   const std::span<const Entry> run = entries(entity(tether.bearer), keys::aura);
   const auto order = [&](const Entry& entry) { return std::pair(instance(entry.instance).age, entry.item); };
-  return giver != no_id &&
-         std::ranges::binary_search(run, order({keys::aura, giver, layout(tether).tether_of}), {}, order);
+  return giver != no_id && ranges::binary_search(run, order({keys::aura, giver, layout(tether).tether_of}), {}, order);
 }
 
 // The path has come to this stop. A list may change under the walk, though not at this key, so its run is found anew.
@@ -102,7 +102,7 @@ bool State::reach_out(Id index, bool present) {
   const Instance& of = instance(index);
   const EffectLayout& plan = layout(of);
   if (plan.edge_of != no_id) return cross(of.bearer, plan.edge_of, of.source, present);
-  return std::ranges::all_of(plan.far_entries, [&](Id far) {
+  return ranges::all_of(plan.far_entries, [&](Id far) {
     const Value roots[] = {entity_reference(of.bearer), of.source, entity_reference(0)};
     return arrive(index, far, 0, roots[program->far_entries[far].path->root], present);
   });
