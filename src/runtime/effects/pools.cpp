@@ -36,9 +36,10 @@ Status Machine::fill_pool(Id entity, const PoolLayout& pool, Value amount, uint3
   if (!plan.definition->domain.admit(amount)) {
     return misfit(state.rules->member(plan.member).name, plan.definition->domain, amount);
   }
+  const Value held = state.stored(state.entity(entity), pool.row);
+  if (pool.last_top != no_id) state.note_read(State::cell_of(state.entity(entity), pool.last_top));
   if (last_start != no_id) {
     const Value last = std::exchange(thread.registers[last_start], amount);
-    const Value held = value_of(state.cell(state.entity(entity), pool.row));
     if (!is_nothing(last) && held != last) amount = number::min(number::max(held + (amount - last), low), high);
   }
   return checked(state.write(entity, pool.row, bits_of(tidy(amount))) &&
@@ -50,8 +51,8 @@ Status Machine::fitted_amount(Id entity, const PoolLayout& pool, Value& amount, 
   Value low = 0;
   SW_TRY(pool_bounds(entity, pool, low, top));
   const Entity& of = state.entity(entity);
-  amount = value_of(state.cell(of, pool.row));
-  if (const Value last = pool.last_top == no_id ? top : value_of(state.cell(of, pool.last_top)); last != top) {
+  amount = state.stored(of, pool.row);
+  if (const Value last = pool.last_top == no_id ? top : state.stored(of, pool.last_top); last != top) {
     const Definition& definition = *state.layout(of).rows[pool.row].definition;
     const Refit rule = top > last ? definition.on_raise : definition.on_lower;
     const bool held_something = amount > low;

@@ -70,7 +70,10 @@ namespace sw {
       case Opcode::Self: r[in->a] = self.handle == 0 ? none : state.entity_reference(frame.self); continue;
       case Opcode::This: r[in->a] = state.instance_reference(frame.instance); continue;
       case Opcode::World: r[in->a] = state.entity_reference(0); continue;
-      case Opcode::Now: r[in->a] = to_units(state.now()); continue;
+      case Opcode::Now:
+        state.note_read(State::time_cell);
+        r[in->a] = to_units(state.now());
+        continue;
       case Opcode::Follow:
         if (!follow(r[in->b], frame.reader, r[in->a])) break;
         continue;
@@ -101,7 +104,7 @@ namespace sw {
         const Entity* const of = holder(self, r, *in);
         const Id row = of ? state.layout(*of).rows[in->x].stored : no_id;
         if (row == no_id) break;
-        r[in->a] = value_of(state.cell(*of, row));
+        r[in->a] = state.stored(*of, row);
         continue;
       }
       case Opcode::ReadCell: {
@@ -115,7 +118,7 @@ namespace sw {
         const Entity* const of = holder(self, r, *in);
         const Id row = of ? state.layout(*of).rows[in->x + as_mask(r[in->c])].stored : no_id;
         if (row == no_id) break;
-        r[in->a] = value_of(state.cell(*of, row));
+        r[in->a] = state.stored(*of, row);
         continue;
       }
       case Opcode::Field: {

@@ -51,7 +51,7 @@ namespace {
 [[gnu::noinline]] bool fill_with_parameters(State& state, const Entity& entity, Id member, Id row, Id stored,
                                             Value& result) {
   const Value value = fold_plain(state, state.first_entry(entity, keys::modifier(member, 0)), state.entries_end(entity),
-                                 keys::modifier(member, standard_layers - 1), value_of(state.cell(entity, stored)));
+                                 keys::modifier(member, standard_layers - 1), state.stored(entity, stored));
   if (number::finite(value)) state.cache(entity, row, result = tidy(value));
   return number::finite(value);
 }
@@ -70,7 +70,7 @@ bool fold_codeless(const State& state, const Entity& entity, uint32_t first, uin
 
 [[gnu::noinline]] bool fill_bare_input(State& state, const Entity& entity, Id member, Id row, Id stored,
                                        Value& result) {
-  Value value = value_of(state.cell(entity, stored));
+  Value value = state.stored(entity, stored);
   if (state.has_modifiers(entity, row)) {
     bool needs_code = false;
     value = fold_constants(*state.program, state.first_entry(entity, keys::modifier(member, 0)),

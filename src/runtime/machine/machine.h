@@ -352,7 +352,7 @@ class Machine {
   [[gnu::noinline]] Status store_cells(Id entity, Id row, Value value);
   [[gnu::noinline]] Status store_link(Id entity, const Row& plan, Value to);
   [[gnu::always_inline]] Status store_amount(Id entity, const Row& plan, Value amount) {
-    const Value before = value_of(state.cell(state.entity(entity), plan.stored));
+    const Value before = state.stored(state.entity(entity), plan.stored);
     amount = tidy(amount);
     if (bits_of(before) == bits_of(amount)) return Status::Ok;
     SW_TRY(checked(state.write(entity, plan.stored, bits_of(amount))));
@@ -373,12 +373,12 @@ class Machine {
   [[gnu::noinline]] Status refit(Id entity, Id row);
   // Whether its bounds are known, and it needs no fitting.
   [[gnu::always_inline]] bool fits(const Entity& of, const PoolLayout& pool) {
-    const Value amount = value_of(state.cell(of, pool.row));
+    const Value amount = state.stored(of, pool.row);
     if (!state.is_valid(of, pool.row + 1) || amount < value_of(state.cell(of, pool.row + 1))) return false;
     if (!pool.has_top) return true;
     const uint64_t top = state.cell(of, pool.row + 2);
     return state.is_valid(of, pool.row + 2) && amount <= value_of(top) &&
-           (pool.last_top == no_id || state.cell(of, pool.last_top) == top);
+           (pool.last_top == no_id || bits_of(state.stored(of, pool.last_top)) == top);
   }
 
   // What only tests do (expectations.cpp).

@@ -179,6 +179,7 @@ Status Machine::property(const Instruction& in) {
     case Property::Elapsed:
     case Property::Remaining: {
       const bool elapsed = static_cast<Property>(in.x) == Property::Elapsed;
+      state.note_read(State::time_cell);
       if (!elapsed && instance.ends == never)
         return fail(Status::Fault, "this instance has no end, so it has no `remaining`");
       if (!state.subscribe(0, channels::clock, reader)) return out_of_memory();

@@ -21,6 +21,37 @@ struct Bookmark {
   uint64_t generator = 0;  // It is one word, so a draw needs no record in the journal.
 };
 
+// A record of the journal. Its bits are what the write replaced.
+struct Undo {
+  enum What : uint32_t {
+    Clock,
+    Row,
+    Cell,
+    Due,
+    Stacks,
+    Started,
+    Ends,
+    Named,
+    Progress,
+    Phase,
+    Source,
+    UserData,
+    Faulting,
+    EntityBegun,
+    EntityLife,
+    InstanceLife,
+    Listing  // The item is its index. The bits hold the key, whether it is put on, and the instance.
+  };
+
+  Undo(What what_in, Id owner_in, Id index_in, uint64_t bits_in)
+      : what(what_in), index(index_in), owner(owner_in), bits(bits_in) {}
+
+  What what : 5;
+  Id index : 27;
+  Id owner;
+  uint64_t bits;
+};
+
 struct AgendaItem {
   uint64_t order;
   Owner owner;
@@ -103,6 +134,21 @@ class State {
   }
   [[nodiscard]] uint64_t cell(const Instance& of, Id index) const { return storage.cells.items[of.cells + index]; }
 
+  // Odds remember what a piece of code does by what it reads. So a rule's use of a stored row or a handler's memory
+  // must be noted, and so must a formula's use of the time. A row whose valid bit is set needs no note.
+  enum class Noted : uint8_t { Unread, Read };
+  static constexpr size_t time_cell = 0;  // No row lies here.
+  void note_read(size_t at) const {
+    if (at < noted_reads.size()) [[unlikely]]
+      noted_reads[at] = Noted::Read;
+  }
+  [[nodiscard]] uint64_t read_cell(size_t at) const {
+    note_read(at);
+    return storage.cells.items[at];
+  }
+  [[nodiscard]] static size_t cell_of(const Entity& of, Id row) { return of.base + size_t{row} * lanes; }
+  [[nodiscard]] Value stored(const Entity& of, Id row) const { return value_of(read_cell(cell_of(of, row))); }
+
   uint64_t& valid_word(const Entity& of, uint32_t word) { return storage.cells.items[of.base - valid_offset(word)]; }
   uint64_t& modified_word(const Entity& of, uint32_t word) {
     return storage.cells.items[of.base - valid_offset(word) - lanes];
@@ -127,8 +173,8 @@ class State {
     return instance_index == no_id ? layout(entity(entity_index)).handlers : layout(instance(instance_index)).handlers;
   }
   [[nodiscard]] uint64_t memory(Id entity_index, Id instance_index, const HandlerCode& handler) const {
-    return instance_index == no_id ? cell(entity(entity_index), handler.cell)
-                                   : cell(instance(instance_index), handler.cell);
+    return read_cell(instance_index == no_id ? cell_of(entity(entity_index), handler.cell)
+                                             : size_t{instance(instance_index).cells} + handler.cell);
   }
   // Whether it is a timer of another phase than the present one.
   [[nodiscard]] bool rests(const HandlerCode& code, Id instance_index) const {
@@ -219,6 +265,9 @@ class State {
   }
   [[nodiscard]] Bookmark here() const {
     return {undos_.size(), notices.list.size(), notices.arguments.size(), notices.dropped, storage.scalars.generator};
+  }
+  [[nodiscard]] std::span<const Undo> journal(const Bookmark& since) const {
+    return std::span<const Undo>(undos_).subspan(since.undos);
   }
   [[nodiscard]] uint32_t depth() const { return depth_; }
 
@@ -338,38 +387,9 @@ class State {
   Buffer<Id> touched;            // Watched entities that have changed. Each watch reserves its place.
   uint64_t watched_members = 0;  // On any entity, by member_bit.
   uint64_t version = 0;          // Moves on with each change of an instance or its inputs, for short-lived memos.
+  std::span<Noted> noted_reads;  // For each cell, while odds are watching.
 
  private:
-  struct Undo {
-    enum What : uint32_t {
-      Clock,
-      Row,
-      Cell,
-      Due,
-      Stacks,
-      Started,
-      Ends,
-      Named,
-      Progress,
-      Phase,
-      Source,
-      UserData,
-      Faulting,
-      EntityBegun,
-      EntityLife,
-      InstanceLife,
-      Listing  // The item is its index. The bits hold the key, whether it is put on, and the instance.
-    };
-
-    Undo(What what_in, Id owner_in, Id index_in, uint64_t bits_in)
-        : what(what_in), index(index_in), owner(owner_in), bits(bits_in) {}
-
-    What what : 5;
-    Id index : 27;
-    Id owner;
-    uint64_t bits;
-  };
-
   [[nodiscard]] Id entity_of(const Undo& change) const;
   // Carries out a write in either direction, and gives what it replaced.
   [[gnu::noinline]] uint64_t exchange(const Undo& change);
