@@ -61,6 +61,14 @@ Json ask(const Command& command, const Json& request, FolderLoader& disk) {
   return reply;
 }
 
+bool write_reply(const Json& request, const Json& reply, Problems& problems) {
+  const PackFiles::Texts files = given_files(reply["files"]);
+  if (request["command"] == "bundle") return write_bundle_file(files.begin()->first, files.begin()->second, problems);
+  const bool is_report = request.contains("out");
+  const std::string folder = request[is_report ? "out" : request.contains("into") ? "into" : "folder"];
+  return write_files(folder, files, is_report ? Owner::Program : Owner::User, problems);
+}
+
 // The call can neither run git nor write files, so those are done around it.
 Json carry_out(const Arguments& arguments, Json request) {
   Problems problems;
@@ -74,11 +82,7 @@ Json carry_out(const Arguments& arguments, Json request) {
     return failed_reply(request, problems);
   Json reply = ask(*arguments.command, request, disk);
   if (!reply.contains("files") || !reply["files"].is_object()) return reply;
-  const bool is_report = request.contains("out");
-  const std::string folder = request[is_report ? "out" : request.contains("into") ? "into" : "folder"];
-  const bool written =
-      write_files(folder, given_files(reply["files"]), is_report ? Owner::Program : Owner::User, problems);
-  if (written) return reply;
+  if (write_reply(request, reply, problems)) return reply;
   Json failure = failed_reply(request, problems);
   Json& diagnostics = failure["diagnostics"];
   diagnostics.insert(diagnostics.begin(), reply["diagnostics"].begin(), reply["diagnostics"].end());

@@ -10,6 +10,8 @@
 #include <utility>
 
 #include "base/text.h"
+#include "load/bundle.h"
+#include "syntax/encoding.h"
 #include "system.h"
 
 namespace sw::cli {
@@ -116,7 +118,10 @@ class FolderUpdate {
     const std::optional<std::string> found = fs::is_regular_file(path, ignored) ? read_lines(path) : std::nullopt;
     if (found == lines) return;
     if (found && fingerprint(*found) == written) return changes_.push_back({path, text});
-    if (owner_ == Owner::User) {
+    if (owner_ == Owner::Bundler) {
+      if (found && is_bundle(syntax::decode_text(*found).text)) return changes_.push_back({path, text});
+      refuse(path, "is already there, and is no bundle", "choose another name, or move that file away");
+    } else if (owner_ == Owner::User) {
       refuse(path, "is already there");
     } else {
       refuse(path, written.empty() ? "was not written by statwright" : "has been edited since statwright wrote it",
@@ -166,6 +171,13 @@ bool write_files(const std::string& folder, const std::map<std::string, std::str
                  Problems& problems) {
   FolderUpdate update(folder, owner, problems);
   return update.plan(files) && update.carry_out();
+}
+
+bool write_bundle_file(const std::string& path, const std::string& text, Problems& problems) {
+  const fs::path file = to_path(path).has_parent_path() ? to_path(path) : "." / to_path(path);
+  if (!file.has_filename())
+    return problems.wrong_call(join("--out takes a file's name, and ", quote(path), " is a folder's"));
+  return write_files(path_text(file.parent_path()), {{path_text(file), text}}, Owner::Bundler, problems);
 }
 
 }  // namespace sw::cli

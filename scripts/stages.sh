@@ -24,7 +24,7 @@ clang_format() {
 need_python_linters() { need_conda linters ruff=0.16 mypy=2.3 python=3.11; }
 
 # Without these, CMake leaves out the oracle, and the tests of the reports skip their parser.
-need_test_packages() { need_apt libgmp-dev libmpfr-dev pandoc; }
+need_test_packages() { need_apt libgmp-dev libmpfr-dev pandoc gettext; }
 
 rewrite_format() {
   clang_format -i

@@ -74,7 +74,17 @@ add_custom_command(OUTPUT ${bundled}
   VERBATIM)
 
 statwright_sources(tools_sources analysis report api/tools)
-statwright_objects(tools ${tools_sources} ${bundled})
+set(collect ${PROJECT_SOURCE_DIR}/cmake/CollectPhrases.cmake)
+set(phrases ${CMAKE_CURRENT_BINARY_DIR}/generated/engine_phrases.cpp)
+file(GLOB_RECURSE speaking_files CONFIGURE_DEPENDS *.cpp *.h)
+add_custom_command(OUTPUT ${phrases}
+  COMMAND ${CMAKE_COMMAND} -D SOURCES=${CMAKE_CURRENT_SOURCE_DIR} -D OUTPUT=${phrases} -P ${collect}
+  DEPENDS ${collect} ${speaking_files}
+  COMMENT "Collecting the engine's phrases"
+  VERBATIM)
+set_source_files_properties(${phrases} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+statwright_objects(tools ${tools_sources} ${bundled} ${phrases})
 target_link_libraries(statwright_tools_objects PRIVATE statwright_tools_dependencies)
 statwright_library(tools STATIC statwright-tools tools)
 target_link_libraries(statwright_tools

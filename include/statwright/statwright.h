@@ -166,6 +166,10 @@ typedef struct sw_load_options {
   // inside the entry file's folder or `folders`.
   sw_read_fn* read;
   void* user;
+
+  // The text of a gettext .po file, made from what `statwright strings` prints. Labels, descriptions and reasons are
+  // then in its language. No hash, save or result changes, so a running world changes language by a hot reload.
+  sw_string translation;
 } sw_load_options;
 
 // These give rules even if loading fails, to carry the diagnostics. `path` is a .stat file, or a folder with a

@@ -9,6 +9,7 @@ EntityNames::EntityNames(Session& session) : state_(session.world().state) {
   std::vector<Value> entities;
   if (world.list_entities(entities) != Status::Ok) entities.clear();
   entities.push_back(world.world_entity());
+  for (const SavedWorld::Entity& saved : session.saved().entities) names_[bits_of(saved.value)] = saved.name;
   for (size_t i = 0; i < session.values().size(); ++i) {
     if (session.variables()[i].type.tag == Type::Entity && world.exists(session.values()[i]))
       names_.try_emplace(bits_of(session.values()[i]), session.variables()[i].name);

@@ -8,7 +8,8 @@
 
 namespace sw {
 
-// The name that the set-up gave it, or else its kind's, which is numbered by age if several need it: "module 2".
+// The name that it has in a save or that the set-up gave it, or else its kind's, which is numbered by age if several
+// need it: "module 2".
 class EntityNames {
  public:
   explicit EntityNames(Session& session);

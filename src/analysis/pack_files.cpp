@@ -7,6 +7,7 @@
 #include "analysis/bundled_files.h"
 #include "analysis/setup/settings.h"
 #include "base/text.h"
+#include "rules/model/translation.h"
 
 namespace sw {
 namespace {
@@ -18,6 +19,11 @@ struct RememberedPack {
   PackAddress address;
   std::vector<std::pair<FileRequest, std::string>> files;
   Loaded loaded;
+
+  [[nodiscard]] bool speaks(const Translation* wanted) const {
+    const Translation* known = loaded.pack->rules.translation.get();
+    return known == wanted || (known && wanted && *known == *wanted);
+  }
 
   [[nodiscard]] bool still_is(const PackAddress& wanted, Loader& loader) const {
     if (wanted.entry.path != address.entry.path || wanted.entry.bundled != address.entry.bundled ||
@@ -54,14 +60,14 @@ class RecordingLoader : public Loader {
 // A page that follows a slider asks about the same pack many times a second.
 class RecentPacks {
  public:
-  Loaded load(Loader& loader, const PackAddress& address) {
+  Loaded load(PackFiles& loader, const PackAddress& address) {
     for (const auto& known : newest_first()) {
-      if (known->still_is(address, loader)) return known->loaded;
+      if (known->speaks(loader.translation.get()) && known->still_is(address, loader)) return known->loaded;
     }
     auto fresh = std::make_shared<RememberedPack>();
     fresh->address = address;
     RecordingLoader recorder(loader, *fresh);
-    fresh->loaded = sw::load(recorder, address.entry, address.selection);
+    fresh->loaded = sw::load(recorder, address.entry, address.selection, loader.translation);
     if (fresh->loaded.pack && recorder.complete) {
       const std::scoped_lock lock(mutex_);
       packs_.push_front(fresh);
@@ -107,6 +113,16 @@ bool PackFiles::read(const FileRequest& request, std::string& bytes, std::string
   }
   bytes = found->second;
   return true;
+}
+
+std::optional<std::string> PackFiles::read_named(const FileRequest& request, Problems& problems) {
+  FileRequest normal = request;
+  normal.path = normal_path(request.path);
+  std::string bytes;
+  std::string why;
+  if (read(normal, bytes, why)) return bytes;
+  problems.wrong_call(join("cannot read ", quote(request.path), ": ", why));
+  return std::nullopt;
 }
 
 std::vector<std::string> PackFiles::bundled_names() {

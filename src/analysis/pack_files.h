@@ -39,6 +39,11 @@ class PackFiles : public Loader {
   // The same for rules as they once were, without warnings: nobody can mend those.
   std::shared_ptr<const Pack> open_past(const PackAddress& address, Problems& problems);
 
+  // A file that a flag names. Finding none is a wrong call.
+  std::optional<std::string> read_named(const FileRequest& request, Problems& problems);
+
+  std::shared_ptr<const Translation> translation;  // For every pack that it opens. May be null.
+
  private:
   Loader* host_ = nullptr;
   Texts texts_;

@@ -32,13 +32,27 @@ std::unique_ptr<Session> Session::open(std::shared_ptr<const Pack> pack, const S
   auto texts = std::make_shared<TypedTexts>();
   std::optional<SetupPlan> plan = SetupPlan::read(pack->rules, setup, *texts, problems);
   pack = plan ? set_constants(std::move(pack), *plan, {}, {}, setup.world, problems) : nullptr;
-  const std::shared_ptr<Snippet> steps = pack ? plan->compile(*pack, {}, problems) : nullptr;
-  std::unique_ptr<Session> session = steps ? make(std::move(pack), setup.world, problems, progress) : nullptr;
-  if (!session) return nullptr;
+  std::unique_ptr<Session> session = pack ? make(pack, setup.world, problems, progress) : nullptr;
+  if (!session || !session->start_from(setup.saves, problems)) return nullptr;
+
+  const SavedWorld& saved = session->saved();
+  std::vector<std::string> asked = setup.saves.asked;
+  const std::string implied = saved.implied_by(pack->rules, setup.who);
+  if (!implied.empty()) {
+    asked.push_back(implied);
+    plan->set_who(implied, *texts, problems);
+  }
+  SetupPlan::Variables given;
+  std::vector<Value> values;
+  saved.bind(asked, given, values);
+  Problems found;
+  const std::shared_ptr<Snippet> steps = plan->compile(*pack, given, found);
+  saved.report(pack->rules, found.list(), problems);
+  if (!steps || !saved.check_creations(pack->rules, *steps, problems)) return nullptr;
   session->texts_ = std::move(texts);
 
   World& world = session->world();
-  const Status status = session->set_up(steps, {});
+  const Status status = session->set_up(steps, values);
   if (need == EveryWay && status != Status::Ok) {
     // A failure takes the generator back with the world, so only following the steps tells whether it was bad luck.
     const Failure failure = world.machine.failure;
@@ -49,7 +63,7 @@ std::unique_ptr<Session> Session::open(std::shared_ptr<const Pack> pack, const S
   }
   if (need == EveryWay && session->steps_drew_) return session;
   if (!session->check(status, problems)) return nullptr;
-  if (setup.who.empty()) return session;
+  if (setup.who.empty() && implied.empty()) return session;
 
   const Expr& who = *bound_value(*steps, "self");
   if (!world.exists(session->self())) {
@@ -59,9 +73,22 @@ std::unique_ptr<Session> Session::open(std::shared_ptr<const Pack> pack, const S
     return nullptr;
   }
   const Rules& rules = session->rules();
+  if (!saved.entities.empty() && who.node == Node::Create && who.preset != no_id && who.arguments.empty()) {
+    problems.warning("this is a new entity, and not one from the save", "`statwright show` with no WHO lists those",
+                     who.place);
+  }
   session->title_ =
       who.preset != no_id ? rules.presets[who.preset].title() : rules.kinds[world.kind_of(session->self())].title();
   return session;
+}
+
+bool Session::start_from(const Saves& saves, Problems& problems) {
+  if (saves.files.empty()) return true;
+  auto saved = std::make_shared<SavedWorld>();
+  if (!saved->load(*world_, saves, options_.seed, problems)) return false;
+  saved_ = std::move(saved);
+  fresh_generator_ = world_->state.storage.scalars.generator;
+  return check(world_->take_snapshot(loaded_.emplace()), problems);
 }
 
 Status Session::set_up(std::shared_ptr<const Snippet> steps, std::span<const Value> given) {
@@ -88,6 +115,7 @@ std::unique_ptr<Session> Session::copy(Problems& problems) {
   twin->explorer_.options = explorer_.options;
   twin->explorer_.options.progress = {.threads = 1};
   twin->title_ = title_;
+  twin->saved_ = saved_;
   twin->variables_ = variables_;
   twin->values_ = values_;
   return twin;
@@ -101,8 +129,8 @@ Value Session::self() const {
 std::shared_ptr<Snippet> Session::compile(const std::string& text, const std::string& name, Problems& problems,
                                           SnippetRequest::Form form, Type expected) const {
   const CompiledSnippet compiled = compile_snippet(pack(), {text, name, form, variables_, expected});
-  problems.add(compiled.diagnostics);
-  return compiled.snippet;
+  saved_->report(rules(), compiled.diagnostics, problems);
+  return compiled.snippet && saved_->check_creations(rules(), *compiled.snippet, problems) ? compiled.snippet : nullptr;
 }
 
 Status Session::run(const Snippet& snippet, Value& result) {
@@ -183,8 +211,12 @@ Status Session::follow(const Snippet& question, const Expr& part, uint64_t trial
 Status Session::follow_from_fresh(const Snippet& question, const Expr& part, uint64_t trials, Odds& odds) {
   Machine& machine = world_->machine;
   MakeFailure failure;
-  if (!fresh_world_) fresh_world_ = World::make(world_->shared_pack(), options_, &failure);
-  if (!fresh_world_) return machine.fail(failure.status, failure.why.message, failure.why.hint);
+  if (!fresh_world_) {
+    std::unique_ptr<World> made = World::make(world_->shared_pack(), options_, &failure);
+    if (!made) return machine.fail(failure.status, failure.why.message, failure.why.hint);
+    if (loaded_ && made->restore(*loaded_) != Status::Ok) return machine.out_of_memory();
+    fresh_world_ = std::move(made);
+  }
   Snippet steps{.variables = steps_->variables};
   steps.body = set_unread_draws_aside(rules(), steps_->body, part, steps.tree);
   const CompiledSnippet whole = compile_sequel(pack(), steps, question, part);

@@ -45,6 +45,9 @@ class Session {
   [[nodiscard]] Value self() const;
   [[nodiscard]] const std::string& title() const { return title_; }
 
+  // What the set-up loaded. It may be nothing.
+  [[nodiscard]] const SavedWorld& saved() const { return *saved_; }
+
   // Every name, `self` among them, and their values in the same order.
   [[nodiscard]] const std::vector<SnippetRequest::Variable>& variables() const { return variables_; }
   [[nodiscard]] const std::vector<Value>& values() const { return values_; }
@@ -71,6 +74,7 @@ class Session {
   bool check(Status status, Problems& problems);
 
  private:
+  bool start_from(const Saves& saves, Problems& problems);
   Status work_out_means(const Snippet& question, const Expr*& part, Snippet& scratch,
                         std::vector<const Expr*> lets = {});
   Status follow_from_fresh(const Snippet& question, const Expr& part, uint64_t trials, Odds& odds);
@@ -78,6 +82,8 @@ class Session {
   std::unique_ptr<World> world_;
   std::unique_ptr<World> fresh_world_;  // Where the set-up is followed from. Made when it is first needed.
   uint64_t fresh_generator_ = 0;
+  std::shared_ptr<const SavedWorld> saved_ = std::make_shared<SavedWorld>();
+  std::optional<Snapshot> loaded_;  // With saves, this counts as the fresh world.
   OddsExplorer explorer_;
   std::shared_ptr<TypedTexts> texts_;
   std::shared_ptr<const Snippet> steps_;

@@ -32,7 +32,7 @@ class TestSuite {
  private:
   std::shared_ptr<const Pack> rules_for(const Test& test, Problems& problems) {
     const auto [other, is_new] = others_.try_emplace(test.at->to_string());
-    if (is_new) other->second = load(files_, address_.entry, *test.at);
+    if (is_new) other->second = load(files_, address_.entry, *test.at, files_.translation);
     for (Diagnostic diagnostic : other->second.diagnostics) {
       if (diagnostic.severity != Severity::Error) continue;
       if (diagnostic.location.line == 0) {

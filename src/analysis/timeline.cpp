@@ -90,13 +90,16 @@ class TimelineRecorder : public Observer {
     }
     std::vector<Value> entities;
     if (world_.list_entities(entities) != Status::Ok) entities.clear();
+    std::unordered_map<uint64_t, std::string> names;
+    for (size_t i = 0; i < session.values().size(); ++i)
+      names[bits_of(session.values()[i])] = session.variables()[i].name;
+    // Of a crowd, those that the question names come first.
+    if (entities.size() > Timeline::most_entities)
+      std::ranges::stable_partition(entities, [&](Value entity) { return names.contains(bits_of(entity)); });
+    for (const SavedWorld::Entity& saved : session.saved().entities) names[bits_of(saved.value)] = saved.name;
     entities.insert(entities.begin(), world_.world_entity());
     for (const Value entity : entities) {
-      std::string name;
-      for (size_t i = 0; i < session.values().size(); ++i) {
-        if (bits_of(session.values()[i]) == bits_of(entity)) name = session.variables()[i].name;
-      }
-      if (!meet(entity, world_.kind_of(entity), name)) break;
+      if (!meet(entity, world_.kind_of(entity), names[bits_of(entity)])) break;
       timeline_.actors.back().was_there = true;
       for (const EffectReading& effect : timeline_.actors.back().first_seen.effects) number_of(effect.instance);
     }

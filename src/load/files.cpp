@@ -19,6 +19,18 @@ FileRequest beside(const FileRequest& file, const std::string& path) {
   return {normal_path(folder + path), file.bundled, file.home};
 }
 
+// As if the bundle were a folder.
+std::string name_in_bundle(const FileOrigin& origin) {
+  const BundlePart& part = origin.bundle->parts[origin.part];
+  return part.named ? part.name : join(origin.bundle->request.path, "/", part.name);
+}
+
+bool report_size(const Place& place, std::string_view name, bool alone, Diagnostics& diagnostics) {
+  diagnostics.error(place, join(quote(name), alone ? " is" : " takes the pack", " past the limit of ",
+                                (alone ? limits::file_bytes : limits::pack_bytes) >> 20, " MiB"));
+  return false;
+}
+
 }  // namespace
 
 syntax::Encoding sheet_encoding(const Pack& pack) {
@@ -49,7 +61,7 @@ void report_bad_byte(const Place& place, std::string_view bytes, std::optional<s
 
 void FileSet::read(const FileRequest& entry) {
   const std::string path = normal_path(entry.path);
-  read_file({path, entry.bundled, path.substr(0, path.rfind('/') + 1)}, nullptr, {}, 0);
+  read_file({{path, entry.bundled, path.substr(0, path.rfind('/') + 1)}}, nullptr, {}, 0);
 
   // Any file of a pack may say what its sheets are in.
   const auto names_code_page = [](const syntax::Decl* decl) { return decl->as<syntax::SheetsLine>() != nullptr; };
@@ -67,44 +79,83 @@ void FileSet::read(const FileRequest& entry) {
   }
 }
 
-const Source* FileSet::read_source(const File& reader, const FileRequest& request, const Place& place) {
-  std::string bytes;
-  std::string problem;
-  if (!loader_.read(request, bytes, problem)) {
-    const std::string name = request.path.substr(0, request.path.find('/'));
-    if (!request.bundled || request.path != name + "/pack.stat") {
-      diagnostics_.error(place, join("cannot read ", quote(request.path), problem.empty() ? "" : ": ", problem));
-      return nullptr;
-    }
-    const std::vector<std::string> known = loader_.bundled_names();
-    const std::vector<std::string_view> names(known.begin(), known.end());
-    Suggestion suggestion(name);
-    for (const std::string_view other : names) suggestion.consider(other);
-    diagnostics_.error(
-        place, join("there is no pack named ", quote(name)),
-        suggestion.hint(names.empty() ? "a file's name goes in double quotes" : join("choose ", list_names(names))));
-    return nullptr;
+// A bundle says itself which of its parts a line stands for.
+std::optional<FileOrigin> FileSet::locate(const File& reader, FileRequest request, const Place& place) {
+  const OpenBundle* bundle = reader.bundle;
+  if (!bundle) return FileOrigin{std::move(request)};
+  const std::vector<size_t>& reads = bundle->parts[reader.part].reads;
+  if (reader.reads.size() >= reads.size()) {
+    diagnostics_.error(place, "the bundle holds no file for this line", "make it again with `statwright bundle`");
+    return std::nullopt;
   }
+  FileOrigin origin{bundle->request, bundle, reads[reader.reads.size()]};
+  if (origin.part != 0) origin.request.path = name_in_bundle(origin);
+  origin.request.bundled |= bundle->parts[origin.part].named;
+  return origin;
+}
+
+bool FileSet::fetch(const FileRequest& request, const Place& place, std::string& bytes) {
+  std::string problem;
+  if (loader_.read(request, bytes, problem)) return true;
+  const std::string name = request.path.substr(0, request.path.find('/'));
+  if (!request.bundled || request.path != name + "/pack.stat") {
+    diagnostics_.error(place, join("cannot read ", quote(request.path), problem.empty() ? "" : ": ", problem));
+    return false;
+  }
+  const std::vector<std::string> known = loader_.bundled_names();
+  const std::vector<std::string_view> names(known.begin(), known.end());
+  Suggestion suggestion(name);
+  for (const std::string_view other : names) suggestion.consider(other);
+  diagnostics_.error(
+      place, join("there is no pack named ", quote(name)),
+      suggestion.hint(names.empty() ? "a file's name goes in double quotes" : join("choose ", list_names(names))));
+  return false;
+}
+
+// Makes `origin` the bundle's entry.
+bool FileSet::open_bundle(FileOrigin& origin, std::string text, const Place& place) {
+  bundle_bytes_ += text.size();
+  if (bundle_bytes_ > limits::pack_bytes) return report_size(place, origin.request.path, false, diagnostics_);
+  const Source& whole = pack_.bundles.emplace_back(origin.request.path, std::move(text));
+  pack_.served.push_back(&whole);
+  std::optional<std::vector<BundlePart>> parts = read_bundle(whole, diagnostics_);
+  if (parts) origin.bundle = &bundles_.emplace_back(OpenBundle{origin.request, std::move(*parts)});
+  return parts.has_value();
+}
+
+const Source* FileSet::read_source(const File& reader, FileOrigin& origin, const Place& place) {
+  const bool is_sheet = &origin != &reader;
+  std::string bytes;
+  syntax::DecodedText decoded;
+  if (!origin.bundle) {
+    if (!fetch(origin.request, place, bytes)) return nullptr;
+    if (bytes.size() <= limits::pack_bytes)
+      decoded = syntax::decode_text(bytes, is_sheet ? reader.sheets : syntax::Encoding::Utf8);
+    if (bytes.starts_with(zip_signature)) decoded.first_bad = 0;
+    const bool opens = !is_sheet && !decoded.first_bad && is_bundle(decoded.text);
+    if (opens && !open_bundle(origin, std::move(decoded.text), place)) return nullptr;
+  }
+  if (origin.bundle) decoded.text = origin.bundle->parts[origin.part].text;
+
+  const std::string name = origin.bundle ? name_in_bundle(origin) : origin.request.path;
+  const size_t size = origin.bundle ? decoded.text.size() : bytes.size();
   // Even an empty file counts for something, so that there cannot be millions of them.
-  bytes_ += bytes.size() + 1024;
-  if (bytes.size() > limits::file_bytes || bytes_ > limits::pack_bytes) {
-    const bool alone = bytes.size() > limits::file_bytes;
-    diagnostics_.error(place, join(quote(request.path), alone ? " is" : " takes the pack", " past the limit of ",
-                                   (alone ? limits::file_bytes : limits::pack_bytes) >> 20, " MiB"));
+  bytes_ += size + 1024;
+  if (size > limits::file_bytes || bytes_ > limits::pack_bytes) {
+    report_size(place, name, size > limits::file_bytes, diagnostics_);
     return nullptr;
   }
   readers_.push_back(&reader);
-  const bool is_sheet = &request != &reader.request;
-  syntax::DecodedText decoded = syntax::decode_text(bytes, is_sheet ? reader.sheets : syntax::Encoding::Utf8);
-  if (bytes.starts_with(zip_signature)) decoded.first_bad = 0;
-  const Source& source = pack_.sources.emplace_back(request.path, std::move(decoded.text));
+  const Source& source = pack_.sources.emplace_back(name, std::move(decoded.text));
+  if (!origin.bundle) pack_.served.push_back(&source);
   if (decoded.first_bad)
     report_bad_byte({&source, *decoded.first_bad, *decoded.first_bad + 3}, bytes,
                     is_sheet ? std::optional(reader.sheets) : std::nullopt, diagnostics_);
   return decoded.first_bad ? nullptr : &source;
 }
 
-File* FileSet::read_file(const FileRequest& request, const File* user, const Place& place, size_t depth) {
+File* FileSet::read_file(const FileOrigin& origin, const File* user, const Place& place, size_t depth) {
+  const FileRequest& request = origin.request;
   const auto [found, fresh] = files_.try_emplace({request.bundled, request.path});
   File& file = found->second;
   if (!fresh) return &file;
@@ -112,8 +163,8 @@ File* FileSet::read_file(const FileRequest& request, const File* user, const Pla
     diagnostics_.error(place, join("files include each other past the limit of ", limits::include_depth, " deep"));
     return &file;
   }
-  file.request = request;
-  file.source = read_source(file, file.request, place);
+  file = {origin};
+  file.source = read_source(file, file, place);
   if (!file.source) return &file;
   file.declarations = syntax::parse_file(*file.source, *pack_.syntax, diagnostics_);
   const bool named = user && request.bundled && place.text().find('"') == std::string_view::npos;
@@ -134,7 +185,10 @@ void FileSet::follow(File& file, const syntax::Decl& line, size_t depth) {
   const syntax::Use& use = *line.as<syntax::Use>();
   const FileRequest request =
       use.bundled ? FileRequest{use.target + "/pack.stat", true, file.request.home} : beside(file.request, use.target);
-  File& used = *read_file(request, &file, line.name.place, depth + 1);
+  const std::optional<FileOrigin> origin = locate(file, request, line.name.place);
+  if (!origin) return;
+  File& used = *read_file(*origin, &file, line.name.place, depth + 1);
+  file.reads.push_back(used.source);
   if (use.selection.empty() || !used.source) return;
   std::string text = "pack" + use.selection;
   const Selection wanted = Selection::split(text);
@@ -150,7 +204,7 @@ void FileSet::follow(File& file, const syntax::Decl& line, size_t depth) {
   used.used_at = line.name.place;
 }
 
-void FileSet::expand_sheets(const File& file, std::vector<syntax::Decl*>& declarations) {
+void FileSet::expand_sheets(File& file, std::vector<syntax::Decl*>& declarations) {
   std::vector<syntax::Decl*> expanded;
   for (syntax::Decl* line : declarations) {
     const syntax::Edit* edit = line->as<syntax::Edit>();
@@ -162,7 +216,8 @@ void FileSet::expand_sheets(const File& file, std::vector<syntax::Decl*>& declar
     auto* list = decl.as<syntax::Enum>();
     const std::string name = rows ? rows->sheet.file : (table ? table->sheet.file : (list ? list->sheet.file : ""));
     if ((name.empty() && !rows) || diagnostics_.full()) continue;
-    const Source* sheet = read_source(file, beside(file.request, name), decl.name.place);
+    std::optional<FileOrigin> origin = locate(file, beside(file.request, name), decl.name.place);
+    const Source* sheet = file.reads.emplace_back(origin ? read_source(file, *origin, decl.name.place) : nullptr);
     if (sheet && table) read_table(*sheet, *table, *pack_.syntax, diagnostics_);
     if (sheet && list) read_members(*sheet, *list, *pack_.syntax, diagnostics_);
     if (!sheet || !rows) continue;

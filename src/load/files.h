@@ -3,14 +3,26 @@
 
 #include <map>
 
+#include "load/bundle.h"
 #include "load/pack.h"
 #include "syntax/ast.h"
 #include "syntax/encoding.h"
 
 namespace sw {
 
-struct File {
+struct OpenBundle {
   FileRequest request;
+  std::vector<BundlePart> parts;
+};
+
+// Where a file's text is: with the loader, or else in a bundle.
+struct FileOrigin {
+  FileRequest request;
+  const OpenBundle* bundle = nullptr;
+  size_t part = 0;
+};
+
+struct File : FileOrigin {
   const Source* source = nullptr;
   std::vector<syntax::Decl*> declarations;  // With a sheet's rows in place of the line that names it.
   Selection selection;                      // From the `use` lines that name it.
@@ -19,7 +31,8 @@ struct File {
   bool has_own_tests = false;  // The entry reaches it by paths alone.
   const File* pack = nullptr;  // The file whose pack it is part of.
   syntax::Encoding sheets = syntax::Encoding::Utf8;
-  uint32_t position = 0;  // In FileSet::order.
+  uint32_t position = 0;             // In FileSet::order.
+  std::vector<const Source*> reads;  // For each `use` line, and then each sheet.
 };
 
 class FileSet {
@@ -33,17 +46,22 @@ class FileSet {
   std::vector<const File*> order;
 
  private:
-  File* read_file(const FileRequest& request, const File* user, const Place& place, size_t depth);
+  File* read_file(const FileOrigin& origin, const File* user, const Place& place, size_t depth);
   void follow(File& file, const syntax::Decl& line, size_t depth);
-  const Source* read_source(const File& reader, const FileRequest& request, const Place& place);
-  void expand_sheets(const File& file, std::vector<syntax::Decl*>& declarations);
+  std::optional<FileOrigin> locate(const File& reader, FileRequest request, const Place& place);
+  bool fetch(const FileRequest& request, const Place& place, std::string& bytes);
+  bool open_bundle(FileOrigin& origin, std::string text, const Place& place);
+  const Source* read_source(const File& reader, FileOrigin& origin, const Place& place);
+  void expand_sheets(File& file, std::vector<syntax::Decl*>& declarations);
 
   Loader& loader_;
   Pack& pack_;
   Diagnostics& diagnostics_;
   std::map<std::pair<bool, std::string>, File> files_;
   std::vector<const File*> readers_;  // For each source: its own file, or the one that names the sheet.
+  std::deque<OpenBundle> bundles_;
   size_t bytes_ = 0;
+  size_t bundle_bytes_ = 0;
 };
 
 // What the unmarked sheets of the entry's own pack are in.

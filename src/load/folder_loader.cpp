@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <fstream>
 
-#include "base/limits.h"
 #include "base/ranges.h"
 #include "base/text.h"
 #include "load/loader.h"
@@ -58,7 +57,7 @@ bool FolderLoader::read(const FileRequest& request, std::string& bytes, std::str
   std::ifstream stream(file, std::ios::binary);
   bytes.clear();
   // One block past the limit is enough for the caller to see that the file is too large.
-  for (std::array<char, 16384> block{}; stream && bytes.size() <= limits::file_bytes;) {
+  for (std::array<char, 16384> block{}; stream && bytes.size() <= request.most_bytes;) {
     stream.read(block.data(), block.size());
     bytes.append(block.data(), static_cast<size_t>(stream.gcount()));
   }

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/limits.h"
+
 namespace sw {
 
 struct FileRequest {
@@ -15,6 +17,8 @@ struct FileRequest {
   // Set when rules are loaded: the folder of their entry file. A loader gives nothing outside it, unless its owner has
   // named further folders.
   std::optional<std::string> home;
+
+  uint64_t most_bytes = limits::pack_bytes;  // A loader may stop once it has more than this.
 };
 
 // Whether a path starts at a root, a drive or a scheme, such as `res://`.

@@ -1,6 +1,7 @@
 #include "load/pack.h"
 
 #include "load/history.h"
+#include "load/pack_texts.h"
 #include "rules/declare/build.h"
 #include "syntax/parse.h"
 
@@ -36,23 +37,24 @@ class TextLoader : public Loader {
 // Serves a pack's own files again. Loading asks for them in the same order each time.
 class ReplayLoader : public Loader {
  public:
-  explicit ReplayLoader(const Pack& pack) : next_(pack.sources.begin()) {}
+  explicit ReplayLoader(const Pack& pack) : next_(pack.served.begin()) {}
 
   bool read(const FileRequest&, std::string& bytes, std::string&) override {
     bytes = "\xEF\xBB\xBF";  // Whatever the file was in, its text is UTF-8 now.
-    bytes += next_++->text();
+    bytes += (*next_++)->text();
     return true;
   }
 
  private:
-  std::deque<Source>::const_iterator next_;
+  std::vector<const Source*>::const_iterator next_;
 };
 
 Loaded load_amended(Loader& loader, const FileRequest& entry, const Selection& selection,
-                    std::optional<Source> amendments) {
+                    std::shared_ptr<const Translation> translation, std::optional<Source> amendments) {
   auto pack = std::make_shared<Pack>();
   pack->entry = entry;
   pack->selection = selection;
+  pack->rules.translation = std::move(translation);
   pack->amendments = std::move(amendments);
   pack->syntax = std::make_shared<syntax::Store>();
   Diagnostics diagnostics;
@@ -66,25 +68,29 @@ Loaded load_amended(Loader& loader, const FileRequest& entry, const Selection& s
     for (syntax::Decl* line : syntax::parse_file(*pack->amendments, *pack->syntax, diagnostics)) draft.take(*line);
   }
   if (!diagnostics.failed()) build_rules(draft, pack->rules, diagnostics);
+  if (!diagnostics.failed() && pack->rules.translation) translate_texts(*pack, diagnostics);
   if (!diagnostics.failed()) compile(pack->rules, pack->program, diagnostics);
   return {diagnostics.failed() ? nullptr : std::move(pack), diagnostics.sorted()};
 }
 
 }  // namespace
 
-Loaded load(Loader& loader, const FileRequest& entry, const Selection& selection) {
-  return load_amended(loader, entry, selection, std::nullopt);
+Loaded load(Loader& loader, const FileRequest& entry, const Selection& selection,
+            std::shared_ptr<const Translation> translation) {
+  return load_amended(loader, entry, selection, std::move(translation), std::nullopt);
 }
 
 Loaded amend(const Pack& pack, const std::string& name, std::string_view changes) {
   ReplayLoader files(pack);
   const std::string earlier = pack.amendments ? std::string(pack.amendments->text()) + "\n" : "";
-  return load_amended(files, pack.entry, pack.selection, Source(name, earlier + std::string(changes)));
+  return load_amended(files, pack.entry, pack.selection, pack.rules.translation,
+                      Source(name, earlier + std::string(changes)));
 }
 
-Loaded load_text(std::string_view text, const std::string& name, const Selection& selection, Loader* loader) {
+Loaded load_text(std::string_view text, const std::string& name, const Selection& selection, Loader* loader,
+                 std::shared_ptr<const Translation> translation) {
   TextLoader entry(text, loader);
-  return load(entry, {name}, selection);
+  return load(entry, {name}, selection, std::move(translation));
 }
 
 }  // namespace sw

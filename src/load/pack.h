@@ -57,6 +57,8 @@ struct Pack {
   FileRequest entry;
   Selection selection;
   std::optional<Source> amendments;
+  std::deque<Source> bundles;         // Whole. The files in them are among the sources.
+  std::vector<const Source*> served;  // What the loader gave, in order.
 };
 
 struct Loaded {
@@ -64,13 +66,14 @@ struct Loaded {
   std::vector<Diagnostic> diagnostics;
 };
 
-Loaded load(Loader& loader, const FileRequest& entry, const Selection& selection = {});
+Loaded load(Loader& loader, const FileRequest& entry, const Selection& selection = {},
+            std::shared_ptr<const Translation> translation = {});
 
 // The same pack with more change lines after all of its own, such as `set crit = 3`. No file is read again.
 Loaded amend(const Pack& pack, const std::string& name, std::string_view changes);
 
 // Loads one text under the name `name`. What it includes comes from `loader`, if there is one.
 Loaded load_text(std::string_view text, const std::string& name = "rules.stat", const Selection& selection = {},
-                 Loader* loader = nullptr);
+                 Loader* loader = nullptr, std::shared_ptr<const Translation> translation = {});
 
 }  // namespace sw

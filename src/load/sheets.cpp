@@ -326,6 +326,7 @@ void read_table(const Source& source, syntax::Table& table, syntax::Store& store
     return table.grid || ranges::any_of(table.columns, is_it);
   };
   syntax::Columns& columns = keep_columns(table.sheet, store);
+  columns.of_table = true;
   const syntax::SheetUse use{wanted, holds_values, wanted.empty() ? 0 : wanted.size() - 1, table.sheet.skipped,
                              table.sheet.sideways};
   if (!syntax::read_sheet(source, use, columns.sheet, diagnostics)) return;

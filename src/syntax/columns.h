@@ -44,6 +44,7 @@ struct Columns {
   SheetSource source;
   Sheet sheet;
   std::deque<Column> list;
+  bool of_table = false;
   bool looked_up = false;
   bool has_unknown = false;  // Its cells then wait until the headings are right.
 };

@@ -12,13 +12,15 @@ constexpr char32_t unreadable = 0;
 // Writes UTF-8, evening out the differences that nobody can see in an editor.
 class TextWriter {
  public:
+  explicit TextWriter(Spaces spaces) : evens_(spaces == Spaces::Evened) {}
+
   void put(char32_t c) {
     std::string& text = decoded.text;
     const bool second_half_of_line_end = c == '\n' && after_return_;
     after_return_ = c == '\r';
-    if (second_half_of_line_end || c == 0xFEFF || c == 0x200B || c == 0x2060) return;
+    if (second_half_of_line_end || c == 0xFEFF || (evens_ && (c == 0x200B || c == 0x2060))) return;
     if (c == '\r') c = '\n';
-    if (c == 0xA0 || c == 0x202F || c == 0x3000 || (c >= 0x2000 && c <= 0x200A)) c = ' ';
+    if (evens_ && (c == 0xA0 || c == 0x202F || c == 0x3000 || (c >= 0x2000 && c <= 0x200A))) c = ' ';
     if (c == unreadable && !decoded.first_bad) decoded.first_bad = static_cast<uint32_t>(text.size());
     if (c == unreadable) c = 0xFFFD;
     const int extra = (c >= 0x80) + (c >= 0x800) + (c >= 0x10000);
@@ -30,6 +32,7 @@ class TextWriter {
   DecodedText decoded;
 
  private:
+  bool evens_;
   bool after_return_ = false;
 };
 
@@ -78,8 +81,8 @@ void read_windows_1252(std::string_view bytes, TextWriter& out) {
 
 }  // namespace
 
-DecodedText decode_text(std::string_view bytes, Encoding unmarked) {
-  TextWriter out;
+DecodedText decode_text(std::string_view bytes, Encoding unmarked, Spaces spaces) {
+  TextWriter out(spaces);
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
     read_utf16(bytes, bytes[0] == '\xFE', out);
     return std::move(out.decoded);

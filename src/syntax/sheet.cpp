@@ -378,6 +378,17 @@ std::vector<std::string> likely_headings(const Source& source) {
   return found == rows.end() ? std::vector<std::string>{} : *found;
 }
 
+std::vector<Place> filled_cells(const Source& source, char separator) {
+  RecordReader reader(source, separator);
+  std::vector<Place> cells;
+  for (Record record; reader.next(record);) {
+    for (const Cell& cell : record) {
+      if (!cell.text.empty()) cells.push_back(cell.place);
+    }
+  }
+  return cells;
+}
+
 bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnostics& diagnostics) {
   const std::span<const std::string_view> wanted = use.wanted;
   sheet.separator = find_separator(source, use.sideways ? wanted.first(0) : wanted);

@@ -47,6 +47,9 @@ bool read_sheet(const Source& source, const SheetUse& use, Sheet& sheet, Diagnos
 // Those of the first row that is wide enough to be the header, and not a title. Empty ones are left out.
 std::vector<std::string> likely_headings(const Source& source);
 
+// Every cell that is not empty, in any row.
+std::vector<Place> filled_cells(const Source& source, char separator);
+
 // A cell as the rules language would write it: `1,5` gives `1.5` and `TRUE` gives `true`. A number that could be read
 // in two ways is an error, and gives an empty string.
 std::string cell_formula(const Sheet& sheet, const Cell& cell, Diagnostics& diagnostics);

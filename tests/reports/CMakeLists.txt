@@ -2,7 +2,7 @@ if(NOT TARGET statwright_cli)
   return()
 endif()
 
-set(scripts changes gate formats json_keys controls)
+set(scripts changes gate formats json_keys controls gettext)
 if(UNIX)
   list(APPEND scripts terminal)
 endif()

@@ -9,6 +9,7 @@ from program import HERE, statwright
 
 PACK = str(HERE / "everything.stat")
 GUILD = str(HERE / "guild.stat")
+SAVES = HERE / "../../docs/debugging"
 SEARCH = [PACK, "x_hero with x_sword", "--maximize", "x_power", "--choose", "x_shield", "--spend", "1 on x_level"]
 
 # A command's own page is read together with json.md.
@@ -30,6 +31,8 @@ CALLS = [
         ["explain", GUILD, "p", "might + delay", "--let", "p=mage(tower = tower())", "--let", "m=mage(pupils = [p])"],
     ),
     ("json", ["run", GUILD, "pupils += mage(); ink = 1", "--who", "novice"]),
+    ("json", ["show", str(SAVES / "game.stat"), "--save", str(SAVES / "server.save")]),
+    ("json", ["strings", PACK]),
     ("odds", ["odds", PACK, "x_squire.x_damage"]),
     ("odds", ["odds", PACK, "1d6", "--trials", "10"]),
     ("best", ["best", *SEARCH]),

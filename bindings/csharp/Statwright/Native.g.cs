@@ -166,6 +166,7 @@ namespace Statwright
         public UIntPtr FolderCount;
         public IntPtr Read;
         public IntPtr User;
+        public NativeString Translation;
     }
 
     internal unsafe partial struct NativeRulesInfo

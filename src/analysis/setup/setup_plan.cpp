@@ -91,6 +91,12 @@ std::optional<SetupPlan> SetupPlan::read(const Rules& rules, const Setup& setup,
   return sound ? std::optional(std::move(plan)) : std::nullopt;
 }
 
+void SetupPlan::set_who(const std::string& name, TypedTexts& texts, Problems& problems) {
+  std::erase_if(steps, [](const Step& step) { return let_of(step.statements, "self") != nullptr; });
+  const std::optional<syntax::Block> who = read_let({"self", name}, "WHO", texts, problems);
+  if (who) steps.insert(std::ranges::find(steps, Step::Last, &Step::turn), {*who});
+}
+
 size_t SetupPlan::binder_of(std::string_view name) const {
   size_t last = steps.size();
   for (size_t i = 0; i < steps.size(); ++i) last = let_of(steps[i].statements, name) ? i : last;

@@ -1,6 +1,7 @@
 // The one plan for a question's set-up: its steps, parsed once, and run in an order that the names they read allow.
 #pragma once
 
+#include "analysis/saves/saved_world.h"
 #include "analysis/setup/mentions.h"
 #include "analysis/setup/typed_text.h"
 #include "load/snippet.h"
@@ -13,6 +14,7 @@ struct Setup {
   std::string who;                 // May be empty.
   std::string after;               // A duration to wait once all else is done. May be empty.
   WorldOptions world;
+  Saves saves;  // What the world holds before the first step.
 };
 
 class SetupPlan {
@@ -32,6 +34,9 @@ class SetupPlan {
 
   // WHO becomes `let self = WHO`, after the other steps. Nothing after an error.
   static std::optional<SetupPlan> read(const Rules& rules, const Setup& setup, TypedTexts& texts, Problems& problems);
+
+  // Puts a name in the place of WHO, or gives the plan one.
+  void set_who(const std::string& name, TypedTexts& texts, Problems& problems);
 
   // The step that gives a name the value that the question sees, or the number of steps if there is none.
   [[nodiscard]] size_t binder_of(std::string_view name) const;

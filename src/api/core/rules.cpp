@@ -3,6 +3,7 @@
 #include "api/core/host_rules.h"
 #include "base/text.h"
 #include "base/ticks.h"
+#include "load/catalogue.h"
 #include "rules/model/describe.h"
 #include "runtime/saves/image.h"
 
@@ -59,8 +60,12 @@ sw_rules* load_with(const sw_load_options* given, Load load) {
                     {complaint(join(quote(view(options.selection)), " is not a selection"),
                                "write `@revision`, `+variant` or both")}});
   }
+  Diagnostics diagnostics;
+  const std::string_view catalogue = view(options.translation);
+  const auto translation = catalogue.empty() ? nullptr : read_catalogue("translation.po", catalogue, diagnostics);
+  if (diagnostics.failed()) return publish({nullptr, diagnostics.sorted()});
   HostFiles files(options);
-  Loaded loaded = load(options, selection, files);
+  Loaded loaded = load(options, selection, files, translation);
   return publish(std::move(loaded), files.paths());
 }
 
@@ -83,26 +88,26 @@ sw_ticks sw_to_ticks(double units) {
 
 sw_rules* sw_rules_load(sw_string path, const sw_load_options* options) {
   const sw::StandardFloatMode mode;
-  return sw::api::load_with(options,
-                            [&](const sw_load_options& how, const sw::Selection& selection, sw::Loader& files) {
-                              std::string entry(sw::api::view(path));
-                              if (!how.read) {
-                                entry = sw::FolderLoader::entry_file(entry);
-                              } else if (!entry.ends_with(".stat")) {
-                                entry += entry.empty() || entry.ends_with('/') ? "pack.stat" : "/pack.stat";
-                              }
-                              return sw::load(files, {entry}, selection);
-                            });
+  return sw::api::load_with(options, [&](const sw_load_options& how, const sw::Selection& selection, sw::Loader& files,
+                                         const auto& translation) {
+    std::string entry(sw::api::view(path));
+    if (!how.read) {
+      entry = sw::FolderLoader::entry_file(entry);
+    } else if (!entry.ends_with(".stat")) {
+      entry += entry.empty() || entry.ends_with('/') ? "pack.stat" : "/pack.stat";
+    }
+    return sw::load(files, {entry}, selection, translation);
+  });
 }
 
 sw_rules* sw_rules_parse(sw_string text, const sw_load_options* options) {
   const sw::StandardFloatMode mode;
-  return sw::api::load_with(options,
-                            [&](const sw_load_options& how, const sw::Selection& selection, sw::Loader& files) {
-                              const std::string_view name = sw::api::view(how.name);
-                              return sw::load_text(sw::api::view(text), std::string(name.empty() ? "rules.stat" : name),
-                                                   selection, how.read || how.folder_count > 0 ? &files : nullptr);
-                            });
+  return sw::api::load_with(options, [&](const sw_load_options& how, const sw::Selection& selection, sw::Loader& files,
+                                         const auto& translation) {
+    const std::string_view name = sw::api::view(how.name);
+    return sw::load_text(sw::api::view(text), std::string(name.empty() ? "rules.stat" : name), selection,
+                         how.read || how.folder_count > 0 ? &files : nullptr, translation);
+  });
 }
 
 sw_rules* sw_rules_retain(const sw_rules* rules) {

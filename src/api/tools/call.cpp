@@ -5,6 +5,7 @@
 
 #include "api/tools/given_files.h"
 #include "base/text.h"
+#include "load/catalogue.h"
 #include "syntax/lexer.h"
 
 namespace sw {
@@ -104,12 +105,32 @@ std::shared_ptr<const Pack> Call::open_pack() {
   return address ? files.open(*address, problems) : nullptr;
 }
 
+bool Call::read_translation() {
+  if (!has(options::translation.name)) return true;
+  const std::string path = text(options::translation.name);
+  const std::optional<std::string> bytes = files.read_named({path}, problems);
+  if (!bytes) return false;
+  Diagnostics diagnostics;
+  files.translation = read_catalogue(path, *bytes, diagnostics);
+  return problems.add(diagnostics.sorted());
+}
+
+SaveFile Call::read_save(const std::string& path) {
+  return {path, files.read_named({.path = path, .most_bytes = limits::world_bytes}, problems).value_or("")};
+}
+
 Setup Call::setup() {
   Setup setup{.who = text("who"), .after = text("after"), .world = budget.world_options()};
   setup.world.seed = count("seed");
   for (const std::string& binding : texts("let")) setup.steps.push_back("let " + binding);
   const size_t bindings = setup.steps.size();
   for (std::string& statement : texts("do")) setup.steps.push_back(std::move(statement));
+
+  setup.saves = {.drop_misfits = flag("drop-misfits"), .reseed = has("seed"), .asked = setup.steps};
+  for (const std::string& path : texts("save")) setup.saves.files.push_back(read_save(path));
+  for (const Json& value : request_) {
+    if (value.is_string()) setup.saves.asked.push_back(value.get<std::string>());
+  }
 
   for (size_t i = 0; i < setup.steps.size(); ++i) {
     const std::optional<TypedLet> let = split_let(setup.steps[i]);

@@ -36,11 +36,17 @@ class Call {
   // With what `set` changes. Nothing after an error.
   std::optional<PackAddress> locate(const std::string& name);
 
+  // From `translation`, for every pack that `files` opens. False after an error.
+  bool read_translation();
+
   // Each gives null after an error.
   std::shared_ptr<const Pack> open_pack();
   std::unique_ptr<Session> open_session(Session::Need need = Session::OneWay);
 
-  // From `let`, `do`, `who`, `after` and `seed`. A malformed `let` is a wrong call.
+  // It has no bytes after an error.
+  SaveFile read_save(const std::string& path);
+
+  // From `let`, `do`, `who`, `after`, `seed` and `save`. A malformed `let` is a wrong call.
   Setup setup();
 
   Json& reply;  // An object. The dispatcher adds `ok`, `exit_code`, `text` and `diagnostics`.

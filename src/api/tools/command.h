@@ -46,6 +46,9 @@ inline constexpr Option set{"set", Option::Texts, "NAME=VALUE",
                             "Change a constant, a default or one value, such as rat.max_hp=9; repeatable"};
 inline constexpr Option seed{"seed", Option::Count, "N", "Seed the random generator (default 0)"};
 inline constexpr Option threads{"threads", Option::Count, "N", "Use at most this many threads (default: all cores)"};
+inline constexpr Option save{"save", Option::Texts, "FILE", "Start from this save of a world or an entity; repeatable"};
+inline constexpr Option drop_misfits{"drop-misfits", Option::Flag, "", "Leave out what a save holds that fits no more"};
+inline constexpr Option translation{"translation", Option::Text, "FILE", "Speak the language of this .po file"};
 inline constexpr Option max_work{"max-work", Option::Number, "STEPS", "The work of the whole command (default 2e10)"};
 inline constexpr Option max_call_work{"max-call-work", Option::Number, "STEPS",
                                       "The work of one scenario, trial or formula (default 1e9)"};

@@ -20,12 +20,16 @@ Command table_command();
 Command diff_command();
 Command history_command();
 Command docs_command();
+Command compare_command();
+Command strings_command();
+Command bundle_command();
 Command best_command();
 Command upgrades_command();  // Beside best_command.
 
 namespace {
 
 Command loading_rules(Command command) {
+  command.options.push_back(options::translation);
   command.loads_rules = true;
   command.options.push_back(options::set);
   return command;
@@ -34,6 +38,11 @@ Command loading_rules(Command command) {
 Command running_rules(Command command) {
   command.options.insert(command.options.end(), options::limit_options.begin(), options::limit_options.end());
   return loading_rules(std::move(command));
+}
+
+Command reading_saves(Command command) {
+  command.options.insert(command.options.end(), {options::save, options::drop_misfits});
+  return running_rules(std::move(command));
 }
 
 }  // namespace
@@ -46,17 +55,20 @@ std::span<const Command> commands() {
       import_command(),                   //
       loading_rules(check_command()),     //
       running_rules(test_command()),      //
-      running_rules(eval_command()),      // Asking about a character.
-      running_rules(show_command()),      //
-      running_rules(explain_command()),   //
-      running_rules(run_command()),       //
-      running_rules(odds_command()),      // Balancing.
+      reading_saves(eval_command()),      // Asking about a character.
+      reading_saves(show_command()),      //
+      reading_saves(explain_command()),   //
+      reading_saves(run_command()),       //
+      reading_saves(odds_command()),      // Balancing.
       running_rules(table_command()),     // Reports.
       running_rules(diff_command()),      //
       loading_rules(history_command()),   //
       loading_rules(docs_command()),      //
       running_rules(best_command()),      // Finding builds.
       running_rules(upgrades_command()),  //
+      compare_command(),                  // Debugging.
+      strings_command(),                  // Shipping.
+      bundle_command(),                   //
   };
   return all;
 }

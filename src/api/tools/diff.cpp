@@ -21,6 +21,7 @@ std::optional<double> read_share(std::string_view text) {
 
 std::shared_ptr<const Pack> open_side(Call& call, const std::string& name, std::string_view files_option) {
   PackFiles own_files(call.file_texts(files_option));
+  own_files.translation = call.files.translation;
   PackFiles& files = call.has(files_option) ? own_files : call.files;
   std::optional<PackAddress> address = files.locate(name, call.problems);
   if (!address) return nullptr;

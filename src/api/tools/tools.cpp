@@ -156,7 +156,7 @@ Json answer_request(const Json& request, const ToolsHost& host) {
 
   const StandardFloatMode mode;  // The threads that it starts have it too.
   Call call(request, host, reply);
-  command->run(call);
+  if (call.read_translation()) command->run(call);
   if (call.budget.is_spent()) end_for_want_of_work(*command, call);
   if (call.format() == "csv" && reply.contains("text") && !reply.contains("files"))
     reply["text"] = csv_file(std::move(reply["text"].get_ref<std::string&>()));

@@ -45,11 +45,9 @@ void Builder::add_cells(Id id) {
       const std::string text =
           format_value(rules_, domain.type, cell.arguments.emplace_back(first + static_cast<Value>(position)));
       cell.name += join(cell.name.empty() ? member.name + "(" : ", ", text);
-      cell.label += join(cell.label.empty() ? member.title() + " (" : ", ",
-                         domain.type.tag == Type::Enum ? rules_.enums[domain.type.of].members[position].title() : text);
     }
     cell.name += ')';
-    cell.label += ')';
+    cell.label = cell_label(rules_, cell);
     rules_.cells.push_back(std::move(cell));
   }
 }

@@ -123,6 +123,18 @@ std::optional<Value> parse_index(const Rules& rules, Type type, std::string_view
   return static_cast<Value>(whole);
 }
 
+std::string cell_label(const Rules& rules, const Member& cell) {
+  const Member& member = rules.members[cell.indexed];
+  std::string label = member.title();
+  for (size_t i = 0; i < member.context.size(); ++i) {
+    const Type type = member.context[i].local->domain.type;
+    label += i == 0 ? " (" : ", ";
+    label += type.tag == Type::Enum ? rules.enums[type.of].members[as_mask(cell.arguments[i])].title()
+                                    : format_value(rules, type, cell.arguments[i]);
+  }
+  return label + ')';
+}
+
 std::string format_duration(const Rules& rules, double units) {
   const auto counted = [](double count, std::string_view unit) {
     return join(format_number(count, 6), " ", unit, count == 1 ? "" : "s");

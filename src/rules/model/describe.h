@@ -20,6 +20,9 @@ std::string format_value(const Rules& rules, Type type, Value value, Display dis
 // The reverse, for what can be an index.
 std::optional<Value> parse_index(const Rules& rules, Type type, std::string_view text);
 
+// "Resist (Fire)".
+std::string cell_label(const Rules& rules, const Member& cell);
+
 // "1 second", "30 turns", "15 minutes".
 std::string format_duration(const Rules& rules, double units);
 

@@ -15,6 +15,7 @@ class PluralRule {
 
   [[nodiscard]] size_t forms() const { return forms_; }
   [[nodiscard]] size_t form_for(double amount) const;
+  friend bool operator==(const PluralRule&, const PluralRule&) = default;
 
  private:
   size_t forms_ = 2;

@@ -5,7 +5,8 @@
 namespace sw {
 
 const std::vector<std::string>* Translation::find(std::string_view context, std::string_view english) const {
-  const auto found = entries.find(Key(context, english));
+  auto found = entries.find(Key(context, english));
+  if (found == entries.end()) found = entries.find(Key("", english));
   return found == entries.end() ? nullptr : &found->second;
 }
 

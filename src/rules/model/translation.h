@@ -19,7 +19,9 @@ struct Translation {
   PluralRule plural;
   std::map<Key, std::vector<std::string>> entries;  // Only finished ones, each with one form or with every plural form.
 
+  // An entry without a context serves all that have none of their own. Null if there is neither.
   [[nodiscard]] const std::vector<std::string>* find(std::string_view context, std::string_view english) const;
+  friend bool operator==(const Translation&, const Translation&) = default;
 };
 
 // A `{}` or `{N}` in a phrase. The first stands for the next part, and the second for part N, counted from 0.

@@ -136,7 +136,7 @@ export const diagnostic = layout.struct(48, {
   text: [40, layout.string],
 });
 
-export const loadOptions = layout.struct(36, {
+export const loadOptions = layout.struct(44, {
   size: [0, layout.u32],
   selection: [4, layout.string],
   name: [12, layout.string],
@@ -144,6 +144,7 @@ export const loadOptions = layout.struct(36, {
   folderCount: [24, layout.u32],
   read: [28, layout.pointer],
   user: [32, layout.pointer],
+  translation: [36, layout.string],
 });
 
 export const rulesInfo = layout.struct(48, {
