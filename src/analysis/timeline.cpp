@@ -44,6 +44,30 @@ std::set<Id> members_reached_from_afar(const Rules& rules) {
   return members;
 }
 
+// The members that read the clock, however indirectly, and so can change while nothing happens.
+std::set<Id> members_moved_by_time(const Graph& graph) {
+  std::vector<std::vector<Id>> readers(graph.vertices.size());
+  std::vector<Id> reached;
+  for (Id id = 0; id < graph.vertices.size(); ++id) {
+    if (graph.vertices[id].topic == Topic::Clock) reached.push_back(id);
+    for (const Graph::Edge& edge : graph.vertices[id].reads) readers[edge.to].push_back(id);
+  }
+  std::set<Id> members;
+  for (size_t i = 0; i < reached.size(); ++i) {
+    const Graph::Vertex& vertex = graph.vertices[reached[i]];
+    if (vertex.topic == Topic::Member) members.insert(vertex.id);
+    if (vertex.topic == Topic::Reaching) members.insert(vertex.detail);
+    for (const Id reader : std::exchange(readers[reached[i]], {})) reached.push_back(reader);
+  }
+  return members;
+}
+
+// The first round time after `from`, on the finest scale of tens that cuts `length` into at most `most` parts.
+Ticks next_round_time(Ticks from, Ticks length, Ticks step, Ticks most) {
+  while (length / most > step) step *= 10;
+  return (from / step + 1) * step;
+}
+
 // The members and cells of a kind that a timeline follows.
 std::vector<Id> followed_members(const Rules& rules, Id kind) {
   std::vector<Id> members;
@@ -79,7 +103,8 @@ class TimelineRecorder : public Observer {
       : world_(session.world()),
         timeline_(timeline),
         problems_(problems),
-        reached_(members_reached_from_afar(session.rules())) {
+        reached_(members_reached_from_afar(session.rules())),
+        timed_(members_moved_by_time(session.rules().graph)) {
     for (const Tree* tree : {&world_.rules().tree, &scenario.tree}) {
       add_creation_names(world_.rules(), *tree, creation_names_);
       for (const Stmt& stmt : tree->stmts) {
@@ -114,6 +139,16 @@ class TimelineRecorder : public Observer {
     for (size_t actor = 0; actor < followed_.size() && !full_; ++actor) compare(actor, first, last);
     stores_.clear();
     tidy_up(first);
+  }
+
+  // A quiet stretch gets a few lines for each member that moves in it.
+  void clock_will_reach(Ticks time) override {
+    constexpr Ticks most_lines = 10;
+    const Ticks length = time - world_.now();
+    for (Ticks from = std::max(world_.now(), foreseen_); from < time && !timed_.empty() && !full_; from = foreseen_) {
+      foreseen_ = std::min(time, next_round_time(from, length, ticks_per_unit, most_lines));
+      foresee(from, foreseen_);
+    }
   }
 
   [[nodiscard]] bool is_full() const { return full_; }
@@ -243,7 +278,7 @@ class TimelineRecorder : public Observer {
       Value value = 0;
       if (world_.get(followed.entity, member, value) != Status::Ok) continue;
       const Value before = std::exchange(seen, value);
-      if (is_nothing(before) || bits_of(before) == bits_of(value) || number::equal(before, value)) continue;
+      if (is_nothing(before) || is_same(before, value)) continue;
       const auto known = followed.influences.find(member);
       std::string cause = known == followed.influences.end()
                               ? effects_behind(actor, world_.rules().whole_member(member), first, last)
@@ -251,6 +286,48 @@ class TimelineRecorder : public Observer {
       add_change(actor, member, {before, value}, {actor, member}, std::move(cause));
     }
   }
+
+  // Adds what the clock alone does between two times.
+  void foresee(Ticks from, Ticks to) {
+    struct Drift {
+      size_t actor;
+      Argument* seen;
+      std::vector<Timeline::Sample> course;
+    };
+    std::vector<Drift> drifts;
+    for (size_t actor = 0; actor < followed_.size(); ++actor) {
+      if (!world_.exists(followed_[actor].entity)) continue;
+      for (Argument& seen : followed_[actor].last_seen) {
+        if (timed_.contains(world_.rules().whole_member(seen.id)) && !is_nothing(seen.value))
+          drifts.push_back({actor, &seen, {{from, seen.value}}});
+      }
+    }
+
+    constexpr Ticks most_samples = 100;
+    const Ticks finest = world_.rules().counts_turns ? ticks_per_unit : ticks_per_unit / 10;
+    const Bookmark present = world_.state.open();
+    for (Ticks time = from; time < to && !drifts.empty();) {
+      time = std::min(to, next_round_time(time, to - from, finest, most_samples));
+      if (!world_.state.set_clock(time)) break;
+      for (Drift& drift : drifts) {
+        if (Value value = 0; world_.get(followed_[drift.actor].entity, drift.seen->id, value) == Status::Ok)
+          drift.course.push_back({time, value});
+      }
+    }
+    world_.state.roll_back(present);
+
+    const size_t first = timeline_.happenings.size();
+    for (auto& [actor, seen, course] : drifts) {
+      const Value before = std::exchange(seen->value, course.back().value);
+      if (std::ranges::all_of(course, [&](const Timeline::Sample& at) { return is_same(before, at.value); })) continue;
+      const Notice notice{
+          .kind = NoticeKind::Changed, .id = seen->id, .time = to, .before = before, .after = seen->value};
+      timeline_.happenings.push_back({.notice = notice, .actor = actor, .course = std::move(course)});
+    }
+    tidy_up(first);
+  }
+
+  static bool is_same(Value a, Value b) { return bits_of(a) == bits_of(b) || number::equal(a, b); }
 
   void compare_list(size_t actor, Id list, std::vector<Value>& seen) {
     std::vector<Value> items;
@@ -362,6 +439,8 @@ class TimelineRecorder : public Observer {
   std::map<PlaceKey, std::string> creation_names_;
   std::unordered_map<uint64_t, size_t> instance_numbers_;
   std::set<Id> reached_;
+  std::set<Id> timed_;
+  Ticks foreseen_ = 0;  // What time alone does has been told up to here.
   std::vector<Place> list_statements_;
   std::map<Store, Place> stores_;  // Where each input was last assigned.
   size_t first_newborn_ = 0;       // Actors from here on were created since the world last settled.

@@ -21,6 +21,11 @@ struct Timeline {
     bool was_there = false;  // Before the scenario began.
   };
 
+  struct Sample {
+    Ticks time = 0;
+    Value value = 0;
+  };
+
   // A list changes an entity at a time: one that comes is the notice's `after`, and one that goes its `before`.
   struct Happening {
     Notice notice;
@@ -32,6 +37,7 @@ struct Timeline {
     std::vector<Value> arguments;  // Of an event.
     size_t cells = 1;              // That changed in this same way. The notice has the first.
     EffectReading effect;          // Once settled, if an effect that started or was renewed is still there.
+    std::vector<Sample> course;    // Of a change that time alone makes: the way from `before` to `after`.
   };
 
   std::vector<Actor> actors;

@@ -112,7 +112,8 @@ Telling tell_of_change(const Rules& rules, const Timeline& timeline, const Timel
   }
   const std::string title =
       happening.cells > 1 ? join(named.title(), " (", happening.cells, " cells)") : member.title();
-  return {"changed", &named, join(title, " ", shown(notice.before), " → ", shown(notice.after)), happening.cause};
+  return {"changed", &named, join(title, " ", shown(notice.before), " → ", shown(notice.after)),
+          happening.course.empty() ? happening.cause : "as time passes"};
 }
 
 Telling tell(const Rules& rules, const Timeline& timeline, const Timeline::Happening& happening) {
@@ -186,6 +187,8 @@ Json happening_json(const Rules& rules, const Timeline& timeline, const Timeline
     object["after"] = value_json(rules, type, notice.after);
     if (notice.kind == NoticeKind::Changed && rules.member(notice.id).form == Form::List)
       object["item"] = actor_or_value(rules, timeline, type, is_reference(notice.after) ? notice.after : notice.before);
+    for (const Timeline::Sample& sample : happening.course)
+      object["course"].push_back({{"time", time_json(sample.time)}, {"value", value_json(rules, type, sample.value)}});
   }
   return object;
 }

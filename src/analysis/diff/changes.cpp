@@ -130,8 +130,11 @@ class ChangeFinder {
   }
 
   Id report(const Item& item, const std::string& subject, const Edit& edit) {
+    // A revision writes its new value far from the declaration, which still shows the old one.
+    const Expr* formula = edit.facts[1] ? edit.facts[1]->formula : nullptr;
+    const Place place = formula && formula->place.source ? formula->place : item.named->place;
     out_.changes.push_back({edit.what, sort_word(after_, item), item.named->name, subject, edit.about, edit.before,
-                            edit.after, join(subject, ": ", edit.phrase), Location(item.named->place)});
+                            edit.after, join(subject, ": ", edit.phrase), Location(place)});
     for (const Fact* fact : edit.facts) out_.changes.back().in_full += (fact ? fact_phrase(*fact) : "") + "\n";
     out_.changes.back().hidden = is_hidden(after_, item) || std::ranges::all_of(edit.facts, [](const Fact* fact) {
                                    return !fact || fact->hidden;

@@ -20,7 +20,7 @@ struct RuleChange {
   std::string before;   // "+35"
   std::string after;    // "+50"
   std::string text;     // "Dodger: armor class +35 → +50"
-  Location location;    // Of the subject, in the new pack unless it was removed.
+  Location location;    // Of the new formula, or else of the subject: in the new pack unless it was removed.
   std::string in_full;  // All that its facts say, old and new, of which `text` may be only a part.
   bool hidden = false;  // It is about something that is `not shown`.
 };

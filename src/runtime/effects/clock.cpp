@@ -243,9 +243,9 @@ Status Machine::advance(Ticks target) {
                   join("the advance stopped at the limit of ", budget.limits.firings, " timer firings"),
                   "advance again to go on, or raise `firing_limit`");
     }
-    const Status status = budget.call_is_spent()
-                              ? Status::Unfinished
-                              : pass_instant(std::max(timer->due, state.now()), firings > 0, firings);
+    const Ticks due = std::max(timer->due, state.now());
+    if (observer && state.depth() == 0) observer->clock_will_reach(due);
+    const Status status = budget.call_is_spent() ? Status::Unfinished : pass_instant(due, firings > 0, firings);
     if (status == Status::Unfinished)
       return fail(status, join("the advance stopped at its budget of ", budget.limits.steps, " steps of work"),
                   "advance again to go on, or raise `work_budget`");
@@ -253,6 +253,7 @@ Status Machine::advance(Ticks target) {
     if (observer && state.depth() == 0) observer->settled();
     checkpoint_ = state.here();
   }
+  if (observer && state.depth() == 0) observer->clock_will_reach(target);
   SW_TRY(checked(state.set_clock(target)));
   state.flush();
   return Status::Ok;

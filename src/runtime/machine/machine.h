@@ -70,6 +70,8 @@ class Observer {
  public:
   virtual ~Observer() = default;
   virtual void settled() = 0;
+  // Nothing happens between now and then. It may look at those times, if it puts the clock back.
+  virtual void clock_will_reach(Ticks time) = 0;
 };
 
 class Tracer;
