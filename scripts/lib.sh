@@ -44,7 +44,7 @@ need_apt_source() {
     -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work")
   (cd "$work" && quietly "${apt[@]}" update && quietly "${apt[@]}" source --download-only "$1") ||
     die "could not fetch the source of $1"
-  tar -xf "$work/$1"_*.orig.tar.*z -C "$work/unpacked" --strip-components 1
+  tar -xf "$work/$1"_*.orig.tar.*[z2] -C "$work/unpacked" --strip-components 1
   mv "$work/unpacked" "$source_folder"
   rm -rf "$work"
 }

@@ -140,10 +140,11 @@ Status Session::run(const Snippet& snippet, Value& result) {
 
 Status Session::answer(const Snippet& question, Value& result, Need need) {
   const Expr* formula = question.formula;
-  if (!steps_drew_ && (need == OneWay || !(formula->does & does::draw))) return run(question, result);
+  const bool means_first = steps_drew_ || usual_trials > 0;
+  if (!means_first && (need == OneWay || !(formula->does & does::draw))) return run(question, result);
   world_->machine.reported.clear();
   Snippet rest{.variables = question.variables};
-  if (steps_drew_) SW_TRY(work_out_means(question, formula, rest));
+  if (means_first) SW_TRY(work_out_means(question, formula, rest));
   SW_TRY(
       world_->run(formula == question.formula ? *question.entry : rest.lower_part(pack(), *formula), values_, result));
   if (need == OneWay || !has_drawn() || formula->node == Node::Constant) return Status::Ok;
@@ -187,7 +188,7 @@ Status Session::work_out_means(const Snippet& question, const Expr*& part, Snipp
       around.operands[1] = std::exchange(operand, &around);
     }
   }
-  Value trials = 0;
+  auto trials = static_cast<Value>(usual_trials);
   if (const Expr* count = copy.operands[1]) {
     SW_TRY(world_->run(scratch.lower_part(pack(), *count), values_, trials));
     if (!Domain{number_type, true, 1, 1e15}.admit(trials)) {

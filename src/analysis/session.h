@@ -73,6 +73,9 @@ class Session {
   // none.
   bool check(Status status, Problems& problems);
 
+  // If not 0, `answer` estimates each outermost `mean()` and `odds()` that does not say how.
+  uint64_t usual_trials = 0;
+
  private:
   bool start_from(const Saves& saves, Problems& problems);
   Status work_out_means(const Snippet& question, const Expr*& part, Snippet& scratch,

@@ -1,6 +1,7 @@
 #include "analysis/sweep/axis.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 #include "rules/model/describe.h"
@@ -52,6 +53,25 @@ std::string choice_title(const Rules& rules, Type type, Value value) {
   if (value == no_choice) return "None";
   return type.tag == Type::Enum ? rules.enums[type.of].members[as_mask(value)].title()
                                 : rules.effects[as_mask(value)].title();
+}
+
+std::vector<Id> rivals_of(const Rules& rules, const Axis& axis) {
+  std::set<Id> listed;
+  std::set<Id> slots;
+  for (const Point& point : axis.points) {
+    if (point.effect == no_id) continue;
+    listed.insert(point.effect);
+    for (const Clause& clause : rules.effects[point.effect].all(ClauseKind::Uses)) slots.insert(clause.subject);
+  }
+  std::vector<Id> rivals;
+  for (Id id = 0; id < rules.effects.size(); ++id) {
+    const Effect& effect = rules.effects[id];
+    const auto is_shared = [&](const Clause& clause) { return slots.contains(clause.subject); };
+    const bool is_kin = listed.contains(id) || (axis.type.tag == Type::Instance && effect.is_a(axis.type.of));
+    if (!effect.abstract && (is_kin || std::ranges::any_of(effect.all(ClauseKind::Uses), is_shared)))
+      rivals.push_back(id);
+  }
+  return rivals;
 }
 
 Value Axis::value(size_t index) const {

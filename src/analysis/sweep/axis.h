@@ -41,6 +41,10 @@ struct Axis {
   [[nodiscard]] Point point(size_t index) const;
 };
 
+// What an axis of effects stands in for, whether it names a family or lists some: the members of the narrowest family
+// that they share, they themselves, and whatever needs one of their slots.
+std::vector<Id> rivals_of(const Rules& rules, const Axis& axis);
+
 // Reads the values of axes. Each function gives false after an error.
 class AxisReader {
  public:

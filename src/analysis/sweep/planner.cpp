@@ -56,6 +56,7 @@ bool SweepPlanner::plan() {
   if (!plan) return false;
   sweep_.plan_ = std::move(*plan);
   sweep_.options_ = request_.setup.world;
+  sweep_.trials_ = request_.trials;
   for (const std::string& text : request_.over) {
     if (!parse_axis(text)) return false;
   }

@@ -29,6 +29,7 @@ void Sweep::evaluate(Sandbox& sandbox, std::span<const uint32_t> position, std::
   for (size_t i = 0; edition && i < columns.size() && (ready || set_up(sandbox, *edition, position, problems)); ++i) {
     const Snippet& column = *edition->columns[i];
     Session& session = sandbox.session();
+    session.usual_trials = trials_;
     Value result = 0;
     if (session.check(session.answer(column, result, Session::EveryWay), problems)) cells[i] = tidy(result);
     // No column may see what another has done.

@@ -17,6 +17,9 @@ struct SweepRequest {
   Setup setup;
   std::vector<std::string> over;     // "level=1..30", "foe=enemy", "movement"
   std::vector<std::string> columns;  // "max_hp", "Health: max_hp"
+  uint64_t trials = 0;               // For each `odds()` and `mean()` that has none of its own; 0 is exact.
+  size_t skip = 0;                   // A table leaves out this many rows,
+  size_t take = SIZE_MAX;            // and then has at most this many.
 };
 
 // Once it is prepared, any number of threads may evaluate it, each in its own sandbox.
@@ -90,6 +93,7 @@ class Sweep {
   std::shared_ptr<const Pack> pack_;  // With the constants that are the same in every case.
   SetupPlan plan_;
   WorldOptions options_;
+  uint64_t trials_ = 0;
   std::vector<Role> roles_;
   std::vector<const syntax::Expr*> written_columns_;
   std::shared_ptr<const Edition> first_;

@@ -55,6 +55,7 @@ class Failures {
 
 std::vector<uint32_t> SweepTable::position(size_t row) const {
   std::vector<uint32_t> indices(sweep->axes.size());
+  row += skipped;
   for (size_t i = indices.size(); i-- > 0;) {
     const auto size = static_cast<size_t>(sweep->axes[i].size());
     indices[i] = static_cast<uint32_t>(row % size);
@@ -83,11 +84,14 @@ std::optional<SweepTable> make_table(std::shared_ptr<const Pack> pack, const Swe
   if (!table.sweep || !check_sweep_size(*table.sweep, most_cells, problems)) return std::nullopt;
 
   const size_t width = request.columns.size();
-  table.rows = static_cast<size_t>(table.sweep->size());
+  const auto combinations = static_cast<size_t>(table.sweep->size());
+  table.skipped = std::min(request.skip, combinations);
+  table.rows = std::min(request.take, combinations - table.skipped);
   table.cells.resize(table.rows * width);
   if (!sandboxes.reserve(progress.workers(table.rows), problems)) return std::nullopt;
   // The axis whose steps cost most is the one to change most slowly.
-  const bool by_last_axis = request.over.size() == 2 && table.sweep->cost_of_step(1) > table.sweep->cost_of_step(0);
+  const bool by_last_axis = table.rows == combinations && request.over.size() == 2 &&
+                            table.sweep->cost_of_step(1) > table.sweep->cost_of_step(0);
   const size_t across = by_last_axis ? static_cast<size_t>(table.sweep->axes[0].size()) : 1;
   Failures failures;
   const bool finished = parallel_for(table.rows, progress, "Filling the table", [&](size_t index, unsigned worker) {

@@ -9,6 +9,7 @@ struct SweepTable {
   std::shared_ptr<const Pack> pack;
   std::unique_ptr<Sweep> sweep;
   size_t rows = 0;           // One for each combination, the last axis changing fastest.
+  size_t skipped = 0;        // The combinations before its first row.
   std::vector<Value> cells;  // Row by row. One that failed is `nothing`.
 
   [[nodiscard]] std::vector<uint32_t> position(size_t row) const;

@@ -10,8 +10,22 @@ namespace {
 // Each cell of a chart is an element, and viewers slow to a crawl not far past this many.
 constexpr double most_chart_cells = 40'000;
 
+void read_sampling_and_part(Call& call, SweepRequest& request) {
+  const auto rows = [&](std::string_view option, size_t otherwise) {
+    return static_cast<size_t>(std::min<uint64_t>(call.count(option, otherwise), SIZE_MAX));
+  };
+  request.trials = call.count("trials");
+  request.skip = rows("skip", 0);
+  request.take = rows("take", SIZE_MAX);
+  if (request.trials > OddsOptions::most_trials)
+    call.problems.wrong_call(join("`--trials` takes at most ", OddsOptions::most_trials));
+  if ((call.has("skip") || call.has("take")) && !call.format().empty() && call.format() != "csv")
+    call.problems.wrong_call("part of a table is given only as CSV or JSON");
+}
+
 void run_table(Call& call) {
-  const SweepRequest request{call.setup(), call.texts("over"), call.texts("column")};
+  SweepRequest request{call.setup(), call.texts("over"), call.texts("column")};
+  read_sampling_and_part(call, request);
   if (request.over.empty() || request.over.size() > 2) {
     call.problems.wrong_call(join("a table has one or two axes, not ", request.over.size()),
                              "give --over once or twice");
@@ -47,6 +61,9 @@ Command table_command() {
                   {"over", Option::Texts, "AXIS", "NAME= a range, a list, an enum, a kind or a family; once or twice",
                    Option::Required},
                   {"column", Option::Texts, "FORMULA", "A formula, or 'Label: formula'; repeatable", Option::Required},
+                  {"trials", Option::Count, "N", "Estimate each `odds()` and `mean()` by playing it N times"},
+                  {"skip", Option::Count, "N", "Leave out the first N rows"},
+                  {"take", Option::Count, "N", "Work out at most N rows"},
                   options::let,
                   options::statements,
                   options::after,

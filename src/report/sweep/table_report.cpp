@@ -154,6 +154,8 @@ void add_table_json(Json& reply, const SweepTable& table) {
     }
     constexpr std::array sorts = {"values", "entities", "effects"};
     axes.push_back({{"name", axis.name}, {"title", axis.title}, {"of", sorts[axis.of]}, {"points", std::move(points)}});
+    for (const Id rival : axis.of == Axis::Effects ? rivals_of(rules, axis) : std::vector<Id>())
+      axes.back()["rivals"].push_back(rules.effects[rival].name);
   }
   for (const SweepColumn& column : sweep.columns) {
     names.push_back(column.name);
