@@ -73,7 +73,8 @@ std::unique_ptr<Session> Session::open(std::shared_ptr<const Pack> pack, const S
     return nullptr;
   }
   const Rules& rules = session->rules();
-  if (!saved.entities.empty() && who.node == Node::Create && who.preset != no_id && who.arguments.empty()) {
+  if (!saved.entities.empty() && who.node == Node::Create && who.preset != no_id &&
+      who.place.text().find('(') == std::string_view::npos) {
     problems.warning("this is a new entity, and not one from the save", "`statwright show` with no WHO lists those",
                      who.place);
   }

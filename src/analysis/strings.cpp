@@ -59,6 +59,8 @@ void add_engine_phrases(std::vector<Message>& messages) {
     const auto [position, fresh] = known.try_emplace(phrase.one, messages.size());
     if (fresh) {
       std::string note = is_for_players(phrase) ? "The engine's words in a game" : "The engine's words in reports";
+      const std::string_view file = phrase.file.substr(phrase.file.rfind('/') + 1);
+      note += join(" (", file.substr(0, file.find('.')), ")");
       const size_t blanks = blanks_of(phrase.one).size();
       if (blanks > 0) note += ". Each {} is filled in";
       if (blanks > 1) note += "; to reorder them, write {0} for the first and {1} for the second";

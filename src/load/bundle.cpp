@@ -24,10 +24,15 @@ bool take_whole(std::string_view& text, size_t& whole) {
   return problem == std::errc();
 }
 
+// A host may have pasted the bundle into its own source.
+std::string_view from_first_word(std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(" \t\n"), text.size()));
+}
+
 std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find('\n'));
   text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
+  return line.substr(0, line.find_last_not_of(" \t") + 1);
 }
 
 // `file 120 reads 1 2: pack.stat`. Lines are counted, not bytes, since git and editors change line ends.
@@ -49,10 +54,10 @@ bool read_part(std::string_view heading, std::string_view& rest, BundlePart& par
 
 }  // namespace
 
-bool is_bundle(std::string_view text) { return text.starts_with(bundle_signature); }
+bool is_bundle(std::string_view text) { return from_first_word(text).starts_with(bundle_signature); }
 
 std::optional<std::vector<BundlePart>> read_bundle(const Source& source, Diagnostics& diagnostics) {
-  std::string_view rest = source.text();
+  std::string_view rest = from_first_word(source.text());
   std::string_view line = take_line(rest);
   const auto fail = [&](std::string message, std::string hint = "make it again with `statwright bundle`") {
     const auto begin = static_cast<uint32_t>(line.data() - source.text().data());
@@ -74,7 +79,7 @@ std::optional<std::vector<BundlePart>> read_bundle(const Source& source, Diagnos
     return ranges::any_of(part.reads, [&](size_t position) { return position >= parts.size(); });
   };
   if (parts.empty() || ranges::any_of(parts, reads_nothing)) return fail("the bundle is damaged: it lacks a file");
-  if (rest.find_first_not_of(" \t\n") != std::string_view::npos)
+  if (!from_first_word(rest).empty())
     return fail("nothing can follow the end of a bundle", "to change its rules, `use` it from another file");
   return parts;
 }

@@ -63,7 +63,7 @@ std::string cells_set_apart_text(const Rules& rules, const Definition& definitio
 }
 
 std::string time_left(const Rules& rules, Ticks remaining) {
-  return remaining == never ? "" : format_duration(rules, to_units(remaining)) + " left";
+  return remaining == never ? "" : rules.say("{} left", format_duration(rules, to_units(remaining)));
 }
 
 std::string brief_location(const Location& location) {

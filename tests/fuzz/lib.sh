@@ -22,7 +22,7 @@ fuzz() {
   local folder=$root/build/$1 name=$2 options=(-max_len=600 -len_control=0)
   mkdir -p "$folder/corpus/$name" "$folder/findings"
   case $name in
-    rules) cp "$root"/tests/{language,errors}/*.stat "$root"/docs/recipes/*.stat "$folder/corpus/$name" ;;
+    rules) cp "$root"/tests/{language,errors}/*.stat "$root"/{docs/recipes,tests/fuzz/seeds/rules}/*.stat "$folder/corpus/$name" ;;
     sheet | json) cp "$root/tests/fuzz/seeds/$name"/* "$folder/corpus/$name" ;;
   esac
   case $name in

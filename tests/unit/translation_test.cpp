@@ -144,6 +144,24 @@ TEST(Translation, NamesTheLineOfAMistake) {
   for (const auto& [catalogue, error] : cases) EXPECT_TRUE(contains(maul_in(catalogue), error));
 }
 
+TEST(Translation, AnyDamageLoadsOrNamesALine) {
+  constexpr std::string_view marks = "\"\\\n#[]{}x0 \xC3";
+  const std::string whole =
+      std::string(german) + "msgid \"{} a\"\nmsgid_plural \"b\"\nmsgstr[0] \"\\x41\"\nmsgstr[1] \"{0}\"";
+  size_t refused = 0;
+  for (size_t at = 0; at < whole.size(); ++at) {
+    std::string changed = whole;
+    changed[at] = marks[at % marks.size()];
+    for (const std::string& damaged : {whole.substr(0, at), changed}) {
+      sw::Diagnostics diagnostics;
+      if (sw::read_catalogue("de.po", damaged, diagnostics)) continue;
+      ++refused;
+      ASSERT_GT(diagnostics.sorted().at(0).location.line, 0U) << damaged;
+    }
+  }
+  EXPECT_GT(refused, whole.size());
+}
+
 TEST(Translation, GivesTheEnginesPhrasesTheirOrderAndPluralForms) {
   sw::Rules rules;
   const auto left = [&](double turns) { return rules.say_counted("{} turn left", "{} turns left", turns); };

@@ -49,7 +49,7 @@ std::string Printer::change(Change how, const Expr& amount) {
 std::string Printer::duration(const Expr& expr) {
   const bool plain = expr.node == Node::Constant && expr.id == no_id;
   if (mode_ == Canonical) return formula(expr);
-  if (plain) return format_duration(rules_, expr.value);
+  if (plain) return written_duration(rules_, expr.value);
   if (has_unit(rules_, expr)) return formula(expr);
   return formula(expr, Grip::Whole) + (rules_.counts_turns ? " turns" : " seconds");
 }

@@ -31,8 +31,9 @@ std::string difference_sentence(const SaveDifference& difference, const SaveName
   std::string owner = difference.instance;
   add_to_list(owner, entity_words(difference, saves), " on ");
   if (difference.what.empty()) return join(owner, " is only in ", saves[difference.values[0] ? 0 : 1]);
-  std::string subject = difference.what;
-  add_to_list(subject, owner, " of ");
+  const std::string subject = difference.about == SaveFact::Member ? join(difference.what, " of ", owner)
+                              : owner.empty()                      ? difference.what
+                                                                   : join("for ", owner, ", ", difference.what);
   return join(subject, " is ", difference.values[0].value_or("missing"), " in ", saves[0], ", and ",
               difference.values[1].value_or("missing"), " in ", saves[1]);
 }

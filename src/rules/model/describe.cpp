@@ -135,14 +135,32 @@ std::string cell_label(const Rules& rules, const Member& cell) {
   return label + ')';
 }
 
+namespace {
+
+// The largest of second, minute and hour that a duration is a whole number of, and how many, to six digits.
+std::pair<double, double> in_largest_unit(const Rules& rules, double units) {
+  double unit = 1;
+  for (const double larger : {60.0, 3600.0}) {
+    if (!rules.counts_turns && units >= larger && number::mod(units, larger) == 0) unit = larger;
+  }
+  const double count = units / unit;
+  return {unit, count < 0 ? count : parse_decimal(format_number(count, 6)).value_or(count)};
+}
+
+}  // namespace
+
+std::string written_duration(const Rules& rules, double units) {
+  const auto [unit, count] = in_largest_unit(rules, units);
+  const char* word = rules.counts_turns ? "turn" : unit == 1 ? "second" : unit == 60 ? "minute" : "hour";
+  return join(count, " ", word, count == 1 ? "" : "s");
+}
+
 std::string format_duration(const Rules& rules, double units) {
-  const auto counted = [](double count, std::string_view unit) {
-    return join(format_number(count, 6), " ", unit, count == 1 ? "" : "s");
-  };
-  if (rules.counts_turns) return counted(units, "turn");
-  if (units >= 3600 && number::mod(units, 3600) == 0) return counted(units / 3600, "hour");
-  if (units >= 60 && number::mod(units, 60) == 0) return counted(units / 60, "minute");
-  return counted(units, "second");
+  const auto [unit, count] = in_largest_unit(rules, units);
+  if (rules.counts_turns) return rules.say_counted("{} turn", "{} turns", count);
+  if (unit == 3600) return rules.say_counted("{} hour", "{} hours", count);
+  if (unit == 60) return rules.say_counted("{} minute", "{} minutes", count);
+  return rules.say_counted("{} second", "{} seconds", count);
 }
 
 std::string describe_misfit(std::string_view name, const Domain& domain, Value value) {

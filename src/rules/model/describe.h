@@ -23,8 +23,9 @@ std::optional<Value> parse_index(const Rules& rules, Type type, std::string_view
 // "Resist (Fire)".
 std::string cell_label(const Rules& rules, const Member& cell);
 
-// "1 second", "30 turns", "15 minutes".
+// "1 second", "30 turns", "15 minutes". The first is in the rules' language, and the second as a rule would have it.
 std::string format_duration(const Rules& rules, double units);
+std::string written_duration(const Rules& rules, double units);
 
 // Why `value` cannot be stored in `name`.
 std::string describe_misfit(std::string_view name, const Domain& domain, Value value);
