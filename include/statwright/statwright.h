@@ -70,8 +70,8 @@ typedef sw_handle sw_entity;
 typedef sw_handle sw_instance;  // An effect on its bearer, or a group of sw_modifier.
 
 // An id names something that the rules declare. Look ids up once, outside the frame loop. They fit in 53 bits, and 0
-// is what a failed look-up gives. Rules that declare the same names in the same order have the same ids; an id of other
-// rules, or of the wrong sort, gives SW_INVALID.
+// is what a failed look-up gives. An id is made from its declaration's name, so it holds in all rules that declare
+// that, through `rename` and `was` too. Any other id, or one of the wrong sort, gives SW_INVALID.
 typedef uint64_t sw_id;
 
 // Where a call filters by a kind, a family or a source, this lets all through.
@@ -121,7 +121,7 @@ SW_API sw_ticks sw_to_ticks(double units);
 typedef int32_t sw_status;
 enum {
   SW_OK = 0,
-  SW_REFUSED = 1,     // The rules said no: a full slot, `requires`, `excludes` or `refuse`. Show the message.
+  SW_REFUSED = 1,     // The rules said no: a full slot, `requires`, `excludes` or `refuse`. Show the reason.
   SW_FAULT = 2,       // A formula or statement could not be carried out, as when it divides by zero.
   SW_STALE = 3,       // A handle names nothing.
   SW_BUDGET = 4,      // The operation ran too long.
@@ -132,6 +132,24 @@ enum {
   SW_BAD_RULES = 9    // The rules did not load.
 };
 
+typedef int32_t sw_refusal_kind;
+enum {
+  SW_REFUSAL_STATED = 0,       // `refuse`
+  SW_REFUSAL_REQUIREMENT = 1,  // `requires`
+  SW_REFUSAL_SLOT = 2,         // There is no room in `slot`. `instance` is the oldest that uses it.
+  SW_REFUSAL_CONFLICT = 3,     // `instance` excludes it, or is excluded by it.
+  SW_REFUSAL_BEARER = 4,       // The entity is not of a kind that can bear it,
+  SW_REFUSAL_SOURCE = 5        // or the source is not of the kind that it needs.
+};
+
+typedef struct sw_refusal {
+  sw_refusal_kind kind;
+  sw_id effect;  // 0 for `refuse`.
+  sw_id slot;
+  sw_instance instance;
+  sw_string reason;  // For the player, in the rules' language: "You are too weak".
+} sw_refusal;
+
 typedef struct sw_diagnostic {
   const struct sw_diagnostic* next;  // In a list.
   sw_status status;                  // SW_OK for a warning.
@@ -141,6 +159,7 @@ typedef struct sw_diagnostic {
   sw_string message;  // The cause alone.
   sw_string hint;
   sw_string text;  // All of it laid out for a console, with the line of the rules and the chain that led there.
+  const sw_refusal* refusal;  // For SW_REFUSED.
 } sw_diagnostic;
 
 // ---- Rules ----------------------------------------------------------------------------------------------------------
@@ -191,6 +210,7 @@ typedef struct sw_rules_info {
   sw_string report;                  // The text of them all.
   const sw_string* files;            // Those that were read: watch these for hot reload.
   size_t file_count;
+  uint64_t fingerprint;  // Of all that the rules do. Labels, docs, reasons, comments, layout and tests play no part.
 } sw_rules_info;
 
 // Never NULL. This and sw_describe's results last as long as the rules.
@@ -216,7 +236,7 @@ enum {
 };
 
 // 0 if there is no such thing. Names that `rename` took away are still found. Each cell of a member with an index is a
-// member too, such as "resist(fire)" or "slots(3)".
+// member too, such as "resist(fire)" or "slots(3)". A call that is given that 0 names the look-ups that failed.
 SW_API sw_id sw_find(const sw_rules* rules, sw_sort sort, sw_id owner, sw_string name);
 
 // Writes as many ids as fit, and gives how many there are. An `owner` of 0 or SW_ANY lists all of the sort.
@@ -270,7 +290,7 @@ SW_API const sw_declaration* sw_describe(const sw_rules* rules, sw_id id);
 // False if there is no such constant.
 SW_API bool sw_get_constant(const sw_rules* rules, sw_id member_or_effect, sw_id parameter, double* value);
 
-// Writes a value of a member, parameter or constant as the rules show it: "12.5", "77%", "[fire, cold]". Like snprintf,
+// Writes a value of a member, parameter or constant as the rules show it: "12.5", "77%", "[Fire, Cold]". Like snprintf,
 // it cuts the text to fit and gives its full length; that is 0 for a bad id or a value that is not of its type.
 SW_API size_t sw_format(const sw_rules* rules, sw_id id, double value, char* text, size_t capacity);
 
@@ -283,7 +303,7 @@ typedef void* sw_reallocate_fn(void* user, void* block, size_t old_size, size_t 
 
 typedef struct sw_world_options {
   uint32_t size;
-  uint32_t notices;          // SW_NOTICE_ bits to queue, besides changes, faults and overflow, which always are.
+  uint32_t notices;          // SW_NOTICE_ bits to queue, besides those that always are.
   uint32_t notice_capacity;  // By default the queue grows, up to a quarter of `memory_limit`.
   uint64_t seed;
   uint64_t statement_budget;  // For one operation. By default a million.
@@ -321,9 +341,9 @@ SW_API sw_id sw_kind_of(const sw_world* world, sw_entity entity);  // 0 if it is
 // Oldest first, without the world's own. Writes as many as fit; `count` is how many there are.
 SW_API sw_status sw_list_entities(sw_world* world, sw_id kind, sw_entity* entities, size_t capacity, size_t* count);
 
-// 64 bits of your own for each entity. They come with its notices, and are no part of the hash.
-SW_API sw_status sw_set_user_data(sw_world* world, sw_entity entity, uint64_t data);
-SW_API sw_status sw_get_user_data(sw_world* world, sw_entity entity, uint64_t* data);
+// 64 bits of your own for each entity and instance. They are saved, come with its notices, and are no part of the hash.
+SW_API sw_status sw_set_user_data(sw_world* world, sw_handle handle, uint64_t data);
+SW_API sw_status sw_get_user_data(sw_world* world, sw_handle handle, uint64_t* data);
 
 // A member of an entity, or a parameter of an instance. sw_get never draws, so it does not take a roll. sw_set takes
 // what is stored: an input, a pool, a link or a parameter. For a member with an index it sets every cell.
@@ -375,7 +395,11 @@ enum {
   SW_DIVIDE = 5,    // /=
   SW_SET = 6,       // =
   SW_AT_LEAST = 7,
-  SW_AT_MOST = 8
+  SW_AT_MOST = 8,
+
+  // No change, but a limit on the sw_modifier before it: that counts only where the context's parameter `member` equals
+  // `amount`, or as a set holds all of it.
+  SW_WHEN = 9
 };
 
 // The layer that an operator goes into when the rules name none.
@@ -415,15 +439,19 @@ typedef struct sw_instance_info {
   bool active;
   const sw_modifier* modifiers;  // Of such a group.
   size_t modifier_count;
+  sw_ticks phase_remaining;  // In the last phase, or with none, the same as `remaining`.
+  int32_t max_stacks;        // -1 with no `stacks up to`.
+  int64_t charges;           // The fewest events that it still lasts for; -1 if it counts none.
+  uint64_t user_data;
 } sw_instance_info;
 
-// The result is good until the next sw_inspect.
+// Each instance has a result of its own, which is good until it has ended and another is inspected.
 SW_API sw_status sw_inspect(sw_world* world, sw_instance instance, const sw_instance_info** info);
 SW_API sw_status sw_set_remaining(sw_world* world, sw_instance instance, sw_ticks remaining);
 
 // ---- Events, actions and time ---------------------------------------------------------------------------------------
 
-// An event as its handlers left it.
+// An event as its handlers left it, or an effect's arguments as they were rolled.
 typedef struct sw_outcome {
   const sw_arg* args;  // Every parameter, in the order declared.
   size_t count;
@@ -433,6 +461,13 @@ typedef struct sw_outcome {
 // The outcome is good until the next sw_emit.
 SW_API sw_status sw_emit(sw_world* world, sw_entity entity, sw_id event, const sw_arg* args, size_t count,
                          const sw_outcome** outcome);
+
+// For loot: an effect's arguments, with those that you leave out drawn from their defaults by `seed` alone. A default
+// that reads its bearer sees a new entity of the effect's kind. The world is left as it was. Good until the next such
+// call.
+SW_API sw_status sw_roll_arguments(sw_world* world, sw_id effect, const sw_arg* args, size_t count, uint64_t seed,
+                                   const sw_outcome** rolled);
+
 SW_API sw_status sw_call(sw_world* world, sw_id action_or_function, const sw_arg* args, size_t count, double* result);
 
 // One long step gives the same state as many short ones. A timer that fails is undone and becomes a notice, and the
@@ -449,13 +484,15 @@ SW_API sw_status sw_end_batch(sw_world* world);
 SW_API sw_status sw_cancel_batch(sw_world* world);
 
 // "What if I equip this?" All that happens in a preview is undone at its end and leaves no notice. It draws from a
-// generator of its own, so it reveals no future roll.
+// generator of its own, so it reveals no future roll; sw_reseed inside it seeds that one.
 SW_API sw_status sw_begin_preview(sw_world* world);
+SW_API sw_status sw_ignore_requirements(sw_world* world);  // Until this preview ends, every `requires` is met.
 SW_API sw_status sw_end_preview(sw_world* world);
 
 // ---- Notices --------------------------------------------------------------------------------------------------------
 
-// Nothing calls you back in the middle of an operation. What happened waits in a bounded queue until you poll.
+// Nothing calls you back in the middle of an operation. What happened waits in a bounded queue until you poll, each
+// cause before its effects. Changes to watched members, faults, overflow and overfull slots are always queued.
 typedef uint32_t sw_notice_kind;
 enum {
   SW_NOTICE_CHANGED = 1 << 0,    // Watched member `id` went from `before` to `after` since the last poll.
@@ -467,7 +504,9 @@ enum {
   SW_NOTICE_DESTROYED = 1 << 6,  // or went.
   SW_NOTICE_RENEWED = 1 << 7,    // Effect `id` was applied again; `before` and `after` are its stacks.
   SW_NOTICE_PHASE = 1 << 8,      // Effect `id` went from the phase at position `before` to the one at `after`.
-  SW_NOTICE_OVERFLOW = 1 << 9    // The queue was full, and `after` notices were lost.
+  SW_NOTICE_OVERFLOW = 1 << 9,   // The queue was full, and `after` notices were lost.
+  SW_NOTICE_STORED = 1 << 10,    // One change of pool, input or link `id`, from `before` to `after`.
+  SW_NOTICE_OVERFULL = 1 << 11   // After a load or reload, slot `id` holds `before`, and `after` are in use.
 };
 
 typedef int32_t sw_end_reason;
@@ -491,7 +530,24 @@ typedef struct sw_notice {
   double after;
   const sw_outcome* outcome;
   const sw_diagnostic* fault;
+
+  // What a pool was to hold before its bounds had their say. It equals `before` if only its bounds moved it.
+  double asked;
+
+  // The innermost effect whose handler was running, or kind whose timer or watcher was; failing that, the action or
+  // event that you began with. 0 if the call did it directly. For a change or an event, `instance` is that effect's.
+  sw_id cause;
+
+  // The source of `instance`. Where that leaves a change or an event with none: the first entity other than `entity`
+  // that the running handlers and actions have as bearer or argument, innermost first.
+  sw_entity source;
+  uint64_t source_user_data;
+  uint64_t instance_user_data;
+  int32_t depth;  // How many events it happened inside.
 } sw_notice;
+
+// Queues SW_NOTICE_STORED for this member, or SW_NOTICE_EVENT for this event, on every entity; or stops that.
+SW_API sw_status sw_subscribe(sw_world* world, sw_id member_or_event, bool wanted);
 
 // Watching changes no result.
 SW_API sw_status sw_watch(sw_world* world, sw_entity entity, sw_id member);
@@ -500,7 +556,7 @@ SW_API sw_status sw_unwatch(sw_world* world, sw_entity entity, sw_id member);
 // The oldest notice, good until the next sw_poll. NULL if there is none, and inside a batch or a preview.
 SW_API const sw_notice* sw_poll(sw_world* world);
 
-// ---- Explanations ---------------------------------------------------------------------------------------------------
+// ---- Explanations and tooltips --------------------------------------------------------------------------------------
 
 // An explanation is a tree of lines. The comment says what a line's children are.
 typedef int32_t sw_role;
@@ -510,7 +566,14 @@ enum {
   SW_LINE_STEP = 2,      // Readings.
   SW_LINE_LAYER = 3,     // Modifiers: those in force as they counted, then the others.
   SW_LINE_MODIFIER = 4,  // Readings.
-  SW_LINE_READING = 5    // Something that a formula read. While depth remains, a member's children are as above.
+  SW_LINE_READING = 5,   // Something that a formula read. While depth remains, a member's children are as above.
+
+  // A tooltip. Its parameters are readings, and its modifiers have their member as `id`.
+  SW_LINE_EFFECT = 6,    // Parameters, modifiers, auras, durations, then requirements.
+  SW_LINE_AURA = 7,      // It gives effect `id` to others.
+  SW_LINE_DURATION = 8,  // The time of the whole or of phase `id`, a count of event `id`, or a `condition`.
+  SW_LINE_REQUIREMENT =
+      9  // A `condition`, room in slot `id`, or no effect `id`. If it is not `applied`, it is not met.
 };
 
 // For a roll, the least and the most that a number can be. For anything else both are the value.
@@ -542,12 +605,27 @@ typedef struct sw_line {
   int32_t stacks;
   int32_t rank;  // Among a layer's modifiers in force, from 0; otherwise -1.
   bool applied;
+  bool varies;            // In a tooltip: only `formula` tells the amount, which rests on the context or the target.
+  const sw_arg* context;  // In a tooltip: the arguments that a modifier is limited to.
+  size_t context_count;
+  sw_string text;  // The line in words: "+12% Damage (Fire)".
+  sw_string file;
+  uint32_t line;
 } sw_line;
 
 // A `depth` of 1 explains the member alone, and each level more explains what it read. It draws nothing. The lines are
 // good until the next sw_explain.
 SW_API sw_status sw_explain(sw_world* world, sw_entity entity, sw_id member, const sw_arg* args, size_t count,
                             int32_t depth, const sw_line** explanation);
+
+// What an effect would do on an entity, whether or not it could be applied; with 0 for the entity, on a new one of its
+// kind. Arguments that would be drawn give ranges. For an instance, pass that and 0 for the rest. No handler runs, and
+// the world is left as it was. The lines are good until the next sw_tooltip.
+SW_API sw_status sw_tooltip(sw_world* world, sw_handle entity_or_instance, sw_id effect, const sw_arg* args,
+                            size_t count, sw_entity source, const sw_line** tooltip);
+
+// Writes a line and all below it as indented text, with their places in the rules. It cuts the text as sw_format does.
+SW_API size_t sw_print(const sw_line* line, char* text, size_t capacity);
 
 // ---- The whole state: only sw_hash may be called inside a batch or a preview ----------------------------------------
 
@@ -569,19 +647,24 @@ SW_API sw_status sw_restore(sw_world* world, const sw_snapshot* snapshot);
 SW_API sw_status sw_save(sw_world* world, sw_string* bytes);
 SW_API sw_status sw_save_entity(sw_world* world, sw_entity entity, sw_string* bytes);
 
-// What no longer fits the rules gives SW_BAD_SAVE, unless a `remove` explains it or you pass this flag.
-enum { SW_DROP_MISFITS = 1 };
+// What no longer fits the rules gives SW_BAD_SAVE, unless a `remove` explains it or a flag says what to do.
+enum {
+  SW_DROP_MISFITS = 1,   // A value takes its default, and an entity or instance is left out.
+  SW_CLAMP_MISFITS = 2,  // A number outside its range takes the nearest value inside.
+  SW_SAME_RULES = 4      // Refuse it unless it was made under rules with this fingerprint.
+};
 
 // sw_load replaces all that is in the world; sw_load_entity adds to it. Neither runs `on start`, and only
 // changed rules can make one clip a pool.
 SW_API sw_status sw_load(sw_world* world, sw_string bytes, uint32_t flags);
 SW_API sw_status sw_load_entity(sw_world* world, sw_string bytes, uint32_t flags, sw_entity* entity);
 
-// Hot reload: moves the world to other rules, keeping its handles, timers and watches. Look your ids up again. If the
+// Hot reload: moves the world to other rules, keeping its handles, timers, watches and subscriptions. If the
 // rules are broken or the world does not fit them, it keeps the old ones. Poll first: waiting notices count as lost.
 SW_API sw_status sw_reload(sw_world* world, const sw_rules* rules, uint32_t flags);
 
-// What did not fit in the latest load or reload, whether it was dropped or made that fail. Good until the next one.
+// What did not fit in the latest load or reload, whether it was dropped, clamped, left in an overfull slot or made that
+// fail. Good until the next one.
 SW_API const sw_string* sw_misfits(const sw_world* world, size_t* count);
 
 // NOLINTEND(modernize-use-nullptr)

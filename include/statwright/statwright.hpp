@@ -111,6 +111,31 @@ inline sw_modifier modifier(Member member, sw_operator op, double amount, std::s
   return {member.id, op, amount, str(label), layer.id, priority};
 }
 
+// Limits the modifier before it to a context: `when(element(fire))`.
+inline sw_modifier when(sw_arg argument) { return {argument.id, SW_WHEN, argument.value, {}, 0, 0}; }
+
+// A line of an explanation or a tooltip, and all below it, as indented text with places.
+inline std::string text_of(const sw_line* line) {
+  std::string text(sw_print(line, nullptr, 0), '\0');
+  sw_print(line, text.data(), text.size() + 1);
+  return text;
+}
+
+// How an instance stood when it was inspected. As a plain pointer, it shows the latest look at that instance.
+class Inspection {
+ public:
+  Inspection() = default;
+  explicit Inspection(const sw_instance_info* lent) : lent_(lent), info_(lent ? *lent : sw_instance_info{}) {}
+
+  const sw_instance_info& operator*() const { return info_; }
+  const sw_instance_info* operator->() const { return &info_; }
+  operator const sw_instance_info*() const { return lent_; }
+
+ private:
+  const sw_instance_info* lent_ = nullptr;
+  sw_instance_info info_{};
+};
+
 // ---- Results. They do not convert to bool, which could be taken for the value.
 
 struct Status {
@@ -294,6 +319,7 @@ class [[nodiscard]] Preview {
   explicit Preview(sw_world* world) : world_(sw_begin_preview(world) == SW_OK ? world : nullptr) {}
 
   [[nodiscard]] bool ok() const { return world_ != nullptr; }
+  void ignore_requirements() const { sw_ignore_requirements(world_.get()); }
 
  private:
   std::unique_ptr<sw_world, detail::Release<sw_end_preview>> world_;
@@ -339,6 +365,8 @@ class World {
   Result<std::vector<Entity>> entities(Kind kind = any_kind) { return handles<Entity>(sw_list_entities, kind.id); }
   Status set_user_data(Entity entity, uint64_t data) { return {sw_set_user_data(get(), entity.handle, data)}; }
   Result<uint64_t> user_data(Entity entity) { return result<uint64_t>(sw_get_user_data, entity.handle); }
+  Status set_user_data(Instance instance, uint64_t data) { return {sw_set_user_data(get(), instance.handle, data)}; }
+  Result<uint64_t> user_data(Instance instance) { return result<uint64_t>(sw_get_user_data, instance.handle); }
 
   // Values. `T` may be any arithmetic type, sw_dice, Entity or Instance.
 
@@ -409,8 +437,20 @@ class World {
   Result<std::vector<Instance>> instances(Entity entity, Effect family = any_effect) {
     return handles<Instance>(sw_list_instances, entity.handle, family.id);
   }
-  Result<const sw_instance_info*> inspect(Instance instance) {
-    return result<const sw_instance_info*>(sw_inspect, instance.handle);
+  Result<Inspection> inspect(Instance instance) {
+    const auto lent = result<const sw_instance_info*>(sw_inspect, instance.handle);
+    return {lent, Inspection(lent.value)};
+  }
+  Result<const sw_line*> tooltip(Entity entity, Effect effect, Args args = {}, Entity source = {}) {
+    return result<const sw_line*>(sw_tooltip, entity.handle, effect.id, args.data, args.size, source.handle);
+  }
+  Result<const sw_line*> tooltip(Instance instance) {
+    return result<const sw_line*>(sw_tooltip, instance.handle, sw_id{0}, nullptr, size_t{0}, sw_entity{0});
+  }
+  Result<std::vector<sw_arg>> roll_arguments(Effect effect, uint64_t seed, Args args = {}) {
+    const auto lent = result<const sw_outcome*>(sw_roll_arguments, effect.id, args.data, args.size, seed);
+    return {lent, lent.ok() ? std::vector<sw_arg>(lent.value->args, lent.value->args + lent.value->count)
+                            : std::vector<sw_arg>()};
   }
   Status set_remaining(Instance instance, sw_ticks remaining) {
     return {sw_set_remaining(get(), instance.handle, remaining)};
@@ -441,6 +481,8 @@ class World {
 
   Status watch(Entity entity, Member member) { return {sw_watch(get(), entity.handle, member.id)}; }
   Status unwatch(Entity entity, Member member) { return {sw_unwatch(get(), entity.handle, member.id)}; }
+  Status subscribe(Member member, bool wanted = true) { return {sw_subscribe(get(), member.id, wanted)}; }
+  Status subscribe(Event event, bool wanted = true) { return {sw_subscribe(get(), event.id, wanted)}; }
   const sw_notice* poll() { return sw_poll(get()); }
 
   // The whole state

@@ -462,6 +462,7 @@ bool is_about_effect(const Notice& notice) {
     case NoticeKind::Fault:
     case NoticeKind::Created:
     case NoticeKind::Destroyed:
+    case NoticeKind::Overfull:
     case NoticeKind::Stored: break;
   }
   return false;
@@ -471,7 +472,7 @@ Timeline play(Session& session, const Snippet& scenario, Problems& problems) {
   World& world = session.world();
   Timeline timeline;
   TimelineRecorder recorder(session, scenario, timeline, problems);
-  world.state.notices.wanted = ~uint32_t{0};
+  world.state.notices.want({~uint32_t{0}});
   world.state.notices.capacity = 4 * Timeline::most_happenings;
   world.machine.observer = &recorder;
   timeline.value = nothing;

@@ -63,6 +63,14 @@ const Chunk& Assembler::handler(const Handler& handler) {
                   [&](Lowering& lowering) { lowering.handler(handler); });
 }
 
+const Chunk& Assembler::action(Id id, std::span<const Local* const> parameters) {
+  const Action& declared = rules.actions[id];
+  const size_t position = code_.chunks.size();
+  body(parameters, declared.body, declared.scenario ? Role::Scenario : Role::Action, declared);
+  code_.chunks[position].action = id;
+  return code_.chunks[position];
+}
+
 const Chunk* Assembler::layer_formula(const Layer& layer, const Expr* formula) {
   if (!formula) return nullptr;
   return &assemble(Role::Formula, join("layer ", quote(layer.name)), layer.place,

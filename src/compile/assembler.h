@@ -20,6 +20,7 @@ class Assembler {
   const Chunk& hoisted_read(const Definition& definition, const Expr& read);
   const Chunk& modifier(const Modifier& modifier);
   const Chunk& handler(const Handler& handler);
+  const Chunk& action(Id id, std::span<const Local* const> parameters);
   const Chunk* layer_formula(const Layer& layer, const Expr* formula);  // Null for null.
 
   // Takes `parameters` in its first registers.

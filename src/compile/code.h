@@ -219,6 +219,8 @@ struct Chunk {
   // world, or runs other code, must belong to `member` or to a formula.
   Id member = no_id;
   const Handler* handler = nullptr;
+  Id action = no_id;
+  Id event = no_id;                   // That it delivers.
   std::vector<const Expr*> formulas;  // For each instruction, the outermost that it is part of, or null.
 
   std::vector<Parts> parts;

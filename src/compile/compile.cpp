@@ -480,8 +480,7 @@ class Compiler {
       std::vector<const Local*> parameters;
       parameters.reserve(action.parameters.size());
       for (const Parameter& parameter : action.parameters) parameters.push_back(parameter.local);
-      program_.actions.push_back(
-          &assembler_.body(parameters, action.body, action.scenario ? Role::Scenario : Role::Action, action));
+      program_.actions.push_back(&assembler_.action(static_cast<Id>(&action - rules_.actions.data()), parameters));
       program_.action_defaults.push_back(defaults(action.parameters));
     }
   }

@@ -268,6 +268,8 @@ bool LifecycleLowering::event(Id id) {
   const Register answer = constant(nothing);
   const auto count = static_cast<Register>(answer + 2);
   emit(Opcode::Announce, out_.allocate(), 0, id, 0, answer);
+  out_.allocate();  // For the place of its notice.
+  out_.chunk_.event = id;
   emit(Opcode::Deliver, 0, 0, 0, 0, count);
   emit(Opcode::Conclude, 0, 0, id, 0, count);
   emit(Opcode::Return, answer);

@@ -3,6 +3,7 @@
 #include "load/history.h"
 #include "load/pack_texts.h"
 #include "rules/declare/build.h"
+#include "rules/model/fingerprint.h"
 #include "syntax/parse.h"
 
 namespace sw {
@@ -70,6 +71,7 @@ Loaded load_amended(Loader& loader, const FileRequest& entry, const Selection& s
   if (!diagnostics.failed()) build_rules(draft, pack->rules, diagnostics);
   if (!diagnostics.failed() && pack->rules.translation) translate_texts(*pack, diagnostics);
   if (!diagnostics.failed()) compile(pack->rules, pack->program, diagnostics);
+  if (!diagnostics.failed()) pack->rules.fingerprint = fingerprint_of(pack->rules);
   return {diagnostics.failed() ? nullptr : std::move(pack), diagnostics.sorted()};
 }
 

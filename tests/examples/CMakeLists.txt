@@ -12,12 +12,16 @@ set(here ${CMAKE_CURRENT_SOURCE_DIR})
 add_test(NAME examples/arena COMMAND Python3::Interpreter -B ${here}/play_arena.py $<TARGET_FILE:arena>)
 add_test(NAME examples/arena.stat COMMAND statwright_cli test examples/arena/arena.stat WORKING_DIRECTORY ${root})
 
-set(guide ${CMAKE_CURRENT_BINARY_DIR}/guide)
-add_custom_command(OUTPUT ${guide}/guide.cpp
-  COMMAND Python3::Interpreter -B ${here}/guide.py extract ${root}/docs/embedding.md cpp ${guide}
-  DEPENDS guide.py ${root}/docs/embedding.md ${root}/examples/start/start.c ${root}/examples/start/start.cpp
-  VERBATIM)
-add_executable(embedding_guide ${guide}/guide.cpp)
-statwright_target(embedding_guide)
-target_link_libraries(embedding_guide PRIVATE statwright::core)
-add_test(NAME docs/embedding.md COMMAND Python3::Interpreter -B ${here}/guide.py check ${guide} $<TARGET_FILE:embedding_guide>)
+# Each of these pages is one program.
+foreach(page IN ITEMS embedding screens)
+  set(guide ${CMAKE_CURRENT_BINARY_DIR}/${page})
+  add_custom_command(OUTPUT ${guide}/guide.cpp
+    COMMAND Python3::Interpreter -B ${here}/guide.py extract ${root}/docs/${page}.md cpp ${guide}
+    DEPENDS guide.py ${root}/docs/${page}.md ${root}/examples/start/start.c ${root}/examples/start/start.cpp
+    VERBATIM)
+  add_executable(${page}_guide ${guide}/guide.cpp)
+  statwright_target(${page}_guide)
+  target_link_libraries(${page}_guide PRIVATE statwright::core)
+  add_test(NAME docs/${page}.md
+    COMMAND Python3::Interpreter -B ${here}/guide.py check ${guide} $<TARGET_FILE:${page}_guide>)
+endforeach()

@@ -148,7 +148,7 @@ TEST_P(ChangedRaid, RenamesAreFollowed) {
   EXPECT_EQ(*world.linked(the(Orc), world.rules().member("beasts")), std::vector{the(Wolf)});
   EXPECT_TRUE(of(Orc, "guard(frost)") == 0.25 && of(Wolf, "guard(frost)") == 0.125);
   EXPECT_EQ(world.rules().member("resist(cold)"), world.rules().member("guard(frost)"));
-  EXPECT_TRUE(shown(Orc, "readied") == "hurry" && shown(Orc, "weakness") == "frost");
+  EXPECT_TRUE(shown(Orc, "readied") == "Hurry" && shown(Orc, "weakness") == "Frost");
   EXPECT_EQ(borne(world, the(Orc)), "flag bold whistle");
   EXPECT_TRUE(of(Wolf, "attack") == 26 && of(Cat, "attack") == 11);
 }
@@ -165,7 +165,7 @@ TEST_P(ChangedRaid, FormerNamesAreFollowed) {
                           {"effect bold", "effect bold was rallied"}})));
   EXPECT_EQ(*world.linked(the(Orc), world.rules().member("beasts")), std::vector{the(Wolf)});
   EXPECT_TRUE(of(Orc, "guard(fire)") == 0.5 && of(Orc, "guard(frost)") == 0.25 && of(Wolf, "guard(frost)") == 0.125);
-  EXPECT_TRUE(shown(Orc, "readied") == "hurry" && shown(Orc, "weakness") == "frost");
+  EXPECT_TRUE(shown(Orc, "readied") == "Hurry" && shown(Orc, "weakness") == "Frost");
   EXPECT_EQ(borne(world, the(Orc)), "flag bold whistle");
   EXPECT_TRUE(of(Wolf, "attack") == 26 && of(Cat, "attack") == 11);
 }
@@ -235,7 +235,7 @@ TEST_P(ChangedRaid, AnEffectValueThatIsGoneIsAMisfit) {
                       {"readied: effect spell = none", "readied: effect spell = burn"}};
   EXPECT_TRUE(fails(edit(without), SW_BAD_SAVE, "`haste` is no longer an effect"));
   ASSERT_TRUE(works(edit(without, "", SW_DROP_MISFITS)));
-  EXPECT_EQ(shown(Orc, "readied"), "burn");
+  EXPECT_EQ(shown(Orc, "readied"), "Burn");
 }
 
 TEST_P(ChangedRaid, ARemovedEffectValueTakesTheDefault) {

@@ -93,7 +93,7 @@ class CommittedRaid : public Game {
     for (const char* name : {"resist(fire, false)", "resist(fire, true)", "resist(cold, true)", "slots(1)", "slots(2)",
                              "weapon", "weakness", "readied", "attack"})
       sheet += frozen.format(member(name), *in.get(loaded, member(name))) + "; ";
-    EXPECT_EQ(sheet, "0.5; 0; 0.25; 3; 1; 2d6 + 1d4 - 1; none; burn; 13; ");
+    EXPECT_EQ(sheet, "0.5; 0; 0.25; 3; 1; 2d6 + 1d4 - 1; none; Burn; 13; ");
     const Instance burning = in.instances(loaded, frozen.effect("burn")).value.at(0);
     const Parameter icon = frozen.parameter(frozen.effect("burn"), "icon");
     EXPECT_EQ(frozen.format(icon, *in.get(burning, icon)), "brûlé.png");

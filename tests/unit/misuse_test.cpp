@@ -25,8 +25,8 @@ TEST_F(Misuse, AnEntityThatIsGoneOrNeverWas) {
     SCOPED_TRACE(gone.handle);
     const std::vector<std::function<statwright::Status()>> calls = {
         [&] { return world.destroy(gone); },
-        [&] { return world.set_user_data(gone, 1); },
-        [&] { return world.user_data(gone); },
+        [&] { return world.set_user_data(gone.handle == cap.handle ? ghost : gone, 1); },
+        [&] { return world.user_data(gone.handle == cap.handle ? ghost : gone); },
         [&] { return world.get(gone, hp); },
         [&] { return world.get(gone, aim, {distance(2)}); },
         [&] { return world.base(gone, strength); },
@@ -117,7 +117,7 @@ TEST_F(Misuse, AWrongValue) {
   EXPECT_TRUE(fails(world.set(orc, owner, 0.5), SW_INVALID, "not a handle"));
   EXPECT_TRUE(fails(world.advance_ticks(SW_NEVER), SW_INVALID));
   EXPECT_TRUE(fails(world.set_remaining(cap, -1), SW_INVALID));
-  EXPECT_TRUE(fails({sw_load(world.get(), sw_str(""), 2)}, SW_INVALID, "flags"));
+  EXPECT_TRUE(fails({sw_load(world.get(), sw_str(""), 8)}, SW_INVALID, "flags"));
 }
 
 TEST_F(Misuse, AWrongModifier) {
@@ -126,7 +126,7 @@ TEST_F(Misuse, AWrongModifier) {
   };
   EXPECT_TRUE(fails(add(statwright::modifier(hp, SW_ADD, 1, "")), SW_INVALID, "hp"));
   EXPECT_TRUE(fails(add(statwright::modifier(rules.member("level"), SW_ADD, 1, "")), SW_INVALID, "level"));
-  EXPECT_TRUE(fails(add(statwright::modifier(max_hp, 9, 1, "")), SW_INVALID, "operator"));
+  EXPECT_TRUE(fails(add(statwright::modifier(max_hp, 10, 1, "")), SW_INVALID, "operator"));
   EXPECT_TRUE(fails(add(statwright::modifier(max_hp, SW_DIVIDE, 0, "")), SW_INVALID));
   EXPECT_TRUE(fails(add(statwright::modifier(max_hp, SW_ADD, 1, "", rules.layer("items"))), SW_INVALID, "items"));
   EXPECT_TRUE(fails(add(statwright::modifier(max_hp, SW_ADD, 1, "", rules.layer("typo"))), SW_INVALID, "the id is 0"));

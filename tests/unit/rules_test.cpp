@@ -163,8 +163,8 @@ TEST(Listing, DescribesAndFormats) {
   EXPECT_EQ(rules.describe(Member{SW_ANY}), nullptr);
 
   EXPECT_EQ(rules.format(rules.member("dodge"), 0.25), "25%");
-  EXPECT_EQ(rules.format(rules.member("resists"), 0b101), "[fire, acid]");
-  EXPECT_EQ(rules.format(rules.member("mood"), 1), "wild");
+  EXPECT_EQ(rules.format(rules.member("resists"), 0b101), "[Fire, Acid]");
+  EXPECT_EQ(rules.format(rules.member("mood"), 1), "Wild");
   EXPECT_EQ(rules.format(rules.member("mood"), 2), "");
   char cut[3];
   EXPECT_EQ(sw_format(rules.get(), ids.hp.id, 12345, cut, sizeof cut), 5U);

@@ -213,7 +213,7 @@ TEST_F(Midgame, HotReloadKeepsHandlesTimersAndWatches) {
   EXPECT_EQ(*world.user_data(wolf), 99U);
 
   ASSERT_TRUE(works(world.reload(modded("input added = 1"))));
-  EXPECT_TRUE(fails(world.get(orc, max_hp), SW_INVALID, "look ids up again"));
+  EXPECT_EQ(get(orc, max_hp), 30);
   EXPECT_EQ(get_by_name(orc, "added"), 1);
   drain();
   world.advance(1);

@@ -80,7 +80,7 @@ TEST_F(Raid, AnEffectIsAValue) {
   EXPECT_TRUE(about.type == SW_TYPE_EFFECT && about.type_of == rules.effect("spell").id && about.is_optional);
   ASSERT_TRUE(works(world.set(orc, readied, rules.value(haste))));
   EXPECT_EQ(rules.list<Effect>().at(*world.get<size_t>(orc, readied)), haste);
-  EXPECT_EQ(rules.format(readied, get(orc, readied)), "haste");
+  EXPECT_EQ(rules.format(readied, get(orc, readied)), "Haste");
   ASSERT_TRUE(works(world.call(cast, {caster(orc), cast_spell(get(orc, readied)), victim(orc)})));
   EXPECT_EQ(get(orc, speed), 3);
 

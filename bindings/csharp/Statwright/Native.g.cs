@@ -20,6 +20,17 @@ namespace Statwright
         BadRules = 9,
     }
 
+    /// <summary>The sw_refusal_kind of statwright.h.</summary>
+    public enum RefusalKind
+    {
+        Stated = 0,
+        Requirement = 1,
+        Slot = 2,
+        Conflict = 3,
+        Bearer = 4,
+        Source = 5,
+    }
+
     /// <summary>The sw_sort of statwright.h.</summary>
     internal enum Sort
     {
@@ -78,6 +89,7 @@ namespace Statwright
         Set = 6,
         AtLeast = 7,
         AtMost = 8,
+        When = 9,
     }
 
     /// <summary>The sw_notice_kind of statwright.h.</summary>
@@ -95,6 +107,8 @@ namespace Statwright
         Renewed = 128,
         Phase = 256,
         Overflow = 512,
+        Stored = 1024,
+        Overfull = 2048,
     }
 
     /// <summary>The sw_end_reason of statwright.h.</summary>
@@ -116,6 +130,10 @@ namespace Statwright
         Layer = 3,
         Modifier = 4,
         Reading = 5,
+        Effect = 6,
+        Aura = 7,
+        Duration = 8,
+        Requirement = 9,
     }
 
     internal unsafe partial struct NativeString
@@ -145,6 +163,15 @@ namespace Statwright
         private readonly double _value;
     }
 
+    internal unsafe partial struct NativeRefusal
+    {
+        public RefusalKind Kind;
+        public ulong Effect;
+        public ulong Slot;
+        public Instance Instance;
+        public NativeString Reason;
+    }
+
     internal unsafe partial struct NativeDiagnostic
     {
         public NativeDiagnostic* Next;
@@ -155,6 +182,7 @@ namespace Statwright
         public NativeString Message;
         public NativeString Hint;
         public NativeString Text;
+        public NativeRefusal* Refusal;
     }
 
     internal unsafe partial struct NativeLoadOptions
@@ -180,6 +208,7 @@ namespace Statwright
         public NativeString Report;
         public NativeString* Files;
         public UIntPtr FileCount;
+        public ulong Fingerprint;
     }
 
     internal unsafe partial struct NativeDeclaration
@@ -242,6 +271,10 @@ namespace Statwright
         public byte Active;
         public NativeModifier* Modifiers;
         public UIntPtr ModifierCount;
+        public long PhaseRemaining;
+        public int MaxStacks;
+        public long Charges;
+        public ulong UserData;
     }
 
     internal unsafe partial struct NativeOutcome
@@ -264,6 +297,12 @@ namespace Statwright
         public double After;
         public NativeOutcome* Outcome;
         public NativeDiagnostic* Fault;
+        public double Asked;
+        public ulong Cause;
+        public Entity Source;
+        public ulong SourceUserData;
+        public ulong InstanceUserData;
+        public int Depth;
     }
 
     public readonly partial struct Extent
@@ -296,6 +335,12 @@ namespace Statwright
         public int Stacks;
         public int Rank;
         public byte Applied;
+        public byte Varies;
+        public Arg* Context;
+        public UIntPtr ContextCount;
+        public NativeString Text;
+        public NativeString File;
+        public uint Line;
     }
 
     internal unsafe partial struct NativeToolsOptions
@@ -351,6 +396,8 @@ namespace Statwright
         public const long Never = 9223372036854775807;
         public const ulong StandardLayer = 1;
         public const uint DropMisfits = 1;
+        public const uint ClampMisfits = 2;
+        public const uint SameRules = 4;
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern NativeVersions* sw_version();
@@ -425,10 +472,10 @@ namespace Statwright
         public static extern Status sw_list_entities(IntPtr @world, ulong @kind, Entity* @entities, UIntPtr @capacity, UIntPtr* @count);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status sw_set_user_data(IntPtr @world, ulong @entity, ulong @data);
+        public static extern Status sw_set_user_data(IntPtr @world, ulong @handle, ulong @data);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        public static extern Status sw_get_user_data(IntPtr @world, ulong @entity, ulong* @data);
+        public static extern Status sw_get_user_data(IntPtr @world, ulong @handle, ulong* @data);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status sw_get(IntPtr @world, ulong @handle, ulong @id, double* @value);
@@ -491,6 +538,9 @@ namespace Statwright
         public static extern Status sw_emit(IntPtr @world, ulong @entity, ulong @event, Arg* @args, UIntPtr @count, NativeOutcome** @outcome);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sw_roll_arguments(IntPtr @world, ulong @effect, Arg* @args, UIntPtr @count, ulong @seed, NativeOutcome** @rolled);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status sw_call(IntPtr @world, ulong @actionOrFunction, Arg* @args, UIntPtr @count, double* @result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -512,7 +562,13 @@ namespace Statwright
         public static extern Status sw_begin_preview(IntPtr @world);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sw_ignore_requirements(IntPtr @world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status sw_end_preview(IntPtr @world);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sw_subscribe(IntPtr @world, ulong @memberOrEvent, byte @wanted);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status sw_watch(IntPtr @world, ulong @entity, ulong @member);
@@ -525,6 +581,12 @@ namespace Statwright
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status sw_explain(IntPtr @world, ulong @entity, ulong @member, Arg* @args, UIntPtr @count, int @depth, NativeLine** @explanation);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sw_tooltip(IntPtr @world, ulong @entityOrInstance, ulong @effect, Arg* @args, UIntPtr @count, ulong @source, NativeLine** @tooltip);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern UIntPtr sw_print(NativeLine* @line, byte* @text, UIntPtr @capacity);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern Status sw_hash(IntPtr @world, ulong* @hash);

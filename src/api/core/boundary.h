@@ -20,6 +20,12 @@ inline sw_string lend(const std::string& text) { return {text.c_str(), text.size
 sw_string lend(std::string&&) = delete;
 inline std::string_view view(sw_string text) { return text.data ? std::string_view(text.data, text.size) : ""; }
 
+// Like snprintf.
+inline size_t copy_out(const std::string& whole, char* text, size_t capacity) {
+  if (text && capacity > 0) text[whole.copy(text, capacity - 1)] = '\0';
+  return whole.size();
+}
+
 // Results are optional.
 template <typename T, typename U>
 void give(T* out, U value) {
@@ -57,6 +63,14 @@ class HeldDiagnostic {
     source_ = std::move(diagnostic);
     text_ = std::move(text);
     lent_.status = status;
+    lent_.refusal = nullptr;
+  }
+
+  void set_refusal(sw_refusal refusal, std::string reason) {
+    reason_ = std::move(reason);
+    refusal_ = refusal;
+    refusal_.reason = api::lend(reason_);
+    lent_.refusal = &refusal_;
   }
 
   [[nodiscard]] sw_status status() const { return lent_.status; }
@@ -76,6 +90,8 @@ class HeldDiagnostic {
  private:
   Diagnostic source_;
   std::string text_;
+  std::string reason_;
+  sw_refusal refusal_{};
   sw_diagnostic lent_{};
 };
 

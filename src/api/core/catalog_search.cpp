@@ -1,5 +1,6 @@
 // Finding and listing in a Catalog.
 #include "api/core/catalog.h"
+#include "base/printable.h"
 #include "base/text.h"
 
 namespace sw::api {
@@ -23,8 +24,28 @@ const Catalog::Item* Catalog::item(sw_id public_id) const {
   return position == no_id ? nullptr : &at(sort, position);
 }
 
+template <typename Use>
+void Catalog::with_misses(const Use& use) const {
+  while (misses_in_use_.exchange(true, std::memory_order_acquire)) {
+  }
+  use(misses_);
+  misses_in_use_.store(false, std::memory_order_release);
+}
+
 sw_id Catalog::find(sw_sort sort, sw_id owner, std::string_view name) const {
   if (!rules_ || sort < 1 || sort > last_sort || name.empty()) return 0;
+  if (const sw_id found = look_up(sort, owner, name)) return found;
+  constexpr size_t most_kept = 4;
+  Miss miss{sort, owner, std::string(name.substr(0, limits::name_bytes))};
+  with_misses([&](std::vector<Miss>& misses) {
+    std::erase(misses, miss);
+    if (misses.size() == most_kept) misses.pop_back();
+    misses.insert(misses.begin(), std::move(miss));
+  });
+  return 0;
+}
+
+sw_id Catalog::look_up(sw_sort sort, sw_id owner, std::string_view name) const {
   if (owner == 0) return find_in_pack(sort, name);
   if (const Id kind = index(SW_KIND, owner); kind != no_id && sort == SW_MEMBER) return find_member(kind, name);
   if (const Id effect = index(SW_EFFECT, owner); effect != no_id && sort == SW_PARAMETER) {
@@ -88,8 +109,7 @@ std::vector<sw_id> Catalog::list(sw_sort sort, sw_id owner) const {
   const Id effect = index(SW_EFFECT, owner);
   if (owner == 0 || owner == SW_ANY) {
     take(0, sort == SW_CONSTANT ? rules_->constants.size() : count(sort));
-    std::erase_if(ids,
-                  [&](sw_id listed) { return item(listed)->about.owner != 0 && !item(item(listed)->about.owner); });
+    std::erase_if(ids, [&](sw_id listed) { return item(listed)->is_internal; });
   } else if (kind != no_id && sort == SW_KIND) {
     take(kind, rules_->kinds[kind].last_descendant - kind + 1);
   } else if (kind != no_id && sort == SW_PRESET) {
@@ -113,18 +133,38 @@ std::vector<sw_id> Catalog::list(sw_sort sort, sw_id owner) const {
   return ids;
 }
 
-Diagnostic Catalog::misuse(sw_id public_id, std::string_view wanted) const {
+std::string Catalog::describe_miss(const Miss& miss) const {
+  const Item* owner = item(miss.owner);
+  Suggestion suggestion(miss.name);
+  size_t declared = 0;
+  for (const sw_id candidate : list(miss.sort, miss.owner)) {
+    suggestion.consider(item(candidate)->named->name);
+    declared += item(candidate)->named->name == miss.name;
+  }
+  const std::string hint = declared > 1 ? "several have that name, so give its owner" : suggestion.hint();
+  return join(sort_phrases[miss.sort], " ", quote(printable(miss.name)),
+              owner ? " of " + quote(owner->named->name) : "", hint.empty() ? "" : " (" + hint + ")");
+}
+
+Diagnostic Catalog::misuse(sw_id public_id, std::string_view wanted, const Catalog* earlier) const {
   if (const Item* known = item(public_id)) {
     const Item* owner = known->about.sort == SW_PARAMETER ? item(known->about.owner) : nullptr;
     return complaint(join(quote(known->named->name), " is ", sort_phrases[known->about.sort],
                           owner ? join(" of ", quote(owner->named->name)) : "", ", but the call needs ", wanted));
   }
   if (public_id == 0) {
-    return complaint(join("the call needs ", wanted, ", but the id is 0"),
+    std::vector<Miss> misses;
+    with_misses([&](const std::vector<Miss>& all) { misses = all; });
+    std::string failed;
+    for (const Miss& miss : misses)
+      failed += join(failed.empty() ? ": the latest look-ups that failed were for " : "; ", describe_miss(miss));
+    return complaint(join("the call needs ", wanted, ", but the id is 0", failed),
                      "a look-up gives 0 for a name that the rules do not declare, or that several kinds do");
   }
-  return complaint(join("the call needs ", wanted, ", but the id is not one of these rules"),
-                   "look ids up again after a reload");
+  const Item* const gone = earlier ? earlier->item(public_id) : nullptr;
+  return complaint(join("the call needs ", wanted, ", but the id is not one of these rules",
+                        gone ? join(": the reload took ", quote(gone->named->name), " away") : ""),
+                   "a declaration keeps its id under a new name if the rules say `was` or `rename`");
 }
 
 }  // namespace sw::api

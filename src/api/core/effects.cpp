@@ -21,22 +21,42 @@ sw_status take_modifier(sw_world* world, const sw_modifier& given, CustomModifie
   return resolve(world, SW_LAYER, given.layer, "a layer or SW_STANDARD_LAYER", modifier.layer);
 }
 
+// The room for all contexts has been reserved, so those of earlier modifiers stay where they are.
+sw_status take_limit(sw_world* world, const sw_modifier& given) {
+  if (world->custom_modifiers.empty())
+    return world->fail(SW_INVALID, complaint("SW_WHEN limits the modifier before it, and there is none"));
+  CustomModifier& modifier = world->custom_modifiers.back();
+  const Catalog::Item& member = world->catalog().at(SW_MEMBER, modifier.member);
+  const Id position = world->catalog().index(SW_PARAMETER, given.member) - member.first_part;
+  if (position >= member.part_count) return world->fail_for_argument(given.member, member, false);
+  std::vector<uint64_t>& contexts = world->modifier_contexts;
+  contexts.insert(contexts.end(), {position, bits_of(tidy(given.amount))});
+  modifier.context = std::span(contexts).last(modifier.context.size() + 2);
+  return SW_OK;
+}
+
 // The core's labels last only until its next call, and have no zero byte after them.
-sw_status lend_modifiers(sw_world* world, Value instance) {
+sw_status lend_modifiers(sw_world* world, Value instance, HeldInstance& held) {
   world->custom_modifiers.clear();
   SW_CHECK(world->finish(world->core->custom_modifiers(instance, world->custom_modifiers)));
-  world->modifier_labels.clear();
-  for (const CustomModifier& modifier : world->custom_modifiers) world->modifier_labels.append(modifier.label) += '\0';
-  const char* label = world->modifier_labels.data();
+  held.labels.clear();
+  for (const CustomModifier& modifier : world->custom_modifiers) held.labels.append(modifier.label) += '\0';
+  const char* label = held.labels.data();
   for (const CustomModifier& modifier : world->custom_modifiers) {
     const Id layer = modifier.layer == no_id ? default_layer(modifier.change) : modifier.layer;
-    world->modifiers.push_back({.member = world->catalog().id(SW_MEMBER, modifier.member),
-                                .op = static_cast<sw_operator>(modifier.change),
-                                .amount = modifier.amount,
-                                .label = {label, modifier.label.size()},
-                                .layer = world->catalog().id(SW_LAYER, layer),
-                                .priority = modifier.priority});
+    held.modifiers.push_back({.member = world->catalog().id(SW_MEMBER, modifier.member),
+                              .op = static_cast<sw_operator>(modifier.change),
+                              .amount = modifier.amount,
+                              .label = {label, modifier.label.size()},
+                              .layer = world->catalog().id(SW_LAYER, layer),
+                              .priority = modifier.priority});
     label += modifier.label.size() + 1;
+    for (size_t i = 0; i < modifier.context.size(); i += 2) {
+      const Id parameter =
+          world->catalog().at(SW_MEMBER, modifier.member).first_part + static_cast<Id>(modifier.context[i]);
+      held.modifiers.push_back(
+          {world->catalog().id(SW_PARAMETER, parameter), SW_WHEN, value_of(modifier.context[i + 1]), empty_string});
+    }
   }
   return SW_OK;
 }
@@ -65,8 +85,11 @@ sw_status sw_add_modifiers(sw_world* world, sw_entity entity, const sw_modifier*
   SW_CHECK(sw::api::usable(world));
   if (!modifiers && count > 0) return world->fail_for_null("the modifiers");
   world->custom_modifiers.clear();
+  world->modifier_contexts.clear();
+  world->modifier_contexts.reserve(2 * count);
   for (const sw_modifier& given : std::span(modifiers, count)) {
-    SW_CHECK(sw::api::take_modifier(world, given, world->custom_modifiers.emplace_back()));
+    SW_CHECK(given.op == SW_WHEN ? sw::api::take_limit(world, given)
+                                 : sw::api::take_modifier(world, given, world->custom_modifiers.emplace_back()));
   }
   sw::Value added = sw::none;
   SW_CHECK(world->finish(
@@ -125,23 +148,29 @@ sw_status sw_inspect(sw_world* world, sw_instance instance, const sw_instance_in
   SW_CHECK(world->finish(world->core->inspect(sw::from_handle(instance), found)));
   const sw::api::Catalog& catalog = world->catalog();
   sw_id phase = 0;
-  world->modifiers.clear();
+  sw::api::HeldInstance& held = world->inspected[sw::index_of(sw::from_handle(instance))];
+  const bool is_new = std::exchange(held.instance, instance) != instance;
+  if (is_new) held.modifiers.clear();
   if (found.effect == sw::no_id) {
-    SW_CHECK(sw::api::lend_modifiers(world, sw::from_handle(instance)));
+    if (is_new) SW_CHECK(sw::api::lend_modifiers(world, sw::from_handle(instance), held));
   } else if (const sw::api::Catalog::Item& effect = catalog.at(SW_EFFECT, found.effect); effect.part_count > 0) {
     phase = catalog.id(SW_PHASE, effect.first_part + static_cast<sw::Id>(found.phase));
   }
-  world->instance_info = {.effect = catalog.id(SW_EFFECT, found.effect),
-                          .phase = phase,
-                          .bearer = sw::to_handle(found.bearer),
-                          .source = world->core->exists(found.source) ? sw::to_handle(found.source) : 0,
-                          .elapsed = found.elapsed,
-                          .remaining = found.remaining,
-                          .stacks = found.stacks,
-                          .active = found.active,
-                          .modifiers = world->modifiers.data(),
-                          .modifier_count = world->modifiers.size()};
-  sw::api::give(info, &world->instance_info);
+  held.lent = {.effect = catalog.id(SW_EFFECT, found.effect),
+               .phase = phase,
+               .bearer = sw::to_handle(found.bearer),
+               .source = world->core->exists(found.source) ? sw::to_handle(found.source) : 0,
+               .elapsed = found.elapsed,
+               .remaining = found.remaining,
+               .stacks = found.stacks,
+               .active = found.active,
+               .modifiers = held.modifiers.data(),
+               .modifier_count = held.modifiers.size(),
+               .phase_remaining = found.phase_remaining,
+               .max_stacks = found.max_stacks,
+               .charges = found.charges,
+               .user_data = found.user_data};
+  sw::api::give(info, &held.lent);
   return SW_OK;
 }
 

@@ -51,16 +51,16 @@ sw_status sw_list_entities(sw_world* world, sw_id kind, sw_entity* entities, siz
   return SW_OK;
 }
 
-sw_status sw_set_user_data(sw_world* world, sw_entity entity, uint64_t data) {
+sw_status sw_set_user_data(sw_world* world, sw_handle handle, uint64_t data) {
   SW_CHECK(sw::api::usable(world));
-  return world->finish(world->core->set_user_data(sw::from_handle(entity), data));
+  return world->finish(world->core->set_user_data(sw::from_handle(handle), data));
 }
 
-sw_status sw_get_user_data(sw_world* world, sw_entity entity, uint64_t* data) {
+sw_status sw_get_user_data(sw_world* world, sw_handle handle, uint64_t* data) {
   sw::api::give(data, 0);
   SW_CHECK(sw::api::usable(world));
   uint64_t found = 0;
-  SW_CHECK(world->finish(world->core->user_data(sw::from_handle(entity), found)));
+  SW_CHECK(world->finish(world->core->user_data(sw::from_handle(handle), found)));
   sw::api::give(data, found);
   return SW_OK;
 }

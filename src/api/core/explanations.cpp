@@ -8,44 +8,29 @@ namespace {
 
 class LineWriter {
  public:
-  explicit LineWriter(sw_world& world) : world_(world), rules_(world.core->rules()) {
-    world.lines.clear();
-    world.line_texts.clear();
+  explicit LineWriter(sw_world& world) : world_(world), held_(world.explanation), rules_(world.core->rules()) {
+    held_.clear();
   }
 
   const sw_line* write(const Explanation& explanation) {
     const sw_line* root = nullptr;
     Link link = &root;
-    sw_line& line = add(link, SW_LINE_MEMBER);
+    sw_line& line = held_.add(link, SW_LINE_MEMBER);
     line.name = keep(name_member(line, explanation.entity, explanation.member, explanation.context).name);
-    line.before = range(explanation.base);
+    line.before = to_range(explanation.base);
     show(line, explanation.value, rules_.members[explanation.member]);
+    word_as_value(line);
+    held_.place(line, explanation.location);
     add_parts(line, explanation);
     return root;
   }
 
  private:
-  // Where the next line of a list goes.
-  using Link = const sw_line**;
+  using Link = HeldLines::Link;
 
-  static sw_range range(Extent extent) { return {to_host(extent.low), to_host(extent.high)}; }
+  sw_string keep(std::string text) { return held_.keep(std::move(text)); }
 
-  sw_string keep(std::string text) {
-    return text.empty() ? empty_string : lend(world_.line_texts.emplace_back(std::move(text)));
-  }
-
-  sw_line& add(Link& link, sw_role role) {
-    sw_line& line = world_.lines.emplace_back();
-    line.role = role;
-    line.op = SW_SET;
-    line.name = line.label = line.formula = line.condition = line.parameters = line.why_not = line.shown = empty_string;
-    line.remaining = SW_NEVER;
-    line.rank = -1;
-    line.applied = true;
-    *link = &line;
-    link = &line.next;
-    return line;
-  }
+  void word_as_value(sw_line& line) { line.text = keep(rules_.say("{}: {}", view(line.label), view(line.shown))); }
 
   const Member& name_member(sw_line& line, Value entity, Id member, std::span<const Value> context) {
     if (rules_.members[member].cell_count > 0) member = rules_.cell_at(rules_.members[member], context);
@@ -57,20 +42,23 @@ class LineWriter {
 
   // `typed` is a Member or a Reading.
   void show(sw_line& line, Extent value, const auto& typed) {
-    const auto format = [&](Value end) { return format_value(rules_, typed.type, end, typed.display); };
-    line.after = range(value);
-    line.shown = keep(value.fixed() ? format(value.low) : join(format(value.low), " to ", format(value.high)));
+    const auto format = [&](Value end) { return label_value(rules_, typed.type, end, typed.display); };
+    line.after = to_range(value);
+    line.shown =
+        keep(value.fixed() ? format(value.low) : rules_.say("{} to {}", format(value.low), format(value.high)));
   }
 
   void add_parts(sw_line& whole, const Explanation& explanation) {
     const Member& member = rules_.members[explanation.member];
     Link link = &whole.children;
-    sw_line& base = add(link, SW_LINE_BASE);
+    sw_line& base = held_.add(link, SW_LINE_BASE);
     base.name = keep("base");
-    base.label = keep("Base");
+    base.label = keep(rules_.say("Base"));
     base.formula = keep(explanation.formula);
-    base.amount = base.before = range(explanation.base);
+    base.amount = base.before = to_range(explanation.base);
     show(base, explanation.base, member);
+    base.text = keep(join(view(base.label), " ", explanation.formula, explanation.formula.empty() ? "" : " ", "= ",
+                          view(base.shown)));
     add_readings(base, explanation.inputs);
 
     for (const StepLine& step : explanation.steps) {
@@ -82,7 +70,7 @@ class LineWriter {
   }
 
   sw_line& add_contribution(Link& link, sw_role role, const Contribution& from, const Member& member) {
-    sw_line& line = add(link, role);
+    sw_line& line = held_.add(link, role);
     line.op = static_cast<sw_operator>(from.change);
     line.name = keep(from.name);
     line.label = keep(from.label);
@@ -90,9 +78,18 @@ class LineWriter {
     line.condition = keep(from.condition);
     line.why_not = keep(from.why_not);
     line.applied = from.applied;
-    line.amount = range(from.amount);
-    line.before = range(from.before);
+    line.amount = to_range(from.amount);
+    line.before = to_range(from.before);
     show(line, from.after, member);
+    held_.place(line, role == SW_LINE_LAYER ? Location() : from.location);
+    std::string text = from.label;
+    if (from.applied && role != SW_LINE_LAYER) {
+      const bool bounds = from.change == Change::AtLeast || from.change == Change::AtMost;
+      const std::string amount = word_amount(rules_, from.change, from.amount, member.type, member.display);
+      text += join(" ", bounds ? (from.change == Change::AtLeast ? "≥ " : "≤ ") : "",
+                   from.change == Change::Set ? "→ " : "", amount);
+    }
+    line.text = keep(from.applied ? join(text, " = ", view(line.shown)) : text);
     if (role != SW_LINE_LAYER) add_readings(line, from.inputs);
     return line;
   }
@@ -103,7 +100,7 @@ class LineWriter {
     line.instance = to_handle(from.instance);
     line.entity = to_handle(from.bearer);
     line.parameters = keep(from.parameters);
-    line.counted = range(from.counted);
+    line.counted = to_range(from.counted);
     line.remaining = from.remaining;
     line.stacks = from.stacks;
     line.rank = from.rank;
@@ -112,12 +109,14 @@ class LineWriter {
   void add_readings(sw_line& reader, const std::vector<Reading>& readings) {
     Link link = &reader.children;
     for (const Reading& reading : readings) {
-      sw_line& line = add(link, SW_LINE_READING);
+      sw_line& line = held_.add(link, SW_LINE_READING);
       line.name = line.label = keep(reading.text);
       line.formula = keep(reading.draw);
       if (reading.member != no_id) name_member(line, reading.entity, reading.member, reading.context);
       show(line, reading.value, reading);
       line.before = line.after;
+      word_as_value(line);
+      if (reading.explanation) held_.place(line, reading.explanation->location);
       if (reading.explanation) add_parts_once(line, *reading.explanation);
     }
   }
@@ -133,6 +132,7 @@ class LineWriter {
   }
 
   sw_world& world_;
+  HeldLines& held_;
   const Rules& rules_;
   std::unordered_map<const Explanation*, const sw_line*> written_;
 };

@@ -4,6 +4,7 @@
 #include <bitset>
 
 #include "api/core/host_rules.h"
+#include "api/core/lines.h"
 #include "load/snippet.h"
 #include "runtime/world/world.h"
 
@@ -22,6 +23,14 @@ struct HeldOutcome {
   sw_outcome lent{};
 
   const sw_outcome* set(const Catalog& catalog, Id event, std::span<const Value> values, bool cancelled);
+};
+
+// A sw_instance_info, and the modifiers that it points to.
+struct HeldInstance {
+  sw_instance instance = 0;
+  sw_instance_info lent{};
+  std::vector<sw_modifier> modifiers;
+  std::string labels;
 };
 
 }  // namespace sw::api
@@ -69,9 +78,9 @@ struct sw_world {
 
   // What a read needs comes first. A world that could not be made has no core and no members.
   std::unique_ptr<sw::World> core;
-  sw_id first_member = 0;
-  sw_id member_count = 0;
+  sw::api::IdTable members;
   sw_rules* rules = nullptr;
+  sw_rules* earlier_rules = nullptr;  // To name what a reload took away.
 
   sw::Buffer<sw::Argument> arguments;
   sw::Buffer<sw::Value> values;
@@ -82,16 +91,16 @@ struct sw_world {
   // Each is lent until the next call of its sort. They keep their room, so a warm frame allocates nothing.
   sw::api::HeldDiagnostic error;
   std::vector<sw::Value> entities;
-  sw_instance_info instance_info{};
+  std::unordered_map<sw::Id, sw::api::HeldInstance> inspected;  // By index.
   std::vector<sw::CustomModifier> custom_modifiers;
-  std::vector<sw_modifier> modifiers;
-  std::string modifier_labels;
+  std::vector<uint64_t> modifier_contexts;
   sw::api::HeldOutcome outcome;
+  sw::api::HeldOutcome rolled;
   sw_notice notice{};
   sw::api::HeldOutcome notice_outcome;
   sw::api::HeldDiagnostic notice_fault;
-  std::deque<sw_line> lines;
-  std::deque<std::string> line_texts;
+  sw::api::HeldLines explanation;
+  sw::api::HeldLines tooltip;
   std::string save;
   std::vector<std::string> misfit_texts;
   std::vector<sw_string> misfits;
@@ -112,6 +121,13 @@ inline sw_status resolve(sw_world* world, sw_sort sort, sw_id id, std::string_vi
     return status;
   index = world->catalog().index(sort, id);
   return index != no_id ? SW_OK : world->fail_for_id(id, wanted);
+}
+
+// The same for what can be subscribed to.
+inline sw_status resolve_subject(sw_world* world, sw_id id, NoticeKind& kind, Id& index) {
+  const bool is_event = usable(world) == SW_OK && world->catalog().index(SW_EVENT, id) != no_id;
+  kind = is_event ? NoticeKind::Event : NoticeKind::Stored;
+  return resolve(world, is_event ? SW_EVENT : SW_MEMBER, id, "a member or an event", index);
 }
 
 // The same where SW_ANY is allowed, which gives no_id.

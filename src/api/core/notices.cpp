@@ -4,14 +4,13 @@
 namespace sw::api {
 namespace {
 
-static_assert(notice_bit(NoticeKind::Changed) == SW_NOTICE_CHANGED &&
-              notice_bit(NoticeKind::Started) == SW_NOTICE_STARTED &&
-              notice_bit(NoticeKind::Ended) == SW_NOTICE_ENDED && notice_bit(NoticeKind::Event) == SW_NOTICE_EVENT &&
-              notice_bit(NoticeKind::Fault) == SW_NOTICE_FAULT &&
-              notice_bit(NoticeKind::Created) == SW_NOTICE_CREATED &&
-              notice_bit(NoticeKind::Destroyed) == SW_NOTICE_DESTROYED &&
-              notice_bit(NoticeKind::Renewed) == SW_NOTICE_RENEWED &&
-              notice_bit(NoticeKind::NewPhase) == SW_NOTICE_PHASE);
+static_assert(
+    notice_bit(NoticeKind::Changed) == SW_NOTICE_CHANGED && notice_bit(NoticeKind::Started) == SW_NOTICE_STARTED &&
+    notice_bit(NoticeKind::Ended) == SW_NOTICE_ENDED && notice_bit(NoticeKind::Event) == SW_NOTICE_EVENT &&
+    notice_bit(NoticeKind::Fault) == SW_NOTICE_FAULT && notice_bit(NoticeKind::Created) == SW_NOTICE_CREATED &&
+    notice_bit(NoticeKind::Destroyed) == SW_NOTICE_DESTROYED && notice_bit(NoticeKind::Renewed) == SW_NOTICE_RENEWED &&
+    notice_bit(NoticeKind::NewPhase) == SW_NOTICE_PHASE && notice_bit(NoticeKind::Stored) == SW_NOTICE_STORED &&
+    notice_bit(NoticeKind::Overfull) == SW_NOTICE_OVERFULL);
 static_assert(static_cast<int>(EndReason::Expired) == SW_END_EXPIRED &&
               static_cast<int>(EndReason::BearerDestroyed) == SW_END_DESTROYED);
 
@@ -19,6 +18,8 @@ sw_id subject_of(const Catalog& catalog, const Notice& notice) {
   sw_sort sort = SW_EFFECT;
   switch (notice.kind) {
     case NoticeKind::Fault: return 0;
+    case NoticeKind::Stored:
+    case NoticeKind::Overfull:
     case NoticeKind::Changed: sort = SW_MEMBER; break;
     case NoticeKind::Event: sort = SW_EVENT; break;
     case NoticeKind::Created:
@@ -27,11 +28,15 @@ sw_id subject_of(const Catalog& catalog, const Notice& notice) {
     case NoticeKind::Ended:
     case NoticeKind::Renewed:
     case NoticeKind::NewPhase:
-    case NoticeKind::Handled:
-    case NoticeKind::Stored: break;
+    case NoticeKind::Handled: break;
   }
   // A group of the host's own modifiers has no effect to name.
-  return notice.id < catalog.count(sort) ? catalog.id(sort, notice.id) : 0;
+  return catalog.id(sort, notice.id);
+}
+
+sw_id cause_of(const Catalog& catalog, Cause cause) {
+  constexpr sw_sort sorts[] = {0, SW_EFFECT, SW_ACTION, SW_EVENT, SW_KIND};
+  return catalog.id(sorts[cause.sort], cause.id);
 }
 
 const sw_notice* tell_of_overflow(sw_world& world) {
@@ -58,6 +63,13 @@ sw_status sw_unwatch(sw_world* world, sw_entity entity, sw_id member) {
   return world->finish(world->core->unwatch(sw::from_handle(entity), index));
 }
 
+sw_status sw_subscribe(sw_world* world, sw_id member_or_event, bool wanted) {
+  sw::NoticeKind kind{};
+  sw::Id index = sw::no_id;
+  SW_CHECK(sw::api::resolve_subject(world, member_or_event, kind, index));
+  return world->finish(world->core->subscribe(kind, index, wanted));
+}
+
 const sw_notice* sw_poll(sw_world* world) {
   const sw::StandardFloatMode mode;
   // What happens in a batch or a preview may yet be undone.
@@ -73,7 +85,13 @@ const sw_notice* sw_poll(sw_world* world) {
             .instance = sw::to_handle(found.instance),
             .user_data = found.user_data,
             .before = sw::api::to_host(found.before),
-            .after = sw::api::to_host(found.after)};
+            .after = sw::api::to_host(found.after),
+            .asked = sw::api::to_host(found.asked),
+            .cause = sw::api::cause_of(world->catalog(), found.cause),
+            .source = sw::to_handle(found.source),
+            .source_user_data = found.source_user_data,
+            .instance_user_data = found.instance_user_data,
+            .depth = static_cast<int32_t>(found.depth)};
   if (found.kind == sw::NoticeKind::Event && notice.id) {
     notice.outcome = world->notice_outcome.set(world->catalog(), found.id,
                                                world->core->state.notices.arguments_of(found), found.after != 0);

@@ -42,6 +42,7 @@ sw_rules* publish(Loaded loaded, std::vector<std::string> paths = {}) {
   rules->catalog.fill(*rules->pack);
   const Rules& declared = rules->pack->rules;
   rules->info.ok = true;
+  rules->info.fingerprint = declared.fingerprint;
   rules->info.counts_turns = declared.counts_turns;
   rules->info.name = lend(declared.name);
   rules->info.title = lend(declared.title);
@@ -162,8 +163,7 @@ size_t sw_format(const sw_rules* rules, sw_id id, double value, char* text, size
   if (item && item->type.is_reference()) {
     shown = sw::format_value(rules->pack->rules, item->type, value == 0 ? sw::none : sw::make_reference(false, 1, 0));
   } else if (item && rules->pack->rules.is_plain_value(item->type, value)) {
-    shown = sw::format_value(rules->pack->rules, item->type, value, item->display);
+    shown = sw::label_value(rules->pack->rules, item->type, value, item->display);
   }
-  if (text && capacity > 0) text[shown.copy(text, capacity - 1)] = '\0';
-  return shown.size();
+  return sw::api::copy_out(shown, text, capacity);
 }

@@ -27,8 +27,11 @@ sw_status load_with_flags(sw_world* world, uint32_t flags, Load load) {
   SW_CHECK(usable(world));
   world->misfits.clear();
   world->misfit_texts.clear();
-  if (flags & ~uint32_t{SW_DROP_MISFITS}) return world->fail(SW_INVALID, complaint("the flags hold an unknown bit"));
-  const sw_status status = load(LoadOptions{.drop_misfits = (flags & SW_DROP_MISFITS) != 0});
+  if (flags & ~uint32_t{SW_DROP_MISFITS | SW_CLAMP_MISFITS | SW_SAME_RULES})
+    return world->fail(SW_INVALID, complaint("the flags hold an unknown bit"));
+  const sw_status status = load(LoadOptions{.drop_misfits = (flags & SW_DROP_MISFITS) != 0,
+                                            .clamp_misfits = (flags & SW_CLAMP_MISFITS) != 0,
+                                            .same_rules = (flags & SW_SAME_RULES) != 0});
   for (const std::string& text : world->misfit_texts) world->misfits.push_back(lend(text));
   return status;
 }
@@ -53,7 +56,7 @@ sw_snapshot* sw_snapshot_new(const sw_world* world) {
 void sw_snapshot_free(sw_snapshot* snapshot) { delete snapshot; }
 
 size_t sw_snapshot_size(const sw_snapshot* snapshot) {
-  return snapshot && snapshot->held.pack ? snapshot->held.storage.bytes() : 0;
+  return snapshot && snapshot->held.pack ? snapshot->held.storage->bytes() : 0;
 }
 
 sw_status sw_take_snapshot(sw_world* world, sw_snapshot* snapshot) {

@@ -22,9 +22,8 @@ sw_status deliver(sw_world* world, Status status, const Value& found, double* va
   give(value, 0);
   SW_CHECK(usable(world));
   Value found = 0;
-  if (const sw_id member = id - world->first_member; member < world->member_count) {
-    return deliver(world, world->core->get_uncached(from_handle(handle), static_cast<Id>(member), found), found, value);
-  }
+  if (const Id member = world->catalog().index(SW_MEMBER, id); member != no_id)
+    return deliver(world, world->core->get_uncached(from_handle(handle), member, found), found, value);
   const Catalog::Item* field = find_field(*world, id);
   if (!field) return world->fail_for_id(id, member_or_field);
   if (field->position != stacks_field) {
@@ -38,7 +37,7 @@ sw_status deliver(sw_world* world, Status status, const Value& found, double* va
 [[gnu::noinline]] sw_status get_afresh(sw_world* world, const Entity& of, size_t member, double* value) {
   const StandardFloatMode mode;
   if (world->core->get_bare_input(of, member, *value)) return SW_OK;
-  return get_in_full(world, of.handle, world->first_member + member, value);
+  return get_in_full(world, of.handle, world->catalog().id(SW_MEMBER, static_cast<Id>(member)), value);
 }
 
 sw_status set_linked(sw_world* world, sw_entity entity, sw_id link, sw_entity other, bool present) {
@@ -65,9 +64,9 @@ sw_status read_in_context(sw_world* world, ContextRead read, sw_entity entity, s
 }  // namespace sw::api
 
 sw_status sw_get(sw_world* world, sw_handle handle, sw_id id, double* value) {
-  if (!world || !value || id - world->first_member >= world->member_count) [[unlikely]]
+  const sw::Id member = world && value ? world->members.find(id) : sw::no_id;
+  if (member == sw::no_id) [[unlikely]]
     return sw::api::get_in_full(world, handle, id, value);
-  const auto member = static_cast<size_t>(id - world->first_member);
   const sw::Entity* const of = world->core->plain_holder(handle, member);
   if (!of) [[unlikely]]
     return sw::api::get_in_full(world, handle, id, value);
@@ -77,8 +76,7 @@ sw_status sw_get(sw_world* world, sw_handle handle, sw_id id, double* value) {
 sw_status sw_set(sw_world* world, sw_handle handle, sw_id id, double value) {
   const sw::StandardFloatMode mode;
   SW_CHECK(sw::api::usable(world));
-  if (const sw_id offset = id - world->first_member; offset < world->member_count) [[likely]] {
-    const auto member = static_cast<sw::Id>(offset);
+  if (const sw::Id member = world->catalog().index(SW_MEMBER, id); member != sw::no_id) [[likely]] {
     SW_CHECK(world->to_core(world->catalog().at(SW_MEMBER, member), value));
     return world->finish(world->core->set(sw::from_handle(handle), member, value));
   }

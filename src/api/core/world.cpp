@@ -6,7 +6,7 @@ namespace sw::api {
 namespace {
 
 constexpr uint32_t optional_notices = SW_NOTICE_STARTED | SW_NOTICE_ENDED | SW_NOTICE_EVENT | SW_NOTICE_CREATED |
-                                      SW_NOTICE_DESTROYED | SW_NOTICE_RENEWED | SW_NOTICE_PHASE;
+                                      SW_NOTICE_DESTROYED | SW_NOTICE_RENEWED | SW_NOTICE_PHASE | SW_NOTICE_STORED;
 
 WorldOptions core_options(const sw_world_options& given, const Allocator& allocator) {
   WorldOptions options;
@@ -52,13 +52,14 @@ sw_world::~sw_world() {
   function_calls.clear();
   core.reset();
   sw_rules_release(rules);
+  sw_rules_release(earlier_rules);
 }
 
 void sw_world::adopt(const sw_rules* adopted) {
   function_calls.clear();
-  sw_rules_release(std::exchange(rules, sw_rules_retain(adopted)));
-  first_member = catalog().id(SW_MEMBER, 0);
-  member_count = catalog().count(SW_MEMBER);
+  sw_rules_release(std::exchange(earlier_rules, std::exchange(rules, sw_rules_retain(adopted))));
+  members = catalog().table(SW_MEMBER);
+  for (auto& [index, held] : inspected) held.instance = 0;
 }
 
 sw_status sw_world::fail(sw_status status, sw::Diagnostic why) {
@@ -66,10 +67,23 @@ sw_status sw_world::fail(sw_status status, sw::Diagnostic why) {
   return status;
 }
 
-sw_status sw_world::fail_as_core(sw::Status status) { return fail(sw::api::public_status(status), core->error()); }
+sw_status sw_world::fail_as_core(sw::Status status) {
+  static_assert(static_cast<int>(sw::Refusal::Slot) == SW_REFUSAL_SLOT &&
+                static_cast<int>(sw::Refusal::Source) == SW_REFUSAL_SOURCE);
+  fail(sw::api::public_status(status), core->error());
+  const sw::Failure& failure = core->machine.failure;
+  if (status == sw::Status::Refused) {
+    const sw::Refusal& refusal = failure.refusal;
+    const sw_instance obstacle = core->exists(refusal.instance) ? sw::to_handle(refusal.instance) : 0;
+    error.set_refusal(
+        {refusal.why, catalog().id(SW_EFFECT, refusal.effect), catalog().id(SW_MEMBER, refusal.slot), obstacle},
+        refusal.why == sw::Refusal::Stated ? failure.message : refusal.reason);
+  }
+  return error.status();
+}
 
 sw_status sw_world::fail_for_id(sw_id id, std::string_view wanted) {
-  return fail(SW_INVALID, catalog().misuse(id, wanted));
+  return fail(SW_INVALID, catalog().misuse(id, wanted, earlier_rules ? &earlier_rules->catalog : nullptr));
 }
 
 sw_status sw_world::fail_for_null(std::string_view what) {
@@ -103,12 +117,14 @@ sw_status sw_world::convert_arguments(sw_id owner, const sw_arg* args, size_t co
   // An effect takes fields and `stacks`, which come first; the core checks that they are its own.
   const bool applying = whose.about.sort == SW_EFFECT;
   const size_t first = creating || applying ? 0 : whose.first_part;
-  const size_t size = creating ? member_count : applying ? core->rules().fields.size() + 1 : whose.part_count;
+  const size_t size = creating   ? catalog().count(SW_MEMBER)
+                      : applying ? core->rules().fields.size() + 1
+                                 : whose.part_count;
 
-  const sw_id first_id = catalog().id(sort, static_cast<sw::Id>(first));
+  const sw::api::IdTable table = catalog().table(sort);
   const std::span<const sw::api::Catalog::Item> targets = catalog().items(sort).subspan(first, size);
   for (sw::Argument* taken = arguments.begin(); const sw_arg& given : std::span(args, count)) {
-    const sw_id index = given.id - first_id;
+    const size_t index = table.find(given.id) - first;
     if (index >= size) return fail_for_argument(given.id, whose, creating);
     *taken = {creating ? static_cast<sw::Id>(index) : targets[index].position, given.value};
     SW_CHECK(to_core(targets[index], taken++->value));
@@ -171,4 +187,5 @@ sw_status sw_begin_batch(sw_world* world) { return sw::api::perform(world, &sw::
 sw_status sw_end_batch(sw_world* world) { return sw::api::perform(world, &sw::World::end_batch); }
 sw_status sw_cancel_batch(sw_world* world) { return sw::api::perform(world, &sw::World::cancel_batch); }
 sw_status sw_begin_preview(sw_world* world) { return sw::api::perform(world, &sw::World::begin_preview); }
+sw_status sw_ignore_requirements(sw_world* world) { return sw::api::perform(world, &sw::World::ignore_requirements); }
 sw_status sw_end_preview(sw_world* world) { return sw::api::perform(world, &sw::World::end_preview); }

@@ -15,10 +15,11 @@ std::string format_fixed(double value, int decimals) {
   return format_decimals(tidy(number::round(value * scale) / scale), decimals);
 }
 
-std::string format_set(const Enum& of, Value value) {
+std::string format_set(const Enum& of, Value value, bool labels) {
   std::string out;
   for (size_t i = 0; i < of.members.size(); ++i) {
-    if ((as_mask(value) >> i) & 1) out += join(out.empty() ? "" : ", ", of.members[i].name);
+    if ((as_mask(value) >> i) & 1)
+      out += join(out.empty() ? "" : ", ", labels ? of.members[i].title() : of.members[i].name);
   }
   return join("[", out, "]");
 }
@@ -89,7 +90,7 @@ std::string format_value(const Rules& rules, Type type, Value value, Display dis
     case Type::List: return type_name(rules, type);
     case Type::Bool: return value != 0 ? "true" : "false";
     case Type::Enum: return rules.enums[type.of].members[static_cast<size_t>(value)].name;
-    case Type::Set: return format_set(rules.enums[type.of], value);
+    case Type::Set: return format_set(rules.enums[type.of], value, false);
     case Type::Die:
     case Type::Number: break;
     case Type::Error:
@@ -104,6 +105,14 @@ std::string format_value(const Rules& rules, Type type, Value value, Display dis
   // What is left of 0.1 + 0.2 - 0.3 is noise, which significant digits alone would not hide.
   if (std::fabs(shown) < 1e-15) shown = 0;
   return join(display.decimals < 0 ? format_number(shown) : format_fixed(shown, display.decimals), percent ? "%" : "");
+}
+
+std::string label_value(const Rules& rules, Type type, Value value, Display display) {
+  if (type.is_choice() && value == no_choice) return rules.say("none");
+  if (type.tag == Type::Enum) return rules.enums[type.of].members[static_cast<size_t>(value)].title();
+  if (type.tag == Type::Effect) return rules.effects[static_cast<size_t>(value)].title();
+  return type.tag == Type::Set ? format_set(rules.enums[type.of], value, true)
+                               : format_value(rules, type, value, display);
 }
 
 std::optional<Value> parse_index(const Rules& rules, Type type, std::string_view text) {

@@ -17,7 +17,10 @@ std::string describe_type(const Rules& rules, Type type);
 // "12.5", "77%", "true", "walking", "[fire, cold]". A reference gives its type's name, or "none".
 std::string format_value(const Rules& rules, Type type, Value value, Display display = {});
 
-// The reverse, for what can be an index.
+// The same for a player, with labels in place of names: "[Fire, Cold]".
+std::string label_value(const Rules& rules, Type type, Value value, Display display = {});
+
+// The reverse of format_value, for what can be an index.
 std::optional<Value> parse_index(const Rules& rules, Type type, std::string_view text);
 
 // "Resist (Fire)".

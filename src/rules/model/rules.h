@@ -398,6 +398,7 @@ struct Rules {
   std::string title;
   std::string doc;
   bool counts_turns = false;
+  uint64_t fingerprint = 0;                        // See fingerprint.h.
   std::shared_ptr<const Translation> translation;  // May be null. Labels, docs and reasons are in its language already.
 
   std::vector<Enum> enums;

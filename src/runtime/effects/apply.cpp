@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "base/text.h"
-#include "rules/model/describe.h"
 #include "runtime/machine/machine.h"
 
 namespace sw {
@@ -73,7 +72,7 @@ Status Machine::perform_application(const Instruction& in) {
       if (fresh.named & Instance::Copied) jump(in);
       return Status::Ok;
     case Opcode::Require: {
-      if (registers()[in.b] != 0) return Status::Ok;
+      if (registers()[in.b] != 0 || ignores_requirements) return Status::Ok;
       status = refuse_for(instance, state.rules->effects[fresh.effect].all(ClauseKind::Requires)[in.x]);
       break;
     }
@@ -105,28 +104,6 @@ Status Machine::perform_application(const Instruction& in) {
 
 Status Machine::discard(Id instance) {
   return checked(state.instance(instance).life != Life::Pending || state.set_instance_life(instance, Life::Dead));
-}
-
-Status Machine::refuse(Id instance, const Place& place, const std::string& reason) {
-  const Status status = fail(Status::Refused, join(quote(state.rules->effects[state.instance(instance).effect].name),
-                                                   " was refused: ", reason));
-  failure.place = place;
-  return status;
-}
-
-Status Machine::refuse_for(Id instance, const Clause& requirement) {
-  const Place& place = requirement.formula->place;
-  return refuse(instance, place,
-                requirement.reason.empty() ? "it requires " + quote(place.excerpt()) : requirement.reason);
-}
-
-Status Machine::refuse_for_kind(Id instance) {
-  const Instance& of = state.instance(instance);
-  const Effect& effect = state.rules->effects[of.effect];
-  const bool may_bear = state.rules->is_a(state.entity(of.bearer).kind, effect.bearer);
-  return refuse(instance, effect.place,
-                join(may_bear ? "its source must be " : "it is for ",
-                     describe_type(*state.rules, {Type::Entity, may_bear ? effect.source : effect.bearer})));
 }
 
 Status Machine::to_duration(Value units, Ticks& ticks) {
@@ -168,49 +145,6 @@ Id Machine::find_repeat(Id instance) const {
       return entry->instance;
   }
   return no_id;
-}
-
-Status Machine::check_room(Id instance) {
-  const Instance& of = state.instance(instance);
-  const Effect& effect = state.rules->effects[of.effect];
-  const Id repeat = find_repeat(instance);
-  uint64_t surplus = 0;
-  SW_TRY(find_surplus(instance, surplus));
-  const auto counts = [&](Id other) {
-    return other != repeat && !(state.layout(of).displaces && displaces(of, state.instance(other), surplus));
-  };
-  for (const uint32_t key : state.layout(of).conflicts) {
-    for (const Entry& entry : state.entries(state.entity(of.bearer), key)) {
-      if (!counts(entry.instance)) continue;
-      return refuse(instance, effect.place,
-                    "it does not go with " + quote(state.rules->effects[state.instance(entry.instance).effect].name));
-    }
-  }
-  for (const Clause& use : effect.all(ClauseKind::Uses)) {
-    Value taken = 0;
-    const auto add_use = [&](Id user, size_t position) {
-      Value count = 0;
-      SW_TRY(evaluate(state.layout(state.instance(user)).uses[position], of.bearer, user, {}, count));
-      taken += count;
-      return add_work(4);
-    };
-    const uint32_t key = keys::slot(use.subject);
-    for (uint32_t at = state.seek(state.entity(of.bearer), key);
-         const Entry* entry = state.entry_at(of.bearer, at, key); ++at) {
-      if (counts(entry->instance)) SW_TRY(add_use(entry->instance, entry->item));
-    }
-    const Value before = taken;
-    for (size_t i = 0; i < effect.all(ClauseKind::Uses).size(); ++i) {
-      if (effect.all(ClauseKind::Uses)[i].subject == use.subject) SW_TRY(add_use(instance, i));
-    }
-    Value room = 0;
-    SW_TRY(read(of.bearer, state.program->members[use.subject].row, room));
-    if (taken == before || !number::less(room, taken)) continue;
-    return refuse(instance, use.place,
-                  join("there is no room in slot ", quote(state.rules->members[use.subject].name), ": it holds ", room,
-                       ", with ", before, " in use, and this needs ", taken - before));
-  }
-  return Status::Ok;
 }
 
 // What it was offered with is listed first, to see afterwards what the handlers have changed.

@@ -27,6 +27,7 @@ Status Machine::emit(Id event, Id entity, std::span<Value> parameters, bool& can
 }
 
 Status Machine::announce_event(const Instruction& in) {
+  if (state.notices.wants(NoticeKind::Event)) SW_TRY(open_event_notice(in));
   const Id entity = frame().self;
   const std::span<const Entry> counting = state.program->events[in.x].counted
                                               ? state.entries(state.entity(entity), keys::event_limit(in.x))
@@ -51,14 +52,7 @@ Status Machine::conclude_event(const Instruction& in) {
   const uint32_t count = in.c - 2;
   const uint32_t depth = thread.frames.size();
   // The count of what was listed is no longer needed, and now says that this has been here before.
-  if (std::exchange(registers()[count + 1], -1) >= 0 && state.notices.wants(NoticeKind::Event)) {
-    const Id entity = frame().self;
-    SW_TRY(announce({.kind = NoticeKind::Event,
-                     .id = in.x,
-                     .entity = make_reference(false, state.entity(entity).serial, entity),
-                     .after = registers()[count]},
-                    entity, {registers(), count}));
-  }
+  if (std::exchange(registers()[count + 1], -1) >= 0 && state.notices.wants(NoticeKind::Event)) close_event_notice(in);
   while (frame().listed > 0) {
     const Value counter = pop_listed();
     const Id instance = state.find_instance(counter);

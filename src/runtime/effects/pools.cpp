@@ -73,7 +73,8 @@ Status Machine::refit(Id entity, Id row) {
   Value amount = 0;
   Value top = 0;
   SW_TRY(fitted_amount(entity, pool, amount, top));
-  SW_TRY(store_amount(entity, state.layout(state.entity(entity)).rows[row], amount));
+  const Entity& of = state.entity(entity);
+  SW_TRY(store_amount(entity, state.layout(of).rows[row], amount, value_of(state.cell(of, row))));
   return checked(pool.last_top == no_id || state.write(entity, pool.last_top, bits_of(tidy(top))));
 }
 

@@ -15,14 +15,7 @@
 namespace sw {
 namespace {
 
-constexpr Extent not_seen{nothing, nothing};
 constexpr int deepest = 32;
-
-void widen(Extent& extent, Value value) {
-  value = tidy(value);
-  extent = is_nothing(extent.low) ? Extent{value, value}
-                                  : Extent{number::min(extent.low, value), number::max(extent.high, value)};
-}
 
 void settle_extent(Extent& extent) {
   if (is_nothing(extent.low)) extent = {};
@@ -70,14 +63,14 @@ class Recorder : public Tracer {
       case Mark::Read: return read(*mark.expr, value, entity_and_context);
       case Mark::StepSkipped: modifier_->why_not = is_false(modifier_->condition); return;
       case Mark::OtherContext: elsewhere_.insert(modifier_); return;
-      case Mark::StepAmount: out_.steps[step_].applied = true; return widen(out_.steps[step_].amount, value);
-      case Mark::Base: widen(out_.base, value); break;
+      case Mark::StepAmount: out_.steps[step_].applied = true; return out_.steps[step_].amount.widen(value);
+      case Mark::Base: out_.base.widen(value); break;
       case Mark::StepDone:
-      case Mark::Expectation: widen(out_.steps[step_++].after, value); break;
+      case Mark::Expectation: out_.steps[step_++].after.widen(value); break;
     }
     running_ = value;
     if (step_ == out_.steps.size()) return;
-    widen(out_.steps[step_].before, value);
+    out_.steps[step_].before.widen(value);
     inputs_ = &out_.steps[step_].inputs;
   }
 
@@ -103,11 +96,11 @@ class Recorder : public Tracer {
     ModifierLine& line = modifiers_[position].line;
     out_.steps[step_].applied = line.applied = true;
     line.rank = line.rank < 0 ? rank : line.rank;
-    widen(line.amount, written);
-    widen(line.signed_amount, signed_amount(line.change, written));
-    widen(line.counted, counted);
-    widen(line.before, std::exchange(running_, layer_so_far));
-    widen(line.after, layer_so_far);
+    line.amount.widen(written);
+    line.signed_amount.widen(signed_amount(line.change, written));
+    line.counted.widen(counted);
+    line.before.widen(std::exchange(running_, layer_so_far));
+    line.after.widen(layer_so_far);
   }
 
   void finish() {
@@ -173,7 +166,7 @@ class Recorder : public Tracer {
       known = inputs_->insert(known, {text, expr.type, display, not_seen, expr.node == Node::Draw ? last_draw_ : "",
                                       entity, member ? expr.id : no_id, std::move(context)});
     }
-    widen(known->value, value);
+    known->value.widen(value);
   }
 
   void describe_modifier(const Entry& entry, Found& found) {
@@ -276,7 +269,7 @@ class Explainer {
       recorder.begin_run();
       Value value = 0;
       status = machine_.compute(entity, code, out.context, value);
-      widen(out.value, is_reference(value) && !machine_.state.exists(value) ? none : value);
+      out.value.widen(is_reference(value) && !machine_.state.exists(value) ? none : value);
     } while (status == Status::Ok && outcomes.next());
     machine_.chooser = chooser;
     machine_.tracer = tracer;

@@ -15,7 +15,15 @@ struct Extent {
   Value high = 0;
 
   [[nodiscard]] bool fixed() const { return bits_of(low) == bits_of(high); }
+  [[nodiscard]] bool seen() const { return !is_nothing(low); }
+
+  void widen(Value value) {
+    value = tidy(value);
+    *this = seen() ? Extent{number::min(low, value), number::max(high, value)} : Extent{value, value};
+  }
 };
+
+inline constexpr Extent not_seen{nothing, nothing};
 
 struct Explanation;
 

@@ -141,7 +141,7 @@ Status Machine::fold_alone(Id entity, const Chunk& member, uint32_t instruction,
                                                           Value& amount) {
   const ModifierCode* const known = entry.item & custom_item ? nullptr : &state.program->modifiers[entry.item];
   if (!known || (known->guarded && known->by_path)) [[unlikely]] {
-    bool due = known || !is_for_other_cell(entry, registers() + first_context);
+    bool due = known || state.custom_modifier(entry).counts_in(*state.rules, registers() + first_context);
     if (known) SW_TRY(is_far_modifier_due(folding, entry, due));
     if (!due) return Status::Ok;
   }
@@ -240,12 +240,6 @@ Status Machine::go_on_folding(const Instruction& in, Folding& folding, bool has_
   return Status::Ok;
 }
 
-// For a modifier that the host made up.
-bool Machine::is_for_other_cell(const Entry& entry, const Value* context) const {
-  const std::vector<Value>& index = state.rules->member(state.custom_modifier(entry).member).arguments;
-  return !std::equal(index.begin(), index.end(), context);
-}
-
 // It counts once, however many ways lead here. Its code reads its bearer as its own, so the fold subscribes for it.
 Status Machine::is_far_modifier_due(const Folding& folding, const Entry& entry, bool& due) {
   const Entry* const before = folding.position > 0 ? &entry - 1 : nullptr;
@@ -254,23 +248,29 @@ Status Machine::is_far_modifier_due(const Folding& folding, const Entry& entry, 
   return checked(!due || state.subscribe(of.bearer, state.layout(of).channel, frame().reader));
 }
 
-Status Machine::scale_amount(const Entry& entry, Value& amount) {
-  const Instance& of = state.instance(entry.instance);
-  Value scale = 1;
+Status Machine::scale(Id instance, Change change, Reader reader, Value& amount) {
+  const Instance& of = state.instance(instance);
+  Value product = 1;
   for (const Formula& formula : state.layout(of).scales) {
     Value factor = nothing;
-    if (!is_nothing(amount)) SW_TRY(evaluate(formula, of.bearer, entry.instance, frame().reader, factor));
+    if (!is_nothing(amount)) SW_TRY(evaluate(formula, of.bearer, instance, reader, factor));
     if (is_nothing(factor)) {
       amount = nothing;
       return Status::Ok;
     }
-    scale *= factor;
+    product *= factor;
   }
-  if (scale == 1) return Status::Ok;
-  const Change change = state.change_of(entry);
+  if (product == 1) return Status::Ok;
   const bool multiplies = change == Change::Multiply || change == Change::Divide;
-  amount = multiplies ? number::max(1 + (amount - 1) * scale, 0) : amount * scale;
-  return number::finite(amount) ? Status::Ok : modifier_fault(entry, fault_reason(Op::Add, 0, 0));
+  amount = multiplies ? number::max(1 + (amount - 1) * product, 0) : amount * product;
+  // A NaN must not pass for `nothing`.
+  if (!number::finite(amount)) amount = infinity;
+  return Status::Ok;
+}
+
+Status Machine::scale_amount(const Entry& entry, Value& amount) {
+  SW_TRY(scale(entry.instance, state.change_of(entry), frame().reader, amount));
+  return number::finite(amount) || is_nothing(amount) ? Status::Ok : modifier_fault(entry, fault_reason(Op::Add, 0, 0));
 }
 
 Status Machine::layer_formula(const Chunk& formula, const Folding& folding, const Entry* entry, Value amount, int rank,

@@ -44,6 +44,7 @@ Status Machine::fail(Status status, std::string message, std::string hint) {
   failure.hint = std::move(hint);
   failure.place = {};
   failure.notes.clear();
+  failure.refusal = {};
   return status;
 }
 

@@ -76,12 +76,24 @@ class Observer {
 
 class Tracer;
 
+// Why the rules said no; see sw_refusal.
+struct Refusal {
+  enum Why : uint8_t { Stated, Requirement, Slot, Conflict, Bearer, Source };
+
+  Why why = Stated;
+  std::string reason;  // Empty for Stated, whose message is just that.
+  Id effect = no_id;
+  Id slot = no_id;
+  Value instance = none;
+};
+
 // Why the last operation failed. Places are good for as long as the code that ran.
 struct Failure {
   std::string message;
   std::string hint;
   Place place;
   std::vector<std::pair<Place, std::string>> notes;
+  Refusal refusal;
 
   [[nodiscard]] Diagnostic diagnostic() const;
 };
@@ -131,6 +143,14 @@ class Machine {
   Status new_instance(Id effect, Id bearer, Value source, Id& instance);
   Status apply(Id instance, Value& result);
   Status prepare(Id instance);  // Gives a pending instance its defaults and durations, and does not apply it.
+  // Each gives Refused if this stands in a pending instance's way (refusals.cpp).
+  Status check_conflict(Id instance, uint32_t key);
+  Status check_slot(Id instance, const Clause& use);
+  [[gnu::cold, gnu::noinline]] Status refuse_for_kind(Id instance);
+  [[gnu::cold, gnu::noinline]] Status refuse_for(Id instance, const Clause& requirement);
+  // How much of a slot is in use, and by which instance first. What the `fresh` one would replace is left out.
+  Status measure_slot(Id entity, Id slot, Id fresh, Value& used, Id& oldest);
+  Status scale(Id instance, Change change, Reader reader, Value& amount);  // By its `scaled by`.
   Status end(Id instance, EndReason reason);
   Status set_stacks(Id instance, Value stacks);  // Each ends the instance if that leaves it none.
   Status set_remaining(Id instance, Ticks left);
@@ -196,6 +216,7 @@ class Machine {
 
   // A destroy or an expiry can leave a watcher or a bound that faults. A save of such a world must still load.
   bool settles_past_faults = false;
+  bool ignores_requirements = false;
 
  private:
   // Frames and failures (machine.cpp).
@@ -339,7 +360,6 @@ class Machine {
                        Value& result);
   Status count_amount(Folding& folding, uint32_t position, Value written, int rank);
   Status count_collected(Folding& folding);
-  [[nodiscard]] bool is_for_other_cell(const Entry& entry, const Value* context) const;
   [[gnu::cold, gnu::noinline]] Status modifier_fault(const Entry& entry, std::string_view reason);
 
   // Instructions that write (writes.cpp).
@@ -353,19 +373,25 @@ class Machine {
   Status store_given(Id entity);
   [[gnu::noinline]] Status store_cells(Id entity, Id row, Value value);
   [[gnu::noinline]] Status store_link(Id entity, const Row& plan, Value to);
-  [[gnu::always_inline]] Status store_amount(Id entity, const Row& plan, Value amount) {
+  [[gnu::always_inline]] Status store_amount(Id entity, const Row& plan, Value amount, Value asked) {
     const Value before = state.stored(state.entity(entity), plan.stored);
     amount = tidy(amount);
     if (bits_of(before) == bits_of(amount)) return Status::Ok;
     SW_TRY(checked(state.write(entity, plan.stored, bits_of(amount))));
     if (!state.notices.wants(NoticeKind::Stored)) return Status::Ok;
-    return announce({.kind = NoticeKind::Stored, .id = plan.member, .before = before, .after = amount}, entity);
+    return announce_store(entity, plan.member, before, amount, asked);
   }
   Status gather(Id entity, Id family, Value& count);
   Status call_action(const Instruction& in);
-  Status announce(Notice notice, Id entity, std::span<const Value> arguments = {}) {
+
+  // Telling the host (announce.cpp).
+  Status announce(const Notice& notice, Id entity, std::span<const Value> arguments = {}) {
     return state.notices.wants(notice.kind) ? announce_wanted(notice, entity, arguments) : Status::Ok;
   }
+  [[gnu::noinline]] Status announce_store(Id entity, Id member, Value before, Value after, Value asked);
+  [[gnu::noinline]] Status open_event_notice(const Instruction& in);
+  [[gnu::noinline]] void close_event_notice(const Instruction& in);
+  void find_cause(Notice& notice, Id entity) const;
   [[gnu::noinline]] Status announce_edge(const Instance& instance, bool present);
   [[gnu::noinline]] Status announce_wanted(Notice notice, Id entity, std::span<const Value> arguments);
 
@@ -407,10 +433,6 @@ class Machine {
   Status new_instance(const Instruction& in);
   Status push_apply(Id instance, uint32_t flags, uint32_t result);
   Status perform_application(const Instruction& in);
-  [[gnu::cold, gnu::noinline]] Status refuse(Id instance, const Place& place, const std::string& reason);
-  [[gnu::cold, gnu::noinline]] Status refuse_for_kind(Id instance);
-  [[gnu::cold, gnu::noinline]] Status refuse_for(Id instance, const Clause& requirement);
-  [[gnu::noinline]] Status check_room(Id instance);
   [[gnu::noinline]] Status new_instance_of(const Instruction& in);
   [[nodiscard]] bool copy_into(Id fresh, const Instance& original);
   Status find_surplus(Id instance, uint64_t& youngest);
@@ -425,6 +447,13 @@ class Machine {
   Status push_again(Id existing, uint32_t handler, uint32_t flags);
   Status discard(Id instance);
   [[nodiscard]] Id find_repeat(Id instance) const;
+
+  // What stands in an application's way (refusals.cpp).
+  [[gnu::cold, gnu::noinline]] Status refuse(Id instance, const Place& place, const std::string& cause,
+                                             Refusal refusal);
+  [[gnu::noinline]] Status check_room(Id instance);
+  template <typename Visit>
+  Status for_each_staying(Id entity, uint32_t key, Id fresh, const Visit& visit);
 
   // Starting and ending (lifetimes.cpp).
   Status perform_lifecycle(const Instruction& in);

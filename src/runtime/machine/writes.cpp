@@ -84,22 +84,6 @@ Status Machine::gather(Id entity, Id family, Value& count) {
   return add_work(list.size());
 }
 
-Status Machine::announce_wanted(Notice notice, Id entity, std::span<const Value> arguments) {
-  const bool of_effect = notice.instance != none && notice.id != no_id;
-  if (of_effect && state.program->effects[notice.id].hidden) return Status::Ok;
-  if (!notice.place.source) notice.place = current_place();
-  return checked(state.notify(notice, entity, arguments));
-}
-
-Status Machine::announce_edge(const Instance& instance, bool present) {
-  if (state.is_custom(instance) || state.rules->effects[instance.effect].purpose != Effect::Edge) return Status::Ok;
-  return announce({.kind = NoticeKind::Stored,
-                   .id = state.rules->effects[instance.effect].serves,
-                   .before = present ? none : instance.source,
-                   .after = present ? instance.source : none},
-                  instance.bearer);
-}
-
 Status Machine::not_stored(Id entity, Id row) {
   const Entity& of = state.entity(entity);
   return fail(Status::Fault,
@@ -121,6 +105,7 @@ Status Machine::store(Id entity, Id row, Value value) {
   const Row& plan = state.layout(state.entity(entity)).rows[row];
   if (plan.stored == no_id) return store_cells(entity, row, value);
   const Definition& definition = *plan.definition;
+  const Value asked = value;
   if (plan.pool != no_id) {
     // One that shifts or scales must have done so first.
     const PoolLayout& pool = state.layout(state.entity(entity)).pools[plan.pool];
@@ -136,7 +121,7 @@ Status Machine::store(Id entity, Id row, Value value) {
   } else if (!definition.domain.admit(value)) {
     return misfit(state.rules->member(plan.member).name, definition.domain, value);
   }
-  return store_amount(entity, plan, value);
+  return store_amount(entity, plan, value, asked);
 }
 
 Status Machine::store_cells(Id entity, Id row, Value value) {
@@ -153,7 +138,7 @@ Status Machine::store_link(Id entity, const Row& plan, Value to) {
   SW_TRY(checked(state.write_link(entity, plan.member, to)));
   if (bits_of(before) == bits_of(to)) return Status::Ok;
   SW_TRY(add_work(8 * uint64_t{state.here().undos - writes}));
-  return announce({.kind = NoticeKind::Stored, .id = plan.member, .before = before, .after = to}, entity);
+  return announce_store(entity, plan.member, before, to, to);
 }
 
 // A value for every cell comes before those for one.

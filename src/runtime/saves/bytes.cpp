@@ -182,6 +182,7 @@ void transfer_thing(auto& io, auto& thing) {
     io.whole(thing.user_data);
     return transfer_slots(io, thing.tops);
   }
+  if (io.format >= 2) io.whole(thing.user_data);
   io.whole(thing.bearer);
   io.whole(thing.source);
   io.whole(thing.stacks, static_cast<uint64_t>(limits::stacks));
@@ -203,6 +204,7 @@ void transfer_thing(auto& io, auto& thing) {
     io.integer(modifier.priority);
     transfer_datum(io, modifier.amount);
     io.text(modifier.label);
+    if (io.format >= 2) transfer_slots(io, modifier.context);
   });
 }
 
@@ -211,6 +213,7 @@ void transfer_image(auto& io, auto& image) {
   io.choice(image.counts_turns, true);
   io.time(image.now);
   io.whole(image.generator);
+  if (io.format >= 2) io.whole(image.fingerprint);
   io.list(image.things, [&](auto& thing) { transfer_thing(io, thing); });
 }
 

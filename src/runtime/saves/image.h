@@ -52,6 +52,7 @@ struct Image {
     int64_t priority = 0;
     Datum amount;
     std::string_view label;
+    std::vector<Slot> context;
   };
 
   struct Thing {
@@ -61,8 +62,8 @@ struct Image {
     std::string_view name;  // Of its kind or effect.
     std::vector<Slot> values;
     std::vector<Memory> memories;
-
     uint64_t user_data = 0;
+
     std::vector<Slot> tops;  // Of pools that shift or scale.
 
     uint64_t bearer = 0;
@@ -87,6 +88,7 @@ struct Image {
   bool counts_turns = false;
   Ticks now = 0;
   uint64_t generator = 0;
+  uint64_t fingerprint = 0;   // Of its rules; 0 in format 1.
   std::vector<Thing> things;  // Oldest first.
 };
 
@@ -98,11 +100,19 @@ std::string write_image(const Image& image);
 // Gives what is wrong with the bytes, or an empty string.
 std::string read_image(std::string_view bytes, Image& image);
 
-struct Restoring {
+// What to do with a save that no longer fits the rules, instead of failing.
+struct LoadOptions {
   bool drop_misfits = false;
+  bool clamp_misfits = false;
+  bool same_rules = false;  // Fail unless the fingerprints are equal.
+};
+
+struct Restoring {
+  LoadOptions options;
   bool keep_handles = false;  // The state's free lists must already be in the order that gives them.
   std::vector<std::string> misfits;
-  Value first = none;  // The first thing that was restored.
+  bool has_lost = false;  // Some misfit could not be kept.
+  Value first = none;     // The first thing that was restored.
 };
 
 // Adds the image's things to the machine's state, without running a handler and without settling.

@@ -45,6 +45,10 @@ class Restorer {
 
   // Things may refer to younger ones, so all are made before any is filled in. They take their places oldest first.
   Status run() {
+    if (restoring_.options.same_rules && image_.fingerprint != rules_.fingerprint)
+      return machine_.fail(Status::BadSave, image_.fingerprint == 0
+                                                ? "the save is too old to say which rules it was made under"
+                                                : "the save was made under other rules");
     if (image_.counts_turns != rules_.counts_turns) misfit({}, {}, "the save's clock counts another unit of time");
     SW_TRY(for_each_thing(&Restorer::make, true));
     SW_TRY(for_each_thing(&Restorer::fill));
@@ -52,14 +56,15 @@ class Restorer {
     SW_TRY(for_each_thing(&Restorer::add_innate));
     SW_TRY(complete_all_pools());
     SW_TRY(for_each_thing(&Restorer::complete));
+    SW_TRY(for_each_thing(&Restorer::check_slots));
     restoring_.first = made_[1];
-    if (made_[1] != none && (restoring_.misfits.empty() || restoring_.drop_misfits)) return Status::Ok;
+    if (made_[1] != none && (!restoring_.has_lost || restoring_.options.drop_misfits)) return Status::Ok;
     std::string list;
     for (const std::string& line : restoring_.misfits) list += "\n  " + line;
     return machine_.fail(
         Status::BadSave,
         "the save holds what no longer fits the rules:" + (list.empty() ? " its kind was removed" : list),
-        "explain each with `rename` or `remove` in the rules, or ask for them to be dropped");
+        "explain each with `rename` or `remove` in the rules, or ask for them to be dropped or clamped");
   }
 
  private:
@@ -88,9 +93,15 @@ class Restorer {
 
   // Notes what cannot be restored, unless a `remove` in the rules explains it.
   void misfit(const Named* owner, std::string_view name, const std::string& problem) {
+    if (is_removed(owner, name)) return;
+    restoring_.has_lost = true;
+    remark(owner, name, problem);
+  }
+
+  void remark(const Named* owner, std::string_view name, const std::string& problem) {
     constexpr size_t most_listed = 1000;
     std::vector<std::string>& list = restoring_.misfits;
-    if (is_removed(owner, name) || list.size() >= most_listed) return;
+    if (list.size() >= most_listed) return;
     const std::string line =
         name.empty() ? problem : join(quote(join(owner ? owner->name + "." : "", name.substr(0, 200))), " ", problem);
     if (std::find(list.begin(), list.end(), line) == list.end()) list.push_back(line);
@@ -137,6 +148,11 @@ class Restorer {
       }
     }
     if (fits && (type != number_type || domain.admit(value))) return value;
+    if (Value nearest = number::min(number::max(domain.whole ? number::round(value) : value, domain.low), domain.high);
+        fits && restoring_.options.clamp_misfits && domain.admit(nearest)) {
+      if (!name.empty()) remark(owner, name, join("was ", value, ", and is clamped to ", nearest));
+      return tidy(nearest);
+    }
     if (!name.empty()) {
       misfit(owner, name,
              fits ? join("was ", value, ", and must now be ", domain_name(rules_, domain))
@@ -200,6 +216,7 @@ class Restorer {
       const std::optional<Value> amount =
           convert(saved.amount, {rules_.member(modifier.member).type}, &rules_.kinds[kind], saved.member);
       modifier.amount = amount.value_or(1);
+      if (!restore_context(saved, modifier)) continue;
       const std::string problem = custom::problem(rules_, kind, modifier);
       if (!problem.empty()) misfit(nullptr, {}, "a custom modifier: " + problem);
       if (amount && problem.empty()) list.push_back(modifier);
@@ -207,12 +224,31 @@ class Restorer {
     return list;
   }
 
+  // A modifier that cannot keep its limits is left out, since it would otherwise count everywhere.
+  bool restore_context(const Image::Modifier& saved, CustomModifier& modifier) {
+    const Member& member = rules_.member(modifier.member);
+    for (const Image::Slot& slot : saved.context) {
+      if (modifier.context.empty()) contexts_.emplace_back();
+      const Id position = find_saved(member.context, slot.name);
+      if (position == no_id) misfit(&member, slot.name, "is gone, and a custom modifier needs it");
+      const std::optional<Value> value =
+          position == no_id ? std::nullopt
+                            : convert(slot.datum, {member.context[position].local->domain.type}, &member, slot.name);
+      if (!value || (slot.datum.tag == Image::Datum::Set &&
+                     static_cast<size_t>(std::popcount(as_mask(*value))) < slot.datum.names.size()))
+        return false;
+      contexts_.back().insert(contexts_.back().end(), {position, bits_of(*value)});
+      modifier.context = contexts_.back();
+    }
+    return true;
+  }
+
   Status fill(const Thing& thing, Value& made) {
     const Id index = index_of(made);
+    SW_TRY(machine_.checked(state_.set_user_data({index, thing.sort != Thing::Entity}, thing.user_data)));
     if (thing.sort != Thing::Entity) return fill_instance(thing, index);
     const Entity& entity = state_.entity(index);
     const Kind& kind = rules_.kinds[entity.kind];
-    SW_TRY(machine_.checked(state_.set_user_data(index, thing.user_data)));
     for (const Image::Slot& slot : thing.values) {
       const Id member = rules_.find_saved_member(entity.kind, slot.name);
       const Row* row = member == no_id ? nullptr : &state_.layout(entity).rows[state_.program->members[member].row];
@@ -400,6 +436,28 @@ class Restorer {
     return known->second;
   }
 
+  // What is in a slot stays there, since only the game knows what to do with a ring that no longer fits.
+  Status check_slots(const Thing& thing, Value& made) {
+    if (thing.sort != Thing::Entity) return Status::Ok;
+    const Id entity = index_of(made);
+    const Entity& of = state_.entity(entity);
+    for (uint32_t key = keys::slot(0);; key += 2) {
+      const Entry* const entry = state_.skip_gaps(of, state_.first_entry(of, key), keys::event(0));
+      if (entry == state_.entries_end(of) || (key = entry->key) >= keys::event(0)) return Status::Ok;
+      const Id slot = (key - keys::slot(0)) / 2;
+      Value used = 0;
+      Value room = 0;
+      Id oldest = no_id;
+      Status status = machine_.measure_slot(entity, slot, no_id, used, oldest);
+      if (status == Status::Ok) status = machine_.read(entity, state_.program->members[slot].row, room);
+      if (status == Status::Memory) return status;
+      if (status != Status::Ok || used == 0 || !number::less(room, used)) continue;
+      remark(&rules_.kinds[of.kind], rules_.members[slot].name, join("holds ", room, ", but has ", used, " in use"));
+      SW_TRY(machine_.checked(
+          state_.notify({.kind = NoticeKind::Overfull, .id = slot, .before = room, .after = used}, entity)));
+    }
+  }
+
   Status recall(const Image::Memory& memory, Id entity, Id instance, uint32_t position) {
     const HandlerCode& code = state_.handlers(entity, instance)[position];
     if (memory.word == Image::Memory::Every) {
@@ -436,6 +494,7 @@ class Restorer {
   const Rules& rules_;
   Restoring& restoring_;
   std::vector<Value> made_;  // By position, counted from 1.
+  std::deque<std::vector<uint64_t>> contexts_;
   std::map<std::pair<const Handler*, std::string_view>, bool> headings_;
 };
 

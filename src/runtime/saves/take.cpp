@@ -10,7 +10,8 @@ class Photographer {
 
   Image take() {
     const bool whole = census_.entity_rank(0) != 0;
-    Image image{whole, rules_.counts_turns, whole ? state_.now() : 0, whole ? state_.storage.scalars.generator : 0};
+    Image image{whole, rules_.counts_turns, whole ? state_.now() : 0, whole ? state_.storage.scalars.generator : 0,
+                rules_.fingerprint};
     image.things.reserve(census_.things().size());
     for (const Census::Thing& thing : census_.things())
       image.things.push_back(thing.is_instance ? instance(thing.index) : entity(thing.index));
@@ -93,6 +94,7 @@ class Photographer {
     const Instance& of = state_.instance(index);
     const EffectLayout& layout = state_.layout(of);
     Image::Thing out{.sort = Image::Thing::Modifiers,
+                     .user_data = state_.user_data(Owner::instance(index)),
                      .bearer = census_.entity_rank(of.bearer),
                      .source = position(of.source),
                      .stacks = static_cast<uint64_t>(of.stacks),
@@ -105,6 +107,11 @@ class Photographer {
         const Member& member = rules_.member(modifier.member);
         out.modifiers.push_back({member.name, rules_.layers[modifier.layer].name, modifier.change, modifier.priority,
                                  datum(member.type, modifier.amount), modifier.label});
+        for (size_t i = 0; i < modifier.context.size(); i += 2) {
+          const Parameter& parameter = member.context[static_cast<size_t>(modifier.context[i])];
+          out.modifiers.back().context.push_back(
+              {parameter.name, datum(parameter.local->domain.type, value_of(modifier.context[i + 1]))});
+        }
       });
       return out;
     }

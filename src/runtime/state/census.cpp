@@ -109,6 +109,7 @@ void Census::digest(const State& state, bool with_elapsed, Digest& out) const {
       out.add(state.cell(instance, offset));
       out.add(static_cast<uint32_t>(modifier.priority));
       out.add(bits_of(modifier.amount));
+      for (const uint64_t word : modifier.context) out.add(word);
     });
   }
 }

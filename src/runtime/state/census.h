@@ -1,22 +1,10 @@
 // The things in a world, oldest first. Hashes, saves and odds know them by this order, never by their handles.
 #pragma once
 
+#include "base/digest.h"
 #include "runtime/state/state.h"
 
 namespace sw {
-
-// Two independent 64-bit hashes of a stream of words.
-struct Digest {
-  uint64_t low = 0x243F6A8885A308D3;
-  uint64_t high = 0x13198A2E03707344;
-
-  void add(uint64_t word) {
-    low = std::rotl((low ^ word) * 0x9E3779B97F4A7C15, 31) + (word >> 32);
-    high = std::rotl((high + std::rotl(word, 17)) * 0xD6E8FEB86659FD93, 27) ^ low;
-  }
-  [[nodiscard]] uint64_t finish() const { return scramble(low ^ scramble(high)); }
-  friend bool operator==(const Digest&, const Digest&) = default;
-};
 
 class Census {
  public:

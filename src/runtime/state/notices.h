@@ -1,6 +1,8 @@
 // What happened in a world, queued for the host to drain between operations.
 #pragma once
 
+#include <vector>
+
 #include "base/memory.h"
 #include "base/source.h"
 #include "base/ticks.h"
@@ -19,11 +21,20 @@ enum class NoticeKind : uint8_t {
   NewPhase,   // Effect id; before and after are phase numbers.
   Handled,    // A handler is about to run; `place` is its heading, and id its effect, or no_id for a kind's.
   Stored,     // Member id was assigned, or a pool was fitted: before, after. For a list, one of them is none.
+  Overfull,   // After a load, slot id holds `before` and has `after` in use.
 };
 
 constexpr uint32_t notice_bit(NoticeKind kind) { return 1U << static_cast<int>(kind); }
 
 enum class EndReason : uint8_t { Removed, Expired, ConditionFailed, UsedUp, BearerDestroyed };
+
+// What was running when something happened; see sw_notice.
+struct Cause {
+  enum Sort : uint8_t { None, Effect, Action, Event, Kind };
+
+  Sort sort = None;
+  Id id = no_id;
+};
 
 struct Notice {
   NoticeKind kind = NoticeKind::Changed;
@@ -38,6 +49,38 @@ struct Notice {
   uint32_t first_argument = 0;
   uint32_t argument_count = 0;
   Place place;  // The statement or handler that caused it, if there is one.
+  Value asked = 0;
+  Cause cause;
+  Value source = none;
+  uint64_t source_user_data = 0;
+  uint64_t instance_user_data = 0;
+  uint32_t depth = 0;
+
+  [[nodiscard]] bool is_about_instance() const {
+    return kind == NoticeKind::Started || kind == NoticeKind::Ended || kind == NoticeKind::Renewed ||
+           kind == NoticeKind::NewPhase;
+  }
+};
+
+// Which notices somebody wants.
+struct Interest {
+  uint32_t kinds = 0;       // The notice_bit of each that is wanted whole.
+  std::vector<Id> members;  // Sorted.
+  std::vector<Id> events;
+
+  [[nodiscard]] bool takes(NoticeKind kind, Id id) const {
+    return (kinds & notice_bit(kind)) ||
+           (kind == NoticeKind::Stored && std::binary_search(members.begin(), members.end(), id)) ||
+           (kind == NoticeKind::Event && std::binary_search(events.begin(), events.end(), id));
+  }
+
+  void subscribe(NoticeKind kind, Id id, bool wanted) {
+    std::vector<Id>& ids = kind == NoticeKind::Event ? events : members;
+    const auto at = std::lower_bound(ids.begin(), ids.end(), id);
+    const bool present = at != ids.end() && *at == id;
+    if (wanted && !present) ids.insert(at, id);
+    if (!wanted && present) ids.erase(at);
+  }
 };
 
 // It grows up to its capacity, or a quarter of the world's memory. Then newer notices are counted and dropped.
@@ -47,15 +90,26 @@ struct NoticeQueue {
   Buffer<Notice> list;
   Buffer<Value> arguments;
   uint32_t head = 0;
-  uint32_t wanted = 0;  // notice_bit of each kind that is queued.
   uint32_t capacity = 0;
   uint64_t dropped = 0;
 
-  [[nodiscard]] bool wants(NoticeKind kind) const { return wanted & notice_bit(kind); }
-  [[nodiscard]] bool wants_any(NoticeKind a, NoticeKind b) const { return wanted & (notice_bit(a) | notice_bit(b)); }
+  void want(Interest interest) {
+    interest_ = std::move(interest);
+    kinds_ = interest_.kinds | (interest_.members.empty() ? 0 : notice_bit(NoticeKind::Stored)) |
+             (interest_.events.empty() ? 0 : notice_bit(NoticeKind::Event));
+  }
+  [[nodiscard]] const Interest& interest() const { return interest_; }
+
+  // Whether any notice of a kind may be wanted, which is all that a hot path asks.
+  [[nodiscard]] bool wants(NoticeKind kind) const { return kinds_ & notice_bit(kind); }
+  [[nodiscard]] bool wants_any(NoticeKind a, NoticeKind b) const { return kinds_ & (notice_bit(a) | notice_bit(b)); }
   [[nodiscard]] std::span<const Value> arguments_of(const Notice& notice) const {
     return {arguments.begin() + notice.first_argument, notice.argument_count};
   }
+
+ private:
+  uint32_t kinds_ = 0;
+  Interest interest_;
 };
 
 }  // namespace sw

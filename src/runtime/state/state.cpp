@@ -73,6 +73,10 @@ uint64_t State::exchange(const Undo& change) {
   switch (change.what) {
     case Undo::Clock: publish(0, channels::bit(channels::clock)); return exchange_as(storage.scalars.now, change.bits);
     case Undo::UserData: return std::exchange(details(owner).user_data, change.bits);
+    case Undo::InstanceUserData:
+      old = user_data(Owner::instance(owner));
+      storage.instance_data[owner] = {instance(owner).serial, change.bits};
+      return old;
     case Undo::Faulting:
       old = details(owner).faulting;
       details(owner).faulting = change.bits;
@@ -151,6 +155,7 @@ Id State::entity_of(const Undo& change) const {
     case Undo::Progress:
     case Undo::Phase:
     case Undo::Source:
+    case Undo::InstanceUserData:
     case Undo::InstanceLife: break;
   }
   return instance(change.owner).bearer;
@@ -166,7 +171,22 @@ void State::rewind(const Bookmark& to) {
 }
 
 bool State::set_clock(Ticks time) { return time == now() || record({Undo::Clock, 0, 0, static_cast<uint64_t>(time)}); }
-bool State::set_user_data(Id index, uint64_t data) { return record({Undo::UserData, index, 0, data}); }
+
+uint64_t State::user_data(Owner owner) const {
+  if (!owner.is_instance) return details(owner.index).user_data;
+  const Buffer<InstanceData>& all = storage.instance_data;
+  return owner.index < all.size() && all[owner.index].serial == instance(owner.index).serial
+             ? all[owner.index].user_data
+             : 0;
+}
+
+bool State::set_user_data(Owner owner, uint64_t data) {
+  if (data == user_data(owner)) return true;
+  while (owner.is_instance && storage.instance_data.size() <= owner.index) {
+    if (!storage.instance_data.push({})) return false;
+  }
+  return record({owner.is_instance ? Undo::InstanceUserData : Undo::UserData, owner.index, 0, data});
+}
 
 bool State::set_faulting(Id index, bool faulting) {
   return details(index).faulting == faulting || record({Undo::Faulting, index, 0, faulting});
@@ -351,7 +371,7 @@ void State::free_dead() {
 }
 
 bool State::notify(Notice notice, Id entity_index, std::span<const Value> arguments) {
-  if (!notices.wants(notice.kind)) return true;
+  if (!notices.interest().takes(notice.kind, notice.id)) return true;
   // A host that never polls must not run its world out of memory.
   if (notices.list.size() - notices.head >= notices.capacity ||
       notices.list.bytes() + notices.arguments.bytes() >= meter.limit / 4) {
@@ -364,6 +384,11 @@ bool State::notify(Notice notice, Id entity_index, std::span<const Value> argume
     if (entity(entity_index).handle != 0) notice.entity = entity_reference(entity_index);
     notice.user_data = details(entity_index).user_data;
   }
+  if (const Id source = find_entity(notice.source); source != no_id)
+    notice.source_user_data = details(source).user_data;
+  if (const Id index = index_of(notice.instance);
+      index < storage.instance_data.size() && storage.instance_data[index].serial == serial_of(notice.instance))
+    notice.instance_user_data = storage.instance_data[index].user_data;
   notice.first_argument = notices.arguments.size();
   notice.argument_count = static_cast<uint32_t>(arguments.size());
   for (const Value argument : arguments) notices.arguments.push_reserved(argument);

@@ -36,6 +36,7 @@ struct Undo {
     Phase,
     Source,
     UserData,
+    InstanceUserData,
     Faulting,
     EntityBegun,
     EntityLife,
@@ -116,6 +117,8 @@ class State {
   [[nodiscard]] bool exists(Value reference) const {
     return (is_instance(reference) ? find_instance(reference) : find_entity(reference)) != no_id;
   }
+
+  [[nodiscard]] uint64_t user_data(Owner owner) const;
 
   [[nodiscard]] bool has_member(const Entity& of, Id member) const { return program->members[member].is_in(of.kind); }
 
@@ -314,7 +317,7 @@ class State {
   [[nodiscard]] bool set_begun(Owner owner, Begun begun);
   [[nodiscard]] bool set_phase(Id index, uint16_t phase);
   [[nodiscard]] bool set_source(Id index, Value source);
-  [[nodiscard]] bool set_user_data(Id index, uint64_t data);
+  [[nodiscard]] bool set_user_data(Owner owner, uint64_t data);
   [[nodiscard]] bool set_faulting(Id index, bool faulting);
 
   // `timer` is its owner and slot; the rest is filled in.
@@ -374,7 +377,7 @@ class State {
 
   // Notices.
 
-  // Fills in the time and the entity. Does nothing for a kind that nobody wants.
+  // Fills in the time, the entity and the user data. Does nothing if nobody wants it.
   [[nodiscard, gnu::noinline]] bool notify(Notice notice, Id entity_index, std::span<const Value> arguments = {});
 
   const Rules* rules;

@@ -7,11 +7,12 @@ namespace {
 template <typename A, typename B, typename Visit>
 bool all_arrays(A& a, B& b, const Visit& visit) {
   return visit(a.entities, b.entities) && visit(a.entity_details, b.entity_details) &&
-         visit(a.instances, b.instances) && visit(a.cells.items, b.cells.items) &&
-         visit(a.entries.items, b.entries.items) && visit(a.timer_heap, b.timer_heap) &&
-         visit(a.timer_queue, b.timer_queue) && visit(a.free_entities, b.free_entities) &&
-         visit(a.unsettled, b.unsettled) && visit(a.subscriptions, b.subscriptions) &&
-         visit(a.subscription_index.slots, b.subscription_index.slots) && visit(a.by_source.slots, b.by_source.slots);
+         visit(a.instances, b.instances) && visit(a.instance_data, b.instance_data) &&
+         visit(a.cells.items, b.cells.items) && visit(a.entries.items, b.entries.items) &&
+         visit(a.timer_heap, b.timer_heap) && visit(a.timer_queue, b.timer_queue) &&
+         visit(a.free_entities, b.free_entities) && visit(a.unsettled, b.unsettled) &&
+         visit(a.subscriptions, b.subscriptions) && visit(a.subscription_index.slots, b.subscription_index.slots) &&
+         visit(a.by_source.slots, b.by_source.slots);
 }
 
 }  // namespace
@@ -20,6 +21,7 @@ Storage::Storage(const Allocator& allocator)
     : entities(allocator),
       entity_details(allocator),
       instances(allocator),
+      instance_data(allocator),
       cells(allocator),
       entries(allocator),
       timer_heap(allocator),

@@ -76,6 +76,12 @@ struct Instance {
   enum Named : uint8_t { NamedRemaining = 1, NamedStacks = 2, Copied = 4 };
 };
 
+// Few instances have any, so it is kept apart. It counts only while the serial is the instance's.
+struct InstanceData {
+  uint32_t serial = 0;
+  uint64_t user_data = 0;
+};
+
 // One line of an entity's sorted list; see `keys`.
 struct Entry {
   uint32_t key;
@@ -150,6 +156,7 @@ struct Storage {
   Buffer<Entity> entities;
   Buffer<EntityDetails> entity_details;
   Buffer<Instance> instances;
+  Buffer<InstanceData> instance_data;  // As far as any has been given some.
   Arena<uint64_t> cells;
   Arena<Entry> entries;
   Buffer<Timer> timer_heap;

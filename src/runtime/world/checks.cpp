@@ -9,6 +9,11 @@ Status World::stale(std::string_view what) {
   return machine.fail(Status::Stale, join("this handle names no ", what, ": it is gone, or was never one"));
 }
 
+Status World::check_owner(Value reference, Owner& owner) {
+  owner = {index_of(reference), is_instance(reference)};
+  return state.exists(reference) ? Status::Ok : stale(owner.is_instance ? "instance" : "entity");
+}
+
 Status World::unknown(Id id, std::string_view what) { return invalid(join("there is no ", what, " with id ", id)); }
 
 Status World::no_member(Id kind, Id member) {
@@ -44,6 +49,17 @@ Status World::check_field(Id effect, Id field, Value value) {
       return join("this effect has no parameter ", quote(declared.name), " that can be given");
     });
   return check_value(declared.name, declared.domain.type, value);
+}
+
+Status World::check_application(Id effect, std::span<const Argument> arguments, Value source) {
+  SW_TRY(check_id(effect, effect_count_, "effect"));
+  if (rules().effects[effect].abstract)
+    return machine.fail_with(Status::Invalid, [&named = rules().effects[effect]] {
+      return quote(named.name) + " is abstract, so it cannot be applied itself";
+    });
+  if (source != none) SW_TRY(check_value("source", {Type::Entity, root_kind}, source));
+  for (const Argument& argument : arguments) SW_TRY(check_field(effect, argument.id, argument.value));
+  return arguments.size() > 1 ? check_distinct(arguments) : Status::Ok;
 }
 
 Status World::check_distinct(std::span<const Argument> arguments) {

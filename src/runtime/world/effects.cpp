@@ -4,26 +4,24 @@
 
 namespace sw {
 
+Status World::new_pending(Id effect, Id bearer, std::span<const Argument> arguments, Value source, Id& pending) {
+  SW_TRY(machine.new_instance(effect, bearer, source, pending));
+  for (const Argument& argument : arguments) {
+    SW_TRY(argument.id == stacks_field ? machine.store_stacks(pending, argument.value)
+                                       : machine.store_field(pending, argument.id, argument.value));
+  }
+  return Status::Ok;
+}
+
 [[gnu::flatten]] Status World::apply(Value entity, Id effect, std::span<const Argument> arguments, Value source,
                                      Value& instance) {
   Id bearer = no_id;
   instance = none;
   SW_TRY(check_entity(entity, bearer));
-  SW_TRY(check_id(effect, effect_count_, "effect"));
-  if (rules().effects[effect].abstract)
-    return machine.fail_with(Status::Invalid, [&named = rules().effects[effect]] {
-      return quote(named.name) + " is abstract, so it cannot be applied itself";
-    });
-  if (source != none) SW_TRY(check_value("source", {Type::Entity, root_kind}, source));
-  for (const Argument& argument : arguments) SW_TRY(check_field(effect, argument.id, argument.value));
-  if (arguments.size() > 1) SW_TRY(check_distinct(arguments));
+  SW_TRY(check_application(effect, arguments, source));
   const Status status = operate([&] {
     Id pending = no_id;
-    SW_TRY(machine.new_instance(effect, bearer, source, pending));
-    for (const Argument& argument : arguments) {
-      SW_TRY(argument.id == stacks_field ? machine.store_stacks(pending, argument.value)
-                                         : machine.store_field(pending, argument.id, argument.value));
-    }
+    SW_TRY(new_pending(effect, bearer, arguments, source, pending));
     return machine.apply(pending, instance);
   });
   if (status != Status::Ok) instance = none;
@@ -45,7 +43,8 @@ Status World::add_modifiers(Value entity, std::span<const CustomModifier> modifi
     const Id index = state.new_custom_instance(bearer, source, customs_);
     SW_TRY(machine.checked(index != no_id && state.attach(index)));
     added = state.instance_reference(index);
-    return machine.checked(state.notify({.kind = NoticeKind::Started, .instance = added, .after = 1}, bearer));
+    return machine.checked(
+        state.notify({.kind = NoticeKind::Started, .instance = added, .after = 1, .source = source}, bearer));
   }));
   instance = added;
   return Status::Ok;
@@ -109,7 +108,18 @@ Status World::inspect(Value instance, InstanceInfo& info) {
           of.phase,
           state.now_of(of) - of.started,
           state.time_left(of)};
+  const EffectLayout& layout = state.layout(of);
+  const uint32_t boundary = layout.first_phase_cell + of.phase;
+  const Ticks phase_ends = boundary < layout.first_count_cell ? static_cast<Ticks>(state.cell(of, boundary)) : never;
+  info.phase_remaining = phase_ends < of.ends ? std::max<Ticks>(phase_ends - state.now_of(of), 0) : info.remaining;
+  const uint64_t* const cells = state.cells(of);
+  if (layout.first_count_cell < layout.cell_count)
+    info.charges = static_cast<int64_t>(*std::min_element(cells + layout.first_count_cell, cells + layout.cell_count));
+  info.user_data = state.user_data(Owner::instance(index));
   machine.begin_call();
+  if (Value most = 0;
+      layout.max_stacks.present() && machine.evaluate(layout.max_stacks, of.bearer, index, {}, most) == Status::Ok)
+    info.max_stacks = static_cast<int>(number::min(number::max(number::floor(most), 0), limits::stacks));
   return machine.is_active(index, {}, info.active);
 }
 

@@ -1,5 +1,6 @@
 // Watches, and draining the queue of notices. A watch is looked at only when the host polls, so it costs nothing in
 // between, and cannot change a result.
+#include "base/ranges.h"
 #include "base/text.h"
 #include "runtime/world/world.h"
 
@@ -54,9 +55,38 @@ Status World::unwatch(Value entity, Id member) {
   return Status::Ok;
 }
 
-// For when anything may have changed. The watches of entities that are gone end here.
+Status World::subscribe(NoticeKind kind, Id member_or_event, bool wanted) {
+  SW_TRY(subscribe_in(interest_, kind, member_or_event, wanted));
+  state.notices.want(interest_);
+  return Status::Ok;
+}
+
+Status World::subscribe_in(Interest& interest, NoticeKind kind, Id id, bool wanted) {
+  SW_TRY(kind == NoticeKind::Event ? check_id(id, rules().events.size(), "event")
+                                   : check_id(id, member_count_, "member"));
+  if (kind == NoticeKind::Stored) {
+    const Member& member = rules().member(id);
+    bool stored = member.edge != no_id;
+    for (Id of = member.kind; of <= rules().kinds[member.kind].last_descendant; ++of)
+      stored |= rules().definition(of, id).stored();
+    if (!stored) return invalid(quote(member.name) + " is computed, so it has no changes of its own: watch it instead");
+    for (Id i = 0; i < member.cell_count; ++i) interest.subscribe(kind, member.first_cell + i, wanted);
+  }
+  interest.subscribe(kind, id, wanted);
+  return Status::Ok;
+}
+
+bool World::may_come_back(Value entity) const {
+  return ranges::any_of(snapshots_, [&](const std::weak_ptr<const Storage>& snapshot) {
+    const std::shared_ptr<const Storage> storage = snapshot.lock();
+    return storage && index_of(entity) < storage->entities.size() &&
+           storage->entities[index_of(entity)].handle == to_handle(entity);
+  });
+}
+
+// For when anything may have changed. The watches of entities that are gone for good end here.
 void World::recheck_watches() {
-  const auto gone = [&](const Watch& watch) { return !state.exists(watch.entity); };
+  const auto gone = [&](const Watch& watch) { return !state.exists(watch.entity) && !may_come_back(watch.entity); };
   if (scopes_.empty())
     watches_.truncate(static_cast<size_t>(std::remove_if(watches_.begin(), watches_.end(), gone) - watches_.begin()));
   for (Entity& entity : state.storage.entities) {
@@ -66,6 +96,7 @@ void World::recheck_watches() {
   state.touched.truncate(0);
   state.watched_members = 0;
   for (const Watch& watch : watches_) {
+    if (index_of(watch.entity) >= state.storage.entities.size()) continue;
     state.watched_members |= member_bit(watch.member);
     if (state.touched.empty() || state.touched.back() != index_of(watch.entity))
       state.touched.push_reserved(index_of(watch.entity));
@@ -82,7 +113,11 @@ void World::notice_changes() {
     const Id index = touched.back();
     for (Watch* watch = first_watch(index); watch != watches_.end() && index_of(watch->entity) == index;) {
       if (!state.exists(watch->entity)) {
-        watches_.truncate(static_cast<size_t>(std::copy(watch + 1, watches_.end(), watch) - watches_.begin()));
+        if (may_come_back(watch->entity)) {
+          ++watch;
+        } else {
+          watches_.truncate(static_cast<size_t>(std::copy(watch + 1, watches_.end(), watch) - watches_.begin()));
+        }
         continue;
       }
       const Value value = read_watched(*watch);

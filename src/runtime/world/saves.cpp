@@ -1,7 +1,6 @@
 // Saving, loading and hot reload. A whole world is rebuilt on the side, and takes over only once that has worked.
 #include <utility>
 
-#include "runtime/saves/image.h"
 #include "runtime/world/world.h"
 
 namespace sw {
@@ -41,6 +40,23 @@ bool reserve_places(State& fresh, const State& old, const Image& image) {
   return true;
 }
 
+Interest carry_over(const Interest& interest, const Rules& from, const Rules& to) {
+  Interest carried{interest.kinds};
+  for (const Id old : interest.events) {
+    if (const Id id = to.find_saved(Sort::Event, from.events[old].name); id != no_id)
+      carried.subscribe(NoticeKind::Event, id, true);
+  }
+  for (const Id old : interest.members) {
+    const Id kind = to.find_saved(Sort::Kind, from.kinds[from.member(old).kind].name);
+    const Id id = kind == no_id ? no_id : to.find_saved_member(kind, from.member(old).name);
+    if (id == no_id) continue;
+    carried.subscribe(NoticeKind::Stored, id, true);
+    for (Id i = 0; i < to.member(id).cell_count; ++i)
+      carried.subscribe(NoticeKind::Stored, to.member(id).first_cell + i, true);
+  }
+  return carried;
+}
+
 }  // namespace
 
 Status World::save(std::string& bytes) {
@@ -69,7 +85,7 @@ Status World::read_save(std::string_view bytes, bool whole_world, Image& image) 
   return problem.empty() ? Status::Ok : machine.fail(Status::BadSave, problem);
 }
 
-Status World::rebuild(const Pack& pack, const Image& image, Restoring& restoring) {
+Status World::rebuild(const Pack& pack, const Image& image, Restoring& restoring, const Interest& interest) {
   State fresh(pack.rules, pack.program, state.allocator, state.meter.limit);
   Machine builder(fresh, machine.budget.limits);
   builder.settles_past_faults = !restoring.keep_handles;
@@ -78,7 +94,7 @@ Status World::rebuild(const Pack& pack, const Image& image, Restoring& restoring
   fresh.entity(0).handle = state.entity(0).handle;
   fresh.storage.scalars.now = image.now;
   fresh.storage.scalars.generator = image.generator;
-  fresh.notices.wanted = state.notices.wanted;
+  fresh.notices.want(interest);
   fresh.notices.capacity = state.notices.capacity;
   Status status = restore_image(image, builder, restoring);
   // New rules may bring no new fault, but an old one does not stand in their way.
@@ -95,6 +111,7 @@ Status World::rebuild(const Pack& pack, const Image& image, Restoring& restoring
                          state.notices.arguments.make_room(fresh.notices.arguments.size()) && state.copy_from(fresh)));
   if (restoring.keep_handles) {
     // Notices that wait speak in the old rules' ids.
+    state.notices.want(interest);
     state.notices.dropped += state.notices.list.size() - std::exchange(state.notices.head, 0);
     state.notices.list.truncate(0);
     state.notices.arguments.truncate(0);
@@ -107,8 +124,8 @@ Status World::load(std::string_view bytes, const LoadOptions& options, std::vect
   Image image;
   dropped.clear();
   SW_TRY(read_save(bytes, true, image));
-  Restoring restoring{options.drop_misfits};
-  const Status status = rebuild(*pack_, image, restoring);
+  Restoring restoring{options};
+  const Status status = rebuild(*pack_, image, restoring, interest_);
   dropped = std::move(restoring.misfits);
   if (status == Status::Ok) recheck_watches();
   return status;
@@ -119,7 +136,7 @@ Status World::load_entity(std::string_view bytes, const LoadOptions& options, Va
   Image image;
   dropped.clear();
   SW_TRY(read_save(bytes, false, image));
-  Restoring restoring{options.drop_misfits};
+  Restoring restoring{options};
   // Its links are none now, which a watcher may not expect.
   machine.settles_past_faults = true;
   const Status status = operate([&] { return restore_image(image, machine, restoring); });
@@ -133,8 +150,9 @@ Status World::reload(std::shared_ptr<const Pack> pack, const LoadOptions& option
   dropped.clear();
   SW_TRY(check_idle("reload"));
   SW_TRY(machine.checked(census_.take(state)));
-  Restoring restoring{options.drop_misfits, true};
-  const Status status = rebuild(*pack, take_image(state, census_), restoring);
+  Restoring restoring{options, true};
+  Interest interest = carry_over(interest_, rules(), pack->rules);
+  const Status status = rebuild(*pack, take_image(state, census_), restoring, interest);
   dropped = std::move(restoring.misfits);
   if (status != Status::Ok) {
     // The failure's places lie in the new rules.
@@ -144,6 +162,8 @@ Status World::reload(std::shared_ptr<const Pack> pack, const LoadOptions& option
   const std::shared_ptr<const Pack> old = pack_;
   adopt(std::move(pack));
   machine.failure = {};
+  interest_ = std::move(interest);
+  snapshots_.clear();
   for (Watch& watch : watches_) {
     const Member& was = old->rules.member(watch.member);
     const Id kind = kind_of(watch.entity);

@@ -1,11 +1,12 @@
 // Batches, previews, snapshots and the state hash.
+#include "base/ranges.h"
 #include "runtime/world/world.h"
 
 namespace sw {
 
 Status World::open_scope(bool preview) {
   SW_TRY(machine.checked(scopes_.make_room(1)));
-  scopes_.push_reserved({state.open(), preview});
+  scopes_.push_reserved({state.open(), preview, machine.ignores_requirements});
   machine.thread.holds += !preview;
   return Status::Ok;
 }
@@ -15,6 +16,7 @@ Status World::close_scope(bool preview, bool keep) {
     return invalid(preview ? "there is no preview to end, or a batch inside it is still open"
                            : "there is no batch to end, or a preview inside it is still open");
   }
+  if (preview) machine.ignores_requirements = scopes_.back().ignored_requirements;
   const Bookmark start = scopes_.pop().start;
   machine.thread.holds -= !preview;
   machine.begin_call();
@@ -36,6 +38,12 @@ Status World::begin_preview() {
   return Status::Ok;
 }
 
+Status World::ignore_requirements() {
+  if (ranges::none_of(scopes_, &Scope::preview)) return invalid("only a preview can ignore requirements");
+  machine.ignores_requirements = true;
+  return Status::Ok;
+}
+
 Status World::hash(uint64_t& out) {
   SW_TRY(machine.checked(census_.take(state)));
   Digest digest;
@@ -48,7 +56,18 @@ Status World::hash(uint64_t& out) {
 
 Status World::take_snapshot(Snapshot& snapshot) {
   SW_TRY(check_idle("take a snapshot"));
-  SW_TRY(machine.checked(snapshot.storage.copy_from(state.storage)));
+  const auto is_it = [&](const auto& known) {
+    return !known.owner_before(snapshot.storage) && !snapshot.storage.owner_before(known);
+  };
+  if (ranges::none_of(snapshots_, is_it)) {
+    // The world that it came from may be looking at the old one, from another thread.
+    auto fresh = snapshot.origin ? std::make_shared<Storage>(snapshot.storage->entities.allocator()) : snapshot.storage;
+    SW_TRY(machine.checked(fresh->copy_from(state.storage)));
+    std::erase_if(snapshots_, [](const auto& known) { return known.expired(); });
+    snapshots_.emplace_back(snapshot.storage = std::move(fresh));
+  } else {
+    SW_TRY(machine.checked(snapshot.storage->copy_from(state.storage)));
+  }
   if (snapshot.pack != pack_) snapshot.pack = pack_;
   snapshot.origin = this;
   return Status::Ok;
@@ -58,7 +77,7 @@ Status World::restore(const Snapshot& snapshot) {
   SW_TRY(check_idle("restore a snapshot"));
   if (snapshot.pack != pack_)
     return invalid(snapshot.pack ? "this snapshot was taken under other rules" : "this snapshot holds nothing yet");
-  SW_TRY(machine.checked(state.copy_from(snapshot.storage, snapshot.origin != this)));
+  SW_TRY(machine.checked(state.copy_from(*snapshot.storage, snapshot.origin != this)));
   recheck_watches();
   return Status::Ok;
 }

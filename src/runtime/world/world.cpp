@@ -16,7 +16,8 @@ World::World(std::shared_ptr<const Pack> pack, const WorldOptions& options)
       // Outside the limit, so that a world that has reached it can still be listed and saved.
       census_({options.allocator.reallocate, options.allocator.user}) {
   adopt(std::move(pack));
-  state.notices.wanted = options.notices;
+  interest_.kinds = options.notices;
+  state.notices.want(interest_);
   state.notices.capacity = options.notice_capacity;
 }
 
@@ -81,16 +82,16 @@ Status World::list_entities(std::vector<Value>& oldest_first) {
   return Status::Ok;
 }
 
-Status World::set_user_data(Value entity, uint64_t data) {
-  Id index = no_id;
-  SW_TRY(check_entity(entity, index));
-  return operate([&] { return machine.checked(state.set_user_data(index, data)); });
+Status World::set_user_data(Value entity_or_instance, uint64_t data) {
+  Owner owner{};
+  SW_TRY(check_owner(entity_or_instance, owner));
+  return operate([&] { return machine.checked(state.set_user_data(owner, data)); });
 }
 
-Status World::user_data(Value entity, uint64_t& data) {
-  Id index = no_id;
-  SW_TRY(check_entity(entity, index));
-  data = state.details(index).user_data;
+Status World::user_data(Value entity_or_instance, uint64_t& data) {
+  Owner owner{};
+  SW_TRY(check_owner(entity_or_instance, owner));
+  data = state.user_data(owner);
   return Status::Ok;
 }
 

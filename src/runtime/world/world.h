@@ -10,20 +10,19 @@
 #include "base/limits.h"
 #include "load/pack.h"
 #include "runtime/explain/explain.h"
+#include "runtime/explain/tooltip.h"
 #include "runtime/machine/machine.h"
+#include "runtime/saves/image.h"
 #include "runtime/state/census.h"
 
 namespace sw {
-
-struct Image;
-struct Restoring;
 
 struct WorldOptions {
   uint64_t seed = 0;
   Allocator allocator;
   uint64_t memory_limit = limits::world_bytes;
   WorkLimits work;
-  uint32_t notices = notice_bit(NoticeKind::Changed) | notice_bit(NoticeKind::Fault);
+  uint32_t notices = notice_bit(NoticeKind::Changed) | notice_bit(NoticeKind::Fault) | notice_bit(NoticeKind::Overfull);
   uint32_t notice_capacity = UINT32_MAX;
 };
 
@@ -36,24 +35,24 @@ struct InstanceInfo {
   Ticks elapsed = 0;
   Ticks remaining = never;
   bool active = true;
+  Ticks phase_remaining = never;
+  int max_stacks = -1;
+  int64_t charges = -1;
+  uint64_t user_data = 0;
 };
 
 // A copy of a world's bytes. It can be restored into any world of the same pack, and taken again without allocating.
 struct Snapshot {
-  explicit Snapshot(const Allocator& allocator = {}) : storage(allocator) {}
+  explicit Snapshot(const Allocator& allocator = {}) : storage(std::make_shared<Storage>(allocator)) {}
 
   std::shared_ptr<const Pack> pack;
-  Storage storage;
-  const void* origin = nullptr;  // The world that it was taken of.
+  std::shared_ptr<Storage> storage;  // Its world keeps an eye on it, for the watches that it could bring back.
+  const void* origin = nullptr;      // The world that it was taken of.
 };
 
 struct MakeFailure {
   Status status = Status::Ok;
   Diagnostic why;
-};
-
-struct LoadOptions {
-  bool drop_misfits = false;  // Drop what no longer fits the rules, instead of failing.
 };
 
 class World {
@@ -78,8 +77,8 @@ class World {
   [[nodiscard]] bool exists(Value reference) const { return state.exists(reference); }
   [[nodiscard]] Id kind_of(Value entity) const;
   Status list_entities(std::vector<Value>& oldest_first);  // Without the world's own.
-  Status set_user_data(Value entity, uint64_t data);
-  Status user_data(Value entity, uint64_t& data);
+  Status set_user_data(Value entity_or_instance, uint64_t data);
+  Status user_data(Value entity_or_instance, uint64_t& data);
 
   // Members. A context's arguments name its parameters by number. `get` never draws, and so refuses a roll.
 
@@ -123,6 +122,10 @@ class World {
   // Effects. Arguments name fields, or stacks_field. If a handler cancels, the status is Ok and the instance none.
 
   Status apply(Value entity, Id effect, std::span<const Argument> arguments, Value source, Value& instance);
+  // These two leave the world as it was. With none for an entity, they make one up.
+  Status tooltip(Value entity, Id effect, std::span<const Argument> arguments, Value source, Tooltip& out);
+  Status roll_arguments(Id effect, std::span<const Argument> arguments, uint64_t seed, std::vector<Argument>& rolled);
+  Status tooltip(Value instance, Tooltip& out);
   Status add_modifiers(Value entity, std::span<const CustomModifier> modifiers, Value source, Value& instance);
   Status remove(Value instance);
   Status remove_matching(Value entity, Id family, Value source, uint32_t& count);  // no_id and none match all.
@@ -160,12 +163,14 @@ class World {
   Status end_batch();
   Status cancel_batch();
   Status begin_preview();
+  Status ignore_requirements();
   Status end_preview();
 
   // Notices. A watch gives one Changed notice for all that happened to its value since the last poll.
 
   Status watch(Value entity, Id member);
   Status unwatch(Value entity, Id member);
+  Status subscribe(NoticeKind kind, Id member_or_event, bool wanted);
   bool poll(Notice& notice);  // Its arguments, state.notices.arguments_of, last until the next call.
   [[nodiscard]] const Diagnostic* reported_fault(const Notice& notice) const;
 
@@ -182,7 +187,7 @@ class World {
   Status load_entity(std::string_view bytes, const LoadOptions& options, Value& entity,
                      std::vector<std::string>& dropped);
 
-  // Moves the world to other rules, keeping its handles, timers and watches. Ids must be looked up again.
+  // Moves the world to other rules, keeping its handles, timers, watches and subscriptions.
   Status reload(std::shared_ptr<const Pack> pack, const LoadOptions& options, std::vector<std::string>& dropped);
 
   // For the tools, which branch with state.open, rewind and roll_back, and set the machine's hooks. Any call above
@@ -194,6 +199,7 @@ class World {
   struct Scope {
     Bookmark start;
     bool preview;
+    bool ignored_requirements;
   };
 
   struct Watch {
@@ -218,6 +224,8 @@ class World {
   [[gnu::cold, gnu::noinline]] Status invalid(std::string message) {
     return machine.fail(Status::Invalid, std::move(message));
   }
+  Status check_owner(Value reference, Owner& owner);
+  Status check_application(Id effect, std::span<const Argument> arguments, Value source);
   Status check_entity(Value entity, Id& index) {
     index = state.find_entity(entity);
     return index == no_id ? stale("entity") : Status::Ok;
@@ -261,17 +269,22 @@ class World {
   Status get_next(Value entity, Id member, Value& value);
   Status compute(Id index, Id member, std::span<const Argument> context, Value& value);
   Status store(Value entity, Id member, Value value);
+  Status new_pending(Id effect, Id bearer, std::span<const Argument> arguments, Value source, Id& pending);
+  template <typename Work>
+  Status try_on(Value entity, Id effect, std::span<const Argument> arguments, Value source, const Work& work);
   Status find_instances(Value entity, Id family);
   Status create_with(const Chunk& chunk, Id kind, std::span<const Argument> arguments, Value& entity);
   Status open_scope(bool preview);
   Status close_scope(bool preview, bool keep);
   Value read_watched(const Watch& watch);
   Watch* first_watch(Id entity);
+  [[nodiscard]] bool may_come_back(Value entity) const;
+  Status subscribe_in(Interest& interest, NoticeKind kind, Id id, bool wanted);
   void notice_changes();
   void recheck_watches();
   void adopt(std::shared_ptr<const Pack> pack);
   Status read_save(std::string_view bytes, bool whole_world, Image& image);
-  Status rebuild(const Pack& pack, const Image& image, Restoring& restoring);
+  Status rebuild(const Pack& pack, const Image& image, Restoring& restoring, const Interest& interest);
 
   std::shared_ptr<const Pack> pack_;
   std::shared_ptr<const Pack> rejected_pack_;
@@ -284,6 +297,8 @@ class World {
   Buffer<Id> listed_;
   Buffer<CustomModifier> customs_;
   Census census_;
+  Interest interest_;  // The host's.
+  std::vector<std::weak_ptr<const Storage>> snapshots_;
   uint64_t previews_ = 0;
 };
 

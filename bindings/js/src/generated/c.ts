@@ -8,6 +8,8 @@ export const ticksPerUnit = 705600000n;
 export const never = 9223372036854775807n;
 export const standardLayer = 1n;
 export const dropMisfits = 1;
+export const clampMisfits = 2;
+export const sameRules = 4;
 export const readFn = "iiiii";
 export const reallocateFn = "iiiii";
 export const progressFn = "iiidd";
@@ -23,6 +25,15 @@ export const status = layout.enumeration({
   bad_save: 7,
   unfinished: 8,
   bad_rules: 9,
+});
+
+export const refusalKind = layout.enumeration({
+  stated: 0,
+  requirement: 1,
+  slot: 2,
+  conflict: 3,
+  bearer: 4,
+  source: 5,
 });
 
 export const sort = layout.enumeration({
@@ -75,6 +86,7 @@ export const operator = layout.enumeration({
   set: 6,
   at_least: 7,
   at_most: 8,
+  when: 9,
 });
 
 export const noticeKind = layout.enumeration({
@@ -88,6 +100,8 @@ export const noticeKind = layout.enumeration({
   renewed: 128,
   phase: 256,
   overflow: 512,
+  stored: 1024,
+  overfull: 2048,
 });
 
 export const endReason = layout.enumeration({
@@ -105,6 +119,10 @@ export const role = layout.enumeration({
   layer: 3,
   modifier: 4,
   reading: 5,
+  effect: 6,
+  aura: 7,
+  duration: 8,
+  requirement: 9,
 });
 
 export const versions = layout.struct(20, {
@@ -125,7 +143,15 @@ export const arg = layout.struct(16, {
   value: [8, layout.f64],
 });
 
-export const diagnostic = layout.struct(48, {
+export const refusal = layout.struct(40, {
+  kind: [0, layout.i32],
+  effect: [8, layout.id],
+  slot: [16, layout.id],
+  instance: [24, layout.id],
+  reason: [32, layout.string],
+});
+
+export const diagnostic = layout.struct(52, {
   next: [0, layout.pointer],
   status: [4, layout.i32],
   line: [8, layout.u32],
@@ -134,6 +160,7 @@ export const diagnostic = layout.struct(48, {
   message: [24, layout.string],
   hint: [32, layout.string],
   text: [40, layout.string],
+  refusal: [48, layout.pointer],
 });
 
 export const loadOptions = layout.struct(44, {
@@ -147,7 +174,7 @@ export const loadOptions = layout.struct(44, {
   translation: [36, layout.string],
 });
 
-export const rulesInfo = layout.struct(48, {
+export const rulesInfo = layout.struct(56, {
   ok: [0, layout.bool],
   countsTurns: [1, layout.bool],
   name: [4, layout.string],
@@ -157,6 +184,7 @@ export const rulesInfo = layout.struct(48, {
   report: [32, layout.string],
   files: [40, layout.pointer],
   fileCount: [44, layout.u32],
+  fingerprint: [48, layout.u64],
 });
 
 export const declaration = layout.struct(112, {
@@ -204,7 +232,7 @@ export const modifier = layout.struct(48, {
   priority: [40, layout.i32],
 });
 
-export const instanceInfo = layout.struct(64, {
+export const instanceInfo = layout.struct(96, {
   effect: [0, layout.id],
   phase: [8, layout.id],
   bearer: [16, layout.id],
@@ -215,6 +243,10 @@ export const instanceInfo = layout.struct(64, {
   active: [52, layout.bool],
   modifiers: [56, layout.pointer],
   modifierCount: [60, layout.u32],
+  phaseRemaining: [64, layout.i64],
+  maxStacks: [72, layout.i32],
+  charges: [80, layout.i64],
+  userData: [88, layout.u64],
 });
 
 export const outcome = layout.struct(12, {
@@ -223,7 +255,7 @@ export const outcome = layout.struct(12, {
   cancelled: [8, layout.bool],
 });
 
-export const notice = layout.struct(72, {
+export const notice = layout.struct(120, {
   kind: [0, layout.u32],
   reason: [4, layout.i32],
   id: [8, layout.id],
@@ -235,6 +267,12 @@ export const notice = layout.struct(72, {
   after: [56, layout.f64],
   outcome: [64, layout.pointer],
   fault: [68, layout.pointer],
+  asked: [72, layout.f64],
+  cause: [80, layout.id],
+  source: [88, layout.id],
+  sourceUserData: [96, layout.u64],
+  instanceUserData: [104, layout.u64],
+  depth: [112, layout.i32],
 });
 
 export const range = layout.struct(16, {
@@ -242,7 +280,7 @@ export const range = layout.struct(16, {
   high: [8, layout.f64],
 });
 
-export const line = layout.struct(184, {
+export const line = layout.struct(208, {
   next: [0, layout.pointer],
   children: [4, layout.pointer],
   role: [8, layout.i32],
@@ -265,6 +303,12 @@ export const line = layout.struct(184, {
   stacks: [168, layout.i32],
   rank: [172, layout.i32],
   applied: [176, layout.bool],
+  varies: [177, layout.bool],
+  context: [180, layout.pointer],
+  contextCount: [184, layout.u32],
+  text: [188, layout.string],
+  file: [196, layout.string],
+  line: [204, layout.u32],
 });
 
 export const toolsOptions = layout.struct(20, {
@@ -303,8 +347,8 @@ export interface Calls {
   _sw_exists(world: number, handle: bigint): number;
   _sw_kind_of(world: number, entity: bigint): bigint;
   _sw_list_entities(world: number, kind: bigint, entities: number, capacity: number, count: number): number;
-  _sw_set_user_data(world: number, entity: bigint, data: bigint): number;
-  _sw_get_user_data(world: number, entity: bigint, data: number): number;
+  _sw_set_user_data(world: number, handle: bigint, data: bigint): number;
+  _sw_get_user_data(world: number, handle: bigint, data: number): number;
   _sw_get(world: number, handle: bigint, id: bigint, value: number): number;
   _sw_set(world: number, handle: bigint, id: bigint, value: number): number;
   _sw_get_many(world: number, entities: number, count: number, member: bigint, values: number): number;
@@ -325,6 +369,7 @@ export interface Calls {
   _sw_inspect(world: number, instance: bigint, info: number): number;
   _sw_set_remaining(world: number, instance: bigint, remaining: bigint): number;
   _sw_emit(world: number, entity: bigint, event: bigint, args: number, count: number, outcome: number): number;
+  _sw_roll_arguments(world: number, effect: bigint, args: number, count: number, seed: bigint, rolled: number): number;
   _sw_call(world: number, actionOrFunction: bigint, args: number, count: number, result: number): number;
   _sw_advance(world: number, ticks: bigint): number;
   _sw_now(world: number): bigint;
@@ -332,11 +377,15 @@ export interface Calls {
   _sw_end_batch(world: number): number;
   _sw_cancel_batch(world: number): number;
   _sw_begin_preview(world: number): number;
+  _sw_ignore_requirements(world: number): number;
   _sw_end_preview(world: number): number;
+  _sw_subscribe(world: number, memberOrEvent: bigint, wanted: number): number;
   _sw_watch(world: number, entity: bigint, member: bigint): number;
   _sw_unwatch(world: number, entity: bigint, member: bigint): number;
   _sw_poll(world: number): number;
   _sw_explain(world: number, entity: bigint, member: bigint, args: number, count: number, depth: number, explanation: number): number;
+  _sw_tooltip(world: number, entityOrInstance: bigint, effect: bigint, args: number, count: number, source: bigint, tooltip: number): number;
+  _sw_print(line: number, text: number, capacity: number): number;
   _sw_hash(world: number, hash: number): number;
   _sw_snapshot_new(world: number): number;
   _sw_snapshot_free(snapshot: number): undefined;

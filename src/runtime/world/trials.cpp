@@ -1,0 +1,65 @@
+// Trying an effect on without applying it, for tooltips and loot.
+#include "base/ranges.h"
+#include "runtime/world/world.h"
+
+namespace sw {
+
+// Gives `work` a pending instance with just these arguments, and undoes all afterwards.
+template <typename Work>
+Status World::try_on(Value entity, Id effect, std::span<const Argument> arguments, Value source, const Work& work) {
+  Id bearer = 0;
+  if (entity != none) SW_TRY(check_entity(entity, bearer));
+  SW_TRY(check_application(effect, arguments, source));
+  machine.begin_call();
+  const Bookmark start = state.open();
+  const auto attempt = [&] {
+    const Id kind = rules().effects[effect].bearer;
+    if (entity == none && kind != world_kind) {
+      SW_TRY(machine.checked((bearer = state.new_entity(kind)) != no_id));
+      SW_TRY(machine.add_innate(bearer));
+      // A bound may need a link that this stand-in lacks.
+      const Status filled =
+          machine.fill_pools(bearer, [&](const PoolLayout& pool) { return machine.fill_pool(bearer, pool); });
+      if (filled != Status::Fault) SW_TRY(filled);
+    }
+    Id pending = no_id;
+    SW_TRY(new_pending(effect, bearer, arguments, source, pending));
+    if (!rules().is_a(state.entity(bearer).kind, kind)) return machine.refuse_for_kind(pending);
+    return work(pending);
+  };
+  const Status status = attempt();
+  state.roll_back(start);
+  return status;
+}
+
+Status World::tooltip(Value entity, Id effect, std::span<const Argument> arguments, Value source, Tooltip& out) {
+  return try_on(entity, effect, arguments, source, [&](Id pending) { return make_tooltip(machine, pending, out); });
+}
+
+Status World::tooltip(Value instance, Tooltip& out) {
+  Id index = no_id;
+  SW_TRY(check_instance(instance, index));
+  machine.begin_call();
+  return make_tooltip(machine, index, out);
+}
+
+Status World::roll_arguments(Id effect, std::span<const Argument> arguments, uint64_t seed,
+                             std::vector<Argument>& rolled) {
+  rolled.clear();
+  return try_on(none, effect, arguments, none, [&](Id pending) {
+    state.storage.scalars.generator = scramble(seed);
+    SW_TRY(machine.prepare(pending));
+    const Instance& of = state.instance(pending);
+    for (const Id field : rules().effects[effect].parameters) {
+      const Value value = value_of(state.cell(of, machine.field_code(of, field)->cell));
+      // A default that names the stand-in is left to be filled in by the real bearer.
+      const bool of_trial = is_reference(value) && ranges::find(arguments, field, &Argument::id) == arguments.end();
+      if (!of_trial) rolled.push_back({field, value});
+    }
+    if (const auto stacks = ranges::find(arguments, stacks_field, &Argument::id); stacks != arguments.end())
+      rolled.push_back(*stacks);
+    return Status::Ok;
+  });
+}
+
+}  // namespace sw
