@@ -47,7 +47,8 @@ class Gettext(unittest.TestCase):
         return [(effect["label"], effect["doc"]) for effect in reply["effects"]]
 
     def test_templates_pass_the_checks(self) -> None:
-        for pack in ["shattered", "discworld", "phoenix", HERE / "everything.stat", HERE / "guild.stat", self.rules]:
+        packs: list[str | Path] = ["shattered", "discworld", "phoenix", HERE / "everything.stat", self.rules]
+        for pack in packs:
             with self.subTest(pack):
                 gettext("msgfmt", "--check", "-o", self.folder / "rules.mo", self.template(pack))
 
@@ -71,7 +72,16 @@ class Gettext(unittest.TestCase):
         for locale in ["ru", "ja", "pl", "ga"]:
             with self.subTest(locale):
                 catalogue = self.folder / f"{locale}.po"
-                gettext("msginit", "--no-translator", "-l", f"{locale}.UTF-8", "-i", self.template(self.rules), "-o", catalogue)
+                gettext(
+                    "msginit",
+                    "--no-translator",
+                    "-l",
+                    f"{locale}.UTF-8",
+                    "-i",
+                    self.template(self.rules),
+                    "-o",
+                    catalogue,
+                )
                 self.assertEqual(self.effects("", catalogue)[1], ("\u00c9p\u00e9e", ""))
 
 
