@@ -158,9 +158,9 @@ std::optional<Bundled> bundle_pack(PackFiles& files, const PackAddress& address,
   Bundled bundled = bundle_files(pack, set.order);
 
   const Loaded again = load_text(bundled.text, "bundle.stat");
-  if (again.pack) return bundled;
+  if (again.pack && again.pack->rules.fingerprint == original->rules.fingerprint) return bundled;
   problems.add(again.diagnostics);
-  problems.error("the bundle would not load, so it was not made");
+  problems.error("the bundle would not give the same rules, so it was not made");
   return std::nullopt;
 }
 

@@ -90,6 +90,13 @@ TEST(CompareSaves, TheLayoutOfTheRulesIsNoDifference) {
   EXPECT_EQ(differences_of(save_after("let w = wolf()"), save_after("let w = wolf()", spaced)), Sentences());
 }
 
+TEST(CompareSaves, OtherRulesComeFirst) {
+  const Sentences found =
+      differences_of(save_after("wait 1"), save_after("wait 2", join(camp, "stat twice = 2 * level")));
+  ASSERT_EQ(found.size(), 2U);
+  EXPECT_TRUE(found[0].starts_with("the rules' fingerprint is ")) << found[0];
+}
+
 TEST(SavesInQuestions, AnyOfThousandsCanBeAskedAbout) {
   const std::string save = save_after("for n in 1..3000 { let w = entity(level = n) }");
   const Json request{{"command", "eval"}, {"pack", "camp.stat"}, {"save", "a"}, {"formula", "entity_2999.level"}};

@@ -109,6 +109,7 @@ TEST(Shipping, ATranslatedBundlePlaysAsItsSourceDoes) {
           load_text(bundled->text, "game.stat", selection, nullptr, bracketed(*source)).pack;
       ASSERT_TRUE(shipped);
       EXPECT_TRUE(shipped->tests.empty());
+      EXPECT_EQ(shipped->rules.fingerprint, source->rules.fingerprint);
       EXPECT_EQ(texts_of(*shipped), texts_of(*source, "[", "]"));
       for (const sw::Test& test : source->tests)
         played += test.at.value_or(Selection()) == selection && expect_same_play(source, shipped, test);

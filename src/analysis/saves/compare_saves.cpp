@@ -34,6 +34,8 @@ class SaveComparison {
     }
     instances_paired_ = true;
 
+    note({SaveFact::Fingerprint, {}, {}, "the rules' fingerprint"}, fmt::format("{:016x}", first.image.fingerprint),
+         fmt::format("{:016x}", second.image.fingerprint));
     note({SaveFact::Clock, {}, {}, "the clock"}, exact_time(first.image, first.image.now),
          exact_time(second.image, second.image.now));
     compare_borne({0, 0});
@@ -237,6 +239,8 @@ std::optional<std::vector<SaveDifference>> compare_saves(const std::array<SaveFi
   }
   if (problems.failed()) return std::nullopt;
   even_out_headings(images);
+  // Format 1 does not say what its rules were.
+  if (images[0].fingerprint == 0 || images[1].fingerprint == 0) images[0].fingerprint = images[1].fingerprint = 0;
   std::vector<SaveDifference> found = SaveComparison(images).run();
   // Saves are never called the same on the word of the facts alone.
   if (found.empty() && write_image(images[0]) != write_image(images[1]))

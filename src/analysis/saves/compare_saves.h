@@ -14,7 +14,8 @@ struct SaveDifference {
   std::array<std::optional<std::string>, 2> values;
 };
 
-// The clock, then each entity with its instances, oldest first, then the generator. Nothing after an error.
+// The rules and the clock, then each entity with its instances, oldest first, then the generator. Nothing after an
+// error.
 std::optional<std::vector<SaveDifference>> compare_saves(const std::array<SaveFile, 2>& files, Problems& problems);
 
 }  // namespace sw

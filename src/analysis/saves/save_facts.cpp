@@ -54,9 +54,11 @@ class FactWriter {
     add(SaveFact::Instance, "phase", join(thing.phase + 1));
     add(SaveFact::Instance, "given by an aura", thing.given ? "true" : "false");
     for (const Image::Modifier& modifier : thing.modifiers) {
+      std::string context;
+      for (const Image::Slot& slot : modifier.context) context += join(", for ", slot.name, " = ", words(slot.datum));
       add(SaveFact::Instance, join("modifier of ", modifier.member),
-          fmt::format("{} {} into {}, priority {}, \"{}\"", spelling(modifier.change), words(modifier.amount),
-                      modifier.layer, modifier.priority, modifier.label));
+          fmt::format("{} {} into {}, priority {}, \"{}\"{}", spelling(modifier.change), words(modifier.amount),
+                      modifier.layer, modifier.priority, modifier.label, context));
     }
     add(SaveFact::Timer, "time left", exact_time(image_, thing.left));
     add(SaveFact::Timer, "time elapsed", exact_time(image_, thing.elapsed));

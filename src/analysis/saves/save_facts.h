@@ -6,7 +6,7 @@
 namespace sw {
 
 struct SaveFact {
-  enum About : uint8_t { Clock, Generator, Entity, Member, Instance, Timer, Order, Other };
+  enum About : uint8_t { Fingerprint, Clock, Generator, Entity, Member, Instance, Timer, Order, Other };
 
   About about;
   std::string name;     // "hp", "time left". No two of a thing are alike.

@@ -9,13 +9,25 @@
 namespace sw {
 namespace {
 
-bool load_save(World& world, const SaveFile& file, bool whole_world, bool drop_misfits, Problems& problems) {
+struct SaveHeading {
+  const SaveFile* file;
+  bool whole_world;
+  uint64_t fingerprint;
+};
+
+bool load_save(World& world, const SaveHeading& save, bool drop_misfits, Problems& problems) {
+  const SaveFile& file = *save.file;
   std::vector<std::string> dropped;
   Value entity = none;
-  const Status status = whole_world ? world.load(file.bytes, {drop_misfits}, dropped)
-                                    : world.load_entity(file.bytes, {drop_misfits}, entity, dropped);
+  const Status status = save.whole_world ? world.load(file.bytes, {drop_misfits}, dropped)
+                                         : world.load_entity(file.bytes, {drop_misfits}, entity, dropped);
   if (status == Status::Ok) {
-    for (const std::string& misfit : dropped) problems.warning(join("left out of ", quote(file.name), ": ", misfit));
+    // Whoever changes a constant for one question knows that the rules are not the save's.
+    if (save.fingerprint != 0 && save.fingerprint != world.rules().fingerprint && !world.pack().amendments) {
+      problems.warning(join(quote(file.name), " was saved under other rules, so its game may show other numbers"),
+                       "is a `@revision` or `+variant` missing?");
+    }
+    for (const std::string& misfit : dropped) problems.warning(join("in ", quote(file.name), ", ", misfit));
     return true;
   }
   Diagnostic error = world.error();
@@ -31,22 +43,19 @@ std::string saved_name(std::string_view kind, size_t number) { return join(kind,
 
 bool SavedWorld::load(World& world, const Saves& saves, uint64_t seed, Problems& problems) {
   if (saves.files.empty()) return true;
-  // A world takes the place of all that is there, so it goes first.
-  std::vector<const SaveFile*> single;
+  std::vector<SaveHeading> headings;
   for (const SaveFile& file : saves.files) {
     Image image;
     if (const std::string problem = read_image(file.bytes, image); !problem.empty())
       return problems.error(join("cannot load ", quote(file.name), ": ", problem));
-    if (!image.whole_world) {
-      single.push_back(&file);
-    } else if (std::exchange(has_world, true)) {
+    if (image.whole_world && std::exchange(has_world, true))
       return problems.wrong_call("only one `--save` can be of a whole world", "`statwright compare` takes two");
-    } else if (!load_save(world, file, true, saves.drop_misfits, problems)) {
-      return false;
-    }
+    // A world takes the place of all that is there, so it goes first.
+    headings.insert(image.whole_world ? headings.begin() : headings.end(),
+                    {&file, image.whole_world, image.fingerprint});
   }
-  for (const SaveFile* file : single) {
-    if (!load_save(world, *file, false, saves.drop_misfits, problems)) return false;
+  for (const SaveHeading& save : headings) {
+    if (!load_save(world, save, saves.drop_misfits, problems)) return false;
   }
   std::vector<Value> all;
   if ((saves.reseed && world.reseed(seed) != Status::Ok) || world.list_entities(all) != Status::Ok)

@@ -8,6 +8,7 @@ namespace {
 
 std::string_view about_word(SaveFact::About about) {
   switch (about) {
+    case SaveFact::Fingerprint: return "rules";
     case SaveFact::Clock: return "clock";
     case SaveFact::Generator: return "generator";
     case SaveFact::Entity: return "entity";
