@@ -64,6 +64,13 @@ Json ask(const Command& command, const Json& request, FolderLoader& disk) {
 bool write_reply(const Json& request, const Json& reply, Problems& problems) {
   const PackFiles::Texts files = given_files(reply["files"]);
   if (request["command"] == "bundle") return write_bundle_file(files.begin()->first, files.begin()->second, problems);
+  if (reply.contains("replaces")) {
+    for (const auto& [path, text] : files) {
+      const Json& was = reply["replaces"][path];
+      replace_file(path, text, was.is_null() ? std::nullopt : std::optional(was.get<std::string>()), problems);
+    }
+    return !problems.failed();
+  }
   const bool is_report = request.contains("out");
   const std::string folder = request[is_report ? "out" : request.contains("into") ? "into" : "folder"];
   return write_files(folder, files, is_report ? Owner::Program : Owner::User, problems);

@@ -11,6 +11,7 @@
 
 #include "base/text.h"
 #include "load/bundle.h"
+#include "report/wiki/markers.h"
 #include "syntax/encoding.h"
 #include "system.h"
 
@@ -34,10 +35,15 @@ std::string fingerprint(const std::string& text) {
   return fmt::format("{:016x}", hash);
 }
 
-std::optional<std::string> read_lines(const fs::path& path) {
+std::optional<std::string> read_bytes(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) return std::nullopt;
-  return with_plain_line_ends({std::istreambuf_iterator<char>(file), {}});
+  return std::string(std::istreambuf_iterator<char>(file), {});
+}
+
+std::optional<std::string> read_lines(const fs::path& path) {
+  const std::optional<std::string> bytes = read_bytes(path);
+  return bytes ? std::optional(with_plain_line_ends(*bytes)) : std::nullopt;
 }
 
 class FolderUpdate {
@@ -178,6 +184,33 @@ bool write_bundle_file(const std::string& path, const std::string& text, Problem
   if (!file.has_filename())
     return problems.wrong_call(join("--out takes a file's name, and ", quote(path), " is a folder's"));
   return write_files(path_text(file.parent_path()), {{path_text(file), text}}, Owner::Bundler, problems);
+}
+
+bool replace_file(const std::string& path, const std::string& text, const std::optional<std::string>& was,
+                  Problems& problems) {
+  // A link stays a link, to the file that was read.
+  std::error_code error;
+  const fs::path target = was ? fs::canonical(to_path(path), error) : to_path(path);
+  const fs::file_status status = fs::symlink_status(target, error);
+  const std::optional<std::string> found = was ? read_bytes(target) : std::nullopt;
+  if (was ? !found || short_code(*found) != *was : fs::exists(status))
+    return problems.error(
+        join(quote(path), was ? " has changed meanwhile" : " is in the way", ", so it was left as it is"));
+  if (was && (status.permissions() & fs::perms::owner_write) == fs::perms::none)
+    return problems.error(join(quote(path), " is read-only, so it was left as it is"));
+
+  // Written aside and then renamed, so that a full disk leaves no half of a page.
+  const fs::path aside = target.parent_path() / fmt::format(".statwright-{:08x}", std::random_device()());
+  std::ofstream file(aside, std::ios::binary);
+  if (file && was) fs::permissions(aside, status.permissions(), error);
+  file << text;
+  file.close();
+  error = file ? std::error_code() : std::error_code(errno, std::generic_category());
+  if (!error) fs::rename(aside, target, error);
+  if (!error) return true;
+  std::error_code ignored;
+  fs::remove(aside, ignored);
+  return problems.error(join("cannot write ", quote(path), ": ", error.message()));
 }
 
 }  // namespace sw::cli

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "analysis/problems.h"
@@ -20,5 +21,10 @@ bool write_files(const std::string& folder, const std::map<std::string, std::str
                  Problems& problems);
 
 bool write_bundle_file(const std::string& path, const std::string& text, Problems& problems);
+
+// Puts a text in the place of a file that a user has named. `was` is the `short_code` of what that must still hold, or
+// nothing if it must not exist.
+bool replace_file(const std::string& path, const std::string& text, const std::optional<std::string>& was,
+                  Problems& problems);
 
 }  // namespace sw::cli

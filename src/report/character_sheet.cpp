@@ -7,6 +7,7 @@
 
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
+#include "report/formats/document.h"
 #include "report/text_table.h"
 #include "report/values.h"
 
@@ -15,11 +16,11 @@ namespace {
 
 std::string member_text(const Rules& rules, const EntityNames& names, const MemberReading& reading) {
   const Member& member = rules.member(reading.member);
-  if (!reading.value) return reading.fault ? "fault" : "-";
+  if (!reading.value) return reading.fault ? rules.say("fault") : "-";
   if (reading.form == Form::List) return reading.linked.empty() ? "none" : join(reading.linked.size());
   if (!reading.linked.empty()) return names.of(reading.linked[0]);
   std::string text = brief_extent(rules, member.type, *reading.value, member.display);
-  if (reading.form == Form::Slot) return join(brief_number(reading.used), " of ", text);
+  if (reading.form == Form::Slot) return rules.say("{} of {}", brief_number(reading.used), text);
   if (reading.form != Form::Pool || reading.bounds.high == infinity) return text;
   return join(text, " / ", brief_value(rules, member.type, reading.bounds.high, member.display));
 }
@@ -34,10 +35,10 @@ std::string member_remark(const Rules& rules, const EntityNames& names, const Me
     return and_list(items, most_named);
   }
   std::string remark;
-  if (reading.base) remark = "base " + brief_value(rules, member.type, *reading.base, member.display);
+  if (reading.base) remark = rules.say("base {}", brief_value(rules, member.type, *reading.base, member.display));
   for (const Parameter& parameter : member.context) {
     if (!parameter.initial) {
-      add_to_list(remark, "needs " + parameter.name);
+      add_to_list(remark, rules.say("needs {}", parameter.name));
     } else if (reading.value) {
       add_to_list(remark, join(parameter.name, " = ", parameter.initial->place.excerpt()));
     }
@@ -45,25 +46,106 @@ std::string member_remark(const Rules& rules, const EntityNames& names, const Me
   return remark;
 }
 
-void add_member_rows(TextTable& table, const Rules& rules, const EntityNames& names, const SheetEntry& entry) {
+struct SheetRow {
+  std::string title;
+  std::string value;
+  std::string name;
+  std::string remark;
+  bool stands_out = false;  // A member that faults, or an effect that is not active.
+};
+
+struct SheetSection {
+  std::string heading;
+  std::vector<SheetRow> rows;
+};
+
+void add_member_rows(std::vector<SheetRow>& rows, const Rules& rules, const EntityNames& names,
+                     const SheetEntry& entry) {
   const auto add = [&](std::string title, std::string name, const MemberReading& reading) {
-    table.row({{std::move(title)},
-               {member_text(rules, names, reading), reading.fault ? Ink::Bad : Ink::Accent},
-               {std::move(name), Ink::Dim},
-               {member_remark(rules, names, reading), reading.fault ? Ink::Bad : Ink::Dim}});
+    rows.push_back({std::move(title), member_text(rules, names, reading), std::move(name),
+                    member_remark(rules, names, reading), reading.fault.has_value()});
   };
   const Member& member = rules.members[entry.member];
   if (member.cell_count == 0) add(member.title(), member.name, entry);
   for (const MemberReading& cell : entry.cells)
     add(rules.member(cell.member).title(), rules.member(cell.member).name, cell);
   if (entry.other_cells == 0) return;
-  const std::string title =
-      join(member.title(), entry.cells.empty() ? " (all " : " (the other ", entry.other_cells, ")");
+  const std::string title = entry.cells.empty() ? rules.say("{} (all {})", member.title(), entry.other_cells)
+                                                : rules.say("{} (the other {})", member.title(), entry.other_cells);
   if (entry.others) {
     add(title, member.name, *entry.others);
   } else {
-    table.row({{title}, {}, {member.name, Ink::Dim}, {"each at its default", Ink::Dim}});
+    rows.push_back({title, {}, member.name, rules.say("each at its default")});
   }
+}
+
+std::vector<SheetSection> member_sections(const Rules& rules, const Character& character, const EntityNames& names) {
+  constexpr std::array<std::pair<Form, Phrase>, 6> forms{{{Form::Input, Phrase{"Inputs"}},
+                                                          {Form::Pool, Phrase{"Pools"}},
+                                                          {Form::Stat, Phrase{"Stats"}},
+                                                          {Form::Roll, Phrase{"Rolls"}},
+                                                          {Form::Link, Phrase{"Links"}},
+                                                          {Form::Slot, Phrase{"Slots"}}}};
+  std::vector<SheetSection> sections;
+  for (const auto& [form, heading] : forms) {
+    SheetSection section{rules.say(heading)};
+    for (const SheetEntry& entry : character.members) {
+      if ((entry.form == Form::List ? Form::Link : entry.form) == form)
+        add_member_rows(section.rows, rules, names, entry);
+    }
+    if (!section.rows.empty()) sections.push_back(std::move(section));
+  }
+  return sections;
+}
+
+std::vector<SheetRow> effect_rows(const Rules& rules, const Character& character, const EntityNames& names) {
+  std::vector<SheetRow> rows;
+  for (const EffectReading& effect : character.effects) {
+    const Effect& declared = rules.effects[effect.info.effect];
+    std::string state = effect_state(rules, effect, effect.parameters.size() <= 3);
+    if (effect.source_kind != no_id && bits_of(effect.info.source) != bits_of(effect.info.bearer))
+      add_to_list(state, rules.say("from {}", names.of(effect.info.source)));
+    rows.push_back({declared.title(), {}, declared.name, std::move(state), !effect.info.active});
+  }
+  return rows;
+}
+
+std::string sheet_text(const Rules& rules, const std::vector<SheetSection>& sections,
+                       const std::vector<SheetRow>& borne, const Style& style) {
+  TextTable members("lr", 2);
+  for (const SheetSection& section : sections) {
+    members.line("\n" + style.paint(Ink::Bold, section.heading));
+    for (const SheetRow& row : section.rows) {
+      members.row({{row.title},
+                   {row.value, row.stands_out ? Ink::Bad : Ink::Accent},
+                   {row.name, Ink::Dim},
+                   {row.remark, row.stands_out ? Ink::Bad : Ink::Dim}});
+    }
+  }
+  TextTable effects("", 2);
+  if (!borne.empty()) effects.line("\n" + style.paint(Ink::Bold, rules.say("Effects")));
+  for (const SheetRow& row : borne) {
+    const Ink ink = row.stands_out ? Ink::Dim : Ink::Plain;
+    effects.row({{row.title, ink}, {row.name, Ink::Dim}, {row.remark, ink}});
+  }
+  return members.render(style) + effects.render(style);
+}
+
+// One table, without the names that only the rules use.
+Document sheet_document(const Rules& rules, const std::vector<SheetSection>& sections,
+                        const std::vector<SheetRow>& borne, std::string caption) {
+  Document page;
+  Rows rows = {{{rules.say("Stat")}, {rules.say("Value")}, {rules.say("Notes")}}};
+  for (const SheetSection& section : sections) {
+    for (const SheetRow& row : section.rows) rows.push_back({{row.title}, {row.value}, {row.remark}});
+  }
+  drop_empty_columns(rows);
+  if (rows.size() > 1) page.grid(std::move(rows), "lr", {std::move(caption)});
+  rows = {{{rules.say("Effect")}, {rules.say("Notes")}}};
+  for (const SheetRow& row : borne) rows.push_back({{row.title}, {row.remark}});
+  drop_empty_columns(rows);
+  if (rows.size() > 1) page.grid(std::move(rows));
+  return page;
 }
 
 Json member_value_json(const Rules& rules, const MemberReading& reading) {
@@ -127,47 +209,25 @@ std::string effect_state(const Rules& rules, const EffectReading& effect, bool a
     add_to_list(state, join(field.name, " = ", brief_value(rules, field.domain.type, parameter.value, field.display)));
   }
   if (info.stacks != 1 || declared.formula(ClauseKind::StacksUpTo))
-    add_to_list(state, counted(static_cast<size_t>(info.stacks), "stack"));
+    add_to_list(state, rules.say_counted("{} stack", "{} stacks", info.stacks));
   if (!declared.phases.empty()) add_to_list(state, phase_label(declared, static_cast<size_t>(info.phase)));
   add_to_list(state, time_left(rules, info.remaining));
-  if (!info.active) add_to_list(state, "not active");
+  if (!info.active) add_to_list(state, rules.say("not active"));
   return state;
 }
 
-std::string character_text(const Rules& rules, const Character& character, const EntityNames& names,
-                           std::string_view title, const Style& style) {
-  std::string out = style.paint(Ink::Bold, title);
-  if (character.time > 0) out += style.paint(Ink::Dim, "  after " + format_duration(rules, to_units(character.time)));
-  out += "\n";
-
-  constexpr std::array<std::pair<Form, std::string_view>, 6> sections{{{Form::Input, "Inputs"},
-                                                                       {Form::Pool, "Pools"},
-                                                                       {Form::Stat, "Stats"},
-                                                                       {Form::Roll, "Rolls"},
-                                                                       {Form::Link, "Links"},
-                                                                       {Form::Slot, "Slots"}}};
-  TextTable members("lr", 2);
-  for (const auto& [form, heading] : sections) {
-    bool started = false;
-    for (const SheetEntry& entry : character.members) {
-      if ((entry.form == Form::List ? Form::Link : entry.form) != form) continue;
-      if (!std::exchange(started, true)) members.line("\n" + style.paint(Ink::Bold, heading));
-      add_member_rows(members, rules, names, entry);
-    }
+std::string render_character(const Rules& rules, const Character& character, const EntityNames& names,
+                             std::string_view title, std::string_view format, const Style& style) {
+  const std::vector<SheetSection> sections = member_sections(rules, character, names);
+  const std::vector<SheetRow> borne = effect_rows(rules, character, names);
+  const std::string after =
+      character.time > 0 ? rules.say("after {}", format_duration(rules, to_units(character.time))) : "";
+  if (format != "text") {
+    const std::string caption = join(title, after.empty() ? "" : ", ", after);
+    return render_document(sheet_document(rules, sections, borne, caption), format, style);
   }
-
-  TextTable effects("", 2);
-  if (!character.effects.empty()) effects.line("\n" + style.paint(Ink::Bold, "Effects"));
-  for (const EffectReading& effect : character.effects) {
-    const Effect& declared = rules.effects[effect.info.effect];
-    std::string state = effect_state(rules, effect, effect.parameters.size() <= 3);
-    if (effect.source_kind != no_id && bits_of(effect.info.source) != bits_of(effect.info.bearer)) {
-      add_to_list(state, "from " + names.of(effect.info.source));
-    }
-    const Ink ink = effect.info.active ? Ink::Plain : Ink::Dim;
-    effects.row({{declared.title(), ink}, {declared.name, Ink::Dim}, {state, ink}});
-  }
-  return out + members.render(style) + effects.render(style);
+  return join(style.paint(Ink::Bold, title), style.paint(Ink::Dim, after.empty() ? "" : "  " + after), "\n",
+              sheet_text(rules, sections, borne, style));
 }
 
 Json stats_json(const Rules& rules, const Character& character) {

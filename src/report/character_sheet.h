@@ -10,8 +10,9 @@
 
 namespace sw {
 
-std::string character_text(const Rules& rules, const Character& character, const EntityNames& names,
-                           std::string_view title, const Style& style);
+// `format` is "text", "markdown" or "wiki".
+std::string render_character(const Rules& rules, const Character& character, const EntityNames& names,
+                             std::string_view title, std::string_view format, const Style& style);
 void add_character(Json& object, const Rules& rules, const Character& character, const EntityNames& names);
 
 // Parts that a timeline shares.

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/wording/phrases.h"
+#include "report/contribution.h"
 #include "report/explanation.h"
 #include "report/values.h"
 
@@ -33,7 +34,7 @@ class ExplanationEncoder {
     add_location(object, explanation.location);
     object["inputs"] = inputs(explanation.inputs);
     Json& steps = object["steps"] = Json::array();
-    for (const StepLine& line : explanation.steps) steps.push_back(step(line, type));
+    for (const StepLine& line : explanation.steps) steps.push_back(step(line, type, display));
   }
 
  private:
@@ -72,6 +73,15 @@ class ExplanationEncoder {
     object["inputs"] = inputs(line.inputs);
   }
 
+  void add_words(Json& object, const StepLine& step, const ModifierLine* modifier, Type type, Display display) const {
+    const Contribution& line = modifier ? static_cast<const Contribution&>(*modifier) : step;
+    const ContributionWords words = contribution_words(rules_, type, display, step, modifier);
+    object["did"] = words.did;
+    object["written"] = words.written;
+    const bool moves = line.applied && type == number_type && line.before.fixed() && line.after.fixed();
+    object["difference"] = moves ? number_json(line.after.low - line.before.low) : Json();
+  }
+
   Json modifier(const ModifierLine& line, Type type) {
     Json object = outline(line, type);
     object["parameters"] = line.parameters;
@@ -86,15 +96,19 @@ class ExplanationEncoder {
     return object;
   }
 
-  Json step(const StepLine& line, Type type) {
+  Json step(const StepLine& line, Type type, Display display) {
     Json object = outline(line, type);
     object["layer"] = line.layer != no_id;
     if (line.layer == no_id) {
+      add_words(object, line, nullptr, type, display);
       add_change(object, line, type);
       return object;
     }
     Json& modifiers = object["modifiers"] = Json::array();
-    for (const ModifierLine& one : line.modifiers) modifiers.push_back(modifier(one, type));
+    for (const ModifierLine& one : line.modifiers) {
+      modifiers.push_back(modifier(one, type));
+      add_words(modifiers.back(), line, &one, type, display);
+    }
     return object;
   }
 

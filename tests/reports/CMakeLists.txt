@@ -2,7 +2,7 @@ if(NOT TARGET statwright_cli)
   return()
 endif()
 
-set(scripts changes gate formats json_keys controls gettext)
+set(scripts changes gate formats json_keys controls gettext refresh)
 if(UNIX)
   list(APPEND scripts terminal)
 endif()

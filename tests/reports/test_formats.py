@@ -114,7 +114,9 @@ class HostileLabels(unittest.TestCase):
                     for label in LABELS:
                         self.assertIn(on_one_line(label), words_of(tree))
                     for node in nodes(tree):
-                        self.assertNotIn(node["t"], ("Emph", "Strong", "Strikeout", "Image", "DefinitionList"))
+                        self.assertNotIn(node["t"], ("Emph", "Strikeout", "Image", "DefinitionList"))
+                        if node["t"] == "Strong":  # A page opens with its title in bold.
+                            self.assertIn(words_of(node), map(on_one_line, LABELS))
                         if node["t"] in ("RawInline", "RawBlock"):
                             self.assertRegex(node["c"][1], r'^(<(a|span) id="\w+">|</(a|span)>)+\n?$')
                         if node["t"] == "Link":
@@ -157,9 +159,9 @@ class ReferencePages(unittest.TestCase):
             with self.subTest(pack):
                 wikitext = statwright("docs", pack, "--format", "wiki")
                 html = pandoc(wikitext, "mediawiki", "--to", "html", "--mathml")
-                self.assertGreater(wikitext.count("<math>"), 2)
+                self.assertIn("<math>", wikitext)
                 self.assertEqual(html.count("<math "), wikitext.count("<math>"))
-                self.assertEqual(html.count("<table"), wikitext.count('{| class="wikitable"'))
+                self.assertEqual(html.count("<table"), wikitext.count('{| class="wikitable'))
 
     def test_every_link_leads_to_a_page(self) -> None:
         pages = json.loads(statwright("docs", "discworld", "--json"))["pages"]

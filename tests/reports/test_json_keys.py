@@ -40,7 +40,8 @@ CALLS = [
     ("reports", ["table", PACK, "x_hero", "--over", "x_level", "--column", "x_power"]),
     ("reports", ["diff", "phoenix@base", "phoenix"]),
     ("reports", ["history", "phoenix"]),
-    ("reports", ["docs", PACK]),
+    ("wiki", ["docs", PACK]),
+    ("wiki", ["docs", "phoenix", "--check", str(HERE / "../../packs/phoenix/wiki/armor_class.wiki")]),
 ]
 
 # As objects, these have the pack's own names for keys.

@@ -48,19 +48,19 @@ std::pair<std::string, std::string> split_column(const std::string& text) {
 }
 
 std::optional<SweepColumn> make_column(const Rules& rules, const std::string& label, std::shared_ptr<Snippet> snippet,
-                                       Problems& problems) {
+                                       SweepColumn::End end, Problems& problems) {
   const Expr& formula = *snippet->formula;
   const std::string text = std::string(snippet->written->place.source->text());
   if (snippet->type.tag == Type::Void || snippet->type.tag == Type::Event) {
     problems.error(join(quote(text), " gives no value to show"), {}, formula.place);
     return std::nullopt;
   }
-  if (lasting_reach_of(rules, formula).has(Access::Draw)) {
+  if (end == SweepColumn::Only && lasting_reach_of(rules, formula).has(Access::Draw)) {
     problems.error(join(quote(text), " is random, so one value would say little"),
                    join("ask for `", snippet->type == bool_type ? "odds(" : "mean(", text, ")`"), formula.place);
     return std::nullopt;
   }
-  SweepColumn column{.name = text, .title = text, .snippet = std::move(snippet)};
+  SweepColumn column{.name = text, .title = text, .snippet = std::move(snippet), .end = end};
   if (column.is_chance()) {
     column.display.percent = true;
   } else {

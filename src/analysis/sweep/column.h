@@ -9,10 +9,13 @@
 namespace sw {
 
 struct SweepColumn {
+  enum End : uint8_t { Only, Least, Most };  // Which of a formula's outcomes it shows.
+
   std::string name;  // Its label, or else its formula as it was given.
   std::string title;
   Display display;
   std::shared_ptr<Snippet> snippet;
+  End end = Only;
 
   [[nodiscard]] bool is_chance() const {
     return snippet->formula->node == Node::Mean && (*snippet->formula)[0].type == bool_type;
@@ -24,6 +27,6 @@ std::pair<std::string, std::string> split_column(const std::string& text);
 
 // Nothing, after an error, for a formula that has no one value to show.
 std::optional<SweepColumn> make_column(const Rules& rules, const std::string& label, std::shared_ptr<Snippet> snippet,
-                                       Problems& problems);
+                                       SweepColumn::End end, Problems& problems);
 
 }  // namespace sw

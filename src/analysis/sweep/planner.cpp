@@ -333,7 +333,8 @@ bool SweepPlanner::add_columns() {
   sweep_.first_ = sweep_.make_edition(std::vector<uint32_t>(written_.size()), problems_);
   if (!sweep_.first_) return false;
   for (size_t i = 0; i < labels.size(); ++i) {
-    std::optional<SweepColumn> column = make_column(rules(), labels[i], sweep_.first_->columns[i], problems_);
+    const SweepColumn::End end = request_.ends.empty() ? SweepColumn::Only : request_.ends[i];
+    std::optional<SweepColumn> column = make_column(rules(), labels[i], sweep_.first_->columns[i], end, problems_);
     if (!column) return false;
     sweep_.columns.push_back(std::move(*column));
   }

@@ -5,6 +5,23 @@
 #include "base/text.h"
 
 namespace sw {
+namespace {
+
+Status find_end(Session& session, const Snippet& column, SweepColumn::End end, Value& result) {
+  Machine& machine = session.world().machine;
+  Odds odds;
+  SW_TRY(session.follow(column, *column.formula, 0, odds));
+  SW_TRY(odds.check(machine));
+  if (odds.unresolved > 0 || odds.outcomes.empty()) {
+    return machine.fail(Status::Fault,
+                        join(quote(column.formula->place.excerpt()), " has too many outcomes for a range"),
+                        "write its ends yourself, as `low..high`");
+  }
+  result = (end == SweepColumn::Least ? odds.outcomes.front() : odds.outcomes.back()).value;
+  return Status::Ok;
+}
+
+}  // namespace
 
 double Sweep::size() const {
   double product = 1;
@@ -31,7 +48,9 @@ void Sweep::evaluate(Sandbox& sandbox, std::span<const uint32_t> position, std::
     Session& session = sandbox.session();
     session.usual_trials = trials_;
     Value result = 0;
-    if (session.check(session.answer(column, result, Session::EveryWay), problems)) cells[i] = tidy(result);
+    const Status status = columns[i].end == SweepColumn::Only ? session.answer(column, result, Session::EveryWay)
+                                                              : find_end(session, column, columns[i].end, result);
+    if (session.check(status, problems)) cells[i] = tidy(result);
     // No column may see what another has done.
     ready = (column.formula->does & (does::write | does::wait)) == 0;
   }

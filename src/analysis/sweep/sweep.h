@@ -15,11 +15,12 @@ namespace sw {
 
 struct SweepRequest {
   Setup setup;
-  std::vector<std::string> over;     // "level=1..30", "foe=enemy", "movement"
-  std::vector<std::string> columns;  // "max_hp", "Health: max_hp"
-  uint64_t trials = 0;               // For each `odds()` and `mean()` that has none of its own; 0 is exact.
-  size_t skip = 0;                   // A table leaves out this many rows,
-  size_t take = SIZE_MAX;            // and then has at most this many.
+  std::vector<std::string> over;            // "level=1..30", "foe=enemy", "movement"
+  std::vector<std::string> columns;         // "max_hp", "Health: max_hp"
+  uint64_t trials = 0;                      // For each `odds()` and `mean()` that has none of its own; 0 is exact.
+  size_t skip = 0;                          // A table leaves out this many rows,
+  size_t take = SIZE_MAX;                   // and then has at most this many.
+  std::vector<SweepColumn::End> ends = {};  // For each column, or empty.
 };
 
 // Once it is prepared, any number of threads may evaluate it, each in its own sandbox.

@@ -35,7 +35,8 @@ class Failures {
       }
       Diagnostic failure = group->failure;
       const size_t more = group->count - 1;
-      failure.message += join(" (at ", comma_list(where), more == 0 ? "" : join(", and ", more, " more"), ")");
+      if (!where.empty())
+        failure.message += join(" (at ", comma_list(where), more == 0 ? "" : join(", and ", more, " more"), ")");
       problems.add(std::move(failure));
     }
   }
@@ -90,12 +91,17 @@ std::optional<SweepTable> make_table(std::shared_ptr<const Pack> pack, const Swe
   table.cells.resize(table.rows * width);
   if (!sandboxes.reserve(progress.workers(table.rows), problems)) return std::nullopt;
   // The axis whose steps cost most is the one to change most slowly.
-  const bool by_last_axis = table.rows == combinations && request.over.size() == 2 &&
-                            table.sweep->cost_of_step(1) > table.sweep->cost_of_step(0);
-  const size_t across = by_last_axis ? static_cast<size_t>(table.sweep->axes[0].size()) : 1;
+  size_t slowest = 0;
+  for (size_t i = 1; i < request.over.size() && table.rows == combinations; ++i) {
+    if (table.sweep->cost_of_step(i) > table.sweep->cost_of_step(slowest)) slowest = i;
+  }
+  const size_t steps = slowest == 0 ? 1 : static_cast<size_t>(table.sweep->axes[slowest].size());
+  size_t stride = 1;
+  for (size_t i = slowest + 1; i < request.over.size(); ++i) stride *= static_cast<size_t>(table.sweep->axes[i].size());
   Failures failures;
   const bool finished = parallel_for(table.rows, progress, "Filling the table", [&](size_t index, unsigned worker) {
-    const size_t row = by_last_axis ? index % across * (table.rows / across) + index / across : index;
+    const size_t rest = index % (table.rows / steps);
+    const size_t row = (rest / stride * steps + index / (table.rows / steps)) * stride + rest % stride;
     std::optional<Diagnostic> failure;
     const std::span cells = std::span(table.cells).subspan(row * width, width);
     table.sweep->evaluate(sandboxes[worker], table.position(row), cells, failure);

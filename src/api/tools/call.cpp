@@ -39,12 +39,12 @@ CommandLimits limits_for(const Json& request) {
 
 }  // namespace
 
-Call::Call(const Json& request, const ToolsHost& host, Json& reply_in)
+Call::Call(const Json& request, const ToolsHost& host_in, Json& reply_in)
     : reply(reply_in),
-      files(files_for(request, host)),
+      files(files_for(request, host_in)),
       budget(limits_for(request)),
-      progress(host.progress),
-      read_workbook(host.read_workbook),
+      progress(host_in.progress),
+      host(host_in),
       request_(request) {
   progress.work = &budget.work;
   style.colour = flag("colour");
@@ -86,6 +86,14 @@ double Call::number(std::string_view option, double otherwise) const {
 PackFiles::Texts Call::file_texts(std::string_view option) const {
   const Json* value = find_option(request_, option);
   return value ? given_files(*value) : PackFiles::Texts();
+}
+
+Json Call::request_with(std::initializer_list<std::string_view> options) const {
+  Json request = Json::object();
+  for (const std::string_view option : options) {
+    if (const Json* value = find_option(request_, option)) request[std::string(option)] = *value;
+  }
+  return request;
 }
 
 void Call::print(std::string_view rendered) {

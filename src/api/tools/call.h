@@ -16,7 +16,7 @@ namespace sw {
 
 class Call {
  public:
-  Call(const Json& request, const ToolsHost& host, Json& reply_in);
+  Call(const Json& request, const ToolsHost& host_in, Json& reply_in);
 
   // The request has been checked against the command's options, so these cannot fail.
   [[nodiscard]] bool has(std::string_view option) const;
@@ -26,6 +26,9 @@ class Call {
   [[nodiscard]] uint64_t count(std::string_view option, uint64_t otherwise = 0) const;
   [[nodiscard]] double number(std::string_view option, double otherwise = 0) const;
   [[nodiscard]] PackFiles::Texts file_texts(std::string_view option) const;
+
+  // A request with those of these options that this one has.
+  [[nodiscard]] Json request_with(std::initializer_list<std::string_view> options) const;
 
   // One of the command's formats, or empty if only data is wanted.
   [[nodiscard]] const std::string& format() const { return format_; }
@@ -55,7 +58,7 @@ class Call {
   CommandBudget budget;  // For every world that `setup` describes.
   Progress progress;     // With `threads` and the budget applied.
   Style style;
-  WorkbookReader read_workbook;
+  const ToolsHost& host;
 
  private:
   const Json& request_;

@@ -63,7 +63,7 @@ std::span<const Command> commands() {
       running_rules(table_command()),     // Reports.
       running_rules(diff_command()),      //
       loading_rules(history_command()),   //
-      loading_rules(docs_command()),      //
+      running_rules(docs_command()),      //
       running_rules(best_command()),      // Finding builds.
       running_rules(upgrades_command()),  //
       compare_command(),                  // Debugging.

@@ -1,9 +1,43 @@
+#include <nlohmann/json.hpp>
+
 #include "api/tools/call.h"
 #include "base/text.h"
 #include "report/explanation.h"
 
 namespace sw {
 namespace {
+
+std::optional<FormulaExplanation> explain_text(Call& call, Session& session, const std::string& question, int depth) {
+  const std::shared_ptr<Snippet> formula = session.compile(question, "STAT", call.problems);
+  if (!formula) return std::nullopt;
+  if (formula->type.tag == Type::Void || formula->type.tag == Type::Event) {
+    call.problems.error("this has no value to explain", "`statwright run` shows what it does", formula->formula->place);
+    return std::nullopt;
+  }
+  return explain_formula(session, *formula, depth, call.problems);
+}
+
+void explain_side_by_side(Call& call, Session& session) {
+  std::vector<std::string> questions = call.texts("beside");
+  questions.insert(questions.begin(), call.text("stat"));
+  std::vector<FormulaExplanation> columns;
+  for (const std::string& question : questions) {
+    std::optional<FormulaExplanation> explanation = explain_text(call, session, question, 1);
+    if (!explanation) return;
+    if (explanation->explanation.member == no_id) {
+      call.problems.wrong_call(join("--beside compares stats, and ", quote(question), " is not one"));
+      return;
+    }
+    columns.push_back(std::move(*explanation));
+  }
+  const EntityNames names(session);
+  add_explanation(call.reply, session.rules(), names, columns[0], {});
+  Json& others = call.reply["beside"] = Json::array();
+  for (size_t i = 1; i < columns.size(); ++i)
+    add_explanation(others.emplace_back(Json::object()), session.rules(), names, columns[i], {});
+  if (!call.format().empty())
+    call.print(render_side_by_side(session.rules(), names, columns, call.format(), call.style));
+}
 
 void run_explain(Call& call) {
   constexpr uint64_t usual_depth = 3;
@@ -15,25 +49,21 @@ void run_explain(Call& call) {
   }
   const std::unique_ptr<Session> session = call.open_session();
   if (!session) return;
+  if (call.has("beside")) return explain_side_by_side(call, *session);
   const std::string question = call.text("stat");
   if (const auto cells = explain_cells(*session, question, static_cast<int>(depth), call.problems)) {
     const EntityNames names(*session);
     add_explanation(call.reply, session->rules(), names, *cells);
-    if (!call.format().empty()) call.print(explanation_text(session->rules(), names, *cells, call.style));
+    if (!call.format().empty())
+      call.print(render_explanation(session->rules(), names, *cells, call.format(), call.style));
     return;
   }
-  const std::shared_ptr<Snippet> formula = session->compile(question, "STAT", call.problems);
-  if (!formula) return;
-  if (formula->type.tag == Type::Void || formula->type.tag == Type::Event) {
-    call.problems.error("this has no value to explain", "`statwright run` shows what it does", formula->formula->place);
-    return;
-  }
-  const auto explanation = explain_formula(*session, *formula, static_cast<int>(depth), call.problems);
+  const auto explanation = explain_text(call, *session, question, static_cast<int>(depth));
   if (!explanation) return;
   const EntityNames names(*session);
   add_explanation(call.reply, session->rules(), names, *explanation, question);
   if (!call.format().empty())
-    call.print(explanation_text(session->rules(), names, {&*explanation, 1}, question, call.style));
+    call.print(render_explanation(session->rules(), names, *explanation, question, call.format(), call.style));
 }
 
 }  // namespace
@@ -46,10 +76,12 @@ Command explain_command() {
                       options::who,
                       {"stat", Option::Text, "STAT", "A stat, with any arguments, or a formula", Option::Argument},
                       {"depth", Option::Count, "N", "Follow the stats that it reads this far; 1 is none (default 3)"},
+                      {"beside", Option::Texts, "STAT", "Explain this too, in another column of one table; repeatable"},
                       options::let,
                       options::statements,
                       options::after,
                       options::seed},
+          .formats = {"text", "markdown", "wiki"},
           .run = run_explain};
 }
 

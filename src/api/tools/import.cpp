@@ -21,11 +21,11 @@ void take_sheet(Call& call, const std::string& typed, std::vector<GivenSheet>& s
                         "save it as `.xlsx` without a password, or as \"CSV UTF-8\"");
   } else if (!file.bytes.starts_with("PK\x03\x04")) {
     sheets.push_back(std::move(file));
-  } else if (!call.read_workbook) {
+  } else if (!call.host.read_workbook) {
     call.problems.error(join(quote(typed), " is a workbook, which this build of statwright cannot read"),
                         "save each of its sheets as \"CSV UTF-8\", and import those");
   } else {
-    for (GivenSheet& sheet : call.read_workbook(file.path, call.problems)) sheets.push_back(std::move(sheet));
+    for (GivenSheet& sheet : call.host.read_workbook(file.path, call.problems)) sheets.push_back(std::move(sheet));
   }
 }
 

@@ -42,7 +42,7 @@ void run_show(Call& call) {
   call.reply["label"] = session->title();
   add_character(call.reply, session->rules(), character, names);
   if (!call.format().empty())
-    call.print(character_text(session->rules(), character, names, session->title(), call.style));
+    call.print(render_character(session->rules(), character, names, session->title(), call.format(), call.style));
 }
 
 }  // namespace
@@ -59,6 +59,7 @@ Command show_command() {
                       options::statements,
                       options::after,
                       options::seed},
+          .formats = {"text", "markdown", "wiki"},
           .run = run_show};
 }
 

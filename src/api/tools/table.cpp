@@ -21,25 +21,31 @@ void read_sampling_and_part(Call& call, SweepRequest& request) {
     call.problems.wrong_call(join("`--trials` takes at most ", OddsOptions::most_trials));
   if ((call.has("skip") || call.has("take")) && !call.format().empty() && call.format() != "csv")
     call.problems.wrong_call("part of a table is given only as CSV or JSON");
+  if ((call.has("skip") || call.has("take")) && call.has("sort"))
+    call.problems.wrong_call("part of a table cannot be sorted");
 }
 
 void run_table(Call& call) {
-  SweepRequest request{call.setup(), call.texts("over"), call.texts("column")};
-  read_sampling_and_part(call, request);
-  if (request.over.empty() || request.over.size() > 2) {
-    call.problems.wrong_call(join("a table has one or two axes, not ", request.over.size()),
-                             "give --over once or twice");
-  }
-  if (request.columns.empty()) call.problems.wrong_call("a table needs a --column");
+  const bool chart = call.format() == "svg";
+  TableRequest request{.sweep = {call.setup(), call.texts("over"), call.texts("column")},
+                       .sort = call.texts("sort"),
+                       .caption = call.text("caption"),
+                       .most_cells = chart ? most_chart_cells : Sweep::most_cells};
+  read_sampling_and_part(call, request.sweep);
+  const size_t axes = request.sweep.over.size();
+  if (axes == 0 || axes > 3)
+    call.problems.wrong_call(join("a table has one to three axes, not ", axes), "give --over up to three times");
+  if (request.sweep.columns.empty()) call.problems.wrong_call("a table needs a --column");
+  if (chart && axes > 1 && !request.sort.empty()) call.problems.wrong_call("a heat map cannot be sorted");
+  if (call.has("infinite")) request.infinite = call.number("infinite");
+  if (request.infinite.value_or(1) <= 0) call.problems.wrong_call("`--infinite` must be more than 0");
   const std::shared_ptr<const Pack> pack = call.problems.failed() ? nullptr : call.open_pack();
   if (!pack) return;
 
-  const bool chart = call.format() == "svg";
-  const auto table =
-      make_table(pack, request, chart ? most_chart_cells : Sweep::most_cells, call.progress, call.problems);
+  const std::optional<ShownTable> table = lay_out_table(pack, request, call.progress, call.problems);
   if (!table) return;
-  for (const SweepColumn& column : table->sweep->columns) {
-    if (!chart || column.snippet->type == number_type || column.snippet->type == bool_type) continue;
+  for (const ShownColumn& column : table->columns) {
+    if (!chart || column.type == number_type || column.type == bool_type) continue;
     call.problems.wrong_call(join("a chart shows numbers, and ", quote(column.name), " is not one"));
     return;
   }
@@ -50,27 +56,30 @@ void run_table(Call& call) {
 }  // namespace
 
 Command table_command() {
-  return {
-      .name = "table",
-      .summary = "Sweep one or two axes into a table or a chart",
-      .example =
-          "statwright table mygame hero --over 'level=1..30' --column max_hp\n"
-          "statwright table mygame hero --over level --over foe=enemy --column 'Wins: odds(duel(self, foe))'",
-      .options = {options::pack,
-                  options::who,
-                  {"over", Option::Texts, "AXIS", "NAME= a range, a list, an enum, a kind or a family; once or twice",
-                   Option::Required},
-                  {"column", Option::Texts, "FORMULA", "A formula, or 'Label: formula'; repeatable", Option::Required},
-                  {"trials", Option::Count, "N", "Estimate each `odds()` and `mean()` by playing it N times"},
-                  {"skip", Option::Count, "N", "Leave out the first N rows"},
-                  {"take", Option::Count, "N", "Work out at most N rows"},
-                  options::let,
-                  options::statements,
-                  options::after,
-                  options::seed,
-                  options::threads},
-      .formats = {"text", "csv", "markdown", "wiki", "svg"},
-      .run = run_table};
+  return {.name = "table",
+          .summary = "Sweep up to three axes into a table or a chart",
+          .example =
+              "statwright table mygame hero --over 'level=1..30' --column max_hp\n"
+              "statwright table mygame hero --over level --over foe=enemy --column 'Wins: odds(duel(self, foe))'",
+          .options = {options::pack,
+                      options::who,
+                      {"over", Option::Texts, "AXIS",
+                       "NAME= a range, a list, an enum, a kind or a family; up to 3 times", Option::Required},
+                      {"column", Option::Texts, "FORMULA",
+                       "'Label: formula shown as percent', or 'low..high'; repeatable", Option::Required},
+                      {"sort", Option::Texts, "HEADING", "Order the rows by this; `descending` may follow; repeatable"},
+                      {"caption", Option::Text, "TEXT", "The title of the table or chart"},
+                      {"infinite", Option::Number, "N", "Show this and more as ∞ (default: the constant `infinite`)"},
+                      {"trials", Option::Count, "N", "Estimate each `odds()` and `mean()` by playing it N times"},
+                      {"skip", Option::Count, "N", "Leave out the first N rows"},
+                      {"take", Option::Count, "N", "Work out at most N rows"},
+                      options::let,
+                      options::statements,
+                      options::after,
+                      options::seed,
+                      options::threads},
+          .formats = {"text", "csv", "markdown", "wiki", "svg"},
+          .run = run_table};
 }
 
 }  // namespace sw

@@ -43,7 +43,7 @@ std::string each_piece(const Document& document, const Write& write) {
 Line merged(const Line& line) {
   Line out;
   for (Span span : line) {
-    if (span.look == Span::Good || span.look == Span::Bad) span.look = Span::Plain;
+    if (span.look == Span::Good || span.look == Span::Bad || span.look == Span::Figure) span.look = Span::Plain;
     if (!out.empty() && out.back().look == Span::Plain && span.look == Span::Plain) {
       out.back().text += span.text;
     } else if (!span.text.empty()) {
@@ -104,7 +104,11 @@ std::string wiki_line(const Line& written, Links links) {
       case Span::Strong: out += join("'''", text, "'''"); break;
       case Span::Code: out += join("<code>", text, "</code>"); break;
       case Span::Math: out += join("<math>", span.detail, "</math>"); break;
-      case Span::Link: out += join(links == Links::Inside ? "[[#" : "[[", span.detail, "|", text, "]]"); break;
+      case Span::Link:
+        out += links == Links::Pages && span.detail == text
+                   ? join("[[", text, "]]")
+                   : join(links == Links::Inside ? "[[#" : "[[", span.detail, "|", text, "]]");
+        break;
       default: out += text;
     }
   }
@@ -114,17 +118,20 @@ std::string wiki_line(const Line& written, Links links) {
 std::string wiki_grid(const Piece& grid, Links links) {
   // A table of figures is aligned as a whole, which keeps its rows easy to edit.
   const bool figures = static_cast<size_t>(std::ranges::count(grid.alignment, 'r')) * 2 > grid.rows[0].size();
-  std::string out = join("{| class=\"wikitable\"", figures ? " style=\"text-align: right\"" : "", "\n");
+  std::string out = join("{| class=\"wikitable", grid.sortable ? " sortable\"" : "\"",
+                         figures ? " style=\"text-align: right\"" : "", "\n");
   if (!grid.line.empty()) out += join("|+ ", wiki_line(grid.line, links), "\n");
   for (const auto& row : grid.rows) {
     const bool heading = &row == grid.rows.data();
     out += heading ? "" : "|-\n";
     for (size_t i = 0; i < row.size(); ++i) {
       out += heading ? (i == 0 ? "! " : " !! ") : (i == 0 ? "| " : " || ");
-      if (!heading && is_right_aligned(grid, i) != figures) {
-        out += join("style=\"text-align: ", figures ? "left" : "right", "\" | ");
-      }
-      out += wiki_line(row[i], links);
+      std::string attributes;
+      if (!heading && is_right_aligned(grid, i) != figures)
+        attributes = join("style=\"text-align: ", figures ? "left" : "right", "\" ");
+      const bool has_key = row[i].size() == 1 && row[i][0].look == Span::Figure && row[i][0].detail != row[i][0].text;
+      if (grid.sortable && has_key) attributes += join("data-sort-value=\"", row[i][0].detail, "\" ");
+      out += join(attributes, attributes.empty() ? "" : "| ", wiki_line(row[i], links));
     }
     out.erase(out.find_last_not_of(' ') + 1);
     out += '\n';
@@ -162,6 +169,29 @@ std::string plain_text(const Line& line) {
   std::string out;
   for (const Span& span : line) out += span.text;
   return out;
+}
+
+void drop_links(Line& line) {
+  for (Span& span : line) span.look = span.look == Span::Link ? Span::Plain : span.look;
+}
+
+void drop_empty_columns(Rows& rows) {
+  for (size_t column = rows[0].size(); column-- > 0;) {
+    const auto is_empty = [&](const std::vector<Line>& row) { return plain_text(row[column]).empty(); };
+    if (!std::all_of(rows.begin() + 1, rows.end(), is_empty)) continue;
+    for (std::vector<Line>& row : rows) row.erase(row.begin() + static_cast<ptrdiff_t>(column));
+  }
+}
+
+void Document::formula(Line words, const Span& typeset) {
+  if (typeset.look != Span::Math) return paragraph(std::move(words));
+  pieces.push_back({.sort = Formula, .line = {typeset}, .words = std::move(words)});
+}
+
+void Document::set_formulas_in_words() {
+  for (Piece& piece : pieces) {
+    if (piece.sort == Formula) piece = {.line = std::move(piece.words)};
+  }
 }
 
 Line doc_line(std::string_view doc) {
@@ -206,8 +236,7 @@ std::string document_markdown(const Document& document, Links links) {
         return join(anchor, std::string(piece.level, '#'), " ", line, "\n");
       }
       case Document::Bullet: return join(std::string(2 * (piece.level - 1), ' '), "- ", line, "\n");
-      case Document::Formula:
-        return piece.line[0].look == Span::Math ? fenced("math", piece.line[0].detail) : fenced("", piece.line[0].text);
+      case Document::Formula: return fenced("math", piece.line[0].detail);
       case Document::Listing: return fenced("", piece.line[0].text);
       case Document::Grid: return markdown_grid(piece, links);
       default: return line + "\n";
@@ -235,6 +264,10 @@ std::string document_wiki(const Document& document, Links links) {
       default: return line + "\n";
     }
   });
+}
+
+std::string render_line(const Line& line, std::string_view format, Links links) {
+  return format == "wiki" ? wiki_line(line, links) : markdown_line(line, links);
 }
 
 std::string render_document(const Document& document, std::string_view format, const Style& style, Links links) {

@@ -1,6 +1,5 @@
 // The pages of enums with fields and of tables with keys.
 #include <array>
-#include <bit>
 
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
@@ -26,32 +25,25 @@ void each_entry(const Table& table, const Curve& curve, std::vector<Value>& key,
 
 }  // namespace
 
-Line ReferenceWriter::value(Type type, Value constant, Display display) const {
-  if (type.is_choice() && constant == no_choice) return {};
-  if (type.tag == Type::Effect) return {link(rules_.effects[as_mask(constant)])};
-  if (type.tag == Type::Enum) return {rules_.enums[type.of].members[as_mask(constant)].title()};
-  if (type == bool_type) return {constant != 0 ? "yes" : "no"};
-  if (type.tag != Type::Set) return {format_value(rules_, type, constant, display)};
-  std::vector<std::string> titles;
-  for (uint64_t mask = as_mask(constant); mask != 0; mask &= mask - 1)
-    titles.push_back(rules_.enums[type.of].members[std::countr_zero(mask)].title());
-  return {comma_list(titles)};
-}
-
 Document ReferenceWriter::enum_page(const Enum& declared) const {
   Document page;
   if (!declared.doc.empty()) page.paragraph(doc_line(declared.doc));
   const std::vector<const Attribute*> fields = shown_fields(rules_, declared);
   Rows rows = {{{declared.title()}}};
   for (const Attribute* field : fields) rows[0].push_back({field->title()});
-  rows[0].push_back({"About"});
+  rows[0].push_back(say("About"));
   for (size_t i = 0; i < declared.members.size(); ++i) {
     if (declared.members[i].display.hidden) continue;
     std::vector<Line>& row = rows.emplace_back(std::vector<Line>{{declared.members[i].title()}});
-    for (const Attribute* field : fields) row.push_back(value(field->domain.type, field->values[i], field->display));
+    for (const Attribute* field : fields) {
+      const Type type = field->domain.type;
+      const bool is_blank =
+          type.is_choice() ? field->values[i] == no_choice : type.tag == Type::Set && field->values[i] == 0;
+      row.push_back(is_blank ? Line() : prose_.value(type, field->values[i], field->display));
+    }
     row.push_back(doc_line(declared.members[i].doc));
   }
-  add_grid(page, std::move(rows));
+  add_grid(page, std::move(rows), true);
   for (const Attribute* field : fields) {
     if (field->doc.empty()) continue;
     Line line = doc_line(field->doc);
@@ -62,7 +54,7 @@ Document ReferenceWriter::enum_page(const Enum& declared) const {
 }
 
 // Two keys make a grid if the second has few enough values to head its columns. Otherwise each entry has a row.
-ReferenceWriter::Rows ReferenceWriter::table_rows(const Table& table) const {
+Rows ReferenceWriter::table_rows(const Table& table) const {
   constexpr size_t most_columns = 24;
   const auto key_type = [&](size_t i) { return table.parameters[i].local->domain.type; };
   const bool is_grid = table.parameters.size() == 2 && key_type(1).tag == Type::Enum &&
@@ -73,19 +65,19 @@ ReferenceWriter::Rows ReferenceWriter::table_rows(const Table& table) const {
     const std::vector<Named>& columns = rules_.enums[key_type(1).of].members;
     for (const Named& column : columns) rows[0].push_back({column.title()});
     for (const Value first : table.keys) {
-      rows.push_back({value(key_type(0), first)});
+      rows.push_back({prose_.value(key_type(0), first)});
       for (size_t i = 0; i < columns.size(); ++i)
-        rows.back().push_back(value(number_type, table.look_up(std::array{first, static_cast<Value>(i)})));
+        rows.back().push_back(prose_.value(number_type, table.look_up(std::array{first, static_cast<Value>(i)})));
     }
     return rows;
   }
   for (const Parameter& key : table.parameters) rows[0].push_back({key.title()});
-  rows[0].push_back({"Value"});
+  rows[0].push_back(say("Value"));
   std::vector<Value> key;
   each_entry(table, table, key, [&](const std::vector<Value>& keys, Value result) {
     std::vector<Line>& row = rows.emplace_back();
-    for (size_t i = 0; i < keys.size(); ++i) row.push_back(value(key_type(i), keys[i]));
-    row.push_back(value(number_type, result));
+    for (size_t i = 0; i < keys.size(); ++i) row.push_back(prose_.value(key_type(i), keys[i]));
+    row.push_back(prose_.value(number_type, result));
   });
   return rows;
 }
@@ -93,16 +85,13 @@ ReferenceWriter::Rows ReferenceWriter::table_rows(const Table& table) const {
 Document ReferenceWriter::table_page(const Table& table) const {
   Document page;
   if (!table.doc.empty()) page.paragraph(doc_line(table.doc));
-  Line line = {"It is asked for as ", {table.name + printer().parameters(table.parameters), Span::Code}, "."};
   for (const Parameter& key : table.parameters) {
     if (key.local->domain.type != number_type) continue;
     const bool between = table.linear && &key == &table.parameters.back();
-    line.insert(
-        line.end(),
-        {between ? " Straight lines join the rows of " : " A row holds until the next ", {key.name, Span::Code}, "."});
+    page.paragraph(between ? say("Straight lines join the rows of {}.", in_sentence(key))
+                           : say("A row holds until the next {}.", in_sentence(key)));
   }
-  if (!is_nothing(table.otherwise)) line.emplace_back(join(" What is not listed is ", table.otherwise, "."));
-  page.paragraph(std::move(line));
+  if (!is_nothing(table.otherwise)) page.paragraph(say("What is not listed is {}.", join(table.otherwise)));
   add_grid(page, table_rows(table));
   return page;
 }

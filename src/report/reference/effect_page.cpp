@@ -2,56 +2,178 @@
 
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
+#include "report/reference/folding.h"
 #include "report/reference/writer.h"
-#include "rules/model/describe.h"
+#include "rules/model/constants.h"
 
 namespace sw {
+namespace {
 
-Document ReferenceWriter::effect_page(Id id) {
+// Whether the infobox or a table has all that there is to say about a modifier that the effect has inherited.
+bool is_worked_out(const EffectFigures& figures, const Modifier& modifier) {
+  return std::ranges::any_of(figures.usual, [&](const Figure& figure) {
+    return figure.modifiers.size() > 1 && !figure.is_conditional && std::ranges::count(figure.modifiers, &modifier) > 0;
+  });
+}
+
+// A step that waits for another effect, and takes no figure from this one, belongs on the other's page.
+bool is_about_another(const Effect& effect, const Step& step) {
+  bool takes_figure = false;
+  bool needs_another = false;
+  walk(*step.amount, [&](const Expr& part) { takes_figure = takes_figure || is_instance_of(effect, part); });
+  for (const Expr* part = step.when; part; part = part->node == Node::And ? part->operands[0] : nullptr) {
+    const Expr& last = part->node == Node::And ? (*part)[1] : *part;
+    needs_another = needs_another ||
+                    (last.node == Node::Exists && last[0].node == Node::InForce && !is_instance_of(effect, last[0]));
+  }
+  return needs_another && !takes_figure;
+}
+
+// Whether only a figure that no table shows could bring the step into force, as a blocking that is 0 at every level.
+bool stays_idle(const Rules& rules, const Effect& effect, const EffectFigures& figures, const Asker& asker) {
+  const Expr* when = asker.step->when;
+  if (!when || effect.abstract || EffectFolder(rules, effect, EffectFolder::AtDefaults).as_borne().value(*when) != 0)
+    return false;
+  bool is_chosen = false;
+  walk(*when, [&](const Expr& part) {
+    const Binding* binding = part.node == Node::Field ? effect.binding(part.id) : nullptr;
+    is_chosen = is_chosen || part.node == Node::Property || (binding && binding->stored);
+  });
+  return !is_chosen && !figures.tables.empty() && std::ranges::none_of(figures.tables, [&](const FigureTable& table) {
+    return find_figure(table.columns, rules.members[asker.member].name) != nullptr;
+  });
+}
+
+}  // namespace
+
+std::vector<Asker> ReferenceWriter::askers_of(const Effect& effect) const {
+  std::vector<Asker> found;
+  const auto add = [&](const Named& subject, bool is_family) {
+    const auto askers = askers_.find(&subject);
+    if (askers == askers_.end()) return;
+    for (const Asker& asker : askers->second) {
+      const auto is_same = [&](const Asker& other) {
+        return other.member == asker.member && other.step == asker.step && other.kind == asker.kind;
+      };
+      // One that the bearer's kind has removed or replaced is not the bearer's.
+      const auto is_kept = [&] {
+        const Definition& kept = rules_.definition(effect.bearer, asker.member);
+        if (!asker.step) return same_place(*kept.base, *rules_.definition(asker.kind, asker.member).base);
+        return std::ranges::any_of(
+            kept.steps, [&](const Step& step) { return step.amount && same_place(*step.amount, *asker.step->amount); });
+      };
+      const bool fits = rules_.is_a(asker.kind, effect.bearer) || (rules_.is_a(effect.bearer, asker.kind) && is_kept());
+      const bool is_inherited = is_family && &subject != &effect && asker.step && is_about_another(effect, *asker.step);
+      if (fits && !is_inherited && std::ranges::none_of(found, is_same)) found.push_back(asker);
+    }
+  };
+  for (const Id family : effect.families) add(rules_.effects[family], true);
+  for (const Modifier* modifier : effect.modifiers) add(rules_.members[modifier->member], false);
+  std::ranges::stable_sort(found, {}, &Asker::member);
+  return found;
+}
+
+const EffectFigures& ReferenceWriter::effect_figures(Id id) {
+  const auto [known, fresh] = effect_figures_.try_emplace(id);
+  if (fresh && !rules_.effects[id].abstract) known->second = finder_.of_effect(id, askers_of(rules_.effects[id]));
+  return known->second;
+}
+
+// Those that hold for any bearer, each with a word if it does not hold all the time.
+Figures ReferenceWriter::headline_figures(const Effect& effect, const EffectFigures& figures) const {
+  Figures out;
+  for (Figure figure : figures.usual) {
+    if (figure.is_on_bearer || std::ranges::count(figures.tables, figure.key, &FigureTable::key) > 0) continue;
+    const int phase = figure.modifiers.empty() ? any_phase : figure.modifiers[0]->phase;
+    if (phase != any_phase) figure.text = say("{} ({})", figure.text, phase_title(effect, phase));
+    if (phase == any_phase && figure.is_conditional) figure.text = say("{} (conditional)", figure.text);
+    out.push_back(std::move(figure));
+  }
+  if (Line time = time_summary(effect); !time.empty() && !effect.abstract && !find_figure(out, "lasts"))
+    out.push_back({.key = "lasts", .label = say("Lasts"), .text = std::move(time), .value = {nothing, nothing}});
+  return out;
+}
+
+PageContent ReferenceWriter::effect_page(Id id) {
   const Effect& effect = rules_.effects[id];
-  Document page;
-  if (!effect.doc.empty()) page.paragraph(doc_line(effect.doc));
-  std::vector<const Named*> parents;
-  for (const Id parent : shown_parents(rules_, effect)) parents.push_back(&rules_.effects[parent]);
-  if (!parents.empty()) page.paragraph(links("It belongs to ", parents));
-  if (effect.abstract) page.paragraph({"This is a family: what follows holds for its members."});
+  const EffectFigures& figures = effect_figures(id);
+  PageContent out{.all_figures = figures.usual, .tables = figures.tables};
+  out.infobox = headline_figures(effect, figures);
+  std::erase_if(out.infobox, [](const Figure& figure) { return figure.is_idle; });
 
+  Document& page = out.body;
+  std::vector<Line> parents;
+  for (const Id parent : shown_parents(rules_, effect))
+    parents.push_back({prose_.link_in_sentence(rules_.effects[parent])});
+  if (!parents.empty())
+    page.paragraph(say("{} is a kind of {}.", Span(effect.title(), Span::Strong), prose_.all_of(parents)));
+  if (!effect.doc.empty()) page.paragraph(doc_line(effect.doc));
   add_givers(page, id);
-  add_deeds(page, id);
-  if (!effect.abstract || !time_summary(effect).empty()) add_timing(page, effect);
-  add_conditions(page, effect);
-  add_parameters(page, effect);
   add_family(page, id);
+  add_figure_tables(page, figures);
+  add_deeds(page, id, figures);
+  add_timing(page, effect);
+  add_conditions(page, effect);
+  add_parameters(page, id);
   add_explanations(page, {&outline_.item(effect).facts});
-  return page;
+  return out;
+}
+
+void ReferenceWriter::add_figure_tables(Document& page, const EffectFigures& figures) const {
+  for (const FigureTable& table : figures.tables) {
+    page.heading(2, table.type == bool_type ? table.title : rules_.say("By {}", in_sentence(table.title)));
+    Rows rows = {{{table.title}}};
+    for (const Figure& column : table.columns)
+      rows[0].push_back(column.is_conditional ? say("{}, where it applies", column.label) : column.label);
+    for (size_t i = 0; i < table.points.size(); ++i) {
+      rows.push_back({prose_.value(table.type, table.points[i], table.display)});
+      for (const Figure& column : table.columns) {
+        const Figure* figure = find_figure(table.rows[i], column.key);
+        rows.back().push_back(figure ? figure->text : Line());
+      }
+      // A gap would claim that such a choice does nothing, where it may only need more than was tried.
+      if (table.type.is_choice() &&
+          std::all_of(rows.back().begin() + 1, rows.back().end(), [](const Line& cell) { return cell.empty(); }))
+        rows.pop_back();
+    }
+    add_grid(page, std::move(rows));
+    if (std::ranges::any_of(table.columns, &Figure::is_on_bearer)) {
+      page.paragraph(
+          figures.bearer == root_kind || shown_kinds(figures.bearer).empty()
+              ? say("This is for a bearer with default stats and nothing else.")
+              : say("This is for any {} with default stats and nothing else.", shown_kinds(figures.bearer)[0]));
+    }
+  }
 }
 
 void ReferenceWriter::add_givers(Document& page, Id given) const {
-  std::vector<Span> givers;
+  std::vector<Line> givers;
+  std::set<Id> seen;
   for (const Aura& aura : rules_.auras) {
     const Effect& giver = rules_.effects[aura.effect];
-    if (aura.given != given) continue;
-    if (giver.purpose == Effect::Innate ? !has_shown_kind(rules_, giver.serves) : !is_shown(rules_, giver)) continue;
-    Span name = name_of(giver);
-    if (giver.purpose == Effect::Innate) name.text[0] = 'e';
-    if (std::ranges::count(givers, name.text, &Span::text) == 0) givers.push_back(std::move(name));
+    const bool is_seen =
+        giver.purpose == Effect::Innate ? has_shown_kind(rules_, giver.serves) : is_shown(rules_, giver);
+    if (aura.given == given && is_seen && seen.insert(aura.effect).second) givers.push_back(name_of(giver));
   }
-  Line line = {"It comes as an aura from "};
-  for (size_t i = 0; i < givers.size(); ++i)
-    line.insert(line.end(), {givers[i], i + 1 == givers.size() ? "." : i + 2 == givers.size() ? " and " : ", "});
-  if (!givers.empty()) page.paragraph(std::move(line));
+  if (!givers.empty()) page.paragraph(say("It comes as an aura from {}.", prose_.all_of(givers)));
 }
 
 void ReferenceWriter::add_auras(Document& page, const Effect& effect) const {
+  const Prose prose = prose_.within(effect);
   for (const Aura* aura : shown_auras(rules_, effect)) {
     const WrittenAura written = written_aura(rules_, *aura);
-    Line line = {"It gives ", link(rules_.effects[aura->given])};
-    if (!written.application->arguments.empty())
-      line.insert(line.end(), {", as ", {printer().effect(*written.application), Span::Code}, ","});
-    line.insert(line.end(), {" to ", {printer().route(aura->path), Span::Code}});
-    if (written.where) line.insert(line.end(), {" while ", {printer().formula(*written.where), Span::Code}});
-    line.emplace_back(". That ends when they leave, or when this is no longer in force.");
-    page.paragraph(std::move(line));
+    Line given = {link(rules_.effects[aura->given])};
+    std::vector<Line> arguments;
+    for (const Assignment& argument : written.application->arguments) {
+      const std::string name =
+          argument.id == stacks_field ? rules_.say("stacks") : in_sentence(rules_.fields[argument.id]);
+      arguments.push_back(say("{}: {}", name, prose.formula(*argument.value)));
+    }
+    if (!arguments.empty()) given = say("{} ({})", given, prose_.all_of(arguments));
+    Line whom = {{printer().route(aura->path), Span::Code}};
+    if (written.where) whom = say("{} while {}", whom, prose.formula(*written.where));
+    page.paragraph(
+        say("It gives {} to {}. That ends when they leave, or when this is no longer in force.", given, whom));
   }
 }
 
@@ -71,240 +193,189 @@ std::vector<std::string> ReferenceWriter::open_modifiers(Id family) const {
   return lines;
 }
 
-// The stats that are shown and whose own formulas ask about it.
-std::set<Id> ReferenceWriter::askers_of(const Effect& effect) const {
-  std::set<Id> members;
-  for (const Id family : effect.families) {
-    const std::set<Id>& readers = readers_[outline_.item_of(rules_.effects[family])];
-    members.insert(readers.begin(), readers.end());
-  }
-  std::erase_if(members, [&](Id id) {
-    const Member& member = rules_.members[id];
-    // An input that can hold the effect mentions it only as its type.
-    return !is_shown(rules_, member) || (member.form == Form::Input && member.type.tag == Type::Effect);
-  });
-  return members;
+bool ReferenceWriter::is_bound_by_all(Id family, Id field) const {
+  if (!rules_.effects[family].abstract || !rules_.effects[family].binding(field)->stored) return false;
+  const std::vector<Id> members = rules_.family_members(family);
+  return !members.empty() &&
+         std::ranges::none_of(members, [&](Id id) { return rules_.effects[id].binding(field)->stored; });
 }
 
-void ReferenceWriter::add_deeds(Document& page, Id id) const {
+void ReferenceWriter::add_deeds(Document& page, Id id, const EffectFigures& figures) const {
   const Effect& effect = rules_.effects[id];
-  Rows rows = {{{"Phase"}, {"Stat"}, {"For"}, {"Change"}, {"When"}}};
+  const Prose prose = prose_.within(effect);
+  Rows rows = {{say("Phase"), say("Stat"), say("For"), say("Change"), say("When")}};
+  std::set<Id> layers;
   for (const Modifier* modifier : shown_modifiers(rules_, effect)) {
-    const WrittenModifier written = written_modifier(rules_, *modifier);
-    const Binding* binding = effect.abstract ? nullptr : binding_read(effect, *written.amount);
-    const Expr* usual =
-        binding && binding->formula && binding->formula->node == Node::Constant ? binding->formula : nullptr;
-    const bool open = usual && binding->stored;
-    Line figure = {change(modifier->change, usual && !open ? *usual : *written.amount)};
-    if (open) figure.emplace_back(join(" (", printer().change(modifier->change, *usual), " by default)"));
-    if (modifier->layer != default_layer(modifier->change)) {
-      figure.emplace_back(join(", in the layer ", rules_.layers[modifier->layer].name));
-    }
+    if (does_nothing(effect, *modifier) || (modifier->effect != id && is_worked_out(figures, *modifier))) continue;
+    if (modifier->layer >= standard_layers) layers.insert(modifier->layer);
+    // The list of members has it.
+    if (const Expr& amount = unconverted(*modifier->amount);
+        is_own_field(amount) && !modifier->when && !modifier->path && is_bound_by_all(id, amount.id))
+      continue;
+    Line figure = amount_words(effect, *modifier);
+    const Layer& layer = rules_.layers[modifier->layer];
+    if (modifier->layer >= standard_layers && !layer.each) figure = say("{} ({})", figure, in_sentence(layer));
     const std::string phase = modifier->phase == any_phase ? "" : capitalized(phase_title(effect, modifier->phase));
-    rows.push_back(
-        {{phase}, {link(rules_.members[modifier->member])}, reach(*modifier), figure, condition(written.when)});
+    rows.push_back({{phase},
+                    {link(rules_.members[modifier->member])},
+                    reach(*modifier),
+                    figure,
+                    as_sentence(prose.condition(written_modifier(rules_, *modifier).when))});
   }
-  add_steps_that_ask(rows, effect);
+  add_steps_that_ask(rows, effect, figures);
 
-  std::set<Id> askers = askers_of(effect);
   // What it gives to a helper goes on to the stats that read that.
+  std::set<Id> felt;
+  const auto add_readers = [&](const Named& subject) {
+    for (const Id reader : readers_[outline_.item_of(subject)]) {
+      const Member& member = rules_.members[reader];
+      // An input that can hold the effect mentions it only as its type.
+      if (is_shown(rules_, member) && (member.form != Form::Input || member.type.tag != Type::Effect))
+        felt.insert(reader);
+    }
+  };
+  for (const Id family : effect.families) add_readers(rules_.effects[family]);
   for (const Modifier* modifier : effect.modifiers) {
-    const Member& member = rules_.members[modifier->member];
-    if (!is_shown(rules_, member)) askers.merge(shown_readers(modifier->member));
+    if (!is_shown(rules_, rules_.members[modifier->member])) felt.merge(shown_readers(modifier->member));
   }
-  std::erase_if(askers, [&](Id member) {
-    const auto is_listed = [&](const auto& row) { return row[1][0].detail == link(rules_.members[member]).detail; };
-    return std::any_of(rows.begin() + 1, rows.end(), is_listed);
-  });
-  const std::vector<std::string> open = open_modifiers(id);
-  if (rows.size() == 1 && effect.handlers.empty() && askers.empty() && open.empty() &&
-      shown_auras(rules_, effect).empty())
-    return;
+  for (const Asker& asker : askers_of(effect)) {
+    if (asker.step) felt.erase(asker.member);
+  }
+  std::vector<const Named*> names;
+  for (const Id member : felt) names.push_back(&rules_.members[member]);
 
-  page.heading(2, "What it does");
-  add_grid(page, std::move(rows));
-  for (const std::string& line : open) page.paragraph({"Each member names the stat in ", {line, Span::Code}, "."});
-  add_auras(page, effect);
-  std::vector<const Named*> names(askers.size());
-  std::ranges::transform(askers, names.begin(), [&](Id member) { return &rules_.members[member]; });
-  if (!names.empty()) page.paragraph(links("It goes into ", names));
+  Document deeds;
+  add_grid(deeds, std::move(rows));
+  for (const Id layer : layers)
+    deeds.paragraph(
+        say("{}: {}", Span(rules_.layers[layer].title(), Span::Strong), layer_explanation(rules_.layers[layer])));
+  for (const std::string& line : open_modifiers(id))
+    deeds.paragraph(say("Each member names the stat in {}.", Span(line, Span::Code)));
+  add_auras(deeds, effect);
+  if (!names.empty()) deeds.paragraph(say("It goes into {}.", prose_.links(names)));
   for (const Handler* handler : effect.handlers) {
-    if (handler->phase != any_phase) page.paragraph({join("In ", phase_title(effect, handler->phase), ":")});
-    page.listing(handler_text(*handler));
+    if (handler->phase != any_phase) deeds.paragraph(say("In {}:", phase_title(effect, handler->phase)));
+    add_handler(deeds, prose, *handler);
+  }
+  if (!deeds.pieces.empty()) page.heading(2, rules_.say("What it does"));
+  page.pieces.insert(page.pieces.end(), deeds.pieces.begin(), deeds.pieces.end());
+}
+
+void ReferenceWriter::add_steps_that_ask(Rows& rows, const Effect& effect, const EffectFigures& figures) const {
+  const Prose prose = prose_.as_borne(effect);
+  for (const Asker& asker : askers_of(effect)) {
+    if (!asker.step || stays_idle(rules_, effect, figures, asker)) continue;
+    const Member& member = rules_.members[asker.member];
+    const Step& step = *asker.step;
+    const std::optional<Value> amount = member.type == number_type ? prose.fixed_value(*step.amount) : std::nullopt;
+    if ((step.when && prose.fixed_value(*step.when) == 0) || (amount && changes_nothing(step.change, *amount)))
+      continue;
+    Line stat = {link(member)};
+    if (!rules_.is_a(effect.bearer, asker.kind) && asker.kind != shown_owner(rules_, asker.kind, member))
+      stat = say("{} ({})", stat, link(rules_.kinds[asker.kind]));
+    rows.push_back({{},
+                    stat,
+                    {},
+                    prose.change(step.change, *step.amount, member.display),
+                    as_sentence(prose.condition(step.when))});
   }
 }
 
-// Much of what an effect does may be written in the stats, as steps such as `*= 1.25 when blessed`.
-void ReferenceWriter::add_steps_that_ask(Rows& rows, const Effect& effect) const {
-  for (const Id id : askers_of(effect)) {
-    const Member& member = rules_.members[id];
-    std::set<std::string> listed;
-    for (Id kind = member.kind; kind <= rules_.kinds[member.kind].last_descendant; ++kind) {
-      if (!rules_.is_a(kind, effect.bearer) || rules_.kinds[kind].display.hidden) continue;
-      for (const Step& step : rules_.definition(kind, id).steps) {
-        bool asks = false;
-        Printer watcher(rules_, Printer::Canonical, [&](const Named& named) {
-          const Item& item = outline_.item(named);
-          asks = asks || (item.sort == ItemSort::Effect && effect.is_a(item.id));
-          return named.name;
-        });
-        if (step.layer != no_id) continue;
-        const std::string key =
-            watcher.change(step.change, *step.amount) + (step.when ? watcher.formula(*step.when) : "");
-        if (!asks || !listed.insert(step.name + key).second) continue;
-
-        Line stat = {link(member)};
-        if (kind != shown_owner(rules_, kind, member) && kind != effect.bearer)
-          stat.emplace_back(join(" (", rules_.kinds[kind].title(), ")"));
-        Line when = condition(step.when);
-        const auto is_a_given = [&](Id family) {
-          return when[0].look == Span::Link && when[0].detail == link(rules_.effects[family]).detail;
-        };
-        if (when.size() == 1 && std::ranges::any_of(effect.families, is_a_given)) when.clear();
-        rows.push_back({{}, stat, {}, {change(step.change, *step.amount)}, when});
-      }
-    }
-  }
-}
-
-std::string ReferenceWriter::time_text(const Effect& effect, const Expr& duration) const {
-  if (duration.node == Node::Constant) return format_duration(rules_, duration.value);
-  const Binding* binding =
-      duration.node == Node::Field && duration[0].node == Node::This ? effect.binding(duration.id) : nullptr;
-  if (!binding || !binding->formula || binding->formula->node != Node::Constant) return printer().duration(duration);
-  return format_duration(rules_, binding->formula->value) + (binding->stored ? " by default" : "");
-}
-
-std::vector<Line> ReferenceWriter::sentences(const Effect& effect, ClauseWords::Topic topic) const {
-  std::vector<Line> lines;
-  for (const Clause& clause : effect.clauses) {
-    const ClauseWords words = clause_words(rules_, effect, clause);
-    if (words.topic != topic || words.sentence.empty()) continue;
-    Line& line = lines.emplace_back();
-    for (const ClausePiece& piece : words.sentence) {
-      if (piece.formula && piece.formula->type == bool_type) {
-        std::ranges::move(condition(piece.formula), std::back_inserter(line));
-      } else {
-        line.push_back(piece.formula ? formula(*piece.formula) : piece.named ? link(*piece.named) : Span(piece.words));
-      }
-    }
-  }
-  return lines;
-}
-
-std::vector<std::string> ReferenceWriter::briefs(const Effect& effect, ClauseWords::Topic topic) const {
-  std::vector<std::string> list;
-  for (const Clause& clause : effect.clauses) {
-    ClauseWords words = clause_words(rules_, effect, clause);
-    if (words.topic != topic || words.brief.empty()) continue;
-    for (ClausePiece& piece : words.brief) {
-      if (piece.formula && info_of(clause.kind).quantity == Quantity::Duration)
-        piece = time_text(effect, *piece.formula);
-    }
-    Printer plain = printer();
-    list.push_back(brief_text(plain, clause, words));
-  }
-  return list;
-}
-
-// Empty if it stays until it is removed.
-std::string ReferenceWriter::time_summary(const Effect& effect, int phase) const {
-  const auto phase_time = [&](const Phase& stage) {
-    return stage.duration ? time_text(effect, *stage.duration) : "for ever";
-  };
-  if (phase != any_phase) return join(phase_time(effect.phases[phase]), ", in ", phase_title(effect, phase));
-  std::vector<std::string> ends = briefs(effect, ClauseWords::Ending);
-  std::string phases;
-  for (const Phase& stage : effect.phases) phases += join(phases.empty() ? "" : ", then ", phase_time(stage));
-  if (!phases.empty()) ends.insert(ends.begin(), phases);
-  return ends.size() > 1 ? and_list(ends, SIZE_MAX, "or") + ", whichever ends first" : and_list(ends);
-}
-
-void ReferenceWriter::add_timing(Document& page, const Effect& effect) const {
-  page.heading(2, "How long");
-  const std::string summary = time_summary(effect);
-  page.bullet({summary.empty() ? "It stays until it is removed." : join("It lasts ", summary, ".")});
-  std::string again = join("Applying it again ", again_phrase(effect.again));
-  if (summary.empty() && effect.again == Again::Refresh) again = "Applying it again takes the place of the first";
-  if (summary.empty() && effect.again == Again::Separate) again = "Applying it again adds another";
-  for (const std::string& limit : briefs(effect, ClauseWords::Repeating)) again += ", " + limit;
-  page.bullet({again + (effect.per_source ? "; each source has its own." : ".")});
-  for (Line& line : sentences(effect, ClauseWords::Timing)) page.bullet(std::move(line));
-}
-
-void ReferenceWriter::add_conditions(Document& page, const Effect& effect) const {
-  std::vector<Line> lines;
-  const auto add_kind = [&](const char* role, Id kind) {
-    const std::vector<std::string> titles = shown_kinds(kind);
-    if (!titles.empty())
-      lines.push_back({join("Its ", role, " must be of the kind ", and_list(titles, SIZE_MAX, "or"), ".")});
-  };
-  if (effect.bearer != root_kind) add_kind("bearer", effect.bearer);
-  if (effect.source != no_id) add_kind("source", effect.source);
-  std::ranges::move(sentences(effect, ClauseWords::Condition), std::back_inserter(lines));
-  std::set<Id> rivals;
-  for (const Clause& clause : effect.all(ClauseKind::Excludes)) rivals.insert(clause.subject);
-  rivals.insert(effect.excluded_by.begin(), effect.excluded_by.end());
-  std::erase_if(rivals, [&](Id other) { return !is_shown(rules_, rules_.effects[other]); });
-  std::vector<const Named*> names(rivals.size());
-  std::ranges::transform(rivals, names.begin(), [&](Id other) { return &rules_.effects[other]; });
-  if (!names.empty()) lines.push_back(links("It cannot be combined with ", names));
-  if (!lines.empty()) page.heading(2, "Conditions");
-  for (Line& line : lines) page.bullet(std::move(line));
-}
-
-Line ReferenceWriter::figure_of(const Binding& binding) const {
-  const Field& field = rules_.fields[binding.field];
-  const Expr& given = *binding.formula;
-  // A `stat` parameter that names nothing to read has a 0 in its place.
-  if (field.names_member && given.node == Node::Constant) return {};
-  if (field.names_member && given.node == Node::Member && given.operands.size() == 1 &&
-      is_shown(rules_, rules_.members[given.id]))
-    return {link(rules_.members[given.id])};
-  const bool is_plain = given.node == Node::Constant && given.id == no_id;
-  if (is_plain && (given.type.tag == Type::Effect || given.type.tag == Type::Text || field.display != Display{}))
-    return value(given.type, given.value, field.display);
-  return {formula(given)};
-}
-
-void ReferenceWriter::add_parameters(Document& page, const Effect& effect) const {
-  Rows rows = {{{"Name"}, {"Takes"}, {"Value"}, {"About"}}};
+// Those that whoever applies it can choose.
+void ReferenceWriter::add_parameters(Document& page, Id id) const {
+  const Effect& effect = rules_.effects[id];
+  const Prose prose = prose_.within(effect);
+  Rows rows = {{say("Figure"), say("Can be"), say("By default"), say("About")}};
+  std::vector<Line> formulas;
   for (const Binding& binding : effect.bindings) {
     const Field& field = rules_.fields[binding.field];
-    if (field.display.hidden) continue;
-    Line given = binding.formula ? figure_of(binding) : Line{"must be given"};
-    if (binding.stored && binding.formula && !plain_text(given).empty()) given.emplace_back(" by default");
-    const Line takes = {{field.names_member ? "stat"
-                         : binding.stored   ? printer().domain(field.domain)
-                                            : "",
-                         Span::Code}};
-    rows.push_back({{{field.name, Span::Code}}, takes, given, doc_line(field.doc)});
+    if (field.display.hidden || field.names_member || is_bound_by_all(id, binding.field)) continue;
+    if (!binding.stored) {
+      const bool is_formula = field.effect == id && binding.formula && binding.formula->node != Node::Constant;
+      if (is_formula && (effect.abstract || !prose.fixed_value(*binding.formula)))
+        formulas.push_back(say("{} is {}.", Span(field.title(), Span::Strong), prose.formula(*binding.formula)));
+      continue;
+    }
+    // The time is told already.
+    const auto is_time = [&](const Clause& clause) {
+      return is_own_field(*clause.formula) && clause.formula->id == binding.field;
+    };
+    if (field.doc.empty() && std::ranges::any_of(effect.all(ClauseKind::Lasts), is_time)) continue;
+    const Expr* usual = binding.formula;
+    const bool is_styled = usual && usual->node == Node::Constant && usual->id == no_id && field.display != Display{};
+    Line given = !usual      ? say("must be given")
+                 : is_styled ? prose_.value(usual->type, usual->value, field.display)
+                             : prose.formula(*usual);
+    rows.push_back({{field.title()},
+                    stored_values(field.domain),
+                    prose_.assumed(std::move(given), is_assumed(rules_, effect, field)),
+                    doc_line(field.doc)});
   }
-  if (rows.size() > 1) page.heading(2, "Figures");
+  if (rows.size() > 1) page.heading(2, rules_.say("What can vary"));
   add_grid(page, std::move(rows));
+  if (!formulas.empty()) page.heading(2, rules_.say("Formulas"));
+  for (Line& line : formulas) page.bullet(std::move(line));
 }
 
-// Its members, with the figures in which they differ.
-void ReferenceWriter::add_family(Document& page, Id family) const {
-  std::vector<Id> members = rules_.family_members(family);
-  std::erase_if(members, [&](Id id) { return id == family || !is_shown(rules_, rules_.effects[id]); });
-  if (members.empty()) return;
-  Rows rows = {{{"Effect"}}};
-  for (const Id id : members) rows.push_back({{link(rules_.effects[id])}});
-  for (const Binding& shared : rules_.effects[family].bindings) {
+// A row for each entry, and a column for each figure in which they differ.
+void ReferenceWriter::add_comparison(Document& page, const std::vector<std::pair<Span, Figures>>& entries) const {
+  struct Column {
+    const Figure* first = nullptr;
     std::vector<Line> cells;
-    std::set<std::string> distinct;
-    for (const Id id : members) {
-      const Binding* binding = rules_.effects[id].binding(shared.field);
-      cells.push_back(binding && binding->formula ? figure_of(*binding) : Line());
-      distinct.insert(plain_text(cells.back()));
+    std::vector<bool> is_idle;
+    size_t filled = 0;
+  };
+  std::vector<Column> columns;
+  std::map<std::string_view, size_t> by_key;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    for (const Figure& figure : entries[i].second) {
+      if (figure.is_idle && figure.change) continue;
+      if (by_key.emplace(figure.key, columns.size()).second)
+        columns.push_back({&figure, std::vector<Line>(entries.size()), std::vector(entries.size(), true)});
+      Column& column = columns[by_key[figure.key]];
+      column.cells[i] = figure.text;
+      column.is_idle[i] = figure.is_idle || figure.is_repeat;
+      column.filled += !figure.is_idle && !figure.is_repeat;
     }
-    if (distinct.size() < 2 || rules_.fields[shared.field].display.hidden) continue;
-    rows[0].push_back({rules_.fields[shared.field].title()});
-    for (size_t i = 0; i < cells.size(); ++i) rows[i + 1].push_back(std::move(cells[i]));
   }
-  page.heading(2, "Members");
-  add_grid(page, std::move(rows));
+  std::erase_if(columns, [&](const Column& column) {
+    const auto is_same = [&](const Line& cell) { return plain_text(cell) == plain_text(column.cells[0]); };
+    return column.filled == 0 || (entries.size() > 1 && std::ranges::all_of(column.cells, is_same));
+  });
+
+  // What only a few have would make a table of gaps, so it goes into one last column.
+  constexpr size_t sparse = 4;
+  Rows rows = {{say("Name")}};
+  std::vector<Line> others(entries.size());
+  for (const auto& [name, figures] : entries) rows.push_back({{name}});
+  for (Column& column : columns) {
+    const bool is_rare = column.filled * sparse <= entries.size();
+    if (!is_rare) rows[0].push_back(column.first->label);
+    for (size_t i = 0; i < entries.size(); ++i) {
+      if (!is_rare) rows[i + 1].push_back(std::move(column.cells[i]));
+      if (!is_rare || column.is_idle[i]) continue;
+      if (!others[i].empty()) others[i].emplace_back("; ");
+      extend(others[i], column.first->label);
+      if (column.first->type == bool_type) continue;
+      others[i].emplace_back(" ");
+      extend(others[i], column.cells[i]);
+    }
+  }
+  rows[0].push_back(say("Notes"));
+  for (size_t i = 0; i < entries.size(); ++i) rows[i + 1].push_back(std::move(others[i]));
+  add_grid(page, std::move(rows), true);
+}
+
+void ReferenceWriter::add_family(Document& page, Id family) {
+  std::vector<std::pair<Span, Figures>> entries;
+  for (const Id id : rules_.family_members(family)) {
+    const Effect& member = rules_.effects[id];
+    if (id == family || !is_shown(rules_, member)) continue;
+    entries.emplace_back(link(member), headline_figures(member, effect_figures(id)));
+  }
+  if (entries.empty()) return;
+  page.heading(2, rules_.say("List"));
+  add_comparison(page, entries);
 }
 
 }  // namespace sw

@@ -1,23 +1,48 @@
-// A pack's reference pages: one for each stat, effect, enum with fields and table with keys, an index, and one for the
-// rest. Nothing that is `not shown` has a page, a row or a link.
+// A pack's reference pages: one for each stat, effect, kind, preset, enum with fields and table with keys, an index,
+// and one for the rest. Nothing that is `not shown` has a page, a row or a link.
 #pragma once
 
-#include "report/formats/document.h"
-#include "rules/model/rules.h"
+#include <memory>
+
+#include "report/reference/worked_figures.h"
 
 namespace sw {
 
+class ReferenceWriter;
+
 struct Page {
-  std::string name;  // Safe as a file's name, an anchor and a wiki's title. Unique even where case does not count.
+  std::string name;  // Safe as a file's name and an anchor. Unique even where case does not count.
   std::string title;
-  std::string sort;  // "index", "stat", "effect", "enum", "table" or "rules"
-  Document body;     // Its headings start at level 2.
+  std::string sort;               // "index", "stat", "effect", "enum", "table", "kind", "preset" or "rules"
+  std::vector<Id> subjects = {};  // Members of one name share a page. Any other page has at most one.
+  std::string group = {};         // Its family or kind, or else a word for its sort. It tells pages of one title apart.
+  std::vector<std::string> categories = {};
 };
 
-std::vector<Page> reference_pages(const Rules& rules);
+struct PageContent {
+  Document body;         // Its headings start at level 2.
+  Figures infobox = {};  // Of an item or an enemy.
+  Figures all_figures = {};
+  std::vector<FigureTable> tables = {};
+};
 
-// `format` is "markdown", "wiki", "text" or "csv". With Links::Pages there should be one page.
-std::string render_pages(const std::vector<const Page*>& pages, std::string_view format, const Style& style,
-                         Links links);
+// Only the pages that are asked for are worked out.
+class Reference {
+ public:
+  Reference(std::shared_ptr<const Pack> pack, const WorldOptions& options);
+  ~Reference();
+
+  [[nodiscard]] const Rules& rules() const;
+  [[nodiscard]] const std::vector<Page>& pages() const;  // The index is first.
+  PageContent content(const Page& page);
+
+  // For an editor's own page. `kind` has the member.
+  [[nodiscard]] Line formula(Id kind, Id member, bool typeset) const;
+  [[nodiscard]] Line formula(const Expr& expr, bool typeset) const;
+  [[nodiscard]] Document modifiers(Id kind, Id member) const;
+
+ private:
+  std::unique_ptr<ReferenceWriter> writer_;
+};
 
 }  // namespace sw

@@ -14,33 +14,27 @@
 namespace sw {
 namespace {
 
-std::string cell_text(const SweepTable& table, size_t row, size_t index, int chance_decimals = 1) {
-  const SweepColumn& column = table.sweep->columns[index];
-  const Value value = table.cell(row, index);
-  if (column.is_chance() && !is_nothing(value)) return format_chance(value, chance_decimals);
-  return figure_text(table.pack->rules, column.snippet->type, value, column.display);
-}
-
-std::string table_csv(const SweepTable& table) {
-  const Sweep& sweep = *table.sweep;
-  const Rules& rules = table.pack->rules;
+std::string table_csv(const ShownTable& table) {
+  const Rules& rules = table.rules();
   std::vector<std::string> cells;
-  cells.reserve(sweep.axes.size() + sweep.columns.size());
-  for (const Axis& axis : sweep.axes) cells.push_back(csv_cell(axis.name));
-  for (const SweepColumn& column : sweep.columns) cells.push_back(csv_cell(column.name));
+  for (const Axis& axis : table.axes()) cells.push_back(csv_cell(axis.name));
+  for (const ShownColumn& column : table.columns) {
+    cells.push_back(csv_cell(column.low == column.high ? column.name : column.name + " low"));
+    if (column.low != column.high) cells.push_back(csv_cell(column.name + " high"));
+  }
   std::string out = csv_record(cells);
-  for (size_t row = 0; row < table.rows; ++row) {
+  const std::vector<SweepColumn>& columns = table.data.sweep->columns;
+  for (const size_t row : table.order) {
     cells.clear();
-    const std::vector<uint32_t> position = table.position(row);
+    const std::vector<uint32_t> position = table.data.position(row);
     for (size_t i = 0; i < position.size(); ++i) {
-      const Axis& axis = sweep.axes[i];
+      const Axis& axis = table.axes()[i];
       const bool values = axis.of == Axis::Values;
       cells.push_back(values ? csv_value(rules, axis.type, axis.value(position[i]))
                              : csv_cell(axis.points[position[i]].text));
     }
-    for (size_t i = 0; i < sweep.columns.size(); ++i) {
-      cells.push_back(csv_value(rules, sweep.columns[i].snippet->type, table.cell(row, i)));
-    }
+    for (size_t i = 0; i < columns.size(); ++i)
+      cells.push_back(csv_value(rules, columns[i].snippet->type, table.data.cell(row, i)));
     out += csv_record(cells);
   }
   return out;
@@ -48,86 +42,112 @@ std::string table_csv(const SweepTable& table) {
 
 char alignment_of(Type type) { return type == number_type ? 'r' : 'l'; }
 
-// One formula over two axes: the first runs down and the second across.
-Document grid_document(const SweepTable& table) {
-  const Axis& down = table.sweep->axes[0];
-  const Axis& across = table.sweep->axes[1];
-  const SweepColumn& column = table.sweep->columns[0];
+// A grid or a heat map shows two axes. A third has one for each of its points.
+size_t layer_count(const ShownTable& table) {
+  return table.axes().size() > 2 ? static_cast<size_t>(table.axes()[2].size()) : 1;
+}
+
+std::string layer_title(const ShownTable& table, const std::string& title, size_t layer) {
+  if (table.axes().size() < 3) return title;
+  return join(title, " (", in_sentence(table.axes()[2].title), ": ", table.point(2, layer).text, ")");
+}
+
+// One formula: the first axis runs down and the second across.
+Document grid_document(const ShownTable& table) {
+  const Axis& down = table.axes()[0];
+  const Axis& across = table.axes()[1];
+  const ShownColumn& column = table.columns[0];
   const auto width = static_cast<size_t>(across.size());
-  std::vector<std::vector<Line>> rows = {{{join(down.title, " / ", across.title)}}};
-  for (size_t i = 0; i < width; ++i) rows[0].push_back({across.point(i).title});
-  for (size_t row = 0; row < table.rows; ++row) {
-    if (row % width == 0) rows.push_back({{down.point(row / width).title}});
-    rows.back().push_back({cell_text(table, row, 0)});
-  }
+  const size_t layers = layer_count(table);
   Document document;
-  const std::string alignment = alignment_of(down.type) + std::string(width, alignment_of(column.snippet->type));
-  document.grid(std::move(rows), alignment, {column.title});
+  for (size_t layer = 0; layer < layers; ++layer) {
+    Rows rows = {{{join(down.title, " / ", across.title)}}};
+    for (size_t i = 0; i < width; ++i) rows[0].push_back({table.point(1, i)});
+    for (size_t i = 0; i < table.data.rows / layers; ++i) {
+      if (i % width == 0) rows.push_back({{table.point(0, i / width)}});
+      rows.back().push_back({table.cell(i * layers + layer, column)});
+    }
+    document.grid(std::move(rows), alignment_of(down.type) + std::string(width, alignment_of(column.type)),
+                  {layer_title(table, table.caption.empty() ? column.title : table.caption, layer)});
+  }
   return document;
 }
 
-Document list_document(const SweepTable& table) {
-  const Sweep& sweep = *table.sweep;
-  std::vector<std::vector<Line>> rows(1);
+Document list_document(const ShownTable& table) {
+  Rows rows(1);
   std::string alignment;
-  for (const Axis& axis : sweep.axes) {
+  for (const Axis& axis : table.axes()) {
     rows[0].push_back({axis.title});
     alignment += alignment_of(axis.type);
   }
-  for (const SweepColumn& column : sweep.columns) {
+  for (const ShownColumn& column : table.columns) {
     rows[0].push_back({column.title});
-    alignment += alignment_of(column.snippet->type);
+    alignment += alignment_of(column.type);
   }
-  for (size_t row = 0; row < table.rows; ++row) {
+  for (const size_t row : table.order) {
     std::vector<Line>& cells = rows.emplace_back();
-    const std::vector<uint32_t> position = table.position(row);
-    for (size_t i = 0; i < position.size(); ++i) cells.push_back({sweep.axes[i].point(position[i]).title});
-    for (size_t i = 0; i < sweep.columns.size(); ++i) cells.push_back({cell_text(table, row, i)});
+    const std::vector<uint32_t> position = table.data.position(row);
+    for (size_t i = 0; i < position.size(); ++i) cells.push_back({table.point(i, position[i])});
+    for (const ShownColumn& column : table.columns) cells.push_back({table.cell(row, column)});
   }
   Document document;
-  document.grid(std::move(rows), alignment);
+  document.grid(std::move(rows), alignment, table.caption.empty() ? Line() : Line{table.caption}, table.is_sorted);
   return document;
 }
 
-std::string table_svg(const SweepTable& table) {
-  const Sweep& sweep = *table.sweep;
+// A range is drawn as its two ends.
+std::vector<Series> chart_series(const ShownTable& table) {
+  const Rules& rules = table.rules();
+  std::vector<ShownColumn> lines;
+  for (const ShownColumn& column : table.columns) {
+    lines.push_back(column);
+    if (column.low == column.high) continue;
+    lines.back().high = column.low;
+    lines.back().title = rules.say("{}, lowest", column.title);
+    lines.push_back(column);
+    lines.back().low = column.high;
+    lines.back().title = rules.say("{}, highest", column.title);
+  }
+  std::vector<Series> series;
+  const size_t layers = layer_count(table);
+  for (const ShownColumn& line : lines) {
+    for (size_t layer = 0; layer < layers; ++layer) {
+      Series& one = series.emplace_back(
+          Series{.title = layer_title(table, line.title, layer), .percent = line.style.display.percent});
+      for (size_t i = layer; i < table.order.size(); i += layers) {
+        // One infinite value would flatten all the others.
+        const Value value = table.data.cell(table.order[i], line.low);
+        one.values.push_back(std::fabs(value) >= line.style.infinite ? nothing : value);
+        one.texts.push_back(table.cell(table.order[i], line, table.axes().size() == 1 ? 1 : 0).text);
+      }
+    }
+  }
+  return series;
+}
+
+std::string table_svg(const ShownTable& table) {
   std::vector<ChartAxis> axes;
   std::vector<std::string> axis_titles;
-  for (const Axis& axis : sweep.axes) {
+  for (const Axis& axis : table.axes()) {
     ChartAxis& drawn = axes.emplace_back(ChartAxis{.title = axis.title, .percent = axis.display.percent});
     for (size_t i = 0; i < static_cast<size_t>(axis.size()); ++i) {
-      drawn.labels.push_back(axis.point(i).title);
-      if (axis.type == number_type) drawn.positions.push_back(axis.value(i));
+      drawn.labels.push_back(table.point(axes.size() - 1, table.is_sorted ? table.order[i] : i).text);
+      if (axis.type == number_type && !table.is_sorted) drawn.positions.push_back(axis.value(i));
     }
     axis_titles.push_back(in_sentence(axis.title));
   }
-  std::vector<Series> series;
-  for (size_t i = 0; i < sweep.columns.size(); ++i) {
-    Series& one =
-        series.emplace_back(Series{.title = sweep.columns[i].title, .percent = sweep.columns[i].display.percent});
-    for (size_t row = 0; row < table.rows; ++row) {
-      one.values.push_back(table.cell(row, i));
-      one.texts.push_back(cell_text(table, row, i, axes.size() == 1 ? 1 : 0));
-    }
-  }
-
-  std::vector<std::string> subjects(series.size());
-  std::ranges::transform(series, subjects.begin(), [](const Series& one) { return in_sentence(one.title); });
-  subjects[0] = series[0].title;
-  const ChartTitle title{join(and_list(subjects, 2), " by ", and_list(axis_titles)), sweep.who_title};
+  std::vector<std::string> subjects;
+  subjects.reserve(table.columns.size());
+  for (const ShownColumn& column : table.columns)
+    subjects.push_back(subjects.empty() ? column.title : in_sentence(column.title));
+  const std::string usual = table.rules().say("{} by {}", and_list(subjects, 2), and_list(axis_titles));
+  const ChartTitle title{table.caption.empty() ? usual : table.caption, table.data.sweep->who_title};
+  const std::vector<Series> series = chart_series(table);
   if (axes.size() > 1) return heat_map(title, axes[0], axes[1], series);
   return axes[0].positions.empty() ? bar_chart(title, axes[0], series) : line_chart(title, axes[0], series);
 }
 
 }  // namespace
-
-std::string figure_text(const Rules& rules, Type type, Value value, Display display) {
-  if (is_nothing(value)) return "—";
-  if (type.is_choice()) return choice_title(rules, type, value);
-  const std::string text = brief_value(rules, type, value, display);
-  const bool rounded_to_all = display.percent && display.decimals < 0 && text == "100%" && number::less(value, 1);
-  return rounded_to_all ? format_chance(value, 2) : text;
-}
 
 std::string csv_value(const Rules& rules, Type type, Value value) {
   if (is_nothing(value)) return "";
@@ -138,9 +158,9 @@ Json point_json(const Rules& rules, const Axis& axis, const Point& point) {
   return axis.of == Axis::Values ? value_json(rules, axis.type, point.value) : Json(point.text);
 }
 
-void add_table_json(Json& reply, const SweepTable& table) {
-  const Sweep& sweep = *table.sweep;
-  const Rules& rules = table.pack->rules;
+void add_table_json(Json& reply, const ShownTable& table) {
+  const Sweep& sweep = *table.data.sweep;
+  const Rules& rules = table.rules();
   Json names = Json::array();
   Json axes = Json::array();
   Json headings = Json::array();
@@ -157,20 +177,24 @@ void add_table_json(Json& reply, const SweepTable& table) {
     for (const Id rival : axis.of == Axis::Effects ? rivals_of(rules, axis) : std::vector<Id>())
       axes.back()["rivals"].push_back(rules.effects[rival].name);
   }
-  for (const SweepColumn& column : sweep.columns) {
+  for (const ShownColumn& column : table.columns) {
     names.push_back(column.name);
-    headings.push_back({{"title", column.title}, {"percent", column.display.percent}});
+    headings.push_back({{"title", column.title}, {"percent", column.style.display.percent}});
   }
   Json rows = Json::array();
-  for (size_t row = 0; row < table.rows; ++row) {
+  for (const size_t row : table.order) {
     Json cells = Json::array();
-    const std::vector<uint32_t> position = table.position(row);
+    const std::vector<uint32_t> position = table.data.position(row);
     for (size_t i = 0; i < position.size(); ++i) {
       cells.push_back(point_json(rules, sweep.axes[i], sweep.axes[i].point(position[i])));
     }
-    for (size_t i = 0; i < sweep.columns.size(); ++i) {
-      const Value value = table.cell(row, i);
-      cells.push_back(is_nothing(value) ? Json() : value_json(rules, sweep.columns[i].snippet->type, value));
+    for (const ShownColumn& column : table.columns) {
+      const auto end = [&](size_t index) {
+        const Value value = table.data.cell(row, index);
+        return is_nothing(value) ? Json() : value_json(rules, column.type, value);
+      };
+      cells.push_back(column.low == column.high ? end(column.low)
+                                                : Json{{"low", end(column.low)}, {"high", end(column.high)}});
     }
     rows.push_back(std::move(cells));
   }
@@ -180,10 +204,10 @@ void add_table_json(Json& reply, const SweepTable& table) {
   reply["headings"] = std::move(headings);
 }
 
-std::string render_table(const SweepTable& table, std::string_view format, const Style& style) {
+std::string render_table(const ShownTable& table, std::string_view format, const Style& style) {
   if (format == "csv") return table_csv(table);
   if (format == "svg") return table_svg(table);
-  const bool is_grid = table.sweep->axes.size() == 2 && table.sweep->columns.size() == 1;
+  const bool is_grid = table.axes().size() > 1 && table.columns.size() == 1 && !table.is_sorted;
   return render_document(is_grid ? grid_document(table) : list_document(table), format, style);
 }
 

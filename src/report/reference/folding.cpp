@@ -1,0 +1,114 @@
+#include "report/reference/folding.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "analysis/wording/printer.h"
+#include "report/style.h"
+#include "rules/model/constants.h"
+
+namespace sw {
+namespace {
+
+std::set<std::string> words_in(std::string_view text) {
+  std::set<std::string> words;
+  std::string word;
+  for (const char c : lower_case(text) + " ") {
+    if ((c >= 'a' && c <= 'z') || (c & 0x80) != 0) {
+      word += c;
+    } else if (!word.empty()) {
+      words.insert(std::exchange(word, ""));
+    }
+  }
+  return words;
+}
+
+}  // namespace
+
+bool is_own_field(const Expr& expr) { return expr.node == Node::Field && has_implied_owner(expr); }
+
+bool is_instance_of(const Effect& effect, const Expr& expr) {
+  return expr.node == Node::InForce && has_implied_owner(expr) && effect.is_a(expr.id);
+}
+
+std::optional<Value> EffectFolder::value(const Expr& formula) {
+  std::deque<Expr> copies;
+  return constant_value(rules_, *with_fields(&formula, copies));
+}
+
+std::optional<Value> EffectFolder::field(Id id) {
+  // It is unknown while it is being worked out, which ends any loop.
+  if (const auto [known, fresh] = fields_.try_emplace(id); !fresh) return known->second;
+  if (id == stacks_field) return fields_[id] = parameters_ == AtDefaults ? std::optional<Value>(1) : std::nullopt;
+  const Binding* binding = effect_.binding(id);
+  // A family's members may bind it otherwise.
+  const bool is_open = parameters_ == Unknown && binding && (binding->stored || effect_.abstract);
+  if (!binding || !binding->formula || is_open || rules_.fields[id].names_member) return std::nullopt;
+  return fields_[id] = value(*binding->formula);
+}
+
+const Expr* EffectFolder::with_fields(const Expr* expr, std::deque<Expr>& copies) {
+  if (!expr || expr->operands.empty()) return expr;
+  const auto is_borne = [&](const Expr& read) {
+    return is_borne_ && !read.operands.empty() && read.operands[0] && is_instance_of(effect_, read[0]);
+  };
+  if (expr->node == Node::Exists && is_borne(*expr)) return &copies.emplace_back(Expr{.type = bool_type, .value = 1});
+  if (expr->node == Node::OrElse && is_borne((*expr)[0])) return with_fields(expr->operands[0], copies);
+  const bool is_stacks = expr->node == Node::Property && expr->property == Property::Stacks && has_implied_owner(*expr);
+  if (is_stacks || is_own_field(*expr) || (expr->node == Node::Field && is_borne(*expr))) {
+    const std::optional<Value> known = field(is_stacks ? stacks_field : expr->id);
+    return known ? &copies.emplace_back(Expr{.type = expr->type, .value = *known}) : expr;
+  }
+  Expr& copy = copies.emplace_back(*expr);
+  for (const Expr*& operand : copy.operands) operand = with_fields(operand, copies);
+  return &copy;
+}
+
+bool says_assumed(std::string_view doc) { return words_in(doc).contains("assumed"); }
+
+std::string assumptions_about(const Named& subject, std::string_view doc) {
+  std::set<std::string> names = words_in(subject.name + " " + subject.title());
+  std::erase_if(names, [](const std::string& word) { return word == "of" || word == "the" || word == "to"; });
+  const std::string text = printable(doc);
+  std::string found;
+  for (size_t start = 0; start < text.size();) {
+    const size_t end = std::min(text.find(". ", start), text.size() - 1) + 1;
+    const std::string sentence = text.substr(start, end - start);
+    const std::set<std::string> words = words_in(sentence);
+    if (says_assumed(sentence) && std::ranges::any_of(names, [&](const auto& name) { return words.contains(name); }))
+      add_to_list(found, sentence, " ");
+    start = end + 1;
+  }
+  return found;
+}
+
+bool is_assumed(const Rules& rules, const Effect& effect, const Field& field) {
+  return says_assumed(field.doc) || std::ranges::any_of(effect.families, [&](Id family) {
+           return !assumptions_about(field, rules.effects[family].doc).empty();
+         });
+}
+
+bool rests_on_assumption(const Rules& rules, const Effect* effect, const Expr& formula) {
+  bool found = false;
+  std::set<const Expr*> seen;
+  for (std::vector<const Expr*> waiting = {&formula}; !waiting.empty() && !found;) {
+    const Expr& next = *waiting.back();
+    waiting.pop_back();
+    const auto follow = [&](bool assumed, const Expr* behind) {
+      found = found || assumed;
+      if (behind && seen.insert(behind).second) waiting.push_back(behind);
+    };
+    walk(next, [&](const Expr& part) {
+      if (part.node == Node::Constant && part.id != no_id)
+        follow(says_assumed(rules.constants[part.id].doc), rules.constants[part.id].formula);
+      if (part.node == Node::Call) follow(says_assumed(rules.functions[part.id].doc), rules.functions[part.id].body);
+      if (part.node == Node::Table) follow(says_assumed(rules.tables[part.id].doc), nullptr);
+      const Binding* binding = effect && is_own_field(part) ? effect->binding(part.id) : nullptr;
+      if (binding) follow(is_assumed(rules, *effect, rules.fields[part.id]), binding->formula);
+    });
+  }
+  return found;
+}
+
+}  // namespace sw

@@ -1,0 +1,56 @@
+// What an effect's formulas come to before anybody bears it, and whether that rests on a guess.
+#pragma once
+
+#include <map>
+
+#include "rules/model/rules.h"
+
+namespace sw {
+
+// A parameter or `let` of the effect that the formula stands in.
+bool is_own_field(const Expr& expr);
+
+// Whether the formula asks for a family of this effect on its own entity.
+bool is_instance_of(const Effect& effect, const Expr& expr);
+
+class EffectFolder {
+ public:
+  enum Parameters : uint8_t { Unknown, AtDefaults };
+
+  // `given` is by field, or `stacks_field`.
+  EffectFolder(const Rules& rules, const Effect& effect, Parameters parameters, const std::map<Id, Value>& given = {})
+      : rules_(rules), effect_(effect), parameters_(parameters), fields_(given.begin(), given.end()) {}
+
+  // For a stat's formulas, in which the effect's families then stand for it.
+  EffectFolder& as_borne(bool is_borne = true) {
+    is_borne_ = is_borne;
+    return *this;
+  }
+
+  // Nothing if it depends on more than the effect.
+  std::optional<Value> value(const Expr& formula);
+  std::optional<Value> field(Id id);
+
+ private:
+  const Expr* with_fields(const Expr* expr, std::deque<Expr>& copies);
+
+  const Rules& rules_;
+  const Effect& effect_;
+  Parameters parameters_;
+  bool is_borne_ = false;
+  std::map<Id, std::optional<Value>> fields_;
+};
+
+// A pack owns up to a guess with the word "assumed" in a `##` comment.
+bool says_assumed(std::string_view doc);
+
+// Those of a comment's sentences that say so, and have a word of the subject's name or label.
+std::string assumptions_about(const Named& subject, std::string_view doc);
+
+// By its own comment, or by a sentence about it in that of the effect or of one of its families.
+bool is_assumed(const Rules& rules, const Effect& effect, const Field& field);
+
+// Whether it reads any constant, table, function or field that is assumed. `effect` may be null.
+bool rests_on_assumption(const Rules& rules, const Effect* effect, const Expr& formula);
+
+}  // namespace sw
