@@ -6,7 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 # shellcheck disable=SC2034  # Read by the scripts that source this one.
 {
   lint_stages=(format layers generated shell python lua tidy)
-  test_stages=(native sanitize threads packaging portability determinism windows csharp web pokemon fuzz)
+  test_stages=(native sanitize threads packaging portability determinism windows csharp web pokemon mediawiki fuzz)
 }
 
 # files PATTERN... lists the project's files that match, those not yet added to git included.
@@ -98,6 +98,7 @@ stage_windows() { tests/windows/run; }
 stage_csharp() { bindings/csharp/test; }
 stage_web() { web/test; }
 stage_pokemon() { examples/pokemon/test; }
+stage_mediawiki() { tests/mediawiki/run; }
 stage_fuzz() { tests/fuzz/check; }
 
 # run_stages NAME... runs every stage, even after a failure, and ends with the verdict and time of each.
