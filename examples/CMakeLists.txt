@@ -1,4 +1,4 @@
-# Each runs from the repository's root.
+# Those that read files run from the repository's root.
 function(statwright_example name)
   add_executable(${name} ${ARGN})
   statwright_target(${name})
@@ -14,3 +14,10 @@ statwright_example(start_c start/start.c)
 statwright_example(start_cpp start/start.cpp)
 statwright_sources(sources arena)
 statwright_example(arena ${sources})
+
+# Its rules are built in, so it runs from anywhere.
+statwright_example(netplay netplay/main.cpp)
+file(READ netplay/netplay.stat rules)
+file(CONFIGURE OUTPUT netplay_rules.h CONTENT "constexpr char rules_text[] = R\"stat(@rules@)stat\";\n" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS netplay/netplay.stat)
+target_include_directories(netplay PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

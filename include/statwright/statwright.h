@@ -121,15 +121,17 @@ SW_API sw_ticks sw_to_ticks(double units);
 typedef int32_t sw_status;
 enum {
   SW_OK = 0,
-  SW_REFUSED = 1,     // The rules said no: a full slot, `requires`, `excludes` or `refuse`. Show the reason.
-  SW_FAULT = 2,       // A formula or statement could not be carried out, as when it divides by zero.
-  SW_STALE = 3,       // A handle names nothing.
-  SW_BUDGET = 4,      // The operation ran too long.
-  SW_MEMORY = 5,      // The world is at its `memory_limit`, or the allocator failed.
-  SW_INVALID = 6,     // A wrong call: a bad id, a value of the wrong type, an end without a beginning.
-  SW_BAD_SAVE = 7,    // A save is damaged, or a save or a world does not fit the rules.
-  SW_UNFINISHED = 8,  // sw_advance stopped at its `firing_limit` or its `work_budget`.
-  SW_BAD_RULES = 9    // The rules did not load.
+  SW_REFUSED = 1,      // The rules said no: a full slot, `requires`, `excludes` or `refuse`. Show the reason.
+  SW_FAULT = 2,        // A formula or statement could not be carried out, as when it divides by zero.
+  SW_STALE = 3,        // A handle names nothing.
+  SW_BUDGET = 4,       // The operation ran too long.
+  SW_MEMORY = 5,       // The world is at its `memory_limit`, or the allocator failed.
+  SW_INVALID = 6,      // A wrong call: a bad id, a value of the wrong type, an end without a beginning.
+  SW_BAD_SAVE = 7,     // A save is damaged, or a save or a world does not fit the rules.
+  SW_UNFINISHED = 8,   // sw_advance stopped at its `firing_limit` or its `work_budget`.
+  SW_BAD_RULES = 9,    // The rules did not load.
+  SW_BAD_PACKET = 10,  // A packet is damaged, or was written under other rules.
+  SW_HIDDEN = 11       // The server does not let this client know that.
 };
 
 typedef int32_t sw_refusal_kind;
@@ -315,6 +317,8 @@ typedef struct sw_world_options {
 
   uint64_t work_budget;   // Steps for all that one call does. By default a billion, which is a few seconds.
   uint64_t memory_limit;  // Bytes. By default 1 GiB.
+
+  bool replica;  // It is a client's copy of a server's world; see Replication below.
 } sw_world_options;
 
 // Gives a world even if the rules are broken or memory runs out. Then sw_error is not NULL, and every call fails so.
@@ -506,7 +510,12 @@ enum {
   SW_NOTICE_PHASE = 1 << 8,      // Effect `id` went from the phase at position `before` to the one at `after`.
   SW_NOTICE_OVERFLOW = 1 << 9,   // The queue was full, and `after` notices were lost.
   SW_NOTICE_STORED = 1 << 10,    // One change of pool, input or link `id`, from `before` to `after`.
-  SW_NOTICE_OVERFULL = 1 << 11   // After a load or reload, slot `id` holds `before`, and `after` are in use.
+  SW_NOTICE_OVERFULL = 1 << 11,  // After a load or reload, slot `id` holds `before`, and `after` are in use.
+
+  // On a replica, about a `request` for action `id`: the server has carried it out if `after` is 1.
+  SW_NOTICE_ANSWERED = 1 << 12,
+  SW_NOTICE_CORRECTED = 1 << 13,  // What was predicted as a notice of kind `foretold` happened, but with these figures,
+  SW_NOTICE_RETRACTED = 1 << 14   // or did not happen.
 };
 
 typedef int32_t sw_end_reason;
@@ -544,6 +553,8 @@ typedef struct sw_notice {
   uint64_t source_user_data;
   uint64_t instance_user_data;
   int32_t depth;  // How many events it happened inside.
+  sw_notice_kind foretold;
+  uint64_t request;  // On a replica: the number of its own request that this comes of, or 0.
 } sw_notice;
 
 // Queues SW_NOTICE_STORED for this member, or SW_NOTICE_EVENT for this event, on every entity; or stops that.
@@ -666,6 +677,56 @@ SW_API sw_status sw_reload(sw_world* world, const sw_rules* rules, uint32_t flag
 // What did not fit in the latest load or reload, whether it was dropped, clamped, left in an overfull slot or made that
 // fail. Good until the next one.
 SW_API const sw_string* sw_misfits(const sw_world* world, size_t* count);
+
+// ---- Replication: none of these may be called inside a batch or a preview -------------------------------------------
+
+// A server writes an update for each client, and a client's replica writes a reply. You move the bytes, which are good
+// until the world next writes some. They may be lost, late or repeated; a packet that is of no more use gives SW_OK.
+typedef uint64_t sw_client;
+
+// `notices` are the SW_NOTICE_ bits that it is sent, about the entities that it sees. It sees only the world's own yet.
+SW_API sw_status sw_add_client(sw_world* server, uint32_t notices, sw_client* client);
+SW_API sw_status sw_remove_client(sw_world* server, sw_client client);
+SW_API sw_status sw_subscribe_client(sw_world* server, sw_client client, sw_id member_or_event, bool wanted);
+
+typedef int32_t sw_sight;
+enum { SW_UNSEEN = 0, SW_SEEN = 1, SW_OWNED = 2 };
+
+// With SW_ANY, this is for all entities, present and future, that you have not named.
+SW_API sw_status sw_show(sw_world* server, sw_client client, sw_entity entity, sw_sight sight);
+
+typedef int32_t sw_audience;
+enum { SW_TO_ALL = 0, SW_TO_OWNER = 1, SW_TO_NOBODY = 2 };
+
+// A member that you have not named goes to all who may know all that it is computed from. Where you share one more
+// widely than that, those clients are sent its value, and cannot explain it.
+SW_API sw_status sw_share(sw_world* server, sw_id member, sw_audience audience);
+
+// All that has changed since the last update that this client has acknowledged.
+SW_API sw_status sw_write_update(sw_world* server, sw_client client, sw_string* bytes);
+SW_API sw_status sw_read_reply(sw_world* server, sw_client client, sw_string bytes);
+
+typedef struct sw_request {
+  sw_id action;
+  const sw_arg* args;  // Those that the client gave.
+  size_t count;
+} sw_request;
+
+// The client's oldest request that you have not answered, or NULL. It is good until the next such call. A client can
+// ask for any action with any arguments, so check both. If it is `allowed`, sw_answer calls it and gives that call's
+// status.
+SW_API sw_status sw_next_request(sw_world* server, sw_client client, const sw_request** request);
+SW_API sw_status sw_answer(sw_world* server, sw_client client, bool allowed, double* result);
+
+// A replica has the server's handles. Outside a preview, only these calls, its user data and its clock can change it.
+// Advancing it counts time down, and runs no handler; each update sets its clock to the server's.
+SW_API sw_status sw_read_update(sw_world* replica, sw_string bytes);
+SW_API sw_status sw_write_reply(sw_world* replica, sw_string* bytes);
+
+// Puts a request into each reply until it is answered. With `predict`, the action also runs here at once, and again
+// after each update until then; if that first run fails, nothing is asked.
+SW_API sw_status sw_ask(sw_world* replica, sw_id action, const sw_arg* args, size_t count, bool predict,
+                        uint64_t* request);
 
 // NOLINTEND(modernize-use-nullptr)
 

@@ -44,6 +44,7 @@ struct Handle {
 
 using Entity = Handle<struct EntityTag>;
 using Instance = Handle<struct InstanceTag>;
+using Client = Handle<struct ClientTag>;
 
 // A number, a bool, dice, an entity or an instance on its way in. For an enum's member or an effect, see Rules::value.
 struct Value {
@@ -90,6 +91,7 @@ using Variant = Id<SW_VARIANT>;
 inline constexpr Kind any_kind{SW_ANY};
 inline constexpr Effect any_effect{SW_ANY};
 inline constexpr Entity any_source{SW_ANY};
+inline constexpr Entity any_entity{SW_ANY};
 
 // An array, a vector or a list in braces, borrowed for one call.
 template <typename T>
@@ -508,6 +510,43 @@ class World {
     return texts;
   }
 
+  // As a server. A packet's bytes are good until this world writes the next.
+
+  Result<Client> add_client(uint32_t notices = 0) { return handle<Client>(sw_add_client, notices); }
+  Status remove_client(Client client) { return {sw_remove_client(get(), client.handle)}; }
+  Status subscribe(Client client, Member member, bool wanted = true) {
+    return {sw_subscribe_client(get(), client.handle, member.id, wanted)};
+  }
+  Status subscribe(Client client, Event event, bool wanted = true) {
+    return {sw_subscribe_client(get(), client.handle, event.id, wanted)};
+  }
+  Status show(Client client, Entity entity, sw_sight sight = SW_SEEN) {
+    return {sw_show(get(), client.handle, entity.handle, sight)};
+  }
+  Status share(Member member, sw_audience audience) { return {sw_share(get(), member.id, audience)}; }
+  Result<std::string_view> write_update(Client client) {
+    return viewed(result<sw_string>(sw_write_update, client.handle));
+  }
+  Status read_reply(Client client, std::string_view bytes) { return {sw_read_reply(get(), client.handle, str(bytes))}; }
+  Result<const sw_request*> next_request(Client client) {
+    return result<const sw_request*>(sw_next_request, client.handle);
+  }
+  template <typename T = double>
+  Result<T> answer(Client client, bool allowed) {
+    return value<T>(sw_answer, client.handle, allowed);
+  }
+
+  // As a replica. Asking gives the request's number.
+
+  Status read_update(std::string_view bytes) { return {sw_read_update(get(), str(bytes))}; }
+  Result<std::string_view> write_reply() { return viewed(result<sw_string>(sw_write_reply)); }
+  Result<uint64_t> ask(Action action, Args args = {}) {
+    return result<uint64_t>(sw_ask, action.id, args.data, args.size, false);
+  }
+  Result<uint64_t> predict(Action action, Args args = {}) {
+    return result<uint64_t>(sw_ask, action.id, args.data, args.size, true);
+  }
+
  private:
   // Each makes a C call whose last parameters take its result.
 
@@ -540,6 +579,7 @@ class World {
     return {{status}, std::move(out)};
   }
 
+  static Result<std::string_view> viewed(const Result<sw_string>& lent) { return {lent, view(lent.value)}; }
   static Result<std::string> copied(const Result<sw_string>& lent) { return {lent, std::string(view(lent.value))}; }
 
   std::unique_ptr<sw_world, detail::Release<sw_world_free>> world_;

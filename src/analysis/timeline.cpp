@@ -463,6 +463,9 @@ bool is_about_effect(const Notice& notice) {
     case NoticeKind::Created:
     case NoticeKind::Destroyed:
     case NoticeKind::Overfull:
+    case NoticeKind::Answered:
+    case NoticeKind::Corrected:
+    case NoticeKind::Retracted:
     case NoticeKind::Stored: break;
   }
   return false;

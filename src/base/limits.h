@@ -55,4 +55,11 @@ inline constexpr uint32_t condition_depth = 64;  // `active when` conditions wai
 inline constexpr uint64_t firings = 1'000'000;   // In one advance.
 inline constexpr size_t label_bytes = 1'000;     // Of a modifier that the host makes up.
 
+inline constexpr size_t packet_bytes = size_t{64} << 20;
+inline constexpr size_t requests = 64;         // Of one client, that wait for an answer,
+inline constexpr uint32_t patience = 300;      // for at most so many updates.
+inline constexpr size_t unacknowledged = 256;  // Updates, before a client is sent everything again.
+inline constexpr size_t backlog = 1'000'000;   // Changes, and also notices, that a server keeps for its slowest client.
+inline constexpr size_t news_bytes = 256 << 10;  // Of notices that one client has not acknowledged.
+
 }  // namespace sw::limits

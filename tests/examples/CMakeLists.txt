@@ -12,8 +12,11 @@ set(here ${CMAKE_CURRENT_SOURCE_DIR})
 add_test(NAME examples/arena COMMAND Python3::Interpreter -B ${here}/play_arena.py $<TARGET_FILE:arena>)
 add_test(NAME examples/arena.stat COMMAND statwright_cli test examples/arena/arena.stat WORKING_DIRECTORY ${root})
 
+add_test(NAME examples/netplay COMMAND netplay --seed 7 --loss 30)
+set_tests_properties(examples/netplay PROPERTIES PASS_REGULAR_EXPRESSION "\n3600 frames, 0 differences\n$")
+
 # Each of these pages is one program.
-foreach(page IN ITEMS embedding screens)
+foreach(page IN ITEMS embedding screens replication)
   set(guide ${CMAKE_CURRENT_BINARY_DIR}/${page})
   add_custom_command(OUTPUT ${guide}/guide.cpp
     COMMAND Python3::Interpreter -B ${here}/guide.py extract ${root}/docs/${page}.md cpp ${guide}

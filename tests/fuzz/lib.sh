@@ -3,7 +3,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/../../scripts/lib.sh"
 
 # shellcheck disable=SC2034
-fuzzers=(rules grammar sheet save calls json)
+fuzzers=(rules grammar sheet save calls packet json)
 
 # build_fuzzers FOLDER OPTIMISATION TARGET... builds in build/FOLDER.
 build_fuzzers() {

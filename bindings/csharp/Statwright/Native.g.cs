@@ -18,6 +18,8 @@ namespace Statwright
         BadSave = 7,
         Unfinished = 8,
         BadRules = 9,
+        BadPacket = 10,
+        Hidden = 11,
     }
 
     /// <summary>The sw_refusal_kind of statwright.h.</summary>
@@ -109,6 +111,9 @@ namespace Statwright
         Overflow = 512,
         Stored = 1024,
         Overfull = 2048,
+        Answered = 4096,
+        Corrected = 8192,
+        Retracted = 16384,
     }
 
     /// <summary>The sw_end_reason of statwright.h.</summary>
@@ -134,6 +139,22 @@ namespace Statwright
         Aura = 7,
         Duration = 8,
         Requirement = 9,
+    }
+
+    /// <summary>The sw_sight of statwright.h.</summary>
+    public enum Sight
+    {
+        Unseen = 0,
+        Seen = 1,
+        Owned = 2,
+    }
+
+    /// <summary>The sw_audience of statwright.h.</summary>
+    public enum Audience
+    {
+        All = 0,
+        Owner = 1,
+        Nobody = 2,
     }
 
     internal unsafe partial struct NativeString
@@ -247,6 +268,7 @@ namespace Statwright
         public IntPtr User;
         public ulong WorkBudget;
         public ulong MemoryLimit;
+        public byte Replica;
     }
 
     internal unsafe partial struct NativeModifier
@@ -303,6 +325,8 @@ namespace Statwright
         public ulong SourceUserData;
         public ulong InstanceUserData;
         public int Depth;
+        public NoticeKinds Foretold;
+        public ulong Request;
     }
 
     public readonly partial struct Extent
@@ -341,6 +365,13 @@ namespace Statwright
         public NativeString Text;
         public NativeString File;
         public uint Line;
+    }
+
+    internal unsafe partial struct NativeRequest
+    {
+        public ulong Action;
+        public Arg* Args;
+        public UIntPtr Count;
     }
 
     internal unsafe partial struct NativeToolsOptions
@@ -623,6 +654,42 @@ namespace Statwright
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         public static extern NativeString* sw_misfits(IntPtr @world, UIntPtr* @count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sw_add_client(IntPtr @server, uint @notices, ulong* @client);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sw_remove_client(IntPtr @server, ulong @client);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sw_subscribe_client(IntPtr @server, ulong @client, ulong @memberOrEvent, byte @wanted);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sw_show(IntPtr @server, ulong @client, ulong @entity, Sight @sight);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sw_share(IntPtr @server, ulong @member, Audience @audience);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sw_write_update(IntPtr @server, ulong @client, NativeString* @bytes);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sw_read_reply(IntPtr @server, ulong @client, NativeString @bytes);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sw_next_request(IntPtr @server, ulong @client, NativeRequest** @request);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sw_answer(IntPtr @server, ulong @client, byte @allowed, double* @result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sw_read_update(IntPtr @replica, NativeString @bytes);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sw_write_reply(IntPtr @replica, NativeString* @bytes);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        public static extern Status sw_ask(IntPtr @replica, ulong @action, Arg* @args, UIntPtr @count, byte @predict, ulong* @request);
 
         [DllImport(ToolsLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* sw_tools_call(NativeString @request, NativeToolsOptions* @options);

@@ -102,6 +102,9 @@ struct sw_world {
   sw::api::HeldLines explanation;
   sw::api::HeldLines tooltip;
   std::string save;
+  std::string packet;
+  std::vector<sw_arg> request_args;
+  sw_request request{};
   std::vector<std::string> misfit_texts;
   std::vector<sw_string> misfits;
 };

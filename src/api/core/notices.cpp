@@ -10,17 +10,24 @@ static_assert(
     notice_bit(NoticeKind::Fault) == SW_NOTICE_FAULT && notice_bit(NoticeKind::Created) == SW_NOTICE_CREATED &&
     notice_bit(NoticeKind::Destroyed) == SW_NOTICE_DESTROYED && notice_bit(NoticeKind::Renewed) == SW_NOTICE_RENEWED &&
     notice_bit(NoticeKind::NewPhase) == SW_NOTICE_PHASE && notice_bit(NoticeKind::Stored) == SW_NOTICE_STORED &&
-    notice_bit(NoticeKind::Overfull) == SW_NOTICE_OVERFULL);
+    notice_bit(NoticeKind::Overfull) == SW_NOTICE_OVERFULL && notice_bit(NoticeKind::Answered) == SW_NOTICE_ANSWERED &&
+    notice_bit(NoticeKind::Retracted) == SW_NOTICE_RETRACTED);
 static_assert(static_cast<int>(EndReason::Expired) == SW_END_EXPIRED &&
               static_cast<int>(EndReason::BearerDestroyed) == SW_END_DESTROYED);
 
+// What it tells of, whether as news or as a word on a prediction.
+NoticeKind topic_of(const Notice& notice) {
+  return notice.kind == NoticeKind::Corrected || notice.kind == NoticeKind::Retracted ? notice.foretold : notice.kind;
+}
+
 sw_id subject_of(const Catalog& catalog, const Notice& notice) {
   sw_sort sort = SW_EFFECT;
-  switch (notice.kind) {
+  switch (topic_of(notice)) {
     case NoticeKind::Fault: return 0;
     case NoticeKind::Stored:
     case NoticeKind::Overfull:
     case NoticeKind::Changed: sort = SW_MEMBER; break;
+    case NoticeKind::Answered: sort = SW_ACTION; break;
     case NoticeKind::Event: sort = SW_EVENT; break;
     case NoticeKind::Created:
     case NoticeKind::Destroyed: sort = SW_KIND; break;
@@ -28,6 +35,8 @@ sw_id subject_of(const Catalog& catalog, const Notice& notice) {
     case NoticeKind::Ended:
     case NoticeKind::Renewed:
     case NoticeKind::NewPhase:
+    case NoticeKind::Corrected:
+    case NoticeKind::Retracted:
     case NoticeKind::Handled: break;
   }
   // A group of the host's own modifiers has no effect to name.
@@ -91,8 +100,11 @@ const sw_notice* sw_poll(sw_world* world) {
             .source = sw::to_handle(found.source),
             .source_user_data = found.source_user_data,
             .instance_user_data = found.instance_user_data,
-            .depth = static_cast<int32_t>(found.depth)};
-  if (found.kind == sw::NoticeKind::Event && notice.id) {
+            .depth = static_cast<int32_t>(found.depth),
+            .request = found.request};
+  const sw::NoticeKind topic = sw::api::topic_of(found);
+  if (topic != found.kind) notice.foretold = sw::notice_bit(topic);
+  if (topic == sw::NoticeKind::Event && notice.id) {
     notice.outcome = world->notice_outcome.set(world->catalog(), found.id,
                                                world->core->state.notices.arguments_of(found), found.after != 0);
     notice.after = 0;

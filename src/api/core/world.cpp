@@ -19,6 +19,7 @@ WorldOptions core_options(const sw_world_options& given, const Allocator& alloca
   if (given.firing_limit) options.work.firings = std::min(given.firing_limit, endless);
   if (given.work_budget) options.work.steps = std::min(given.work_budget, endless);
   if (given.memory_limit) options.memory_limit = given.memory_limit;
+  options.replica = given.replica;
   return options;
 }
 
@@ -30,6 +31,8 @@ sw_status public_status(Status status) {
     case Status::Memory: return SW_MEMORY;
     case Status::Invalid: return SW_INVALID;
     case Status::BadSave: return SW_BAD_SAVE;
+    case Status::BadPacket: return SW_BAD_PACKET;
+    case Status::Hidden: return SW_HIDDEN;
     case Status::Unfinished: return SW_UNFINISHED;
     case Status::Ok:
     case Status::Fault:
@@ -58,7 +61,8 @@ sw_world::~sw_world() {
 void sw_world::adopt(const sw_rules* adopted) {
   function_calls.clear();
   sw_rules_release(std::exchange(earlier_rules, std::exchange(rules, sw_rules_retain(adopted))));
-  members = catalog().table(SW_MEMBER);
+  // A replica's reads all go the long way, where it checks what it may know.
+  if (!core->is_replica()) members = catalog().table(SW_MEMBER);
   for (auto& [index, held] : inspected) held.instance = 0;
 }
 

@@ -178,20 +178,45 @@ Status Machine::find_refit(Id entity, Due& due) {
 }
 
 // While a handler is silent its formula is not computed: a condition counts as false, and a value as not yet seen.
+[[gnu::always_inline]] inline Status Machine::read_watched(const HandlerCode& code, Id entity, Id instance,
+                                                           Value& now) {
+  const Reader reader = Reader::settling(Owner::of(entity, instance));
+  bool listening = false;
+  now = code.handler->trigger == Trigger::Whenever ? 0 : nothing;
+  SW_TRY(is_listening(*code.handler, instance, reader, listening));
+  return listening ? evaluate(code.formula, entity, instance, reader, now) : Status::Ok;
+}
+
+Status Machine::catch_up() {
+  for (state.agenda.truncate(0); state.unsettled();) {
+    const Owner owner = state.take_unsettled();
+    const Id instance = owner.is_instance ? Id{owner.index} : no_id;
+    if (!state.stands(owner.index, instance)) continue;
+    const Id entity = owner.is_instance ? state.instance(instance).bearer : Id{owner.index};
+    if (!owner.is_instance) state.details(entity).concerns = 0;
+    for (const HandlerCode& code : state.handlers(entity, instance)) {
+      if (!is_watcher(code.handler->trigger)) continue;
+      Value now = 0;
+      begin_call();
+      const Status status = read_watched(code, entity, instance, now);
+      SW_TRY(checked(status != Status::Memory &&
+                     (status != Status::Ok || state.remember(entity, instance, code, bits_of(now)))));
+    }
+  }
+  state.flush();
+  return Status::Ok;
+}
+
 Status Machine::find_due_watcher(Id entity, Id instance, uint16_t touched, Due& due) {
   const std::vector<HandlerCode>& handlers = state.handlers(entity, instance);
-  const Reader reader = Reader::settling(Owner::of(entity, instance));
   const uint64_t age = instance == no_id ? state.details(entity).age : state.instance(instance).age;
   for (const HandlerCode& code : handlers) {
     if (!(code.concern & touched)) continue;
     if (due.task.work == Due::Remember && age >= due.task.age) break;
     const Handler& handler = *code.handler;
     const bool condition = handler.trigger == Trigger::Whenever;
-    bool listening = false;
-    Value now = condition ? 0 : nothing;
-    Status status = is_listening(handler, instance, reader, listening);
-    if (status == Status::Ok && listening) status = evaluate(code.formula, entity, instance, reader, now);
-    if (status != Status::Ok) [[unlikely]] {
+    Value now = 0;
+    if (const Status status = read_watched(code, entity, instance, now); status != Status::Ok) [[unlikely]] {
       SW_TRY(forgive(status, entity, due));
       continue;
     }

@@ -155,6 +155,7 @@ class Machine {
   Status set_stacks(Id instance, Value stacks);  // Each ends the instance if that leaves it none.
   Status set_remaining(Id instance, Ticks left);
   Status settle() { return thread.holds == 0 && state.unsettled() ? settle_now() : Status::Ok; }
+  Status catch_up();  // In place of settling, on a replica: watchers take note of how things stand, and nothing runs.
 
   // Fills the pools of the world's own entity, and starts it.
   Status start_world();
@@ -485,6 +486,7 @@ class Machine {
   [[gnu::noinline]] Status find_new_pace(Id instance, Due& due);
   [[gnu::noinline]] void find_missing_tether(Id entity, Due& due);
   Status find_refit(Id entity, Due& due);
+  Status read_watched(const HandlerCode& code, Id entity, Id instance, Value& now);
   Status find_due_watcher(Id entity, Id instance, uint16_t touched, Due& due);
   [[gnu::noinline]] Status forgive(Status status, Id entity, Due& due);
   [[gnu::noinline]] Status carry_out(const Due& due);

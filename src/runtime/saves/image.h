@@ -121,6 +121,10 @@ Status restore_image(const Image& image, Machine& machine, Restoring& restoring)
 // Whether restore_image would make this thing. Gives its kind or effect, or no_id.
 Id restored_as(const Rules& rules, const Image& image, const Image::Thing& thing);
 
+// What a member, or an interest, has become under other rules. A member may have moved down into several kinds.
+std::vector<Id> carry_over_member(Id member, const Rules& from, const Rules& to);
+Interest carry_over(const Interest& interest, const Rules& from, const Rules& to);
+
 Image::Memory::Word word_of(Trigger trigger);
 
 }  // namespace sw

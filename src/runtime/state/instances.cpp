@@ -14,7 +14,7 @@ namespace sw {
           !make_room_to_wake(storage.entities.capacity(), storage.instances.capacity()))
         return no_id;
       first_free = storage.instances.size();
-      storage.instances.push_reserved({});
+      storage.instances.push_reserved({.serial = first_serial()});
     }
     if (serial = next_serial(Owner::instance(first_free), instance(first_free).serial); serial != 0) break;
   }
@@ -86,7 +86,7 @@ uint64_t State::exchange_instance_life(Id index, Life life) {
   }
   publish(of.bearer, channels::bit(channels::references));
   if (life == Life::Free) free_instance(index);
-  has_dead_ |= life == Life::Dead;
+  if (life == Life::Dead) chores_ |= HasDead;
   return static_cast<uint64_t>(old);
 }
 

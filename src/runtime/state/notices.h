@@ -22,9 +22,17 @@ enum class NoticeKind : uint8_t {
   Handled,    // A handler is about to run; `place` is its heading, and id its effect, or no_id for a kind's.
   Stored,     // Member id was assigned, or a pool was fitted: before, after. For a list, one of them is none.
   Overfull,   // After a load, slot id holds `before` and has `after` in use.
+  Answered,   // On a replica: a request for action id has been carried out, if `after` is 1.
+  Corrected,  // What was `foretold` happened otherwise,
+  Retracted,  // or not at all.
 };
 
 constexpr uint32_t notice_bit(NoticeKind kind) { return 1U << static_cast<int>(kind); }
+
+// Entities come into a client's sight and leave it, which it finds out for itself.
+inline constexpr uint32_t replicated_notices = notice_bit(NoticeKind::Started) | notice_bit(NoticeKind::Ended) |
+                                               notice_bit(NoticeKind::Event) | notice_bit(NoticeKind::Renewed) |
+                                               notice_bit(NoticeKind::NewPhase) | notice_bit(NoticeKind::Stored);
 
 enum class EndReason : uint8_t { Removed, Expired, ConditionFailed, UsedUp, BearerDestroyed };
 
@@ -55,6 +63,8 @@ struct Notice {
   uint64_t source_user_data = 0;
   uint64_t instance_user_data = 0;
   uint32_t depth = 0;
+  NoticeKind foretold = NoticeKind::Changed;
+  uint64_t request = 0;
 
   [[nodiscard]] bool is_about_instance() const {
     return kind == NoticeKind::Started || kind == NoticeKind::Ended || kind == NoticeKind::Renewed ||
@@ -81,6 +91,12 @@ struct Interest {
     if (wanted && !present) ids.insert(at, id);
     if (!wanted && present) ids.erase(at);
   }
+
+  void add(const Interest& other) {
+    kinds |= other.kinds;
+    for (const Id id : other.members) subscribe(NoticeKind::Stored, id, true);
+    for (const Id id : other.events) subscribe(NoticeKind::Event, id, true);
+  }
 };
 
 // It grows up to its capacity, or a quarter of the world's memory. Then newer notices are counted and dropped.
@@ -90,6 +106,7 @@ struct NoticeQueue {
   Buffer<Notice> list;
   Buffer<Value> arguments;
   uint32_t head = 0;
+  uint32_t passed = 0;  // On a server: how many it has passed on to its clients.
   uint32_t capacity = 0;
   uint64_t dropped = 0;
 
@@ -105,6 +122,39 @@ struct NoticeQueue {
   [[nodiscard]] bool wants_any(NoticeKind a, NoticeKind b) const { return kinds_ & (notice_bit(a) | notice_bit(b)); }
   [[nodiscard]] std::span<const Value> arguments_of(const Notice& notice) const {
     return {arguments.begin() + notice.first_argument, notice.argument_count};
+  }
+
+  // A host that never polls must not run its world out of memory.
+  [[nodiscard]] bool is_full(uint64_t memory_limit) const {
+    return list.size() - head >= capacity || list.bytes() + arguments.bytes() >= memory_limit / 4;
+  }
+
+  [[nodiscard]] bool push(Notice notice, std::span<const Value> values) {
+    if (!list.make_room(1) || !arguments.make_room(values.size())) return false;
+    notice.first_argument = arguments.size();
+    notice.argument_count = static_cast<uint32_t>(values.size());
+    for (const Value argument : values) arguments.push_reserved(argument);
+    list.push_reserved(notice);
+    return true;
+  }
+
+  // From `first` on, leaves those that `keep` wants and that there is room for.
+  template <typename Keep>
+  void sift(uint32_t first, uint64_t memory_limit, const Keep& keep) {
+    const std::span<Notice> sifted(list.begin() + first, list.end());
+    if (sifted.empty()) return;
+    list.truncate(first);
+    arguments.truncate(sifted[0].first_argument);
+    for (Notice& notice : sifted) {
+      if (!keep(notice)) continue;
+      if (is_full(memory_limit) || !push(notice, arguments_of(notice))) ++dropped;
+    }
+  }
+
+  void clear() {
+    head = passed = 0;
+    list.truncate(0);
+    arguments.truncate(0);
   }
 
  private:

@@ -12,7 +12,16 @@ constexpr uint64_t put_on = uint64_t{1} << 31;
 
 }  // namespace
 
+bool State::is_listed(const Entity& on, Entry entry) const {
+  const std::span<const Entry> run = entries(on, entry.key);
+  const auto at =
+      std::partition_point(run.begin(), run.end(), [&](const Entry& other) { return precedes(other, entry); });
+  return at != run.end() && at->instance == entry.instance && at->item == entry.item;
+}
+
 bool State::set_listed(Id on, Entry entry, bool present) {
+  // On a replica an entity can come back, without the entries that paths to it had left there.
+  if (is_replica && !present && !is_listed(entity(on), entry)) return true;
   return (!present || make_entry_room(entity(on), 1)) &&
          record({Undo::Listing, on, entry.item, uint64_t{entry.key} << 32 | (present ? put_on : 0) | entry.instance});
 }

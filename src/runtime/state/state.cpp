@@ -33,6 +33,7 @@ bool State::reset(uint64_t seed) {
   std::fill(storage.free_entities.begin(), storage.free_entities.end(), no_id);
   storage.scalars.generator = scramble(seed);
   if (new_entity(world_kind) == no_id) return false;
+  if (is_replica) entity(0).handle = entity_handle(entity(0).serial = 1, 0);
   flush();
   return true;
 }
@@ -185,7 +186,10 @@ bool State::set_user_data(Owner owner, uint64_t data) {
   while (owner.is_instance && storage.instance_data.size() <= owner.index) {
     if (!storage.instance_data.push({})) return false;
   }
-  return record({owner.is_instance ? Undo::InstanceUserData : Undo::UserData, owner.index, 0, data});
+  if (!record({owner.is_instance ? Undo::InstanceUserData : Undo::UserData, owner.index, 0, data})) return false;
+  // It must outlast the predictions, which each update undoes.
+  if ((chores_ & Kept) && depth_ == 0) undos_.pop();
+  return true;
 }
 
 bool State::set_faulting(Id index, bool faulting) {
@@ -279,12 +283,20 @@ bool State::set_handler_due(Timer timer, Ticks due) {
   return record({Undo::Due, timer.owner, timer.slot, static_cast<uint64_t>(due)});
 }
 
-bool State::add_page(Id kind) {
-  const KindLayout& plan = program->kinds[kind];
-  const uint32_t first = storage.entities.size();
-  if (first + lanes > index_mask || !storage.entities.make_room(lanes) || !storage.entity_details.make_room(lanes) ||
+bool State::add_records() {
+  if (storage.entities.size() + lanes > index_mask || !storage.entities.make_room(lanes) ||
+      !storage.entity_details.make_room(lanes) ||
       !make_room_to_wake(storage.entities.capacity(), storage.instances.capacity()))
     return false;
+  for (uint32_t lane = 0; lane < lanes; ++lane) {
+    storage.entities.push_reserved({.kind = root_kind, .serial = first_serial()});
+    storage.entity_details.push_reserved({});
+  }
+  return true;
+}
+
+bool State::furnish_page(Id first, Id kind) {
+  const KindLayout& plan = program->kinds[kind];
   const size_t words = 2 * plan.initial_valid.size();
   const size_t size = (words + plan.rows.size()) * lanes;
   const Id page = storage.cells.append(size);
@@ -292,13 +304,21 @@ bool State::add_page(Id kind) {
   // Column code computes whole rows, so idle lanes must hold plain numbers too.
   std::fill_n(&storage.cells.items[page], size, 0);
   for (uint32_t lane = 0; lane < lanes; ++lane) {
-    storage.entities.push_reserved({.kind = static_cast<uint16_t>(kind),
-                                    .base = static_cast<uint32_t>(page + words * lanes + lane),
-                                    .entry_room = lane + 1 < lanes ? first + lane + 1 : storage.free_entities[kind]});
-    storage.entity_details.push_reserved({});
+    Entity& record = entity(first + lane);
+    record.kind = static_cast<uint16_t>(kind);
+    record.base = static_cast<uint32_t>(page + words * lanes + lane);
+    record.entry_room = lane + 1 < lanes ? first + lane + 1 : storage.free_entities[kind];
   }
   storage.free_entities[kind] = first;
   return true;
+}
+
+bool State::add_page(Id kind) {
+  const uint32_t first = storage.entities.size();
+  if (add_records() && furnish_page(first, kind)) return true;
+  storage.entities.truncate(first);
+  storage.entity_details.truncate(first);
+  return false;
 }
 
 Id State::new_entity(Id kind) {
@@ -345,7 +365,7 @@ uint64_t State::exchange_entity_life(Id index, uint64_t bits) {
   publish(index, channels::bit(channels::life));
   of.life = static_cast<Life>(bits & 0xFF);
   of.handle = bits >> 8;
-  has_dead_ |= of.life == Life::Dead;
+  if (of.life == Life::Dead) chores_ |= HasDead;
   if (of.life == Life::Free) free_entity(index);
   if (of.life == Life::Alive) schedule_entity(index);
   if (of.life == Life::Alive || revived) wake(Owner::entity(index));
@@ -362,23 +382,24 @@ void State::free_entity(Id index) {
   of.entry_room = std::exchange(storage.free_entities[of.kind], index);
 }
 
-void State::free_dead() {
-  for (const Undo& undo : undos_) {
+void State::flush_with_chores() {
+  if (chores_ & Kept) return;
+  if (witness_) witness_->flushing(undos_);
+  for (const Undo& undo : std::span(undos_).first(chores_ & HasDead ? undos_.size() : 0)) {
     if (undo.what == Undo::InstanceLife && instance(undo.owner).life == Life::Dead) free_instance(undo.owner);
     if (undo.what == Undo::EntityLife && entity(undo.owner).life == Life::Dead) free_entity(undo.owner);
   }
-  has_dead_ = false;
+  set_chore(HasDead, false);
+  undos_.truncate(0);
 }
 
 bool State::notify(Notice notice, Id entity_index, std::span<const Value> arguments) {
   if (!notices.interest().takes(notice.kind, notice.id)) return true;
-  // A host that never polls must not run its world out of memory.
-  if (notices.list.size() - notices.head >= notices.capacity ||
-      notices.list.bytes() + notices.arguments.bytes() >= meter.limit / 4) {
+  // A server's queue is shared with its clients until the flush, and only then cut down.
+  if (!witness_ && notices.is_full(meter.limit)) {
     ++notices.dropped;
     return true;
   }
-  if (!notices.list.make_room(1) || !notices.arguments.make_room(arguments.size())) return false;
   notice.time = now();
   if (entity_index != no_id) {
     if (entity(entity_index).handle != 0) notice.entity = entity_reference(entity_index);
@@ -389,11 +410,7 @@ bool State::notify(Notice notice, Id entity_index, std::span<const Value> argume
   if (const Id index = index_of(notice.instance);
       index < storage.instance_data.size() && storage.instance_data[index].serial == serial_of(notice.instance))
     notice.instance_user_data = storage.instance_data[index].user_data;
-  notice.first_argument = notices.arguments.size();
-  notice.argument_count = static_cast<uint32_t>(arguments.size());
-  for (const Value argument : arguments) notices.arguments.push_reserved(argument);
-  notices.list.push_reserved(notice);
-  return true;
+  return notices.push(notice, arguments);
 }
 
 }  // namespace sw

@@ -60,6 +60,13 @@ struct AgendaItem {
   friend bool operator<(const AgendaItem& a, const AgendaItem& b) { return a.order > b.order; }
 };
 
+// Sees each change once it can no longer be undone, while what has died is still there.
+class Witness {
+ public:
+  virtual ~Witness() = default;
+  virtual void flushing(std::span<const Undo> journal) = 0;
+};
+
 class State {
  public:
   State(const Rules& rules_in, const Program& program_in, const Allocator& allocator_in,
@@ -288,9 +295,15 @@ class State {
   // With no bookmark open, forgets the journal and frees what has died.
   void flush() {
     if (depth_ > 0) return;
-    if (has_dead_) free_dead();
-    undos_.truncate(0);
+    chores_ == 0 ? undos_.truncate(0) : flush_with_chores();
   }
+  void set_witness(Witness* witness) {
+    witness_ = witness;
+    set_chore(Witnessed, witness != nullptr);
+  }
+  // While it is kept, nothing is flushed, so all can still be undone.
+  void keep_journal(bool keep) { set_chore(Kept, keep); }
+  [[nodiscard]] Id entity_of(const Undo& change) const;
 
   // Writing. Each gives false, or no_id, if memory ran out; the caller then rolls back.
 
@@ -336,6 +349,13 @@ class State {
   // Attaching makes an instance Alive and puts its entries on its bearer. Any other life takes them off.
   [[nodiscard]] bool attach(Id index);
   [[nodiscard]] bool set_instance_life(Id index, Life life);
+
+  // For a replica (placing.cpp). These leave the free lists in disorder, until the last makes them anew.
+
+  [[nodiscard]] bool can_place_entity(Id index, Id kind) const;
+  [[nodiscard]] bool place_entity(Id index, uint32_t serial, Id kind, uint64_t age);
+  [[nodiscard]] bool offer_instance(Id index, uint32_t serial);  // The next new one takes this record.
+  void free_only_from(Id first_entity, Id first_instance);
 
   // Caches.
 
@@ -390,10 +410,10 @@ class State {
   Buffer<Id> touched;            // Watched entities that have changed. Each watch reserves its place.
   uint64_t watched_members = 0;  // On any entity, by member_bit.
   uint64_t version = 0;          // Moves on with each change of an instance or its inputs, for short-lived memos.
+  bool is_replica = false;
   std::span<Noted> noted_reads;  // For each cell, while odds are watching.
 
  private:
-  [[nodiscard]] Id entity_of(const Undo& change) const;
   // Carries out a write in either direction, and gives what it replaced.
   [[gnu::noinline]] uint64_t exchange(const Undo& change);
   bool record(Undo change) {
@@ -404,7 +424,14 @@ class State {
   }
   uint64_t exchange_entity_life(Id index, uint64_t bits);
   uint64_t exchange_instance_life(Id index, Life life);
-  void free_dead();
+  enum Chore : uint8_t { HasDead = 1, Witnessed = 2, Kept = 4 };
+  void set_chore(Chore chore, bool due) { chores_ = static_cast<uint8_t>(due ? chores_ | chore : chores_ & ~chore); }
+  void flush_with_chores();
+  [[nodiscard]] bool add_records();
+  [[nodiscard]] bool furnish_page(Id first, Id kind);
+  // A replica's own things have serials that no server reaches.
+  [[nodiscard]] uint32_t first_serial() const { return is_replica ? serial_mask / 2 : 0; }
+  [[nodiscard]] bool is_listed(const Entity& on, Entry entry) const;
   [[gnu::noinline]] void free_entity(Id index);
   void free_instance(Id index);
 
@@ -482,7 +509,8 @@ class State {
   std::array<Buffer<uint32_t>, 2> retired_serials_;
   Id booked_ = no_id;  // The subscriptions that are yet to be told.
   uint32_t depth_ = 0;
-  bool has_dead_ = false;
+  uint8_t chores_ = 0;
+  Witness* witness_ = nullptr;
 };
 
 }  // namespace sw

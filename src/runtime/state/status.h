@@ -17,6 +17,8 @@ enum class [[nodiscard]] Status : uint8_t {
   Invalid,      // A wrong call: an unknown id, a value of the wrong type, an end without a beginning.
   BadSave,      // A save is damaged, or does not fit the rules.
   Unfinished,   // An advance reached its limit of firings; call it again to go on.
+  BadPacket,    // A packet is damaged, or of other rules.
+  Hidden,       // A replica may not know that.
   Expectation,  // An `expect` did not hold.
   Suspended,    // The machine stopped for its chooser, and can be resumed.
 };

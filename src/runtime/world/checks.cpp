@@ -62,6 +62,14 @@ Status World::check_application(Id effect, std::span<const Argument> arguments, 
   return arguments.size() > 1 ? check_distinct(arguments) : Status::Ok;
 }
 
+Status World::check_action(Id action) {
+  SW_TRY(check_id(action, rules().actions.size(), "action"));
+  if (!rules().actions[action].scenario) return Status::Ok;
+  return machine.fail_with(Status::Invalid, [&declared = rules().actions[action]] {
+    return quote(declared.name) + " is a scenario, which may wait: a game can call only actions";
+  });
+}
+
 Status World::check_distinct(std::span<const Argument> arguments) {
   for (size_t i = 1; i < arguments.size(); ++i) {
     for (const Argument& earlier : arguments.first(i)) {

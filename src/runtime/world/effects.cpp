@@ -60,6 +60,7 @@ Status World::add_modifiers(Value entity, std::span<const CustomModifier> modifi
 Status World::find_instances(Value entity, Id family) {
   Id index = no_id;
   SW_TRY(check_entity(entity, index));
+  SW_TRY(check_seen(index));
   if (family != no_id) SW_TRY(check_id(family, effect_count_, "effect"));
   listed_.truncate(0);
   const Entity& bearer = state.entity(index);
@@ -179,12 +180,8 @@ Status World::emit(Value entity, Id event, std::span<const Argument> arguments, 
 }
 
 Status World::call(Id action, std::span<const Argument> arguments, Value& result) {
-  SW_TRY(check_id(action, rules().actions.size(), "action"));
+  SW_TRY(check_action(action));
   const Action& declared = rules().actions[action];
-  if (declared.scenario)
-    return machine.fail_with(Status::Invalid, [&declared] {
-      return quote(declared.name) + " is a scenario, which may wait: a game can call only actions";
-    });
   SW_TRY(operate([&] {
     SW_TRY(fill_arguments(declared, declared.parameters, &pack_->program.action_defaults[action], arguments));
     return machine.run(*pack_->program.actions[action], values_, result);
@@ -194,9 +191,14 @@ Status World::call(Id action, std::span<const Argument> arguments, Value& result
 }
 
 Status World::advance(Ticks ticks) {
-  if (machine.thread.holds > 0) return invalid("time cannot pass inside a batch");
+  if (machine.thread.holds > 0 && !read_only_) return invalid("time cannot pass inside a batch");
   if (ticks < 0) return invalid("the clock cannot go back");
   if (ticks > max_ticks - now()) return invalid(join("this would take the clock past its limit of ", max_units));
+  if (replica_) {
+    SW_TRY(machine.checked(state.set_clock(now() + ticks)));
+    state.flush();
+    return Status::Ok;
+  }
   machine.begin_call();
   return machine.advance(now() + ticks);
 }

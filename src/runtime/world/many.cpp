@@ -38,6 +38,10 @@ Status World::get_many(std::span<const Handle> entities, Id member, Value* value
   const MemberLayout layout = members_[member];
   const uint64_t valid_bit = uint64_t{1} << (layout.row % 64);
   machine.begin_call();
+  if (replica_) {
+    for (const Handle entity : entities) SW_TRY(get_next(from_handle(entity), member, *values++));
+    return Status::Ok;
+  }
   ColumnRunner runner(machine);
   for (size_t first = 0, count = 0; first < entities.size(); first += count) {
     const Id page = static_cast<Id>(entities[first] & index_mask) / lanes * lanes;

@@ -2,6 +2,7 @@
 // between, and cannot change a result.
 #include "base/ranges.h"
 #include "base/text.h"
+#include "runtime/replication/server.h"
 #include "runtime/world/world.h"
 
 namespace sw {
@@ -14,7 +15,7 @@ World::Watch* World::first_watch(Id entity) {
 Value World::read_watched(const Watch& watch) {
   Value value = nothing;
   const Entity* const of = plain_holder(to_handle(watch.entity), watch.member);
-  if (of && get_cached(*of, watch.member, value)) return value;
+  if (of && !replica_ && get_cached(*of, watch.member, value)) return value;
   if (get_next(watch.entity, watch.member, value) != Status::Ok) return nothing;
   // A link turns to none without a change to its holder.
   if (is_reference(value) && !is_instance(value) &&
@@ -47,7 +48,8 @@ Status World::watch(Value entity, Id member) {
 
 Status World::unwatch(Value entity, Id member) {
   Id index = no_id;
-  SW_TRY(check_readable(entity, member, index));
+  SW_TRY(check_entity(entity, index));
+  SW_TRY(check_member(state.entity(index).kind, member));
   const auto named = [&](const Watch& other) {
     return other.member == member && bits_of(other.entity) == bits_of(entity);
   };
@@ -56,8 +58,9 @@ Status World::unwatch(Value entity, Id member) {
 }
 
 Status World::subscribe(NoticeKind kind, Id member_or_event, bool wanted) {
+  if (replica_) return invalid("a replica gets the notices that its server has subscribed it to");
   SW_TRY(subscribe_in(interest_, kind, member_or_event, wanted));
-  state.notices.want(interest_);
+  server_ ? server_->note_interest(nullptr) : state.notices.want(interest_);
   return Status::Ok;
 }
 
@@ -82,6 +85,25 @@ bool World::may_come_back(Value entity) const {
     return storage && index_of(entity) < storage->entities.size() &&
            storage->entities[index_of(entity)].handle == to_handle(entity);
   });
+}
+
+void World::carry_over_watches(const Rules& old) {
+  for (Watch& watch : watches_) {
+    const Member& was = old.member(watch.member);
+    const Id kind = kind_of(watch.entity);
+    watch.member = kind == no_id ? no_id : rules().find_saved_member(kind, was.name);
+    if (watch.member == no_id || pack_->program.kinds[kind].rows[members_[watch.member].row].use == Row::Fresh) {
+      watch.entity = none;
+    } else if (rules().member(watch.member).type.tag != was.type.tag || was.type.is_choice() ||
+               was.type.tag == Type::Set) {
+      watch.last = nothing;
+    }
+  }
+}
+
+void World::drop_notices() {
+  state.notices.dropped += state.notices.list.size() - state.notices.head;
+  state.notices.clear();
 }
 
 // For when anything may have changed. The watches of entities that are gone for good end here.
@@ -138,9 +160,7 @@ bool World::poll(Notice& notice) {
   NoticeQueue& queue = state.notices;
   if (state.depth() > 0) return false;
   if (queue.head == queue.list.size()) {
-    queue.head = 0;
-    queue.list.truncate(0);
-    queue.arguments.truncate(0);
+    queue.clear();
     if (queue.wants(NoticeKind::Fault)) machine.reported.clear();
     if (!state.touched.empty()) {
       // A watched formula that faults is no error of the host's last call.
@@ -149,6 +169,7 @@ bool World::poll(Notice& notice) {
       notice_changes();
       machine.failure = std::move(last);
     }
+    queue.passed = queue.list.size();
     if (queue.list.empty()) return false;
   }
   notice = queue.list[queue.head++];

@@ -40,27 +40,10 @@ bool reserve_places(State& fresh, const State& old, const Image& image) {
   return true;
 }
 
-Interest carry_over(const Interest& interest, const Rules& from, const Rules& to) {
-  Interest carried{interest.kinds};
-  for (const Id old : interest.events) {
-    if (const Id id = to.find_saved(Sort::Event, from.events[old].name); id != no_id)
-      carried.subscribe(NoticeKind::Event, id, true);
-  }
-  for (const Id old : interest.members) {
-    const Id kind = to.find_saved(Sort::Kind, from.kinds[from.member(old).kind].name);
-    const Id id = kind == no_id ? no_id : to.find_saved_member(kind, from.member(old).name);
-    if (id == no_id) continue;
-    carried.subscribe(NoticeKind::Stored, id, true);
-    for (Id i = 0; i < to.member(id).cell_count; ++i)
-      carried.subscribe(NoticeKind::Stored, to.member(id).first_cell + i, true);
-  }
-  return carried;
-}
-
 }  // namespace
 
 Status World::save(std::string& bytes) {
-  SW_TRY(check_idle("save"));
+  SW_TRY(check_whole("save"));
   SW_TRY(machine.checked(census_.take(state)));
   bytes = write_image(take_image(state, census_));
   return Status::Ok;
@@ -68,7 +51,7 @@ Status World::save(std::string& bytes) {
 
 Status World::save_entity(Value entity, std::string& bytes) {
   Id index = no_id;
-  SW_TRY(check_idle("save"));
+  SW_TRY(check_whole("save"));
   SW_TRY(check_entity(entity, index));
   if (index == 0) return invalid("the world's own entity is saved with the whole world");
   SW_TRY(machine.checked(census_.take(state, {&index, 1})));
@@ -77,7 +60,7 @@ Status World::save_entity(Value entity, std::string& bytes) {
 }
 
 Status World::read_save(std::string_view bytes, bool whole_world, Image& image) {
-  SW_TRY(check_idle("load"));
+  SW_TRY(check_whole("load"));
   std::string problem = read_image(bytes, image);
   if (problem.empty() && image.whole_world != whole_world)
     problem =
@@ -112,9 +95,7 @@ Status World::rebuild(const Pack& pack, const Image& image, Restoring& restoring
   if (restoring.keep_handles) {
     // Notices that wait speak in the old rules' ids.
     state.notices.want(interest);
-    state.notices.dropped += state.notices.list.size() - std::exchange(state.notices.head, 0);
-    state.notices.list.truncate(0);
-    state.notices.arguments.truncate(0);
+    drop_notices();
   }
   for (const Notice& notice : fresh.notices.list) (void)state.notify(notice, no_id, fresh.notices.arguments_of(notice));
   return Status::Ok;
@@ -127,7 +108,7 @@ Status World::load(std::string_view bytes, const LoadOptions& options, std::vect
   Restoring restoring{options};
   const Status status = rebuild(*pack_, image, restoring, interest_);
   dropped = std::move(restoring.misfits);
-  if (status == Status::Ok) recheck_watches();
+  if (status == Status::Ok) note_new_state();
   return status;
 }
 
@@ -149,6 +130,8 @@ Status World::load_entity(std::string_view bytes, const LoadOptions& options, Va
 Status World::reload(std::shared_ptr<const Pack> pack, const LoadOptions& options, std::vector<std::string>& dropped) {
   dropped.clear();
   SW_TRY(check_idle("reload"));
+  if ((server_ || replica_) && pack->rules.fingerprint == rules().fingerprint) return change_words(std::move(pack));
+  if (replica_) return reload_replica(std::move(pack));
   SW_TRY(machine.checked(census_.take(state)));
   Restoring restoring{options, true};
   Interest interest = carry_over(interest_, rules(), pack->rules);
@@ -164,18 +147,8 @@ Status World::reload(std::shared_ptr<const Pack> pack, const LoadOptions& option
   machine.failure = {};
   interest_ = std::move(interest);
   snapshots_.clear();
-  for (Watch& watch : watches_) {
-    const Member& was = old->rules.member(watch.member);
-    const Id kind = kind_of(watch.entity);
-    watch.member = kind == no_id ? no_id : rules().find_saved_member(kind, was.name);
-    if (watch.member == no_id || pack_->program.kinds[kind].rows[members_[watch.member].row].use == Row::Fresh) {
-      watch.entity = none;
-    } else if (rules().member(watch.member).type.tag != was.type.tag || was.type.is_choice() ||
-               was.type.tag == Type::Set) {
-      watch.last = nothing;
-    }
-  }
-  recheck_watches();
+  carry_over_watches(old->rules);
+  note_new_state(&old->rules);
   return Status::Ok;
 }
 

@@ -5,8 +5,10 @@
 namespace sw {
 
 Status World::open_scope(bool preview) {
+  if (read_only_ && !preview) return refuse_to_write();
   SW_TRY(machine.checked(scopes_.make_room(1)));
-  scopes_.push_reserved({state.open(), preview, machine.ignores_requirements});
+  scopes_.push_reserved({state.open(), preview, machine.ignores_requirements, read_only_});
+  set_read_only(false);
   machine.thread.holds += !preview;
   return Status::Ok;
 }
@@ -17,6 +19,7 @@ Status World::close_scope(bool preview, bool keep) {
                            : "there is no batch to end, or a preview inside it is still open");
   }
   if (preview) machine.ignores_requirements = scopes_.back().ignored_requirements;
+  set_read_only(scopes_.back().was_read_only);
   const Bookmark start = scopes_.pop().start;
   machine.thread.holds -= !preview;
   machine.begin_call();
@@ -55,7 +58,7 @@ Status World::hash(uint64_t& out) {
 }
 
 Status World::take_snapshot(Snapshot& snapshot) {
-  SW_TRY(check_idle("take a snapshot"));
+  SW_TRY(check_whole("take a snapshot"));
   const auto is_it = [&](const auto& known) {
     return !known.owner_before(snapshot.storage) && !snapshot.storage.owner_before(known);
   };
@@ -74,11 +77,11 @@ Status World::take_snapshot(Snapshot& snapshot) {
 }
 
 Status World::restore(const Snapshot& snapshot) {
-  SW_TRY(check_idle("restore a snapshot"));
+  SW_TRY(check_whole("restore a snapshot"));
   if (snapshot.pack != pack_)
     return invalid(snapshot.pack ? "this snapshot was taken under other rules" : "this snapshot holds nothing yet");
   SW_TRY(machine.checked(state.copy_from(*snapshot.storage, snapshot.origin != this)));
-  recheck_watches();
+  note_new_state();
   return Status::Ok;
 }
 

@@ -9,6 +9,7 @@ template <typename Work>
 Status World::try_on(Value entity, Id effect, std::span<const Argument> arguments, Value source, const Work& work) {
   Id bearer = 0;
   if (entity != none) SW_TRY(check_entity(entity, bearer));
+  if (entity != none) SW_TRY(check_seen(bearer));
   SW_TRY(check_application(effect, arguments, source));
   machine.begin_call();
   const Bookmark start = state.open();

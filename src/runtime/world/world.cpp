@@ -2,6 +2,8 @@
 #include "runtime/world/world.h"
 
 #include "base/text.h"
+#include "runtime/replication/replica.h"
+#include "runtime/replication/server.h"
 
 namespace sw {
 
@@ -19,7 +21,10 @@ World::World(std::shared_ptr<const Pack> pack, const WorldOptions& options)
   interest_.kinds = options.notices;
   state.notices.want(interest_);
   state.notices.capacity = options.notice_capacity;
+  if (options.replica) become_replica();
 }
+
+World::~World() = default;
 
 void World::adopt(std::shared_ptr<const Pack> pack) {
   pack_ = std::move(pack);
@@ -35,7 +40,7 @@ std::unique_ptr<World> World::make(std::shared_ptr<const Pack> pack, const World
   auto world = std::make_unique<World>(std::move(pack), options);
   Machine& machine = world->machine;
   Status status = machine.checked(world->state.reset(options.seed));
-  if (status == Status::Ok) status = world->operate([&] { return machine.start_world(); });
+  if (status == Status::Ok && !options.replica) status = world->operate([&] { return machine.start_world(); });
   if (status == Status::Ok) return world;
   if (failure) *failure = {status, world->error()};
   return nullptr;
@@ -65,6 +70,7 @@ Status World::create_preset(Id preset, std::span<const Argument> arguments, Valu
 Status World::destroy(Value entity) {
   Id index = no_id;
   SW_TRY(check_entity(entity, index));
+  if (read_only_) return refuse_to_write();
   return index == 0 ? invalid("the world's own entity cannot be destroyed") : machine.destroy(entity);
 }
 
@@ -77,7 +83,8 @@ Status World::list_entities(std::vector<Value>& oldest_first) {
   SW_TRY(machine.checked(census_.take(state)));
   oldest_first.clear();
   for (const Census::Thing& thing : census_.things().subspan(1)) {
-    if (!thing.is_instance) oldest_first.push_back(state.entity_reference(thing.index));
+    if (!thing.is_instance && (!replica_ || replica_->sees(thing.index)))
+      oldest_first.push_back(state.entity_reference(thing.index));
   }
   return Status::Ok;
 }
@@ -85,7 +92,9 @@ Status World::list_entities(std::vector<Value>& oldest_first) {
 Status World::set_user_data(Value entity_or_instance, uint64_t data) {
   Owner owner{};
   SW_TRY(check_owner(entity_or_instance, owner));
-  return operate([&] { return machine.checked(state.set_user_data(owner, data)); });
+  const bool written = state.set_user_data(owner, data);
+  state.flush();
+  return machine.checked(written);
 }
 
 Status World::user_data(Value entity_or_instance, uint64_t& data) {
@@ -99,7 +108,7 @@ Status World::check_readable(Value entity, Id member, Id& index) {
   SW_TRY(check_entity(entity, index));
   SW_TRY(check_member(state.entity(index).kind, member));
   machine.begin_call();
-  return Status::Ok;
+  return replica_ ? replica_->check_readable(index, member) : Status::Ok;
 }
 
 [[gnu::flatten]] Status World::get_uncached(Value entity, Id member, Value& value) {
@@ -114,6 +123,13 @@ Status World::get_next(Value entity, Id member, Value& value) {
   SW_TRY(check_member(state.entity(index).kind, member));
   machine.begin_operation();
   const Id row = members_[member].row;
+  if (replica_) [[unlikely]] {
+    SW_TRY(replica_->read_told(index, row, member, value));
+    if (!is_nothing(value)) {
+      value = existing(value);
+      return Status::Ok;
+    }
+  }
   if (state.layout(state.entity(index)).rows[row].use == Row::Fresh)
     return rules().member(member).form == Form::Roll ? get_in_context(entity, member, {}, value)
                                                      : compute(index, member, {}, value);
@@ -135,6 +151,7 @@ Status World::fill_context(Id member, std::span<const Argument> context) {
 }
 
 Status World::compute(Id index, Id member, std::span<const Argument> context, Value& value) {
+  if (replica_) SW_TRY(replica_->check_computable(index, member));
   SW_TRY(fill_context(member, context));
   SW_TRY(machine.compute(index, *state.layout(state.entity(index)).rows[members_[member].row].code, values_, value));
   value = existing(value);
@@ -151,13 +168,14 @@ Status World::compute(Id index, Id member, std::span<const Argument> context, Va
       return quote(declared.name) + " is a roll, and reading never draws: roll it instead";
     });
   if (context.empty() && state.layout(state.entity(index)).rows[members_[member].row].use != Row::Fresh)
-    return get(entity, member, value);
+    return get_next(entity, member, value);
   return compute(index, member, context, value);
 }
 
 Status World::roll(Value entity, Id member, std::span<const Argument> context, Value& value) {
   Id index = no_id;
   SW_TRY(check_readable(entity, member, index));
+  if (read_only_) return compute(index, member, context, value);
   return operate([&] { return compute(index, member, context, value); });
 }
 
@@ -177,7 +195,15 @@ Status World::get_bounds(Value entity, Id pool, Value& low, Value& high) {
   SW_TRY(check_readable(entity, pool, index));
   if (rules().member(pool).form != Form::Pool) return invalid(join(quote(rules().member(pool).name), " is not a pool"));
   if (rules().member(pool).takes_context) return needs_cell(pool);
-  return machine.pool_bounds(index, state.layout(state.entity(index)).pool_in(members_[pool].row), low, high);
+  const PoolLayout& layout = state.layout(state.entity(index)).pool_in(members_[pool].row);
+  if (!replica_) return machine.pool_bounds(index, layout, low, high);
+  const auto read_bound = [&](Id row, Value& bound) {
+    SW_TRY(replica_->read_told(index, row, pool, bound));
+    return is_nothing(bound) ? machine.read(index, row, bound) : Status::Ok;
+  };
+  high = infinity;
+  SW_TRY(read_bound(layout.row + 1, low));
+  return layout.has_top ? read_bound(layout.row + 2, high) : Status::Ok;
 }
 
 Status World::store(Value entity, Id member, Value value) {
@@ -221,6 +247,7 @@ Status World::set_linked(Value entity, Id list, Value item, bool present) {
 Status World::explain(Value entity, Id member, std::span<const Argument> context, int depth, Explanation& out) {
   Id index = no_id;
   SW_TRY(check_readable(entity, member, index));
+  if (replica_) SW_TRY(replica_->check_computable(index, member));
   SW_TRY(fill_context(member, context));
   return sw::explain(machine, index, rules().whole_member(member), values_, depth, out);
 }

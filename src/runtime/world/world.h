@@ -17,6 +17,10 @@
 
 namespace sw {
 
+class Replica;
+class Server;
+enum class Sight : uint8_t;
+
 struct WorldOptions {
   uint64_t seed = 0;
   Allocator allocator;
@@ -24,6 +28,7 @@ struct WorldOptions {
   WorkLimits work;
   uint32_t notices = notice_bit(NoticeKind::Changed) | notice_bit(NoticeKind::Fault) | notice_bit(NoticeKind::Overfull);
   uint32_t notice_capacity = UINT32_MAX;
+  bool replica = false;
 };
 
 struct InstanceInfo {
@@ -62,6 +67,7 @@ class World {
                                      MakeFailure* failure = nullptr);
 
   World(std::shared_ptr<const Pack> pack, const WorldOptions& options);  // For `make`, which can fail.
+  ~World();
 
   [[nodiscard]] const Pack& pack() const { return *pack_; }
   [[nodiscard]] const std::shared_ptr<const Pack>& shared_pack() const { return pack_; }
@@ -171,6 +177,7 @@ class World {
   Status watch(Value entity, Id member);
   Status unwatch(Value entity, Id member);
   Status subscribe(NoticeKind kind, Id member_or_event, bool wanted);
+  Status subscribe_in(Interest& interest, NoticeKind kind, Id id, bool wanted);
   bool poll(Notice& notice);  // Its arguments, state.notices.arguments_of, last until the next call.
   [[nodiscard]] const Diagnostic* reported_fault(const Notice& notice) const;
 
@@ -190,6 +197,15 @@ class World {
   // Moves the world to other rules, keeping its handles, timers, watches and subscriptions.
   Status reload(std::shared_ptr<const Pack> pack, const LoadOptions& options, std::vector<std::string>& dropped);
 
+  // Replication.
+
+  [[nodiscard]] bool is_replica() const { return replica_ != nullptr; }
+  Status as_server(Server*& server);
+  Status as_replica(Replica*& replica);
+  Status share(Id member, Sight needs);
+  Status read_update(Replica& replica, std::string_view bytes);
+  Status ask(Id action, std::span<const Argument> arguments, bool predict, uint64_t& number);
+
   // For the tools, which branch with state.open, rewind and roll_back, and set the machine's hooks. Any call above
   // may be made while they hold a bookmark.
   State state;
@@ -200,6 +216,7 @@ class World {
     Bookmark start;
     bool preview;
     bool ignored_requirements;
+    bool was_read_only;
   };
 
   struct Watch {
@@ -211,6 +228,8 @@ class World {
   // Runs `work` and settles, as one atomic operation.
   template <typename Work>
   Status operate(const Work& work) {
+    if (read_only_) [[unlikely]]
+      return refuse_to_write();
     machine.begin_call();
     const Bookmark start = state.open();
     Status status = work();
@@ -260,6 +279,7 @@ class World {
   Status needs_cell(Id member);
   Status fill_context(Id member, std::span<const Argument> context);
   Status check_idle(std::string_view what);
+  Status check_action(Id action);
   Status fill_arguments(const Named& callee, const std::vector<Parameter>& parameters,
                         const std::vector<Formula>* defaults, std::span<const Argument> arguments);
   [[gnu::noinline]] Status fill_defaults(const Named& callee, const std::vector<Parameter>& parameters,
@@ -279,12 +299,23 @@ class World {
   Value read_watched(const Watch& watch);
   Watch* first_watch(Id entity);
   [[nodiscard]] bool may_come_back(Value entity) const;
-  Status subscribe_in(Interest& interest, NoticeKind kind, Id id, bool wanted);
+  void carry_over_watches(const Rules& old);
+  void drop_notices();
   void notice_changes();
   void recheck_watches();
   void adopt(std::shared_ptr<const Pack> pack);
   Status read_save(std::string_view bytes, bool whole_world, Image& image);
   Status rebuild(const Pack& pack, const Image& image, Restoring& restoring, const Interest& interest);
+
+  // Replication (replication.cpp).
+  void become_replica();
+  void set_read_only(bool read_only);
+  [[gnu::cold, gnu::noinline]] Status refuse_to_write();
+  Status check_whole(std::string_view what);
+  Status check_seen(Id entity);
+  Status change_words(std::shared_ptr<const Pack> pack);
+  Status reload_replica(std::shared_ptr<const Pack> pack);
+  void note_new_state(const Rules* old = nullptr);
 
   std::shared_ptr<const Pack> pack_;
   std::shared_ptr<const Pack> rejected_pack_;
@@ -300,6 +331,9 @@ class World {
   Interest interest_;  // The host's.
   std::vector<std::weak_ptr<const Storage>> snapshots_;
   uint64_t previews_ = 0;
+  bool read_only_ = false;  // A replica is, but for previews and predictions.
+  std::unique_ptr<Server> server_;
+  std::unique_ptr<Replica> replica_;
 };
 
 }  // namespace sw

@@ -1,5 +1,6 @@
 // What a game does to a world.
 #include "generate/maker.h"
+#include "spectator.h"
 #include "trial.h"
 
 namespace oracle {
@@ -24,7 +25,15 @@ Verdict run_trial(const Case& tried, Tally& tally) {
   ++tally.packs;
   Trial trial(tried.pack, rules.get(), tally);
   try {
-    for (const uint32_t call : tried.calls) trial.call(call);
+    std::vector<Spectator> clients;
+    for (uint32_t i = 0; tried.clients_seed != 0 && i < 2; ++i)
+      clients.emplace_back(trial.world(), 2 * tried.clients_seed + i);
+    const auto audiences = clients.empty() ? std::map<sw_id, sw_audience>()
+                                           : Spectator::choose_audiences(trial.world(), ~tried.clients_seed);
+    for (const uint32_t call : tried.calls) {
+      trial.call(call);
+      for (Spectator& client : clients) tally.replicated_values += client.exchange(audiences);
+    }
   } catch (const Disagreement& disagreement) {
     return {Verdict::Disagreed, words(text, "\n", trial.log, "DISAGREEMENT: ", disagreement.what, "\n")};
   }

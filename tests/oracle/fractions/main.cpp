@@ -1,4 +1,5 @@
 // Checks the engine against the model, on packs numbered from FIRST. A disagreement is shrunk and printed.
+// Every fourth is also replicated, and with ORACLE_CLIENTS set in the environment, all are.
 // Usage: oracle [PACKS [FIRST]]
 #include <cstdlib>
 #include <iostream>
@@ -16,6 +17,8 @@ bool agrees(uint64_t seed, Tally& tally) {
   Case tried{generate_pack(seed)};
   std::mt19937 bits(seed);
   std::generate_n(std::back_inserter(tried.calls), calls_per_pack, std::ref(bits));
+  // A client reads everything, which would leave no cache of the server's empty.
+  if (seed % 4 == 0 || std::getenv("ORACLE_CLIENTS")) tried.clients_seed = static_cast<uint32_t>(seed);
   Verdict verdict = run_trial(tried, tally);
   if (verdict.sort == Verdict::Agreed) return true;
   std::cout << "Pack " << seed << " fails. To see it again: oracle 1 " << seed << "\n" << std::flush;
@@ -28,6 +31,7 @@ bool report(const Tally& tally) {
   const bool complete = report_coverage(std::cout);
   std::cout << tally.calls << " calls on " << tally.packs << " packs\n"
             << tally.values << " values and " << tally.faults << " faults agree\n"
+            << tally.replicated_values << " values agree on clients\n"
             << "set aside: " << tally.undecided_values << " values\n";
   uint64_t undecided_calls = 0;
   for (const auto& [why, count] : tally.undecided_calls) {
@@ -36,7 +40,8 @@ bool report(const Tally& tally) {
   }
   // An oracle that set much aside would prove little. A shorter run than the usual cannot reach every construct.
   return tally.packs < usual_packs ||
-         (complete && 100 * tally.undecided_values < tally.values && 20 * undecided_calls < tally.calls);
+         (complete && tally.replicated_values > 10 * tally.calls / 4 && 100 * tally.undecided_values < tally.values &&
+          20 * undecided_calls < tally.calls);
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ struct Tally {
   uint64_t calls = 0;
   uint64_t values = 0;
   uint64_t faults = 0;
+  uint64_t replicated_values = 0;
   uint64_t undecided_values = 0;
   std::map<std::string, uint64_t> undecided_calls;  // By the reason.
 };
@@ -18,6 +19,7 @@ struct Tally {
 struct Case {
   Pack pack;
   std::vector<uint32_t> calls;  // The seed of each.
+  uint32_t clients_seed = 0;    // 0 for a world with no clients.
 };
 
 struct Verdict {
@@ -40,6 +42,7 @@ class Trial {
   }
 
   void call(uint32_t call_seed);
+  [[nodiscard]] sw_world* world() const { return engine_.world; }
 
   std::string log;
 

@@ -25,6 +25,8 @@ export const status = layout.enumeration({
   bad_save: 7,
   unfinished: 8,
   bad_rules: 9,
+  bad_packet: 10,
+  hidden: 11,
 });
 
 export const refusalKind = layout.enumeration({
@@ -102,6 +104,9 @@ export const noticeKind = layout.enumeration({
   overflow: 512,
   stored: 1024,
   overfull: 2048,
+  answered: 4096,
+  corrected: 8192,
+  retracted: 16384,
 });
 
 export const endReason = layout.enumeration({
@@ -123,6 +128,18 @@ export const role = layout.enumeration({
   aura: 7,
   duration: 8,
   requirement: 9,
+});
+
+export const sight = layout.enumeration({
+  unseen: 0,
+  seen: 1,
+  owned: 2,
+});
+
+export const audience = layout.enumeration({
+  all: 0,
+  owner: 1,
+  nobody: 2,
 });
 
 export const versions = layout.struct(20, {
@@ -210,7 +227,7 @@ export const declaration = layout.struct(112, {
   indexed: [104, layout.id],
 });
 
-export const worldOptions = layout.struct(64, {
+export const worldOptions = layout.struct(72, {
   size: [0, layout.u32],
   notices: [4, layout.u32],
   noticeCapacity: [8, layout.u32],
@@ -221,6 +238,7 @@ export const worldOptions = layout.struct(64, {
   user: [44, layout.pointer],
   workBudget: [48, layout.u64],
   memoryLimit: [56, layout.u64],
+  replica: [64, layout.bool],
 });
 
 export const modifier = layout.struct(48, {
@@ -255,7 +273,7 @@ export const outcome = layout.struct(12, {
   cancelled: [8, layout.bool],
 });
 
-export const notice = layout.struct(120, {
+export const notice = layout.struct(128, {
   kind: [0, layout.u32],
   reason: [4, layout.i32],
   id: [8, layout.id],
@@ -273,6 +291,8 @@ export const notice = layout.struct(120, {
   sourceUserData: [96, layout.u64],
   instanceUserData: [104, layout.u64],
   depth: [112, layout.i32],
+  foretold: [116, layout.u32],
+  request: [120, layout.u64],
 });
 
 export const range = layout.struct(16, {
@@ -309,6 +329,12 @@ export const line = layout.struct(208, {
   text: [188, layout.string],
   file: [196, layout.string],
   line: [204, layout.u32],
+});
+
+export const request = layout.struct(16, {
+  action: [0, layout.id],
+  args: [8, layout.pointer],
+  count: [12, layout.u32],
 });
 
 export const toolsOptions = layout.struct(20, {
@@ -398,6 +424,18 @@ export interface Calls {
   _sw_load_entity(world: number, bytes: number, flags: number, entity: number): number;
   _sw_reload(world: number, rules: number, flags: number): number;
   _sw_misfits(world: number, count: number): number;
+  _sw_add_client(server: number, notices: number, client: number): number;
+  _sw_remove_client(server: number, client: bigint): number;
+  _sw_subscribe_client(server: number, client: bigint, memberOrEvent: bigint, wanted: number): number;
+  _sw_show(server: number, client: bigint, entity: bigint, sight: number): number;
+  _sw_share(server: number, member: bigint, audience: number): number;
+  _sw_write_update(server: number, client: bigint, bytes: number): number;
+  _sw_read_reply(server: number, client: bigint, bytes: number): number;
+  _sw_next_request(server: number, client: bigint, request: number): number;
+  _sw_answer(server: number, client: bigint, allowed: number, result: number): number;
+  _sw_read_update(replica: number, bytes: number): number;
+  _sw_write_reply(replica: number, bytes: number): number;
+  _sw_ask(replica: number, action: bigint, args: number, count: number, predict: number, request: number): number;
   _sw_tools_call(request: number, options: number): number;
   _sw_tools_free(reply: number): undefined;
 }
