@@ -176,9 +176,13 @@ std::optional<PackAddress> PackFiles::locate(const std::string& name, Problems& 
   return std::nullopt;
 }
 
-std::shared_ptr<const Pack> PackFiles::open(const PackAddress& address, Problems& problems) {
+Loaded PackFiles::load(const PackAddress& address) {
   static RecentPacks recent;
-  const Loaded loaded = recent.load(*this, address);
+  return recent.load(*this, address);
+}
+
+std::shared_ptr<const Pack> PackFiles::open(const PackAddress& address, Problems& problems) {
+  const Loaded loaded = load(address);
   problems.add(loaded.diagnostics);
   return with_settings(loaded.pack, address.settings, problems);
 }

@@ -32,7 +32,10 @@ class PackFiles : public Loader {
   // A file wins over a folder, and a folder over a bundled pack. Finding none is a wrong call.
   std::optional<PackAddress> locate(const std::string& name, Problems& problems);
 
-  // Null after an error. The last few packs are remembered while their files stay the same.
+  // The last few packs are remembered while their files stay the same.
+  Loaded load(const PackAddress& address);
+
+  // Null after an error.
   std::shared_ptr<const Pack> open(const PackAddress& address, Problems& problems);
   std::shared_ptr<const Pack> open(const std::string& name, Problems& problems);
 

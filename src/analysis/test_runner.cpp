@@ -23,7 +23,7 @@ class TestSuite {
   Compiled compile(size_t position, Problems& problems) {
     const Test& test = pack_->tests[position];
     const std::shared_ptr<const Pack> pack = test.at ? rules_for(test, problems) : pack_;
-    if (!pack) return {};
+    if (!pack || pack->stage == Pack::Read) return {};
     const CompiledSnippet compiled = compile_test(*pack, pack->tests.at(position));
     problems.add(compiled.diagnostics);
     return {pack, compiled.snippet};
@@ -33,9 +33,11 @@ class TestSuite {
   std::shared_ptr<const Pack> rules_for(const Test& test, Problems& problems) {
     const auto [other, is_new] = others_.try_emplace(test.at->to_string());
     if (is_new) other->second = load(files_, address_.entry, *test.at, files_.translation);
+    const Gaps& gaps = pack_->syntax->gaps;
     for (Diagnostic diagnostic : other->second.diagnostics) {
       if (diagnostic.severity != Severity::Error) continue;
       if (diagnostic.location.line == 0) {
+        if (gaps.any_name || !gaps.names.empty()) continue;
         diagnostic.location = Location(test.place);
       } else {
         diagnostic.note(test.place, join("in the rules at ", quote(other->first), ", which this test asks for"));
@@ -43,8 +45,8 @@ class TestSuite {
       problems.add(std::move(diagnostic));
     }
     // Settings belong to today's rules, and not to those of a revision that the test names.
-    return test.at->revision.empty() ? with_settings(other->second.pack, address_.settings, problems)
-                                     : other->second.pack;
+    if (!other->second.pack || !test.at->revision.empty()) return other->second.partial;
+    return with_settings(other->second.pack, address_.settings, problems);
   }
 
   PackFiles& files_;
@@ -56,10 +58,12 @@ class TestSuite {
 }  // namespace
 
 std::shared_ptr<const Pack> check_pack(PackFiles& files, const PackAddress& address, Problems& problems) {
-  std::shared_ptr<const Pack> pack = files.open(address, problems);
-  if (!pack) return nullptr;
-  TestSuite suite(files, address, pack);
-  for (size_t i = 0; i < pack->tests.size(); ++i) {
+  const Loaded loaded = files.load(address);
+  problems.add(loaded.diagnostics);
+  const std::shared_ptr<const Pack> pack = with_settings(loaded.pack, address.settings, problems);
+  const std::shared_ptr<const Pack>& checked = pack ? pack : loaded.partial;
+  TestSuite suite(files, address, checked);
+  for (size_t i = 0; checked->stage != Pack::Read && i < checked->tests.size(); ++i) {
     if (problems.list().size() >= limits::diagnostics) {
       problems.error(join("stopped at the limit of ", limits::diagnostics, " problems"));
       break;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/gaps.h"
 #include "base/limits.h"
+#include "base/mentions.h"
 #include "base/printable.h"
 #include "base/text.h"
 
@@ -56,13 +58,21 @@ std::string render(const Diagnostic& diagnostic, bool colour) {
 
 Diagnostic& Diagnostics::error(const Place& place, std::string message, std::string hint) {
   ++errors_;
+  if (gaps && gaps->excuse(place)) {
+    ++excused_errors_;
+    return dropped_ = {};
+  }
   return add(Severity::Error, place, std::move(message), std::move(hint));
 }
 
 Diagnostic& Diagnostics::warning(const Place& place, std::string message, std::string hint) {
   // Warnings get half of the room, so that they cannot crowd out an error.
-  if (++warnings_ > limits::diagnostics / 2) return dropped_ = {};
+  if ((gaps && gaps->excuse(place)) || ++warnings_ > limits::diagnostics / 2) return dropped_ = {};
   return add(Severity::Warning, place, std::move(message), std::move(hint));
+}
+
+void Diagnostics::mention(const Place& use, const Place& declared) const {
+  if (mentions && use.source && declared.source) mentions->uses.push_back({use, declared});
 }
 
 bool Diagnostics::full() const { return errors_ > 4 * limits::diagnostics || list_.size() >= limits::diagnostics; }
@@ -86,7 +96,8 @@ std::vector<Diagnostic> Diagnostics::sorted() const {
     return std::tie(a.location.file, a.location.line, a.location.column) <
            std::tie(b.location.file, b.location.line, b.location.column);
   });
-  if (full()) out.push_back({.message = join("stopped at the limit of ", limits::diagnostics, " problems")});
+  if (errors_ - excused_errors_ > 4 * limits::diagnostics || list_.size() >= limits::diagnostics)
+    out.push_back({.message = join("stopped at the limit of ", limits::diagnostics, " problems")});
   return out;
 }
 

@@ -8,6 +8,9 @@
 
 namespace sw {
 
+struct Gaps;
+struct Mentions;
+
 enum class Severity : uint8_t { Error, Warning };
 
 struct Diagnostic {
@@ -31,7 +34,8 @@ std::string render(const Diagnostic& diagnostic, bool colour = false);
 
 class Diagnostics {
  public:
-  // The result is good until the next one is added. Repeats, and those past the limit, are dropped.
+  // The result is good until the next one is added. Repeats, those past the limit and those that `gaps` excuse are
+  // dropped, though an error still counts.
   Diagnostic& error(const Place& place, std::string message, std::string hint = {});
   Diagnostic& warning(const Place& place, std::string message, std::string hint = {});
 
@@ -44,12 +48,19 @@ class Diagnostics {
   // In order of file and line.
   [[nodiscard]] std::vector<Diagnostic> sorted() const;
 
+  // Tells `mentions` what a name stands for.
+  void mention(const Place& use, const Place& declared) const;
+
+  const Gaps* gaps = nullptr;
+  Mentions* mentions = nullptr;
+
  private:
   Diagnostic& add(Severity severity, const Place& place, std::string message, std::string hint);
 
   std::vector<Diagnostic> list_;
   Diagnostic dropped_;
   size_t errors_ = 0;
+  size_t excused_errors_ = 0;
   size_t warnings_ = 0;
 };
 

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstdio>
 
+#include "base/mentions.h"
+
 namespace sw {
 namespace {
 
@@ -66,7 +68,15 @@ std::string list_names(std::span<const std::string_view> names, std::string_view
   return names.size() > most ? join(out, " and ", names.size() - most, " more") : out;
 }
 
-void Suggestion::consider(std::string_view candidate) {
+Suggestion::Suggestion(std::string_view typed, Mentions* mentions)
+    : typed_(typed), mentions_(typed == Mentions::cursor ? mentions : nullptr) {}
+
+void Suggestion::offer(std::string_view candidate, const Place* declared) {
+  if (mentions_) mentions_->offers.push_back({std::string(candidate), declared ? *declared : Place{}});
+}
+
+void Suggestion::consider(std::string_view candidate, const Place* declared) {
+  offer(candidate, declared);
   const size_t allowed = typed_.size() < 3 ? 0 : (typed_.size() + 1) / 3;
   if (candidate == typed_ || std::max(candidate.size(), typed_.size()) > longest_suggestion) return;
   if (candidate.size() > typed_.size() + allowed || candidate.size() + allowed < typed_.size()) return;

@@ -33,18 +33,26 @@ inline std::string quote(std::string_view name) { return join("`", name, "`"); }
 // "`a`, `b` or `c`", cut short if the list is long.
 std::string list_names(std::span<const std::string_view> names, std::string_view conjunction = "or");
 
-// Finds the name that somebody most likely meant.
+struct Mentions;
+struct Place;
+
+// Finds the name that somebody most likely meant. At an editor's cursor, it lists all that they may mean.
 class Suggestion {
  public:
-  explicit Suggestion(std::string_view typed) : typed_(typed) {}
+  explicit Suggestion(std::string_view typed, Mentions* mentions = nullptr);
 
-  void consider(std::string_view candidate);
+  void consider(std::string_view candidate, const Place* declared = nullptr);
+
+  // For what could stand here, but would make a poor guess.
+  void offer(std::string_view candidate, const Place* declared = nullptr);
+  [[nodiscard]] bool is_at_cursor() const { return mentions_ != nullptr; }
 
   // "did you mean `name`?", or `otherwise` if no candidate came close.
   [[nodiscard]] std::string hint(std::string_view otherwise = {}) const;
 
  private:
   std::string_view typed_;
+  Mentions* mentions_;
   std::string best_;
   size_t best_distance_ = std::string::npos;
 };

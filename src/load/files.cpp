@@ -79,6 +79,11 @@ void FileSet::read(const FileRequest& entry) {
   }
 }
 
+bool FileSet::is_within_limits() const {
+  return !diagnostics_.full() && bytes_ <= limits::pack_bytes && pack_.syntax->tokens <= limits::pack_tokens &&
+         pack_.syntax->declarations <= limits::declarations;
+}
+
 // A bundle says itself which of its parts a line stands for.
 std::optional<FileOrigin> FileSet::locate(const File& reader, FileRequest request, const Place& place) {
   const OpenBundle* bundle = reader.bundle;
@@ -104,7 +109,7 @@ bool FileSet::fetch(const FileRequest& request, const Place& place, std::string&
   }
   const std::vector<std::string> known = loader_.bundled_names();
   const std::vector<std::string_view> names(known.begin(), known.end());
-  Suggestion suggestion(name);
+  Suggestion suggestion(name, diagnostics_.mentions);
   for (const std::string_view other : names) suggestion.consider(other);
   diagnostics_.error(
       place, join("there is no pack named ", quote(name)),
@@ -161,10 +166,12 @@ File* FileSet::read_file(const FileOrigin& origin, const File* user, const Place
   if (!fresh) return &file;
   if (depth > limits::include_depth) {
     diagnostics_.error(place, join("files include each other past the limit of ", limits::include_depth, " deep"));
+    pack_.syntax->gaps.any_name = true;
     return &file;
   }
   file = {origin};
   file.source = read_source(file, file, place);
+  pack_.syntax->gaps.any_name |= !file.source;
   if (!file.source) return &file;
   file.declarations = syntax::parse_file(*file.source, *pack_.syntax, diagnostics_);
   const bool named = user && request.bundled && place.text().find('"') == std::string_view::npos;
@@ -186,6 +193,7 @@ void FileSet::follow(File& file, const syntax::Decl& line, size_t depth) {
   const FileRequest request =
       use.bundled ? FileRequest{use.target + "/pack.stat", true, file.request.home} : beside(file.request, use.target);
   const std::optional<FileOrigin> origin = locate(file, request, line.name.place);
+  pack_.syntax->gaps.any_name |= !origin;
   if (!origin) return;
   File& used = *read_file(*origin, &file, line.name.place, depth + 1);
   file.reads.push_back(used.source);
@@ -216,13 +224,18 @@ void FileSet::expand_sheets(File& file, std::vector<syntax::Decl*>& declarations
     auto* list = decl.as<syntax::Enum>();
     const std::string name = rows ? rows->sheet.file : (table ? table->sheet.file : (list ? list->sheet.file : ""));
     if ((name.empty() && !rows) || diagnostics_.full()) continue;
+    const size_t errors = diagnostics_.errors();
     std::optional<FileOrigin> origin = locate(file, beside(file.request, name), decl.name.place);
     const Source* sheet = file.reads.emplace_back(origin ? read_source(file, *origin, decl.name.place) : nullptr);
     if (sheet && table) read_table(*sheet, *table, *pack_.syntax, diagnostics_);
     if (sheet && list) read_members(*sheet, *list, *pack_.syntax, diagnostics_);
-    if (!sheet || !rows) continue;
     const size_t first = expanded.size();
-    read_rows(*sheet, decl, *pack_.syntax, expanded, diagnostics_);
+    if (sheet && rows) read_rows(*sheet, decl, *pack_.syntax, expanded, diagnostics_);
+    if (errors != diagnostics_.errors()) {
+      pack_.syntax->gaps.any_name |= !table;
+      if (!rows) pack_.syntax->gaps.places.push_back(decl.extent);
+      if (table) table->entries.clear();
+    }
     // `replace effects weapon from ...` replaces each row.
     for (size_t i = first; edit && i < expanded.size(); ++i) {
       syntax::Decl& replacing = pack_.syntax->decls.emplace_back(*line);

@@ -41,6 +41,7 @@ class FileSet {
       : loader_(loader), pack_(pack), diagnostics_(diagnostics) {}
 
   void read(const FileRequest& entry);
+  [[nodiscard]] bool is_within_limits() const;
 
   // Each after those that it uses, so the entry is last.
   std::vector<const File*> order;

@@ -56,25 +56,30 @@ class History {
           Diagnostics& diagnostics)
       : files_(files), selection_(selection), draft_(draft), pack_(pack), diagnostics_(diagnostics) {}
 
-  void apply() {
+  bool apply() {
     for (const File* file : files_) {
       for (syntax::Decl* decl : file->declarations) list(*file, *decl);
     }
+    const size_t errors = diagnostics_.errors();
     check_selection(selection_, {});
+    for (const std::string& name : selection_.variants) find_or_report(pack_.variants, name, "variant", {});
+    if (errors != diagnostics_.errors()) return false;
     for (const File* file : files_) check_use(*file);
     for (const Listed& variant : variants_) {
       for (const syntax::Name& parent : variant.decl->as<syntax::Changes>()->parents) {
         if (!diagnostics_.full()) find_or_report(pack_.variants, parent.text, "variant", parent.place);
       }
     }
-    if (diagnostics_.failed()) return;
     for (const File* file : files_) {
       for (const std::string& name : file->selection.variants) choose(name, file->used_at);
     }
     for (const std::string& name : selection_.variants) choose(name, {});
+    // The rules may count on what a change that was not found would have declared.
+    pack_.syntax->gaps.any_name |= lacks_changes_;
     for (const File* file : files_) {
       if (file->is_pack) apply_pack(*file);
     }
+    return true;
   }
 
  private:
@@ -146,11 +151,13 @@ class History {
   template <typename List>
   Id find_or_report(const List& list, std::string_view name, std::string_view word, const Place& place) {
     const Id id = find_named(list, name);
+    if (id != no_id && place.text() == name) diagnostics_.mention(place, list[id].place);
     if (id != no_id) return id;
-    Suggestion suggestion(name);
+    lacks_changes_ |= place.text() != name;
+    Suggestion suggestion(name, diagnostics_.mentions);
     std::vector<std::string_view> names;
     if (word == "revision") suggestion.consider(names.emplace_back("base"));
-    for (const Named& known : list) suggestion.consider(names.emplace_back(known.name));
+    for (const Named& known : list) suggestion.consider(names.emplace_back(known.name), &known.place);
     diagnostics_.error(place, join("there is no ", word, " named ", quote(name)),
                        suggestion.hint(names.empty() ? "this pack has none" : join("choose ", list_names(names))));
     return no_id;
@@ -251,6 +258,7 @@ class History {
   std::vector<Id> chosen_;
   const syntax::Decl* clock_line_ = nullptr;
   size_t depth_ = 0;
+  bool lacks_changes_ = false;
 };
 
 }  // namespace
@@ -281,9 +289,9 @@ std::string Selection::to_string() const {
   return text;
 }
 
-void apply_history(const std::vector<const File*>& files, const Selection& selection, Draft& draft, Pack& pack,
+bool apply_history(const std::vector<const File*>& files, const Selection& selection, Draft& draft, Pack& pack,
                    Diagnostics& diagnostics) {
-  History(files, selection, draft, pack, diagnostics).apply();
+  return History(files, selection, draft, pack, diagnostics).apply();
 }
 
 }  // namespace sw

@@ -6,7 +6,8 @@
 
 namespace sw {
 
-void apply_history(const std::vector<const File*>& files, const Selection& selection, Draft& draft, Pack& pack,
+// False if the selection names something that the pack does not have.
+bool apply_history(const std::vector<const File*>& files, const Selection& selection, Draft& draft, Pack& pack,
                    Diagnostics& diagnostics);
 
 }  // namespace sw

@@ -51,7 +51,8 @@ class ReplayLoader : public Loader {
 };
 
 Loaded load_amended(Loader& loader, const FileRequest& entry, const Selection& selection,
-                    std::shared_ptr<const Translation> translation, std::optional<Source> amendments) {
+                    std::shared_ptr<const Translation> translation, std::optional<Source> amendments,
+                    Mentions* mentions = nullptr) {
   auto pack = std::make_shared<Pack>();
   pack->entry = entry;
   pack->selection = selection;
@@ -62,24 +63,29 @@ Loaded load_amended(Loader& loader, const FileRequest& entry, const Selection& s
   FileSet files(loader, *pack, diagnostics);
   Draft draft(*pack->syntax, diagnostics);
 
-  // Each stage needs the one before it to be sound, or one mistake would be reported many times over.
+  diagnostics.mentions = mentions;
   files.read(entry);
-  if (!diagnostics.failed()) apply_history(files.order, selection, draft, *pack, diagnostics);
-  if (!diagnostics.failed() && pack->amendments) {
-    for (syntax::Decl* line : syntax::parse_file(*pack->amendments, *pack->syntax, diagnostics)) draft.take(*line);
+  std::vector<syntax::Decl*> changes;
+  if (pack->amendments) changes = syntax::parse_file(*pack->amendments, *pack->syntax, diagnostics);
+
+  // Each stage goes on with what those before it could make sense of. The gaps keep one mistake from being many.
+  diagnostics.gaps = &pack->syntax->gaps;
+  if (files.is_within_limits() && apply_history(files.order, selection, draft, *pack, diagnostics)) {
+    for (syntax::Decl* line : changes) draft.take(*line);
+    if (draft.is_within_limits() && build_rules(draft, pack->rules, diagnostics)) pack->stage = Pack::Checked;
   }
-  if (!diagnostics.failed()) build_rules(draft, pack->rules, diagnostics);
   if (!diagnostics.failed() && pack->rules.translation) translate_texts(*pack, diagnostics);
   if (!diagnostics.failed()) compile(pack->rules, pack->program, diagnostics);
   if (!diagnostics.failed()) pack->rules.fingerprint = fingerprint_of(pack->rules);
-  return {diagnostics.failed() ? nullptr : std::move(pack), diagnostics.sorted()};
+  if (!diagnostics.failed()) pack->stage = Pack::Compiled;
+  return {diagnostics.failed() ? nullptr : pack, diagnostics.sorted(), pack};
 }
 
 }  // namespace
 
 Loaded load(Loader& loader, const FileRequest& entry, const Selection& selection,
-            std::shared_ptr<const Translation> translation) {
-  return load_amended(loader, entry, selection, std::move(translation), std::nullopt);
+            std::shared_ptr<const Translation> translation, Mentions* mentions) {
+  return load_amended(loader, entry, selection, std::move(translation), std::nullopt, mentions);
 }
 
 Loaded amend(const Pack& pack, const std::string& name, std::string_view changes) {

@@ -45,6 +45,10 @@ struct Test {
 };
 
 struct Pack {
+  // How far loading got. Only Loaded::partial can be short of the last.
+  enum Stage : uint8_t { Read, Checked, Compiled };
+
+  Stage stage = Read;
   Rules rules;
   Program program;
   std::vector<Revision> revisions;  // Those of the packs that it uses come first.
@@ -64,10 +68,11 @@ struct Pack {
 struct Loaded {
   std::shared_ptr<const Pack> pack;  // Null if there is an error.
   std::vector<Diagnostic> diagnostics;
+  std::shared_ptr<const Pack> partial;  // The same, errors or not. It is good only for checking tests and for editors.
 };
 
 Loaded load(Loader& loader, const FileRequest& entry, const Selection& selection = {},
-            std::shared_ptr<const Translation> translation = {});
+            std::shared_ptr<const Translation> translation = {}, Mentions* mentions = nullptr);
 
 // The same pack with more change lines after all of its own, such as `set crit = 3`. No file is read again.
 Loaded amend(const Pack& pack, const std::string& name, std::string_view changes);

@@ -117,7 +117,7 @@ class RowReader {
   size_t column_for(const syntax::Name& heading) {
     const size_t found = sheet_.column(heading.text);
     if (found != no_column) return found;
-    Suggestion suggestion(heading.text);
+    Suggestion suggestion(heading.text, diagnostics_.mentions);
     std::vector<std::string_view> headings;
     for (const syntax::Cell& cell : sheet_.header) suggestion.consider(headings.emplace_back(cell.place.text()));
     diagnostics_.error(heading.place, join("the sheet has no column ", quote(heading.text)),
@@ -303,6 +303,7 @@ void read_rows(const Source& source, const syntax::Decl& line, syntax::Store& st
   const auto add_row = [&](const syntax::Head& head, std::vector<syntax::Argument> arguments) {
     syntax::Decl& row = *rows.emplace_back(&store.decls.emplace_back(syntax::Decl{head}));
     const Place& place = head.name.place;
+    row.extent = place;
     row.keyword = {line.keyword.text == "effects" ? "effect" : "preset", place};
     if (row.keyword.text == "effect") {
       row.body = syntax::Effect{.parents = {{line.name, std::move(arguments)}}};

@@ -161,12 +161,16 @@ CompiledSnippet compile_sequel(const Pack& pack, const Snippet& steps, const Sni
   return assemble_snippet(pack, std::move(snippet), {}, diagnostics);
 }
 
-CompiledSnippet compile_test(const Pack& pack, const Test& test) {
+CompiledSnippet compile_test(const Pack& pack, const Test& test, Mentions* mentions) {
+  if (pack.stage == Pack::Read) return {};
   auto snippet = std::make_shared<Snippet>();
   Diagnostics diagnostics;
+  diagnostics.gaps = &pack.syntax->gaps;
+  diagnostics.mentions = mentions;
   Checker checker(pack.rules, snippet->tree, diagnostics, nullptr,
                   {.what = "a test", .allowed = in_scenarios, .test = true});
   snippet->body = checker.body(test.declaration->as<syntax::Test>()->body, test.place);
+  if (pack.stage == Pack::Checked) return {nullptr, diagnostics.sorted()};
   return assemble_snippet(pack, std::move(snippet), {.place = test.place}, diagnostics);
 }
 

@@ -57,7 +57,8 @@ struct CompiledSnippet {
 };
 
 CompiledSnippet compile_snippet(const Pack& pack, const SnippetRequest& request);
-CompiledSnippet compile_test(const Pack& pack, const Test& test);
+// The pack may be a partial one. The test is then only checked, and gives no snippet.
+CompiledSnippet compile_test(const Pack& pack, const Test& test, Mentions* mentions = nullptr);
 
 // Statements whose own `let` lines stay in sight after them. The syntax must outlive the snippet.
 struct SnippetStep {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/display.h"
+#include "base/gaps.h"
 #include "base/operators.h"
 #include "base/source.h"
 #include "syntax/clauses.h"
@@ -396,6 +397,7 @@ struct Edit {
 
 struct Decl : Head {
   Name keyword;
+  Place extent;
   Name owner;  // The kind in `stat hero.luck = 1`.
   bool removed = false;
   bool from_change = false;   // It was added by a revision or variant, or to a kind from outside.
@@ -423,6 +425,7 @@ struct Store {
   std::vector<std::shared_ptr<const void>> sheets;
   std::deque<Decl> decls;
   std::deque<std::string> texts;
+  Gaps gaps;
   size_t tokens = 0;
   size_t declarations = 0;
 };

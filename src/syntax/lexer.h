@@ -12,7 +12,21 @@ struct Token {
   // Bad is a token whose error has been reported.
   enum Kind : uint8_t { Word, Number, Dice, Text, Sign, Bad, End };
 
+  // What the parser made of it, where a formatter could not tell.
+  enum Role : uint8_t {
+    Plain,
+    Prefix,        // The sign of a number, or an operator with one operand.
+    Arguments,     // The bracket before arguments or parameters.
+    FormulaBrace,  // Of `match`, `pick` or a formula with `let` lines.
+    OpenRange,     // A `..` with no top.
+    StepColon,     // In a list of steps.
+    Lost,          // Its item could not be read.
+    Selection,     // Part of `@2024-05-05+hard`.
+  };
+
   Kind kind = End;
+  Role role = Plain;
+  bool starts_item = false;
   bool starts_line = false;
   bool percent = false;
   std::string_view text;  // A sign pasted from a wiki has its typed spelling here.

@@ -6,11 +6,16 @@
 
 namespace sw::syntax {
 
+struct Token;
+
 inline Place all_of(const Source& source) { return {&source, 0, static_cast<uint32_t>(source.text().size())}; }
 
 std::vector<Decl*> parse_file(const Source& source, Store& store, Diagnostics& diagnostics);
 const Expr* parse_formula(Place text, Store& store, Diagnostics& diagnostics);
 Block parse_statements(Place text, Store& store, Diagnostics& diagnostics);
+
+// A file's tokens, with the roles that parsing gave them.
+std::vector<Token> parsed_tokens(const Source& source, Mentions* mentions = nullptr);
 
 // `level=1..30 step 2`, `foe=[rat, crab]` or `weapon`.
 struct Axis {

@@ -28,10 +28,8 @@ bool is_declaration_word(std::string_view word) {
 
 std::vector<Decl*> Parser::declarations() {
   std::vector<Decl*> list;
-  braces([&] {
-    Decl* decl = declaration();
-    if (!lost_) list.push_back(decl);
-  });
+  braces([&] { list.push_back(declaration()); }, false, drop_last(list));
+  if (lost_) return {};
   warn_of_repeated_sets(list);
   return list;
 }
@@ -53,6 +51,7 @@ void Parser::warn_of_repeated_sets(const std::vector<Decl*>& list) {
 
 Decl* Parser::declaration() {
   const Token& first = peek();
+  const size_t broken_items = broken_items_;
   Decl& decl = store_.decls.emplace_back();
   decl.doc = doc_of(first);
   decl.keyword = {first.text, first.place};
@@ -90,6 +89,15 @@ Decl* Parser::declaration() {
   } else if (!named_declaration(decl)) {
     unknown_declaration();
   }
+  decl.extent = since(first);
+  Decl* const replacement = decl.as<Edit>() ? decl.as<Edit>()->replacement : nullptr;
+  Decl& declared = replacement ? *replacement : decl;
+  declared.extent = decl.extent;
+  if (broken_items_ == broken_items || declared.as<Changes>()) return &decl;
+  if (!declared.as<Kind>()) store_.gaps.places.push_back(decl.extent);
+  // Its result, a layer, or an input that is given by position may have been in what was dropped.
+  if (declared.as<Action>() || declared.as<Member>() || declared.as<Pipeline>() || declared.as<Kind>())
+    store_.gaps.add(declared.name.text, declared.name.place);
   return &decl;
 }
 
@@ -150,7 +158,7 @@ bool Parser::named_declaration(Decl& decl) {
 
 void Parser::unknown_declaration() {
   const Token& first = peek();
-  Suggestion suggestion(first.text);
+  Suggestion suggestion(first.text, lost_ ? nullptr : diagnostics_.mentions);
   for (const std::string_view word : member_words) suggestion.consider(word);
   for (const std::string_view word : other_words) suggestion.consider(word);
   for (const std::string_view word : {"replace", "remove", "rename", "insert", "world"}) suggestion.consider(word);
@@ -176,7 +184,7 @@ Use Parser::use() {
   if (out.bundled && (at(".") || at("/")))
     error(peek().place, "a file name goes in double quotes", "write `use \"other.stat\"`");
   if (!at("@") && !at("+")) return out;
-  while (!at_item_end()) out.selection += advance().text;
+  for (; !at_item_end(); out.selection += advance().text) mark(Token::Selection);
   return out;
 }
 
@@ -194,7 +202,7 @@ Enum Parser::enumeration(Decl& decl) {
         member.arguments = arguments();
         label(member);
       },
-      true);
+      true, drop_last(out.members, true));
   return out;
 }
 
@@ -269,7 +277,7 @@ Test Parser::test(Decl& decl) {
   decl.name.place = peek().place;
   decl.label = text("the test's name");
   if (take("at")) {
-    while (!at_item_end() && !at("{")) out.at += advance().text;
+    for (; !at_item_end() && !at("{"); out.at += advance().text) mark(Token::Selection);
     if (out.at.empty()) expected("`base`, a revision or `+variant`");
   }
   out.body = block();

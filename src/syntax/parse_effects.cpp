@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <array>
+#include <tuple>
+
 #include "base/ranges.h"
 #include "base/text.h"
 #include "syntax/parser.h"
@@ -26,7 +29,19 @@ Effect Parser::effect(Decl& decl, bool abstract) {
     }
   }
   display(decl.display);
-  if (peek().is("{")) braces([&] { effect_item(out); });
+  if (!peek().is("{")) return out;
+  const auto lists = std::tie(out.modifiers, out.auras, out.handlers, out.lets, out.phases, out.clauses);
+  const auto count = [](const auto&... list) { return std::array{list.size()...}; };
+  auto counts = std::apply(count, lists);
+  const auto item = [&] {
+    counts = std::apply(count, lists);
+    effect_item(out);
+  };
+  braces(item, false, [&](size_t first) {
+    size_t i = 0;
+    std::apply([&](auto&... list) { (list.resize(counts[i++]), ...); }, lists);
+    note_lost_names(first);
+  });
   return out;
 }
 
@@ -55,7 +70,7 @@ void Parser::effect_item(Effect& out) {
     advance();
     change();
   } else {
-    Suggestion suggestion(first.text);
+    Suggestion suggestion(first.text, diagnostics_.mentions);
     for (const ClauseInfo& info : clause_table) suggestion.consider(info.first_word());
     for (const std::string_view word : {"phase", "every", "whenever", "on", "let", "gives"}) suggestion.consider(word);
     expected(
@@ -239,6 +254,7 @@ Handler Parser::handler() {
   } else if (at("applying") && at("(", 1)) {
     advance();
     out.word = Handler::OnApplying;
+    mark(Token::Arguments);
     const Token& opener = advance();
     out.variable = name("a name for the effect that is landing");
     expect(":", "write `on applying(e: debuff)`");

@@ -124,6 +124,7 @@ const Expr* Parser::unary() {
   const Token& first = peek();
   if (peek().is("-") || peek().is("+")) {
     const Nesting nesting(*this, in_brackets_);
+    mark(Token::Prefix);
     if (take_from_any_line("+")) return unary();
     if (take_from_any_line("-")) {
       const Expr* operand = unary();
@@ -133,6 +134,9 @@ const Expr* Parser::unary() {
     }
   }
   const Expr* base = postfix();
+  if (diagnostics_.mentions && goes_on()) {
+    for (const std::string_view unit : {"ms", "seconds", "minutes", "hours", "turns"}) offer(unit);
+  }
   if (at_name() && unit_seconds(peek().text) >= 0) {
     const Name unit = name("a unit");
     Expr& timed = node(Shape::Unit, since(first), {base});
@@ -362,6 +366,7 @@ const Expr* Parser::braced_formula() {
   const Token& first = peek();
   std::vector<Expr*> lets;
   const Expr* result = nullptr;
+  mark(Token::FormulaBrace);
   braces([&] {
     if (result) return error(peek().place, "a formula in braces ends with its result", "put each `let` before that");
     if (!take("let")) {
@@ -415,6 +420,7 @@ const Expr* Parser::arms(Shape shape) {
   const Token& first = advance();
   std::vector<const Expr*> items;
   if (shape == Shape::Match) items.push_back(formula());
+  mark(Token::FormulaBrace);
   braces(
       [&] {
         const Expr* key = shape == Shape::Match && take("else") ? nullptr : formula();

@@ -22,6 +22,7 @@ void Parser::range(TypeName& type) {
   expect("..", "a range is written `1..20`");
   const bool open_top = at_item_end() || at("=") || at("{") || at(",") || at(")") || (at("shown") && !at_item_end(1)) ||
                         (at("not") && at("shown", 1)) || (at("lower") && at("is", 1));
+  if (open_top) tokens_[at_ - 1].role = Token::OpenRange;
   if (!open_top) type.high = sum();
 }
 
@@ -131,14 +132,17 @@ void Parser::display(Display& out) {
 
 std::vector<Step> Parser::steps() {
   std::vector<Step> list;
-  braces([&] {
-    Step& step = list.emplace_back();
-    step.doc = doc_of(peek());
-    step.layer = at("layer") && at_name(1) && take("layer");
-    if (change_at(0)) error(peek().place, "a step needs a name", "write `bonus: += 2`");
-    head(step, step.layer ? "the name of a layer" : "the name of a step");
-    if (!step.layer) step_body(step);
-  });
+  braces(
+      [&] {
+        Step& step = list.emplace_back();
+        step.doc = doc_of(peek());
+        step.layer = at("layer") && at_name(1) && take("layer");
+        if (change_at(0)) error(peek().place, "a step needs a name", "write `bonus: += 2`");
+        head(step, step.layer ? "the name of a layer" : "the name of a step");
+        mark(peek().is(":") ? Token::StepColon : Token::Plain);
+        if (!step.layer) step_body(step);
+      },
+      false, drop_last(list));
   return list;
 }
 

@@ -65,6 +65,7 @@ void Parser::sheet_mapping(SheetSource::Mapping& out) {
     out.unit = name("a unit");
   }
   if (!take("times")) return;
+  if (at("-")) mark(Token::Prefix);
   const double sign = take("-") ? -1 : 1;
   if (peek().kind != Token::Number) return expected("a number", "write `times 0.1`");
   out.factor = sign * advance().number;

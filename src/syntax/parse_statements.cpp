@@ -36,7 +36,7 @@ bool Parser::take_keyword(std::string_view word) { return at_keyword(word) && ta
 
 Block Parser::block() {
   Block body;
-  braces([&] { body.push_back(statement()); });
+  braces([&] { body.push_back(statement()); }, false, [&](size_t) { body.pop_back(); });
   return body;
 }
 

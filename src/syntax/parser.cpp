@@ -1,9 +1,10 @@
-// Tokens, items and recovery.
+// Tokens and items.
 #include "syntax/parser.h"
 
 #include <algorithm>
 
 #include "base/limits.h"
+#include "base/mentions.h"
 #include "base/text.h"
 
 namespace sw::syntax {
@@ -22,7 +23,9 @@ Parser::Nesting::~Nesting() {
 }
 
 Parser::Parser(Place text, Store& store, Diagnostics& diagnostics)
-    : store_(store), diagnostics_(diagnostics), tokens_(tokenize(text, store.tokens, diagnostics)) {}
+    : store_(store), diagnostics_(diagnostics), tokens_(tokenize(text, store.tokens, diagnostics)) {
+  for (const Token& token : tokens_) unclosed_braces_ += token.is("{") - token.is("}");
+}
 
 const Token& Parser::peek(size_t ahead) const { return tokens_[std::min(at_ + ahead, tokens_.size() - 1)]; }
 
@@ -37,7 +40,15 @@ bool Parser::goes_on(size_t ahead) const {
   return !lost_ && (in_brackets_ || !peek(ahead).starts_line || at_ + ahead == item_start_);
 }
 
-bool Parser::at(std::string_view text, size_t ahead) const { return peek(ahead).is(text) && goes_on(ahead); }
+// Whichever word the grammar asks for at an editor's cursor could stand there.
+void Parser::offer(std::string_view word) const {
+  if (diagnostics_.mentions && !lost_) Suggestion(peek().text, diagnostics_.mentions).offer(word);
+}
+
+bool Parser::at(std::string_view text, size_t ahead) const {
+  if (ahead == 0 && goes_on()) offer(text);
+  return peek(ahead).is(text) && goes_on(ahead);
+}
 
 bool Parser::at_name(size_t ahead) const {
   return peek(ahead).kind == Token::Word && goes_on(ahead) && !is_reserved(peek(ahead).text);
@@ -68,6 +79,7 @@ bool Parser::take(std::string_view text) {
 }
 
 bool Parser::take_from_any_line(std::string_view text) {
+  offer(text);
   if (lost_ || !peek().is(text)) return false;
   advance();
   return true;
@@ -96,7 +108,7 @@ void Parser::error(const Place& place, std::string message, std::string_view hin
 
 void Parser::expected(std::string_view what, std::string_view hint) {
   const Token& found = peek();
-  if (found.kind == Token::Bad) lost_ = true;
+  lost_ |= follows_from_reported();
   if (lost_) return;
   if (at_ > item_start_ && (found.starts_line || found.kind == Token::End)) {
     const Place last = tokens_[at_ - 1].place;
@@ -157,13 +169,16 @@ void Parser::label(Head& out) {
   if (at("not") && at("shown", 1)) display(out.display);
 }
 
-// Reads items up to a `}`, or to the end of the file.
-void Parser::items(bool braced, bool commas, const std::function<void()>& item) {
+// Reads items up to a `}`, or to the end of the file. False if a broken one could not be dropped.
+bool Parser::items(bool braced, bool commas, const std::function<void()>& item, const Drop& drop) {
   const size_t outer_start = item_start_;
+  const size_t first_item = at_;
+  bool sound = true;
   while (!diagnostics_.full()) {
     while (peek().is(";")) advance();
-    if (peek().kind == Token::End || (braced && peek().is("}"))) break;
+    if (peek().kind == Token::End || (braced && (peek().is("}") || has_left_block(outer_start, first_item)))) break;
     const size_t first = item_start_ = at_;
+    tokens_[first].starts_item = true;
     item();
     if (commas && take(",")) continue;
     if (!at_item_end()) {
@@ -177,22 +192,37 @@ void Parser::items(bool braced, bool commas, const std::function<void()>& item) 
       expected(commas ? "a comma or a new line" : "the end of the line", hint);
     }
     if (store_.declarations > limits::declarations) break;
-    if (lost_) recover(first);
+    if (!lost_) continue;
+    recover(first);
+    for (size_t i = first; i < at_; ++i) tokens_[i].role = Token::Lost;
+    ++broken_items_;
+    drop ? drop(first) : void(sound = false);
   }
   item_start_ = outer_start;
+  return sound;
 }
 
-void Parser::braces(const std::function<void()>& item, bool commas) {
+void Parser::braces(const std::function<void()>& item, bool commas, const Drop& drop) {
   const Token& opener = peek();
   if (!take_from_any_line("{")) return expected("`{`", opener.is("=") ? "to compare, write `==`" : "");
   const Nesting nesting(*this, false);
   if (lost_) return;
-  items(true, commas, item);
-  close("}", opener);
+  const size_t first_item = at_;
+  const bool sound = items(true, commas, item, drop);
+  if (!lost_ && (peek().kind == Token::End || has_left_block(item_start_, first_item))) {
+    // What it holds is kept, so that what follows is not taken for more of it.
+    diagnostics_.error(opener.place, "this `{` is never closed", "add a `}`");
+    --unclosed_braces_;
+    ++broken_items_;
+  } else {
+    close("}", opener);
+  }
+  lost_ |= !sound;
 }
 
 // Reads what follows an opening bracket.
 void Parser::bracketed_list(std::string_view closer, const std::function<void()>& item) {
+  mark(Token::Arguments);
   const Token& opener = advance();
   const Nesting nesting(*this, true);
   while (!lost_ && !peek().is(closer) && peek().kind != Token::End && !at_declaration()) {
@@ -200,24 +230,6 @@ void Parser::bracketed_list(std::string_view closer, const std::function<void()>
     if (!take(",")) break;
   }
   close(closer, opener);
-}
-
-// Skips the rest of the item that began at token `first`, with any braces and brackets that it opened.
-void Parser::recover(size_t first) {
-  const size_t failed_at = std::max(at_, first + 1);
-  int braces = 0;
-  int brackets = 0;
-  for (at_ = first; peek().kind != Token::End; ++at_) {
-    const Token& token = peek();
-    if (at_ >= failed_at && braces == 0) {
-      const bool continues = token.is("when") || token.is("then") || token.is("else") || token.is("{") ||
-                             (brackets > 0 && !at_declaration());
-      if (token.is(";") || (token.is("}") && nesting_ > 0) || (token.starts_line && !continues)) break;
-    }
-    braces = std::max(0, braces + token.is("{") - token.is("}"));
-    brackets += (token.is("(") || token.is("[")) - (token.is(")") || token.is("]"));
-  }
-  lost_ = false;
 }
 
 const Expr* Parser::lone_formula() {
@@ -235,16 +247,23 @@ Block Parser::lone_statements() {
 
 std::vector<Decl*> Parser::file() {
   std::vector<Decl*> list;
-  items(false, false, [&] {
-    Decl* decl = declaration();
-    if (!lost_) list.push_back(decl);
-  });
+  items(false, false, [&] { list.push_back(declaration()); }, drop_last(list));
+  if (lost_ && !list.empty()) list.pop_back();
   warn_of_repeated_sets(list);
   return list;
 }
 
 std::vector<Decl*> parse_file(const Source& source, Store& store, Diagnostics& diagnostics) {
   return Parser(all_of(source), store, diagnostics).file();
+}
+
+std::vector<Token> parsed_tokens(const Source& source, Mentions* mentions) {
+  Store store;
+  Diagnostics ignored;
+  ignored.mentions = mentions;
+  Parser parser(all_of(source), store, ignored);
+  parser.file();
+  return parser.tokens();
 }
 
 const Expr* parse_formula(Place text, Store& store, Diagnostics& diagnostics) {

@@ -19,6 +19,8 @@ class Parser {
   Axis lone_axis();
   Spending lone_spending();
 
+  [[nodiscard]] const std::vector<Token>& tokens() const { return tokens_; }
+
  private:
   // Counts one level of nesting, and sets whether line ends matter inside it.
   class Nesting {
@@ -54,10 +56,26 @@ class Parser {
   std::string text(std::string_view what);
   void head(Head& out, std::string_view what);
   void label(Head& out);
-  void items(bool braced, bool commas, const std::function<void()>& item);
-  void braces(const std::function<void()>& item, bool commas = false);
+  void offer(std::string_view word) const;
+  void mark(Token::Role role) { tokens_[at_].role = role; }
+  // `drop` takes a broken item back, given its first token. Without one, the whole block is broken.
+  using Drop = std::function<void(size_t first)>;
+  bool items(bool braced, bool commas, const std::function<void()>& item, const Drop& drop = {});
+  void braces(const std::function<void()>& item, bool commas = false, const Drop& drop = {});
+  template <typename List>
+  Drop drop_last(List& list, bool is_all_names = false) {
+    return [this, &list, is_all_names](size_t first) {
+      list.pop_back();
+      note_lost_names(first, is_all_names);
+    };
+  }
   void bracketed_list(std::string_view closer, const std::function<void()>& item);
+
+  // After a mistake (recovery.cpp).
+  [[nodiscard]] bool has_left_block(size_t owner, size_t first) const;
+  [[nodiscard]] bool follows_from_reported() const;
   void recover(size_t first);
+  void note_lost_names(size_t first, bool all = false);
 
   // Formulas (parse_formulas.cpp).
   Expr& node(Shape shape, Place place, std::vector<const Expr*> items = {});
@@ -150,6 +168,8 @@ class Parser {
   std::vector<Token> tokens_;
   size_t at_ = 0;
   size_t item_start_ = 0;
+  size_t broken_items_ = 0;
+  ptrdiff_t unclosed_braces_ = 0;
   uint32_t nesting_ = 0;
   bool in_brackets_ = false;
   bool lost_ = false;

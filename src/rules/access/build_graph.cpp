@@ -54,7 +54,8 @@ class GraphBuilder {
     const Effect& effect = rules_.effects[id];
     if (effect.may_be_inactive()) vertex(Topic::Active, kind, id);
     for (const Binding& binding : effect.bindings) {
-      if (!binding.stored && binding.formula->node != Node::Constant) vertex(Topic::Field, kind, id, binding.field);
+      if (!binding.stored && binding.formula && binding.formula->node != Node::Constant)
+        vertex(Topic::Field, kind, id, binding.field);
     }
   }
 
@@ -290,7 +291,7 @@ class GraphBuilder {
 
   void read_field(Id effect, Id field, const Place& place) {
     const Binding* binding = rules_.effects[effect].binding(field);
-    if (binding && !binding->stored && binding->formula->node != Node::Constant)
+    if (binding && !binding->stored && binding->formula && binding->formula->node != Node::Constant)
       edge(Topic::Field, effect, field, place);
   }
 

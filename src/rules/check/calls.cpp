@@ -67,6 +67,12 @@ bool looks_like_thousands(std::string_view text) {
 
 }  // namespace
 
+void Checker::consider_built_ins(Suggestion& suggestion) {
+  for (const BuiltIn& known : all_built_ins()) suggestion.consider(known.name);
+  for (const std::string_view known : query_words) suggestion.consider(known);
+  for (const std::string_view known : {"explode", "throw", "odds", "mean"}) suggestion.offer(known);
+}
+
 const Expr* Checker::call(const syntax::Expr& expr, Type hint) {
   const syntax::Expr& callee = expr[0];
   if (callee.shape == syntax::Shape::Dot) {
@@ -79,10 +85,12 @@ const Expr* Checker::call(const syntax::Expr& expr, Type hint) {
   const auto declared = rules_.call_names.find(word);
   if (member_id != no_id && rules_.members[member_id].takes_context &&
       is_in_sight(rules_.members[member_id], callee.name)) {
+    mention(callee.name, rules_.members[member_id]);
     if (hides_by_rename(rules_.members[member_id], callee.name)) return error(expr.place);
     return context_call(*member(self(callee.place), member_id, callee.place, true), expr);
   }
   if (declared != rules_.call_names.end() && is_in_sight(rules_.named(declared->second), callee.name)) {
+    mention(callee.name, rules_.named(declared->second));
     if (hides_by_rename(rules_.named(declared->second), callee.name)) return error(expr.place);
     return declared_call(declared->second, expr);
   }
@@ -107,13 +115,12 @@ const Expr* Checker::call(const syntax::Expr& expr, Type hint) {
                                      [&](const Kind& kind) { return kind.members.contains(word); });
   if (is_member || find_local(word)) return context_call(*name(callee, hint, true), expr);
   if (diagnostics_.full()) return error(expr.place);
-  Suggestion suggestion(word);
-  for (const BuiltIn& known : all_built_ins()) suggestion.consider(known.name);
-  for (const std::string_view known : query_words) suggestion.consider(known);
+  Suggestion suggestion(word, diagnostics_.mentions);
+  consider_built_ins(suggestion);
   for (const auto* names : {&rules_.call_names, &rules_.type_names, &rules_.value_names}) {
-    for (const auto& known : *names) suggestion.consider(known.first);
+    for (const auto& [known, symbol] : *names) suggestion.consider(known, &rules_.named(symbol).place);
   }
-  for (const Member& known : rules_.members) suggestion.consider(known.name);
+  for (const Member& known : rules_.members) suggestion.consider(known.name, &known.place);
   std::string advice = suggestion.hint();
   if (word == "throw")
     return error(expr.place, "a `throw` gives several dice, and not one value",
@@ -164,7 +171,7 @@ bool Checker::arguments(const Named& callee, std::span<const Parameter> paramete
   for (const Parameter& parameter : parameters) names.push_back(parameter.name);
   const std::string has = names.empty() ? "it has no parameters" : join("it has ", list_names(names, "and"));
   const auto fail = [&](const Place& place, std::string message, std::string hint) {
-    error(place, std::move(message), std::move(hint));
+    if (!is_in_gap(callee)) error(place, std::move(message), std::move(hint));
     return false;
   };
   for (size_t i = 0; i < expr.arguments.size(); ++i) {
@@ -174,11 +181,12 @@ bool Checker::arguments(const Named& callee, std::span<const Parameter> paramete
     const size_t slot = argument.name ? find_named(parameters, argument.name.text) : i;
     if (slot >= parameters.size()) {
       if (!argument.name) return fail(place, join("too many arguments for ", quote(callee.name)), has);
-      Suggestion suggestion(argument.name.text);
-      for (const std::string_view known : names) suggestion.consider(known);
+      Suggestion suggestion(argument.name.text, diagnostics_.mentions);
+      for (const Parameter& known : parameters) suggestion.consider(known.name, &known.place);
       return fail(place, join(quote(callee.name), " has no parameter named ", quote(argument.name.text)),
                   suggestion.hint(has));
     }
+    mention(argument.name, parameters[slot]);
     if (argument.cell) return fail(argument.cell->place, "a parameter has no index", {});
     if (given[slot]) return fail(place, join(quote(names[slot]), " is given twice"), {});
     const Domain& domain = parameters[slot].local->domain;
@@ -272,13 +280,16 @@ const Expr* Checker::step_call(const syntax::Expr& expr) {
   const syntax::Name& step = expr.arguments[0].value->name;
   const std::vector<Step>& steps = rules_.definition((*subject)[0].type.of, subject->id).steps;
   if (!write_out(steps.size(), expr.place)) return error(expr.place);
-  if (find_named(steps, step.text) == no_id) {
-    Suggestion suggestion(step.text);
-    for (const Step& known : steps) suggestion.consider(known.name);
+  const Id position = find_named(steps, step.text);
+  if (position == no_id) {
+    if (is_in_gap(rules_.members[subject->id])) return error(expr.place);
+    Suggestion suggestion(step.text, diagnostics_.mentions);
+    for (const Step& known : steps) suggestion.consider(known.name, &known.place);
     return error(step.place,
                  join(quote(rules_.members[subject->id].name), " has no step or layer named ", quote(step.text)),
                  suggestion.hint());
   }
+  mention(step, steps[position]);
   Expr out = *subject;
   out.node = Node::Part;
   out.part = word == "before" ? Part::Before : Part::After;

@@ -54,6 +54,9 @@ struct Scope {
   bool test = false;
 };
 
+// Of what a mistake has spoilt. As a hint or a written type, a plain Error only means that there is none.
+inline constexpr Type unknown_type{Type::Error, 0};
+
 inline constexpr uint8_t in_statements = does::draw | does::write | does::read_now | does::survey;
 inline constexpr uint8_t in_scenarios = in_statements | does::wait | does::explore;
 
@@ -103,6 +106,9 @@ class Checker {
 
   const Local* declare(std::string_view name, const Domain& domain, const Place& place, bool assignable);
   void show(const Local* local) { locals_.push_back(local); }
+
+  // Whether a mistake elsewhere has left it incomplete, so that its users are not at fault.
+  [[nodiscard]] bool is_in_gap(const Named& named) const;
 
   // Each reports a name that it cannot find, and gives no_id.
   Id find(Sort sort, const syntax::Name& name);
@@ -181,6 +187,7 @@ class Checker {
   // Sheets (sheet_cells.cpp).
   const Expr* sheet_cell(const syntax::Expr& cell, Type wanted);
   const Expr* choice_in_cell(std::string_view text, Type wanted, const Place& place);
+  void mention_index(const Place& place, Id cell);
   const Expr* set_in_cell(const syntax::Expr& cell, Type wanted);
   [[nodiscard]] Candidates members_and_cells(Id kind);
 
@@ -189,13 +196,20 @@ class Checker {
   const Expr* address(const syntax::Expr& call, const Member& member);
   const Expr* route_step(const Route& route, size_t stop, const Expr* rest);
 
+  // Names that are not found (unknown_names.cpp).
+  const Expr* unknown_name(const syntax::Name& name, Type hint);
+  void consider_members(Id kind, Suggestion& suggestion, bool slots = false) const;
+  void consider_names_in_sight(Suggestion& suggestion) const;
+  [[nodiscard]] const Kind* kind_with(std::string_view member) const;
+
   // Names (names.cpp).
+  void mention(const syntax::Name& name, const Named& named) const { diagnostics_.mention(name.place, named.place); }
+  const Expr* mentioned(const Place& place, const Expr* choice) const;
   const Expr* name(const syntax::Expr& expr, Type hint, bool called = false);
   const Expr* near_name(const syntax::Name& name, bool called);
   const Expr* name_upset_by_change(const syntax::Name& name);
   const Expr* global_name(const syntax::Name& name);
   const Expr* enum_member(Id of, const syntax::Name& name);
-  const Expr* unknown_name(const syntax::Name& name, Type hint);
   const Expr* keyword(const syntax::Expr& expr);
   const Expr* self(const Place& place);
   const Expr* this_instance(const Place& place);
@@ -223,6 +237,7 @@ class Checker {
   const Expr* declared_call(Symbol symbol, const syntax::Expr& expr);
   const Expr* context_call(const Expr& member, const syntax::Expr& expr);
   const Expr* step_call(const syntax::Expr& expr);
+  static void consider_built_ins(Suggestion& suggestion);
   const Expr* built_in(const syntax::Expr& expr);
   const Expr* mean(const syntax::Expr& expr);
   bool arguments(const Named& callee, std::span<const Parameter> parameters, const syntax::Expr& expr,
@@ -280,6 +295,9 @@ struct Checker::Route {
   Path::Root root = Path::Bearer;
   std::vector<Stop> stops;
 };
+
+inline constexpr std::string_view property_names[] = {"stacks", "elapsed", "remaining", "active",
+                                                      "source", "bearer",  "effect"};
 
 inline constexpr std::string_view query_words[] = {"count",   "sum", "min", "max",     "newest", "oldest",
                                                    "product", "any", "all", "highest", "lowest", "pick"};

@@ -45,6 +45,7 @@ bool Checker::build_creation(const syntax::Expr& expr, Expr& out) {
   const bool named = expr.shape == syntax::Shape::Name && !find_local(expr.name.text);
   const Id preset = named ? rules_.find(Sort::Preset, expr.name.text) : no_id;
   if (preset != no_id) {
+    mention(expr.name, rules_.presets[preset]);
     if (!require(Need::Preset, preset, expr.place))
       error(expr.place, join(quote(expr.name.text), " is made from itself"));
     const Expr* ready = rules_.presets[preset].creation;
@@ -57,6 +58,7 @@ bool Checker::build_creation(const syntax::Expr& expr, Expr& out) {
   }
   out.id = named ? rules_.find(Sort::Kind, expr.name.text) : no_id;
   if (out.id != no_id && out.id != world_kind) {
+    mention(expr.name, rules_.kinds[out.id]);
     out.operands = rules_.kinds[out.id].innate;
     return true;
   }
@@ -78,7 +80,7 @@ void Checker::creation_arguments(const syntax::Expr& expr, Expr& out) {
   for (size_t i = 0; i < expr.arguments.size(); ++i) {
     const syntax::Argument& argument = expr.arguments[i];
     const syntax::Name& name = argument.name;
-    if (!name && !is_steady(kind, i, argument.value->place)) return;
+    if (!name && (is_in_gap(kind) || !is_steady(kind, i, argument.value->place))) return;
     if (!name && i >= inputs.size()) {
       error(argument.value->place, join("nothing says which input of ", quote(kind.name), " this is for"),
             "write `name = value`");
@@ -188,7 +190,9 @@ bool Checker::effect_arguments(Id applied, const Place& named_at, std::span<cons
     check_fits(*out.arguments.back().value, field.name, field.domain);
   }
   for (const Binding& binding : effect.bindings) {
-    if (loosely || !binding.required || gives(out, binding.field) || errors != diagnostics_.errors()) continue;
+    if (loosely || !binding.required || is_in_gap(effect) || gives(out, binding.field) ||
+        errors != diagnostics_.errors())
+      continue;
     const std::string& missing = rules_.fields[binding.field].name;
     error(out.place, join(quote(effect.name), " needs a value for ", quote(missing)),
           join("write `", effect.name, "(", missing, " = ...)`"));

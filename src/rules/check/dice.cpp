@@ -94,6 +94,8 @@ const Expr* Checker::dice_dot(const Expr* subject, const syntax::Name& name, con
   const auto words = is_dice ? std::span<const std::string_view>(of_dice) : of_die;
   const auto part = static_cast<Id>(ranges::find(words, name.text) - words.begin());
   if (part == words.size()) {
+    Suggestion suggestion(name.text, diagnostics_.mentions);
+    for (const std::string_view word : words) suggestion.offer(word);
     return error(name.place, join(describe_type(rules_, subject->type), " has no ", quote(name.text)),
                  join("it has ", list_names(words, "and")));
   }

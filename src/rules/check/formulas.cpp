@@ -51,7 +51,7 @@ const Expr* Checker::operate(Op op, Type type, const Place& place, std::vector<c
 
 const Expr* Checker::error(const Place& place, std::string message, std::string hint) {
   if (!message.empty()) diagnostics_.error(place, std::move(message), std::move(hint));
-  return &tree_.exprs.emplace_back(Expr{.place = place});
+  return &tree_.exprs.emplace_back(Expr{.type = unknown_type, .place = place});
 }
 
 bool Checker::require(Need need, Id id, const Place& place, Id detail) {
@@ -107,7 +107,7 @@ const Expr* Checker::infer(const syntax::Expr& expr, Type hint) {
 const Expr* Checker::check(const syntax::Expr& expr, Type wanted) { return convert(infer(expr, wanted), wanted); }
 
 const Expr* Checker::value(const syntax::Expr& expr, Type wanted) {
-  return wanted.tag == Type::Error ? storable(infer(expr)) : check(expr, wanted);
+  return wanted.tag == Type::Error ? storable(infer(expr, wanted)) : check(expr, wanted);
 }
 
 const Expr* Checker::storable(const Expr* expr) {
@@ -286,6 +286,7 @@ const Expr* Checker::kind_test(const syntax::Expr& expr) {
 }
 
 const Expr* Checker::set_literal(const syntax::Expr& expr, Type hint) {
+  if (hint == unknown_type) return error(expr.place);
   Type element = hint.tag == Type::Set || hint.tag == Type::Enum ? Type{Type::Enum, hint.of, true} : Type{};
   uint64_t fixed = 0;
   std::vector<const Expr*> live;

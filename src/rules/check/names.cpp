@@ -10,19 +10,10 @@
 namespace sw {
 namespace {
 
-constexpr std::string_view property_names[] = {"stacks", "elapsed", "remaining", "active",
-                                               "source", "bearer",  "effect"};
-
 std::optional<Property> find_property(std::string_view name) {
   const auto* found = std::find(std::begin(property_names), std::end(property_names), name);
   if (found == std::end(property_names)) return std::nullopt;
   return static_cast<Property>(found - std::begin(property_names));
-}
-
-std::string_view sort_name(Sort sort) {
-  constexpr std::string_view names[] = {"enum",     "kind",  "effect", "preset", "constant",
-                                        "function", "table", "action", "event",  "layer"};
-  return names[static_cast<int>(sort)];
 }
 
 bool same_path(const Expr& a, const Expr& b) {
@@ -33,90 +24,13 @@ bool same_path(const Expr& a, const Expr& b) {
   return step && a.operands.size() == 1 && b.operands.size() == 1 && same_path(a[0], b[0]);
 }
 
-void consider_members(const Rules& rules, Id kind, Suggestion& suggestion, bool slots = false) {
-  for (; kind != no_id; kind = rules.kinds[kind].parent) {
-    for (const auto& member : slots ? rules.kinds[kind].slots : rules.kinds[kind].members)
-      suggestion.consider(member.first);
-  }
-}
-
 std::span<const std::pair<Id, Id>> enums_with(const Rules& rules, std::string_view member) {
   const auto found = rules.enum_member_names.find(member);
   if (found == rules.enum_member_names.end()) return {};
   return found->second;
 }
 
-// The first kind that declares such a member, for a hint.
-const Kind* kind_with(const Rules& rules, std::string_view name) {
-  const auto found = std::find_if(rules.kinds.begin(), rules.kinds.end(),
-                                  [&](const Kind& kind) { return kind.members.contains(name); });
-  return found == rules.kinds.end() ? nullptr : &*found;
-}
-
 }  // namespace
-
-Id Checker::find(Sort sort, const syntax::Name& name) {
-  const Id id = rules_.find(sort, name.text);
-  if (id != no_id || diagnostics_.full()) return id;
-  Suggestion suggestion(name.text);
-  for (const auto& [known, symbol] : rules_.name_space(sort)) {
-    if (symbol.sort == sort) suggestion.consider(known);
-  }
-  if (sort == Sort::Effect && (find_local(name.text) || kind_with(rules_, name.text) ||
-                               (scope_.effect != no_id && rules_.find_field(scope_.effect, name.text) != no_id))) {
-    error(name.place, join(quote(name.text), " is not the name of an effect"),
-          "here an effect is named; only `apply` takes one that a formula gives");
-    return no_id;
-  }
-  const bool gone = std::find(rules_.removed.begin(), rules_.removed.end(), name.text) != rules_.removed.end();
-  error(name.place, join("there is no ", sort_name(sort), " named ", quote(name.text)),
-        gone ? "a revision, variant or mod removed it" : suggestion.hint());
-  return no_id;
-}
-
-Id Checker::find_member(Id kind, const syntax::Name& name, bool slot) {
-  const Id id = rules_.find_member(kind, name.text, slot);
-  if (id != no_id || diagnostics_.full()) return id;
-  Suggestion suggestion(name.text);
-  consider_members(rules_, kind, suggestion, slot);
-  std::string hint = suggestion.hint(slot ? join("declare it with `slot ", name.text, " holds 1`") : "");
-  if (const Kind* other = slot ? nullptr : kind_with(rules_, name.text)) {
-    hint = other == rules_.kinds.data() ? join("the world has: read it as `world.", name.text, "`")
-                                        : join(quote(other->name), " has; test with `is ", other->name,
-                                               "`, or write the effect `for ", other->name, "`");
-  } else if (std::find(rules_.removed.begin(), rules_.removed.end(), name.text) != rules_.removed.end()) {
-    hint = "a revision, variant or mod removed it";
-  }
-  error(name.place,
-        join(quote(rules_.kinds[kind].name), " has no ", slot ? "slot" : "member", " named ", quote(name.text)), hint);
-  return no_id;
-}
-
-Id Checker::find_field(Id effect, const syntax::Argument& argument, size_t position) {
-  const Effect& of = rules_.effects[effect];
-  if (!argument.name) {
-    if (!is_steady(of, position, argument.value->place)) return no_id;
-    if (position < of.parameters.size()) return of.parameters[position];
-    error(argument.value->place,
-          join(quote(of.name), " takes ", of.parameters.size(), " argument", of.parameters.size() == 1 ? "" : "s"));
-    return no_id;
-  }
-  if (argument.column) {
-    return column_meaning(*argument.column, of, "parameter", [&] {
-      Candidates fields;
-      for (const Binding& binding : of.bindings) fields.emplace_back(&rules_.fields[binding.field], binding.field);
-      return fields;
-    });
-  }
-  const Id id = rules_.find_field(effect, argument.name.text);
-  if (id != no_id) return id;
-  Suggestion suggestion(argument.name.text);
-  std::vector<std::string_view> names;
-  for (const Id parameter : of.parameters) suggestion.consider(names.emplace_back(rules_.fields[parameter].name));
-  error(argument.name.place, join(quote(of.name), " has no parameter named ", quote(argument.name.text)),
-        suggestion.hint(names.empty() ? "it has no parameters" : join("it has ", list_names(names, "and"))));
-  return no_id;
-}
 
 const Local* Checker::find_local(std::string_view name) const {
   const auto found =
@@ -182,6 +96,7 @@ const Expr* Checker::effect_value(const syntax::Name& name) {
                       (scope_.effect != no_id && rules_.find_field(scope_.effect, name.text) != no_id);
   const Id id = hidden ? no_id : rules_.find(Sort::Effect, name.text);
   if (id == no_id) return nullptr;
+  mention(name, rules_.effects[id]);
   if (!rules_.effects[id].abstract) return literal(effect_type(id), id, name.place);
   return error(name.place, join(quote(name.text), " is abstract, so it is no value itself"),
                join("name one of its children; to test for the family, write `x is ", name.text, "`"));
@@ -206,6 +121,16 @@ const Expr* Checker::enum_member(Id of, const syntax::Name& name) {
   return found == owners.end() || found->first != of ? nullptr : literal({Type::Enum, of}, found->second, name.place);
 }
 
+// `choice` is a constant of an enum or an effect, or else null.
+const Expr* Checker::mentioned(const Place& place, const Expr* choice) const {
+  if (!choice || !choice->type.is_choice()) return choice;
+  const auto position = static_cast<size_t>(choice->value);
+  const bool is_effect = choice->type.tag == Type::Effect;
+  diagnostics_.mention(
+      place, is_effect ? rules_.effects[position].place : rules_.enums[choice->type.of].members[position].place);
+  return choice;
+}
+
 const Expr* Checker::name(const syntax::Expr& expr, Type hint, bool called) {
   const syntax::Name& word = expr.name;
   if (const Expr* refused = name_upset_by_change(word)) return refused;
@@ -215,10 +140,11 @@ const Expr* Checker::name(const syntax::Expr& expr, Type hint, bool called) {
     Checker trial(rules_, tree_, ignored, pending_, scope_);
     trial.locals_ = locals_;
     const Expr* other = trial.near_name(word, true);
-    if (!other || other->type != hint) return choice;
+    if (!other || other->type != hint) return mentioned(word.place, choice);
   }
   if (const Expr* chosen = hint.tag == Type::Effect ? effect_value(word) : nullptr) return chosen;
   if (const Expr* found = near_name(word, called)) return found;
+  if (hint == unknown_type && needs_hint(expr)) return error(word.place);
   if (const Expr* found = global_name(word)) return found;
   return unknown_name(word, hint);
 }
@@ -259,7 +185,11 @@ const Expr* Checker::name_upset_by_change(const syntax::Name& name) {
 
 // A local, a parameter or one of the bearer's members. Null if the name is none of those.
 const Expr* Checker::near_name(const syntax::Name& name, bool called) {
-  if (const Local* local = find_local(name.text)) return variable(local, name.place);
+  if (const Local* local = find_local(name.text)) {
+    // One such as `old` or `amount` is written nowhere.
+    if (local->place.text() == local->name) diagnostics_.mention(name.place, local->place);
+    return variable(local, name.place);
+  }
   const Id parameter = find_named(scope_.context, name.text);
   const bool in_context = parameter != no_id;
   const bool in_effect =
@@ -276,6 +206,8 @@ const Expr* Checker::near_name(const syntax::Name& name, bool called) {
     return error(name.place, join(quote(name.text), " has two meanings here"),
                  join("write ", ways[0], ", or ", ways[1]));
   }
+  if (in_context) mention(name, scope_.context[parameter]);
+  if (id != no_id) mention(name, rules_.members[id]);
   if (in_context) return variable(scope_.context[parameter].local, name.place);
   if (in_effect) return instance_dot(this_instance(name.place), name, name.place);
   if (incoming) return make(Node::Incoming, *scope_.incoming, name.place);
@@ -292,13 +224,14 @@ const Expr* Checker::global_name(const syntax::Name& name) {
                  "choose another new name");
   }
   if (const Id id = rules_.find(Sort::Constant, name.text); id != no_id) {
+    mention(name, rules_.constants[id]);
     if (!require(Need::Constant, id, name.place))
       return error(name.place, join(quote(name.text), " is defined by itself"));
     const Constant& found = rules_.constants[id];
     return add({.type = found.type, .id = id, .value = found.value, .place = name.place});
   }
   const Id effect = rules_.find(Sort::Effect, name.text);
-  if (effect != no_id && scope_.self != no_id) return family(self(name.place), effect, name.place);
+  if (effect != no_id && scope_.self != no_id) return family(self(name.place), find(Sort::Effect, name), name.place);
   if (rules_.find(Sort::Preset, name.text) != no_id || rules_.find(Sort::Kind, name.text) != no_id) {
     return creation({.shape = syntax::Shape::Name, .name = name, .place = name.place});
   }
@@ -312,62 +245,9 @@ const Expr* Checker::global_name(const syntax::Name& name) {
     }
     choice = enum_member(id, name);
   }
-  if (choice || name.text != "now") return choice;
+  if (choice || name.text != "now") return mentioned(name.place, choice);
   if (!allow(does::read_now, name.place)) return error(name.place);
   return add({.node = Node::Now, .does = does::read_now, .type = number_type, .place = name.place});
-}
-
-const Expr* Checker::unknown_name(const syntax::Name& name, Type hint) {
-  if (diagnostics_.full()) return error(name.place);
-  Suggestion suggestion(name.text);
-  const auto was_so = [&](const Named& named) { return named.was(name.text); };
-  if (const auto renamed = ranges::find_if(rules_.members, was_so); renamed != rules_.members.end())
-    return error(name.place, join("unknown name ", quote(name.text)), join("it is now ", quote(renamed->name)));
-  if (hint.tag == Type::Enum) {
-    std::vector<std::string_view> names;
-    for (const Named& choice : rules_.enums[hint.of].members) suggestion.consider(names.emplace_back(choice.name));
-    return error(name.place, join(quote(name.text), " is not a member of ", quote(rules_.enums[hint.of].name)),
-                 suggestion.hint(join("choose ", list_names(names))));
-  }
-  const Kind* owner = kind_with(rules_, name.text);
-  if (owner && scope_.self != no_id) {
-    find_member(self_kind(), name);
-    return error(name.place);
-  }
-  if (owner || rules_.find(Sort::Effect, name.text) != no_id) {
-    return error(name.place, join(quote(name.text), " belongs to an entity, and nothing here says whose"),
-                 join("name the entity, as in `", owner == rules_.kinds.data() ? "world" : "who", ".", name.text, "`"));
-  }
-  if (rules_.call_names.contains(name.text)) {
-    return error(name.place, join(quote(name.text), " must be called"), join("write `", name.text, "(...)`"));
-  }
-  for (const Local* local : locals_) suggestion.consider(local->name);
-  for (const Parameter& parameter : scope_.context) suggestion.consider(parameter.name);
-  for (const auto& known : rules_.value_names) suggestion.consider(known.first);
-  for (const auto& known : rules_.type_names) suggestion.consider(known.first);
-  for (const std::string_view known : {"true", "false", "none", "self", "source", "world"}) suggestion.consider(known);
-  consider_members(rules_, scope_.self, suggestion);
-  if (scope_.effect != no_id) {
-    for (const Binding& binding : rules_.effects[scope_.effect].bindings)
-      suggestion.consider(rules_.fields[binding.field].name);
-    for (const std::string_view known : std::span(property_names).first(6)) suggestion.consider(known);
-  }
-  std::string advice = suggestion.hint();
-  const bool die =
-      name.text.size() > 1 && name.text[0] == 'd' && name.text.find_first_not_of("0123456789", 1) == std::string::npos;
-  if (die) advice = join("one die is written `1", name.text, "`");
-  if (name.text == "target" && scope_.incoming)
-    advice = "to read the target, name it: `for m in party.members { m.attack += m.level }`";
-  if (scope_.in_layer && suggestion.hint().empty()) {
-    std::vector<std::string_view> names{"value"};
-    for (const Local* local : locals_) names.push_back(local->name);
-    advice = join("besides constants, this line can read ", list_names(names, "and"));
-  }
-  if (name.text == "value") advice = "`value` is what enters a step or layer, and has no meaning elsewhere";
-  if (std::find(rules_.removed.begin(), rules_.removed.end(), name.text) != rules_.removed.end()) {
-    advice = "a revision, variant or mod removed it";
-  }
-  return error(name.place, join("unknown name ", quote(name.text)), advice);
 }
 
 const Expr* Checker::member(const Expr* entity, Id id, const Place& place, bool called) {
@@ -393,16 +273,25 @@ const Expr* Checker::family(const Expr* entity, Id effect, const Place& place) {
 const Expr* Checker::dot(const syntax::Expr& expr, bool called) {
   const std::string_view first = expr[0].shape == syntax::Shape::Name ? expr[0].name.text : "";
   if (first == "event" && !find_local(first)) {
-    if (const Id id = find_named(scope_.context, expr.name.text); id != no_id)
+    if (const Id id = find_named(scope_.context, expr.name.text); id != no_id) {
+      mention(expr.name, scope_.context[id]);
       return variable(scope_.context[id].local, expr.place);
+    }
+    Suggestion suggestion(expr.name.text, diagnostics_.mentions);
+    for (const Parameter& parameter : scope_.context) suggestion.consider(parameter.name, &parameter.place);
     if (!scope_.context.empty())
-      return error(expr.name.place, join("there is no parameter named ", quote(expr.name.text)));
+      return error(expr.name.place, join("there is no parameter named ", quote(expr.name.text)), suggestion.hint());
   }
   if (const Id of = rules_.find(Sort::Enum, first); of != no_id) {
-    if (const Expr* choice = enum_member(of, {expr.name.text, expr.place})) return choice;
-    const bool is_only_enum = !find_local(first) && find_named(scope_.context, first) == no_id &&
-                              !kind_with(rules_, first) && !rules_.value_names.contains(first) &&
-                              !rules_.enum_member_names.contains(first) &&
+    if (const Expr* choice = enum_member(of, {expr.name.text, expr.place})) {
+      mention(expr[0].name, rules_.enums[of]);
+      return mentioned(expr.name.place, choice);
+    }
+    Suggestion suggestion(expr.name.text, diagnostics_.mentions);
+    for (const Named& choice : rules_.enums[of].members) suggestion.offer(choice.name, &choice.place);
+    if (suggestion.is_at_cursor() && !kind_with(first) && !find_local(first)) return error(expr.place);
+    const bool is_only_enum = !find_local(first) && find_named(scope_.context, first) == no_id && !kind_with(first) &&
+                              !rules_.value_names.contains(first) && !rules_.enum_member_names.contains(first) &&
                               (scope_.effect == no_id || rules_.find_field(scope_.effect, first) == no_id);
     if (is_only_enum && rules_.find_attribute(of, expr.name.text) != no_id)
       return error(
@@ -454,12 +343,14 @@ const Expr* Checker::dot(const syntax::Expr& expr, bool called) {
 }
 
 const Expr* Checker::entity_dot(const Expr* entity, const syntax::Name& name, const Place& place, bool called) {
-  if (const Id effect = rules_.find(Sort::Effect, name.text); effect != no_id) return family(entity, effect, place);
-  if (rules_.find_member(entity->type.of, name.text) == no_id && !kind_with(rules_, name.text) &&
-      !diagnostics_.full()) {
-    Suggestion suggestion(name.text);
-    consider_members(rules_, entity->type.of, suggestion);
-    for (const Effect& effect : rules_.effects) suggestion.consider(effect.name);
+  if (rules_.find(Sort::Effect, name.text) != no_id) return family(entity, find(Sort::Effect, name), place);
+  if (rules_.find_member(entity->type.of, name.text) == no_id && !kind_with(name.text) && !diagnostics_.full()) {
+    Suggestion suggestion(name.text, diagnostics_.mentions);
+    consider_members(entity->type.of, suggestion);
+    for (const Effect& effect : rules_.effects) {
+      if (rules_.is_a(entity->type.of, effect.bearer) || rules_.is_a(effect.bearer, entity->type.of))
+        suggestion.consider(effect.name, &effect.place);
+    }
     if (const std::string hint = suggestion.hint(); !hint.empty()) {
       return error(name.place, join(quote(type_name(rules_, entity->type)), " has no member named ", quote(name.text)),
                    hint);
@@ -475,11 +366,16 @@ const Expr* Checker::instance_dot(const Expr* instance, const syntax::Name& name
   const std::optional<Property> property = find_property(name.text);
   if (field == no_id && !property) {
     find_field(effect, {name}, 0);
+    Suggestion suggestion(name.text, diagnostics_.mentions);
+    for (const Binding& binding : rules_.effects[effect].bindings)
+      suggestion.offer(rules_.fields[binding.field].name, &rules_.fields[binding.field].place);
+    for (const std::string_view known : property_names) suggestion.offer(known);
     return error(place);
   }
   const Expr* read = nullptr;
   std::optional<Value> fallback;
   if (field != no_id) {
+    mention(name, rules_.fields[field]);
     require(Need::Field, field, place);
     read = make(Node::Field, rules_.fields[field].domain.type, place, {instance}, field);
     const Binding& binding = *rules_.effects[effect].binding(field);
@@ -525,13 +421,14 @@ const Expr* Checker::choice_dot(const Expr* choice, const syntax::Name& name, co
   }
   const Id id = rules_.find_attribute(of, name.text);
   if (id == no_id) {
-    Suggestion suggestion(name.text);
+    Suggestion suggestion(name.text, diagnostics_.mentions);
     std::vector<std::string_view> names;
     for (const Id other : rules_.enums[of].attributes)
-      suggestion.consider(names.emplace_back(rules_.attributes[other].name));
+      suggestion.consider(names.emplace_back(rules_.attributes[other].name), &rules_.attributes[other].place);
     return error(name.place, join(quote(rules_.enums[of].name), " has no field named ", quote(name.text)),
                  suggestion.hint(join("it has ", list_names(names, "and"))));
   }
+  mention(name, rules_.attributes[id]);
   require(Need::Attribute, id, place);
   require(Need::EnumValue, id, place, known ? static_cast<Id>(choice->value) : no_id);
   return make(Node::Attribute, rules_.attributes[id].domain.type, place, {choice}, id);
@@ -540,11 +437,12 @@ const Expr* Checker::choice_dot(const Expr* choice, const syntax::Name& name, co
 const Expr* Checker::outcome_dot(const Expr* outcome, const syntax::Name& name, const Place& place) {
   const Event& event = rules_.events[outcome->type.of];
   const Id id = find_named(event.parameters, name.text);
+  if (id != no_id) mention(name, event.parameters[id]);
   if (id != no_id) return make(Node::Outcome, event.parameters[id].local->domain.type, place, {outcome}, id);
   if (name.text == "cancelled") return make(Node::Outcome, bool_type, place, {outcome});
-  Suggestion suggestion(name.text);
+  Suggestion suggestion(name.text, diagnostics_.mentions);
   suggestion.consider("cancelled");
-  for (const Parameter& parameter : event.parameters) suggestion.consider(parameter.name);
+  for (const Parameter& parameter : event.parameters) suggestion.consider(parameter.name, &parameter.place);
   return error(name.place, join(quote(event.name), " has no parameter named ", quote(name.text)), suggestion.hint());
 }
 
@@ -560,6 +458,9 @@ const Expr* Checker::member_part(const Expr& member, const syntax::Name& name, c
       return error(place, join(quote(of.name), " has no top"));
     }
   } else if (pool || name.text != "base") {
+    Suggestion suggestion(name.text, diagnostics_.mentions);
+    for (const std::string_view word : pool ? std::vector{"max", "min"} : std::vector{"base", "before", "after"})
+      suggestion.offer(word);
     return error(name.place, join(quote(of.name), " has no ", quote(name.text)),
                  pool ? "a pool has `.max` and `.min`" : "a stat has `.base`, `.before(step)` and `.after(step)`");
   }

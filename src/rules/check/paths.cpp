@@ -48,6 +48,7 @@ bool Checker::extend_route(const syntax::Expr& path, Route& route) {
   if (path.shape == Shape::Dot) {
     if (!extend_route(path[0], route)) return false;
   } else if (loop) {
+    if (path.name.text == loop->variable.text) diagnostics_.mention(path.place, loop->variable.place);
     return (path.shape == Shape::Name && path.name.text == loop->variable.text) ||
            fail(path.place, join("inside this `for`, a path starts at ", quote(loop->variable.text)),
                 "to add up over a list for the bearer, write `sum(...)` outside the `for`");
@@ -134,7 +135,8 @@ void Checker::modifier(const syntax::Modifier& written, Route* route, Modifier& 
   };
   const std::span<Route::Stop> stops = route ? std::span(route->stops) : std::span<Route::Stop>();
   for (Route::Stop& stop : stops) {
-    stop.variable = declare(stop.loop ? stop.loop->variable.text : "", {{Type::Entity, stop.kind}}, stop.place, false);
+    stop.variable = declare(stop.loop ? stop.loop->variable.text : "", {{Type::Entity, stop.kind}},
+                            stop.loop ? stop.loop->variable.place : stop.place, false);
     if (stop.loop) show(stop.variable);
     if (!stop.loop || !stop.loop->where) continue;
     learn(*(stop.where = check(*stop.loop->where, bool_type)), true);

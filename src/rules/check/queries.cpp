@@ -78,7 +78,7 @@ Type Checker::source(const syntax::Expr& over, Expr& query) {
     trial.locals_ = locals_;
     const Expr* near = trial.near_name(over.name, true);
     if (!near || (near->type.tag != Type::Set && near->type.tag != Type::List))
-      return is(Over::Members, of, {Type::Enum, of});
+      return is(Over::Members, find(Sort::Enum, over.name), {Type::Enum, of});
   }
   const Id effect = scope_.self == no_id ? no_id : rules_.find(Sort::Effect, bare);
   if (rules_.find(Sort::Kind, bare) != no_id && effect == no_id && !find_local(bare) &&
@@ -86,7 +86,8 @@ Type Checker::source(const syntax::Expr& over, Expr& query) {
     error(over.place, join(quote(bare), " is a kind"), join("for all of its entities, write `every ", bare, "`"));
     return {};
   }
-  const Expr* group = effect != no_id ? family(self(over.place), effect, over.place) : raw(over, {});
+  const Expr* group =
+      effect != no_id ? family(self(over.place), find(Sort::Effect, over.name), over.place) : raw(over, {});
   if (group->node == Node::InForce) return is(Over::Instances, group->id, group->type, group->operands[0]);
   if (group->type.tag == Type::Set) return is(Over::Members, group->type.of, {Type::Enum, group->type.of}, group);
   if (group->type.tag == Type::List)

@@ -47,6 +47,9 @@ Id Checker::column_meaning(const syntax::Column& column, const Named& owner, std
       return other.mapping && other.meaning == each.meaning;
     };
     if (!each.mapping && each.may_be_unknown && ranges::any_of(column.all->list, is_mapped_there)) each.meaning = no_id;
+    const auto meant = ranges::find(known, each.meaning, &Candidates::value_type::second);
+    if (meant != known.end()) mention(each.target, *meant->first);
+    if (what == "member") mention_index(each.target.place, each.meaning);
     const bool was_removed = ranges::count(owner.lost_names, syntax::column_name(each.target.text)) > 0;
     if (each.meaning == no_id && !each.may_be_unknown && !was_removed) unknown.push_back(&each);
   }
@@ -59,10 +62,11 @@ Id Checker::column_meaning(const syntax::Column& column, const Named& owner, std
   }
   if (unknown.empty()) return column.meaning;
   column.all->has_unknown = true;
+  if (is_in_gap(owner)) return column.meaning;
   const syntax::Name& first = unknown[0]->target;
   const std::string typed = syntax::column_name(first.text);
-  Suggestion suggestion(typed);
-  for (const auto& [named, id] : known) suggestion.consider(named->name);
+  Suggestion suggestion(typed, diagnostics_.mentions);
+  for (const auto& [named, id] : known) suggestion.consider(named->name, &named->place);
   std::vector<std::string_view> headings;
   std::string line = "ignore ";
   for (const syntax::Column* each : unknown) {
@@ -84,6 +88,17 @@ Id Checker::column_meaning(const syntax::Column& column, const Named& owner, std
              headings.size() > most_listed ? "ignore others" : line,
              "` to the sheet's block; to read one, add `NAME from \"", headings[0], "\"`"));
   return column.meaning;
+}
+
+// `Resist (fire)` names `fire` as well.
+void Checker::mention_index(const Place& place, Id cell) {
+  if (cell == no_id || cell < rules_.members.size()) return;
+  const std::vector<Parameter>& index = rules_.members[rules_.whole_member(cell)].context;
+  for (size_t i = 0; i < index.size(); ++i) {
+    const Type type = index[i].local->domain.type;
+    if (type.tag == Type::Enum)
+      diagnostics_.mention(place, rules_.enums[type.of].members[as_mask(rules_.member(cell).arguments[i])].place);
+  }
 }
 
 Checker::Candidates Checker::members_and_cells(Id kind) {
@@ -108,18 +123,19 @@ Id Checker::member_in_cell(const syntax::Expr& cell, Id kind) {
 
 // An enum's member, an effect or a preset. Null if the text names none.
 const Expr* Checker::choice_in_cell(std::string_view text, Type wanted, const Place& place) {
-  if (const Expr* exact = wanted.tag == Type::Enum ? enum_member(wanted.of, {text, place}) : nullptr) return exact;
+  if (const Expr* exact = wanted.tag == Type::Enum ? enum_member(wanted.of, {text, place}) : nullptr)
+    return mentioned(place, exact);
   for (const std::string& spelling : {key_spelling(syntax::lower_case(text)), any_spelling(text)}) {
     if (wanted.tag == Type::Enum) {
       const auto found = rules_.enums[wanted.of].spellings.find(spelling);
       if (found != rules_.enums[wanted.of].spellings.end())
-        return literal({Type::Enum, wanted.of}, found->second, place);
+        return mentioned(place, literal({Type::Enum, wanted.of}, found->second, place));
       continue;
     }
     for (auto [found, end] = rules_.spellings.equal_range(spelling); found != end; ++found) {
       const auto [sort, id] = found->second;
       if (sort == Sort::Effect && wanted.tag == Type::Effect && rules_.is_plain_value(wanted, id))
-        return literal(effect_type(id), id, place);
+        return mentioned(place, literal(effect_type(id), id, place));
       if (sort != Sort::Preset || wanted.tag != Type::Entity || !require(Need::Preset, id, place)) continue;
       const Expr* made = rules_.presets[id].creation;
       if (made && rules_.fits(made->type, wanted))
@@ -145,7 +161,7 @@ const Expr* Checker::set_in_cell(const syntax::Expr& cell, Type wanted) {
 
 // Whatever its type, a cell may also hold a formula.
 const Expr* Checker::sheet_cell(const syntax::Expr& cell, Type wanted) {
-  if (cell.column->all->has_unknown) return error(cell.place);
+  if (cell.column->all->has_unknown || wanted == unknown_type) return error(cell.place);
   const std::string_view words = cell.name.text;
   const std::string lower = syntax::lower_case(words);
   const bool is_formula = words.find_first_of("[(.") != std::string_view::npos || words.starts_with("if ") ||

@@ -92,7 +92,7 @@ const Stmt* Checker::statement(const syntax::Stmt& stmt) {
       const size_t known = facts_.size();
       const bool sound = out.value->node == Node::Query;
       if (sound && out.value->operands[1]) learn((*out.value)[1], true);
-      show(sound ? out.value->local : declare(stmt.value->variable.text, {}, stmt.place, false));
+      show(sound ? out.value->local : declare(stmt.value->variable.text, {}, stmt.value->variable.place, false));
       out.body = block(stmt.body);
       locals_.pop_back();
       facts_.resize(std::min(known, facts_.size()));
@@ -186,7 +186,7 @@ void Checker::assignment(const syntax::Stmt& stmt, Stmt& out) {
     target((stmt.target->shape == syntax::Shape::Call ? (*stmt.target)[0] : *stmt.target).items[0], stmt.place, {});
   const Domain* kept = assignable(*out.target);
   const Type type =
-      !kept ? Type{} : (out.target->node == Node::Member ? rules_.members[out.target->id].type : kept->type);
+      !kept ? unknown_type : (out.target->node == Node::Member ? rules_.members[out.target->id].type : kept->type);
   out.value = value(*stmt.value, type);
   if (!kept) return;
   warn_of_bare_share(out.target->place.excerpt(), stmt.change, *stmt.value);

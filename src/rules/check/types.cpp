@@ -1,5 +1,6 @@
 // Declared types, ranges and defaults.
 #include "base/limits.h"
+#include "base/mentions.h"
 #include "rules/check/checker.h"
 #include "rules/model/describe.h"
 
@@ -10,15 +11,17 @@ Domain Checker::domain(const syntax::TypeName& type) {
   const std::string_view word = type.name.text;
   if (type.form == syntax::TypeName::Effect) {
     const Id family = find(Sort::Effect, type.name);
-    if (family == no_id) return out;
+    if (family == no_id) return {unknown_type};
     out.type = effect_type(family);
   } else if (const auto declared = rules_.type_names.find(word); declared != rules_.type_names.end()) {
+    mention(type.name, rules_.named(declared->second));
     out.type = {declared->second.sort == Sort::Enum ? Type::Enum : Type::Entity, declared->second.id};
   } else if (word == "number" || word == "int" || (word.empty() && type.low)) {
     out = {number_type, word == "int"};
   } else if (word == "bool") {
     out.type = bool_type;
   } else if (const Id effect = rules_.find(Sort::Effect, word); effect != no_id) {
+    mention(type.name, rules_.effects[effect]);
     out.type = {Type::Instance, effect};
   } else if (word == "dice" || word == "text") {
     out.type.tag = word == "dice" ? Type::Dice : Type::Text;
@@ -26,13 +29,14 @@ Domain Checker::domain(const syntax::TypeName& type) {
     error(type.name.place, "only a parameter of an effect can have the type `stat`");
     return out;
   } else if (!word.empty()) {
-    Suggestion suggestion(word);
+    Suggestion suggestion(word, diagnostics_.mentions);
     for (const std::string_view known : {"number", "int", "bool", "dice", "text"}) suggestion.consider(known);
-    for (const auto& known : rules_.type_names) suggestion.consider(known.first);
+    for (const auto& [known, symbol] : rules_.type_names) suggestion.consider(known, &rules_.named(symbol).place);
+    for (const Effect& family : rules_.effects) suggestion.offer(family.name, &family.place);
     error(type.name.place, join("there is no type named ", quote(word)),
           suggestion.hint(
               "a type is `number`, `int`, `bool`, `dice`, `text`, an enum, `set of` an enum, a kind or an effect"));
-    return out;
+    return {unknown_type};
   }
   if (type.form == syntax::TypeName::Many) {
     error(type.name.place, "only a link can lead to many", join("write `link NAME: many ", word, "`"));
@@ -62,6 +66,7 @@ Domain Checker::domain(const syntax::TypeName& type) {
 
 const Expr* Checker::initial(const syntax::Expr* expr, const syntax::Name& name, Domain& domain) {
   if (expr && expr->shape == syntax::Shape::None) domain.type.optional = domain.type.is_choice();
+  if (domain.type == unknown_type) return expr ? error(expr->place) : nullptr;
   const Expr* checked = expr ? value(*expr, domain.type) : nullptr;
   if (domain.type.tag == Type::Error) domain.type = checked ? checked->type : number_type;
   if (domain.type.tag == Type::None) {
@@ -90,6 +95,10 @@ void Checker::check_fits(const Expr& expr, std::string_view name, const Domain& 
 }
 
 const Local* Checker::declare(std::string_view name, const Domain& domain, const Place& place, bool assignable) {
+  if (diagnostics_.mentions && place.text() == name) {
+    const bool is_known = domain.type.tag != Type::Error;
+    diagnostics_.mentions->variables.push_back({place, std::string(name), is_known ? domain_name(rules_, domain) : ""});
+  }
   return &tree_.locals.emplace_back(Local{std::string(name), domain, place, assignable});
 }
 

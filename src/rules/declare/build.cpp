@@ -44,15 +44,18 @@ Type likely_type(const syntax::Expr& expr) {
   return logical ? bool_type : number_type;
 }
 
-void build_rules(Draft& draft, Rules& rules, Diagnostics& diagnostics) {
-  Builder(draft, rules, diagnostics).build();
-  if (diagnostics.failed()) return;
-  for (Definition& definition : rules.definitions) find_list_reads(rules, definition);
+bool build_rules(Draft& draft, Rules& rules, Diagnostics& diagnostics) {
+  if (!Builder(draft, rules, diagnostics).build()) return false;
+  for (Definition& definition : rules.definitions) {
+    if (!diagnostics.failed()) find_list_reads(rules, definition);
+  }
+  const size_t errors = diagnostics.errors();
   build_graph(rules, diagnostics);
-  if (!diagnostics.failed()) check_graph(rules, diagnostics);
+  if (errors == diagnostics.errors()) check_graph(rules, diagnostics);
+  return true;
 }
 
-void Builder::build() {
+bool Builder::build() {
   if (draft_.pack_line) {
     rules_.name = draft_.pack_line->name.text;
     rules_.title = draft_.pack_line->label;
@@ -69,7 +72,7 @@ void Builder::build() {
   declare_hidden_effects();
   effect_drafts_.resize(rules_.effects.size());
   for (Id id = 0; id < rules_.effects.size(); ++id) declare_family(id);
-  if (work_ > limits::pack_size || fields_lost_) return;
+  if (work_ > limits::pack_size || fields_lost_) return false;
 
   complete_in_order();
   for (Id id = 0; id < rules_.attributes.size(); ++id) require(Need::EnumValue, id, no_id, rules_.attributes[id].place);
@@ -82,6 +85,7 @@ void Builder::build() {
   complete_kind_handlers();
   complete_auras();
   check_stat_parameters();
+  return work_ <= limits::pack_size && rules_.tree.written_out <= limits::load_steps && !diagnostics_.full();
 }
 
 void Builder::report_duplicate(std::string_view name, const Place& place, const Named& earlier, std::string hint) {
@@ -224,8 +228,8 @@ void Builder::complete(Need need, Id id, Task& task) {
       Constant& constant = rules_.constants[id];
       Checker check = checker({.what = "a constant"});
       Domain domain = check.domain(task.decl->as<syntax::Constant>()->type);
-      constant.formula = domain.type.tag == Type::Error ? check.value(*task.formula)
-                                                        : check.initial(task.formula, task.decl->name, domain);
+      constant.formula =
+          domain.type == Type{} ? check.value(*task.formula) : check.initial(task.formula, task.decl->name, domain);
       const std::optional<Value> value = constant_value(rules_, *constant.formula, &diagnostics_, quote(constant.name));
       constant.type = value ? (domain.type.tag == Type::Error ? constant.formula->type : domain.type) : Type{};
       constant.value = value.value_or(0);
@@ -257,7 +261,7 @@ void Builder::complete(Need need, Id id, Task& task) {
       const bool stored = rules_.effects[draft.effect].binding(id)->stored;
       if (!stored || (draft.written && draft.written->shape == syntax::Shape::None))
         field.domain.type.optional = field.domain.type.is_choice();
-      if (field.domain.type.tag != Type::Error) break;
+      if (field.domain.type != Type{}) break;
       const Type guess = field.domain.type = draft.written ? likely_type(*draft.written) : number_type;
       Domain found = {};
       draft.progress = Progress::Done;
@@ -266,6 +270,7 @@ void Builder::complete(Need need, Id id, Task& task) {
       field.domain = found;
       if (task.used_early && !rules_.fits(found.type, guess)) {
         diagnostics_.error(field.place, join(quote(field.name), " depends on itself, so it needs a type"));
+        draft_.gaps().places.push_back(draft.written->place);
       }
       break;
     }

@@ -6,8 +6,8 @@
 
 namespace sw {
 
-// `rules` is of use only if `diagnostics` has no error afterwards.
-void build_rules(Draft& draft, Rules& rules, Diagnostics& diagnostics);
+// After an error, `rules` can still check more formulas but cannot be compiled. False if they cannot even do that.
+bool build_rules(Draft& draft, Rules& rules, Diagnostics& diagnostics);
 
 // Fills in rules.graph, and reports loops and time that would reach settling.
 void build_graph(Rules& rules, Diagnostics& diagnostics);

@@ -15,7 +15,7 @@ class Builder : Pending {
   Builder(Draft& draft, Rules& rules, Diagnostics& diagnostics)
       : draft_(draft), rules_(rules), diagnostics_(diagnostics) {}
 
-  void build();
+  bool build();
 
  private:
   enum class Progress : uint8_t { Waiting, Started, Done };
@@ -59,6 +59,7 @@ class Builder : Pending {
     std::vector<const Modifier*> phase_modifiers;  // Its own.
     std::vector<const Handler*> phase_handlers;
     uint32_t depth = 0;
+    bool is_orphan = false;  // It or an ancestor names a parent or a kind that is not there.
     Progress progress = Progress::Waiting;
   };
 
@@ -92,6 +93,7 @@ class Builder : Pending {
 
   // Kinds and members (kinds.cpp).
   void declare_kinds();
+  void report_unplaced_kinds();
   void add_kind(const syntax::Decl* decl, Id parent, size_t depth);
   void fill_kind(Id id, const std::vector<syntax::Decl*>& body);
   void count_steady_inputs(Id id, const std::vector<syntax::Decl*>& body);

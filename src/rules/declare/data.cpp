@@ -24,11 +24,13 @@ Id field_for(const Enum& of, const syntax::Enum& written, const syntax::Argument
   }
   const auto found =
       ranges::find_if(fields, [&](const syntax::Parameter& field) { return field.answers_to(given.name.text); });
+  if (found != fields.end()) diagnostics.mention(given.name.place, found->name.place);
   if (found != fields.end() && !given.cell) return static_cast<Id>(found - fields.begin());
   if (ranges::count(of.lost_names, given.name.text) > 0) return no_id;
-  Suggestion suggestion(given.name.text);
+  Suggestion suggestion(given.name.text, diagnostics.mentions);
   std::vector<std::string_view> names;
-  for (const syntax::Parameter& field : fields) suggestion.consider(names.emplace_back(field.name.text));
+  for (const syntax::Parameter& field : fields)
+    suggestion.consider(names.emplace_back(field.name.text), &field.name.place);
   diagnostics.error(
       given.name.place, join(quote(of.name), " has no field named ", quote(given.name.text)),
       suggestion.hint(names.empty() ? join("declare it as `enum ", of.name, "(", given.name.text, " = 0)`")

@@ -236,6 +236,8 @@ void Builder::name_trigger(const syntax::Handler& written, Handler& out, Scope& 
   if (moment == std::end(moments)) {
     out.trigger = Trigger::Event;
     out.subject = checker().find(Sort::Event, written.subject);
+    Suggestion suggestion(written.subject.text, diagnostics_.mentions);
+    for (const std::string_view word : moments) suggestion.offer(word);
     if (out.subject == no_id) return;
     for (const Parameter& parameter : rules_.events[out.subject].parameters) out.parameters.push_back(parameter.local);
     scope.context = rules_.events[out.subject].parameters;
@@ -276,7 +278,9 @@ const Handler* Builder::handler(const syntax::Handler& written, Id kind, Id effe
     case syntax::Handler::OnApplying:
       out.trigger = Trigger::Applying;
       out.subject = heading.find(Sort::Effect, written.subject);
-      add_parameter(written.variable.text, out.subject == no_id ? Type{} : Type{Type::Instance, out.subject});
+      out.parameters.push_back(heading.declare(written.variable.text,
+                                               {out.subject == no_id ? Type{} : Type{Type::Instance, out.subject}},
+                                               written.variable.place, false));
       break;
     case syntax::Handler::OnChange:
       out.trigger = Trigger::Change;

@@ -41,6 +41,7 @@ void Builder::declare_family(Id id) {
   effect.families = {id};
   for (const syntax::Effect::Parent& named : written.parents) {
     const Id parent = checker().find(Sort::Effect, named.name);
+    draft.is_orphan |= parent == no_id;
     if (parent == no_id) continue;
     if (++depth_ <= limits::inheritance_depth) declare_family(parent);
     --depth_;
@@ -60,6 +61,7 @@ void Builder::declare_family(Id id) {
                          join("put ", quote(inherited.name), " first, or declare it with `abstract effect`"));
     }
     if (!spend(effect.families.size() + inherited.families.size() + inherited.bindings.size() * 4, effect.place)) break;
+    draft.is_orphan |= effect_drafts_[parent].is_orphan;
     draft.depth = std::max(draft.depth, effect_drafts_[parent].depth + 1);
     effect.parents.push_back(parent);
     inherited.children.push_back(id);
@@ -69,6 +71,10 @@ void Builder::declare_family(Id id) {
     inherit_fields(id, named, parent);
   }
   inherit_kinds(id);
+  if (draft.is_orphan) {
+    draft_.gaps().places.push_back(effect_decls_[id]->extent);
+    draft_.gaps().add(effect.name, effect.place);
+  }
 
   for (const syntax::Parameter& parameter : written.parameters) add_field(id, parameter, true);
   for (const syntax::Parameter& let : written.lets) add_field(id, let, false);
@@ -130,6 +136,7 @@ void Builder::inherit_kinds(Id id) {
   Effect& effect = rules_.effects[id];
   const auto narrowest = [&](const syntax::Name& written, Id Effect::* role, std::string_view word) {
     const Id own = written ? checker().find(Sort::Kind, written) : no_id;
+    effect_drafts_[id].is_orphan |= written && own == no_id;
     Id kind = own;
     for (const Id parent : effect.parents) {
       const Id inherited = rules_.effects[parent].*role;
@@ -215,6 +222,7 @@ void Builder::add_field(Id id, const syntax::Parameter& written, bool stored) {
   const syntax::Name& name = written.name;
   if (const Id known = rules_.find_field(id, name.text); known != no_id) {
     const BindingDraft& earlier = *binding_draft(id, known);
+    diagnostics_.mention(name.place, rules_.fields[known].place);
     if (earlier.effect != id) {
       if (written.type.low)
         diagnostics_.error(written.type.low->place, join(quote(name.text), " is inherited, and keeps its range"));
@@ -222,6 +230,7 @@ void Builder::add_field(Id id, const syntax::Parameter& written, bool stored) {
     }
     if (!stored || earlier.declaration || !earlier.written || !hands_on(*earlier.written, name.text))
       return report_duplicate(name.text, name.place, rules_.fields[known], "choose another name");
+    diagnostics_.mention(earlier.written->name.place, rules_.fields[known].place);
     if (written.type.low && !has_same_range(written.type, field_declarations_[known]->declaration->type))
       diagnostics_.warning(written.type.low->place, join(quote(name.text), " is inherited, and keeps its range"));
     return rebind(id, known, written.initial, true);

@@ -31,8 +31,8 @@ void Builder::declare_hidden_effects() {
     list.edge = static_cast<Id>(rules_.effects.size());
     syntax::Effect& edge = add_hidden_effect(Effect::Edge, id, list, kind.name + ".", "");
     static const syntax::Expr source{.shape = syntax::Shape::Source, .name = {"source"}};
-    edge.bearer = {kind.name, list.place};
-    edge.source = {"entity", list.place};
+    edge.bearer = {kind.name};
+    edge.source = {"entity"};
     edge.clauses = {{.kind = ClauseKind::Again, .names = {{"ignore"}}},
                     {.kind = ClauseKind::LastsWhile, .formula = &source}};
   }

@@ -52,17 +52,7 @@ void Builder::declare_kinds() {
   }
   add_kind(&world, no_id, 0);
   add_kind(&root, no_id, 0);
-  for (const syntax::Decl* decl : unplaced_kinds_) {
-    if (!decl) continue;
-    const syntax::Name& parent = decl->as<syntax::Kind>()->parent;
-    const auto is_parent = [&](const syntax::Decl* other) { return other && other->answers_to(parent.text); };
-    if (std::none_of(unplaced_kinds_.begin(), unplaced_kinds_.end(), is_parent) &&
-        checker().find(Sort::Kind, parent) == no_id)
-      continue;
-    diagnostics_.error(
-        parent.place, join(quote(decl->name.text), " does not lead back to `entity`"),
-        join("a kind cannot be its own ancestor, and is limited to ", limits::inheritance_depth, " of them"));
-  }
+  report_unplaced_kinds();
   kind_members_.resize(rules_.kinds.size());
   kind_handlers_.resize(rules_.kinds.size());
   kind_innates_.resize(rules_.kinds.size());
@@ -72,6 +62,32 @@ void Builder::declare_kinds() {
   for (MemberDraft& member : member_drafts_) list_steps(member);
 }
 
+// Below a kind whose parent is unknown, the others are not at fault.
+void Builder::report_unplaced_kinds() {
+  std::erase(unplaced_kinds_, nullptr);
+  const auto parent_of = [&](const syntax::Decl* decl) {
+    const std::string_view name = decl->as<syntax::Kind>()->parent.text;
+    const auto found =
+        ranges::find_if(unplaced_kinds_, [&](const syntax::Decl* other) { return other->answers_to(name); });
+    return found == unplaced_kinds_.end() ? nullptr : *found;
+  };
+  for (const syntax::Decl* decl : unplaced_kinds_) {
+    const syntax::Decl* top = decl;
+    for (size_t depth = 0; depth <= limits::inheritance_depth && parent_of(top); ++depth) top = parent_of(top);
+    if (!parent_of(top) && checker().find(Sort::Kind, top->as<syntax::Kind>()->parent) == no_id) continue;
+    diagnostics_.error(
+        decl->as<syntax::Kind>()->parent.place, join(quote(decl->name.text), " does not lead back to `entity`"),
+        join("a kind cannot be its own ancestor, and is limited to ", limits::inheritance_depth, " of them"));
+    if (diagnostics_.full()) break;
+  }
+  for (const syntax::Decl* decl : unplaced_kinds_) {
+    draft_.gaps().add(decl->name.text, decl->name.place);
+    for (const syntax::Decl* line : decl->as<syntax::Kind>()->body) {
+      if (line->name) draft_.gaps().add(line->name.text, line->name.place);
+    }
+  }
+}
+
 void Builder::add_kind(const syntax::Decl* decl, Id parent, size_t depth) {
   const auto id = static_cast<Id>(rules_.kinds.size());
   add_named(rules_.kinds, Sort::Kind, *decl).parent = parent;
@@ -79,8 +95,9 @@ void Builder::add_kind(const syntax::Decl* decl, Id parent, size_t depth) {
   for (const syntax::Decl*& child : unplaced_kinds_) {
     if (!child || id == world_kind || depth >= limits::inheritance_depth) continue;
     const syntax::Name& wanted = child->as<syntax::Kind>()->parent;
-    if (wanted ? decl->answers_to(wanted.text) : id == root_kind)
-      add_kind(std::exchange(child, nullptr), id, depth + 1);
+    if (wanted ? !decl->answers_to(wanted.text) : id != root_kind) continue;
+    diagnostics_.mention(wanted.place, decl->name.place);
+    add_kind(std::exchange(child, nullptr), id, depth + 1);
   }
   rules_.kinds[id].last_descendant = static_cast<Id>(rules_.kinds.size() - 1);
 }
@@ -221,7 +238,11 @@ void Builder::list_steps(MemberDraft& draft) {
   if (rules_.members[definition.member].kind == draft.kind && !written.type.name)
     tasks(Need::Member)[definition.member].formula = written.formula;
   if (!has_steps(definition.form) || work_ > limits::pack_size) return;
+  const size_t errors = diagnostics_.errors();
   draft.steps = draft_.all_steps(written);
+  // Without its pipeline, it lacks steps and layers that others name.
+  if (errors != diagnostics_.errors() || (written.pipeline && draft_.gaps().names.contains(written.pipeline.text)))
+    draft_.gaps().add(draft.decl.name.text, definition.place);
   if (!spend(weight_of(draft.steps) + draft.steps.size() * (draft.steps.size() / 64), definition.place))
     draft.steps.clear();
   for (const syntax::Step& step : draft.steps) {
@@ -270,6 +291,7 @@ void Builder::complete_member(Id id, const Task& task) {
   if (task.used_early && !rules_.fits(member.type, guess)) {
     diagnostics_.error(member.place, join(quote(member.name), " depends on itself, so it needs a type"),
                        join("write `", member.name, ": ", type_name(rules_, member.type), "`"));
+    draft_.gaps().places.push_back(task.decl->extent);
   }
   if (member.type.tag == Type::Error) return;
   if (member.form == Form::List && member.type.tag == Type::Entity) {
@@ -293,6 +315,7 @@ void Builder::complete_member(Id id, const Task& task) {
 bool Builder::restates(const syntax::Parameter& written, const Parameter& declared) {
   const Domain& kept = declared.local->domain;
   if (!declared.answers_to(written.name.text)) return false;
+  diagnostics_.mention(written.name.place, declared.place);
   Checker check = checker({.what = "a context's default"});
   const Domain domain = check.domain(written.type);
   if (!rules_.fits(domain.type, kept.type) || !rules_.fits(kept.type, domain.type)) return false;

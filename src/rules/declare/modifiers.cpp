@@ -14,6 +14,7 @@ const Modifier* Builder::modifier(Id effect, const syntax::Modifier& written, in
   const Id field = written.owner || !written.loops.empty() ? no_id : rules_.find_field(effect, written.member.text);
   if (field == no_id || !rules_.fields[field].names_member)
     return checked_modifier(effect, rules_.effects[effect].bearer, written, phase);
+  diagnostics_.mention(written.member.place, rules_.fields[field].place);
   const Modifier* open =
       &rules_.modifiers.emplace_back(Modifier{.effect = effect, .phase = phase, .place = written.place});
   open_modifiers_[open] = &written;
@@ -118,6 +119,7 @@ const Modifier* Builder::checked_modifier(Id effect, Id bearer, const syntax::Mo
   for (Id kind = holder; kind <= rules_.kinds[holder].last_descendant; ++kind) {
     const std::string problem = rules_.modifier_problem(kind, out.member, out.change, out.layer, written.priority);
     if (problem.empty()) continue;
+    if (checker().is_in_gap(member)) return nullptr;
     std::string hint;
     if (member.form == Form::Pool) {
       hint = join("modify the stat that is its top, or change it in a handler such as `on start { ", member.name,
@@ -142,6 +144,7 @@ const Modifier* Builder::checked_modifier(Id effect, Id bearer, const syntax::Mo
 
 void Builder::warn_of_modifier(const Modifier& modifier, const syntax::Modifier& written) {
   const Member& member = rules_.members[modifier.member];
+  if (member.type.tag == Type::Error) return;
   if (default_layer(modifier.change) == 0 && written.amount->percent && !member.display.percent) {
     const std::string_view amount = written.amount->place.text();
     diagnostics_.warning(

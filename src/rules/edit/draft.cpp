@@ -84,21 +84,24 @@ bool Draft::spend(size_t steps, const Place& place) {
   return steps_ <= limits::load_steps;
 }
 
+bool Draft::is_within_limits() const { return steps_ <= limits::load_steps; }
+
 Decl* Draft::find(std::string_view name, std::string_view keyword) {
   const auto found = by_name_.find(name);
   return found == by_name_.end() ? nullptr : find_among(found->second, name, keyword);
 }
 
 Decl* Draft::find_or_report(const syntax::Name& name, std::string_view keyword, std::string_view verb) {
-  if (Decl* found = find(name.text, keyword)) return found;
-  if (const auto alias = aliases_.find(name.text); alias != aliases_.end()) {
-    if (Decl* found = find(alias->second, keyword)) return found;
-  }
-  if (diagnostics_.full()) return nullptr;
-  Suggestion suggestion(name.text);
+  Decl* found = find(name.text, keyword);
+  if (const auto alias = aliases_.find(name.text); !found && alias != aliases_.end())
+    found = find(alias->second, keyword);
+  if (found) diagnostics_.mention(name.place, found->name.place);
+  if (found || diagnostics_.full()) return found;
+  Suggestion suggestion(name.text, diagnostics_.mentions);
   std::string hint;
   for (const Decl* decl : declarations) {
-    if (!decl->removed) suggestion.consider(decl->name.text);
+    if (!decl->removed && (keyword != "pipeline" || decl->as<syntax::Pipeline>()))
+      suggestion.consider(decl->name.text, &decl->name.place);
     const syntax::Kind* kind = decl->as<syntax::Kind>();
     if (kind && hint.empty() && find_among(kind->body, name.text, keyword)) {
       hint = join("it is a member of a kind: write `", decl->name.text, ".", name.text, "`");
@@ -113,7 +116,10 @@ Decl* Draft::find_or_report(const syntax::Name& name, std::string_view keyword, 
 Decl* Draft::find_target(const Edit& edit) {
   if (edit.path.size() > 2 || (edit.path.size() > 1 && (edit.verb == Edit::Rename || edit.verb == Edit::Remove))) {
     for (const std::string_view keyword : std::array<std::string_view, 3>{edit.keyword.text, "enum", "event"}) {
-      if (Decl* found = find(edit.path[0].text, keyword); found && find_part(*found, edit.path[1].text)) return found;
+      Decl* found = find(edit.path[0].text, keyword);
+      if (!found || !find_part(*found, edit.path[1].text)) continue;
+      diagnostics_.mention(edit.path[0].place, found->name.place);
+      return found;
     }
   }
   return find_or_report(edited_member(edit), keyword_of(edit), "change");
@@ -168,7 +174,19 @@ void Draft::add(Decl& decl) {
 }
 
 void Draft::take(Decl& decl) {
-  if (steps_ > limits::load_steps) return;
+  if (!is_within_limits()) return;
+  const size_t errors = diagnostics_.errors();
+  carry_out(decl);
+  if (errors == diagnostics_.errors()) return;
+  // The rules may count on the names that it would have brought.
+  const Edit* edit = decl.as<Edit>();
+  if (!edit) return store_.gaps.add(decl.name.text, decl.name.place);
+  if (edit->verb == Edit::Rename) store_.gaps.add(edit->other.text, edit->other.place);
+  if (edit->verb == Edit::InsertStep) store_.gaps.add(edit->step->name.text, edit->step->name.place);
+  if (edit->replacement) store_.gaps.add(edit->replacement->name.text, edit->replacement->name.place);
+}
+
+void Draft::carry_out(Decl& decl) {
   Edit* edit = decl.as<Edit>();
   syntax::Name& owner = edit && edit->replacement ? edit->replacement->owner : decl.owner;
   decl.from_change |= edit || owner;
@@ -177,7 +195,10 @@ void Draft::take(Decl& decl) {
     edit->path.erase(edit->path.begin());
   }
   if (const syntax::Name kind_name = std::exchange(owner, {}); kind_name && kind_name.text != "entity") {
-    if (Decl* kind = find_kind(kind_name)) return edit_in_kind(*kind, decl);
+    if (Decl* kind = find_kind(kind_name)) {
+      if (kind_name.text != "world") diagnostics_.mention(kind_name.place, kind->name.place);
+      return edit_in_kind(*kind, decl);
+    }
     diagnostics_.error(kind_name.place, join("there is no kind named ", quote(kind_name.text)));
     return;
   }
@@ -200,12 +221,14 @@ void Draft::edit_in_kind(Decl& kind, Decl& change) {
   if (edit && !spend(body.size(), change.keyword.place)) return;
   Decl* own = edit ? find_among(body, edited_member(*edit).text, keyword_of(*edit)) : nullptr;
   if (!own) return body.push_back(&change);
+  diagnostics_.mention(edited_member(*edit).place, own->name.place);
   if (edit->verb == Edit::Remove && edit->path.size() == 1)
     removed.push_back(join(kind.name.text, ".", own->name.text));
   // The kind's own changes to the member came first.
   for (Decl* line : body) {
     const Edit* earlier = line->as<Edit>();
     if (!earlier || line->removed || !own->answers_to(edited_member(*earlier).text)) continue;
+    diagnostics_.mention(edited_member(*earlier).place, own->name.place);
     edit_whole(*own, *earlier);
     line->removed = true;
   }

@@ -22,6 +22,9 @@ class Draft {
   // A member's whole list: its pipeline, its own steps, and the standard layers that they leave out.
   std::vector<syntax::Step> all_steps(const syntax::Member& member);
 
+  [[nodiscard]] bool is_within_limits() const;
+  Gaps& gaps() { return store_.gaps; }
+
   std::vector<syntax::Decl*> declarations;  // Some may be marked as removed.
   std::vector<std::string> removed;
   const syntax::Decl* pack_line = nullptr;
@@ -39,6 +42,7 @@ class Draft {
   void check_pipeline_is_shared(const syntax::Decl& pipeline, const Place& place);
   bool spend(size_t steps, const Place& place);
   void add(syntax::Decl& decl);
+  void carry_out(syntax::Decl& decl);
   void edit_in_kind(syntax::Decl& kind, syntax::Decl& change);
   void edit_whole(syntax::Decl& target, const syntax::Edit& edit);
   void edit_inside(syntax::Decl& target, const syntax::Edit& edit);

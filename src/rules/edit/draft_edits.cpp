@@ -85,6 +85,7 @@ void Draft::edit_whole(Decl& target, const Edit& edit) {
   } else if (edit.verb == Edit::Rename && edit.other.text == target.name.text) {
     diagnostics_.error(edit.other.place, join(quote(edit.other.text), " is its name already"));
   } else if (edit.verb == Edit::Rename) {
+    diagnostics_.mention(edit.other.place, target.name.place);
     rename_head(target, edit.other);
   } else if (target.as<syntax::Member>()) {
     edit_member(target, edit);
@@ -124,6 +125,8 @@ void Draft::replace(Decl& target, const Decl& replacement) {
   target.changed_form = old.changed_form || (old.keyword.text == "input") != (target.keyword.text == "input");
   // Saves and formulas from before a part was renamed still use its former names.
   for (const syntax::Head* renamed : parts_of(old)) {
+    if (const syntax::Head* same = diagnostics_.mentions ? find_part(target, renamed->name.text) : nullptr)
+      diagnostics_.mention(same->name.place, renamed->name.place);
     for (const std::string& former : renamed->former_names) {
       if (!spend(weight_of_parts(target), target.name.place)) return;
       syntax::Head* kept = find_part(target, renamed->name.text);
@@ -222,6 +225,7 @@ void Draft::rename_part(Decl& target, syntax::Head& part, const syntax::Name& na
     diagnostics_.error(name.place, join(quote(user->name.text), " already uses the name ", quote(name.text)),
                        "choose another; even a former name stays in use, for old saves and programs");
   }
+  diagnostics_.mention(name.place, part.name.place);
   rename_head(part, name);
 }
 
@@ -237,6 +241,7 @@ void Draft::edit_inside(Decl& target, const Edit& edit) {
     if constexpr (std::is_same_v<Item, syntax::Step>) {
       if (found->layer && (edit.verb == Edit::Rename || is_implied_layer(*found))) return false;
     }
+    diagnostics_.mention(part.place, found->name.place);
     if (edit.verb == Edit::Rename) rename_part(target, *found, edit.other);
     if (edit.verb == Edit::Remove) {
       removed.push_back(join(target.name.text, ".", found->name.text));
@@ -271,9 +276,12 @@ void Draft::edit_inside(Decl& target, const Edit& edit) {
   if (auto* list = target.as<syntax::Enum>()) {
     const auto member = find_head(list->members, part.text);
     const auto field = find_head(list->fields, part.text);
-    if (edit.verb == Edit::Set && edit.path.size() == 3 && member != list->members.end())
+    if (edit.verb == Edit::Set && edit.path.size() == 3 && member != list->members.end()) {
+      diagnostics_.mention(part.place, member->name.place);
       return member->settings.push_back({edit.path[2], edit.value});
+    }
     if (edit.verb == Edit::Set && edit.path.size() == 2 && field != list->fields.end()) {
+      diagnostics_.mention(part.place, field->name.place);
       field->initial = edit.value;
       return;
     }
@@ -282,8 +290,8 @@ void Draft::edit_inside(Decl& target, const Edit& edit) {
   if (auto* event = target.as<syntax::Event>(); event && edit_in(event->parameters)) return;
   if (auto* member = target.as<syntax::Member>(); member && (edit_in(member->steps) || edit_in(member->context)))
     return;
-  Suggestion suggestion(part.text);
-  for (const syntax::Head* other : parts_of(target)) suggestion.consider(other->name.text);
+  Suggestion suggestion(part.text, diagnostics_.mentions);
+  for (const syntax::Head* other : parts_of(target)) suggestion.consider(other->name.text, &other->name.place);
   const bool needs_field = edit.verb == Edit::Set && target.as<syntax::Enum>() && find_part(target, part.text);
   diagnostics_.error(part.place,
                      join(quote(target.name.text), " has no ", quote(part.text), " that can be changed in this way"),
@@ -301,10 +309,11 @@ void Draft::edit_steps(std::vector<syntax::Step>& steps, const syntax::Name& own
   }
   const syntax::Name& wanted = inserting ? edit.other : step.name;
   const auto found = find_head(steps, wanted.text);
+  if (found != steps.end()) diagnostics_.mention(wanted.place, found->name.place);
   if (found == steps.end()) {
-    Suggestion suggestion(wanted.text);
+    Suggestion suggestion(wanted.text, diagnostics_.mentions);
     std::vector<std::string_view> names;
-    for (const syntax::Step& other : steps) suggestion.consider(names.emplace_back(other.name.text));
+    for (const syntax::Step& other : steps) suggestion.consider(names.emplace_back(other.name.text), &other.name.place);
     diagnostics_.error(wanted.place, join(quote(owner.text), " has no step named ", quote(wanted.text)),
                        suggestion.hint(join("it has ", list_names(names, "and"))));
   } else if (inserting) {
