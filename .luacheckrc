@@ -1,1 +1,2 @@
 std = "max"
+files["editors/neovim"] = { read_globals = { "vim" } }

@@ -3,6 +3,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 #include <map>
 
 #include "base/text.h"
@@ -13,6 +14,22 @@ namespace sw::cli {
 namespace {
 
 constexpr int wrong_call = 2;
+
+// The tools' commands, and the one that lasts longer than a call.
+std::span<const Command> all_commands() {
+  static const std::vector<Command> all = [] {
+    std::vector<Command> list(commands().begin(), commands().end());
+    list.insert(std::ranges::find(list, "editor", &Command::name),
+                {.name = "lsp",
+                 .summary = "Serve an editor by the Language Server Protocol",
+                 .example = "statwright lsp",
+                 .options = {{"stdio", Option::Flag, "", "Talk on standard input and output, as it always does"}},
+                 .formats = {},
+                 .loads_rules = true});
+    return list;
+  }();
+  return all;
+}
 
 // CLI11's own notes on each flag, such as REQUIRED and its type, only repeat the usage line.
 class HelpFormatter : public CLI::Formatter {
@@ -55,7 +72,7 @@ class Parser {
     app_.set_version_flag("--version", "statwright " STATWRIGHT_VERSION_TEXT, "Show the version");
     app_.require_subcommand(1);
     app_.allow_windows_style_options(false);  // A path may start with a slash.
-    for (const Command& command : commands()) add_command(command);
+    for (const Command& command : all_commands()) add_command(command);
     app_.footer(example_footer("statwright new mygame\nstatwright explain --help"));
   }
 
@@ -98,6 +115,7 @@ class Parser {
     }
     if (command.loads_rules)
       add_option(sub, {"allow", Option::Texts, "FOLDER", "Let the rules read files in this folder too; repeatable"});
+    if (command.formats.empty()) return;
     std::vector<std::string_view> formats = command.formats;
     formats.emplace_back("json");
     CLI::Option* format = add_option(sub, {"format", Option::Text, "FORMAT", "Print as " + list_names(formats)});
@@ -125,7 +143,7 @@ class Parser {
   // Reports a word that is neither a command nor a flag.
   static const Command* find_command(const std::string& word) {
     Suggestion suggestion(word);
-    for (const Command& command : commands()) {
+    for (const Command& command : all_commands()) {
       if (command.name == word) return &command;
       suggestion.consider(command.name);
     }
@@ -159,8 +177,10 @@ class Parser {
   }
 
   [[nodiscard]] Arguments collect(const Command& command, const CLI::App& sub) const {
-    Arguments arguments{.command = &command, .format = std::string(command.formats.front())};
+    Arguments arguments{.command = &command};
     if (command.loads_rules) arguments.allowed = sub.get_option("--allow")->results();
+    if (command.formats.empty()) return arguments;
+    arguments.format = command.formats.front();
     if (sub.count("--format") > 0) arguments.format = sub.get_option("--format")->results().front();
     if (sub.count("--json") > 0) arguments.format = "json";
     std::map<const CLI::Option*, size_t> taken;

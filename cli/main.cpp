@@ -9,8 +9,10 @@
 #include "arguments.h"
 #include "base/text.h"
 #include "git.h"
+#include "lsp/server.h"
 #include "output.h"
 #include "paths.h"
+#include "rules_files.h"
 #include "system.h"
 #include "terminal.h"
 #include "workbooks/workbook.h"
@@ -61,6 +63,19 @@ Json ask(const Command& command, const Json& request, FolderLoader& disk) {
   return reply;
 }
 
+void add_listed_files(Json& request) {
+  if (request["command"] == "editor" && !request.contains("beside"))
+    request["beside"] = rules_files_near(request["file"]);
+  if (request["command"] != "fmt") return;
+  std::vector<std::string> files;
+  for (const std::string path : request["file"]) {
+    const std::vector<std::string> inside = rules_files_in(path);
+    if (inside.empty()) files.push_back(path);
+    files.insert(files.end(), inside.begin(), inside.end());
+  }
+  request["file"] = files;
+}
+
 bool write_reply(const Json& request, const Json& reply, Problems& problems) {
   const PackFiles::Texts files = given_files(reply["files"]);
   if (request["command"] == "bundle") return write_bundle_file(files.begin()->first, files.begin()->second, problems);
@@ -76,7 +91,7 @@ bool write_reply(const Json& request, const Json& reply, Problems& problems) {
   return write_files(folder, files, is_report ? Owner::Program : Owner::User, problems);
 }
 
-// The call can neither run git nor write files, so those are done around it.
+// The call can neither run git, list folders nor write files, so those are done around it.
 Json carry_out(const Arguments& arguments, Json request) {
   Problems problems;
   for (const std::string& folder : arguments.allowed) {
@@ -87,6 +102,7 @@ Json carry_out(const Arguments& arguments, Json request) {
   FolderLoader disk(arguments.allowed, std::string(allow_advice));
   if (request.contains("git") && !add_files_from_git(request, arguments.allowed, problems))
     return failed_reply(request, problems);
+  add_listed_files(request);
   Json reply = ask(*arguments.command, request, disk);
   if (!reply.contains("files") || !reply["files"].is_object()) return reply;
   if (write_reply(request, reply, problems)) return reply;
@@ -97,6 +113,7 @@ Json carry_out(const Arguments& arguments, Json request) {
 }
 
 int run_arguments(const Arguments& arguments) {
+  if (arguments.command->name == "lsp") return lsp::serve(arguments.allowed);
   const Json request = request_for(arguments);
   const Json reply = carry_out(arguments, request);
 

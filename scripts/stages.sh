@@ -6,7 +6,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
 # shellcheck disable=SC2034  # Read by the scripts that source this one.
 {
   lint_stages=(format layers generated shell python lua tidy)
-  test_stages=(native sanitize threads packaging portability determinism windows csharp web pokemon mediawiki fuzz)
+  test_stages=(native sanitize threads packaging portability determinism windows editors csharp web pokemon mediawiki fuzz)
 }
 
 # files PATTERN... lists the project's files that match, those not yet added to git included.
@@ -95,6 +95,7 @@ stage_packaging() { tests/packaging/run; }
 stage_portability() { tests/portability/run; }
 stage_determinism() { tests/determinism/run; }
 stage_windows() { tests/windows/run; }
+stage_editors() { editors/test; }
 stage_csharp() { bindings/csharp/test; }
 stage_web() { web/test; }
 stage_pokemon() { examples/pokemon/test; }

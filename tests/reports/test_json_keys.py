@@ -18,6 +18,11 @@ CALLS = [
     ("json", ["list", PACK]),
     ("json", ["list", "phoenix"]),
     ("json", ["check", PACK]),
+    ("json", ["fmt", "--check", str(HERE / "../../packs")]),
+    *[
+        ("json", ["editor", question, str(HERE / "../../packs/phoenix/history.stat"), "--line", "1", "--column", "1"])
+        for question in ("problems", "completion", "hover", "references", "symbols", "formatting")
+    ],
     ("json", ["test", "phoenix"]),
     ("json", ["eval", PACK, "x_squire"]),
     ("json", ["show", PACK, "x_squire with x_poison"]),

@@ -10,6 +10,8 @@ Command list_command();
 Command new_command();
 Command import_command();
 Command check_command();
+Command fmt_command();
+Command editor_command();
 Command test_command();
 Command eval_command();
 Command show_command();
@@ -54,6 +56,8 @@ std::span<const Command> commands() {
       new_command(),                      // Writing rules.
       import_command(),                   //
       loading_rules(check_command()),     //
+      fmt_command(),                      //
+      loading_rules(editor_command()),    //
       running_rules(test_command()),      //
       reading_saves(eval_command()),      // Asking about a character.
       reading_saves(show_command()),      //
