@@ -30,11 +30,6 @@ std::string make_draw(DrawKind kind, std::span<const double> arguments, Draw& dr
     draw.high = 1;
     return {};
   }
-  if (kind == DrawKind::Binomial) {
-    draw.high = static_cast<int64_t>(arguments[0]);
-    draw.probability = arguments[1];
-    return {};
-  }
   int64_t whole[3] = {};
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (!number::whole(arguments[i])) return join("a draw takes whole numbers, and was given ", arguments[i]);
@@ -141,11 +136,6 @@ double Generator::sample(const Draw& draw) {
   switch (draw.kind) {
     case DrawKind::Chance: return chance(draw.probability) ? 1 : 0;
     case DrawKind::Exploding: return static_cast<double>(exploding(draw));
-    case DrawKind::Binomial: {
-      double successes = 0;
-      for (int64_t i = 0; i < draw.high; ++i) successes += chance(draw.probability) ? 1 : 0;
-      return successes;
-    }
     case DrawKind::Pick: return static_cast<double>(pick(draw.weights));
     case DrawKind::Uniform: return static_cast<double>(draw.low + below(size));
     case DrawKind::Triangular: {

@@ -7,7 +7,7 @@
 
 namespace sw {
 
-enum class DrawKind : uint8_t { Dice, KeepHighest, KeepLowest, Exploding, Uniform, Triangular, Binomial, Chance, Pick };
+enum class DrawKind : uint8_t { Dice, KeepHighest, KeepLowest, Exploding, Uniform, Triangular, Chance, Pick };
 
 // A distribution, checked and ready to draw from.
 struct Draw {
@@ -16,7 +16,7 @@ struct Draw {
   int64_t keep = 0;   // and how many of them count.
   int64_t low = 0;    // The ends of one die, or of the whole draw.
   int64_t high = 0;
-  double probability = 0;  // For Chance and Binomial, within 0..1. The outcome counts successes in `high` tries.
+  double probability = 0;           // For Chance, within 0..1.
   std::span<const double> weights;  // For Pick. The outcome is a position in this list.
 
   int64_t times = 0;  // How often a die may explode.

@@ -90,7 +90,6 @@ void Lowering::member(const Definition& definition, Id stop) {
     const Register state = allocate();
     if (member.form == Form::Roll) emit_constant(definition.place, Opcode::Load, state, 0, 0);
   }
-  chunk_.member = definition.member;
   chunk_.random = member.form == Form::Roll;
   bind_context(member);
   for (const Parameter& parameter : member.context) {

@@ -74,60 +74,54 @@ void Lowering::walk_listed(const Place& place, Register cursor, Register width, 
   for (Register i = 0; i < width; ++i) walk.done.push_back(emit(place, Opcode::NextListed, allocate(), cursor, end));
 }
 
-// The list holds each face, highest first, and how many dice show it. For odds it holds a chance instead, and the
-// number is drawn only once its turn has come. So they follow what the query has made of the dice, and not the dice.
+// The list holds each face, highest first, after how many dice show it. Odds throw no dice: they draw that number for
+// each face once its turn has come, and so follow what the query has made of the dice, and not the dice.
 void Lowering::walk_throws(const Expr& query, Walk& walk) {
   const Place& place = query.place;
-  const Register left = push(query[0]);
-  const Register share = allocate();
-  admit(left, "n", {number_type, true, 0, limits::throws}, query[0].place);
-  emit(place, Opcode::ListTop, walk.listed = allocate());
-  const Register end = walk.listed_end = allocate();
-  const Register test = allocate();
-  const size_t spread = emit(place, Opcode::Spread, 0, left);
-  emit(place, Opcode::Return, push(query[3]));
-  --top_;
-  land({spread});
-  emit(place, Opcode::ListTop, end);
-  emit(place, Opcode::NotEqual, test, end, walk.listed);
-  const size_t by_chances = emit(place, Opcode::JumpIf, test);
-  emit(place, Opcode::Move, share, left);
-  const size_t all_thrown = emit(place, Opcode::JumpUnless, share);
-  add_to(share, -1, place);
+  Chunk::Throw pool;
+  pool.left = push(query[0]);
+  admit(pool.left, "n", {number_type, true, 0, limits::throws}, query[0].place);
+  emit(place, Opcode::ListTop, pool.listed = walk.listed = allocate());
+  pool.end = walk.listed_end = allocate();
+  pool.cursor = allocate();
+  const Register unseen = constant_register(0, place);
+  pool.face = walk.item = constant_register(0, place);
+  constant_register(-1, place);
+  constant_register(0, place);
+  emit(place, Opcode::Move, pool.unthrown = allocate(), pool.left);
+  walk.pool = static_cast<Id>(chunk_.throws.size());
+  chunk_.throws.emplace_back();
+  if (query[3].does & does::draw) emit(place, Opcode::Throw, 0, pool.left, 0, walk.pool);
+  const size_t all_thrown = emit(place, Opcode::JumpUnless, pool.unthrown);
+  add_to(pool.unthrown, -1, place);
   emit(place, Opcode::List, 0, push(query[3]), 1);
   --top_;
   emit(place, Opcode::Jump, 0, 0, 0, static_cast<uint32_t>(all_thrown));
   land({all_thrown});
-  emit(place, Opcode::Tally, walk.listed);
-  emit(place, Opcode::ListTop, end);
-  land({by_chances});
+  emit(place, Opcode::Tally, pool.listed, pool.left);
+  emit(place, Opcode::ListTop, pool.end);
+  emit(place, Opcode::Move, pool.cursor, pool.listed);
 
-  const Register cursor = allocate();
-  emit(place, Opcode::Move, cursor, walk.listed);
-  const Register unseen = constant_register(0, place);
-  const Register face = walk.item = constant_register(0, place);
-  const Register rank = constant_register(-1, place);
-  const Register alike = constant_register(0, place);
   walk.next = emit(place, Opcode::JumpIf, unseen);
-  walk.done = {emit(place, Opcode::JumpUnless, left), emit(place, Opcode::NextListed, face, cursor, end),
-               emit(place, Opcode::NextListed, alike, cursor, end)};
-  emit_constant(place, Opcode::GreaterK, test, alike, 0);
-  const size_t counted = emit(place, Opcode::JumpIf, test);
-  emit(place, Opcode::Negate, share, alike);
-  emit(place, Opcode::Draw, alike, left, 2, static_cast<uint32_t>(DrawKind::Binomial));
-  land({counted});
-  emit(place, Opcode::Move, unseen, alike);
-  emit(place, Opcode::Subtract, left, left, alike);
+  walk.done = {emit(place, Opcode::JumpUnless, pool.left)};
+  emit(place, Opcode::Showing, pool.alike(), pool.cursor, pool.left);
+  walk.done.push_back(emit(place, Opcode::NextListed, pool.face, pool.cursor, pool.end));
+  emit(place, Opcode::Move, unseen, pool.alike());
+  emit(place, Opcode::Subtract, pool.left, pool.left, pool.alike());
   walk.again = {emit(place, Opcode::Jump)};
   land({walk.next});
   add_to(unseen, -1, place);
-  add_to(rank, 1, place);
+  add_to(pool.rank(), 1, place);
+  pool.head = static_cast<uint32_t>(walk.next);
+  pool.body = static_cast<uint32_t>(chunk_.code.size());
+  chunk_.throws[walk.pool] = pool;
 }
 
 void Lowering::end_walk(Walk& walk, const Place& place) {
   walk.again.push_back(emit(place, Opcode::Jump));
   for (const size_t jump : walk.again) chunk_.code[jump].x = static_cast<uint32_t>(walk.next);
   land(walk.done);
+  if (walk.pool != no_id) chunk_.throws[walk.pool].done = static_cast<uint32_t>(chunk_.code.size());
   if (walk.listed != own) emit(place, Opcode::Unlist, walk.listed);
 }
 
@@ -204,6 +198,12 @@ Lowering::Operand Lowering::query(const Expr& expr) {
   if (expr.operands[1]) jump_if(expr[1], false, walk.again);
   accumulate(expr, static_cast<Register>(mark), seen, best, walk);
   end_walk(walk, place);
+  if (walk.pool != no_id) {
+    Chunk::Throw& pool = chunk_.throws[walk.pool];
+    pool.query = expr.query;
+    pool.result = static_cast<Register>(mark);
+    pool.seen = seen;
+  }
   chunk_.traced = traced;
   if (needs_item) {
     const size_t found = emit(place, Opcode::JumpIf, seen);

@@ -172,7 +172,7 @@ void Lowering::loop(const Stmt& stmt) {
   }
   if (stmt.body.empty()) emit(place, Opcode::Statement);
   block(stmt.body);
-  emit(place, Opcode::Jump, 0, 0, 0, start);
+  emit(place, Opcode::Loop, 0, 0, 0, start);
   land(done);
 }
 

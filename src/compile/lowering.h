@@ -50,6 +50,7 @@ class Lowering {
     Register listed = own;      // Where its part of the frame's list begins, if it has one,
     Register listed_end = own;  // and ends.
     size_t next = 0;
+    Id pool = no_id;  // In the chunk's throws.
     Jumps again;
     Jumps done;
   };

@@ -1,88 +1,15 @@
 // Exact odds against playing every path, die by die, with no merging and no memory.
-#include <algorithm>
 #include <map>
-#include <numeric>
 #include <random>
 
 #include "base/text.h"
 #include "grammar.h"
 #include "odds_actions.h"
+#include "odds_paths.h"
 #include "odds_support.h"
 
 namespace sw {
 namespace {
-
-// Gives each sequence of choices in turn, like an odometer.
-class EveryPath : public Chooser {
- public:
-  bool choose(const Draw& draw, double& outcome) override {
-    if (draw.kind == DrawKind::Chance) {
-      outcome = turn({1 - draw.probability, draw.probability});
-    } else if (draw.kind == DrawKind::Pick) {
-      outcome = turn({draw.weights.begin(), draw.weights.end()});
-    } else if (draw.kind == DrawKind::Uniform) {
-      outcome = static_cast<double>(draw.low) + evenly(draw.high - draw.low + 1);
-    } else if (draw.kind == DrawKind::Triangular) {
-      outcome = static_cast<double>(draw.low) + turn(slices_of_a_triangle(draw.high - draw.low + 1));
-    } else if (draw.kind == DrawKind::Exploding) {
-      outcome = 0;
-      for (int64_t die = 0; die < draw.count; ++die) {
-        double face = static_cast<double>(draw.high);
-        for (int64_t more = 0; more <= draw.times && face == static_cast<double>(draw.high); ++more)
-          outcome += face = 1 + evenly(draw.high);
-      }
-    } else {
-      EXPECT_NE(draw.kind, DrawKind::Binomial) << "a `throw` must be played die by die here";
-      std::vector<double> faces(static_cast<size_t>(draw.count));
-      for (double& face : faces) face = 1 + evenly(draw.high);
-      std::ranges::sort(faces);
-      if (draw.kind == DrawKind::KeepHighest) std::ranges::reverse(faces);
-      outcome = std::accumulate(faces.begin(), faces.begin() + draw.keep, 0.0);
-    }
-    return true;
-  }
-
-  bool next() {
-    while (!wheels_.empty() && ++wheels_.back().position == wheels_.back().size) wheels_.pop_back();
-    used_ = 0;
-    chance = 1;
-    return !wheels_.empty();
-  }
-
-  double chance = 1;
-
- private:
-  struct Wheel {
-    size_t position;
-    size_t size;
-  };
-
-  // The mean of two continuous numbers lies below x with the chance 2x², up to the middle.
-  static std::vector<double> slices_of_a_triangle(int64_t count) {
-    const auto below = [&](int64_t i) {
-      const double x = static_cast<double>(i) / static_cast<double>(count);
-      return x <= 0.5 ? 2 * x * x : 1 - 2 * (1 - x) * (1 - x);
-    };
-    std::vector<double> slices(static_cast<size_t>(count));
-    for (int64_t i = 0; i < count; ++i) slices[static_cast<size_t>(i)] = below(i + 1) - below(i);
-    return slices;
-  }
-
-  double evenly(int64_t count) { return turn(std::vector<double>(static_cast<size_t>(count), 1)); }
-
-  double turn(const std::vector<double>& weights) {
-    if (used_ == wheels_.size()) wheels_.push_back({0, weights.size()});
-    const size_t position = wheels_[used_++].position;
-    chance *= weights[position] / std::accumulate(weights.begin(), weights.end(), 0.0);
-    return static_cast<double>(position);
-  }
-
-  std::vector<Wheel> wheels_;
-  size_t used_ = 0;
-};
-
-// Faults and refusals are counted under these values.
-double value_for(Status status) { return status == Status::Refused ? -1e300 : -2e300; }
 
 // Empty if there are too many paths.
 std::map<double, double> play_every_path(const OddsQuestion& question, size_t most_paths) {
@@ -114,8 +41,8 @@ void expect_same_odds(const OddsQuestion& question, const std::map<double, doubl
   EXPECT_EQ(odds.unresolved + odds.never_ends, 0);
 }
 
-// Each way in which the world can bear on a draw, or a draw on the world, so that a key or a footprint that leaves one
-// out merges states that differ.
+// Each way in which the world can bear on a draw, or a draw on the world, so that a read that is not noted
+// merges states that differ.
 constexpr std::string_view arena_rules = R"(
 clock turns
 world { input wind = 0 }
@@ -213,11 +140,9 @@ class ProgramMaker {
   std::mt19937_64 bits_;
 };
 
-// STATWRIGHT_ODDS_PROGRAMS asks for a longer run.
 template <typename Make>
 void expect_same_odds_on_seeds(Make make, uint64_t usual = 300) {
-  const char* wanted = std::getenv("STATWRIGHT_ODDS_PROGRAMS");
-  const uint64_t programs = wanted ? std::strtoull(wanted, nullptr, 10) : usual;
+  const uint64_t programs = programs_to_try(usual);
   uint64_t compared = 0;
   for (uint64_t seed = 0; seed < programs && !testing::Test::HasFailure(); ++seed) {
     const std::string rules = make(seed);
@@ -314,7 +239,7 @@ scenario play() {
 
 TEST(OddsByBruteForce, GeneratedPoolsListsAndAuras) { expect_same_odds_on_seeds(party_scenario, 100); }
 
-// Such statements are run without the machine once a neighbouring state has shown where they lead.
+// Such statements are remembered by the variables that they mention.
 TEST(OddsByBruteForce, DrawsThatOnlyMoveAVariable) {
   for (const char* statement :
        {"x -= 1d3 + 1", "x = 1d3 - x", "x += y * 1d3", "x = floor(x / 1d3)", "x = 6 / (1d3 - y)", "x += 1d3 / 2",
@@ -351,6 +276,30 @@ TEST(OddsByBruteForce, EveryKindOfDraw) {
     ASSERT_TRUE(question.compiled());
     expect_same_odds(question, play_every_path(question, 2000));
   }
+}
+
+// Whole, sparse and fractional sums, terms that stop at a rank or a face, and queries that must go face by face.
+TEST(OddsByBruteForce, GeneratedThrows) {
+  static const grammar::Forms forms{
+      {"throw",
+       {"throw(4, 1d4)", "throw(5, 1d3)", "throw(3, 2d3 - 4)", "throw(3, explode(1d2, 2))", "throw(1d3, 1d5 / 3)",
+        "throw(2, 1d40)", "throw(3, pick { 0: 1, 1000: 2, 3000: 5 })", "throw(2, max(e in throw(2, 1d3): e.face))"}},
+      {"where",
+       {"", "", " where 2 > d.rank", " where d.rank > 0", " where d.face >= 2", " where 2 > d.face",
+        " where d.alike == 2", " where d.rank == 1 and d.face > x", " where false"}},
+      {"term",
+       {"d.face", "d.face", "d.alike", "d.face * d.alike", "d.face * 10 ^ d.rank", "x - d.face", "d.face / 8",
+        "d.rank - d.alike", "1 / (d.face - 2)", "(if d.rank == 0 then 1d2 else d.face)", "1e200 * d.face"}},
+      {"query",
+       {"sum(d in <throw><where>: <term>)", "sum(d in <throw><where>: <term>)", "count(d in <throw><where>)",
+        "product(d in <throw><where>: <term>)", "min(d in <throw><where>: <term>)", "max(d in <throw><where>: <term>)",
+        "if all(d in <throw><where>: <term> > 1) then 1 else 0", "highest(d in <throw>: <term>).face"}}};
+  const auto make = [](uint64_t seed) {
+    std::mt19937_64 bits(seed);
+    return grammar::expand("action play() {\n  let x = 1d2\n  return round(1024 * clamp(<query>, -1e6, 1e6))\n}", forms,
+                           bits);
+  };
+  expect_same_odds_on_seeds(make, 200);
 }
 
 void expect_odds_of_go(const std::string& rules, const std::map<double, double>& expected) {

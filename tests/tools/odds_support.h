@@ -32,4 +32,10 @@ struct OddsQuestion {
   std::shared_ptr<Snippet> snippet;
 };
 
+// STATWRIGHT_ODDS_PROGRAMS asks for a longer run.
+inline uint64_t programs_to_try(uint64_t usual) {
+  const char* wanted = std::getenv("STATWRIGHT_ODDS_PROGRAMS");
+  return wanted ? std::strtoull(wanted, nullptr, 10) : usual;
+}
+
 }  // namespace sw

@@ -32,33 +32,37 @@ class Components {
   static constexpr uint32_t finished = no_id;
 
   struct Call {
+    const Id* edge;
     Id state;
-    uint32_t edge;
     uint32_t position;  // On the stack, counted from 1.
   };
 
   void enter(Id state) {
     stack_.push_back(state);
     low_[state] = static_cast<uint32_t>(stack_.size());
-    calls_.push_back({state, chain_.edges(state).first, low_[state]});
+    calls_.push_back({chain_.targets(state).data(), state, low_[state]});
   }
 
   void search(Id root) {
     enter(root);
     while (!calls_.empty()) {
       Call& call = calls_.back();
-      const uint32_t end = chain_.edges(call.state).end;
-      for (; call.edge < end; ++call.edge) {
-        const Id next = chain_.target(call.edge);
-        if (next & Chain::ending_bit) continue;
-        if (low_[next] == unseen) {
-          if (chain_.is_open(next)) break;
-          low_[next] = finished;
+      const std::span<const Id> targets = chain_.targets(call.state);
+      const Id* const end = targets.data() + targets.size();
+      const Id* edge = call.edge;
+      uint32_t low = low_[call.state];
+      for (; edge != end; ++edge) {
+        if (*edge & Chain::ending_bit) continue;
+        if (low_[*edge] == unseen) {
+          if (chain_.is_open(*edge)) break;
+          low_[*edge] = finished;
         }
-        low_[call.state] = std::min(low_[call.state], low_[next]);
+        low = std::min(low, low_[*edge]);
       }
-      if (call.edge < end) {
-        enter(chain_.target(call.edge));
+      low_[call.state] = low;
+      if (edge != end) {
+        call.edge = edge;
+        enter(*edge);
         continue;
       }
       if (low_[call.state] == call.position) close(call.position - 1);
@@ -103,10 +107,6 @@ bool Chain::open(Id state, std::span<const double> chances) {
   return true;
 }
 
-bool Chain::leads_to_itself(Id state) const {
-  return std::count(targets_.begin() + edges_[state].first, targets_.begin() + edges_[state].end, state) > 0;
-}
-
 void Flow::advance(const Chain& chain, size_t endings, double& effort) {
   waiting.resize(chain.states());
   visits.resize(chain.states());
@@ -114,41 +114,39 @@ void Flow::advance(const Chain& chain, size_t endings, double& effort) {
   std::vector<Id> position(chain.states(), no_id);  // Within the component at hand.
   Cycle cycle;
 
-  const auto inside = [&](Id target) { return !(target & Chain::ending_bit) && position[target] != no_id; };
-
-  const auto pass_on = [&](Id state, double passes, auto is_inside) {
+  // What goes to the component's own states is wiped afterwards, which is quicker than telling them apart.
+  const auto pass_on = [&](Id state, double passes) {
     visits[state] += passes;
-    const Chain::Edges edges = chain.edges(state);
-    for (uint32_t edge = edges.first; edge < edges.end; ++edge) {
-      const Id next = chain.target(edge);
-      if (next == no_id || is_inside(next)) continue;
-      (next & Chain::ending_bit ? ended[next ^ Chain::ending_bit] : waiting[next])
-          .add(passes * chain.chance(edges, edge));
-    }
+    const double* chance = chain.chances(state);
+    for (const Id next : chain.targets(state))
+      (next & Chain::ending_bit ? ended[next ^ Chain::ending_bit] : waiting[next]).add(passes * *chance++);
   };
 
   Components(chain, waiting).for_each([&](std::span<const Id> members) {
-    if (members.size() == 1 && !chain.leads_to_itself(members[0])) {
-      pass_on(members[0], std::exchange(waiting[members[0]], {}).value(), [](Id) { return false; });
+    if (members.size() == 1 && std::ranges::count(chain.targets(members[0]), members[0]) == 0) {
+      pass_on(members[0], std::exchange(waiting[members[0]], {}).value());
       return;
     }
     for (size_t i = 0; i < members.size(); ++i) position[members[i]] = static_cast<Id>(i);
     cycle.clear();
     for (const Id state : members) {
       double leaving = 0;
-      const Chain::Edges edges = chain.edges(state);
-      for (uint32_t edge = edges.first; edge < edges.end; ++edge) {
-        if (inside(chain.target(edge))) {
-          cycle.add_link(position[chain.target(edge)], chain.chance(edges, edge));
+      const double* chance = chain.chances(state);
+      for (const Id next : chain.targets(state)) {
+        if (!(next & Chain::ending_bit) && position[next] != no_id) {
+          cycle.add_link(position[next], *chance++);
         } else {
-          leaving += chain.chance(edges, edge);
+          leaving += *chance++;
         }
       }
-      cycle.end_state(std::exchange(waiting[state], {}).value(), leaving);
+      cycle.end_state(waiting[state].value(), leaving);
     }
     (cycle.has_exit() ? lost : trapped) += cycle.solve(effort);
-    for (size_t i = 0; i < members.size(); ++i) pass_on(members[i], cycle.visits()[i], inside);
-    for (const Id state : members) position[state] = no_id;
+    for (size_t i = 0; i < members.size(); ++i) pass_on(members[i], cycle.visits()[i]);
+    for (const Id state : members) {
+      position[state] = no_id;
+      waiting[state] = {};
+    }
   });
 }
 

@@ -12,14 +12,8 @@ namespace sw {
 
 class Chain {
  public:
-  // A target is a state's number, or an ending's with this bit set, or no_id for an edge that cannot be taken.
+  // A target is a state's number, or an ending's with this bit set.
   static constexpr Id ending_bit = 1U << 31;
-
-  struct Edges {
-    uint32_t first = 0;
-    uint32_t end = 0;
-    uint32_t chances = 0;  // Most states share theirs with others.
-  };
 
   Id add_state();
 
@@ -29,13 +23,21 @@ class Chain {
   [[nodiscard]] size_t states() const { return edges_.size(); }
   [[nodiscard]] size_t transitions() const { return targets_.size(); }
   [[nodiscard]] bool is_open(Id state) const { return edges_[state].end != 0; }
-  [[nodiscard]] Edges edges(Id state) const { return edges_[state]; }
-  [[nodiscard]] double chance(const Edges& of, uint32_t edge) const { return chances_[of.chances + (edge - of.first)]; }
-  [[nodiscard]] Id target(uint32_t edge) const { return targets_[edge]; }
-  [[nodiscard]] bool leads_to_itself(Id state) const;
-  void set_target(uint32_t edge, Id target) { targets_[edge] = target; }
+  std::span<Id> targets(Id state) {
+    return {targets_.begin() + edges_[state].first, targets_.begin() + edges_[state].end};
+  }
+  [[nodiscard]] std::span<const Id> targets(Id state) const {
+    return {targets_.begin() + edges_[state].first, targets_.begin() + edges_[state].end};
+  }
+  [[nodiscard]] const double* chances(Id state) const { return &chances_[edges_[state].chances]; }
 
  private:
+  struct Edges {
+    uint32_t first = 0;
+    uint32_t end = 0;
+    uint32_t chances = 0;  // Most states share theirs with others.
+  };
+
   std::vector<Edges> edges_;
   Buffer<double> chances_{Allocator{}};
   std::array<uint32_t, 1024> recent_chances_{};

@@ -35,7 +35,67 @@ uint64_t live_word(const Chunk& chunk, size_t from, size_t handed_back, uint32_t
   return live;
 }
 
+// A list of those that are known not to, so that a new instruction can only cost time.
+bool leaves_timers_alone(Opcode opcode) {
+  using enum Opcode;
+  constexpr Opcode harmless[] = {Statement, Loop,      Hold,       Release, Settle, Store,  Refit,
+                                 StoreCell, RefitCell, StoreField, Call,    Emit,   Gather, Take,
+                                 Announce,  Deliver,   Conclude,   Expect,  Mean};
+  return !acts(opcode) || std::ranges::count(harmless, opcode) > 0;
+}
+
 }  // namespace
+
+bool mentions(const Instruction& instruction, Register r) {
+  const auto uses = [&](char letter) { return has_operand(instruction, letter); };
+  return ((uses('a') || uses('A')) && instruction.a == r) || (uses('b') && instruction.b == r) ||
+         (uses('c') && instruction.c == r) || (uses('n') && r >= instruction.b && r - instruction.b < instruction.c);
+}
+
+Outlook::Outlook(const Chunk& chunk, const Instruction* from) : mentioned(chunk.registers) {
+  const auto mention = [&](const Instruction& instruction) {
+    const uint32_t many = has_operand(instruction, 'n') ? instruction.c : 1;
+    for (uint32_t i = 0; i < many + 2; ++i) {
+      const auto r = static_cast<Register>(i < many ? instruction.b + i : (i == many ? instruction.a : instruction.c));
+      if (r < chunk.registers && mentions(instruction, r)) mentioned[r] = true;
+    }
+  };
+  walk_code(chunk, from, [&](const Instruction& instruction) {
+    mention(instruction);
+    may_return |= instruction.opcode == Opcode::Return;
+    uses_timers |= !leaves_timers_alone(instruction.opcode);
+    return instruction.opcode != Opcode::Statement && instruction.opcode != Opcode::Loop;
+  });
+  const auto at = static_cast<size_t>(from - chunk.code.data());
+  // An event that is under way will hand its parameters back.
+  if (at > 0 && from[-1].opcode == Opcode::Emit) mention(from[-1]);
+  may_return |= !runs_statements(chunk.role) || chunk.role == Role::Lifecycle;
+  is_statement = at > 0 && from[-1].opcode == Opcode::Statement;
+  in_list = from->opcode == Opcode::FoldResume;
+
+  size_t last_statement = is_statement ? at - 1 : 0;  // Just past the one before this.
+  while (last_statement > 0 && chunk.code[last_statement - 1].opcode != Opcode::Statement) --last_statement;
+  size_t ways_in = 0;
+  bool is_head = false;
+  walk_code(chunk, chunk.code.data(), [&](const Instruction& instruction) {
+    const auto position = static_cast<size_t>(&instruction - chunk.code.data());
+    ways_in += position + 2 == at && !has_operand(instruction, 'S');
+    if (!has_operand(instruction, 'J')) return true;
+    if (instruction.opcode == Opcode::Loop) {
+      is_head |= instruction.x == at;
+      return true;
+    }
+    const bool walks = instruction.opcode == Opcode::Next || instruction.opcode == Opcode::NextLinked;
+    in_list |= walks && position < at && at < instruction.x;
+    const bool lands_before = instruction.x >= last_statement && instruction.x < at;
+    ways_in += lands_before && (position < last_statement || position >= at || instruction.x + 1 == at);
+    starts_turn |= is_statement && lands_before && position >= at;
+    return true;
+  });
+  joins = is_statement && ways_in > 1;
+  is_statement |= is_head;
+  starts_turn |= is_head;
+}
 
 std::vector<Register> live_registers(const Chunk& chunk, const Instruction* from, size_t handed_back) {
   const auto start = static_cast<size_t>(from - chunk.code.data());

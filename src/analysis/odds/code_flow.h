@@ -7,11 +7,6 @@
 
 namespace sw {
 
-// The instructions before Statement only compute, read and draw.
-inline bool is_pure(Opcode opcode) { return !acts(opcode); }
-
-inline bool ends_chunk(const Instruction& instruction) { return instruction.opcode == Opcode::Return; }
-
 inline bool has_operand(const Instruction& instruction, char letter) {
   return operands_of(instruction.opcode).find(letter) != std::string_view::npos;
 }
@@ -37,5 +32,22 @@ void walk_code(const Chunk& chunk, const Instruction* from, Visit visit) {
 // The registers that may be read, from `from` on, before they are written. The first `handed_back` of them are read
 // once the chunk has returned.
 std::vector<Register> live_registers(const Chunk& chunk, const Instruction* from, size_t handed_back);
+
+// Whether it reads or writes a register.
+bool mentions(const Instruction& instruction, Register r);
+
+// A point in a chunk, and what the code can do from there up to its next statement.
+struct Outlook {
+  Outlook(const Chunk& chunk, const Instruction* from);
+
+  std::vector<bool> mentioned;  // For each register.
+  bool may_return = false;
+  bool uses_timers = false;  // Other than by a formula, or by ending an instance.
+  bool in_list = false;      // It holds a position in an entity's list.
+
+  bool is_statement = false;  // It has just entered one,
+  bool starts_turn = false;   // which may begin a turn of a loop,
+  bool joins = false;         // or be where branches meet.
+};
 
 }  // namespace sw

@@ -2,6 +2,7 @@
 // chance that two of ten million things are confused is below 1e-15.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "runtime/state/census.h"
@@ -14,7 +15,7 @@ class DigestIndex {
   Id find_or_add(const Digest& digest, Id number) {
     if (2 * count_ >= slots_.size()) grow();
     const Slot wanted = slot_for(digest, number);
-    Slot& slot = place_of(wanted);
+    Slot& slot = slots_[place_of(wanted)];
     if (slot.number == no_id) {
       slot = wanted;
       ++count_;
@@ -22,14 +23,21 @@ class DigestIndex {
     return slot.number;
   }
 
-  // Starts fetching the memory that a look-up will need.
-  void prepare([[maybe_unused]] const Digest& digest) const {
-#if defined(__GNUC__)
-    if (!slots_.empty()) __builtin_prefetch(&slots_[home_of(slot_for(digest, no_id))]);
-#endif
+  // no_id if it has none.
+  [[nodiscard]] Id find(const Digest& digest) const {
+    return slots_.empty() ? no_id : slots_[place_of(slot_for(digest, no_id))].number;
   }
 
-  void clear() { *this = {}; }
+  // Starts fetching the memory that a look-up will need.
+  [[gnu::always_inline]] void prepare(const Digest& digest) const {
+    prefetch(slots_.data() + home_of(slot_for(digest, no_id)));
+  }
+
+  void clear() {
+    if (slots_.size() > 256) *this = {};
+    if (std::exchange(count_, 0) > 0) std::fill(slots_.begin(), slots_.end(), Slot{});
+  }
+  [[nodiscard]] size_t bytes() const { return slots_.size() * sizeof(Slot); }
 
  private:
   struct Slot {
@@ -46,25 +54,25 @@ class DigestIndex {
     return static_cast<size_t>(((slot.low + slot.high) * 0x9E3779B97F4A7C15) >> shift_);
   }
 
-  Slot& place_of(const Slot& wanted) {
+  [[nodiscard]] size_t place_of(const Slot& wanted) const {
     for (size_t index = home_of(wanted);; index = (index + 1) & (slots_.size() - 1)) {
-      Slot& slot = slots_[index];
-      if (slot.number == no_id || (slot.low == wanted.low && slot.high == wanted.high)) return slot;
+      const Slot& slot = slots_[index];
+      if (slot.number == no_id || (slot.low == wanted.low && slot.high == wanted.high)) return index;
     }
   }
 
-  void grow() {
+  [[gnu::noinline]] void grow() {
     std::vector<Slot> old(std::max<size_t>(16, 2 * slots_.size()));
     old.swap(slots_);
     shift_ = 64 - std::countr_zero(slots_.size());
     for (const Slot& slot : old) {
-      if (slot.number != no_id) place_of(slot) = slot;
+      if (slot.number != no_id) slots_[place_of(slot)] = slot;
     }
   }
 
   std::vector<Slot> slots_;
   size_t count_ = 0;
-  int shift_ = 0;
+  int shift_ = 63;
 };
 
 }  // namespace sw

@@ -38,20 +38,6 @@ std::vector<double> sum_of_dice(size_t count, size_t sides) {
   return ways;
 }
 
-// The chance of each number of successes in `count` tries. It is built outwards from the likeliest number, where
-// nothing can underflow.
-void successes(size_t count, double probability, std::vector<double>& chances) {
-  chances.assign(count + 1, 0);
-  const size_t likeliest = std::min(count, static_cast<size_t>(static_cast<double>(count + 1) * probability));
-  const auto ratio = [&](size_t n) {
-    return static_cast<double>(count - n) * probability / (static_cast<double>(n + 1) * (1 - probability));
-  };
-  chances[likeliest] = 1;
-  for (size_t n = likeliest; n < count; ++n) chances[n + 1] = chances[n] * ratio(n);
-  for (size_t n = likeliest; n > 0 && probability < 1; --n) chances[n - 1] = chances[n] / ratio(n - 1);
-  normalize(chances);
-}
-
 // A die never stops on its top face, until it may explode no more.
 std::vector<double> sum_of_exploding(size_t count, size_t sides, size_t times) {
   std::vector<double> die(sides * (times + 1));
@@ -132,6 +118,19 @@ std::vector<double> work_out(const Draw& draw) {
 
 }  // namespace
 
+// It is built outwards from the likeliest number, where nothing can underflow.
+void successes(size_t count, double probability, std::vector<double>& chances) {
+  chances.assign(count + 1, 0);
+  const size_t likeliest = std::min(count, static_cast<size_t>(static_cast<double>(count + 1) * probability));
+  const auto ratio = [&](size_t n) {
+    return static_cast<double>(count - n) * probability / (static_cast<double>(n + 1) * (1 - probability));
+  };
+  chances[likeliest] = 1;
+  for (size_t n = likeliest; n < count; ++n) chances[n + 1] = chances[n] * ratio(n);
+  for (size_t n = likeliest; n > 0 && probability < 1; --n) chances[n - 1] = chances[n] / ratio(n - 1);
+  normalize(chances);
+}
+
 std::span<const double> DrawTables::chances(const Draw& draw, uint64_t most) {
   const auto size = static_cast<uint64_t>(draw.highest() - draw.lowest() + 1);
   if (size > most) return {};
@@ -142,7 +141,6 @@ std::span<const double> DrawTables::chances(const Draw& draw, uint64_t most) {
       scratch_.assign(draw.weights.begin(), draw.weights.end());
       normalize(scratch_);
       return scratch_;
-    case DrawKind::Binomial: successes(static_cast<size_t>(draw.high), draw.probability, scratch_); return scratch_;
     case DrawKind::Exploding:
     case DrawKind::Dice:
     case DrawKind::KeepHighest:
@@ -162,7 +160,6 @@ std::span<const double> DrawTables::chances(const Draw& draw, uint64_t most) {
 }
 
 bool DrawCatcher::choose(const Draw& asked, double& /*outcome*/) {
-  caught = true;
   draw = asked;
   if (asked.kind == DrawKind::Pick) {
     weights_.assign(asked.weights.begin(), asked.weights.end());

@@ -10,6 +10,9 @@
 
 namespace sw {
 
+// The chance of each number of successes in `count` tries.
+void successes(size_t count, double probability, std::vector<double>& chances);
+
 class DrawTables {
  public:
   // The chance of each outcome from draw.lowest() up, good until the next call. Empty if the draw has more than
@@ -27,7 +30,6 @@ class DrawCatcher : public Chooser {
  public:
   bool choose(const Draw& asked, double& outcome) override;
 
-  bool caught = false;
   Draw draw;
 
  private:

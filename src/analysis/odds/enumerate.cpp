@@ -1,6 +1,5 @@
-// A state is never stored, only its key: the search goes depth first, and the journal takes the world back. Since the
-// states may be endless, as with a counter of turns, it works in passes. A pass stops at states that look too
-// unlikely. Solving the chain then shows how likely they really are, and the next pass retraces its way to those that
+// The states may be endless, as with a counter of turns, so they are found in passes. A pass stops at states that look
+// too unlikely. Solving the chain then shows how likely they really are, and the next pass goes on from those that
 // matter.
 #include "analysis/odds/enumerate.h"
 
@@ -9,7 +8,8 @@
 
 #include "analysis/odds/chain.h"
 #include "analysis/odds/convergence.h"
-#include "analysis/odds/shortcuts.h"
+#include "analysis/odds/moves.h"
+#include "analysis/odds/states.h"
 
 namespace sw {
 namespace {
@@ -17,18 +17,26 @@ namespace {
 constexpr double first_negligible = 1e-21;  // Even the largest budget of such states stays within the tolerance.
 constexpr double settled = 1e-15;
 constexpr size_t first_pass_states = 60'000;
-constexpr int64_t widest_direct_draw = 64;
 
 // Good to 0.09, and the same on every platform.
 double rough_log2(double x) { return static_cast<double>(static_cast<int64_t>(bits_of(x) - bits_of(1))) * 0x1p-52; }
 
 class Enumeration {
  public:
-  Enumeration(Machine& start, Inquiry& inquiry)
+  Enumeration(const Machine& start, Inquiry& inquiry)
       : inquiry_(inquiry), max_states_(inquiry.options.max_states), stepper_(start, inquiry, endings_) {}
 
   bool run(Odds& odds) {
-    add_state({});
+    if (!stepper_.begin(here_)) return false;
+    if (here_[0].shape & Chain::ending_bit) {
+      odds.states = 1;
+      endings_.report(std::array{1.0}, 1, odds);
+      return true;
+    }
+    states_.add_first(here_[0], stepper_.facts().key_of(here_[0]));
+    add_states();
+    queue_.push_back(0);
+    log_chances_[0] = 0;
     for (;;) {
       if (!pass_and_solve()) return false;
       const bool room_to_spare = 4 * chain_.states() < max_states_;
@@ -55,41 +63,6 @@ class Enumeration {
   }
 
  private:
-  using Stop = Stepper::Stop;
-
-  // How to get to a state again.
-  struct Route {
-    Id parent = no_id;
-    uint32_t edge = no_id;
-    uint32_t steps = 0;
-    bool wanted = false;  // It lies on the way to a state that this pass should open.
-  };
-
-  // Where an edge comes to rest. A draw that is not worth looking up has neither a target nor a key.
-  struct Arrival {
-    Stop stop = Stop::End;
-    uint32_t steps = 0;
-    Id target = no_id;  // If it is known without a key: an ending, or a state by a shortcut.
-    Id shortcut = no_id;
-    MergeRecord* merges = nullptr;  // Null if it has no key.
-    Digest key;
-  };
-
-  // A state on the search's path. One at a statement has a single edge, and needs no checkpoint.
-  struct Level {
-    Id state = 0;
-    Chain::Edges edges;
-    uint32_t next_edge = 0;
-    uint32_t first_arrival = 0;
-    uint32_t unkeyed = 0;   // How many states in a row, up to this one, have no key.
-    uint32_t standing = 0;  // The edge at whose end the machine still is, or no_id.
-    bool retracing = false;
-    bool at_draw = false;
-    double lowest = 0;  // The outcome of the first edge, if there is no stretch.
-    Stepper::Checkpoint checkpoint;
-    std::shared_ptr<const Stretch> stretch;
-  };
-
   bool pass_and_solve() {
     if (!pass()) return false;
     flow_.advance(chain_, endings_.size(), effort_);
@@ -119,21 +92,17 @@ class Enumeration {
   }
 
   bool pass() {
-    opened_.clear();
-    pass_limit_ = std::max(first_pass_states, 3 * chain_.states());
-    stepper_.go_back_to_start();
-    stepper_.refill();
-    if (!enter(0, replay(routes_[0].steps), 0)) return false;
-    while (!path_.empty()) {
-      Level& level = path_.back();
-      while (level.next_edge < level.edges.end && !is_worth_taking(level, level.next_edge)) ++level.next_edge;
-      if (level.next_edge == level.edges.end || !has_room()) {
-        leave();
-      } else if (!descend(level, level.next_edge++)) {
-        return false;
-      }
+    // Each pass has the chain solved again, so passes grow quickly until the budget is in sight.
+    const size_t known = chain_.states();
+    const uint64_t limit =
+        std::max<uint64_t>({first_pass_states, 2 * known, std::min<uint64_t>(16 * known, max_states_ / 2)});
+    size_t next = 0;
+    for (; next < queue_.size() && (next == 0 || chain_.states() < limit); ++next) {
+      if (!open(queue_[next])) return false;
     }
-    return !inquiry_.given_up();
+    queue_.resize(next);
+    std::swap(opened_, queue_);
+    return true;
   }
 
   // Paths that meet add up, so one path's chance understates a state's. `damping_` is the power to which each step's
@@ -142,235 +111,109 @@ class Enumeration {
     const auto wasted = std::ranges::count_if(opened_, [&](Id state) { return flow_.visits[state] < negligible_; });
     damping_ =
         std::clamp(2 * static_cast<size_t>(wasted) > opened_.size() ? 2 * damping_ : damping_ / 2, 1.0 / 64, 1.0);
-    for (Route& route : routes_) route.wanted = false;
+    queue_.clear();
     for (Id state = 0; state < chain_.states(); ++state) {
-      const double waiting = flow_.waiting[state].value();
-      log_chances_[state] = chain_.is_open(state) ? expanded : static_cast<float>(rough_log2(waiting));
-      if (waiting < negligible_) continue;
-      for (Id on = state; on != no_id && !routes_[on].wanted; on = routes_[on].parent) routes_[on].wanted = true;
+      if (chain_.is_open(state)) continue;
+      log_chances_[state] = static_cast<float>(rough_log2(flow_.waiting[state].value()));
+      if (log_chances_[state] >= least_log_chance_) queue_.push_back(state);
     }
   }
 
-  [[nodiscard]] bool is_worth_taking(const Level& level, uint32_t edge) const {
-    const Id state = chain_.target(edge);
-    if (state & Chain::ending_bit) return false;
-    if (level.retracing) return routes_[state].wanted && routes_[state].edge == edge;
-    return log_chances_[state] >= least_log_chance_ && log_chances_[state] != expanded;
-  }
-
-  bool descend(Level& level, uint32_t edge) {
-    const Id state = chain_.target(edge);
-    const uint32_t index = edge - level.edges.first;
-    if (level.retracing) {
-      set_out(level, index);
-      return enter(state, replay(routes_[state].steps), 0);
+  // Gives a state its edges. One that leads to a single other becomes the same state, if that one is new.
+  bool open(Id state) {
+    const Memo& memo = moves_.memo();
+    here_.clear();
+    here_.add(states_[state]);
+    Memo::Transition move;
+    if (!moves_.from(here_[0], move)) return false;
+    if (move.count == 1 && !(memo.shape(move.first) & Chain::ending_bit)) {
+      if (states_.add_alias(memo.key_of_rest(here_[0], move) + memo.key_of_change(move.first), state)) {
+        next_.clear();
+        memo.follow(here_[0], move, move.first, next_);
+        std::swap(here_, next_);
+        if (!moves_.from(here_[0], move)) return false;
+      }
     }
-    const Arrival arrival = arrivals_[level.first_arrival + index];
-    routes_[state] = {level.state, edge, arrival.steps};
-    if (std::exchange(level.standing, no_id) != index) {
-      set_out(level, index);
-      replay(arrival.steps);
-    }
-    return enter(state, arrival.stop, arrival.stop == Stop::Draw && !arrival.merges ? level.unkeyed + 1 : 0);
-  }
-
-  // The machine is at `state`. Puts it on the path, and gives it its edges if it has none.
-  bool enter(Id state, Stop stop, uint32_t unkeyed) {
-    if (inquiry_.given_up()) return false;
-    Level& level = path_.emplace_back();
-    level.state = state;
-    level.first_arrival = static_cast<uint32_t>(arrivals_.size());
-    level.unkeyed = unkeyed;
-    level.retracing = chain_.is_open(state);
-    level.at_draw = stop == Stop::Draw;
-
-    // A statement that just leads on to a draw becomes one state with it.
-    if (!level.at_draw && !level.retracing) {
-      stepper_.refill();
-      run_on(true, arrivals_.emplace_back());
-      level.at_draw = arrivals_.back().stop == Stop::Draw && !arrivals_.back().merges;
-      if (level.at_draw) routes_[state].steps += arrivals_.back().steps;
-    }
-    static constexpr double certain = 1;
-    const std::span<const double> chances = level.at_draw ? prepare_draw(level) : std::span(&certain, 1);
-    if (chances.empty() || !(level.retracing || open(level, chances))) return false;
-    level.edges = chain_.edges(state);
-    level.next_edge = level.edges.first;
-    return !inquiry_.given_up();
-  }
-
-  void leave() {
-    const Level& level = path_.back();
-    if (level.stretch) path_bytes_ -= level.stretch->threads.bytes();
-    if (level.at_draw) stepper_.drop(level.checkpoint);
-    arrivals_.resize(level.first_arrival);
-    path_.pop_back();
-  }
-
-  // Gives the chances of its edges, or none if the inquiry gave up.
-  std::span<const double> prepare_draw(Level& level) {
-    level.checkpoint = stepper_.checkpoint();
-    const Draw& draw = stepper_.draw();
-    if (stepper_.site().lone_draw && draw.highest() - draw.lowest() < widest_direct_draw) {
-      level.lowest = static_cast<double>(draw.lowest());
-      const std::span<const double> chances = inquiry_.draws.chances(draw, max_states_);
-      if (chances.empty()) inquiry_.outgrow("one of its draws is too large");
-      return chances;
-    }
-    level.stretch = stepper_.stretch();
-    if (!level.stretch) return {};
-    path_bytes_ += level.stretch->threads.bytes();
-    return level.stretch->chances;
-  }
-
-  // Runs every edge before looking any up, so that the index's memory is fetched meanwhile.
-  bool open(Level& level, std::span<const double> chances) {
-    if (chain_.transitions() + chances.size() > max_states_ * Inquiry::transitions_per_state) {
+    if (chain_.transitions() + move.count > max_states_ * Inquiry::transitions_per_state)
       return inquiry_.outgrow("there are too many ways between its states");
-    }
-    if (!chain_.open(level.state, chances)) return inquiry_.run_out_of_memory();
-    opened_.push_back(level.state);
-    const Chain::Edges edges = chain_.edges(level.state);
-    const uint32_t count = edges.end - edges.first;
-    arrivals_.resize(level.first_arrival + (level.at_draw ? 0 : 1));
-    arrivals_.resize(level.first_arrival + count);
-    const std::span<Arrival> arrivals(&arrivals_[level.first_arrival], count);
-    if (level.at_draw) run_edges(level, edges, arrivals);
-
-    const float log_chance = std::exchange(log_chances_[level.state], expanded);
-    for (uint32_t edge = edges.first; edge < edges.end; ++edge) {
-      const Arrival& arrival = arrivals[edge - edges.first];
-      const bool known = arrival.stop == Stop::End || arrival.target != no_id;
-      const Id target = known ? arrival.target : find_state(arrival, {level.state, edge, arrival.steps});
-      chain_.set_target(edge, target);
-      if (arrival.stop == Stop::End || log_chances_[target] == expanded) continue;
-      const double step = damping_ * rough_log2(chain_.chance(edges, edge));
-      log_chances_[target] = std::max(log_chances_[target], log_chance + static_cast<float>(step));
-    }
+    if (!chain_.open(state, memo.chances(move))) return inquiry_.run_out_of_memory();
+    find_targets(state, move);
     if (endings_.size() > max_states_) return inquiry_.outgrow("it has too many outcomes");
-    return chain_.states() <= max_states_ || inquiry_.outgrow("it can go too many different ways");
+    if (chain_.states() > max_states_ || states_.bytes() + stepper_.bytes() > inquiry_.most_bytes())
+      return inquiry_.outgrow("it can go too many different ways");
+    return inquiry_.spend(1 + move.count / 8);
   }
 
-  void run_edges(Level& level, const Chain::Edges& edges, std::span<Arrival> arrivals) {
-    MergeRecord* const landing_merges = level.stretch ? nullptr : stepper_.site().landing_merges;
-    const bool has_shortcuts = landing_merges != nullptr;
-    const std::span<const Id> slots =
-        has_shortcuts ? shortcuts_.slots_for(stepper_, level.lowest, arrivals.size()) : std::span<const Id>{};
-
-    // A state without a key may be found many times over, so there are only a few of them to each state with one.
-    const bool may_skip_key = arrivals.size() <= 2 && level.unkeyed < 2;
-    level.standing = no_id;
-    for (auto index = static_cast<uint32_t>(arrivals.size()); index-- > 0;) {
-      Arrival& arrival = arrivals[index];
-      if (chain_.chance(edges, edges.first + index) == 0) continue;
-      if (has_shortcuts) arrival.shortcut = slots[index];
-      if (arrival.shortcut != no_id && shortcuts_[arrival.shortcut] != no_id) {
-        arrival = {.stop = Stop::Statement, .steps = 1, .target = shortcuts_[arrival.shortcut]};
-        landing_merges->note(true);
-      } else if (arrival.target = set_out(level, index); arrival.target == no_id) {
-        run_on(may_skip_key, arrival);
-        level.standing = index;
-      }
+  void find_targets(Id state, const Memo::Transition& move) {
+    const std::span<Id> targets = chain_.targets(state);
+    states_.find_targets(here_[0], moves_.memo(), move, targets);
+    add_states();
+    const double* chance = moves_.memo().chances(move).data();
+    const double log_chance = log_chances_[state];
+    for (const Id target : targets) {
+      const auto guess = static_cast<float>(log_chance + damping_ * rough_log2(*chance++));
+      if (target & Chain::ending_bit) continue;
+      float& known = log_chances_[target];
+      if (known < least_log_chance_ && guess >= least_log_chance_ && !chain_.is_open(target)) queue_.push_back(target);
+      known = std::max(known, guess);
     }
   }
 
-  // Puts the machine at the start of an edge. If the edge just ends, gives that ending instead.
-  Id set_out(const Level& level, uint32_t index) {
-    if (level.stretch) {
-      const Id exit = level.stretch->exits[index];
-      if (exit & Chain::ending_bit) return exit;
-      stepper_.take_exit(level.checkpoint, *level.stretch, exit);
-    } else if (level.at_draw) {
-      stepper_.take_outcome(level.checkpoint, level.lowest + index);
-    }
-    stepper_.refill();
-    return no_id;
-  }
-
-  void run_on(bool may_skip_key, Arrival& arrival) {
-    for (uint32_t steps = 1; inquiry_.spend(1); ++steps) {
-      const Stop stop = stepper_.step();
-      if (stop == Stop::End) {
-        arrival.target = stepper_.ending() | Chain::ending_bit;
-        return;
-      }
-      if (stepper_.writes() > most_writes_) inquiry_.outgrow("it goes on for too long");
-      Site& site = stepper_.site();
-      if (stop == Stop::Statement && site.statement_merges.resting()) continue;
-      arrival.stop = stop;
-      arrival.steps = steps;
-      if (stop == Stop::Draw && may_skip_key && site.draw_merges.resting()) return;
-      arrival.merges = stop == Stop::Draw ? &site.draw_merges : &site.statement_merges;
-      arrival.key = stepper_.key();
-      if (stop == Stop::Draw) arrival.key.add(1);  // The statement that it begins has just stopped at the same place.
-      index_.prepare(arrival.key);
-      return;
+  void add_states() {
+    while (chain_.states() < states_.size()) {
+      chain_.add_state();
+      log_chances_.push_back(-std::numeric_limits<float>::infinity());
+      ++inquiry_.states;
     }
   }
-
-  // Steps that were taken before. Only the command's budget, or a colder cache, can make one of them fail now.
-  Stop replay(uint32_t steps) {
-    Stop stop = Stop::Statement;
-    for (uint32_t i = 0; i < steps && inquiry_.spend(1); ++i) {
-      stepper_.refill();
-      stop = stepper_.step();
-      if (stop == Stop::End) inquiry_.run_out_of_work(stepper_.failure());
-    }
-    return stop;
-  }
-
-  Id find_state(const Arrival& arrival, const Route& route) {
-    const auto fresh = static_cast<Id>(chain_.states());
-    const Id state = arrival.merges ? index_.find_or_add(arrival.key, fresh) : fresh;
-    if (arrival.merges) arrival.merges->note(state != fresh);
-    if (arrival.shortcut != no_id && arrival.steps == 1 && arrival.stop == Stop::Statement)
-      shortcuts_[arrival.shortcut] = state;
-    if (state == fresh) add_state(route);
-    return state;
-  }
-
-  void add_state(const Route& route) {
-    chain_.add_state();
-    routes_.push_back(route);
-    log_chances_.push_back(route.parent == no_id ? 0 : -expanded);
-    ++inquiry_.states;
-  }
-
-  [[nodiscard]] bool has_room() const {
-    const size_t bytes =
-        path_.size() * sizeof(Level) + arrivals_.size() * sizeof(Arrival) + path_bytes_ + stepper_.bytes();
-    return chain_.states() < pass_limit_ && bytes < std::max(max_states_ * Inquiry::bytes_per_state, uint64_t{1} << 20);
-  }
-
-  static constexpr float expanded = std::numeric_limits<float>::infinity();
 
   Inquiry& inquiry_;
   const uint64_t max_states_;
-  const uint64_t most_writes_ = std::max(max_states_, OddsOptions::default_states) * Inquiry::writes_per_state;
-  double effort_ = Inquiry::cycle_effort_per_state * static_cast<double>(max_states_);
+  double effort_ = Inquiry::arithmetic_per_state * static_cast<double>(max_states_);
   double negligible_ = first_negligible;
   double least_log_chance_ = rough_log2(negligible_) - 1;
   double waiting_ = 0;  // The chance that has come to states that are not open yet.
   Endings endings_;
   Stepper stepper_;
+  Moves moves_{stepper_, inquiry_};
   Chain chain_;
   Flow flow_;
-  DigestIndex index_;
-  Shortcuts shortcuts_;
-  std::vector<Route> routes_;
-  std::vector<float>
-      log_chances_;  // For each state, a guess at the logarithm of its chance, or `expanded` once it is open.
+  States states_;
+  std::vector<float> log_chances_;  // For each state, a guess at the logarithm of its chance.
 
-  std::vector<Level> path_;
-  std::vector<Arrival> arrivals_;
-  size_t path_bytes_ = 0;
-  std::vector<Id> opened_;
-  size_t pass_limit_ = 0;
+  std::vector<Id> queue_;
+  std::vector<Id> opened_;  // In the last pass.
   double damping_ = 0.5;
+  Points here_;
+  Points next_;
 };
+
+// A formula that only reads and draws needs no copy of the world, and no chain. False if it does more.
+bool fold_formula(Machine& start, Inquiry& inquiry, Odds& odds) {
+  SavedThreads thread;
+  thread.save(start.thread);
+  Endings endings;
+  std::vector<CompensatedSum> chances;
+  const bool folded = Stretches(start, inquiry).fold([&](Status status, Value result, double chance) {
+    if (status == Status::Suspended) return false;
+    const Id ending = endings.number(start, status, result);
+    chances.resize(endings.size());
+    chances[ending].add(chance);
+    return endings.size() <= inquiry.options.max_states || inquiry.outgrow("one of its formulas has too many outcomes");
+  });
+  thread.restore(0, start.thread);
+  if (!folded) return false;
+  odds.states = 1;
+  endings.report(values_of(chances), 1, odds);
+  return true;
+}
 
 }  // namespace
 
-bool enumerate(Machine& start, Inquiry& inquiry, Odds& odds) { return Enumeration(start, inquiry).run(odds); }
+bool enumerate(Machine& start, Inquiry& inquiry, Odds& odds) {
+  if (fold_formula(start, inquiry, odds)) return true;
+  ++inquiry.unwatched;
+  return !inquiry.given_up() && Enumeration(start, inquiry).run(odds);
+}
 
 }  // namespace sw

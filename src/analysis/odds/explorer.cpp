@@ -14,44 +14,6 @@ Status OddsExplorer::mean(Machine& start, uint64_t trials, double& result) {
   return mean_of(odds, start, result);
 }
 
-// Trials throw each die instead.
-Faces OddsExplorer::spread(Machine& start) {
-  constexpr size_t most_remembered_faces = size_t{1} << 20;
-  constexpr size_t most_faces_of_a_pair = 64;
-  if (!inquiry_ || !inquiry_->faces.census.take(start.state)) return {};
-  KnownFaces& known = inquiry_->faces;
-  const Digest key = inquiry_->keys.of(start, known.census);
-  if (const auto found = known.by_key.find({key.low, key.high}); found != known.by_key.end()) return found->second;
-  Faces faces = find_faces(start);
-  // A formula that does not draw may be part of a cached stat, whose own frame has to do the reading.
-  if (faces.size() == 1) faces.clear();
-  // Each state carries the list of faces, so two large dice are better thrown one by one.
-  const Frame& frame = start.thread.frames.back();
-  const bool is_pair = start.thread.registers[frame.base + frame.next[-1].b] == 2;
-  if (is_pair && faces.size() > most_faces_of_a_pair) faces.clear();
-  if ((known.count += faces.size() + 4) > most_remembered_faces) {
-    known.by_key.clear();
-    known.count = faces.size();
-  }
-  return known.by_key[{key.low, key.high}] = std::move(faces);
-}
-
-Faces OddsExplorer::find_faces(Machine& start) {
-  Odds odds;
-  Faces faces;
-  if (explore(start, 0, odds) != Status::Ok || !odds.objections().empty() || odds.unresolved > Odds::tolerance / 1000)
-    return faces;
-  for (const auto& [value, probability] : odds.outcomes) {
-    if (!number::finite(value)) return {};
-    if (!faces.empty() && number::equal(faces.back().first, value)) {
-      faces.back().second += probability;
-    } else if (probability > 0) {
-      faces.emplace_back(value, probability);
-    }
-  }
-  return faces;
-}
-
 Status OddsExplorer::mean_of(const Odds& odds, Machine& machine, double& result) {
   SW_TRY(odds.check(machine));
   if (!odds.has_mean) {
@@ -76,6 +38,7 @@ Status OddsExplorer::explore(Machine& start, uint64_t trials, Odds& odds) {
   odds = {};
   if (trials > 0) {
     if (inquiry_ && !inquiry_->spend(trials)) return inquiry_->fail(start);
+    if (inquiry_) ++inquiry_->unwatched;
     return sample(start, trials, options, odds);
   }
   std::optional<Inquiry> outermost;

@@ -15,8 +15,6 @@ class OddsExplorer : public Explorer {
 
   Status mean(Machine& start, uint64_t trials, double& result) override;
 
-  std::vector<std::pair<Value, double>> spread(Machine& start) override;
-
   // Fails the machine if there is no mean.
   static Status mean_of(const Odds& odds, Machine& machine, double& result);
 
@@ -27,7 +25,6 @@ class OddsExplorer : public Explorer {
   OddsOptions options;
 
  private:
-  std::vector<std::pair<Value, double>> find_faces(Machine& start);
   Status explore(Machine& start, uint64_t trials, Odds& odds);
 
   Inquiry* inquiry_ = nullptr;  // The outermost exact question, while there is one.

@@ -1,15 +1,19 @@
 #include "analysis/odds/inquiry.h"
 
+#include <utility>
+
 #include "base/text.h"
 
 namespace sw {
 
 bool Inquiry::check() {
   if (given_up()) return false;
+  // Most steps are remembered ones, for which no machine pays.
+  options.progress.spend(work_per_step * (steps_ - std::exchange(paid_steps_, steps_)));
   if (options.progress.cancelled()) return give_up(Status::Unfinished, "the odds were cancelled");
   if (steps_ > options.max_states * steps_per_state) return outgrow("its statements run too often");
   options.progress.report("states", static_cast<double>(states), 0);
-  next_check_ = steps_ + (1 << 16);
+  next_check_ = steps_ + steps_per_check;
   return true;
 }
 

@@ -4,34 +4,24 @@
 #include <string>
 
 #include "analysis/odds/draws.h"
+#include "analysis/odds/faces.h"
 #include "analysis/odds/odds.h"
-#include "analysis/odds/read_set.h"
 #include "analysis/odds/sites.h"
 
 namespace sw {
 
-// What one die of a `throw` can show, rising, with the chances.
-using Faces = std::vector<std::pair<Value, double>>;
-
-// They are remembered by the key of the machine that works a die out.
-struct KnownFaces {
-  Census census;
-  std::map<std::pair<uint64_t, uint64_t>, Faces> by_key;
-  size_t count = 0;  // Of them all.
-};
-
 class Inquiry {
  public:
   // The rest of the budget grows with the number of states.
-  static constexpr uint64_t transitions_per_state = 12;
+  static constexpr uint64_t transitions_per_state = 30;
   static constexpr uint64_t steps_per_state = 60;
-  static constexpr uint64_t writes_per_state = 4;   // Along one path, since the journal holds them all.
-  static constexpr uint64_t bytes_per_state = 100;  // For each of the stores of threads.
-  static constexpr double cycle_effort_per_state = 2000;
+  static constexpr uint64_t bytes_per_state = 300;  // For the states, and again for the outcomes of one formula.
+  static constexpr double arithmetic_per_state = 2000;
 
   explicit Inquiry(const OddsOptions& options_in) : options(options_in) {}
 
-  // Counts the machine's statements and restarts. False, like the two below, if the question must be given up.
+  // Counts statements, whether run or remembered, and outcomes tried. False, like the two below, if the question must
+  // be given up.
   bool spend(uint64_t steps) {
     steps_ += steps;
     return steps_ < next_check_ || check();
@@ -40,22 +30,29 @@ class Inquiry {
   bool run_out_of_memory();
   bool run_out_of_work(const Failure& failure);
 
+  [[nodiscard]] uint64_t most_bytes() const {
+    return std::max(options.max_states * bytes_per_state, uint64_t{16} << 20);
+  }
   [[nodiscard]] bool given_up() const { return status_ != Status::Ok; }
   Status fail(Machine& machine) const { return machine.fail(status_, message_, hint_); }
 
   const OddsOptions& options;
   Sites sites;
-  FutureKeys keys{sites};
   DrawTables draws;
-  KnownFaces faces;
-  uint64_t states = 0;  // For the progress report.
+  Faces faces;
+  uint64_t unwatched = 0;  // How many nested questions have worked on a copy of their world, where no read is noted.
+  uint64_t states = 0;     // For the progress report.
 
  private:
+  static constexpr uint64_t steps_per_check = 1 << 14;
+  static constexpr uint64_t work_per_step = 16;
+
   bool check();
   bool give_up(Status status, std::string message, std::string hint = {});
 
   uint64_t steps_ = 0;
-  uint64_t next_check_ = 1 << 16;
+  uint64_t paid_steps_ = 0;
+  uint64_t next_check_ = steps_per_check;
   Status status_ = Status::Ok;
   std::string message_;
   std::string hint_;

@@ -1,93 +1,103 @@
-// Drives a machine from one state to the next, and takes it back.
+// Takes a state one step on: through a statement, or through a stretch of draws. The machine runs a step only if none
+// is remembered that touched the same values.
 #pragma once
 
+#include <deque>
+
+#include "analysis/odds/endings.h"
+#include "analysis/odds/memo.h"
+#include "analysis/odds/scene.h"
 #include "analysis/odds/stretches.h"
 
 namespace sw {
 
-class Stepper {
- public:
-  // A moment to come back to.
-  struct Checkpoint {
-    Bookmark bookmark;
-    uint64_t world = 0;
-    Ticks wait_until = 0;
-    Id thread = 0;
-    uint32_t first_awake = 0;
-    uint32_t end_awake = 0;
+// A scene, and a thread in it.
+struct Shape {
+  struct Local {
+    Id slot;
+    uint32_t at;  // Among the thread's registers.
   };
 
-  enum class Stop : uint8_t { Statement, Draw, End };
+  Id scene = 0;
+  uint32_t depth = 0;                // Of the thread, which is saved under the shape's own number.
+  const Outlook* outlook = nullptr;  // Of its last frame.
+  bool at_choice = false;
+  Changes::Wakes wakes = Changes::Nobody;  // The most that a step from here has needed.
+  std::vector<Local> locals;
+  std::vector<Owner> unsettled;
+  SlotSet slots;
+  SlotSet touched;  // By every step from here.
+};
 
-  // Takes the machine over. Its state is put back, and its thread too, when the stepper goes.
-  Stepper(Machine& machine, Inquiry& inquiry, Endings& endings);
-  ~Stepper();
-  Stepper(const Stepper&) = delete;
-  Stepper& operator=(const Stepper&) = delete;
+class Stepper {
+ public:
+  // Works on a copy of the machine and its world.
+  Stepper(const Machine& start, Inquiry& inquiry, Endings& endings);
 
-  // Checkpoints are dropped newest first.
-  Checkpoint checkpoint();
-  void drop(const Checkpoint& checkpoint);
-  void go_back(const Checkpoint& checkpoint);
-  void go_back_to_start() { go_back(start_); }
+  // Each of these is false if the inquiry gave up.
 
-  // These come back to a draw, and go on from one of its outcomes.
-  void take_outcome(const Checkpoint& checkpoint, double outcome);
-  void take_exit(const Checkpoint& checkpoint, const Stretch& stretch, Id exit);
-
-  // Gives the machine a full allowance of statements.
-  void refill();
-
-  Stop step() {
-    machine_.pause_at_statement = true;
-    catcher_.caught = false;
-    status_ = machine_.resume(result_);
-    if (status_ != Status::Suspended) return Stop::End;
-    return catcher_.caught ? Stop::Draw : Stop::Statement;
+  // Adds the first state, or the ending.
+  bool begin(Points& list);
+  bool step(const Point& from, Memo::Transition& transition) {
+    return (memo_.find(from, transition) || work_out(from, 1, transition)) && inquiry_.spend(1);
   }
+  // Many statements at once, up to a draw. For code that is too seldom the same to be worth remembering.
+  bool sprint(const Point& from, Memo::Transition& transition) { return work_out(from, sprint_length, transition); }
 
-  // About the last stop.
-  Id ending() { return endings_.number(machine_, status_, result_); }
-  [[nodiscard]] const Failure& failure() const { return machine_.failure; }
-  Site& site() { return inquiry_.sites.at(machine_.thread.frames.back()); }
-  [[nodiscard]] const Draw& draw() const { return catcher_.draw; }
-  [[nodiscard]] bool is_settled() const { return !state_.unsettled(); }
-  Thread& thread() { return machine_.thread; }
-  std::shared_ptr<const Stretch> stretch();
-
-  // The same for states with the same future. If memory runs out, the inquiry gives up.
-  Digest key();
-
-  [[nodiscard]] size_t writes() const { return state_.here().undos - start_.bookmark.undos; }
-  [[nodiscard]] size_t bytes() const { return threads_.bytes(); }
+  [[nodiscard]] const Shape& shape(Id number) const { return shapes_[number]; }
+  [[nodiscard]] const Facts& facts() const { return facts_; }
+  [[nodiscard]] Memo& memo() { return memo_; }
+  [[nodiscard]] uint64_t worked_out() const { return worked_out_; }
+  [[nodiscard]] size_t bytes() const { return bytes_ + facts_.bytes() + threads_.bytes(); }
 
  private:
-  void rewind(const Checkpoint& checkpoint);
-  void notice_changes();
-  bool survey();
+  static constexpr uint32_t sprint_length = 4096;
 
-  Machine& machine_;
-  State& state_;
+  bool work_out(const Point& from, uint32_t statements, Memo::Transition& transition);
+  bool load(const Point& point, Changes::Wakes wakes);
+  Status run(uint32_t statements, Value& result);
+  bool fold();
+  void note_reads(const Shape& from, bool timers);
+
+  bool add_result(Status status, Value result, bool is_new_scene);
+  bool survey();
+  Digest digest_of_shape(const Scene& scene);
+  bool add_shape(const Scene& scene);
+  void add_local_slots(Shape& shape);
+
+  const Machine& start_;
   Inquiry& inquiry_;
   Endings& endings_;
-  DrawCatcher catcher_;
-  Stretches stretches_;
   const TimeUse time_use_;
+  State state_;
+  Machine machine_;
+  Stretches stretches_;
 
-  Status status_ = Status::Ok;
-  Value result_ = 0;
-
+  Facts facts_;
+  Memo memo_{facts_};
+  std::deque<Scene> scenes_;
+  std::deque<Shape> shapes_;
   SavedThreads threads_;
-  std::vector<Owner> awake_;  // Entities that were yet to settle, which the journal does not record.
-  Checkpoint start_;
+  DigestIndex shape_index_;
+  size_t bytes_ = 0;
+  uint64_t worked_out_ = 0;
 
-  // Each change of the world gets a number, so that an unchanged world is digested only once.
-  uint64_t world_ = 1;
-  uint64_t last_world_ = 1;
-  uint32_t undos_ = 0;
-  uint64_t surveyed_world_ = 0;
+  // The world as it was loaded. Taking the journal back gives it again, unless its structure has changed.
+  Bookmark loaded_at_;
+  Id loaded_scene_ = no_id;
+  bool restructured_ = true;
   Census census_;
-  Digest world_digest_;
+  std::vector<uint64_t> loaded_values_;  // For each slot.
+  std::vector<State::Noted> noted_reads_;
+
+  // Of the step in hand.
+  SlotSet touched_;
+  Points results_;
+  std::vector<double> chances_;
+  DigestIndex exits_;
+  Scene surveyed_;
+  std::vector<Owner> departed_;
+  std::vector<std::pair<uint32_t, Owner>> unsettled_;  // By rank.
 };
 
 }  // namespace sw

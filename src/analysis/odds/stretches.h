@@ -1,59 +1,70 @@
-// A stretch runs from a draw to where the machine next acts. The world stands still in it, so all its draws fold into
-// one distribution over threads, which holds for as long as what the stretch reads stays the same.
+// A stretch runs from where the machine is to where it next acts. The world stands still in it, so all its draws fold
+// into one distribution over threads.
 #pragma once
 
-#include <memory>
+#include <functional>
 
+#include "analysis/odds/aggregate.h"
 #include "analysis/odds/compensated_sum.h"
-#include "analysis/odds/endings.h"
 #include "analysis/odds/inquiry.h"
-#include "analysis/odds/read_set.h"
 #include "analysis/odds/threads.h"
 
 namespace sw {
 
-struct Stretch {
-  std::vector<double> chances;
-  std::vector<Id> exits;  // For each chance: a saved thread, or an ending with Chain::ending_bit.
-  SavedThreads threads;
-};
-
 class Stretches {
  public:
-  Stretches(Machine& machine, DrawCatcher& catcher, Inquiry& inquiry, Endings& endings)
-      : machine_(machine), catcher_(catcher), inquiry_(inquiry), endings_(endings) {}
+  // Told of each way out, with the machine standing there: Suspended if it is about to act. Ways that are alike may
+  // come more than once. Gives false to stop.
+  using Exit = std::function<bool(Status status, Value result, double chance)>;
 
-  // The machine has just been caught at a draw, and `census` is of its world. Its thread is used up. Null if the
-  // inquiry gave up.
-  std::shared_ptr<const Stretch> from_here(const Census& census);
+  // Takes over the machine's draws.
+  Stretches(Machine& machine, Inquiry& inquiry);
+  ~Stretches();
+  Stretches(const Stretches&) = delete;
+  Stretches& operator=(const Stretches&) = delete;
+
+  // Uses the machine's thread up. False if `exit` stopped it, or the inquiry gave up.
+  bool fold(const Exit& exit);
+
+  // Whether the suspended machine would stop at once, for one of several outcomes to be chosen.
+  [[nodiscard]] bool is_at_choice() const;
+
+  // Resumes the machine with a full allowance of work.
+  Status run(Value& result);
 
  private:
-  // Threads that have made equally many draws, and wait at the next.
+  // Threads that have made equally many choices, and wait at the next.
   struct Wave {
     SavedThreads threads;
     std::vector<CompensatedSum> chances;
     DigestIndex index;
   };
 
-  bool work_out(Stretch& stretch);
-  bool branch(const Wave& wave, Id thread, Wave& next, Stretch& stretch);
-  Status run(Value& result);
-  void note_instances(bool at_start);
+  // One of them, and where its outcomes go.
+  struct Fork {
+    const Wave& wave;
+    Id thread;
+    Wave& next;
+    const Exit& exit;
+  };
+
+  Status run_to_act(Value& result);
+  bool go_on(double chance, Wave& next, const Exit& exit);
+  Value* come_back(const Fork& fork);
+  template <typename Set>
+  bool take(const Fork& fork, double chance, Set set);
+
+  bool follow_draw(const Fork& fork);
+  bool follow_face(const Fork& fork);
+  bool follow_throw(const Fork& fork);
+  std::vector<Face> find_faces(const Fork& fork, const Chunk::Throw& pool);
+  bool find_terms(const Fork& fork, const Chunk::Throw& pool, Aggregate& aggregate);
 
   Machine& machine_;
-  DrawCatcher& catcher_;
   Inquiry& inquiry_;
-  Endings& endings_;
-
-  DigestIndex remembered_;
-  std::vector<std::shared_ptr<const Stretch>> memory_;
-  size_t memory_bytes_ = 0;
-
-  // Of the stretch that is being worked out.
-  DigestIndex exit_index_;
-  std::vector<CompensatedSum> exit_chances_;
-  std::vector<uint64_t> known_instances_;
-  bool finds_instances_ = false;
+  DrawCatcher catcher_;
+  std::vector<double> showing_;
+  int dice_within_dice_ = 0;
 };
 
 }  // namespace sw

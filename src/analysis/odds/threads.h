@@ -28,10 +28,10 @@ class SavedThreads {
     thread.holds = end.holds;
   }
 
-  void truncate(Id count) {
-    ends_.resize(count + 1);
-    frames_.resize(ends_.back().frames);
-    registers_.resize(ends_.back().registers);
+  void clear() {
+    ends_.resize(1);
+    frames_.clear();
+    registers_.clear();
   }
 
   [[nodiscard]] Id size() const { return static_cast<Id>(ends_.size() - 1); }
@@ -50,12 +50,5 @@ class SavedThreads {
   std::vector<Value> registers_;
   std::vector<End> ends_{End{}};
 };
-
-// Carries out the draw at which the thread was stopped.
-inline void give_outcome(Thread& thread, double outcome) {
-  Frame& frame = thread.frames.back();
-  thread.registers[frame.base + frame.next->a] = outcome;
-  ++frame.next;
-}
 
 }  // namespace sw

@@ -20,7 +20,6 @@ double least_value(const Expr& formula, const OfField& of_field) {
       case DrawKind::Triangular: return operand(0);
       case DrawKind::KeepHighest:
       case DrawKind::KeepLowest: return std::min(operand(0), operand(1));
-      case DrawKind::Binomial:
       case DrawKind::Chance:
       case DrawKind::Pick: break;
     }

@@ -294,7 +294,6 @@ Id Model::draw(const Expr& expr, const Scope& scope) {
     case DrawKind::Exploding:
       return exploding(circuit_.operate(Op::Round, arguments[0]), circuit_.operate(Op::Round, arguments[1]),
                        circuit_.operate(Op::Round, arguments[2]));
-    case DrawKind::Binomial: return circuit_.draw(circuit_.either(circuit_.constant(0), arguments[0]));
     case DrawKind::KeepHighest:
     case DrawKind::KeepLowest: return whole_numbers(true, false);
     case DrawKind::Uniform:

@@ -109,7 +109,6 @@ std::string_view draw_name(DrawKind draw) {
     case DrawKind::KeepHighest: return "keep_highest";
     case DrawKind::KeepLowest: return "keep_lowest";
     case DrawKind::Exploding: return "explode";
-    case DrawKind::Binomial: return "binomial";
     case DrawKind::Uniform: return "uniform";
     case DrawKind::Triangular: return "triangular";
     case DrawKind::Chance: return "chance";

@@ -27,7 +27,6 @@ std::string describe_draw(const Draw& draw) {
     case DrawKind::KeepHighest: return join("keep_highest(", draw.keep, ", ", draw.count, ", ", draw.high, ")");
     case DrawKind::KeepLowest: return join("keep_lowest(", draw.keep, ", ", draw.count, ", ", draw.high, ")");
     case DrawKind::Exploding: return join("explode(", draw.count, "d", draw.high, ")");
-    case DrawKind::Binomial: return "throw";
     case DrawKind::Uniform: return join("uniform(", draw.low, ", ", draw.high, ")");
     case DrawKind::Triangular: return join("triangular(", draw.low, ", ", draw.high, ")");
     case DrawKind::Chance: return join("chance(", draw.probability * 100, "%)");

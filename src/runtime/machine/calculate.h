@@ -172,6 +172,9 @@ namespace sw {
         if (in->y != 0 || budget.statements == 0 || pause_at_effect || pause_at_statement) break;
         --budget.statements;
         continue;
+      case Opcode::Loop:
+        if (pause_at_effect || pause_at_statement) break;
+        goto jump;
       case Opcode::Hold:
         if (pause_at_effect) break;
         ++thread.holds;

@@ -117,7 +117,8 @@ Status Machine::perform(const Instruction& in) {
     case Opcode::Survey:
     case Opcode::ListConstants:
     case Opcode::Arrange:
-    case Opcode::Spread:
+    case Opcode::Throw:
+    case Opcode::Showing:
     case Opcode::Tally: return perform_listing(in);
     case Opcode::Fold:
     case Opcode::FoldResume: return fold(in);
@@ -125,6 +126,10 @@ Status Machine::perform(const Instruction& in) {
     case Opcode::Trace: return trace(in);
 
     case Opcode::Statement: return statement(in.y != 0);
+    case Opcode::Loop:
+      if (!std::exchange(pause_at_statement, false)) return too_much_work();
+      jump(in);
+      return Status::Suspended;
     case Opcode::Settle: return settle_at_statement();
     case Opcode::Store:
     case Opcode::Refit: return store_member(in);

@@ -39,21 +39,16 @@ Status Machine::attempt(const Instruction& in) {
   return Status::Ok;
 }
 
-// Makes the other machine ready to run the code that follows, on a copy of the registers.
-Status Machine::start_branch(Machine& branch) {
-  branch.explorer = explorer;
-  if (branch.start(*frame().chunk, {registers(), frame().chunk->registers}, frame().self, frame().instance) !=
-      Status::Ok)
-    return out_of_memory();
-  branch.frame().next = frame().next;
-  return Status::Ok;
-}
-
 Status Machine::mean(const Instruction& in) {
   if (!explorer)
     return fail(Status::Invalid, "`odds` and `mean` need Statwright's tools, which this program does not use");
+  // Another machine runs the code that follows, on a copy of the registers.
   Machine branch(state, budget.limits);
-  SW_TRY(start_branch(branch));
+  if (branch.start(*frame().chunk, {registers(), frame().chunk->registers}, frame().self, frame().instance) !=
+      Status::Ok)
+    return out_of_memory();
+  branch.explorer = explorer;
+  branch.frame().next = frame().next;
   Value answer = 0;
   const Status status = explorer->mean(branch, static_cast<uint64_t>(registers()[in.b]), answer);
   if (status != Status::Ok) {

@@ -60,9 +60,6 @@ class Explorer {
   // `start` is a fresh machine on the same state, whose one frame is about to evaluate the formula; a bool counts as
   // 0 or 1. `trials` is 0 for an exact answer. The state must be left as it was. On failure, use start.fail.
   virtual Status mean(Machine& start, uint64_t trials, double& result) = 0;
-
-  // The same for each value that the formula can have, rising, with its chance. Empty if they cannot all be found.
-  virtual std::vector<std::pair<Value, double>> spread(Machine& start) = 0;
 };
 
 // Told each time a scenario's world has settled. It may read the world and drain its notices.
@@ -209,8 +206,9 @@ class Machine {
   std::span<const Argument> given;  // The host's arguments for a creation.
 
   Chooser* chooser = nullptr;       // Null: the world's generator. With one, `wait` is resumable and forgives no fault.
-  bool pause_at_statement = false;  // Suspend on entering the next statement, once.
+  bool pause_at_statement = false;  // Suspend on entering the next statement or a loop's next turn, once.
   bool pause_at_effect = false;     // Suspend before any instruction that does more than read and draw.
+  bool pause_at_throw = false;      // Suspend before several dice are thrown for a query.
   Explorer* explorer = nullptr;
   Observer* observer = nullptr;
   Tracer* tracer = nullptr;
@@ -338,7 +336,7 @@ class Machine {
   Status find_edge(const Instruction& in);
   Status survey(Id kind);
   Status arrange(const Instruction& in);
-  Status spread(const Instruction& in);
+  Status stop_here();
   Status tally(uint32_t first);
   Value* listed() { return registers() + frame().chunk->registers; }
 
@@ -414,7 +412,6 @@ class Machine {
   Status expect(const Instruction& in);
   Status attempt(const Instruction& in);
   Status mean(const Instruction& in);
-  Status start_branch(Machine& branch);
 
   // Finding and running handlers (handlers.cpp).
   Status push_handler(const HandlerCode& handler, Id self, Id instance, std::span<const Value> arguments = {},

@@ -15,7 +15,6 @@ class Outcomes : public Chooser {
       const double yes = i == 1 ? draw.probability : 1 - draw.probability;
       if ((draw.kind == DrawKind::Pick ? draw.weights[static_cast<size_t>(i)] : yes) > 0) possible.push_back(i);
     }
-    if (draw.kind == DrawKind::Binomial && draw.probability == 1) possible = {draw.high};
     const int64_t span = draw.highest() - draw.lowest();
     if (possible.empty() && ends_only_) possible = {draw.lowest(), draw.highest()};
     // A roll that can go on for ever, such as an exploding die, is cut short by taking the other way.

@@ -60,8 +60,14 @@ Status Machine::perform_listing(const Instruction& in) {
       return add_work(frame().chunk->lists[in.x].size());
     case Opcode::Survey: return survey(in.x);
     case Opcode::Arrange: return arrange(in);
-    case Opcode::Spread: return spread(in);
-    default: SW_ASSERT(in.opcode == Opcode::Tally); return tally(static_cast<uint32_t>(r[in.a]));
+    case Opcode::Throw: return pause_at_throw && r[in.b] > 1 ? stop_here() : Status::Ok;
+    case Opcode::Showing:
+      if (r[in.b] < 0) return stop_here();
+      r[in.a] = listed()[static_cast<uint32_t>(r[in.b]++)];
+      return Status::Ok;
+    default:
+      SW_ASSERT(in.opcode == Opcode::Tally);
+      return r[in.b] < 0 ? stop_here() : tally(static_cast<uint32_t>(r[in.a]));
   }
 }
 
@@ -97,25 +103,10 @@ Status Machine::arrange(const Instruction& in) {
   return status;
 }
 
-// Where the chances cannot be found, as when the formula may fault, the dice are thrown one by one.
-Status Machine::spread(const Instruction& in) {
-  std::vector<std::pair<Value, double>> faces;
-  if (chooser && explorer && !tracer && registers()[in.b] > 1) {
-    Machine branch(state, budget.limits);
-    SW_TRY(start_branch(branch));
-    faces = explorer->spread(branch);
-  }
-  double so_far = 0;
-  for (auto& [face, chance] : faces) {
-    so_far += chance;
-    chance /= so_far;
-  }
-  for (; !faces.empty(); faces.pop_back()) {
-    SW_TRY(push_listed(faces.back().first));
-    SW_TRY(push_listed(-faces.back().second));
-  }
-  jump(in);
-  return Status::Ok;
+// Leaves the instruction in hand to the odds.
+Status Machine::stop_here() {
+  --frame().next;
+  return Status::Suspended;
 }
 
 Status Machine::tally(uint32_t first) {
@@ -123,8 +114,8 @@ Status Machine::tally(uint32_t first) {
   std::sort(listed() + first, listed() + end, [](Value a, Value b) { return a > b; });
   for (uint32_t at = first, next = first; at < end; at = next) {
     while (next < end && number::equal(listed()[next], listed()[at])) ++next;
-    SW_TRY(push_listed(tidy(listed()[at])));
     SW_TRY(push_listed(next - at));
+    SW_TRY(push_listed(tidy(listed()[at])));
   }
   std::copy(listed() + end, listed() + frame().listed, listed() + first);
   frame().listed -= end - first;
