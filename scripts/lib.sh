@@ -26,6 +26,20 @@ need_apt() {
     -o DPkg::Lock::Timeout=300 "${missing[@]}" >&2 || die "could not install ${missing[*]}"
 }
 
+# private_apt deb|deb-src [RELEASE] sets apt to a command that keeps all its state in the present folder, takes nothing for
+# installed, and uses the system's own mirrors.
+private_apt() {
+  local own
+  own=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
+  mkdir -p lists/partial archives/partial parts
+  : >status
+  apt-get indextargets --no-release-info --format "$1 \$(REPO_URI) ${2:-$own} main" 'Component: main' "Release: $own" |
+    sort -u >sources.list
+  apt=(apt-get -o "Dir::Etc::SourceList=$PWD/sources.list" -o "Dir::Etc::SourceParts=$PWD/parts"
+    -o "Dir::State::Lists=$PWD/lists" -o "Dir::State::status=$PWD/status" -o "Dir::Cache=$PWD")
+  quietly "${apt[@]}" update
+}
+
 # need_apt_source PACKAGE unpacks a Debian package's upstream source in the user's cache, and sets source_folder.
 # Without apt, that is empty.
 need_apt_source() {
@@ -36,13 +50,8 @@ need_apt_source() {
   say "Fetching with apt the source of $1"
   local work
   work=$(mktemp -d)
-  mkdir -p "$work"/{lists/partial,parts,unpacked} "$(dirname "$source_folder")"
-  # shellcheck disable=SC2016 # The fields are apt's own.
-  apt-get indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) main' 'Component: main' \
-    "Release: $(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" | sort -u >"$work/sources.list"
-  local apt=(apt-get -o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/parts"
-    -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work")
-  (cd "$work" && quietly "${apt[@]}" update && quietly "${apt[@]}" source --download-only "$1") ||
+  mkdir -p "$work/unpacked" "$(dirname "$source_folder")"
+  (cd "$work" && private_apt deb-src && quietly "${apt[@]}" source --download-only "$1") ||
     die "could not fetch the source of $1"
   tar -xf "$work/$1"_*.orig.tar.*[z2] -C "$work/unpacked" --strip-components 1
   mv "$work/unpacked" "$source_folder"
@@ -97,4 +106,14 @@ build() {
   configure "$1" || return
   local targets=("${@:2}")
   cmake --build "$root/build/$1" --parallel "$jobs" --target "${targets[@]:-all}" -- -k 0 >&2
+}
+
+# need_static_core sets up the build of a module for a scripting language: see bindings/scripting/Module.cmake.
+need_static_core() {
+  if [[ -z ${STATWRIGHT_CORE:-} ]]; then
+    build release statwright_core
+    export STATWRIGHT_CORE=$root/build/release/lib/libstatwright.a
+  fi
+  CMAKE_CXX_COMPILER_LAUNCHER=$(command -v ccache || true)
+  export CMAKE_CXX_COMPILER_LAUNCHER CXXFLAGS="${CXXFLAGS:-} ${CI:+-Werror}"
 }

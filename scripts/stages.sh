@@ -2,11 +2,13 @@
 # The checks that ./dev and CI run. Each stage is a function stage_NAME, run from the repository's root.
 
 source "$(dirname "${BASH_SOURCE[0]}")/lib.sh"
+source "$root/bindings/godot/lib.sh"
 
 # shellcheck disable=SC2034  # Read by the scripts that source this one.
 {
   lint_stages=(format layers generated shell python lua tidy)
-  test_stages=(native sanitize threads packaging portability determinism windows editors csharp web pokemon mediawiki fuzz)
+  test_stages=(native sanitize threads packaging portability determinism windows editors csharp lua_module godot web
+    pokemon mediawiki fuzz)
 }
 
 # files PATTERN... lists the project's files that match, those not yet added to git included.
@@ -63,9 +65,11 @@ stage_lua() {
 }
 
 stage_tidy() {
-  need_apt clang-tidy-19 libbenchmark-dev
+  need_apt clang-tidy-19 libbenchmark-dev liblua5.4-dev
   need_test_packages
   CI='' configure lint
+  need_godot
+  (cd build/lint && quietly "$godot" --headless --dump-gdextension-interface)
   files '*.c' '*.cpp' | xargs -d '\n' python3 scripts/tidy.py --jobs "$jobs" build/lint
 }
 
@@ -97,6 +101,8 @@ stage_determinism() { tests/determinism/run; }
 stage_windows() { tests/windows/run; }
 stage_editors() { editors/test; }
 stage_csharp() { bindings/csharp/test; }
+stage_lua_module() { bindings/lua/test; }
+stage_godot() { bindings/godot/test; }
 stage_web() { web/test; }
 stage_pokemon() { examples/pokemon/test; }
 stage_mediawiki() { tests/mediawiki/run; }

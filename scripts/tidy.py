@@ -28,10 +28,11 @@ def commands(build: Path, files: set[Path]) -> list[list[str]]:
         if sources_of(unit) & unchecked:
             unchecked -= sources_of(unit)
             result.append([*TIDY, "-p", str(build), str(unit)])
-    # What the main build does not compile, such as the outside projects of the packaging tests.
+    # What the main build does not compile, such as the scripting languages' modules. Godot's header is in the build.
+    includes = ["-Iinclude", "-Isrc", "-Ibindings", "-isystem/usr/include/lua5.4", f"-isystem{build}"]
     for file in sorted(unchecked):
         standard = "-std=c99" if file.suffix == ".c" else "-std=c++20"
-        result.append([*TIDY, str(file), "--", standard, "-Iinclude", "-Isrc"])
+        result.append([*TIDY, str(file), "--", standard, *includes])
     return result
 
 

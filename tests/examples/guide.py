@@ -1,6 +1,6 @@
 """Makes one program of a guide's code blocks, and checks that it prints what the guide's `text` blocks say.
 
-    guide.py extract PAGE cpp|csharp FOLDER    writes the program, its expected output and the page's rules files
+    guide.py extract PAGE LANGUAGE FOLDER      writes the program, its expected output and the page's rules files
     guide.py check FOLDER COMMAND...           runs the built program in that folder
 
 A block marked `from=PATH` is no part of the program, and must equal that file.
@@ -19,6 +19,8 @@ BLOCK = re.compile(r"^```(\w+) ?([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FRAMES = {
     "cpp": ("guide.cpp", "#include <cstdio>\n#include <statwright/statwright.hpp>\nint main() {\n", "}\n"),
     "csharp": ("Guide.cs", "using System;\nusing Statwright;\n", ""),
+    "gdscript": ("guide.gd", "", ""),
+    "lua": ("guide.lua", "", ""),
 }
 
 
@@ -35,7 +37,8 @@ def extract(page: Path, language: str, folder: Path) -> None:
             files[mark.removeprefix("file=")] = body
         elif kind == language:
             line = text.count("\n", 0, block.start(3)) + 1
-            files[name] += f'#line {line} "{page.resolve().as_posix()}"\n{body}'
+            place = f'#line {line} "{page.resolve().as_posix()}"\n'
+            files[name] += body if language == "lua" else place + body
         elif kind == "text":
             files["expected.txt"] += body
     files[name] += tail
