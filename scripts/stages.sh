@@ -70,7 +70,8 @@ stage_tidy() {
   CI='' configure lint
   need_godot
   (cd build/lint && quietly "$godot" --headless --dump-gdextension-interface)
-  files '*.c' '*.cpp' | xargs -d '\n' python3 scripts/tidy.py --jobs "$jobs" build/lint
+  # The test of the bindings includes headers that only a build writes.
+  files '*.c' '*.cpp' ':!tests/bindings' | xargs -d '\n' python3 scripts/tidy.py --jobs "$jobs" build/lint
 }
 
 stage_native() {

@@ -18,6 +18,7 @@ BLOCK = re.compile(r"^```(\w+) ?([^\n]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 # For each language: the file, and what stands before and after the blocks.
 FRAMES = {
     "cpp": ("guide.cpp", "#include <cstdio>\n#include <statwright/statwright.hpp>\nint main() {\n", "}\n"),
+    "ts": ("guide.ts", "", ""),
     "csharp": ("Guide.cs", "using System;\nusing Statwright;\n", ""),
     "gdscript": ("guide.gd", "", ""),
     "lua": ("guide.lua", "", ""),

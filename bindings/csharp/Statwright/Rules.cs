@@ -108,7 +108,7 @@ namespace Statwright
             throw new KeyNotFoundException(
                 $"{(owner == null ? "The pack" : $"`{owner}`")} has no {SortOf<T>()} `{name}`.");
 
-        internal Declaration? Describe(ulong id) => _declarations.TryGetValue(id, out Declaration found) ? found : null;
+        internal Declaration? Describe(ulong id) => _declarations.TryGetValue(id, out var found) ? found : null;
 
         internal Declaration? Choice(ulong enumeration, Value value) =>
             value.IsNoChoice ? null : _choices[enumeration][(int)value.Number];
@@ -126,7 +126,7 @@ namespace Statwright
             return Encoding.UTF8.GetString(text, 0, text.Length - 1);
         }
 
-        private static Sort SortOf<T>() =>
+        internal static Sort SortOf<T>() =>
             Sorts.TryGetValue(typeof(T), out Sort sort)
                 ? sort
                 : throw new ArgumentException($"{typeof(T).Name} is abstract.");

@@ -1,3 +1,4 @@
+export * as bindings from "./bindings.js";
 export { loadEngine, type Engine, type OnProgress, type RulesOptions } from "./engine.js";
 export { Entity, Instance, type InstanceInfo } from "./entity.js";
 export { StatwrightError, type Diagnostic, type Status } from "./error.js";

@@ -159,9 +159,9 @@ export class Rules {
     return declaration;
   }
 
-  /** @internal A preset's kind, or the kind itself. */
-  kindOf(made: Declaration): Declaration | null {
-    return made.sort === "preset" ? this.describe(this.raw(made.id)?.owner ?? 0) : made;
+  /** @internal A kind's parent, or a preset's kind. */
+  ownerOf(declaration: Declaration): Declaration | null {
+    return this.describe(this.raw(declaration.id)?.owner ?? 0);
   }
 
   /** @internal For what needs no world: all but entities and instances. */

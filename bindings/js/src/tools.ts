@@ -1,4 +1,5 @@
 // The requests and replies of the tools' JSON call, which docs/json.md describes.
+import type { Requests } from "./generated/requests.js";
 
 export interface Progress {
   doing: string;
@@ -398,68 +399,83 @@ export interface Difference {
   }[];
 }
 
+export interface Imported {
+  files: Record<string, string | { base64: string }>;
+  sheets: {
+    file: string;
+    as: "presets" | "enum" | "table" | "nothing";
+    name: string;
+    rows: number;
+    columns: { heading: string; name: string; type: string; remark: string }[];
+  }[];
+}
+
+export interface SavedEntity {
+  name: string;
+  kind: string;
+  label: string;
+  /** As text, since it has 64 bits. */
+  user_data: string;
+  pools: { name: string; label: string; value: number; max: number | null }[];
+  effects: BorneEffect[];
+}
+
+/** Of two saves. Each pair has what the first holds and what the second does, or null. */
+export interface Comparison {
+  same: boolean;
+  differences: {
+    about: "clock" | "entity" | "member" | "instance" | "timer" | "order" | "generator" | "other";
+    entity: [string | null, string | null];
+    instance: string | null;
+    what: string | null;
+    values: [string | null, string | null];
+    text: string;
+  }[];
+}
+
 /** For the commands that run rules. Work is in steps, and memory in MiB. */
-export interface Limits {
-  "max-work"?: number;
-  "max-call-work"?: number;
-  "max-memory"?: number;
-}
+export type Limits = Pick<Requests["eval"], "max-work" | "max-call-work" | "max-memory">;
 
-export interface Setup extends Limits {
-  let?: string[];
-  do?: string[];
-  who?: string;
-  after?: string;
-  seed?: number;
-}
-
-interface OnPack {
-  pack: string;
-}
-
-type OnEntity = OnPack & Setup & { who: string };
-
-interface Search extends OnEntity {
-  maximize?: string;
-  minimize?: string;
-  choose?: string;
-  require?: string[];
-  top?: number;
-}
+export type Setup = Limits & Pick<Requests["eval"], "who" | "after" | "seed"> & { let?: string[]; do?: string[] };
 
 /** Path to text or bytes. `base64` is how bytes are written in JSON. */
 export type Files = Record<string, string | Uint8Array | { base64: string }>;
 
-/** Each command's own keys, and the data of its reply. */
-interface Commands {
-  packs: [object, { packs: PackSummary[] }];
-  list: [OnPack & { text?: string }, Catalogue];
-  new: [{ folder: string; from?: string }, { files: Record<string, string> }];
-  check: [OnPack, { errors: number; warnings: number }];
-  test: [Limits & { pack: string | string[]; filter?: string }, TestResults];
-  eval: [OnPack & Setup & { formula: string }, Typed & { value: Value }];
-  show: [OnEntity, Sheet];
-  explain: [OnEntity & { stat: string; depth?: number }, Explanation & Partial<CellExplanations>];
-  run: [OnPack & Setup & { scenario: string }, Run];
-  odds: [OnPack & Setup & { formula: string; trials?: number }, Odds];
-  best: [Search & { "at-most"?: number; spend?: string; limit?: number }, Builds];
-  upgrades: [Search, Upgrades];
-  table: [OnPack & Setup & { over: string[]; column: string[] }, Table];
-  diff: [Setup & { old: string; new: string; "old-files"?: Files; over?: string[]; column?: string[] }, Difference];
-  history: [OnPack, { revisions: { name: string; label: string; date: string | null; changes: Change[] }[] }];
-  docs: [OnPack, { pages: { name: string; title: string; sort: string; text: string }[] }];
+/** The data of each command's reply. */
+interface Replies {
+  packs: { packs: PackSummary[] };
+  list: Catalogue;
+  new: { files: Record<string, string> };
+  import: Imported;
+  check: { errors: number; warnings: number };
+  test: TestResults;
+  eval: Typed & { value: Value };
+  show: Sheet & { entities?: SavedEntity[] };
+  explain: Explanation & Partial<CellExplanations>;
+  run: Run;
+  odds: Odds;
+  best: Builds;
+  upgrades: Upgrades;
+  table: Table;
+  diff: Difference;
+  history: { revisions: { name: string; label: string; date: string | null; changes: Change[] }[] };
+  docs: { pages: { name: string; title: string; sort: string; text: string }[] };
+  compare: Comparison;
+  strings: { strings: { context: string; text: string; plural: string | null; note: string; places: string[] }[] };
+  bundle: { files: Record<string, string>; holds: string[] };
+  bindings: { source: string };
 }
 
-export type Command = keyof Commands;
+export type Command = keyof Requests;
 
-export type Data<C extends Command> = Commands[C][1];
+export type Data<C extends Command> = Replies[C];
 
-export type Request<C extends Command> = Commands[C][0] & {
+/** With a `format`, the reply has `text` too. */
+export type Request<C extends Command> = Requests[C] & {
   command: C;
   /** These files stand in for the disk. */
   files?: Files;
-  /** With this, the reply has `text` too. */
-  format?: "text" | "csv" | "markdown" | "wiki" | "svg";
+  colour?: boolean;
 };
 
 /** A reply that is not `ok` may still hold data, such as the stats that did not fault. */

@@ -4,7 +4,7 @@ import { Bridge } from "./bridge.js";
 import * as c from "./generated/c.js";
 import * as layout from "./layout.js";
 import type { Native } from "./native.js";
-import type { Rules } from "./rules.js";
+import type { Rules, Sort } from "./rules.js";
 import { fromTicks, toTicks } from "./time.js";
 import type { Args, Notice, NoticeKind, Value } from "./values.js";
 
@@ -96,10 +96,16 @@ export class World {
 
   /** The arguments set inputs, pools and links. */
   create(kindOrPreset = "entity", args: Args = {}): Entity {
+    return this.make(["kind", "preset"], kindOrPreset, args);
+  }
+
+  /** @internal A kind and a preset may share a name. */
+  make(sorts: Sort[], name: string, args: Args = {}): Entity {
     const { bridge, native } = this;
-    const made = bridge.rules.need(["kind", "preset"], kindOrPreset);
+    const made = bridge.rules.need(sorts, name);
+    const kind = made.sort === "preset" ? bridge.rules.ownerOf(made) : made;
     return native.scope(() => {
-      const handle = bridge.result("_sw_create", BigInt(made.id), ...bridge.args(bridge.rules.kindOf(made), args));
+      const handle = bridge.result("_sw_create", BigInt(made.id), ...bridge.args(kind, args));
       return new Entity(bridge, native.u64(handle));
     });
   }

@@ -25,6 +25,7 @@ Command docs_command();
 Command compare_command();
 Command strings_command();
 Command bundle_command();
+Command bindings_command();
 Command best_command();
 Command upgrades_command();  // Beside best_command.
 
@@ -73,6 +74,7 @@ std::span<const Command> commands() {
       compare_command(),                  // Debugging.
       strings_command(),                  // Shipping.
       bundle_command(),                   //
+      loading_rules(bindings_command()),  // For programmers.
   };
   return all;
 }
