@@ -42,6 +42,12 @@ if(NOT MSVC)
   target_compile_options(statwright_core_objects PRIVATE -fno-exceptions)
 endif()
 statwright_library(core STATIC statwright core)
+if(EMSCRIPTEN)
+  # Loading takes up to 1 MiB of stack, and the default is 64 KiB. This comes after a game's own link options, so a game
+  # that needs more says so with the property.
+  set(asked $<TARGET_PROPERTY:STATWRIGHT_STACK_SIZE>)
+  target_link_options(statwright_core INTERFACE -sSTACK_SIZE=$<IF:$<BOOL:${asked}>,${asked},5MB>)
+endif()
 if(STATWRIGHT_SHARED)
   statwright_library(core_shared SHARED statwright core)
 endif()

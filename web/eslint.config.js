@@ -3,7 +3,8 @@ import js from "@eslint/js";
 import hooks from "eslint-plugin-react-hooks";
 import typescript from "typescript-eslint";
 
-export default typescript.config({ ignores: ["**/dist/"] }, js.configs.recommended, {
+// bindings.test.ts imports files that are written only when it runs.
+export default typescript.config({ ignores: ["**/dist/", "**/bindings.test.ts"] }, js.configs.recommended, {
   files: ["**/*.{ts,tsx}"],
   extends: [typescript.configs.strictTypeChecked, hooks.configs["recommended-latest"]],
   languageOptions: { parserOptions: { projectService: true } },

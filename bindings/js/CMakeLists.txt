@@ -40,4 +40,10 @@ target_link_options(engine PRIVATE
   -sEXPORTED_FUNCTIONS=@${exports} -sEXPORTED_RUNTIME_METHODS=addFunction -sALLOW_TABLE_GROWTH -sWASM_BIGINT
   -sSTACK_SIZE=8MB -sALLOW_MEMORY_GROWTH -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0
   # src/native.ts reads the module itself, so one loader serves pages, workers and Node.
-  -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm)
+  -sMODULARIZE -sEXPORT_ES6 -sUSE_ES6_IMPORT_META=0 -sENVIRONMENT=web -sINCOMING_MODULE_JS_API=instantiateWasm)
+
+# The core as a game would link it. This only adds checks, so that a stack that is too small is seen.
+add_executable(deep EXCLUDE_FROM_ALL tests/deep.c)
+set_target_properties(deep PROPERTIES SUFFIX .cjs)
+target_link_libraries(deep PRIVATE statwright::core)
+target_link_options(deep PRIVATE -O0 -sSTACK_OVERFLOW_CHECK=2)

@@ -22,7 +22,7 @@ namespace Statwright
             Shown = native->Shown.ToString();
 
             // What is read twice shares its children, here as in the library.
-            if (!copied.TryGetValue((IntPtr)native->Children, out List<Line> children))
+            if (!copied.TryGetValue((IntPtr)native->Children, out List<Line>? children))
             {
                 copied[(IntPtr)native->Children] = children = new List<Line>();
                 for (NativeLine* next = native->Children; next != null; next = next->Next)

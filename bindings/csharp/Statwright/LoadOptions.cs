@@ -31,6 +31,9 @@ namespace Statwright
         /// paths inside the entry file's folder or <see cref="Folders"/>.
         /// </summary>
         public FileReader? Read { get; set; }
+
+        /// <summary>The text of a gettext .po file. Labels, docs and reasons are then in its language.</summary>
+        public string Translation { get; set; } = "";
     }
 
     // What one native call borrows: pinned memory, and a way back to the game's callbacks.
@@ -58,6 +61,7 @@ namespace Statwright
                 Size = (uint)sizeof(NativeLoadOptions),
                 Selection = Lend(options.Selection),
                 Name = Lend(options.Name),
+                Translation = Lend(options.Translation),
                 Folders = (NativeString*)Hold(folders, GCHandleType.Pinned).AddrOfPinnedObject(),
                 FolderCount = (UIntPtr)folders.Length,
                 Read = _read == null ? IntPtr.Zero : Marshal.GetFunctionPointerForDelegate(ReadCallback),
@@ -97,7 +101,7 @@ namespace Statwright
         [MonoPInvokeCallback(typeof(NativeReadFn))]
         private static byte OnRead(IntPtr user, NativeString path, byte inPack, NativeString* bytes)
         {
-            var scope = (CallScope)GCHandle.FromIntPtr(user).Target;
+            var scope = (CallScope)GCHandle.FromIntPtr(user).Target!;
             try
             {
                 byte[]? found = scope._read!(path.ToString(), inPack != 0);
@@ -115,7 +119,7 @@ namespace Statwright
         [MonoPInvokeCallback(typeof(NativeProgressFn))]
         private static byte OnProgress(IntPtr user, NativeString doing, double done, double total)
         {
-            var scope = (CallScope)GCHandle.FromIntPtr(user).Target;
+            var scope = (CallScope)GCHandle.FromIntPtr(user).Target!;
             try
             {
                 return scope._progress!(new ToolsProgress(doing.ToString(), done, total)) ? (byte)1 : (byte)0;

@@ -11,6 +11,8 @@ export interface RulesOptions {
   folders?: string[];
   /** "@2024-04-30", "+hard_mode" or both. By default, every revision and no variant. */
   selection?: string;
+  /** A gettext .po file. Labels, docs and reasons are then in its language. */
+  translation?: string | Uint8Array;
 }
 
 /** Give false to cancel. */
@@ -31,9 +33,11 @@ function withBytes(this: Record<string, unknown>, key: string, value: unknown): 
   return given instanceof Uint8Array ? { base64: toBase64(given) } : value;
 }
 
-/** Starts an engine. By default its code is read from beside this file, in a browser and in Node alike. */
-export async function loadEngine(wasm: WasmSource = new URL("statwright.wasm", import.meta.url)): Promise<Engine> {
-  return new Engine(await Native.load(wasm));
+/** Starts an engine. By default its code is read from the package, in a browser and in Node alike. */
+export async function loadEngine(wasm?: WasmSource): Promise<Engine> {
+  // This is both the path from here and the name that the package exports. So a bundler that has moved this code, as
+  // Vite's dev server does, still finds the file.
+  return new Engine(await Native.load(wasm ?? new URL("statwright/statwright.wasm", import.meta.url)));
 }
 
 export class Engine {
@@ -100,11 +104,18 @@ export class Engine {
 
   private rules(load: "_sw_rules_parse" | "_sw_rules_load", source: string, given: RulesOptions): Rules {
     const { native } = this;
-    const { files = {}, folders = [], selection = "" } = given;
+    const { files = {}, folders = [], selection, translation } = given;
     this.files = new Map(Object.entries(files));
     const address = native.scope(() => {
       const [first, folderCount] = native.lendList(string, folders);
-      const options = { size: c.loadOptions.size, selection, folders: first, folderCount, read: this.readCallback };
+      const options = {
+        size: c.loadOptions.size,
+        selection,
+        translation,
+        folders: first,
+        folderCount,
+        read: this.readCallback,
+      };
       return native.c[load](native.string(source), native.lend(c.loadOptions, options));
     });
     this.files.clear();
