@@ -3,7 +3,11 @@ using System;
 
 namespace Statwright
 {
-    /// <summary>Something that the rules declare. Look it up once, and again after a reload.</summary>
+    /// <summary>Something that the rules declare. Look it up once.</summary>
+    /// <remarks>
+    /// After a reload it still names the same thing, but tells of the old rules. So look up again a Constant or an
+    /// Effect that you use as a value, which is its position.
+    /// </remarks>
     public abstract class Declaration : IEquatable<Declaration>
     {
         // Its strings point into the native rules, so they are read only here.

@@ -62,7 +62,7 @@ namespace Statwright
                 Selection = Lend(options.Selection),
                 Name = Lend(options.Name),
                 Translation = Lend(options.Translation),
-                Folders = (NativeString*)Hold(folders, GCHandleType.Pinned).AddrOfPinnedObject(),
+                Folders = Pin(folders),
                 FolderCount = (UIntPtr)folders.Length,
                 Read = _read == null ? IntPtr.Zero : Marshal.GetFunctionPointerForDelegate(ReadCallback),
                 User = (IntPtr)Hold(this, GCHandleType.Normal),
@@ -80,6 +80,8 @@ namespace Statwright
             };
         }
 
+        public T* Pin<T>(T[] items) where T : unmanaged => (T*)Hold(items, GCHandleType.Pinned).AddrOfPinnedObject();
+
         public void Rethrow() => _thrown?.Throw();
 
         public void Dispose()
@@ -88,8 +90,7 @@ namespace Statwright
             _handles.Clear();
         }
 
-        private NativeString Lend(byte[] bytes) =>
-            new NativeString((byte*)Hold(bytes, GCHandleType.Pinned).AddrOfPinnedObject(), bytes.Length);
+        private NativeString Lend(byte[] bytes) => new NativeString(Pin(bytes), bytes.Length);
 
         private GCHandle Hold(object target, GCHandleType type)
         {

@@ -5,7 +5,7 @@ using System.Text;
 namespace Statwright
 {
     // What Native.g.cs cannot learn from the headers.
-    internal static partial class Native
+    internal static unsafe partial class Native
     {
 #if (UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR
         private const string Library = "__Internal";
@@ -13,6 +13,19 @@ namespace Statwright
         private const string Library = "statwright";
 #endif
         private const string ToolsLibrary = "statwright-tools";
+
+        // An older library of the same ABI hands out shorter structs. It is known by its lack of a later call.
+        public static bool Fits()
+        {
+            try
+            {
+                return sw_version()->Abi == AbiVersion && sw_print(null, null, UIntPtr.Zero) == UIntPtr.Zero;
+            }
+            catch (EntryPointNotFoundException)
+            {
+                return false;
+            }
+        }
     }
 
     internal unsafe partial struct NativeString

@@ -43,6 +43,7 @@ namespace Statwright
             Doc = info->Doc.ToString();
             CountsTurns = info->CountsTurns != 0;
             Files = NativeString.ToStrings(info->Files, info->FileCount);
+            Fingerprint = info->Fingerprint;
             Warnings = warnings;
             foreach (Sort sort in Sorts.Values) Declare(sort, 0);
             _choices[0] = List<Effect>();
@@ -62,6 +63,9 @@ namespace Statwright
 
         /// <summary>Or else seconds.</summary>
         public bool CountsTurns { get; }
+
+        /// <summary>Of all that the rules do. Labels, docs, comments, layout and tests play no part.</summary>
+        public ulong Fingerprint { get; }
 
         /// <summary>Those that were read: watch these for hot reload.</summary>
         public IReadOnlyList<string> Files { get; }
@@ -133,7 +137,7 @@ namespace Statwright
 
         private static Rules Make(string source, LoadOptions? options, bool isPath)
         {
-            if (Native.sw_version()->Abi != Native.AbiVersion)
+            if (!Native.Fits())
             {
                 throw new NotSupportedException($"The native library, {LibraryVersion}, does not fit this package.");
             }

@@ -1,15 +1,25 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 
 namespace Statwright
 {
     /// <summary>A modifier that no rules file mentions, such as one on generated loot.</summary>
     public readonly struct Modifier
     {
+        private readonly Arg[]? _context;
+
         /// <summary>With no layer, it goes into the operator's standard one.</summary>
         public Modifier(Member member, ModifierOperator op, double amount, string label, Layer? layer = null,
             int priority = 0) =>
-            (Member, Operator, Amount, Label, Layer, Priority) = (member, op, amount, label, layer, priority);
+            (Member, Operator, Amount, Label, Layer, Priority, _context) =
+                (member, op, amount, label, layer, priority, null);
+
+        private Modifier(in Modifier unlimited, Arg[] context)
+        {
+            this = unlimited;
+            _context = context;
+        }
 
         public Member Member { get; }
         public ModifierOperator Operator { get; }
@@ -17,6 +27,12 @@ namespace Statwright
         public string Label { get; }
         public Layer? Layer { get; }
         public int Priority { get; }
+
+        /// <summary>It counts only where the context equals each of these, or as a set holds all of it.</summary>
+        public IReadOnlyList<Arg> Context => _context ?? Array.Empty<Arg>();
+
+        /// <summary>The same, further limited to a context: <c>.When(element.Is(fire))</c>.</summary>
+        public Modifier When(Arg limit) => new Modifier(this, new List<Arg>(Context) { limit }.ToArray());
     }
 
     public readonly struct InstanceInfo
@@ -39,7 +55,17 @@ namespace Statwright
 
         /// <summary>In seconds or turns; infinite if it has no end.</summary>
         public double Remaining => Ticks.ToUnits(_native.Remaining);
+
+        /// <summary>In the last phase, or with none, the same as <see cref="Remaining"/>.</summary>
+        public double PhaseRemaining => Ticks.ToUnits(_native.PhaseRemaining);
         public int Stacks => _native.Stacks;
+
+        /// <summary>Null with no <c>stacks up to</c>.</summary>
+        public int? MaxStacks => _native.MaxStacks < 0 ? null : _native.MaxStacks;
+
+        /// <summary>The fewest events that it still lasts for; null if it counts none.</summary>
+        public long? Charges => _native.Charges < 0 ? null : _native.Charges;
+        public ulong UserData => _native.UserData;
         public bool IsActive => _native.Active != 0;
     }
 
@@ -73,26 +99,26 @@ namespace Statwright
         public Instance AddModifiers(Entity entity, ReadOnlySpan<Modifier> modifiers, Entity source = default)
         {
             using var scope = new CallScope();
-            Modifier[] given = modifiers.ToArray();
-            var native = new NativeModifier[given.Length];
-            for (int i = 0; i < native.Length; ++i)
+            var native = new List<NativeModifier>();
+            foreach (Modifier given in modifiers.ToArray())
             {
-                native[i] = new NativeModifier
+                native.Add(new NativeModifier
                 {
-                    Member = given[i].Member.Id,
-                    Op = given[i].Operator,
-                    Amount = given[i].Amount,
-                    Label = scope.Lend(given[i].Label),
-                    Layer = given[i].Layer?.Id ?? Native.StandardLayer,
-                    Priority = given[i].Priority,
-                };
+                    Member = given.Member.Id,
+                    Op = given.Operator,
+                    Amount = given.Amount,
+                    Label = scope.Lend(given.Label),
+                    Layer = given.Layer?.Id ?? Native.StandardLayer,
+                    Priority = given.Priority,
+                });
+                foreach (Arg limit in given.Context)
+                {
+                    native.Add(new() { Member = limit.Id, Op = ModifierOperator.When, Amount = limit.Value.Number });
+                }
             }
             Instance instance;
-            fixed (NativeModifier* first = native)
-            {
-                Check(Native.sw_add_modifiers(_world, entity.Handle, first, (UIntPtr)native.Length, source.Handle,
-                    &instance));
-            }
+            Check(Native.sw_add_modifiers(_world, entity.Handle, scope.Pin(native.ToArray()), (UIntPtr)native.Count,
+                source.Handle, &instance));
             return instance;
         }
 
@@ -143,17 +169,40 @@ namespace Statwright
         {
             NativeInstanceInfo* info;
             Check(Native.sw_inspect(_world, instance.Handle, &info));
-            var modifiers = new Modifier[(int)info->ModifierCount];
-            for (int i = 0; i < modifiers.Length; ++i)
+            var modifiers = new List<Modifier>();
+            for (int i = 0; i < (int)info->ModifierCount; ++i)
             {
                 NativeModifier native = info->Modifiers[i];
+                if (native.Op == ModifierOperator.When)
+                {
+                    modifiers[^1] = modifiers[^1].When(new Arg(native.Member, native.Amount));
+                    continue;
+                }
                 var member = (Member)Rules.Describe(native.Member)!;
                 var layer = (Layer?)Rules.Describe(native.Layer);
                 string label = native.Label.ToString();
-                modifiers[i] = new Modifier(member, native.Op, native.Amount, label, layer, native.Priority);
+                modifiers.Add(new Modifier(member, native.Op, native.Amount, label, layer, native.Priority));
             }
-            return Alive(modifiers);
+            return Alive(modifiers.ToArray());
         }
+
+        /// <summary>
+        /// For loot: an effect's arguments, with those that you leave out drawn from their defaults by the seed alone.
+        /// </summary>
+        public Arg[] RollArguments(Effect effect, ulong seed, params Arg[] args)
+        {
+            NativeOutcome* rolled;
+            fixed (Arg* first = args)
+            {
+                Check(Native.sw_roll_arguments(_world, effect.Id, first, (UIntPtr)args.Length, seed, &rolled));
+            }
+            return Alive(new ReadOnlySpan<Arg>(rolled->Args, (int)rolled->Count).ToArray());
+        }
+
+        public void SetUserData(Instance instance, ulong data) =>
+            Check(Native.sw_set_user_data(_world, instance.Handle, data));
+
+        public ulong GetUserData(Instance instance) => GetUserData(instance.Handle);
 
         public double Get(Instance instance, Parameter parameter) => Get(instance.Handle, parameter.Id);
 

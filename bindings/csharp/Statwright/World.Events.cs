@@ -42,7 +42,8 @@ namespace Statwright
             _native = *native;
             Subject = rules.Describe(native->Id);
             Outcome = native->Outcome == null ? default : new Outcome(native->Outcome, ref buffer);
-            Fault = native->Fault == null ? null : new Diagnostic(native->Fault);
+            Fault = native->Fault == null ? null : new Diagnostic(native->Fault, rules);
+            Cause = rules.Describe(native->Cause);
         }
 
         public NoticeKinds Kind => _native.Kind;
@@ -60,6 +61,20 @@ namespace Statwright
         public EndReason Reason => _native.Reason;
         public Outcome Outcome { get; }
         public Diagnostic? Fault { get; }
+
+        /// <summary>What a pool was to hold before its bounds had their say.</summary>
+        public double Asked => _native.Asked;
+
+        /// <summary>The innermost effect or kind whose code ran, or else the action or event that you began.</summary>
+        public Declaration? Cause { get; }
+
+        /// <summary>That of the instance, or else the nearest other entity that the running code knew.</summary>
+        public Entity Source => _native.Source;
+        public ulong SourceUserData => _native.SourceUserData;
+        public ulong InstanceUserData => _native.InstanceUserData;
+
+        /// <summary>How many events it happened inside.</summary>
+        public int Depth => _native.Depth;
     }
 
     public sealed unsafe partial class World
@@ -111,6 +126,12 @@ namespace Statwright
 
         public void Watch(Entity entity, Member member) => Check(Native.sw_watch(_world, entity.Handle, member.Id));
         public void Unwatch(Entity entity, Member member) => Check(Native.sw_unwatch(_world, entity.Handle, member.Id));
+
+        /// <summary>Each change of a pool, an input or a link, on any entity, then gives a Stored notice.</summary>
+        public void Subscribe(Member member) => Check(Native.sw_subscribe(_world, member.Id, 1));
+        public void Subscribe(GameEvent gameEvent) => Check(Native.sw_subscribe(_world, gameEvent.Id, 1));
+        public void Unsubscribe(Member member) => Check(Native.sw_subscribe(_world, member.Id, 0));
+        public void Unsubscribe(GameEvent gameEvent) => Check(Native.sw_subscribe(_world, gameEvent.Id, 0));
 
         /// <summary>Takes the oldest notice, if there is one.</summary>
         public bool TryPoll(out Notice notice)

@@ -5,7 +5,20 @@ using System.Collections.Generic;
 namespace Statwright
 {
     /// <summary>What to do with the parts of a save or a world that no longer fit the rules.</summary>
-    public enum Misfits { Fail, Drop = (int)Native.DropMisfits }
+    [Flags]
+    public enum Misfits
+    {
+        Fail = 0,
+
+        /// <summary>A value takes its default, and an entity or instance is left out.</summary>
+        Drop = (int)Native.DropMisfits,
+
+        /// <summary>A number outside its range takes the nearest value inside.</summary>
+        Clamp = (int)Native.ClampMisfits,
+
+        /// <summary>Fail unless it was made under rules with this fingerprint.</summary>
+        SameRules = (int)Native.SameRules,
+    }
 
     /// <summary>A copy of a world's memory. Taking it again reuses its room.</summary>
     public sealed class Snapshot : IDisposable
@@ -38,6 +51,8 @@ namespace Statwright
 
         internal Preview(World world, long scope) => (_world, _scope) = (world, scope);
 
+        /// <summary>Until this preview ends, every <c>requires</c> is met.</summary>
+        public void IgnoreRequirements() => _world.IgnoreRequirements(_scope);
         public void Dispose() => _world?.UndoScope(_scope);
     }
 
@@ -55,7 +70,7 @@ namespace Statwright
             return hash;
         }
 
-        /// <summary>What did not fit in the latest load or reload, whether it was dropped or made that fail.</summary>
+        /// <summary>What did not fit in the latest load or reload, whatever became of it.</summary>
         public string[] LastMisfits()
         {
             UIntPtr count;
@@ -106,7 +121,7 @@ namespace Statwright
         }
 
         /// <summary>
-        /// Moves the world to other rules, keeping handles, timers and watches. Look declarations up again.
+        /// Moves the world to other rules, keeping handles, timers, watches and subscriptions.
         /// </summary>
         public void Reload(Rules rules, Misfits misfits = Misfits.Fail)
         {
@@ -114,12 +129,15 @@ namespace Statwright
             Rules = rules;
         }
 
+        internal void IgnoreRequirements(long number)
+        {
+            CheckInnermost(number, "preview");
+            Check(Native.sw_ignore_requirements(_world));
+        }
+
         internal void CommitBatch(long number)
         {
-            if (_scopes.Count == 0 || _scopes[^1].Number != number)
-            {
-                throw new InvalidOperationException("The batch has ended, or a batch or preview inside it has not.");
-            }
+            CheckInnermost(number, "batch");
             _scopes.RemoveAt(_scopes.Count - 1);
             Check(Native.sw_end_batch(_world));
         }
@@ -134,6 +152,14 @@ namespace Statwright
                 bool isBatch = _scopes[^1].IsBatch;
                 _scopes.RemoveAt(_scopes.Count - 1);
                 Check(isBatch ? Native.sw_cancel_batch(_world) : Native.sw_end_preview(_world));
+            }
+        }
+
+        private void CheckInnermost(long number, string what)
+        {
+            if (_scopes.Count == 0 || _scopes[^1].Number != number)
+            {
+                throw new InvalidOperationException($"The {what} has ended, or a batch or preview inside it has not.");
             }
         }
 

@@ -9,7 +9,7 @@ namespace Statwright
     {
         public ulong Seed { get; set; }
 
-        /// <summary>What to queue besides changes, faults and overflow, which always are.</summary>
+        /// <summary>What to queue besides watched changes, faults, overflow and overfull slots.</summary>
         public NoticeKinds Notices { get; set; }
 
         /// <summary>By default the queue grows, up to a quarter of <see cref="MemoryLimit"/>.</summary>
@@ -66,7 +66,7 @@ namespace Statwright
             get
             {
                 NativeDiagnostic* error = Native.sw_error(_world);
-                return Alive(error == null ? null : new Diagnostic(error));
+                return Alive(error == null ? null : new Diagnostic(error, Rules));
             }
         }
 
@@ -108,24 +108,19 @@ namespace Statwright
             return entities;
         }
 
-        /// <summary>64 bits of your own, which come with the entity's notices.</summary>
+        /// <summary>64 bits of your own. They are saved, and come with its notices.</summary>
         public void SetUserData(Entity entity, ulong data) =>
             Check(Native.sw_set_user_data(_world, entity.Handle, data));
 
-        public ulong GetUserData(Entity entity)
-        {
-            ulong data;
-            Check(Native.sw_get_user_data(_world, entity.Handle, &data));
-            return data;
-        }
+        public ulong GetUserData(Entity entity) => GetUserData(entity.Handle);
 
         /// <summary>Never draws, so it does not take a roll.</summary>
         public double Get(Entity entity, Member member) => Get(entity.Handle, member.Id);
         public bool GetBool(Entity entity, Member member) => Get(entity, member) != 0;
         public Entity GetEntity(Entity entity, Member member) => new Value(Get(entity, member)).AsEntity;
         public Dice GetDice(Entity entity, Member member) => new Value(Get(entity, member)).AsDice;
-        public Constant? GetEnum(Entity entity, Member member) => member.ToEnum(Get(entity, member));
-        public Effect? GetEffect(Entity entity, Member member) => member.ToEffect(Get(entity, member));
+        public Constant? GetEnum(Entity entity, Member member) => Present(member).ToEnum(Get(entity, member));
+        public Effect? GetEffect(Entity entity, Member member) => Present(member).ToEffect(Get(entity, member));
 
         /// <summary>A stat in a context, as in <c>accuracy(distance = 3)</c>.</summary>
         public double Get(Entity entity, Member member, ReadOnlySpan<Arg> context)
@@ -224,22 +219,18 @@ namespace Statwright
             }
         }
 
-        /// <summary>
-        /// How a value came about. Each level of depth beyond 1 explains what it read. It draws nothing.
-        /// </summary>
-        public Line Explain(Entity entity, Member member, ReadOnlySpan<Arg> context = default, int depth = 1)
-        {
-            NativeLine* line;
-            fixed (Arg* first = &First(context))
-            {
-                Check(Native.sw_explain(_world, entity.Handle, member.Id, first, (UIntPtr)context.Length, depth,
-                    &line));
-            }
-            return Alive(Line.From(Rules, line));
-        }
-
         // In place of a read-only span's indexer and pinning, whose signatures differ in Debian's build of Mono.
         private static ref T First<T>(ReadOnlySpan<T> span) => ref MemoryMarshal.GetReference(span);
+
+        // A member outlives a reload, which may move the choices that its values stand for.
+        private Member Present(Member member) => (Member?)Rules.Describe(member.Id) ?? member;
+
+        private ulong GetUserData(ulong handle)
+        {
+            ulong data;
+            Check(Native.sw_get_user_data(_world, handle, &data));
+            return data;
+        }
 
         private Entity Create(ulong id, ReadOnlySpan<Arg> args)
         {

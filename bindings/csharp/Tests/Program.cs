@@ -12,7 +12,8 @@ namespace Statwright.Tests
         {
             const BindingFlags own =
                 BindingFlags.Public | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly;
-            MethodInfo[] tests = new[] { typeof(BindingTests), typeof(RaidTests), typeof(TypedTests) }
+            MethodInfo[] tests =
+                new[] { typeof(BindingTests), typeof(RaidTests), typeof(ScreenTests), typeof(TypedTests) }
                 .SelectMany(type => type.GetMethods(own)).ToArray();
             int failed = 0;
             foreach (MethodInfo test in tests)

@@ -1,5 +1,5 @@
 import { Entity, Instance } from "./entity.js";
-import { invalid, readDiagnostics, StatwrightError } from "./error.js";
+import { invalid, readDiagnostics, StatwrightError, type Refusal } from "./error.js";
 import * as c from "./generated/c.js";
 import { id } from "./layout.js";
 import type { Native } from "./native.js";
@@ -31,9 +31,12 @@ export class Bridge {
 
   /** Why the latest failed call failed. */
   error(): StatwrightError | undefined {
-    const diagnostics = readDiagnostics(this.native, this.native.c._sw_error(this.pointer));
+    const address = this.native.c._sw_error(this.pointer);
+    const diagnostics = readDiagnostics(this.native, address);
     const [first] = diagnostics;
-    return first && new StatwrightError(first.status, first.message, diagnostics);
+    if (!first) return undefined;
+    const { refusal } = c.diagnostic.read(this.native, address);
+    return new StatwrightError(first.status, first.message, diagnostics, refusal ? this.refusal(refusal) : undefined);
   }
 
   /** Calls a function that takes the world first and gives a status. */
@@ -66,14 +69,18 @@ export class Bridge {
     return BigInt(thing?.handle ?? 0);
   }
 
-  /** Writes an sw_arg array, and gives its address and length. The names are members of a kind, or else parameters. */
+  /** Writes an sw_arg array, and gives its address and length. */
   args(owner: Declaration | null, args: Args): [number, number] {
+    return this.native.lendList(c.arg, this.encodeArgs(owner, args));
+  }
+
+  /** The names are members of a kind, or else parameters. */
+  encodeArgs(owner: Declaration | null, args: Args): { id: number; value: number }[] {
     const given = Object.entries(args).filter((entry): entry is [string, Value] => entry[1] !== undefined);
-    const encoded = given.map(([name, value]) => {
+    return given.map(([name, value]) => {
       const target = this.rules.need(owner?.sort === "kind" ? "member" : "parameter", name, owner);
       return { id: target.id, value: this.encode(target, value) };
     });
-    return this.native.lendList(c.arg, encoded);
   }
 
   encode(target: Declaration, value: Value): number {
@@ -108,6 +115,18 @@ export class Bridge {
       return parameter ? [[parameter.name, this.decode(parameter, arg.value)]] : [];
     });
     return Object.fromEntries(entries);
+  }
+
+  private refusal(address: number): Refusal {
+    const { kind, effect, slot, instance, reason } = c.refusal.read(this.native, address);
+    const { rules } = this;
+    return {
+      kind: c.refusalKind.nameOf(kind),
+      effect: rules.nameOf(effect),
+      slot: rules.nameOf(slot),
+      instance: this.instance(instance),
+      reason,
+    };
   }
 
   private check(name: keyof c.Calls, words: unknown[]): void {

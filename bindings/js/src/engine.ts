@@ -1,8 +1,10 @@
 import * as c from "./generated/c.js";
 import { string } from "./layout.js";
+import { printLine } from "./lines.js";
 import { Native, type WasmSource } from "./native.js";
 import { Rules } from "./rules.js";
 import type { Command, Progress, Reply, Request } from "./tools.js";
+import type { Line } from "./values.js";
 
 export interface RulesOptions {
   /** Path to text or bytes: all the rules files and sheets that can be read. Bundled packs need no entry here. */
@@ -70,6 +72,11 @@ export class Engine {
   /** Rules from one of `files`, or from a folder among them that has a pack.stat. */
   loadRules(path: string, options: RulesOptions): Rules {
     return this.rules("_sw_rules_load", path, options);
+  }
+
+  /** A line of an explanation or a tooltip, and all below it, as indented text with their places in the rules. */
+  print(line: Line): string {
+    return printLine(this.native, line);
   }
 
   /** Any command of the command line. It runs to its end before this returns, so give long work to a worker. */

@@ -1,23 +1,11 @@
 import { invalid, StatwrightError } from "./error.js";
 import type { Bridge } from "./bridge.js";
 import * as c from "./generated/c.js";
+import { u64 } from "./layout.js";
+import { readLine, tooltip } from "./lines.js";
 import type { Declaration } from "./rules.js";
 import { fromTicks, toTicks } from "./time.js";
 import { operators, type Args, type Line, type Modifier, type Outcome, type Range, type Value } from "./values.js";
-
-function toLine(bridge: Bridge, line: ReturnType<typeof c.line.read>): Line {
-  const { name, label, formula, condition, parameters, applied, whyNot, shown } = line;
-  const { amount, counted, before, after, rank, stacks } = line;
-  return {
-    role: c.role.nameOf(line.role),
-    operator: operators[c.operator.nameOf(line.op)],
-    ...{ name, label, formula, condition, parameters, applied, whyNot, shown },
-    ...{ amount, counted, before, after, rank, stacks },
-    remaining: fromTicks(line.remaining),
-    entity: bridge.entity(line.entity),
-    children: bridge.native.chain(c.line, line.children).map((child) => toLine(bridge, child)),
-  };
-}
 
 /** What entities and instances share: a handle, and values by name. */
 export abstract class Thing {
@@ -34,6 +22,16 @@ export abstract class Thing {
 
   get exists(): boolean {
     return this.bridge.native.c._sw_exists(this.bridge.pointer, BigInt(this.handle)) !== 0;
+  }
+
+  /** 64 bits of your own. They are saved, and come with its notices. */
+  get userData(): bigint {
+    const { bridge } = this;
+    return bridge.native.scope(() => u64.read(bridge.native, bridge.result("_sw_get_user_data", BigInt(this.handle))));
+  }
+
+  set userData(data: bigint | number) {
+    this.bridge.run("_sw_set_user_data", BigInt(this.handle), BigInt(data));
   }
 
   /** A number. Any other value comes as the engine holds it, a bool as 0 or 1. A cell is "resist(fire)". Never draws. */
@@ -121,11 +119,16 @@ export class Entity extends Thing {
     return bridge.native.scope(() => {
       const args = bridge.args(this.declaration(member), context);
       const first = bridge.native.u32(bridge.result("_sw_explain", ...this.words(member), ...args, depth));
-      return toLine(bridge, c.line.read(bridge.native, first));
+      return readLine(bridge, first);
     });
   }
 
-  /** Gives null if a handler cancels the effect. A refusal throws, with the status "refused" and the reason. */
+  /** What an effect would do here, whether or not it could be applied. Arguments that would be drawn give ranges. */
+  tooltip(effect: string, args: Args = {}, source?: Entity): Line {
+    return tooltip(this.bridge, this.handle, effect, args, source);
+  }
+
+  /** Gives null if a handler cancels the effect. A refusal throws, with the status "refused" and a `refusal`. */
   apply(effect: string, args: Args = {}, source?: Entity): Instance | null {
     const { bridge } = this;
     const applied = bridge.rules.need("effect", effect);
@@ -147,7 +150,7 @@ export class Entity extends Thing {
     return native.scope(() => {
       const list = native.lendList(
         c.modifier,
-        modifiers.map((each) => this.encodeModifier(each)),
+        modifiers.flatMap((each) => this.encodeModifier(each)),
       );
       const words = [BigInt(this.handle), ...list, bridge.handleOf(source)] as const;
       return new Instance(bridge, native.u64(bridge.result("_sw_add_modifiers", ...words)));
@@ -216,11 +219,11 @@ export class Entity extends Thing {
     return kind;
   }
 
-  private encodeModifier({ member, operator, amount, label = "", layer, priority = 0 }: Modifier) {
-    const op = c.operator.names.find((name) => operators[name] === operator);
+  private encodeModifier({ member, operator, amount, label = "", layer, priority = 0, when = {} }: Modifier) {
+    const op = c.operator.names.find((name) => name !== "when" && operators[name] === operator);
     if (!op) throw invalid(`no operator '${operator}'; there are: ${Object.values(operators).join(", ")}`);
     const target = this.declaration(member);
-    return {
+    const modifier = {
       member: target.id,
       op: c.operator.values[op],
       amount: this.bridge.encode(target, amount),
@@ -228,6 +231,8 @@ export class Entity extends Thing {
       layer: layer === undefined ? c.standardLayer : this.bridge.rules.need("layer", layer).id,
       priority,
     };
+    const limits = this.bridge.encodeArgs(target, when);
+    return [modifier, ...limits.map(({ id, value }) => ({ member: id, op: c.operator.values.when, amount: value }))];
   }
 }
 
@@ -240,7 +245,13 @@ export interface InstanceInfo {
   elapsed: number;
   /** Infinity if it has no end. */
   remaining: number;
+  /** In the last phase, or with none, the same as `remaining`. */
+  phaseRemaining: number;
   stacks: number;
+  /** Null with no `stacks up to`. */
+  maxStacks: number | null;
+  /** The fewest events that it still lasts for; null if it counts none. */
+  charges: number | null;
   active: boolean;
 }
 
@@ -250,15 +261,23 @@ export class Instance extends Thing {
     const { bridge } = this;
     const info = this.info();
     return {
-      effect: bridge.rules.describe(info.effect)?.name ?? null,
-      phase: bridge.rules.describe(info.phase)?.name ?? null,
+      effect: bridge.rules.nameOf(info.effect),
+      phase: bridge.rules.nameOf(info.phase),
       bearer: new Entity(bridge, info.bearer),
       source: bridge.entity(info.source),
       elapsed: fromTicks(info.elapsed),
       remaining: fromTicks(info.remaining),
+      phaseRemaining: fromTicks(info.phaseRemaining),
       stacks: info.stacks,
+      maxStacks: info.maxStacks < 0 ? null : info.maxStacks,
+      charges: info.charges < 0 ? null : Number(info.charges),
       active: info.active,
     };
+  }
+
+  /** What it does. */
+  tooltip(): Line {
+    return tooltip(this.bridge, this.handle);
   }
 
   /** `Infinity` makes it stay until it is removed. */

@@ -1,3 +1,4 @@
+import type { Instance } from "./entity.js";
 import * as c from "./generated/c.js";
 import type { NameIn } from "./layout.js";
 import type { Native } from "./native.js";
@@ -6,7 +7,7 @@ export type Status = Exclude<NameIn<typeof c.status>, "ok"> | "warning";
 
 export interface Diagnostic {
   status: Status;
-  /** The cause alone, fit to show to a player. */
+  /** The cause alone. */
   message: string;
   hint: string;
   file: string;
@@ -17,6 +18,18 @@ export interface Diagnostic {
   text: string;
 }
 
+/** Why the rules said no. */
+export interface Refusal {
+  kind: NameIn<typeof c.refusalKind>;
+  /** Null for `refuse`. */
+  effect: string | null;
+  slot: string | null;
+  /** The one that is in the way. */
+  instance: Instance | null;
+  /** For the player, in the rules' language. */
+  reason: string;
+}
+
 /** A call that failed, and so changed nothing. */
 export class StatwrightError extends Error {
   override name = "StatwrightError";
@@ -25,6 +38,7 @@ export class StatwrightError extends Error {
     readonly status: Status,
     message: string,
     readonly diagnostics: Diagnostic[] = [],
+    readonly refusal?: Refusal,
   ) {
     super(message);
   }

@@ -116,6 +116,16 @@ export class Native {
     return decoder.decode(this.module.HEAPU8.subarray(data, this.module.HEAPU8.indexOf(0, data)));
   }
 
+  /** The text of a function that works as snprintf does. */
+  written(write: (text: number, capacity: number) => number): string {
+    return this.scope(() => {
+      const capacity = write(0, 0) + 1;
+      const text = this.allocate(capacity);
+      write(text, capacity);
+      return this.terminatedText(text);
+    });
+  }
+
   /** Writes a value that lasts until the end of the enclosing scope, and gives its address. */
   lend<Given>(field: Field<unknown, Given>, value: Given): number {
     const address = this.allocate(field.size);

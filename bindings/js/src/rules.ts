@@ -42,11 +42,15 @@ export class Rules {
   readonly title: string;
   readonly doc: string;
   readonly clock: "seconds" | "turns";
+  /** Of all that the rules do. Labels, docs, comments, layout and tests play no part. */
+  readonly fingerprint: bigint;
   readonly warnings: Diagnostic[];
 
   private byId = new Map<number, Declaration>();
   private byName = new Map<string, Declaration | null>();
   private parameters?: Declaration[];
+  /** The texts that have been read, so that they can be given back. */
+  private texts = new Map<Value, number>();
   private choicesOf = new Map<Declaration | null, Declaration[]>();
 
   /** @internal Takes over one share of the C rules. */
@@ -64,6 +68,7 @@ export class Rules {
     this.title = info.title;
     this.doc = info.doc;
     this.clock = info.countsTurns ? "turns" : "seconds";
+    this.fingerprint = info.fingerprint;
     this.warnings = diagnostics;
   }
 
@@ -159,6 +164,11 @@ export class Rules {
     return declaration;
   }
 
+  /** @internal */
+  nameOf(id: number): string | null {
+    return this.describe(id)?.name ?? null;
+  }
+
   /** @internal A kind's parent, or a preset's kind. */
   ownerOf(declaration: Declaration): Declaration | null {
     return this.describe(this.raw(declaration.id)?.owner ?? 0);
@@ -177,6 +187,8 @@ export class Rules {
       return [...new Set(value)].reduce((bits, name) => bits + 2 ** position(name), 0);
     }
     if (type === "dice" && typeof value === "object" && value && "terms" in value) return packDice(this.native, value);
+    const text = type === "text" ? this.texts.get(value) : undefined;
+    if (text !== undefined) return text;
     if (type === "text") throw invalid(`'${target.name}' is a text, which only the rules can give`);
     throw invalid(`'${target.name}' takes a value of type ${type}`);
   }
@@ -202,22 +214,20 @@ export class Rules {
         );
       case "dice":
         return unpackDice(this.native, number);
-      case "text":
-        return this.format(target, number);
+      case "text": {
+        const text = this.format(target, number);
+        this.texts.set(text, number);
+        return text;
+      }
     }
   }
 
   /** @internal */
   format(target: Declaration, number: number): string {
     const { native } = this;
-    const write = (text: number, capacity: number) =>
-      native.c._sw_format(this.pointer, BigInt(target.id), number, text, capacity);
-    return native.scope(() => {
-      const capacity = write(0, 0) + 1;
-      const text = native.allocate(capacity);
-      write(text, capacity);
-      return native.terminatedText(text);
-    });
+    return native.written((text, capacity) =>
+      native.c._sw_format(this.pointer, BigInt(target.id), number, text, capacity),
+    );
   }
 
   /** An enum's members, or with null the effects, by position. */

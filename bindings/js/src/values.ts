@@ -35,7 +35,7 @@ export const operators = {
   set: "=",
   at_least: "at least",
   at_most: "at most",
-} as const satisfies Record<NameIn<typeof c.operator>, string>;
+} as const satisfies Record<Exclude<NameIn<typeof c.operator>, "when">, string>;
 export type Operator = (typeof operators)[keyof typeof operators];
 
 /** A modifier that no rules file mentions, such as one on generated loot. */
@@ -46,6 +46,8 @@ export interface Modifier {
   label?: string;
   layer?: string;
   priority?: number;
+  /** It counts only where the context equals each of these, or as a set holds all of it. */
+  when?: Args;
 }
 
 /** For a roll, the least and the most that a number can be. For anything else, both are the value. */
@@ -54,16 +56,23 @@ export interface Range {
   high: number;
 }
 
-/** A line of an explanation. A member's children are its base, steps and layers; a layer's are its modifiers. */
+/**
+ * A line of an explanation or a tooltip. A member's children are its base, steps and layers; a layer's are its
+ * modifiers; an effect's are its parameters, modifiers, auras, durations and requirements.
+ */
 export interface Line {
   role: NameIn<typeof c.role>;
   /** Whose member it is. For a modifier that came by a path: who bears it. */
   entity: Entity | null;
+  instance: Instance | null;
+  /** The line in words: "+12% Damage (Fire)". */
+  text: string;
   name: string;
   label: string;
   formula: string;
   condition: string;
   parameters: string;
+  /** Of a requirement: it is met. */
   applied: boolean;
   whyNot: string;
   /** Of a step or a modifier. */
@@ -78,6 +87,13 @@ export interface Line {
   rank: number;
   stacks: number;
   remaining: number;
+  /** In a tooltip: the arguments that a modifier is limited to. */
+  context: Record<string, Value>;
+  /** In a tooltip: only `formula` tells the amount, which rests on the context or the target. */
+  varies: boolean;
+  file: string;
+  /** From 1; 0 if there is no place in the rules. */
+  line: number;
   children: Line[];
 }
 
@@ -90,9 +106,21 @@ export interface Notice {
   time: number;
   entity: Entity | null;
   instance: Instance | null;
-  /** A watched member's values, a renewed effect's stacks, or positions of phases. After an overflow, the number lost. */
+  /** A member's values, a renewed effect's stacks, or positions of phases. After an overflow, the number lost. */
   before: number;
   after: number;
+  /** What a pool was to hold before its bounds had their say. */
+  asked: number;
+  /** The innermost effect or kind whose code ran, or else the action or event that you began. */
+  cause: string | null;
+  /** That of the instance, or else the nearest other entity that the running code knew. */
+  source: Entity | null;
+  /** How many events it happened inside. */
+  depth: number;
+  /** As they were at that moment, since the entities and the instance may be gone by now. */
+  userData: bigint;
+  sourceUserData: bigint;
+  instanceUserData: bigint;
   /** Why an effect ended. */
   reason?: NameIn<typeof c.endReason>;
   outcome?: Outcome;

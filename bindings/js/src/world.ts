@@ -3,14 +3,15 @@ import { invalid, readDiagnostics } from "./error.js";
 import { Bridge } from "./bridge.js";
 import * as c from "./generated/c.js";
 import * as layout from "./layout.js";
+import { tooltip } from "./lines.js";
 import type { Native } from "./native.js";
-import type { Rules, Sort } from "./rules.js";
+import type { Declaration, Rules, Sort } from "./rules.js";
 import { fromTicks, toTicks } from "./time.js";
-import type { Args, Notice, NoticeKind, Value } from "./values.js";
+import type { Args, Line, Notice, NoticeKind, Value } from "./values.js";
 
 export interface WorldOptions {
   seed?: number | bigint;
-  /** What `poll` reports, besides watched changes, faults and overflow. */
+  /** What `poll` reports, besides watched changes, faults, overflow and overfull slots. */
   notices?: NoticeKind[];
   /** By default the queue grows, up to a quarter of `memoryLimit`. */
   noticeCapacity?: number;
@@ -27,6 +28,15 @@ export interface WorldOptions {
 export interface LoadOptions {
   /** Drops what no longer fits the rules, in place of failing. */
   dropMisfits?: boolean;
+  /** A number outside its range takes the nearest value inside. */
+  clampMisfits?: boolean;
+  /** Fails unless it was made under rules with this fingerprint. */
+  sameRules?: boolean;
+}
+
+export interface PreviewOptions {
+  /** Every `requires` is met, for "if you could wear it". */
+  ignoreRequirements?: boolean;
 }
 
 function newWorld(native: Native, rules: Rules, options: WorldOptions): number {
@@ -42,7 +52,10 @@ function newWorld(native: Native, rules: Rules, options: WorldOptions): number {
   );
 }
 
-const loadFlags = (options: LoadOptions) => (options.dropMisfits ? c.dropMisfits : 0);
+const loadFlags = (options: LoadOptions) =>
+  (options.dropMisfits ? c.dropMisfits : 0) |
+  (options.clampMisfits ? c.clampMisfits : 0) |
+  (options.sameRules ? c.sameRules : 0);
 
 /** A copy of a world's memory, cheap enough for every frame of rollback. */
 export class Snapshot {
@@ -143,6 +156,26 @@ export class World {
     );
   }
 
+  /** For a shop's window: what an effect would do on a new entity of its kind. */
+  tooltip(effect: string, args: Args = {}, source?: Entity): Line {
+    return tooltip(this.bridge, 0, effect, args, source);
+  }
+
+  /** For loot: an effect's arguments, with those that you leave out drawn from their defaults by `seed` alone. */
+  rollArguments(effect: string, seed: number | bigint, args: Args = {}): Record<string, Value> {
+    const { bridge, native } = this;
+    const rolled = bridge.rules.need("effect", effect);
+    return native.scope(() => {
+      const outcome = bridge.result(
+        "_sw_roll_arguments",
+        BigInt(rolled.id),
+        ...bridge.args(rolled, args),
+        BigInt(seed),
+      );
+      return bridge.outcome(native.u32(outcome)).args;
+    });
+  }
+
   /** Moves the clock on, in seconds or turns. One long step gives the same state as many short ones. */
   advance(time: number): void {
     this.bridge.run("_sw_advance", toTicks(this.native, time));
@@ -167,13 +200,26 @@ export class World {
   }
 
   /** "What if I equip this?" Gives what `work` gives, and undoes what it did. */
-  preview<T>(work: () => T): T {
+  preview<T>(work: () => T, options: PreviewOptions = {}): T {
     this.bridge.run("_sw_begin_preview");
     try {
+      if (options.ignoreRequirements) this.bridge.run("_sw_ignore_requirements");
       return work();
     } finally {
       this.bridge.run("_sw_end_preview");
     }
+  }
+
+  /**
+   * From now on `poll` tells of each such event, or each change of such a pool, input or link, on any entity. A name
+   * stands for all that have it.
+   */
+  subscribe(subject: string | Declaration): void {
+    for (const { id } of this.subjects(subject)) this.bridge.run("_sw_subscribe", BigInt(id), 1);
+  }
+
+  unsubscribe(subject: string | Declaration): void {
+    for (const { id } of this.subjects(subject)) this.bridge.run("_sw_subscribe", BigInt(id), 0);
   }
 
   /** What has happened since the last poll, oldest first. */
@@ -226,7 +272,7 @@ export class World {
     });
   }
 
-  /** Hot reload: moves to other rules, keeping entities, timers and watches. */
+  /** Hot reload: moves to other rules, keeping entities, timers, watches and subscriptions. */
   reload(rules: Rules, options: LoadOptions = {}): void {
     let spare = rules.retain(this.native);
     try {
@@ -252,6 +298,16 @@ export class World {
     this.bridge.dispose();
   }
 
+  private subjects(subject: string | Declaration): Declaration[] {
+    if (typeof subject !== "string") return [subject];
+    const { rules } = this.bridge;
+    const members = rules.list("kind").flatMap((kind) => rules.find("member", subject, kind) ?? []);
+    const stored = members.filter(({ form }) => form !== "stat" && form !== "roll" && form !== "slot");
+    const found = new Set([...stored, ...[rules.find("event", subject) ?? []].flat()]);
+    // With none, the engine says what is wrong with the member.
+    return found.size > 0 ? [...found] : [members[0] ?? rules.need(["member", "event"], subject)];
+  }
+
   private withCrowd<T>(
     entities: Entity[],
     member: string,
@@ -274,12 +330,19 @@ export class World {
     const kind = c.noticeKind.nameOf(raw.kind);
     return {
       kind,
-      name: bridge.rules.describe(raw.id)?.name ?? "",
+      name: bridge.rules.nameOf(raw.id) ?? "",
       time: fromTicks(raw.time),
       entity: bridge.entity(raw.entity),
       instance: bridge.instance(raw.instance),
       before: raw.before,
       after: raw.after,
+      asked: raw.asked,
+      cause: bridge.rules.nameOf(raw.cause),
+      source: bridge.entity(raw.source),
+      depth: raw.depth,
+      userData: raw.userData,
+      sourceUserData: raw.sourceUserData,
+      instanceUserData: raw.instanceUserData,
       reason: kind === "ended" ? c.endReason.nameOf(raw.reason) : undefined,
       outcome: raw.outcome ? bridge.outcome(raw.outcome) : undefined,
       fault: readDiagnostics(native, raw.fault)[0],
