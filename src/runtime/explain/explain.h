@@ -1,6 +1,7 @@
 // How a value came about, recorded by the code that computes it.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -88,7 +89,10 @@ struct Explanation {
   bool extents_exact = true;    // False if a roll had too many outcomes, and only each draw's ends were tried.
 };
 
+// Says whether a member of an entity can be explained. One that cannot is left as a plain reading.
+using Explainable = std::function<bool(Id entity, Id member)>;
+
 // `depth` 1 explains the member alone; each further level explains what it read. Draws nothing from the generator.
-Status explain(Machine& machine, Id entity, Id member, std::span<const Value> context, int depth, Explanation& out);
+Status explain(Machine& machine, Id entity, Id member, std::span<const Value> context, int depth, Explanation& out, const Explainable& explainable = {});
 
 }  // namespace sw

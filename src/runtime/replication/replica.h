@@ -28,6 +28,8 @@ class Replica {
   Status check_readable(Id entity, Id member);
   Status read_told(Id entity, Id row, Id member, Value& value);  // `nothing` if it can work the row out for itself.
   Status check_computable(Id entity, Id member);
+  Status rests_on_secret(Id member);
+  [[nodiscard]] bool can_explain(Id entity, Id member) const;
   [[nodiscard]] bool sees(Id entity) const { return mirror_.sight(entity) >= Sight::Seen; }
 
  private:

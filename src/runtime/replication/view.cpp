@@ -21,14 +21,13 @@ void View::show(Value entity, Sight sight) {
   if (known.shown_serial == serial_of(entity) && known.shown == sight) return;
   known.shown_serial = serial_of(entity);
   known.shown = sight;
-  hides_any_ |= sight == Sight::Unseen;
   doubt(index_of(entity));
+  // While all were in sight, nobody noted what led where.
+  if (sight == Sight::Unseen && !std::exchange(hides_any_, true) && others_ != Sight::Unseen) start_over();
 }
 
 void View::show_others(Sight sight) {
-  if (std::exchange(others_, sight) == sight) return;
-  cover();
-  for (Id index = 0; index < known_.size(); ++index) doubt(index);
+  if (std::exchange(others_, sight) != sight) start_over();
 }
 
 Sight View::shown(Value entity) const {

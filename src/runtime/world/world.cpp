@@ -247,9 +247,10 @@ Status World::set_linked(Value entity, Id list, Value item, bool present) {
 Status World::explain(Value entity, Id member, std::span<const Argument> context, int depth, Explanation& out) {
   Id index = no_id;
   SW_TRY(check_readable(entity, member, index));
-  if (replica_) SW_TRY(replica_->check_computable(index, member));
+  const auto explainable = [&](Id of, Id what) { return !replica_ || replica_->can_explain(of, what); };
+  if (!explainable(index, member)) return replica_->rests_on_secret(member);
   SW_TRY(fill_context(member, context));
-  return sw::explain(machine, index, rules().whole_member(member), values_, depth, out);
+  return sw::explain(machine, index, rules().whole_member(member), values_, depth, out, explainable);
 }
 
 }  // namespace sw

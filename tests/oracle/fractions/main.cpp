@@ -1,4 +1,4 @@
-// Checks the engine against the model, on packs numbered from FIRST. A disagreement is shrunk and printed.
+// Checks the engine against the model, on packs numbered from FIRST. A disagreement is printed, and if no client had a part, shrunk first.
 // Every fourth is also replicated, and with ORACLE_CLIENTS set in the environment, all are.
 // Usage: oracle [PACKS [FIRST]]
 #include <cstdlib>
@@ -22,7 +22,7 @@ bool agrees(uint64_t seed, Tally& tally) {
   Verdict verdict = run_trial(tried, tally);
   if (verdict.sort == Verdict::Agreed) return true;
   std::cout << "Pack " << seed << " fails. To see it again: oracle 1 " << seed << "\n" << std::flush;
-  if (verdict.sort == Verdict::Disagreed) verdict = run_trial(shrink(tried), tally);
+  if (tried.clients_seed == 0 && verdict.sort == Verdict::Disagreed) verdict = run_trial(shrink(tried), tally);
   std::cout << verdict.story;
   return false;
 }

@@ -185,7 +185,10 @@ uint64_t Spectator::compare(const Packet& update, const std::map<sw_id, sw_audie
     if (is_secret ? got == hidden
                   : got == truth || (has_secrets && !is_promised && (got == hidden || what == "active")))
       continue;
-    throw Disagreement{words("after update ", update.number, ", a client's ", what, " of ",
+    std::string setting;
+    for (const auto& [member, audience] : audiences) setting += words(sw_describe(sw_world_rules(replica), member)->name.data, " is shared as ", audience, "\n");
+    for (const auto& [entity, sight] : update.sights) setting += words(entity, " is shown as ", sight, "\n");
+    throw Disagreement{words(setting, "after update ", update.number, ", a client's ", what, " of ",
                              about ? about->name.data : "", " on ", handle, " is\n", got, "\nand should be\n",
                              is_secret ? hidden : truth)};
   }
