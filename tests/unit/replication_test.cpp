@@ -13,6 +13,8 @@ constexpr const char* duel_rules = R"(
 input strength = 10
 input gold = 0
 link mentor: entity
+link pets: many entity
+stat pack_strength = sum(p in pets: p.strength)
 stat max_hp = 6 * strength
 stat wealth = 2 * gold
 stat skill = if mentor then mentor.strength else 0
@@ -130,6 +132,31 @@ TEST_F(Replication, ASecretAndWhatRestsOnItGoOnlyToTheOwner) {
   EXPECT_EQ(replica.get(orc, rules.member("wealth")).status, SW_HIDDEN);
 }
 
+TEST_F(Replication, TheBytesAreTheSameWhateverTheSecretsAre) {
+  const auto updates_with = [&](int secret) {
+    World world(rules);
+    const Entity seen = *world.create(rules.kind("entity"));
+    const Entity unseen[] = {*world.create(rules.kind("entity")), *world.create(rules.kind("entity"))};
+    const Client spy = *world.add_client(~0U);
+    World copy(rules, {.replica = true});
+    world.show(spy, seen);
+    world.share(gold, SW_TO_OWNER);
+    world.share(rules.member("pets"), SW_TO_OWNER);
+    std::string all;
+    for (int frame = 1; frame < 4; ++frame) {
+      world.set(seen, gold, frame * secret);
+      world.set(unseen[0], hp, frame + secret);
+      world.link(seen, rules.member("pets"), unseen[(frame + secret) % 2]);
+      const std::string_view bytes = *world.write_update(spy);
+      all += bytes;
+      copy.read_update(bytes);
+      world.read_reply(spy, *copy.write_reply());
+    }
+    return all;
+  };
+  EXPECT_EQ(updates_with(1), updates_with(2));
+}
+
 TEST_F(Replication, AValueThatRestsOnASecretCanBeShared) {
   server.share(strength, SW_TO_NOBODY);
   server.share(max_hp, SW_TO_ALL);
@@ -154,6 +181,9 @@ TEST_F(Replication, AnUnseenEntityGivesOnlyWhatSeenNumbersRestOn) {
   deliver(bytes);
   EXPECT_EQ(*replica.get(hero, rules.member("skill")), 18);
   EXPECT_EQ(replica.get(sage, hp).status, SW_HIDDEN);
+  server.link(orc, rules.member("pets"), *server.create(rules.kind("entity"), {strength(7)}));
+  exchange();
+  EXPECT_EQ(*replica.get(orc, rules.member("pack_strength")), 7);
   EXPECT_EQ(*replica.entities(), (std::vector{hero, orc}));
   EXPECT_EQ(news(), "");
 }

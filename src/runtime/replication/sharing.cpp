@@ -172,15 +172,15 @@ class SharingPlanner {
   void plan_effect(Id id) {
     const Effect& effect = rules_.effects[id];
     const EffectLayout& layout = program_.effects[id];
+    const Id list = effect.purpose == Effect::Edge ? effect.serves : no_id;
     Sharing::Effect& plan = out_.effects[id];
     const auto is_implied = [&](const Modifier* modifier) { return out_.implied_members[modifier->member]; };
     const auto starts_at_source = [&](Id entry) { return program_.far_entries[entry].path->root == Path::Source; };
-    if (!effect.far_modifiers.empty() || (layout.edge_of != no_id && layout.on_paths) ||
-        ranges::any_of(effect.modifiers, is_implied))
+    if (!effect.far_modifiers.empty() || layout.edge_of != no_id || ranges::any_of(effect.modifiers, is_implied))
       plan.sent = Sight::Implied;
-    if (layout.edge_of != no_id && chosen_[layout.edge_of] > Sight::Seen) plan.sent = chosen_[layout.edge_of];
+    if (list != no_id && chosen_[list] > Sight::Seen) plan.sent = chosen_[list];
     plan.follows_source |= layout.counts_on_source || ranges::any_of(layout.far_entries, starts_at_source) ||
-                           (layout.edge_of != no_id && followed_members_[layout.edge_of]);
+                           (list != no_id && followed_members_[list]);
     for (const FieldCode& code : layout.fields) {
       if (code.cell != no_id && followed_fields_[code.field]) plan.followed_cells.push_back(code.cell);
     }
