@@ -87,6 +87,22 @@ TEST(Translation, ReachesLabelsDescriptionsAndReasons) {
   EXPECT_TRUE(contains(view(world.error()->message), "Nicht jetzt"));
 }
 
+TEST(Translation, ReachesTooltips) {
+  const Rules rules = armoury_in(std::string(german) + R"(
+msgctxt "statwright"
+msgid "Requires {}"
+msgstr "Braucht {}"
+msgid "Strength"
+msgstr "Kraft")");
+  World world(rules);
+  std::string lines;
+  const sw_line* tooltip = *world.tooltip(*world.create(rules.kind("knight")), rules.effect("maul"));
+  for (const sw_line* line = tooltip->children; line; line = line->next)
+    lines.append(view(line->text)).append("|").append(view(line->why_not)).append("\n");
+  EXPECT_TRUE(contains(lines, "+2 Kraft|\n"));
+  EXPECT_TRUE(contains(lines, "Braucht strength >= 15|Zu schwer\n"));
+}
+
 TEST(Translation, ChangesNoStateAndComesByHotReload) {
   const Rules english = armoury_in("");
   World world(english);

@@ -13,7 +13,9 @@ namespace {
 using Thing = Image::Thing;
 
 // The second of a name is "poison (2)".
-std::string numbered(std::string name, size_t number) { return number == 1 ? name : join(name, " (", number, ")"); }
+std::string numbered(const std::string& name, size_t number) {
+  return number == 1 ? name : join(name, " (", number, ")");
+}
 
 // The engine's own effects are saved under names that no other can have.
 std::string instance_words(const Thing& thing) {
