@@ -10,9 +10,7 @@
 namespace sw {
 namespace {
 
-using editor::Span;
-
-Json range_json(const EditorAnswer& answer, const Span& span) {
+Json range_json(const EditorAnswer& answer, const editor::Span& span) {
   if (span.file == no_id) return nullptr;
   const editor::Document& document = answer.workspace[span.file];
   const editor::Position begin = document.position(span.begin);
@@ -22,7 +20,7 @@ Json range_json(const EditorAnswer& answer, const Span& span) {
           {"end_line", end.line},  {"end_column", end.column}};
 }
 
-void print_place(EditorAnswer& answer, const Span& span, std::string_view words) {
+void print_place(EditorAnswer& answer, const editor::Span& span, std::string_view words) {
   const editor::Document& document = answer.workspace[span.file];
   const editor::Position at = document.position(span.begin);
   answer.text +=
@@ -79,7 +77,7 @@ void answer_hover(EditorAnswer& answer) {
 
 void answer_definition(EditorAnswer& answer) {
   Json& ranges = answer.reply["ranges"] = Json::array();
-  for (const Span& span : editor::definitions(answer.workspace, answer.at)) {
+  for (const editor::Span& span : editor::definitions(answer.workspace, answer.at)) {
     ranges.push_back(range_json(answer, span));
     print_place(answer, span, answer.workspace.text(span));
   }
@@ -94,7 +92,7 @@ void answer_references(EditorAnswer& answer) {
   }
 }
 
-Json edit_json(const EditorAnswer& answer, const Span& span, std::string_view text) {
+Json edit_json(const EditorAnswer& answer, const editor::Span& span, std::string_view text) {
   return {{"range", range_json(answer, span)}, {"text", text}};
 }
 
@@ -144,7 +142,7 @@ void answer_formatting(EditorAnswer& answer) {
     if (old[old.size() - same] != (*text)[text->size() - same]) break;
     if (old[old.size() - same] == '\n') kept = same - 1;
   }
-  const Span span{answer.at.file, static_cast<uint32_t>(begin), static_cast<uint32_t>(old.size() - kept)};
+  const editor::Span span{answer.at.file, static_cast<uint32_t>(begin), static_cast<uint32_t>(old.size() - kept)};
   edits.push_back(edit_json(answer, span, text->substr(begin, text->size() - kept - begin)));
 }
 
