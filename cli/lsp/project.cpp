@@ -40,23 +40,29 @@ std::string cache_folder() {
 
 }  // namespace
 
-const std::vector<std::string>& Project::rules_files() {
-  if (listed_) return *listed_;
-  listed_.emplace();
-  for (const std::string& folder : folders) std::ranges::move(rules_files_in(folder), std::back_inserter(*listed_));
-  return *listed_;
+const std::vector<std::string>& Project::listed_in(const std::string& folder) {
+  const auto [listed, fresh] = listed_.try_emplace(folder);
+  if (fresh) listed->second = rules_files_in(folder);
+  return listed->second;
+}
+
+std::set<std::string> Project::rules_files() {
+  std::set<std::string> all;
+  for (const std::string& folder : folders) std::ranges::copy(listed_in(folder), std::inserter(all, all.end()));
+  for (const auto& [path, buffer] : buffers) all.insert(path);
+  return all;
 }
 
 Json Project::ask(Json request, const std::string& path) {
-  const bool is_wide = request["question"] == "references" || request["question"] == "rename";
-  if (request["question"] == "rename") look_again();
-  const bool is_in_folder =
-      std::ranges::any_of(folders, [&](const std::string& folder) { return is_inside(path, folder); });
+  const std::string question = request["question"];
+  if (question == "rename" && request.contains("to")) look_again();
   std::set<std::string> beside;
-  if (request["question"] != "formatting" && !(request["question"] == "symbols" && path.ends_with(".stat"))) {
-    std::ranges::move(rules_files_near(path), std::inserter(beside, beside.end()));
-    if (is_in_folder && (is_wide || pack_folder_of(path).empty()))
-      beside.insert(rules_files().begin(), rules_files().end());
+  if (question != "formatting" && !(question == "symbols" && path.ends_with(".stat"))) {
+    const std::string pack_folder = pack_folder_of(path);
+    // Mods may be anywhere, and so may the user of a file that is in no pack's folder.
+    if (question == "references" || question == "rename" || pack_folder.empty()) beside = rules_files();
+    std::ranges::copy(pack_folder.empty() ? rules_files_near(path) : listed_in(pack_folder),
+                      std::inserter(beside, beside.end()));
     for (const auto& [open, buffer] : buffers) beside.insert(open);
   }
   request["command"] = "editor";

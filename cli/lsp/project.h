@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <set>
 
 #include "load/loader.h"
@@ -21,8 +20,8 @@ class Project {
   explicit Project(std::vector<std::string> allowed) : allowed_(std::move(allowed)) {}
 
   // Files may have come or gone.
-  void look_again() { listed_.reset(); }
-  const std::vector<std::string>& rules_files();
+  void look_again() { listed_.clear(); }
+  std::set<std::string> rules_files();
 
   // Completes a request for the `editor` command, and gives the reply.
   Json ask(Json request, const std::string& path);
@@ -34,8 +33,10 @@ class Project {
   std::set<std::string> folders;
 
  private:
+  const std::vector<std::string>& listed_in(const std::string& folder);
+
   std::vector<std::string> allowed_;
-  std::optional<std::vector<std::string>> listed_;
+  std::map<std::string, std::vector<std::string>> listed_;  // A game's folder is too large to list at each keystroke.
   std::string bundled_copy_;
 };
 

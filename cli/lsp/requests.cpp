@@ -165,11 +165,9 @@ Json list_symbols(Request& request) {
 
 Json search_symbols(Request& request) {
   Project& project = request.project;
-  std::set<std::string> paths(project.rules_files().begin(), project.rules_files().end());
-  for (const auto& [path, buffer] : project.buffers) paths.insert(path);
   const std::string query = lower_case(request.params.at("query").get<std::string>());
   Json list = Json::array();
-  for (const std::string& path : paths)
+  for (const std::string& path : project.rules_files())
     add_flat_symbols(project, project.ask({{"question", "symbols"}}, path)["symbols"], "", query, list);
   return list;
 }

@@ -110,7 +110,10 @@ class Server {
     } else if (method != "textDocument/didSave" && method != "workspace/didChangeWatchedFiles") {
       return;
     }
-    if (method != "textDocument/didChange") project_.look_again();
+    const auto comes_or_goes = [](const Json& change) { return change.at("type") != 2; };
+    const Json changes = params.value("changes", Json::array());
+    if (method == "textDocument/didOpen" || std::any_of(changes.begin(), changes.end(), comes_or_goes))
+      project_.look_again();
     // Any open file may use the one that changed, which goes first.
     unchecked_.clear();
     for (const auto& [open, buffer] : project_.buffers)

@@ -74,6 +74,8 @@ Loaded load_amended(Loader& loader, const FileRequest& entry, const Selection& s
     for (syntax::Decl* line : changes) draft.take(*line);
     if (draft.is_within_limits() && build_rules(draft, pack->rules, diagnostics)) pack->stage = Pack::Checked;
   }
+  // Every name has been resolved by now.
+  if (mentions) return {nullptr, diagnostics.sorted(), pack};
   if (!diagnostics.failed() && pack->rules.translation) translate_texts(*pack, diagnostics);
   if (!diagnostics.failed()) compile(pack->rules, pack->program, diagnostics);
   if (!diagnostics.failed()) pack->rules.fingerprint = fingerprint_of(pack->rules);

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/ranges.h"
 #include "base/text.h"
+#include "syntax/lexer.h"
 #include "syntax/parse.h"
 #include "syntax/spelling.h"
 
@@ -17,12 +18,12 @@ namespace {
 // Nothing after an error. `digits` is as the language writes a number.
 std::optional<double> number_of(const std::string& digits, const Cell& cell, Diagnostics& diagnostics) {
   const Source respelt({}, digits);
-  Store scratch;
   Diagnostics problems;
-  const Expr& parsed = *parse_formula(all_of(respelt), scratch, problems);
-  const bool negated = parsed.shape == Shape::Operate && parsed.op == Op::Negate;
-  const Expr& literal = negated ? parsed[0] : parsed;
-  if (!problems.failed() && literal.shape == Shape::Number) return negated ? tidy(-literal.number) : literal.number;
+  size_t total = 0;
+  const std::vector<Token> tokens = tokenize(all_of(respelt), total, problems);
+  const bool has_sign = tokens[0].is("-") || tokens[0].is("+");
+  if (const Token& literal = tokens[has_sign]; literal.kind == Token::Number && total == 1U + has_sign)
+    return tokens[0].is("-") ? tidy(-literal.number) : literal.number;
   diagnostics.error(cell.place, join("cannot read ", quote(cell.text), " as a number"));
   return std::nullopt;
 }

@@ -104,6 +104,10 @@ class Lexer {
       if (at_ - begin_ <= limits::name_bytes) return Token::Word;
       return bad(join("this name is past the limit of ", limits::name_bytes, " characters"));
     }
+    if (std::string_view("()[]{},:;").find(peek()) != std::string_view::npos) {
+      ++at_;
+      return Token::Sign;
+    }
     if (take("\"")) return scan_text(false);
     if (take(left_quote) || take(right_quote)) return scan_text(true);
     for (const std::string_view sign : {"+=", "-=", "*=", "/=", "==", "!=", "<=", ">=", ".."}) {
@@ -119,7 +123,7 @@ class Lexer {
         return bad(join(quote(sign.written), " means nothing in a rules file"), sign.meaning);
       }
     }
-    if (std::string_view("+-*/^=<>()[]{},:;.@").find(peek()) != std::string_view::npos) {
+    if (std::string_view("+-*/^=<>.@").find(peek()) != std::string_view::npos) {
       ++at_;
       return Token::Sign;
     }

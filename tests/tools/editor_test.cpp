@@ -281,7 +281,7 @@ TEST(Editor, KnowsEveryNameInTheLanguagesTests) {
       if (entry.path().extension() != ".stat") continue;
       editor::Workspace workspace(files, {});
       editor::Index index(workspace);
-      index.read_all({{{entry.path().generic_string()}}});
+      index.read_all({{{entry.path().generic_string()}}}, {""});
       std::set<editor::Span> known;
       for (const editor::Use& use : index.uses) known.insert(use.span);
       const std::vector<syntax::Token> tokens = syntax::parsed_tokens(workspace[0].source);

@@ -149,7 +149,17 @@ std::vector<Reference> references(Workspace& workspace, const Span& at) {
   Index index(workspace);
   const Meaning meaning = meaning_at(workspace, index, at);
   if (meaning.declared.empty()) return {};
-  index.read_all(workspace.entries_around(at.file));
+  const std::vector<PackAddress> entries = workspace.entries_around(at.file);
+  index.read_all(entries, {});
+  // A variant may know it by another name.
+  std::set<std::string> names;
+  for (const Span& span : index.same_as({meaning.declared.begin(), meaning.declared.end()})) {
+    std::ranges::move(index.names_of(span), std::inserter(names, names.end()));
+    for (const Use& use : index.uses) {
+      if (use.declared == span && !use.in_sheet) names.emplace(workspace.text(use.span));
+    }
+  }
+  index.read_all(entries, {names.begin(), names.end()});
   const std::set<Span> declared = index.same_as({meaning.declared.begin(), meaning.declared.end()});
   std::set<Span> spans = declared;
   spans.insert(meaning.written);

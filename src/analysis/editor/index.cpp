@@ -53,10 +53,9 @@ Index::Reading& Index::read(const PackAddress& address) {
     });
   }
   for (const Id file : reading.files) {
-    if (workspace_[file].is_sheet() || !outlined_.insert(file).second) continue;
-    add_outline(outline_of(workspace_, file));
-    add_selections(reading, file);
+    if (outlined_.insert(file).second) add_outline(outline_of(workspace_, file));
   }
+  if (address.selection == Selection{} || readings.size() == 1) add_selections(reading);
   take(reading, mentions);
   return reading;
 }
@@ -69,21 +68,29 @@ void Index::add_outline(const std::vector<OutlineItem>& items) {
 }
 
 // The revisions and variants after `use NAME` and `test "..." at`, which the loader takes as one text.
-void Index::add_selections(const Reading& reading, Id file) {
+void Index::add_selections(const Reading& reading) {
   const Pack& pack = *reading.pack;
-  if (pack.revisions.empty() && pack.variants.empty()) return;
   const SpanMaker span_of(reading);
-  const std::vector<syntax::Token> tokens = syntax::parsed_tokens(workspace_[file].source);
-  for (size_t i = 1; i < tokens.size(); ++i) {
-    const syntax::Token& token = tokens[i];
-    if (token.role != syntax::Token::Selection || token.kind != syntax::Token::Word) continue;
-    const auto look_in = [&](const auto& list) {
-      for (const Named& named : list) {
-        if (token.text == Mentions::cursor) offers.push_back({named.name, span_of(named.place)});
-        if (token.text == named.name) uses.insert({{file, token.place.begin, token.place.end}, span_of(named.place)});
-      }
-    };
-    tokens[i - 1].is("+") ? look_in(pack.variants) : look_in(pack.revisions);
+  for (const syntax::Decl& decl : pack.syntax->decls) {
+    const auto* test = decl.as<syntax::Test>();
+    const auto* use = decl.as<syntax::Use>();
+    if (test ? test->at.empty() : !use || use->selection.empty()) continue;
+    const Place& extent = decl.extent;
+    const size_t line_end = extent.text().find('\n', decl.name.place.end - extent.begin);
+    const Place heading{extent.source, extent.begin,
+                        extent.begin + static_cast<uint32_t>(std::min(line_end, extent.text().size()))};
+    Diagnostics ignored;
+    size_t total = 0;
+    const std::vector<syntax::Token> tokens = syntax::tokenize(heading, total, ignored);
+    for (size_t i = 3; i < tokens.size() && !tokens[i].is("{"); ++i) {
+      const auto look_in = [&](const auto& list) {
+        for (const Named& named : list) {
+          if (tokens[i].is(Mentions::cursor)) offers.push_back({named.name, span_of(named.place)});
+          if (tokens[i].is(named.name)) uses.insert({span_of(tokens[i].place), span_of(named.place)});
+        }
+      };
+      tokens[i - 1].is("+") ? look_in(pack.variants) : look_in(pack.revisions);
+    }
   }
 }
 
@@ -172,12 +179,17 @@ void Index::read_around(const Span& at) {
     read({address.entry, {"base"}});
 }
 
-void Index::read_all(const std::vector<PackAddress>& entries) {
+void Index::read_all(const std::vector<PackAddress>& entries, const std::vector<std::string>& words) {
   for (const PackAddress& entry : entries) {
     read(entry);
     const std::shared_ptr<const Pack> pack = read({entry.entry}).pack;
-    for (size_t i = 0; i < pack->tests.size(); ++i)
-      check_test(read({entry.entry, pack->tests[i].at.value_or(Selection{})}), i);
+    for (size_t i = 0; i < pack->tests.size(); ++i) {
+      const Test& test = pack->tests[i];
+      const auto occurs = [&](const std::string& word) {
+        return test.declaration->extent.text().find(word) != std::string_view::npos;
+      };
+      if (std::ranges::any_of(words, occurs)) check_test(read({entry.entry, test.at.value_or(Selection{})}), i);
+    }
     if (!pack->revisions.empty()) read({entry.entry, {"base"}});
     // The last one is the rules as they stand, unless a `use` line has chosen another.
     for (const Revision& revision : pack->revisions) {
@@ -185,6 +197,14 @@ void Index::read_all(const std::vector<PackAddress>& entries) {
     }
     for (const Variant& variant : pack->variants) read({entry.entry, {{}, {variant.name}}});
   }
+}
+
+std::vector<std::string> Index::names_of(const Span& declared) const {
+  const auto found = declarations.find(declared);
+  if (found == declarations.end()) return {std::string(workspace_.text(declared))};
+  std::vector<std::string> names = found->second.former_names;
+  names.insert(names.end(), {found->second.name, syntax::lower_case(found->second.name)});
+  return names;
 }
 
 std::vector<Use> Index::uses_at(const Span& at) const {

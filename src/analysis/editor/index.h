@@ -38,8 +38,11 @@ class Index {
   Reading& read(const PackAddress& address);
   // The selection in which the text at a place has its meaning, and the test that is there.
   void read_around(const Span& at);
-  // Each revision, variant and test of each entry.
-  void read_all(const std::vector<PackAddress>& entries);
+  // Each revision and variant of each entry, and the tests in which one of `words` occurs.
+  void read_all(const std::vector<PackAddress>& entries, const std::vector<std::string>& words);
+
+  // By which rules may call a declaration.
+  [[nodiscard]] std::vector<std::string> names_of(const Span& declared) const;
 
   [[nodiscard]] std::vector<Use> uses_at(const Span& at) const;
   [[nodiscard]] std::optional<Span> declaration_at(const Span& at) const;
@@ -59,7 +62,7 @@ class Index {
   void check_test(Reading& reading, size_t position);
   void take(const Reading& reading, const Mentions& mentions);
   void add_outline(const std::vector<OutlineItem>& items);
-  void add_selections(const Reading& reading, Id file);
+  void add_selections(const Reading& reading);
   [[nodiscard]] Span narrowed(const Span& cell, const Span& declared) const;
 
   Workspace& workspace_;

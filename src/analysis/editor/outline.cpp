@@ -100,11 +100,15 @@ class Outliner {
 
 }  // namespace
 
-std::vector<OutlineItem> outline_of(const Workspace& workspace, Id file) {
-  if (workspace[file].is_sheet()) return {};
+const std::vector<OutlineItem>& outline_of(const Workspace& workspace, Id file) {
+  const Document& document = workspace[file];
+  if (document.outline) return *document.outline;
   syntax::Store store;
   Diagnostics ignored;
-  return Outliner(file).items(syntax::parse_file(workspace[file].source, store, ignored));
+  std::vector<OutlineItem> items;
+  if (!document.is_sheet()) items = Outliner(file).items(syntax::parse_file(document.source, store, ignored));
+  document.outline = std::make_shared<const std::vector<OutlineItem>>(std::move(items));
+  return *document.outline;
 }
 
 }  // namespace sw::editor

@@ -15,6 +15,6 @@ struct OutlineItem {
   std::vector<OutlineItem> children;
 };
 
-std::vector<OutlineItem> outline_of(const Workspace& workspace, Id file);
+const std::vector<OutlineItem>& outline_of(const Workspace& workspace, Id file);
 
 }  // namespace sw::editor

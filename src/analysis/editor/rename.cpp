@@ -76,11 +76,16 @@ class Renamer {
 
   // Variants that are chosen together must not come to clash either.
   void read_everything(Index& index) const {
-    index.read_all(entries_);
+    index.read_all(entries_, {old_name_, syntax::lower_case(old_name_), name_, syntax::lower_case(name_)});
     for (const PackAddress& entry : entries_) {
+      const auto has_all = [&](const Index::Reading& reading) {
+        return reading.address.entry.path == entry.entry.path &&
+               std::ranges::all_of(reading.pack->variants, &Variant::applied);
+      };
+      if (std::ranges::any_of(index.readings, has_all)) continue;
       Selection all;
       for (const Variant& variant : index.read({entry.entry}).pack->variants) all.variants.push_back(variant.name);
-      if (all.variants.size() > 1) index.read({entry.entry, all});
+      index.read({entry.entry, all});
     }
   }
 
@@ -123,7 +128,9 @@ class Renamer {
       has_errors |= reading.address.selection.variants.size() < 2 && std::ranges::any_of(reading.diagnostics, is_error);
       for (size_t i = 0; i < reading.files.size(); ++i) {
         const Document& document = workspace_[reading.files[i]];
-        if (document.origin != Origin::Host || document.is_sheet() || !files.insert(reading.files[i]).second) continue;
+        if (document.origin != Origin::Host || document.is_sheet() ||
+            document.source.text().find(old_name_) == std::string_view::npos || !files.insert(reading.files[i]).second)
+          continue;
         for (const syntax::Expr& expr : reading.pack->syntax->exprs) {
           const bool is_name = expr.shape == syntax::Shape::Name || expr.shape == syntax::Shape::Dot;
           if (is_name && expr.name.text == old_name_ && expr.name.place.source == &reading.pack->sources[i])
@@ -132,7 +139,9 @@ class Renamer {
       }
     }
     for (const Id file : files) {
-      for (const syntax::Token& token : syntax::parsed_tokens(workspace_[file].source)) {
+      Diagnostics ignored;
+      size_t total = 0;
+      for (const syntax::Token& token : syntax::tokenize(syntax::all_of(workspace_[file].source), total, ignored)) {
         const Span span{file, token.place.begin, token.place.end};
         if (!token.is(old_name_) || known.contains(span) || index_.declarations.contains(span)) continue;
         if (has_errors)

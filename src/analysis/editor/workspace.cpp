@@ -118,6 +118,7 @@ void Workspace::edit(Id file, std::string text) {
   Document& document = documents_[file];
   document.source = Source(document.path, std::move(text));
   document.edited = true;
+  document.outline = nullptr;
 }
 
 std::string_view Workspace::text(const Span& span) const {

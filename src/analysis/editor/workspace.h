@@ -34,6 +34,8 @@ enum class Origin : uint8_t {
   Packed,   // A part of a file that `bundle` made. No editor can open it.
 };
 
+struct OutlineItem;
+
 struct Document {
   Document(std::string path_in, Origin origin_in, std::string_view bytes);
 
@@ -46,6 +48,7 @@ struct Document {
   Origin origin;
   Source source;
   std::vector<uint32_t> unseen;  // Where decoding dropped a character of no width, which an editor counts.
+  mutable std::shared_ptr<const std::vector<OutlineItem>> outline;  // Kept by `outline_of`.
   bool in_code_page = false;
   bool edited = false;  // Loading then takes `source` in place of the file.
 };

@@ -46,6 +46,7 @@ Type likely_type(const syntax::Expr& expr) {
 
 bool build_rules(Draft& draft, Rules& rules, Diagnostics& diagnostics) {
   if (!Builder(draft, rules, diagnostics).build()) return false;
+  if (diagnostics.mentions) return true;
   for (Definition& definition : rules.definitions) {
     if (!diagnostics.failed()) find_list_reads(rules, definition);
   }
