@@ -12,8 +12,18 @@ endfunction()
 
 statwright_example(start_c start/start.c)
 statwright_example(start_cpp start/start.cpp)
-statwright_sources(sources arena)
-statwright_example(arena ${sources})
+
+# Its names are printed by the command line, so that has to run here.
+if(TARGET statwright_cli AND NOT CMAKE_CROSSCOMPILING)
+  set(names ${CMAKE_CURRENT_BINARY_DIR}/arena_names.hpp)
+  file(GLOB shattered ${PROJECT_SOURCE_DIR}/packs/shattered/*.stat)
+  add_custom_command(OUTPUT ${names}
+    COMMAND statwright_cli bindings ${CMAKE_CURRENT_SOURCE_DIR}/arena/arena.stat --for c++ --namespace arena_rules > ${names}
+    DEPENDS statwright_cli arena/arena.stat ${shattered})
+  statwright_sources(sources arena)
+  statwright_example(arena ${sources} ${names})
+  target_include_directories(arena SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+endif()
 
 # Its rules are built in, so it runs from anywhere.
 statwright_example(netplay netplay/main.cpp)

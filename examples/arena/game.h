@@ -1,45 +1,30 @@
 // The arena's state, all of which lives in one world.
 #pragma once
 
-#include <statwright/statwright.hpp>
 #include <string>
+
+#include "arena_names.hpp"  // Made by `statwright bindings`, so the compiler checks each name.
 
 namespace arena {
 
 using statwright::Entity;
 using statwright::Member;
 
-// The ids that each turn needs. They are looked up once, and again after a reload.
-struct Names {
-  explicit Names(const statwright::Rules& rules)
-      : run(rules.kind("run")),
-        hero(rules.kind("hero")),
-        player(rules.member(run, "player")),
-        foe(rules.member(run, "foe")),
-        fight(rules.member(run, "fight")),
-        foe_wait(rules.member(run, "foe_wait")),
-        loot(rules.member(run, "loot")),
-        hp(rules.member(hero, "hp")),
-        level(rules.member(hero, "level")),
-        strength(rules.member(hero, "strength")),
-        attack_delay(rules.member(hero, "attack_delay")),
-        attack(rules.action("attack")),
-        attacker(rules.parameter(attack, "a")),
-        defender(rules.parameter(attack, "d")) {}
-
-  statwright::Kind run, hero;
-  Member player, foe, fight, foe_wait, loot, hp, level, strength, attack_delay;
-  statwright::Action attack;
-  statwright::Parameter attacker, defender;
-};
-
 struct Game {
   Game(const statwright::Rules& loaded, const sw_world_options& options)
-      : rules(loaded), world(loaded, options), names(loaded) {}
+      : rules(loaded), world(loaded, options), names(arena_rules::bind(loaded)) {}
 
-  Entity player() { return *world.get<Entity>(run, names.player); }
-  Entity foe() { return *world.get<Entity>(run, names.foe); }
-  bool lost() { return *world.get(player(), names.hp) == 0; }
+  Entity player() { return *names.run.player.get(world, run); }
+  Entity foe() { return *names.run.foe.get(world, run); }
+  bool lost() { return *names.hero.hp.get(world, player()) == 0; }
+  int fight() { return *world.get<int>(run, names.run.fight); }
+
+  // The stats on the character sheet.
+  [[nodiscard]] std::vector<Member> sheet() const {
+    const auto& hero = names.hero;
+    return {hero.strength, hero.max_hp,     hero.accuracy,     hero.evasion,
+            hero.damage,   hero.armor_roll, hero.attack_delay, hero.speed};
+  }
 
   template <typename Id>
   [[nodiscard]] const char* label(Id id) const {
@@ -52,7 +37,7 @@ struct Game {
 
   statwright::Rules rules;
   statwright::World world;
-  Names names;
+  arena_rules::Names names;
   Entity run;
 };
 
@@ -74,11 +59,8 @@ void take_loot(Game& game);
 std::string stat_text(Game& game, Entity who, Member stat);
 void show_status(Game& game);
 void show_sheet(Game& game);
-void show_tooltip(Game& game, Entity who, const std::string& stat);
+void show_explanation(Game& game, Entity who, const std::string& stat);
+void show_tooltip(const sw_line* tooltip);
 void show_notices(Game& game);
-
-// The stats on the character sheet.
-inline constexpr const char* sheet[] = {"strength", "max_hp",     "accuracy",     "evasion",
-                                        "damage",   "armor_roll", "attack_delay", "speed"};
 
 }  // namespace arena

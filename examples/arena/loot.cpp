@@ -7,74 +7,76 @@
 namespace arena {
 namespace {
 
+// With no effect, it is a charm.
 struct Item {
   std::string name;
-  statwright::Effect family;  // None for a charm.
   statwright::Effect effect;
+  std::vector<sw_arg> args;
   double level = 0;
+  uint64_t seed = 0;
 };
 
-// The effects of a family whose tier suits the fight. Parameters can be read only from an instance, so each is tried
-// on.
+// The effects of a family whose tier suits the fight.
 std::vector<statwright::Effect> gear_of_tier(Game& game, statwright::Effect family) {
-  statwright::World& world = game.world;
-  const double wanted = *world.get(game.run, game.rules.member(game.names.run, "loot_tier"));
+  const double wanted = *game.names.run.loot_tier.get(game.world, game.run);
   std::vector<statwright::Effect> suited;
   for (const statwright::Effect effect : game.rules.list<statwright::Effect>(family)) {
-    const auto trial = world.preview();
-    const statwright::Instance worn = *world.apply(*world.create(game.names.hero), effect);
-    const auto read = [&](const char* name) { return world.get(worn, game.rules.parameter(effect, name)); };
-    if (!read("tier").ok() || (*read("tier") == wanted && *read("thrown") == 0)) suited.push_back(effect);
+    const auto read = [&](const char* name) { return game.rules.constant(effect, game.rules.parameter(effect, name)); };
+    if (!read("tier") || (read("tier") == wanted && read("thrown") != 1)) suited.push_back(effect);
   }
   return suited;
 }
 
 Item dropped_item(Game& game) {
-  constexpr const char* families[] = {"charm", "weapon", "armor", "ring"};
-  const auto fight = *game.world.get<size_t>(game.run, game.names.fight);
-  Item item{"Lucky charm", game.rules.effect(families[fight % std::size(families)])};
-  item.level = *game.world.get(game.run, game.rules.member(game.names.run, "loot_level"));
-  if (const auto choices = gear_of_tier(game, item.family); !choices.empty()) {
-    item.effect = choices[*game.world.get<size_t>(game.run, game.names.loot) % choices.size()];
+  const auto& effects = game.names.effects;
+  const statwright::Effect families[] = {{}, effects.weapon, effects.armor, effects.ring, effects.amulet};
+  const statwright::Effect family = families[static_cast<size_t>(game.fight()) % std::size(families)];
+  Item item{"Lucky charm"};
+  item.level = *game.names.run.loot_level.get(game.world, game.run);
+  item.seed = *game.world.get<uint64_t>(game.run, game.names.run.loot);
+  if (const auto choices = gear_of_tier(game, family); !choices.empty()) {
+    item.effect = choices[item.seed % choices.size()];
     item.name = game.label(item.effect);
+    if (family != effects.amulet) item.args.push_back(game.rules.parameter(item.effect, "level")(item.level));
+    item.args = *game.world.roll_arguments(item.effect, item.seed, item.args);
   }
-  item.name += " +" + std::to_string(static_cast<int>(item.level));
+  if (family != effects.amulet) item.name += " +" + std::to_string(static_cast<int>(item.level));
   return item;
 }
 
-statwright::Status put_on_charm(Game& game, const Item& charm) {
-  const auto stat = [&](const char* name) { return game.rules.member(game.names.hero, name); };
-  const int luck = *game.world.get<int>(game.run, game.names.loot);
+statwright::Result<statwright::Instance> put_on_charm(Game& game, const Item& charm) {
+  const auto& hero = game.names.hero;
   // The run is the source of every charm, which is how the old one is found.
   game.world.remove_all(game.player(), statwright::any_effect, game.run);
   return game.world.add_modifiers(
       game.player(),
-      {statwright::modifier(stat("max_hp"), SW_ADD, charm.level * (2 + luck % 3), charm.name),
-       statwright::modifier(stat(luck % 2 ? "evasion" : "accuracy"), SW_INCREASE, charm.level / 10, charm.name)},
+      {statwright::modifier(hero.max_hp, SW_ADD, charm.level * static_cast<double>(2 + charm.seed % 3), charm.name),
+       statwright::modifier(hero.accuracy, SW_INCREASE, charm.level / 10, charm.name),
+       statwright::when(hero.accuracy.parameters.distance(1))},
       game.run);
 }
 
-statwright::Status put_on_gear(Game& game, const Item& item) {
-  const auto apply = [&] {
-    return game.world.apply(game.player(), item.effect, {game.rules.parameter(item.effect, "level")(item.level)});
-  };
-  const statwright::Status first_try = apply();
-  const auto worn = *game.world.instances(game.player(), item.family);
-  if (first_try.status != SW_REFUSED || worn.empty()) return first_try;
-  game.world.remove(worn.front());
-  return apply();
+// A refusal names what is in the way, so that is taken off.
+statwright::Result<statwright::Instance> put_on_gear(Game& game, const Item& item) {
+  for (;;) {
+    const auto worn = game.world.apply(game.player(), item.effect, item.args);
+    if (worn.status != SW_REFUSED || game.world.error()->refusal->instance == 0) return worn;
+    game.world.remove(statwright::Instance{game.world.error()->refusal->instance});
+  }
 }
 
 // In a batch, so that health is not clipped while the old item is off, and a refusal leaves that one on.
-bool equip(Game& game, const Item& item) {
+statwright::Instance equip(Game& game, const Item& item) {
   auto swap = game.world.batch();
-  return game.check(item.effect ? put_on_gear(game, item) : put_on_charm(game, item)) && game.check(swap.commit());
+  const auto worn = item.effect ? put_on_gear(game, item) : put_on_charm(game, item);
+  if (!game.check(worn)) return {};
+  game.world.set_user_data(*worn, static_cast<uint64_t>(game.fight()));
+  return game.check(swap.commit()) ? *worn : statwright::Instance{};
 }
 
 std::vector<std::string> read_sheet(Game& game) {
   std::vector<std::string> texts;
-  for (const char* name : sheet)
-    texts.push_back(stat_text(game, game.player(), game.rules.member(game.names.hero, name)));
+  for (const Member stat : game.sheet()) texts.push_back(stat_text(game, game.player(), stat));
   return texts;
 }
 
@@ -83,14 +85,17 @@ std::vector<std::string> read_sheet(Game& game) {
 void compare_loot(Game& game) {
   const Item item = dropped_item(game);
   std::printf("\nOn the floor: %s\n", item.name.c_str());
+  if (item.effect) show_tooltip(*game.world.tooltip(game.player(), item.effect, item.args));
   const std::vector<std::string> before = read_sheet(game);
   const auto what_if = game.world.preview();
-  if (!equip(game, item)) return;
+  what_if.ignore_requirements();
+  const statwright::Instance worn = equip(game, item);
+  if (!worn) return;
+  if (!item.effect) show_tooltip(*game.world.tooltip(worn));
   const std::vector<std::string> after = read_sheet(game);
   for (size_t i = 0; i < before.size(); ++i) {
-    if (before[i] == after[i]) continue;
-    std::printf("  %-16s %s -> %s\n", game.label(game.rules.member(game.names.hero, sheet[i])), before[i].c_str(),
-                after[i].c_str());
+    if (before[i] != after[i])
+      std::printf("  %-16s %s -> %s\n", game.label(game.sheet()[i]), before[i].c_str(), after[i].c_str());
   }
   if (before == after) std::puts("  It would change nothing.");
 }

@@ -1,4 +1,5 @@
-// A small arena in the terminal: commands, saving and live reload. Run it from the repository's root: arena [SEED]
+// A small arena in the terminal: commands, saving and live reload. Run it from the repository's root: arena [SEED
+// [CATALOGUE.po]]
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
@@ -29,11 +30,14 @@ std::string read_file(const std::string& path) {
 // Loads the rules, and tells when one of their files is no longer as it was.
 class RulesFiles {
  public:
+  explicit RulesFiles(std::string translation) : translation_(std::move(translation)) {}
+
   statwright::Rules load() {
     const sw_string folders[] = {sw_str("examples/arena"), sw_str("packs")};
     sw_load_options options{};
     options.folders = folders;
     options.folder_count = std::size(folders);
+    options.translation = statwright::str(translation_);
     auto rules = statwright::Rules::load("examples/arena/arena.stat", options);
     for (size_t i = 0; i < rules.about().file_count; ++i) contents_[rules.about().files[i].data];
     for (auto& [path, bytes] : contents_) bytes = read_file(path);
@@ -48,16 +52,19 @@ class RulesFiles {
   }
 
  private:
+  std::string translation_;
   std::map<std::string, std::string> contents_;
 };
 
 void reload(Game& game, const statwright::Rules& edited) {
-  if (!game.check(game.world.reload(edited))) {
+  arena_rules::Names names = arena_rules::bind(edited);
+  if (!names.ok()) std::puts(names.error().c_str());
+  if (!names.ok() || !game.check(game.world.reload(edited, SW_CLAMP_MISFITS))) {
     std::puts("The old rules stay.");
     return;
   }
   game.rules = edited;
-  game.names = Names(edited);
+  game.names = std::move(names);
   std::puts("Rules reloaded.");
 }
 
@@ -77,7 +84,7 @@ void save(Game& game) {
 void load(Game& game) {
   if (!std::ifstream(save_file)) {
     std::puts("There is no save yet.");
-  } else if (game.check(game.world.load(read_file(save_file)))) {
+  } else if (game.check(game.world.load(read_file(save_file), SW_CLAMP_MISFITS))) {
     const auto runs = *game.world.entities(game.names.run);
     game.run = runs.empty() ? Entity{} : runs.front();
     game.run ? watch_player(game) : begin_run(game);
@@ -96,7 +103,7 @@ void play(Game& game, const std::string& command, const std::string& subject) {
     const auto& [allowed, carry_out] = known->second;
     allowed ? carry_out(game) : static_cast<void>(std::puts("Not now."));
   } else if (command == "why" || (command == "foe" && game.foe())) {
-    show_tooltip(game, command == "why" ? game.player() : game.foe(), subject);
+    show_explanation(game, command == "why" ? game.player() : game.foe(), subject);
   } else if (!command.empty()) {
     std::puts(help);
   }
@@ -108,7 +115,7 @@ void prompt(Game& game) {
   if (game.lost() || all_beaten(game)) {
     std::printf("%s load or quit> ", game.lost() ? "You have fallen." : "You are the champion!");
   } else {
-    const int potions = *game.world.get<int>(game.run, game.rules.member(game.names.run, "potions"));
+    const int potions = *game.world.get<int>(game.run, game.names.run.potions);
     std::printf("%s, (p)otion x%d, help> ", game.foe() ? "(a)ttack, (d)efend" : "(t)ake, (n)ext", potions);
   }
   std::fflush(stdout);
@@ -121,10 +128,11 @@ int main(int argc, char** argv) {
   sw_world_options options{};
   options.seed = argc > 1 ? std::strtoull(argv[1], nullptr, 10) : static_cast<uint64_t>(std::time(nullptr));
   options.notices = SW_NOTICE_ENDED;
-  arena::RulesFiles files;
+  arena::RulesFiles files(argc > 2 ? arena::read_file(argv[2]) : "");
   arena::Game game(files.load(), options);
-  if (const sw_diagnostic* error = game.world.error()) {
-    std::fprintf(stderr, "%s\nThe arena runs from the repository's root.\n", error->text.data);
+  if (game.world.error() || !game.names.ok()) {
+    std::fprintf(stderr, "%s\nThe arena runs from the repository's root.\n",
+                 game.world.error() ? game.world.error()->text.data : game.names.error().c_str());
     return 1;
   }
 

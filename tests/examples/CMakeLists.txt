@@ -1,4 +1,4 @@
-if(NOT TARGET arena)
+if(NOT TARGET start_c)
   return()
 endif()
 
@@ -9,7 +9,9 @@ foreach(start IN ITEMS start_c start_cpp)
 endforeach()
 
 set(here ${CMAKE_CURRENT_SOURCE_DIR})
-add_test(NAME examples/arena COMMAND Python3::Interpreter -B ${here}/play_arena.py $<TARGET_FILE:arena>)
+if(TARGET arena)
+  add_test(NAME examples/arena COMMAND Python3::Interpreter -B ${here}/play_arena.py $<TARGET_FILE:arena>)
+endif()
 add_test(NAME examples/arena.stat COMMAND statwright_cli test examples/arena/arena.stat WORKING_DIRECTORY ${root})
 
 add_test(NAME examples/netplay COMMAND netplay --seed 7 --loss 30)

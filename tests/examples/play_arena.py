@@ -59,7 +59,7 @@ class Arena(unittest.TestCase):
         self.assertIn("25/25 hits 91%", self.screen)
         # Evasion is 4 + 2, tripled by the stance, one turn of whose five has passed.
         self.assertIn("Defensive Stance (4 turns)", self.type("d"))
-        self.assertRegex(self.type("why evasion"), r"Evasion: 18\n 6 .*4 \+ level\n 18 x 3 Defensive Stance\n")
+        self.assertRegex(self.type("why evasion"), r"(?s)Evasion: 18 \(.*4 \+ level = 6\n.* Defensive Stance ×3 = 18 ")
         self.assertIn("Attack damage: 1 to 4", self.type("foe damage"))
         self.assertIn("no such stat", self.type("why nothing"))
 
@@ -73,6 +73,19 @@ class Arena(unittest.TestCase):
         for label, value in changes:
             self.assertNotIn(f"{label} {value} why", before)
             self.assertIn(f"{label} {value} why", after)
+
+    def test_each_blow_is_told(self) -> None:
+        screens = ""
+        while "(a)ttack" in self.screen:
+            screens += self.type("a")
+        # The rat has 8 health, and the last blow is told whole.
+        blows = [int(blow) for blow in re.findall(r"rat: -(\d+) health from Attack", screens, re.IGNORECASE)]
+        self.assertLess(sum(blows[:-1]), 8)
+        self.assertGreaterEqual(sum(blows), 8)
+
+    def test_a_renamed_stat_is_refused(self) -> None:
+        self.edit("examples/arena/arena.stat", "foe_wait", "foe_delay")
+        self.assertRegex(self.type(""), r"(?s)`run.foe_wait` is missing.*The old rules stay")
 
     def test_a_loaded_game_plays_out_alike(self) -> None:
         self.assertIn("no save yet", self.type("load"))
@@ -102,9 +115,12 @@ class Arena(unittest.TestCase):
         screens = ""
         while "(t)ake" in self.fight():
             screens += self.screen + self.type("t")
+            if "(t)ake" in self.screen:
+                self.type("n")
         self.assertIn("You are the champion", self.screen)
         self.assertIn("Lucky charm", self.screen)
         self.assertIn("Level: 2 -> 3", screens)
+        self.assertRegex(screens, r"Veteran's amulet\n \| \+\d+ .*\n \| \+\d+% Accuracy")
         self.assertNotIn("error", screens)
 
 

@@ -5,7 +5,7 @@ namespace sw {
 void ChangeLog::clear() {
   forget_before(end());
   told_.clear();
-  entities_.clear();
+  forget_entities();
   collected_age_ = state_.storage.scalars.next_age;
   collected_version_ = state_.version - 1;
   is_whole_ = true;
@@ -42,7 +42,7 @@ void ChangeLog::note(const Undo& change) {
   if (change.what == Undo::Clock) return;
   const Id entity = state_.entity_of(change);
   const Sharing::Kind& kind = sharing_.kinds[state_.entity(entity).kind];
-  if (!entities_.empty()) entities_.clear();
+  forget_entities();
   if (!kind.told.empty() && !kind.told_reach_far) {
     is_listed_.resize(state_.storage.entities.size());
     if (!is_listed_[entity]) may_have_told_.push_back(entity);
@@ -97,7 +97,7 @@ void ChangeLog::check_told(Id index) {
     const uint64_t bits = bits_of(read_told(index, row));
     if (std::exchange(told_[index][i++], bits) == bits && is_known) continue;
     add({index, row, 0, packet::Told, kind.rows[row].readable});
-    entities_.clear();
+    forget_entities();
   }
 }
 

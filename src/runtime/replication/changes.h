@@ -48,6 +48,10 @@ class ChangeLog {
   static Id slot_of(uint64_t position) { return static_cast<Id>(position) & (no_id >> 1); }
   Patch& patch_at(Id slot) { return patches_[(slot - first_) & (no_id >> 1)]; }
   void add(Patch patch);
+  // `clear` would keep the buckets of a whole world, and wipe them each time.
+  void forget_entities() {
+    if (!entities_.empty()) entities_ = decltype(entities_)();
+  }
   void check_told(Id index);
   Value read_told(Id index, Id row);
 

@@ -15,7 +15,10 @@ Server::Server(Machine& machine, const Interest& host)
       log_(machine, sharing_) {}
 
 uint64_t Server::add_client(uint32_t notices) {
-  if (clients_.empty()) log_.clear();
+  if (clients_.empty()) {
+    log_.clear();
+    state_.notices.passed = state_.notices.list.size();
+  }
   const uint64_t id = ++last_client_;
   clients_.emplace(id,
                    Client{{state_, sharing_, log_}, id, {notices & replicated_notices}, first_news_ + news_.size()});
@@ -54,7 +57,6 @@ void Server::note_interest(Client* client) {
   Interest all = wanted_;
   all.add(host_);
   state_.notices.want(std::move(all));
-  state_.notices.passed = state_.notices.list.size();
   state_.set_witness(clients_.empty() ? nullptr : this);
 }
 
