@@ -70,8 +70,9 @@ stage_tidy() {
   CI='' configure lint
   need_godot
   (cd build/lint && quietly "$godot" --headless --dump-gdextension-interface)
-  # The test of the bindings includes headers that only a build writes.
-  files '*.c' '*.cpp' ':!tests/bindings' | xargs -d '\n' python3 scripts/tidy.py --jobs "$jobs" build/lint
+  # These include headers that `statwright bindings` prints.
+  build release arena bindings_tests
+  files '*.c' '*.cpp' | xargs -d '\n' python3 scripts/tidy.py --jobs "$jobs" build/lint
 }
 
 stage_native() {

@@ -10,6 +10,8 @@ from pathlib import Path
 
 # A unity unit is a list of included .cpp files, which one check exists to forbid.
 TIDY = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy", "--checks=-bugprone-suspicious-include"]
+# Where the release build has left the headers that `statwright bindings` prints.
+TIDY += [f"--extra-arg=-isystem{Path.cwd()}/build/release/{folder}" for folder in ("examples", "tests/bindings")]
 
 
 def sources_of(unit: Path) -> set[Path]:
