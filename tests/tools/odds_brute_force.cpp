@@ -286,7 +286,7 @@ TEST(OddsByBruteForce, GeneratedThrows) {
         "throw(2, 1d40)", "throw(3, pick { 0: 1, 1000: 2, 3000: 5 })", "throw(2, max(e in throw(2, 1d3): e.face))"}},
       {"where",
        {"", "", " where 2 > d.rank", " where d.rank > 0", " where d.face >= 2", " where 2 > d.face",
-        " where d.alike == 2", " where d.rank == 1 and d.face > x", " where false"}},
+        " where d.alike == 2", " where d.rank == 1 and d.face > x", " where false", " where d.face > 1d2"}},
       {"term",
        {"d.face", "d.face", "d.alike", "d.face * d.alike", "d.face * 10 ^ d.rank", "x - d.face", "d.face / 8",
         "d.rank - d.alike", "1 / (d.face - 2)", "(if d.rank == 0 then 1d2 else d.face)", "1e200 * d.face"}},

@@ -40,8 +40,8 @@ effect berserk for fighter { whenever hp < 2 { wary = true; tough = 1 } }
 effect ward(left = 2) for fighter { lasts while left > 0; on struck { left -= 1; amount = max(0, amount - 1) } }
 effect parry for fighter { lasts 2 of struck; guard += 1 }
 effect thorns for fighter { on struck { if foe and amount > 1 { foe.hp -= 1 } } }
-effect fading for fighter { lasts 2 turns; hit += floor(remaining / 2) }
-effect growing for fighter { lasts 2 turns; hit += elapsed }
+effect fading for fighter { lasts 3 turns; hit += floor(remaining / 2) }
+effect growing for fighter { lasts 3 turns; hit += elapsed }
 effect tide for fighter { phase 1 turn { max_hp += 1 }; phase 1 turn { max_hp -= 1 } }
 effect slow for fighter { lasts 1 turn; pace 1 / 2.2 when hurt; on end { hp -= 1 } }
 effect bond for fighter by fighter { lasts while source and source.hp > 2; might += 1 }
@@ -63,7 +63,9 @@ std::string generated_fight(uint64_t seed) {
   static const grammar::Forms forms{
       {"who", {"world.a", "world.b"}},
       {"kind", {"fighter", "fighter", "troll", "shade", "sailor", "monk"}},
-      {"trait", {"rage", "berserk", "ward", "parry", "thorns", "spite", "banner", "stoic", "martyr", "tide"}},
+      {"trait",
+       {"rage", "berserk", "ward", "parry", "thorns", "spite", "banner", "stoic", "martyr", "tide", "fading",
+        "growing"}},
       {"effect", {"venom", "venom", "burn", "ward", "parry", "fading", "growing", "tide", "slow", "drill", "spite"}},
       {"condition",
        {"chance(50%)", "chance(25%)", "<who>.hurt", "world.a.hp > world.b.hp", "<who>.wary", "<who>.focus > 0",

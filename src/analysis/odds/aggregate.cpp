@@ -5,6 +5,8 @@
 #include <numeric>
 #include <optional>
 
+#include "analysis/odds/compensated_sum.h"
+
 namespace sw {
 namespace {
 
@@ -33,6 +35,19 @@ Value combined(Op op, Value total, Value term) {
   if (op == Op::Add) return total + term;
   if (op == Op::Multiply) return tidy(total * term);
   return op == Op::Min ? std::min(total, term) : std::max(total, term);
+}
+
+// Among the outcomes from `first` on.
+void merge_equal(Outcomes& list, size_t first) {
+  std::ranges::sort(std::span(list).subspan(first), {}, &Odds::Outcome::value);
+  size_t kept = first;
+  for (size_t i = first; i < list.size(); ++kept) {
+    const Value value = list[i].value;
+    CompensatedSum chance;
+    for (; i < list.size() && list[i].value == value; ++i) chance.add(list[i].probability);
+    list[kept] = {value, chance.value()};
+  }
+  list.resize(kept);
 }
 
 // Sums that lie close together on a grid, as an array of chances.
@@ -151,12 +166,16 @@ bool Aggregate::tabulate(const Probe& probe) {
   const size_t faces = reads_.face ? faces_.size() : 1;
   const size_t ranks = reads_.rank ? dice_ : 1;
   const size_t most_alike = reads_.alike ? dice_ : 1;
-  if (uint64_t{faces} * ranks * most_alike * sizeof(Value) > inquiry_.most_bytes()) return false;
-  terms_.assign(faces * ranks * most_alike, identity_);
+  if (uint64_t{faces} * ranks * most_alike * sizeof(Odds::Outcome) > inquiry_.most_bytes()) return false;
+  terms_.reserve(faces * ranks * most_alike);
+  starts_.reserve(faces * ranks * most_alike + 1);
   for (size_t face = 0; face < faces; ++face) {
     for (size_t rank = 0; rank < ranks; ++rank) {
       for (size_t alike = 1; alike <= most_alike; ++alike) {
-        if (!probe(faces_[face].value, rank, alike, terms_[place_of(face, rank, alike)])) return false;
+        if (!probe(faces_[face].value, rank, alike, terms_)) return false;
+        if (terms_.size() > starts_.back() + 1) merge_equal(terms_, starts_.back());
+        if (terms_.size() * sizeof(Odds::Outcome) > std::min<uint64_t>(inquiry_.most_bytes(), UINT32_MAX)) return false;
+        starts_.push_back(static_cast<uint32_t>(terms_.size()));
       }
     }
   }
@@ -170,9 +189,8 @@ std::vector<size_t> Aggregate::find_horizons() const {
   size_t horizon = 0;
   for (size_t face = faces_.size(); face-- > 0;) {
     for (size_t rank = dice_; rank > horizon; --rank) {
-      const auto first = terms_.begin() + static_cast<ptrdiff_t>(place_of(face, rank - 1, 1));
-      if (std::any_of(first, first + static_cast<ptrdiff_t>(reads_.alike ? dice_ : 1),
-                      [&](Value term) { return term != identity_; }))
+      if (std::ranges::any_of(terms_at(place_of(face, rank - 1, 1), reads_.alike ? dice_ : 1),
+                              [&](const Odds::Outcome& term) { return term.value != identity_; }))
         horizon = rank;
     }
     horizons[face] = horizon;
@@ -187,7 +205,7 @@ bool Aggregate::find_grid(size_t horizon) {
   int64_t unit = 0;
   Value low = 0;
   Value high = 0;
-  for (const Value term : terms_) {
+  for (const auto& [term, chance] : terms_) {
     if (term != std::floor(term) || std::fabs(term) > 1e12) return false;
     if (unit != 1) unit = std::gcd(unit, static_cast<int64_t>(term));
     low = std::min(low, term);
@@ -197,8 +215,9 @@ bool Aggregate::find_grid(size_t horizon) {
   unit_ = static_cast<Value>(std::max<int64_t>(unit, 1));
   const double range = (high - low) / unit_ * static_cast<double>(horizon);
   double ways = 1;  // In which the dice that count can fall.
+  const size_t kinds = faces_.size() * (terms_.size() / (starts_.size() - 1));
   for (size_t i = 1; i <= horizon && ways < range; ++i)
-    ways *= static_cast<double>(faces_.size() + i - 1) / static_cast<double>(i);
+    ways *= static_cast<double>(kinds + i - 1) / static_cast<double>(i);
   return range <= SparseTotals::cost * (ways + 4) &&
          range * static_cast<double>((horizon + 1) * sizeof(double)) <= static_cast<double>(inquiry_.most_bytes());
 }
@@ -221,28 +240,29 @@ bool Aggregate::spend(size_t additions, size_t outcomes) {
   return inquiry_.spend(static_cast<uint64_t>(std::exchange(additions_, 0) / additions_per_step));
 }
 
+template <typename Totals>
+bool Aggregate::add_die(Totals& totals, std::span<const Odds::Outcome> terms, Totals& spare) {
+  std::swap(totals, spare);
+  totals.clear();
+  return std::ranges::all_of(terms, [&](const Odds::Outcome& term) {
+    return totals.add(spare, {&term.value, term.value != identity_}, term.probability) &&
+           spend(Totals::cost * spare.size(), totals.size());
+  });
+}
+
 // For a query that reads only the face, so that the dice need not be sorted.
 template <typename Totals>
 bool Aggregate::die_by_die(Totals& done) {
-  Totals one_die = done;
-  Totals before = done;
-  before.start();
-  std::vector<Value> group;
+  Outcomes terms;
   for (size_t face = 0; face < faces_.size(); ++face) {
-    group.clear();
-    add_term(group, terms_[place_of(face, 0, 1)]);
-    one_die.add(before, group, faces_[face].chance);
+    for (const auto& [term, chance] : terms_at(place_of(face, 0, 1)))
+      terms.push_back({term, chance * faces_[face].chance});
   }
-  const Outcomes terms = one_die.outcomes();
+  merge_equal(terms, 0);
+  Totals spare = done;
   done.start();
   for (size_t die = 0; die < dice_; ++die) {
-    std::swap(before, done);
-    done.clear();
-    for (const auto& [term, chance] : terms) {
-      group.clear();
-      add_term(group, term);
-      if (!done.add(before, group, chance) || !spend(Totals::cost * before.size(), done.size())) return false;
-    }
+    if (!add_die(done, terms, spare)) return false;
   }
   return true;
 }
@@ -253,6 +273,9 @@ bool Aggregate::face_by_face(std::span<const size_t> horizons, Totals& done) {
   by_shown[0].start();
   std::vector<double> showing;
   std::vector<Value> group;
+  const bool terms_draw = terms_.size() >= starts_.size();
+  Totals drawn = done;  // Then the terms go into a copy, one by one, and not into the group.
+  Totals spare = done;
   size_t held = 0;
   for (size_t face = 0; face < faces_.size(); ++face) {
     const size_t horizon = horizons[face];
@@ -267,16 +290,20 @@ bool Aggregate::face_by_face(std::span<const size_t> horizons, Totals& done) {
       }
       held += from.size();
       successes(dice_ - shown, faces_[face].share, showing);
-      group.clear();
       for (size_t alike = 1; alike < showing.size(); ++alike) {
-        if (reads_.alike) group.clear();
-        for (size_t rank = reads_.alike ? shown : shown + alike - 1; rank < std::min(shown + alike, horizon); ++rank)
-          add_term(group, terms_[place_of(face, rank, alike)]);
+        const bool afresh = alike == 1 || reads_.alike;
+        if (afresh) group.clear();
+        if (afresh && terms_draw) drawn = from;
+        for (size_t rank = afresh ? shown : shown + alike - 1; rank < std::min(shown + alike, horizon); ++rank) {
+          const std::span<const Odds::Outcome> terms = terms_at(place_of(face, rank, alike));
+          if (!terms_draw) add_term(group, terms[0].value);
+          if (terms_draw && !add_die(drawn, terms, spare)) return false;
+        }
         const bool is_final = shown + alike >= horizon;
         double chance = showing[alike];
         while (is_final && !reads_.alike && alike + 1 < showing.size()) chance += showing[++alike];
         if (chance == 0) continue;
-        if (!(is_final ? done : by_shown[shown + alike]).add(from, group, chance) ||
+        if (!(is_final ? done : by_shown[shown + alike]).add(terms_draw ? drawn : from, group, chance) ||
             !spend(Totals::cost * from.size() + group.size(), held_before + done.size()))
           return false;
       }

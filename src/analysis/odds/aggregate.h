@@ -18,13 +18,14 @@ class Aggregate {
     bool alike;
   };
 
-  // `term` comes as the value that changes no result, and stays so if the die does not count. False on failure.
-  using Probe = std::function<bool(Value face, size_t rank, size_t alike, Value& term)>;
+  // Adds each term that a die may give to the list, or `identity()` where it does not count. False on failure.
+  using Probe = std::function<bool(Value face, size_t rank, size_t alike, std::vector<Odds::Outcome>& terms)>;
 
   static bool handles(Query query);
 
   Aggregate(Query query, std::span<const Face> faces, size_t dice, Reads reads, Inquiry& inquiry);
 
+  [[nodiscard]] Value identity() const { return identity_; }
   bool tabulate(const Probe& probe);
 
   // False if a result may overflow, or if the inquiry gave up.
@@ -34,9 +35,14 @@ class Aggregate {
   [[nodiscard]] size_t place_of(size_t face, size_t rank, size_t alike) const {
     return face * face_stride_ + rank * rank_stride_ + (alike - 1) * alike_stride_;
   }
+  [[nodiscard]] std::span<const Odds::Outcome> terms_at(size_t place, size_t places = 1) const {
+    return {terms_.data() + starts_[place], terms_.data() + starts_[place + places]};
+  }
   [[nodiscard]] std::vector<size_t> find_horizons() const;
   [[nodiscard]] bool find_grid(size_t horizon);
   void add_term(std::vector<Value>& group, Value term) const;
+  template <typename Totals>
+  bool add_die(Totals& totals, std::span<const Odds::Outcome> terms, Totals& spare);
   template <typename Totals>
   bool die_by_die(Totals& done);
   template <typename Totals>
@@ -52,9 +58,10 @@ class Aggregate {
   Reads reads_;
   Inquiry& inquiry_;
   size_t alike_stride_, rank_stride_, face_stride_;  // 0 for what is not read.
-  std::vector<Value> terms_;
-  bool any_order_ = false;  // Whether terms can be combined in any order, with the same bits.
-  Value unit_ = 1;          // For a sum of whole numbers: all are multiples of this.
+  std::vector<Odds::Outcome> terms_;
+  std::vector<uint32_t> starts_{0};  // Of each place's terms.
+  bool any_order_ = false;           // Whether terms can be combined in any order, with the same bits.
+  Value unit_ = 1;                   // For a sum of whole numbers: all are multiples of this.
   double additions_ = 0;
 };
 

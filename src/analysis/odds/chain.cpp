@@ -32,7 +32,9 @@ class Components {
   static constexpr uint32_t finished = no_id;
 
   struct Call {
-    const Id* edge;
+    const Chain::Run* run;
+    const Chain::Run* end;
+    uint32_t way;
     Id state;
     uint32_t position;  // On the stack, counted from 1.
   };
@@ -40,29 +42,37 @@ class Components {
   void enter(Id state) {
     stack_.push_back(state);
     low_[state] = static_cast<uint32_t>(stack_.size());
-    calls_.push_back({chain_.targets(state).data(), state, low_[state]});
+    const std::span<const Chain::Run> runs = chain_.runs(state);
+    calls_.push_back({runs.data(), runs.data() + runs.size(), runs[0].first_way, state, low_[state]});
+  }
+
+  // Goes along a state's edges up to one whose target has yet to be searched, and gives that, or else no_id.
+  Id scan(Call& call) {
+    uint32_t low = low_[call.state];
+    for (uint32_t way = call.way;; way = call.run->first_way) {
+      for (const Chain::Run run = *call.run; way < run.end_way; ++way) {
+        const Id next = chain_.target(run.block, chain_.way(way).lane);
+        if (next & Chain::ending_bit) continue;
+        if (low_[next] == unseen && chain_.is_open(next)) {
+          call.way = way;
+          low_[call.state] = low;
+          return next;
+        }
+        if (low_[next] == unseen) low_[next] = finished;
+        low = std::min(low, low_[next]);
+      }
+      if (++call.run == call.end) break;
+    }
+    low_[call.state] = low;
+    return no_id;
   }
 
   void search(Id root) {
     enter(root);
     while (!calls_.empty()) {
       Call& call = calls_.back();
-      const std::span<const Id> targets = chain_.targets(call.state);
-      const Id* const end = targets.data() + targets.size();
-      const Id* edge = call.edge;
-      uint32_t low = low_[call.state];
-      for (; edge != end; ++edge) {
-        if (*edge & Chain::ending_bit) continue;
-        if (low_[*edge] == unseen) {
-          if (chain_.is_open(*edge)) break;
-          low_[*edge] = finished;
-        }
-        low = std::min(low, low_[*edge]);
-      }
-      low_[call.state] = low;
-      if (edge != end) {
-        call.edge = edge;
-        enter(*edge);
+      if (const Id next = scan(call); next != no_id) {
+        enter(next);
         continue;
       }
       if (low_[call.state] == call.position) close(call.position - 1);
@@ -89,22 +99,20 @@ class Components {
 
 }  // namespace
 
-Id Chain::add_state() {
-  edges_.emplace_back();
-  return static_cast<Id>(edges_.size() - 1);
+uint32_t Chain::add_ways(std::span<const Way> ways) {
+  const uint64_t hash =
+      scramble(bits_of(ways.front().chance) + 3 * bits_of(ways.back().chance) + 64 * ways.size() + ways[0].lane);
+  uint32_t& recent = recent_ways_[hash % recent_ways_.size()];
+  if (recent + ways.size() > ways_.size() || !std::equal(ways.begin(), ways.end(), &ways_[recent])) {
+    recent = static_cast<uint32_t>(ways_.size());
+    ways_.insert(ways_.end(), ways.begin(), ways.end());
+  }
+  return recent;
 }
 
-bool Chain::open(Id state, std::span<const double> chances) {
-  uint32_t& shared = recent_chances_[scramble(bits_of(chances.front()) + chances.size()) % recent_chances_.size()];
-  if (shared + chances.size() > chances_.size() || !std::equal(chances.begin(), chances.end(), &chances_[shared])) {
-    if (!chances_.make_room(chances.size())) return false;
-    shared = chances_.size();
-    for (const double chance : chances) chances_.push_reserved(chance);
-  }
-  const uint32_t first = targets_.size();
-  if (!targets_.resize(first + chances.size())) return false;
-  edges_[state] = {first, targets_.size(), shared};
-  return true;
+uint32_t Chain::add_block(uint32_t size) {
+  targets_.resize(targets_.size() + size, no_id);
+  return static_cast<uint32_t>(targets_.size()) - size;
 }
 
 void Flow::advance(const Chain& chain, size_t endings, double& effort) {
@@ -117,28 +125,32 @@ void Flow::advance(const Chain& chain, size_t endings, double& effort) {
   // What goes to the component's own states is wiped afterwards, which is quicker than telling them apart.
   const auto pass_on = [&](Id state, double passes) {
     visits[state] += passes;
-    const double* chance = chain.chances(state);
-    for (const Id next : chain.targets(state))
-      (next & Chain::ending_bit ? ended[next ^ Chain::ending_bit] : waiting[next]).add(passes * *chance++);
+    chain.for_each_edge(state, [&](Id next, double chance) {
+      (next & Chain::ending_bit ? ended[next ^ Chain::ending_bit] : waiting[next]).add(passes * chance);
+    });
   };
 
   Components(chain, waiting).for_each([&](std::span<const Id> members) {
-    if (members.size() == 1 && std::ranges::count(chain.targets(members[0]), members[0]) == 0) {
+    bool is_cycle = members.size() > 1;
+    if (!is_cycle) chain.for_each_edge(members[0], [&](Id next, double) { is_cycle |= next == members[0]; });
+    if (!is_cycle) {
       pass_on(members[0], std::exchange(waiting[members[0]], {}).value());
       return;
     }
     for (size_t i = 0; i < members.size(); ++i) position[members[i]] = static_cast<Id>(i);
     cycle.clear();
-    for (const Id state : members) {
+    for (size_t i = 0; i < members.size(); ++i) {
+      if (i + 8 < members.size()) chain.prepare_runs(members[i + 8]);
+      if (i + 4 < members.size()) chain.prepare_targets(members[i + 4]);
+      const Id state = members[i];
       double leaving = 0;
-      const double* chance = chain.chances(state);
-      for (const Id next : chain.targets(state)) {
+      chain.for_each_edge(state, [&](Id next, double chance) {
         if (!(next & Chain::ending_bit) && position[next] != no_id) {
-          cycle.add_link(position[next], *chance++);
+          cycle.add_link(position[next], chance);
         } else {
-          leaving += *chance++;
+          leaving += chance;
         }
-      }
+      });
       cycle.end_state(waiting[state].value(), leaving);
     }
     (cycle.has_exit() ? lost : trapped) += cycle.solve(effort);

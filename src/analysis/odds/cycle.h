@@ -12,7 +12,11 @@ class Cycle {
  public:
   // States are numbered as they are added: first a state's links, then what enters it and its chance of leaving.
   void clear();
-  void add_link(Id to, double chance) { links_.items.push_back({to, chance}); }
+  void add_link(Id to, double chance) {
+    Link& link = links_.items.emplace_back();
+    link.to = to;
+    link.chance = chance;
+  }
   void end_state(double entering, double leaving) {
     links_.end_row();
     pending_.push_back(entering);

@@ -34,9 +34,8 @@ class Enumeration {
       return true;
     }
     states_.add_first(here_[0], stepper_.facts().key_of(here_[0]));
-    add_states();
     queue_.push_back(0);
-    log_chances_[0] = 0;
+    log_chances_.push_back(0);
     for (;;) {
       if (!pass_and_solve()) return false;
       const bool room_to_spare = 4 * chain_.states() < max_states_;
@@ -115,7 +114,7 @@ class Enumeration {
     for (Id state = 0; state < chain_.states(); ++state) {
       if (chain_.is_open(state)) continue;
       log_chances_[state] = static_cast<float>(rough_log2(flow_.waiting[state].value()));
-      if (log_chances_[state] >= least_log_chance_) queue_.push_back(state);
+      if (log_chances_[state] >= static_cast<float>(least_log_chance_)) queue_.push_back(state);
     }
   }
 
@@ -127,7 +126,8 @@ class Enumeration {
     Memo::Transition move;
     if (!moves_.from(here_[0], move)) return false;
     if (move.count == 1 && !(memo.shape(move.first) & Chain::ending_bit)) {
-      if (states_.add_alias(memo.key_of_rest(here_[0], move) + memo.key_of_change(move.first), state)) {
+      if (states_.merge(state, memo.shape(move.first),
+                        memo.key_of_rest(here_[0], move) + memo.key_of_change(move.first))) {
         next_.clear();
         memo.follow(here_[0], move, move.first, next_);
         std::swap(here_, next_);
@@ -136,35 +136,27 @@ class Enumeration {
     }
     if (chain_.transitions() + move.count > max_states_ * Inquiry::transitions_per_state)
       return inquiry_.outgrow("there are too many ways between its states");
-    if (!chain_.open(state, memo.chances(move))) return inquiry_.run_out_of_memory();
-    find_targets(state, move);
+    states_.open(state, here_[0], memo, move);
+    queue_targets(state);
     if (endings_.size() > max_states_) return inquiry_.outgrow("it has too many outcomes");
     if (chain_.states() > max_states_ || states_.bytes() + stepper_.bytes() > inquiry_.most_bytes())
       return inquiry_.outgrow("it can go too many different ways");
     return inquiry_.spend(1 + move.count / 8);
   }
 
-  void find_targets(Id state, const Memo::Transition& move) {
-    const std::span<Id> targets = chain_.targets(state);
-    states_.find_targets(here_[0], moves_.memo(), move, targets);
-    add_states();
-    const double* chance = moves_.memo().chances(move).data();
+  void queue_targets(Id state) {
+    inquiry_.states += chain_.states() - log_chances_.size();
+    log_chances_.resize(chain_.states(), -std::numeric_limits<float>::infinity());
     const double log_chance = log_chances_[state];
-    for (const Id target : targets) {
-      const auto guess = static_cast<float>(log_chance + damping_ * rough_log2(*chance++));
-      if (target & Chain::ending_bit) continue;
+    const double damping = damping_;
+    const auto least = static_cast<float>(least_log_chance_);
+    chain_.for_each_edge(state, [&](Id target, double chance) {
+      if (target & Chain::ending_bit) return;
+      const auto guess = static_cast<float>(log_chance + damping * rough_log2(chance));
       float& known = log_chances_[target];
-      if (known < least_log_chance_ && guess >= least_log_chance_ && !chain_.is_open(target)) queue_.push_back(target);
+      if (known < least && guess >= least && !chain_.is_open(target)) queue_.push_back(target);
       known = std::max(known, guess);
-    }
-  }
-
-  void add_states() {
-    while (chain_.states() < states_.size()) {
-      chain_.add_state();
-      log_chances_.push_back(-std::numeric_limits<float>::infinity());
-      ++inquiry_.states;
-    }
+    });
   }
 
   Inquiry& inquiry_;
@@ -178,7 +170,7 @@ class Enumeration {
   Moves moves_{stepper_, inquiry_};
   Chain chain_;
   Flow flow_;
-  States states_;
+  States states_{chain_};
   std::vector<float> log_chances_;  // For each state, a guess at the logarithm of its chance.
 
   std::vector<Id> queue_;

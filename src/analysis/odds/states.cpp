@@ -1,72 +1,131 @@
 #include "analysis/odds/states.h"
 
-#include "analysis/odds/chain.h"
+#include <algorithm>
 
 namespace sw {
 
-void States::find_targets(const Point& from, const Memo& memo, const Memo::Transition& move, std::span<Id> targets) {
-  constexpr uint32_t fewest_for_table = 4;
+void States::add_first(const Point& point, const Key& key) {
+  index_.find_or_add(key.digest(), 0);
+  points_.add(point);
+  chain_.add_state();
+}
+
+// Looking it up pays only where paths meet, which in most places they never do. Equal states have equal keys, so those
+// whose key ends in zeros are a fair sample.
+bool States::merge(Id state, Id shape, const Key& key) {
+  constexpr uint32_t window = 64;
+  if (shape >= meetings_.size()) meetings_.resize(shape + 1);
+  auto& [looks, repeats] = meetings_[shape];
+  const bool is_sampled = key.low % 16 == 0;
+  if (!is_sampled && looks >= window && 16 * repeats < looks) return true;
+  const bool is_new = index_.find(key.digest()) == no_id;
+  if (is_new) index_.find_or_add(key.digest(), state);
+  looks += is_sampled;
+  repeats += is_sampled && !is_new;
+  if (looks == 2 * window) {
+    looks /= 2;
+    repeats /= 2;
+  }
+  return is_new;
+}
+
+Id States::find_or_add(const Point& from, const Memo& memo, const Memo::Transition& move, const Key& rest,
+                       uint32_t outcome) {
+  if (memo.shape(outcome) & Chain::ending_bit) return memo.shape(outcome);
+  const Id state = index_.find_or_add((rest + memo.key_of_change(outcome)).digest(), points_.size());
+  if (state == points_.size()) {
+    memo.follow(from, move, outcome, points_);
+    chain_.add_state();
+  }
+  return state;
+}
+
+void States::open(Id state, const Point& from, const Memo& memo, const Memo::Transition& move) {
+  // Where few states share their rows, the table is mostly gaps.
+  const bool table_pays = chain_.targets() < chain_.transitions() + (1 << 20);
+  if (!move.is_kept() || move.count < 4 || !table_pays) return open_alone(state, from, memo, move);
+
   const Key rest = memo.key_of_rest(from, move);
-  const auto key_of = [&](uint32_t i) { return (rest + memo.key_of_change(move.first + i)).digest(); };
-  const auto look_up = [&](uint32_t i) {
-    if (memo.shape(move.first + i) & Chain::ending_bit) return memo.shape(move.first + i);
-    const Id state = index_.find_or_add(key_of(i), size());
-    if (state == size()) memo.follow(from, move, move.first + i, points_);
-    return state;
-  };
-  if (!move.is_kept() || move.count < fewest_for_table) {
-    for (uint32_t i = 0; i < move.count; ++i) index_.prepare(key_of(i));
-    for (uint32_t i = 0; i < move.count; ++i) targets[i] = look_up(i);
-    return;
-  }
-
-  // Where few states share their rows, the table starts again before it outgrows the index.
-  if (blocks_.size() * sizeof(Id) > std::max<size_t>(2 * index_.bytes(), 1 << 22)) {
-    block_index_.clear();
-    blocks_.clear();
-  }
-  const Id* const columns = columns_of(memo, move);
-  for (uint32_t i = 0; i < move.count;) {
-    const Id block = columns[i] / block_size;
-    const Id first = block_at(rest, block);
-    for (; i < move.count && columns[i] / block_size == block; ++i) {
-      Id& known = blocks_[first + columns[i] % block_size];
-      if (known == no_id) known = look_up(i);
-      targets[i] = known;
-    }
+  for (const Segment* segment = segments_of(memo, move);; ++segment) {
+    const Key key = rest + Key::of(Key::Block, segment->block);
+    const Id number = block_index_.find_or_add(key.digest(), static_cast<Id>(blocks_.size()));
+    if (number == blocks_.size()) blocks_.push_back({chain_.add_block(block_size), 0});
+    Block& block = blocks_[number];
+    const uint32_t missing = segment->lanes & ~block.lanes;
+    block.lanes |= missing;
+    // The ways are in the order of their lanes.
+    const auto for_each_missing = [&](auto visit) {
+      for (uint32_t left = missing; left != 0; left &= left - 1) {
+        const auto lane = static_cast<uint32_t>(std::countr_zero(left));
+        const auto before = static_cast<uint32_t>(std::popcount(segment->lanes & ((1U << lane) - 1)));
+        visit(lane, outcomes_[segment->first_outcome + before]);
+      }
+    };
+    for_each_missing(
+        [&](uint32_t, uint32_t outcome) { index_.prepare((rest + memo.key_of_change(outcome)).digest()); });
+    for_each_missing([&](uint32_t lane, uint32_t outcome) {
+      chain_.target(block.targets, lane) = find_or_add(from, memo, move, rest, outcome);
+    });
+    chain_.add_run(state, {block.targets, segment->first_way, segment->first_way + segment->count});
+    if (segment->is_last) return;
   }
 }
 
-const Id* States::columns_of(const Memo& memo, const Memo::Transition& move) {
-  if (std::exchange(clearings_, memo.clearings()) != memo.clearings()) {
-    column_index_.clear();
-    columns_.clear();
-    next_columns_.clear();
-    column_count_ = 0;
-    block_index_.clear();
-    blocks_.clear();
-  }
-  if (columns_.size() < move.first + move.count) columns_.resize(move.first + move.count, no_id);
-  Id* const columns = &columns_[move.first];
-  if (columns[0] != no_id) return columns;
-  if (next_columns_.size() <= move.pattern) next_columns_.resize(move.pattern + 1);
-  Id& next = next_columns_[move.pattern];
+void States::open_alone(Id state, const Point& from, const Memo& memo, const Memo::Transition& move) {
+  const Key rest = memo.key_of_rest(from, move);
+  ways_.resize(move.count);
   for (uint32_t i = 0; i < move.count; ++i) {
-    const Id fresh = next % block_size == 0 ? column_count_ : next;
-    columns[i] = column_index_.find_or_add(memo.key_of_change(move.first + i).digest(), fresh);
-    if (columns[i] != fresh) continue;
-    if (fresh == column_count_) column_count_ += block_size;
-    next = fresh + 1;
+    index_.prepare((rest + memo.key_of_change(move.first + i)).digest());
+    ways_[i] = {memo.chances(move)[i], i};
   }
-  return columns;
+  const uint32_t first_way = chain_.add_ways(ways_);
+  const uint32_t block = chain_.add_block(move.count);
+  for (uint32_t i = 0; i < move.count; ++i)
+    chain_.target(block, i) = find_or_add(from, memo, move, rest, move.first + i);
+  chain_.add_run(state, {block, first_way, first_way + move.count});
 }
 
-// Where a row's part for one block of columns begins.
-Id States::block_at(const Key& rest, Id block) {
-  const Id first =
-      block_index_.find_or_add((rest + Key::of(Key::Block, block)).digest(), static_cast<Id>(blocks_.size()));
-  if (first == blocks_.size()) blocks_.resize(blocks_.size() + block_size, no_id);
-  return first;
+const States::Segment* States::segments_of(const Memo& memo, const Memo::Transition& move) {
+  if (std::exchange(clearings_, memo.clearings()) != memo.clearings()) {
+    first_segments_.clear();
+    segments_.clear();
+    outcomes_.clear();
+  }
+  if (first_segments_.size() <= move.first) first_segments_.resize(move.first + 1, no_id);
+  Id& first = first_segments_[move.first];
+  if (first != no_id) return &segments_[first];
+  first = static_cast<Id>(segments_.size());
+
+  std::vector<std::pair<Id, uint32_t>> columns(move.count);
+  for (uint32_t i = 0; i < move.count; ++i)
+    columns[i] = {column_of(memo.key_of_change(move.first + i), move.pattern), i};
+  std::ranges::sort(columns);
+  for (size_t at = 0; at < columns.size();) {
+    Segment segment{.block = columns[at].first / block_size, .first_outcome = static_cast<uint32_t>(outcomes_.size())};
+    ways_.clear();
+    for (; at < columns.size() && columns[at].first / block_size == segment.block; ++at) {
+      const auto [column, i] = columns[at];
+      ways_.push_back({memo.chances(move)[i], column % block_size});
+      outcomes_.push_back(move.first + i);
+      segment.lanes |= 1U << (column % block_size);
+      ++segment.count;
+    }
+    segment.first_way = chain_.add_ways(ways_);
+    segment.is_last = at == columns.size();
+    segments_.push_back(segment);
+  }
+  return &segments_[first];
+}
+
+Id States::column_of(const Key& change, Id pattern) {
+  if (next_columns_.size() <= pattern) next_columns_.resize(pattern + 1);
+  Id& next = next_columns_[pattern];
+  const Id fresh = next % block_size == 0 ? column_count_ : next;
+  const Id column = column_index_.find_or_add(change.digest(), fresh);
+  if (column != fresh) return column;
+  if (fresh == column_count_) column_count_ += block_size;
+  next = fresh + 1;
+  return column;
 }
 
 }  // namespace sw

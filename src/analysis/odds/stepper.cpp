@@ -28,7 +28,11 @@ Stepper::Stepper(const Machine& start, Inquiry& inquiry, Endings& endings)
 }
 
 bool Stepper::begin(Points& list) {
-  if (!state_.copy_from(start_.state) || !machine_.thread.copy_from(start_.thread)) return inquiry_.run_out_of_memory();
+  // State::copy_from would see to it that no handle is given out twice.
+  const Storage& world = start_.state.storage;
+  if (!state_.storage.unsettled.reserve(size_t{world.entities.size()} + world.instances.size()) ||
+      !state_.storage.copy_from(world) || !machine_.thread.copy_from(start_.thread))
+    return inquiry_.run_out_of_memory();
   for (const AgendaItem& item : start_.state.agenda) state_.wake(item.owner);
   loaded_at_ = state_.open();  // It stays open, so that the dead keep their records.
   Value result = 0;
@@ -41,7 +45,11 @@ bool Stepper::begin(Points& list) {
 bool Stepper::work_out(const Point& from, uint32_t statements, Memo::Transition& transition) {
   ++worked_out_;
   Shape& shape = shapes_[from.shape];
+  if (!bring_back(shape.scene)) return false;
   const uint64_t unwatched = inquiry_.unwatched;
+  from_ = from;
+  statements_ = shape.at_choice ? 0 : statements;
+  wakes_ = statements > 1 ? Changes::Everybody : shape.wakes;
   touched_ = shape.touched;
   results_.clear();
   chances_.clear();
@@ -51,14 +59,13 @@ bool Stepper::work_out(const Point& from, uint32_t statements, Memo::Transition&
   } else {
     Status status = Status::Ok;
     Value result = 0;
-    for (Changes::Wakes wakes = statements > 1 ? Changes::Everybody : shape.wakes;;
-         wakes = shape.wakes = changes.wakes) {
-      if (!load(from, wakes)) return false;
+    for (;; wakes_ = shape.wakes = changes.wakes) {
+      if (!load(from, wakes_)) return false;
       status = run(statements, result);
       if (inquiry_.given_up()) return false;
-      changes = scenes_[shape.scene].changes(state_, loaded_at_);
+      changes = scene(shape.scene).changes(state_, loaded_at_);
       restructured_ = changes.structure;
-      if (changes.wakes <= wakes) break;
+      if (changes.wakes <= wakes_) break;
     }
     chances_.push_back(1);
     if (!add_result(status, result, changes.structure)) return false;
@@ -69,32 +76,72 @@ bool Stepper::work_out(const Point& from, uint32_t statements, Memo::Transition&
   return true;
 }
 
+// Of the world that was last surveyed.
+bool Stepper::keep_scene(Id number) {
+  origins_[number].scene = std::make_unique<Scene>(std::exchange(surveyed_, {}));
+  if (!scene(number).keep(state_)) return inquiry_.run_out_of_memory();
+  if (number == 0) return true;
+  kept_scenes_.push_back(number);
+  scene_bytes_ += scene(number).bytes();
+  return true;
+}
+
+// Makes room first. The same step from the same copy gives out the same handles, so saved threads stay good.
+bool Stepper::bring_back(Id scene_number) {
+  const auto make_room = [&](Id spared) {
+    while (scene_bytes_ > inquiry_.most_bytes() / 8 && kept_scenes_.size() > 1) {
+      const Id oldest = kept_scenes_.front();
+      kept_scenes_.pop_front();
+      if (oldest == spared) {
+        kept_scenes_.push_back(oldest);
+        continue;
+      }
+      scene_bytes_ -= scene(oldest).bytes();
+      origins_[oldest].scene.reset();
+    }
+  };
+  std::vector<Id> missing;
+  Id nearest = scene_number;
+  for (; !origins_[nearest].scene; nearest = shapes_[origin_points_[nearest].shape].scene) missing.push_back(nearest);
+  for (make_room(nearest); !missing.empty(); missing.pop_back()) {
+    const Origin& origin = origins_[missing.back()];
+    Value ignored = 0;
+    if (!load(origin_points_[missing.back()], origin.wakes)) return false;
+    if (origin.statements > 0) static_cast<void>(run(origin.statements, ignored));
+    restructured_ = true;
+    departed_ = origin.departed;
+    if (!inquiry_.spend(1) || !survey() || !keep_scene(missing.back())) return false;
+    make_room(missing.back());
+  }
+  return true;
+}
+
 bool Stepper::load(const Point& point, Changes::Wakes wakes) {
   const Shape& shape = shapes_[point.shape];
-  Scene& scene = scenes_[shape.scene];
+  Scene& world = scene(shape.scene);
   state_.rewind(loaded_at_);
   if (std::exchange(restructured_, false) || loaded_scene_ != shape.scene) {
     loaded_scene_ = shape.scene;
-    if (!scene.restore(state_) || !census_.take(state_)) return inquiry_.run_out_of_memory();
+    if (!world.restore(state_) || !census_.take(state_)) return inquiry_.run_out_of_memory();
     noted_reads_.resize(std::max<size_t>(noted_reads_.size(), state_.storage.cells.items.size()));
     state_.noted_reads = noted_reads_;
   }
   threads_.restore(point.shape, machine_.thread);
 
   loaded_values_.resize(facts_.slots());
-  for (const Variable& variable : scene.variables()) loaded_values_[variable.slot] = facts_.usual(variable.slot);
+  for (const Variable& variable : world.variables()) loaded_values_[variable.slot] = facts_.usual(variable.slot);
   for (const Shape::Local& local : shape.locals) loaded_values_[local.slot] = facts_.usual(local.slot);
   for (const Id fact : point.facts) loaded_values_[facts_[fact].slot] = facts_[fact].bits;
-  for (const Variable& variable : scene.variables()) {
+  for (const Variable& variable : world.variables()) {
     variable.write(machine_, loaded_values_[variable.slot]);
     noted_reads_[variable.cell] = State::Noted::Unread;
   }
   for (const auto& [slot, at] : shape.locals) machine_.thread.registers[at] = value_of(loaded_values_[slot]);
   noted_reads_[State::time_cell] = State::Noted::Unread;
 
-  scene.forget_caches(state_);
+  world.forget_caches(state_);
   for (const Owner owner : shape.unsettled) state_.wake(owner);
-  scene.wake(state_, wakes);
+  world.wake(state_, wakes);
   return true;
 }
 
@@ -132,7 +179,7 @@ bool Stepper::fold() {
 
 void Stepper::note_reads(const Shape& from, bool timers) {
   timers |= noted_reads_[State::time_cell] == State::Noted::Read;
-  for (const Variable& variable : scenes_[from.scene].variables()) {
+  for (const Variable& variable : scene(from.scene).variables()) {
     // When structure changes, instances change places, and one may be copied into another.
     if (variable.use == Variable::Noted
             ? noted_reads_[variable.cell] == State::Noted::Read || (restructured_ && variable.instance != no_id)
@@ -154,17 +201,17 @@ bool Stepper::add_result(Status status, Value result, bool is_new_scene) {
     return true;
   }
   Scene::find_departed(machine_, departed_);
-  is_new_scene = is_new_scene || !std::ranges::equal(departed_, scenes_[loaded_scene_].departed());
+  is_new_scene = is_new_scene || !std::ranges::equal(departed_, scene(loaded_scene_).departed());
   if (is_new_scene && !survey()) return false;
-  const Scene& scene = is_new_scene ? surveyed_ : scenes_[loaded_scene_];
+  const Scene& world = is_new_scene ? surveyed_ : scene(loaded_scene_);
   const auto add = [&](Id slot, uint64_t bits) {
     if (slot < loaded_values_.size() && loaded_values_[slot] != bits) touched_.add(slot);
     facts_.state(slot, bits, results_);
   };
-  for (const Variable& variable : scene.variables()) add(variable.slot, variable.read(machine_));
+  for (const Variable& variable : world.variables()) add(variable.slot, variable.read(machine_));
 
-  const Id shape = shape_index_.find_or_add(digest_of_shape(scene), static_cast<Id>(shapes_.size()));
-  if (shape == shapes_.size() && !add_shape(scene)) return false;
+  const Id shape = shape_index_.find_or_add(digest_of_shape(world), static_cast<Id>(shapes_.size()));
+  if (shape == shapes_.size() && !add_shape(is_new_scene)) return false;
   for (const auto& [slot, at] : shapes_[shape].locals) add(slot, bits_of(tidy(machine_.thread.registers[at])));
   results_.close(shape);
   return true;
@@ -177,15 +224,15 @@ bool Stepper::survey() {
   // After a death, a slot may stand for another entity than it did.
   std::vector<uint32_t> cells(facts_.slots());
   for (const Variable& variable : surveyed_.variables()) cells[variable.slot] = variable.cell;
-  for (const Variable& variable : scenes_[loaded_scene_].variables()) {
+  for (const Variable& variable : scene(loaded_scene_).variables()) {
     if (cells[variable.slot] != variable.cell) touched_.add(variable.slot);
   }
   return true;
 }
 
-Digest Stepper::digest_of_shape(const Scene& scene) {
+Digest Stepper::digest_of_shape(const Scene& of) {
   const Thread& thread = machine_.thread;
-  Digest out = scene.digest();
+  Digest out = of.digest();
   const auto rank = [&](Owner owner) {
     const uint32_t present = owner.is_instance ? census_.instance_rank(owner.index) : census_.entity_rank(owner.index);
     return present != 0 ? present : ~static_cast<uint32_t>(std::ranges::find(departed_, owner) - departed_.begin());
@@ -227,7 +274,7 @@ Digest Stepper::digest_of_shape(const Scene& scene) {
   return out;
 }
 
-bool Stepper::add_shape(const Scene& scene) {
+bool Stepper::add_shape(bool is_new_scene) {
   const Frame& last = machine_.thread.frames.back();
   Shape& shape = shapes_.emplace_back();
   shape.scene = loaded_scene_;
@@ -235,10 +282,12 @@ bool Stepper::add_shape(const Scene& scene) {
   shape.outlook = &inquiry_.sites.outlook(last);
   shape.at_choice = stretches_.is_at_choice();
   threads_.save(machine_.thread);
-  if (&scene == &surveyed_) {
-    shape.scene = static_cast<Id>(scenes_.size());
-    if (!scenes_.emplace_back(std::exchange(surveyed_, {})).keep(state_)) return inquiry_.run_out_of_memory();
-    bytes_ += scenes_.back().bytes();
+  if (is_new_scene) {
+    shape.scene = static_cast<Id>(origins_.size());
+    origins_.push_back({statements_, wakes_, departed_});
+    origin_points_.add(from_);
+    bytes_ += sizeof(Origin) + from_.facts.size_bytes();
+    if (!keep_scene(shape.scene)) return false;
   }
   for (const auto& ranked : unsettled_) shape.unsettled.push_back(ranked.second);
   add_local_slots(shape);
@@ -267,7 +316,7 @@ void Stepper::add_local_slots(Shape& shape) {
     uses_timers |= runs && outlook.uses_timers;
     runs = runs && outlook.may_return;
   }
-  for (const Variable& variable : scenes_[shape.scene].variables()) {
+  for (const Variable& variable : scene(shape.scene).variables()) {
     shape.slots.add(variable.slot);
     if (variable.use == Variable::Always || (variable.use == Variable::WithTimers && uses_timers && !shape.at_choice))
       shape.touched.add(variable.slot);

@@ -53,7 +53,18 @@ class Stepper {
  private:
   static constexpr uint32_t sprint_length = 4096;
 
+  // A scene is large, so only the later ones are kept. The others are made again by the step that first led to them.
+  struct Origin {
+    uint32_t statements = 0;  // None, if the step only drew.
+    Changes::Wakes wakes = Changes::Nobody;
+    std::vector<Owner> departed;
+    std::unique_ptr<Scene> scene;
+  };
+
   bool work_out(const Point& from, uint32_t statements, Memo::Transition& transition);
+  Scene& scene(Id number) { return *origins_[number].scene; }
+  bool keep_scene(Id number);
+  bool bring_back(Id scene_number);
   bool load(const Point& point, Changes::Wakes wakes);
   Status run(uint32_t statements, Value& result);
   bool fold();
@@ -61,8 +72,8 @@ class Stepper {
 
   bool add_result(Status status, Value result, bool is_new_scene);
   bool survey();
-  Digest digest_of_shape(const Scene& scene);
-  bool add_shape(const Scene& scene);
+  Digest digest_of_shape(const Scene& of);
+  bool add_shape(bool is_new_scene);
   void add_local_slots(Shape& shape);
 
   const Machine& start_;
@@ -75,7 +86,10 @@ class Stepper {
 
   Facts facts_;
   Memo memo_{facts_};
-  std::deque<Scene> scenes_;
+  std::deque<Origin> origins_;  // For each scene,
+  Points origin_points_;        // as is the state that its step began in.
+  std::deque<Id> kept_scenes_;  // Oldest first. The very first is not listed, since it has to stay.
+  size_t scene_bytes_ = 0;
   std::deque<Shape> shapes_;
   SavedThreads threads_;
   DigestIndex shape_index_;
@@ -91,6 +105,9 @@ class Stepper {
   std::vector<State::Noted> noted_reads_;
 
   // Of the step in hand.
+  Point from_;
+  uint32_t statements_ = 0;
+  Changes::Wakes wakes_ = Changes::Nobody;
   SlotSet touched_;
   Points results_;
   std::vector<double> chances_;

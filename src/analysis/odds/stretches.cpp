@@ -7,10 +7,14 @@ namespace {
 
 // A cursor below 0 makes the machine ask how many dice show a face, and says which face.
 Value cursor_at(size_t face) { return -1 - static_cast<Value>(face); }
+constexpr Value after_one_die = -0.5;  // This one only makes it stop.
 
-bool body_reads(const Chunk& chunk, const Chunk::Throw& pool, Register r) {
-  return std::any_of(&chunk.code[pool.body], &chunk.code[pool.done],
-                     [&](const Instruction& instruction) { return mentions(instruction, r); });
+Aggregate::Reads find_reads(const Chunk& chunk, const Chunk::Throw& pool) {
+  const auto reads = [&](Register r) {
+    return std::any_of(&chunk.code[pool.body], &chunk.code[pool.done],
+                       [&](const Instruction& instruction) { return mentions(instruction, r); });
+  };
+  return {reads(pool.face), reads(pool.rank()), reads(pool.alike())};
 }
 
 }  // namespace
@@ -44,9 +48,22 @@ bool Stretches::is_at_choice() const {
   return next == Opcode::Draw || next == Opcode::Throw || next == Opcode::Showing;
 }
 
+// Whether the suspended machine has run a query's body for the one die that it was given.
+bool Stretches::has_term() const {
+  const Frame& frame = machine_.thread.frames.back();
+  return frame.next->opcode == Opcode::Showing &&
+         machine_.thread.registers[frame.base + frame.next->b] == after_one_die;
+}
+
 bool Stretches::fold(const Exit& exit) {
   Wave wave;
-  if (!go_on(1, wave, exit)) return false;
+  ++folds_;
+  const bool folded = go_on(1, wave, exit) && follow_waves(wave, exit);
+  --folds_;
+  return folded;
+}
+
+bool Stretches::follow_waves(Wave& wave, const Exit& exit) {
   while (!wave.chances.empty()) {
     Wave next;
     for (Id thread = 0; thread < wave.chances.size(); ++thread) {
@@ -68,7 +85,7 @@ bool Stretches::go_on(double chance, Wave& next, const Exit& exit) {
   Value result = 0;
   const Status status = run_to_act(result);
   if (!inquiry_.spend(1)) return false;
-  if (status != Status::Suspended || !is_at_choice()) return exit(status, result, chance);
+  if (status != Status::Suspended || !is_at_choice() || has_term()) return exit(status, result, chance);
   const Id merged = next.index.find_or_add(inquiry_.sites.digest(machine_.thread), next.threads.size());
   if (merged == next.threads.size()) {
     next.threads.save(machine_.thread);
@@ -136,14 +153,15 @@ bool Stretches::follow_throw(const Fork& fork) {
   const Frame frame = machine_.thread.frames.back();
   const Chunk::Throw& pool = frame.chunk->throws[frame.next->x];
   const Instruction* const code = frame.chunk->code.data();
-  const std::vector<Face> faces = find_faces(fork, pool);
+  constexpr int deepest = 8;
+  const std::vector<Face> faces = folds_ < deepest ? find_faces(fork, pool) : std::vector<Face>{};
   if (inquiry_.given_up()) return false;
   if (faces.empty()) return take(fork, 1, [&](Value*) { return frame.next + 1; });
 
   if (pool.query && Aggregate::handles(*pool.query)) {
-    const auto reads = [&](Register r) { return body_reads(*frame.chunk, pool, r); };
-    Aggregate aggregate(*pool.query, faces, static_cast<size_t>(come_back(fork)[pool.left]),
-                        {reads(pool.face), reads(pool.rank()), reads(pool.alike())}, inquiry_);
+    const auto [reads, added] = reads_of_dice_.try_emplace(&pool);
+    if (added) reads->second = find_reads(*frame.chunk, pool);
+    Aggregate aggregate(*pool.query, faces, static_cast<size_t>(come_back(fork)[pool.left]), reads->second, inquiry_);
     std::vector<Odds::Outcome> results;
     if (find_terms(fork, pool, aggregate) && aggregate.solve(results)) {
       return std::ranges::all_of(results, [&](const Odds::Outcome& result) {
@@ -166,8 +184,6 @@ bool Stretches::follow_throw(const Fork& fork) {
 
 // Has the machine throw one die in every way, and stop before it tallies. Empty if that may do more than give a number.
 std::vector<Face> Stretches::find_faces(const Fork& fork, const Chunk::Throw& pool) {
-  constexpr int deepest = 8;
-  if (dice_within_dice_ == deepest) return {};
   Value* const r = come_back(fork);
   const Thread& thread = machine_.thread;
   const uint32_t depth = thread.frames.size();
@@ -175,7 +191,6 @@ std::vector<Face> Stretches::find_faces(const Fork& fork, const Chunk::Throw& po
   r[pool.unthrown] = 1;
   ++machine_.thread.frames.back().next;
   std::vector<Face> faces;
-  ++dice_within_dice_;
   const bool found = fold([&](Status status, Value, double chance) {
     if (status != Status::Suspended || thread.frames.size() != depth ||
         thread.frames.back().next->opcode != Opcode::Tally)
@@ -183,7 +198,6 @@ std::vector<Face> Stretches::find_faces(const Fork& fork, const Chunk::Throw& po
     faces.push_back({tidy(thread.registers[thread.frames.back().top() - 1]), chance});
     return faces.size() * sizeof(Face) <= inquiry_.most_bytes();
   });
-  --dice_within_dice_;
   if (!found) return {};
 
   std::ranges::sort(faces, std::greater{}, &Face::value);
@@ -208,23 +222,21 @@ bool Stretches::find_terms(const Fork& fork, const Chunk::Throw& pool, Aggregate
   come_back(fork);
   Thread& thread = machine_.thread;
   const Frame frame = thread.frames.back();
-  const uint32_t depth = thread.frames.size();
   const Instruction* const code = frame.chunk->code.data();
-  return aggregate.tabulate([&](Value face, size_t rank, size_t alike, Value& term) {
-    Value* r = &thread.registers[frame.base];
+  const uint32_t depth = thread.frames.size();
+  return aggregate.tabulate([&](Value face, size_t rank, size_t alike, std::vector<Odds::Outcome>& terms) {
+    Value* const r = come_back(fork);
     r[pool.face] = face;
     r[pool.rank()] = static_cast<Value>(rank);
     r[pool.alike()] = static_cast<Value>(alike);
-    r[pool.cursor] = cursor_at(0);
-    r[pool.result] = term;
-    if (pool.seen != own) r[pool.seen] = 0;
+    r[pool.cursor] = after_one_die;
+    r[pool.result] = aggregate.identity();
     thread.frames.back().next = code + pool.body;
-    Value ignored = 0;
-    if (run_to_act(ignored) != Status::Suspended || thread.frames.size() != depth ||
-        thread.frames.back().next->opcode != Opcode::Showing)
-      return false;
-    term = thread.registers[frame.base + pool.result];
-    return inquiry_.spend(1);
+    return fold([&](Status status, Value, double chance) {
+      if (status != Status::Suspended || thread.frames.size() != depth || !has_term()) return false;
+      terms.push_back({thread.registers[frame.base + pool.result], chance});
+      return true;
+    });
   });
 }
 

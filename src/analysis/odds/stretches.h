@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 
 #include "analysis/odds/aggregate.h"
 #include "analysis/odds/compensated_sum.h"
@@ -48,6 +49,8 @@ class Stretches {
     const Exit& exit;
   };
 
+  [[nodiscard]] bool has_term() const;
+  bool follow_waves(Wave& wave, const Exit& exit);
   Status run_to_act(Value& result);
   bool go_on(double chance, Wave& next, const Exit& exit);
   Value* come_back(const Fork& fork);
@@ -64,7 +67,8 @@ class Stretches {
   Inquiry& inquiry_;
   DrawCatcher catcher_;
   std::vector<double> showing_;
-  int dice_within_dice_ = 0;
+  std::map<const Chunk::Throw*, Aggregate::Reads> reads_of_dice_;
+  int folds_ = 0;  // Under way, for dice within dice.
 };
 
 }  // namespace sw

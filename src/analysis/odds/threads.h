@@ -20,21 +20,15 @@ class SavedThreads {
 
   // Only into the thread that it came from, which therefore has the room. Its `wait_until` is left alone.
   void restore(Id saved, Thread& thread) const {
-    const End& before = ends_[saved];
-    const End& end = ends_[saved + 1];
+    const End before = saved == 0 ? End{} : ends_[saved - 1];
+    const End& end = ends_[saved];
     thread.frames.truncate(end.frames - before.frames);
     std::copy(frames_.data() + before.frames, frames_.data() + end.frames, thread.frames.begin());
     std::copy(registers_.data() + before.registers, registers_.data() + end.registers, thread.registers.begin());
     thread.holds = end.holds;
   }
 
-  void clear() {
-    ends_.resize(1);
-    frames_.clear();
-    registers_.clear();
-  }
-
-  [[nodiscard]] Id size() const { return static_cast<Id>(ends_.size() - 1); }
+  [[nodiscard]] Id size() const { return static_cast<Id>(ends_.size()); }
   [[nodiscard]] size_t bytes() const {
     return frames_.size() * sizeof(Frame) + registers_.size() * sizeof(Value) + ends_.size() * sizeof(End);
   }
@@ -48,7 +42,7 @@ class SavedThreads {
 
   std::vector<Frame> frames_;
   std::vector<Value> registers_;
-  std::vector<End> ends_{End{}};
+  std::vector<End> ends_;
 };
 
 }  // namespace sw
