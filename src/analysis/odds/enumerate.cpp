@@ -11,7 +11,7 @@
 #include "analysis/odds/moves.h"
 #include "analysis/odds/states.h"
 
-namespace sw {
+namespace sw::markov {
 namespace {
 
 constexpr double first_negligible = 1e-21;  // Even the largest budget of such states stays within the tolerance.
@@ -208,4 +208,4 @@ bool enumerate(Machine& start, Inquiry& inquiry, Odds& odds) {
   return !inquiry.given_up() && Enumeration(start, inquiry).run(odds);
 }
 
-}  // namespace sw
+}  // namespace sw::markov

@@ -3,9 +3,9 @@
 
 #include "analysis/odds/inquiry.h"
 
-namespace sw {
+namespace sw::markov {
 
 // The machine is left as it was. False if the inquiry gave up.
 bool enumerate(Machine& start, Inquiry& inquiry, Odds& odds);
 
-}  // namespace sw
+}  // namespace sw::markov

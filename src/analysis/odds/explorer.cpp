@@ -44,7 +44,7 @@ Status OddsExplorer::explore(Machine& start, uint64_t trials, Odds& odds) {
   std::optional<Inquiry> outermost;
   if (!inquiry_) inquiry_ = &outermost.emplace(options);
   start.explorer = this;
-  const Status status = enumerate(start, *inquiry_, odds) ? Status::Ok : inquiry_->fail(start);
+  const Status status = markov::enumerate(start, *inquiry_, odds) ? Status::Ok : inquiry_->fail(start);
   if (outermost) inquiry_ = nullptr;
   return status;
 }

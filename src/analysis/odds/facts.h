@@ -9,7 +9,7 @@
 #include "analysis/odds/digest_index.h"
 #include "base/random.h"
 
-namespace sw {
+namespace sw::markov {
 
 // A state's key is the sum of its shape's and its facts', which are random. So changing some facts adds to the key
 // what was worked out beforehand.
@@ -168,4 +168,4 @@ class Facts {
   std::vector<Fact> facts_;
 };
 
-}  // namespace sw
+}  // namespace sw::markov

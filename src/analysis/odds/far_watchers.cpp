@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-namespace sw {
+namespace sw::markov {
 
 FarWatchers::FarWatchers(const State& state, std::span<const Owner> things) {
   const Rules& rules = *state.rules;
@@ -16,7 +16,8 @@ FarWatchers::FarWatchers(const State& state, std::span<const Owner> things) {
   const auto reads_others = [&](Topic topic, Id entity, Id id) {
     const Id root = rules.graph.find(topic, state.entity(entity).kind, id);
     const auto [found, added] = known.try_emplace(root);
-    return added ? found->second = follow(rules.graph, root, effects) : found->second;
+    if (added) found->second = follow(rules.graph, root, effects);
+    return found->second;
   };
   for (const Owner thing : things) {
     uint16_t touched = 0;
@@ -73,4 +74,4 @@ void FarWatchers::wake(State& state) const {
   for (const auto& [owner, touched] : watchers_) state.wake(owner, touched);
 }
 
-}  // namespace sw
+}  // namespace sw::markov

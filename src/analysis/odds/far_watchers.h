@@ -8,7 +8,7 @@
 
 #include "runtime/state/state.h"
 
-namespace sw {
+namespace sw::markov {
 
 class FarWatchers {
  public:
@@ -27,4 +27,4 @@ class FarWatchers {
   std::set<Id> read_;                                 // The graph's vertices that they reach through another entity.
 };
 
-}  // namespace sw
+}  // namespace sw::markov

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace sw {
+namespace sw::markov {
 
 Digest Memo::key_within(const Point& from, const Pattern& pattern) const {
   Key key = pattern.key;
@@ -94,4 +94,4 @@ void Memo::clear() {
   chances_.clear();
 }
 
-}  // namespace sw
+}  // namespace sw::markov

@@ -5,7 +5,7 @@
 
 #include "analysis/odds/facts.h"
 
-namespace sw {
+namespace sw::markov {
 
 class Memo {
  public:
@@ -68,4 +68,4 @@ class Memo {
   std::vector<double> chances_;
 };
 
-}  // namespace sw
+}  // namespace sw::markov

@@ -4,7 +4,7 @@
 
 #include "analysis/odds/chain.h"
 
-namespace sw {
+namespace sw::markov {
 namespace {
 
 constexpr uint32_t longest_run = 256;  // In steps.
@@ -144,4 +144,4 @@ void Moves::arrive(double chance) {
   chances_[merged].add(chance);
 }
 
-}  // namespace sw
+}  // namespace sw::markov

@@ -5,7 +5,7 @@
 
 #include "analysis/odds/stepper.h"
 
-namespace sw {
+namespace sw::markov {
 
 class Moves {
  public:
@@ -56,4 +56,4 @@ class Moves {
   DigestIndex result_index_;
 };
 
-}  // namespace sw
+}  // namespace sw::markov

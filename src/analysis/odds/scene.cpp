@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace sw {
+namespace sw::markov {
 namespace {
 
 uint64_t counted_from(Ticks now, Ticks time) { return static_cast<uint64_t>(time == never ? never : time - now); }
@@ -309,4 +309,4 @@ size_t Scene::bytes() const {
          (cells_.size() + valid_words_.size()) * sizeof(cells_[0]);
 }
 
-}  // namespace sw
+}  // namespace sw::markov

@@ -10,7 +10,7 @@
 #include "analysis/odds/far_watchers.h"
 #include "analysis/odds/time_use.h"
 
-namespace sw {
+namespace sw::markov {
 
 // Where a world keeps one of its numbers. Times count from now, by the clock of the instance that has them.
 struct Variable {
@@ -84,4 +84,4 @@ inline uint64_t rank_of(const State& state, const Census& census, Value referenc
   return quiet_nan | census.rank(state, reference);
 }
 
-}  // namespace sw
+}  // namespace sw::markov

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace sw {
+namespace sw::markov {
 
 void States::add_first(const Point& point, const Key& key) {
   index_.find_or_add(key.digest(), 0);
@@ -128,4 +128,4 @@ Id States::column_of(const Key& change, Id pattern) {
   return column;
 }
 
-}  // namespace sw
+}  // namespace sw::markov

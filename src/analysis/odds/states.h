@@ -4,7 +4,7 @@
 #include "analysis/odds/chain.h"
 #include "analysis/odds/memo.h"
 
-namespace sw {
+namespace sw::markov {
 
 class States {
  public:
@@ -72,4 +72,4 @@ class States {
   std::vector<uint32_t> outcomes_;
 };
 
-}  // namespace sw
+}  // namespace sw::markov

@@ -4,7 +4,7 @@
 
 #include "analysis/odds/chain.h"
 
-namespace sw {
+namespace sw::markov {
 namespace {
 
 // Spares a step that would do no more than this.
@@ -323,4 +323,4 @@ void Stepper::add_local_slots(Shape& shape) {
   }
 }
 
-}  // namespace sw
+}  // namespace sw::markov

@@ -9,7 +9,7 @@
 #include "analysis/odds/scene.h"
 #include "analysis/odds/stretches.h"
 
-namespace sw {
+namespace sw::markov {
 
 // A scene, and a thread in it.
 struct Shape {
@@ -117,4 +117,4 @@ class Stepper {
   std::vector<std::pair<uint32_t, Owner>> unsettled_;  // By rank.
 };
 
-}  // namespace sw
+}  // namespace sw::markov
