@@ -25,7 +25,7 @@ bool load_save(World& world, const SaveHeading& save, bool drop_misfits, Problem
     // Whoever changes a constant for one question knows that the rules are not the save's.
     if (save.fingerprint != 0 && save.fingerprint != world.rules().fingerprint && !world.pack().amendments) {
       problems.warning(join(quote(file.name), " was saved under other rules, so its game may show other numbers"),
-                       "is a `@revision` or `+variant` missing?");
+                       "is a `@revision` or `+variant` missing, or is it from another version of Statwright?");
     }
     for (const std::string& misfit : dropped) problems.warning(join("in ", quote(file.name), ", ", misfit));
     return true;
