@@ -25,10 +25,10 @@ int finish(lua_State* lua, int results) {
   return lua_error(lua);
 }
 
-// The rules' "no" is an answer, and comes as `io.open` gives one: nil, the reason, and more.
+// An answer, such as the rules' "no", comes as `io.open` gives one: nil, the reason, and more.
 int push_failure(lua_State* lua, Session& session, bool may_refuse) {
   const Failure failure = *std::exchange(session.failure, std::nullopt);
-  const bool is_answer = may_refuse && failure.status == SW_REFUSED;
+  const bool is_answer = may_refuse && failure.is_answer;
   if (is_answer) lua_pushnil(lua);
   push(lua, failure.text);
   if (is_answer) push(lua, failure.details);
@@ -210,7 +210,7 @@ void push_methods(lua_State* lua, Subject subject) {
   if (subject & (OfRules | OfWorld)) define(lua, "close", close);
   if (subject == OfRules) define(lua, "world", new_world);
   if (subject != OfWorld) return;
-  define(lua, "call", call_action, &call_named("call"));
+  for (const char* name : {"call", "ask", "predict"}) define(lua, name, call_action, &call_named(name));
   define(lua, "notices", notices);
   define(lua, "batch", enclose<true>, &call_named("begin_batch"));
   define(lua, "preview", enclose<false>, &call_named("begin_preview"));

@@ -25,9 +25,10 @@ struct Call {
 std::span<const Call> rules_calls();
 std::span<const Call> world_calls();
 std::span<const Call> thing_calls();
+std::span<const Call> replication_calls();
 
 inline void for_each_call(auto visit) {
-  for (const auto calls : {rules_calls(), world_calls(), thing_calls()}) {
+  for (const auto calls : {rules_calls(), world_calls(), thing_calls(), replication_calls()}) {
     for (const Call& call : calls) visit(call);
   }
 }

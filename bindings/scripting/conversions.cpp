@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "scripting/session.h"
+#include "scripting/words.h"
 
 namespace scripting {
 namespace {
@@ -78,7 +79,7 @@ double Session::encode(const sw_declaration& target, const Value& value) {
       wanted = "a number";
       break;
     case SW_TYPE_BOOL:
-      if (const auto* truth = value.as<bool>()) return *truth;
+      if (const auto* given = value.as<bool>()) return *given;
       wanted = "a bool";
       break;
     case SW_TYPE_ENUM: return means_none(value) ? SW_NO_CHOICE : need(SW_CONSTANT, value, target.type_of).value;
@@ -179,8 +180,19 @@ std::span<const sw_arg> Session::arguments(const sw_declaration& callee, const V
   return arguments_;
 }
 
+std::span<const sw_arg> Session::gathered_arguments(const sw_declaration& callee, const Value& given) {
+  const auto all = items(given, "the arguments");
+  return arguments(callee, all.size() == 1 && all[0].as<Record>() ? all[0] : given);
+}
+
 void Session::wrong_type(std::string_view what, std::string_view wanted, const Value& given) {
   fail(std::string(what).append(" must be ").append(wanted) + ", not " + given.sort());
+}
+
+bool Session::truth(const Value& value, std::string_view what) {
+  const auto* given = value.as<bool>();
+  if (!given && !value.is_nil()) wrong_type(what, "a bool", value);
+  return given && *given;
 }
 
 double Session::number(const Value& value, std::string_view what) {
@@ -234,6 +246,12 @@ size_t Session::choice(const Value& word, std::span<const std::string_view> word
   if (found != words.end() && !given.empty()) return found - words.begin();
   fail(quote(given).append(" is not ").append(what) + "; there are " + listed(words));
   return 0;
+}
+
+uint32_t Session::notice_bits(const Value& kinds) {
+  uint32_t bits = 0;
+  for (const Value& kind : items(kinds, "the notices")) bits |= 1U << choice(kind, words::notices, "a kind of notice");
+  return bits;
 }
 
 void Session::allow_options(const Value& options, std::span<const std::string_view> names) {

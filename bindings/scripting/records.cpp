@@ -144,7 +144,10 @@ Value record(Session& session, const sw_notice& notice) {
     add("before", convert(notice.before));
     add("after", convert(notice.after));
   };
-  switch (notice.kind) {
+  if (notice.request) add("request", integer(static_cast<int64_t>(notice.request)));
+  if (notice.foretold) add("foretold", word(words::notices, std::countr_zero(notice.foretold)));
+  switch (notice.foretold ? notice.foretold : notice.kind) {
+    case SW_NOTICE_ANSWERED: add("carried_out", notice.after != 0); break;
     case SW_NOTICE_STORED:
       if (subject.form == SW_POOL) add("asked", notice.asked);
       [[fallthrough]];
@@ -159,6 +162,7 @@ Value record(Session& session, const sw_notice& notice) {
     case SW_NOTICE_RENEWED:
     case SW_NOTICE_OVERFLOW: add_change([](double count) { return integer(static_cast<int64_t>(count)); }); break;
     case SW_NOTICE_OVERFULL: add_change([](double room) { return Value(room); }); break;
+    case SW_NOTICE_DESTROYED:
     case SW_NOTICE_ENDED: add("reason", word(words::end_reasons, notice.reason)); break;
     default: break;
   }

@@ -1,6 +1,8 @@
 // A session's life, its failures and its names.
 #include "scripting/session.h"
 
+#include <algorithm>
+
 #include "scripting/records.h"
 #include "scripting/words.h"
 
@@ -67,19 +69,20 @@ void Session::read_rules(sw_rules* (*read)(sw_string, const sw_load_options*), s
 
 void Session::open_world(const Value& from, const Value& options) {
   allow_options(options, words::list("seed", "notices", "notice_capacity", "statement_budget", "firing_limit",
-                                     "work_budget", "memory_limit"));
+                                     "work_budget", "memory_limit", "replica"));
   const auto option = [&](std::string_view name) {
     return options[name].is_nil() ? 0 : whole(options[name], quote(name));
   };
-  sw_world_options how{.size = sizeof how,
-                       .notice_capacity = static_cast<uint32_t>(option("notice_capacity")),
-                       .seed = option("seed"),
-                       .statement_budget = option("statement_budget"),
-                       .firing_limit = option("firing_limit"),
-                       .work_budget = option("work_budget"),
-                       .memory_limit = option("memory_limit")};
-  for (const Value& kind : items(options["notices"], "`notices`"))
-    how.notices |= 1U << choice(kind, words::notices, "a kind of notice");
+  is_replica_ = truth(options["replica"], "`replica`");
+  const sw_world_options how{.size = sizeof how,
+                             .notices = notice_bits(options["notices"]),
+                             .notice_capacity = static_cast<uint32_t>(option("notice_capacity")),
+                             .seed = option("seed"),
+                             .statement_budget = option("statement_budget"),
+                             .firing_limit = option("firing_limit"),
+                             .work_budget = option("work_budget"),
+                             .memory_limit = option("memory_limit"),
+                             .replica = is_replica_};
   const sw_rules* chosen = rules_of(from);
   if (failure) return;
   adopt(chosen);
@@ -115,7 +118,8 @@ bool Session::check(sw_status status) {
   if (!error) {
     fail("there is no world");
   } else if (!failure) {
-    failure = {status, std::string(view(error->refusal ? error->refusal->reason : error->text)), record(*this, *error)};
+    failure = {status, std::string(view(error->refusal ? error->refusal->reason : error->text)), record(*this, *error),
+               status == SW_REFUSED || status == SW_BAD_PACKET};
   }
   return false;
 }
@@ -169,6 +173,18 @@ const std::vector<sw_id>& Session::list(sw_sort sort, sw_id owner) {
     sw_list(rules(), sort, owner, all->data(), all->size());
   }
   return *all;
+}
+
+std::vector<sw_id> Session::all_named(const Value& name, bool or_event) {
+  const std::string_view word = text(name, "the name");
+  std::vector<sw_id> ids;
+  const auto offer = [&](const sw_declaration* found) {
+    if (found && std::find(ids.begin(), ids.end(), found->id) == ids.end()) ids.push_back(found->id);
+  };
+  if (or_event) offer(find(SW_EVENT, word));
+  for (const sw_id kind : list(SW_KIND, 0)) offer(find(SW_MEMBER, word, kind));
+  if (ids.empty()) fail((or_event ? "the rules have no member or event " : "the rules have no member ") + quote(word));
+  return ids;
 }
 
 sw_id Session::owner_of(const Value& thing) {

@@ -18,6 +18,7 @@ struct Failure {
   sw_status status;
   std::string text;  // For a refusal, the reason that a player can read.
   Value details;
+  bool is_answer = false;  // No slip of the script's: the rules said no, or a peer sent something bad.
 };
 
 // Sets `bytes` to a file's contents and gives true, or gives false and may set them to the reason.
@@ -34,6 +35,7 @@ class Session {
 
   [[nodiscard]] const sw_rules* rules() const { return rules_.get(); }
   [[nodiscard]] sw_world* world() const { return world_.get(); }
+  [[nodiscard]] bool is_replica() const { return is_replica_; }
 
   // ---- Calls
   template <typename... Wanted, typename... Given>
@@ -51,6 +53,9 @@ class Session {
   [[nodiscard]] Value name_of(sw_id id) const;
   const std::vector<sw_id>& list(sw_sort sort, sw_id owner);
 
+  // The members of that name, which several kinds may each have, and perhaps the event.
+  std::vector<sw_id> all_named(const Value& name, bool or_event);
+
   // The kind of an entity or the effect of an instance.
   sw_id owner_of(const Value& thing);
   // A member of an entity, or a parameter of an instance.
@@ -64,7 +69,10 @@ class Session {
 
   // From a record by name, from a list by position, or else the first alone. Good until the next such call.
   std::span<const sw_arg> arguments(const sw_declaration& callee, const Value& given);
+  // From a list of them, or of one record of them.
+  std::span<const sw_arg> gathered_arguments(const sw_declaration& callee, const Value& given);
 
+  bool truth(const Value& value, std::string_view what);  // False for nil.
   double number(const Value& value, std::string_view what);
   uint64_t whole(const Value& value, std::string_view what);
   std::string_view text(const Value& value, std::string_view what);
@@ -73,6 +81,7 @@ class Session {
   sw_handle handle(const Value& thing);
   sw_ticks ticks(const Value& time);
   size_t choice(const Value& word, std::span<const std::string_view> words, std::string_view what);
+  uint32_t notice_bits(const Value& kinds);
   void allow_options(const Value& options, std::span<const std::string_view> names);
 
   sw_snapshot* snapshot(uint64_t slot);
@@ -106,6 +115,7 @@ class Session {
   std::map<uint64_t, std::unique_ptr<sw_snapshot, Release<sw_snapshot_free>>> snapshots_;
   std::unordered_map<uint64_t, Scope> scopes_;
   std::vector<sw_arg> arguments_;
+  bool is_replica_ = false;
 };
 
 inline std::string_view view(sw_string text) { return {text.data, text.size}; }

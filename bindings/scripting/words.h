@@ -11,8 +11,8 @@ constexpr auto list(Words... words) {
   return std::array<std::string_view, sizeof...(words)>{words...};
 }
 
-inline constexpr auto statuses =
-    list("ok", "refused", "fault", "stale", "budget", "memory", "invalid", "bad_save", "unfinished", "bad_rules");
+inline constexpr auto statuses = list("ok", "refused", "fault", "stale", "budget", "memory", "invalid", "bad_save",
+                                      "unfinished", "bad_rules", "bad_packet", "hidden");
 inline constexpr auto refusals = list("stated", "requirement", "slot", "conflict", "bearer", "source");
 inline constexpr auto sorts = list("", "kind", "preset", "member", "effect", "parameter", "event", "action", "function",
                                    "layer", "enum", "constant", "phase", "revision", "variant");
@@ -22,10 +22,12 @@ inline constexpr auto types =
 inline constexpr auto operators =
     list("+=", "-=", "increased by", "reduced by", "*=", "/=", "=", "at least", "at most");
 inline constexpr auto notices = list("changed", "started", "ended", "event", "fault", "created", "destroyed", "renewed",
-                                     "phase", "overflow", "stored", "overfull");
+                                     "phase", "overflow", "stored", "overfull", "answered", "corrected", "retracted");
 inline constexpr auto end_reasons = list("removed", "expired", "condition", "used_up", "destroyed");
 inline constexpr auto roles =
     list("member", "base", "step", "layer", "modifier", "reading", "effect", "aura", "duration", "requirement");
+inline constexpr auto sights = list("unseen", "seen", "owned");
+inline constexpr auto audiences = list("all", "owner", "nobody");
 inline constexpr auto load_flags = list("drop_misfits", "clamp_misfits", "same_rules");
 
 }  // namespace scripting::words

@@ -31,8 +31,7 @@ Value globals(Session& s, Arguments) { return entity_or_nil(sw_world_entity(s.wo
 // (action or function, a list of its arguments, or of one record of them)
 Value call(Session& s, Arguments a) {
   const sw_declaration& callee = s.need({SW_ACTION, SW_FUNCTION}, a[0]);
-  const auto given = s.items(a[1], "the arguments");
-  const auto args = s.arguments(callee, given.size() == 1 && given[0].as<Record>() ? given[0] : a[1]);
+  const auto args = s.gathered_arguments(callee, a[1]);
   double result = 0;
   s.run(sw_call, callee.id, args.data(), args.size(), &result);
   return s.decode(callee, result);
@@ -86,17 +85,10 @@ Value set_many(Session& s, Arguments a) {
   return s.run(sw_set_many, crowd.entities.data(), values.size(), crowd.member->id, crowd.values.data());
 }
 
-// (member or event). A name may belong to the members of several kinds.
+// (member or event)
 template <bool wanted>
 Value subscribe(Session& s, Arguments a) {
-  const std::string_view name = s.text(a[0], "the name");
-  bool found = false;
-  const auto offer = [&](const sw_declaration* subject) {
-    if (subject) found = s.run(sw_subscribe, subject->id, wanted);
-  };
-  offer(s.find(SW_EVENT, name));
-  for (const sw_id kind : s.list(SW_KIND, 0)) offer(s.find(SW_MEMBER, name, kind));
-  if (!found) s.fail("the rules have no member or event " + quote(name));
+  for (const sw_id id : s.all_named(a[0], true)) s.run(sw_subscribe, id, wanted);
   return true;
 }
 
@@ -108,8 +100,8 @@ Value poll(Session& s, Arguments) {
 // (options)
 Value begin_preview(Session& s, Arguments a) {
   s.allow_options(a[0], words::list("ignore_requirements"));
-  const auto* ignores = a[0]["ignore_requirements"].as<bool>();
-  return s.run(sw_begin_preview) && (!ignores || !*ignores || s.run(sw_ignore_requirements));
+  const bool ignores = s.truth(a[0]["ignore_requirements"], "`ignore_requirements`");
+  return s.run(sw_begin_preview) && (!ignores || s.run(sw_ignore_requirements));
 }
 
 Value hash(Session& s, Arguments) {
@@ -141,8 +133,8 @@ uint32_t load_flags(Session& s, const Value& options) {
   s.allow_options(options, words::load_flags);
   uint32_t flags = 0;
   for (size_t bit = 0; bit < words::load_flags.size(); ++bit) {
-    const auto* set = options[words::load_flags[bit]].as<bool>();
-    if (set && *set) flags |= 1U << bit;
+    const std::string_view name = words::load_flags[bit];
+    if (s.truth(options[name], quote(name))) flags |= 1U << bit;
   }
   return flags;
 }

@@ -71,7 +71,7 @@ Variant Core::unbind(Arguments given) {
 
 Variant Core::discard(Arguments given) {
   const auto found = handles_.find(given[0]->id());
-  if (found == handles_.end()) return {};
+  if (found == handles_.end() || session_.is_replica()) return {};
   const sw_entity entity = found->second.first;
   if (entity != sw_world_entity(session_.world()) && sw_exists(session_.world(), entity))
     session_.run(sw_destroy, entity);
@@ -94,13 +94,14 @@ void Core::announce(const sw_notice& notice) {
     session_.fail(std::to_string(static_cast<int64_t>(notice.after)) + " signals were lost", SW_MEMORY);
   }
   const auto position = static_cast<size_t>(std::countr_zero(notice.kind));
-  if (!succeeded() || position >= names->signals.size()) return;
+  if (!succeeded() || notice.kind == SW_NOTICE_OVERFULL || position >= names->signals.size()) return;
 
   // Most notices have no listener, and are never made into a dictionary.
   const Variant signal(names->signals[position]);
   const sw_entity entity = notice.entity;
   const bool is_end = notice.kind == SW_NOTICE_DESTROYED;
-  const bool to_node = bound_to(entity).call(names->has_connections, signal).is_true();
+  const bool to_node =
+      notice.kind != SW_NOTICE_ANSWERED && bound_to(entity).call(names->has_connections, signal).is_true();
   const bool to_world = Variant::of_id(owner_).call(names->has_connections, signal).is_true();
   if (to_node || to_world) {
     const Variant fields = write(record(session_, notice));

@@ -18,9 +18,21 @@ struct Names {
        join = "_join", lost = "_lost";
 
   // By the position of a notice's bit. Those with no name are told as failures, or not at all.
-  std::array<Name, 11> signals = {"stat_changed", "effect_started", "effect_ended",   "event_handled", "",
-                                  "created",      "destroyed",      "effect_renewed", "phase_changed", "",
-                                  "pool_changed"};
+  std::array<Name, 15> signals = {"stat_changed",
+                                  "effect_started",
+                                  "effect_ended",
+                                  "event_handled",
+                                  "",
+                                  "created",
+                                  "destroyed",
+                                  "effect_renewed",
+                                  "phase_changed",
+                                  "",
+                                  "pool_changed",
+                                  "",
+                                  "answered",
+                                  "corrected",
+                                  "retracted"};
 };
 
 inline const Names* names = nullptr;

@@ -287,6 +287,43 @@ func test_a_mod_reads_only_its_own_folder() -> void:
 	holds(StatRules.at("user://sly/pack.stat").errors(), "outside the folders")
 
 
+func test_replication() -> void:
+	var copy := StatWorld.new()
+	copy.rules = world.rules
+	copy.replica = true
+	add_child(copy)
+	var body := StatEntity.new()
+	copy.add_child(body)
+	var client := world.add_client()
+	var exchange := func() -> void:
+		client.read_reply(copy.write_reply())
+		client.answer_requests(func(request: Dictionary) -> bool: return request.args.a == hero)
+		copy.read_update(client.write_update())
+	client.show(hero, &"owned")
+	client.show_others()
+	world.share(&"parts", &"owner")
+	var born := heard(copy.created, ["name"])
+	exchange.call()
+	body.adopt(copy.entity_by_net_id(hero.net_id()))
+	var foe: StatEntity = body.target
+	same([born.size(), body.parts, foe.hp, foe.parts], [2, 1.0, 40.0, null])
+	logged("parts")
+
+	var hits := heard(foe.pool_changed, ["after"])
+	var undone := heard(body.retracted, ["foretold", "name"])
+	var answers := heard(copy.answered, ["request", "carried_out"])
+	var mine: int = copy.predict(&"hit", body, foe)
+	var forged: int = copy.predict(&"hit", foe, body)
+	exchange.call()
+	same([hits, answers], [[[35.0]], [[mine, true], [forged, false]]])
+	same(undone, [["event", "struck"], ["stored", "hp"]])
+	same([orc.hp, foe.hp, body.hp], [35.0, 35.0, 80.0])
+	orc.destroy()
+	exchange.call()
+	same(foe.is_queued_for_deletion(), true)
+	body.free()
+
+
 func test_all_is_freed() -> void:
 	var counts := []
 	for _round in 3:

@@ -4,8 +4,7 @@ extends "suite.gd"
 enum Effect { SUNDER, THORNS, BLEED, TOUGH, FRENZY, ADDED }
 
 const MONSTERS := 200
-const ROUNDS := 200
-const RUNS := 7
+const ROUNDS := 1500
 
 
 class Buff:
@@ -82,17 +81,18 @@ func set_up() -> void:
 	pass
 
 
-# Prints the best time of one attack, and gives the mean damage.
+# Prints the time of one attack, and gives the mean damage. Godot has no clock of processor time, so
+# this takes the median of rounds that are too short to be interrupted often.
 func measure(title: String, fight: Callable) -> float:
-	var best := INF
+	var times: Array[int] = []
 	var total := 0.0
-	for _run in RUNS:
+	for _round in ROUNDS:
 		var start := Time.get_ticks_usec()
-		for _round in ROUNDS:
-			total += fight.call()
-		best = minf(best, Time.get_ticks_usec() - start)
-	print("%-28s %6.0f ns" % [title, 1000 * best / (ROUNDS * MONSTERS)])
-	return total / (RUNS * ROUNDS * MONSTERS)
+		total += fight.call()
+		times.append(Time.get_ticks_usec() - start)
+	times.sort()
+	print("%-28s %6.0f ns" % [title, 1000.0 * times[ROUNDS >> 1] / MONSTERS])
+	return total / (ROUNDS * MONSTERS)
 
 
 func test_both_deal_the_same_damage() -> void:

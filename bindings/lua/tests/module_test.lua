@@ -242,6 +242,37 @@ function test.test_reload()
   lu.assertEquals({ hero.c, #world:misfits(), hero:has("b") }, { 12, 1, false })
 end
 
+function test.test_replication()
+  local client, replica = world:add_client(), rules:world({ replica = true })
+  local function exchange()
+    assert(world:read_reply(client, replica:write_reply()))
+    for request in function() return world:next_request(client) end do world:answer(client, request.args.a == hero) end
+    assert(replica:read_update(world:write_update(client)))
+  end
+  world:show(client, hero, "owned")
+  world:show_others(client, "seen")
+  world:share("parts", "owner")
+  world:subscribe_client(client, "hp")
+  exchange()
+  local me, foe = replica:entity_by_net_id(hero:net_id()), replica:entity_by_net_id(orc:net_id())
+  lu.assertEquals({ me.parts, foe.hp }, { 1, 40 })
+  fails("parts", function() return foe.parts end)
+
+  replica:predict("hit", me, foe)
+  replica:ask("hit", foe, me)
+  lu.assertEquals({ foe.hp, orc.hp }, { 35, 40 })
+  orc.hp = 20
+  exchange()
+  lu.assertEquals({ foe.hp, me.hp }, { 15, 80 })
+  local told = {}
+  for notice in replica:notices() do
+    if notice.kind == "corrected" then told[#told + 1] = notice.after end
+    if notice.kind == "answered" then told[#told + 1] = notice.carried_out end
+  end
+  lu.assertEquals(told, { 15, true, false })
+  lu.assertEquals(select(3, world:read_reply(client, "noise")).status, "bad_packet")
+end
+
 function test.test_rules()
   lu.assertEquals(rules:about().files, { "rules/pack.stat", "rules/parts/gear.stat", "rules/parts/gear.csv" })
   lu.assertEquals(rules:list("effect", "gear")[2].label, "Maul")

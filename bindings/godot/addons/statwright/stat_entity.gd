@@ -147,6 +147,12 @@ func unwatch(member: StringName) -> void:
 	_core.sw_unwatch(self, member)
 
 
+## A number that is the same on a server and its replicas, for your own messages.
+func net_id() -> int:
+	var id: Variant = _core.sw_net_id(self)
+	return id if id else 0
+
+
 ## Destroys the entity. A node that you made stays, for you to free.
 func destroy() -> bool:
 	return _core.sw_destroy(self) != null
@@ -238,6 +244,8 @@ func _join() -> bool:
 		if is_inside_tree():
 			push_error("%s finds no StatWorld: put one above it, or set its `world`" % get_path())
 		return false
+	if world.replica and kind != "world":
+		return false
 	_is_joining = true
 	var inputs := {}
 	for input in _inputs:
@@ -260,7 +268,7 @@ func _create(inputs: Dictionary) -> void:
 		var holder := world.globals()
 		if holder:
 			adopt(holder)
-			for input: StringName in inputs:
+			for input: StringName in {} if world.replica else inputs:
 				set_stat(input, inputs[input])
 		return
 	var core := world._core
@@ -356,7 +364,7 @@ func _key() -> int:
 
 func _miss_in_save() -> void:
 	var notice := {kind = "destroyed", name = kind, time = world.now(), entity = self}
-	notice.merge({instance = null, source = null, cause = null, depth = 0})
+	notice.merge({instance = null, source = null, cause = null, depth = 0, reason = "removed"})
 	_lost()
 	world.destroyed.emit(notice)
 	destroyed.emit(notice)

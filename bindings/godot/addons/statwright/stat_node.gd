@@ -27,3 +27,8 @@ signal phase_changed(notice: Dictionary)
 signal event_handled(notice: Dictionary)
 signal created(notice: Dictionary)
 signal destroyed(notice: Dictionary)
+## On a replica: what was predicted, as a notice of the kind [code]foretold[/code], happened with
+## these figures instead.
+signal corrected(notice: Dictionary)
+## On a replica: what was predicted did not happen.
+signal retracted(notice: Dictionary)

@@ -12,8 +12,12 @@ signal refused(refusal: Dictionary)
 signal reloaded
 ## A save has been loaded.
 signal loaded
+## On a replica: the server has answered a [code]request[/code]; see [code]carried_out[/code].
+@warning_ignore("unused_signal")
+signal answered(notice: Dictionary)
 
 const GROUP := &"stat_worlds"
+const NOTICES := ["started", "renewed", "ended", "phase", "event", "created", "destroyed"]
 const SECONDS_BETWEEN_LOOKS := 0.5
 
 ## Setting other rules moves a running world to them.
@@ -35,6 +39,8 @@ const SECONDS_BETWEEN_LOOKS := 0.5
 @export var runs_clock := true
 ## In a debug build, moves the world to its rules whenever one of their files is saved.
 @export var hot_reload := true
+## Makes this a client's copy of a server's world. Its nodes [method StatEntity.adopt] what arrives.
+@export var replica := false
 ## Logs each failure but a refusal with [method @GlobalScope.push_error].
 @export var logs_errors := true
 
@@ -50,6 +56,7 @@ var _is_open := false
 var _counts_seconds := false
 var _until_look := 0.0
 var _nodes: Dictionary[StatEntity, bool] = {}
+var _pools := []
 var _members: Dictionary[String, Dictionary] = {}
 
 # Who gets the next entity that has no node; and by their keys, who waits for one from a save.
@@ -58,6 +65,9 @@ var _waiting: Dictionary[int, StatEntity] = {}
 
 # The nodes that were made in the innermost batch or preview, if there is one.
 var _tentative: Variant
+
+# On a replica, those made since the last update: the next one undoes what a prediction created.
+var _recent := []
 
 
 ## Makes an entity of a kind or preset. Its node is a child of the world, and is freed when the
@@ -235,6 +245,54 @@ func fields(effect_or_enum: StringName, member: StringName = &"") -> Dictionary:
 	return _fields(_core.sw_fields(effect_or_enum, _or_null(member)))
 
 
+## On a server. The client gets every signal of the entities that it is shown.
+func add_client() -> StatClient:
+	var id: Variant = _core.sw_add_client(NOTICES)
+	if id == null:
+		return null
+	var client := StatClient.new()
+	client._core = _core
+	client._id = id
+	for pool: Dictionary in _pools:
+		_core.sw_subscribe_client(id, pool.name)
+	return client
+
+
+## On a server: sends a member to [code]all[/code], to its [code]owner[/code] or to
+## [code]nobody[/code].
+func share(member: StringName, audience: StringName) -> bool:
+	return _core.sw_share(member, audience) != null
+
+
+## On a replica.
+func read_update(bytes: PackedByteArray) -> bool:
+	var doubtful := _recent
+	_recent = []
+	var is_read: bool = _core.sw_read_update(bytes) != null
+	_sweep(doubtful)
+	return is_read
+
+
+## On a replica, for [method StatClient.read_reply].
+func write_reply() -> PackedByteArray:
+	return _bytes(_core.sw_write_reply())
+
+
+## On a replica: asks the server to [method run] an action. Gives the request's number.
+func ask(action: StringName, ...args: Array) -> Variant:
+	return _core.sw_ask(action, args)
+
+
+## The same, and runs it here until the server has answered.
+func predict(action: StringName, ...args: Array) -> Variant:
+	return _core.sw_predict(action, args)
+
+
+## See [method StatEntity.net_id]. Null if there is none.
+func entity_by_net_id(id: int) -> StatEntity:
+	return _core.sw_entity_by_net_id(id)
+
+
 func _notification(what: int) -> void:
 	if Engine.is_editor_hint():
 		if what == NOTIFICATION_APPLICATION_FOCUS_IN and rules:
@@ -256,7 +314,9 @@ func _notification(what: int) -> void:
 
 
 func _get_configuration_warnings() -> PackedStringArray:
-	var problem := rules.errors(selection, translation) if rules else "Give it a .stat file as its rules."
+	var problem := (
+		rules.errors(selection, translation) if rules else "Give it a .stat file as its rules."
+	)
 	return [problem] if problem else []
 
 
@@ -303,15 +363,16 @@ func _move_to_rules() -> bool:
 		if not _core.sw_reload(rules._native(selection, translation)):
 			return false
 	else:
-		var notices := ["started", "renewed", "ended", "phase", "event", "created", "destroyed"]
-		var options := {seed = random_seed if random_seed else randi(), notices = notices}
+		var first_seed := random_seed if random_seed else randi()
+		var options := {seed = first_seed, notices = NOTICES, replica = replica}
 		_is_open = _core.open(self, rules._native(selection, translation), options)
 		if not _is_open:
 			return false
 	_counts_seconds = about().clock == "seconds"
-	for member: Dictionary in list(&"member"):
-		if member.form == "pool":
-			_core.sw_subscribe(member.name)
+	_pools = list(&"member").filter(func(member: Dictionary) -> bool: return member.form == "pool")
+	if not replica:
+		for pool: Dictionary in _pools:
+			_core.sw_subscribe(pool.name)
 	_members.clear()
 	for node in _nodes:
 		node._learn_members()
@@ -361,6 +422,8 @@ func _entity_for(handle: int, key: int) -> StatEntity:
 	node._take(self, handle, key)
 	if _tentative is Array:
 		_tentative.append(node)
+	if replica:
+		_recent.append(node)
 	node._move_in()
 	_sweep([node])
 	return node

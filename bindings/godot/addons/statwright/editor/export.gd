@@ -2,6 +2,9 @@
 extends EditorExportPlugin
 ## With each rules file, exports all that it reads.
 
+# The plugin may start before the editor knows the project's classes by name.
+const Rules := preload("../stat_rules.gd")
+
 var _sent: Dictionary[String, bool] = {}
 
 
@@ -22,7 +25,7 @@ func _export_file(path: String, _type: String, _features: PackedStringArray) -> 
 	_sent[path] = true
 	if path.get_extension() != "stat":
 		return
-	for file in StatRules.at(path).files():
+	for file in Rules.at(path).files():
 		if not _sent.has(file):
 			_sent[file] = true
 			add_file(file, FileAccess.get_file_as_bytes(file), false)

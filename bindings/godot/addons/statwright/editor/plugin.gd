@@ -38,7 +38,7 @@ static func _files_of_rules(folder: String) -> Array[String]:
 	var used: Array[String] = []
 	for file in DirAccess.get_files_at(folder):
 		if file.get_extension() == "stat":
-			used += StatRules.at(folder.path_join(file)).files()
+			used += Export.Rules.at(folder.path_join(file)).files()
 	for inner in DirAccess.get_directories_at(folder):
 		if not inner.begins_with("."):
 			used += _files_of_rules(folder.path_join(inner))
