@@ -216,9 +216,9 @@ std::vector<Use> Index::uses_at(const Span& at) const {
 }
 
 std::optional<Span> Index::declaration_at(const Span& at) const {
-  auto found = declarations.upper_bound({at.file, at.begin, UINT32_MAX});
-  if (found == declarations.begin() || !(--found)->first.touches(at)) return std::nullopt;
-  return found->first;
+  const auto next = declarations.upper_bound({at.file, at.begin, UINT32_MAX});
+  if (next == declarations.begin() || !std::prev(next)->first.touches(at)) return std::nullopt;
+  return std::prev(next)->first;
 }
 
 std::set<Span> Index::same_as(std::set<Span> declared) const {

@@ -28,8 +28,7 @@ void Checker::consider_members(Id kind, Suggestion& suggestion, bool slots) cons
 
 // The nearest come first.
 void Checker::consider_names_in_sight(Suggestion& suggestion) const {
-  for (auto local = locals_.rbegin(); local != locals_.rend(); ++local)
-    suggestion.consider((*local)->name, &(*local)->place);
+  for (size_t i = locals_.size(); i-- > 0;) suggestion.consider(locals_[i]->name, &locals_[i]->place);
   for (const Parameter& parameter : scope_.context) suggestion.consider(parameter.name, &parameter.place);
   if (scope_.effect != no_id) {
     for (const Binding& binding : rules_.effects[scope_.effect].bindings)
