@@ -6,6 +6,7 @@
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "report/explanation_rows.h"
+#include "report/figure_style.h"
 #include "report/formats/document.h"
 #include "report/text_table.h"
 #include "report/values.h"
@@ -136,12 +137,18 @@ std::string render_side_by_side(const Rules& rules, const EntityNames& names, st
   using Origin = std::pair<uint64_t, std::string>;
   std::vector<Origin> sources(2);
   Rows rows = {{{rules.say("Source")}}, {{rules.say("Base")}}};
+  std::vector<Line> changes = {{rules.say("Change")}};
   std::vector<Line> totals = {{{rules.say("Total"), Span::Strong}}};
   for (const FormulaExplanation& one : asked) {
     const Waterfall waterfall = waterfalls(rules, names, {&one, 1}, {})[0];
     for (std::vector<Line>& row : rows) row.emplace_back();
     rows[0].back() = {waterfall.title};
     rows[1].back() = {waterfall.rows[0].value};
+    const Explanation& whole = one.explanation;
+    const Value moved = tidy(whole.value.low - whole.base.low);
+    const FigureStyle look{.display = rules.members[whole.member].display, .with_sign = true};
+    const bool is_figure = one.type == number_type && whole.value.fixed() && whole.base.fixed();
+    changes.push_back({is_figure ? figure_text(rules, one.type, {moved, moved}, look) : ""});
     totals.push_back({{waterfall.value, Span::Strong}});
     // Each column has to read downwards. Sums may change places, and anything else out of turn gets another row.
     size_t first_free = 2;
@@ -161,6 +168,7 @@ std::string render_side_by_side(const Rules& rules, const EntityNames& names, st
       if (!is_sum) first_free = past_all;
     }
   }
+  rows.push_back(std::move(changes));
   rows.push_back(std::move(totals));
   Document page;
   page.grid(std::move(rows), 'l' + std::string(asked.size(), 'r'));

@@ -150,9 +150,20 @@ class Import(unittest.TestCase):
             self.wiki.import_dump(dump_of(f"phoenix@{revision}", "dodger", "--prefix", "Phoenix: "))
             self.assertIn(f"Armor class {bonus}", words_of(self.wiki.render("Phoenix: Dodger")["Phoenix: Dodger"]))
 
+    def test_a_large_game_has_its_data_in_parts(self) -> None:
+        game = self.wiki.folder / "large.stat"
+        blades = "".join(f"effect blade{i}: blade(edge = {i})\n" for i in range(1500))
+        family = "abstract effect blade(level: int in 0..15 = 0, edge = 0) { power += edge + level }"
+        game.write_text(f"pack large\nstat power = 0\n{family}\n{blades}")
+        dump = dump_of(game, "power")
+        self.assertIn("<title>Module:Large/data/2</title>", dump)
+        self.wiki.import_dump(dump)
+        self.wiki.write("Far", "{{#invoke:Large|value|blade1499|power|level=15}}")
+        self.assertEqual(words_of(self.wiki.render("Far")["Far"]), "+1514")
+
     def test_the_packs_own_pages_have_their_tables(self) -> None:
         self.assertIn("30 165 34 39 5 6 8 10 150 2320", words_of(self.pages["Own/stats"]))
-        self.assertIn("Prayer beads - 2 - 2 - 2 - 2 + 0", words_of(self.pages["Own/stat effects"]))
+        self.assertIn("Prayer beads - 2 - 2 - 2 - 2 + 0 Change -2 -2 0 -4 +2", words_of(self.pages["Own/stat effects"]))
         self.assertIn("leaves the sniper 77%", words_of(self.pages["Own/armor class"]))
 
 

@@ -227,6 +227,11 @@ export interface Step extends Partial<Place> {
   formula?: string;
   condition?: string | null;
   why_not?: string | null;
+  /** What it did, for people: "- 2". */
+  did?: string;
+  /** "+ 0" where its layer made something else of it, or empty. */
+  written?: string;
+  difference?: number | null;
   inputs?: Reading[];
 }
 

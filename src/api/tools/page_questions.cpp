@@ -193,7 +193,7 @@ bool add_fields(Json& request, const QuestionSort& sort, const PageQuestion& que
   for (const Option& option : known) {
     const std::string key(option.name);
     if ((option.required() || (option.name == sort.subject && option.name != "rules")) &&
-        (!request.contains(key) || request[key] == "")) {
+        (!request.contains(key) || request[key] == Json(""))) {
       return problems.error(option.name == sort.subject ? join("something must follow `", sort.word, ":`")
                                                         : join(quote(sort.word), " needs `", key, ":`"),
                             std::string(option.help));

@@ -59,7 +59,7 @@ class PageRefresher {
       closed += fresh || !old.empty();
     }
     text += page.text().substr(done);
-    if (text != *bytes && !only_checks_ && reads_back(path, text, *markup, closed)) replace(path, *bytes, text);
+    if (text != *bytes && !only_checks_ && reads_back(path, text, *markup, closed)) replace(path, bytes, text);
 
     call_.reply["pages"].push_back(
         {{"name", path}, {"questions", questions->size()}, {"stale", stale}, {"failed", failed}});

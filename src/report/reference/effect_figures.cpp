@@ -33,9 +33,8 @@ std::vector<Value> whole_points(double low, double usual, double high) {
 }
 
 // Empty if nothing says which values a player would meet.
-std::vector<Value> points_of(const Rules& rules, const Field& field, std::optional<Value> usual) {
+std::vector<Value> points_of(const Rules& rules, const Named& field, const Domain& domain, std::optional<Value> usual) {
   constexpr size_t most_choices = 24;
-  const Domain& domain = field.domain;
   std::vector<Value> points;
   if (domain.type == bool_type) return {0, 1};
   if (domain.type.tag == Type::Enum) {
@@ -61,6 +60,7 @@ std::vector<Value> points_of(const Rules& rules, const Field& field, std::option
 std::set<Id> ingredients_of(const Rules& rules, const Effect& effect, const std::vector<Asker>& askers) {
   std::set<Id> found;
   std::vector<const Expr*> waiting;
+  waiting.reserve(effect.modifiers.size());
   for (const Modifier* modifier : effect.modifiers) waiting.push_back(modifier->amount);
   for (const Modifier* modifier : effect.far_modifiers) waiting.push_back(modifier->amount);
   for (const Phase& phase : effect.phases) waiting.push_back(phase.duration);
@@ -93,6 +93,45 @@ std::set<Id> ingredients_of(const Rules& rules, const Effect& effect, const std:
   return found;
 }
 
+// The bearer's own numbers that some formulas read.
+std::set<Id> inputs_read(const Rules& rules, const Effect& effect, Id kind, const std::vector<const Expr*>& formulas) {
+  std::set<Id> inputs;
+  for (const Expr* formula : formulas) {
+    walk_within(rules, effect, *formula, [&](const Expr& part) {
+      const bool is_own = part.node == Node::Member && part.operands.size() == 1 && has_implied_owner(part);
+      if (is_own && part.type == number_type && rules.is_a(kind, rules.member(part.id).kind) &&
+          rules.definition(kind, part.id).form == Form::Input)
+        inputs.insert(part.id);
+    });
+  }
+  return inputs;
+}
+
+std::vector<Argument> inputs_at_their_best(const Rules& rules, const Effect& effect, Id kind) {
+  constexpr double plenty = 10'000;
+  std::vector<const Expr*> needs;
+  for (const Clause& clause : effect.all(ClauseKind::Requires)) needs.push_back(clause.formula);
+  std::vector<Argument> inputs;
+  for (const Id id : inputs_read(rules, effect, kind, needs))
+    inputs.push_back({id, number::min(rules.definition(kind, id).domain.high, plenty)});
+  return inputs;
+}
+
+// Of a table whose rows are filled in: those of its figures that move. Nothing if none does.
+std::optional<FigureTable> with_columns(FigureTable table) {
+  for (const Figures& row : table.rows) {
+    for (const Figure& figure : row) {
+      if (figure.is_idle || find_figure(table.columns, figure.key)) continue;
+      const auto differs = [&](const Figures& other) {
+        const Figure* same = find_figure(other, figure.key);
+        return !same || plain_text(same->text) != plain_text(figure.text);
+      };
+      if (std::ranges::any_of(table.rows, differs)) table.columns.push_back(figure);
+    }
+  }
+  return table.columns.empty() ? std::nullopt : std::optional(std::move(table));
+}
+
 // As `scaled by` does.
 Value scaled(Change how, Value amount, Value scale) {
   const bool is_ratio = how == Change::Multiply || how == Change::Divide;
@@ -115,6 +154,7 @@ struct FigureFinder::Trial {
   const std::vector<Asker>& askers;
   std::set<Id> ingredients;
   Id bearer;
+  std::vector<Argument> inputs = {};  // The bearer's, where they are not its defaults.
 };
 
 bool changes_nothing(Change how, Value amount) {
@@ -239,23 +279,29 @@ void FigureFinder::add_line(const Effect& effect, const Member& member, const Ex
   Figure& figure = figures.emplace_back(change_figure(member, line.change, member.type, line.amount));
   bool reads_value = false;
   bool is_conditional = false;
-  walk(amount, [&](const Expr& part) {
+  walk_within(rules_, effect, amount, [&](const Expr& part) {
     reads_value = reads_value || part.node == Node::Incoming;
-    const bool reads_stat = part.node == Node::Member || part.node == Node::Part;
-    // A helper that the effect modifies carries its figure. A context is the asker's to choose.
-    const bool is_helper = reads_stat && std::ranges::count(effect.modifiers, part.id, &Modifier::member) > 0 &&
-                           rules_.member(part.id).display.hidden;
-    figure.is_on_bearer = figure.is_on_bearer || reads_value || (reads_stat && !is_helper) || part.node == Node::Query;
+    const bool reads_stat =
+        (part.node == Node::Member || part.node == Node::Part) && !is_helper_of(rules_, effect, part.id);
+    const bool passes_entity = part.node == Node::Call && std::ranges::any_of(part.operands, [](const Expr* one) {
+                                 return one->type.is_reference();
+                               });
+    figure.is_on_bearer = figure.is_on_bearer || reads_value || reads_stat || passes_entity || part.node == Node::Query;
     is_conditional = is_conditional || part.node == Node::Local ||
                      (part.node == Node::Property && part.property != Property::Stacks);
   });
   if (when) {
     walk(*when, [&](const Expr& part) {
-      is_conditional = is_conditional || part.node == Node::Member || part.node == Node::Local;
+      is_conditional = is_conditional || part.node == Node::Local ||
+                       (part.node == Node::Member && !is_helper_of(rules_, effect, part.id));
     });
   }
   figure.is_conditional = is_conditional;
   figure.is_assumed = rests_on_assumption(rules_, &effect, amount);
+  if (const Expr& dice = unconverted(amount);
+      dice.node == Node::Draw && dice.draw == DrawKind::Dice && !figure.is_on_bearer &&
+      std::ranges::all_of(dice.operands, [](const Expr* part) { return part->node == Node::Constant; }))
+    figure.text = prose_.change(line.change, dice);
   // Without the value before it, a value that is set from that would mislead.
   if (reads_value && line.change == Change::Set) {
     figure.text = prose_.say("{} → {}", plain_figure(member, member.type, line.before).text,
@@ -272,7 +318,7 @@ bool FigureFinder::try_on_bearer(const Trial& trial, const Given& given, const s
   Value bearer = none;
   Value source = none;
   Value instance = none;
-  if (world.create(trial.bearer, {}, bearer) != Status::Ok) return false;
+  if (world.create(trial.bearer, trial.inputs, bearer) != Status::Ok) return false;
   if (trial.effect.source != no_id && world.create(trial.effect.source, {}, source) != Status::Ok) return false;
   const auto explain = [&](Id member) {
     Explanation explanation;
@@ -361,9 +407,19 @@ Figures FigureFinder::figures_at(const Trial& trial, const Given& given) {
   add_modifiers(trial, given, figures, live_modifiers);
   add_fields(trial, given, of_fields, live_fields);
   const bool needs_bearer = !live_modifiers.empty() || !live_fields.empty() || !trial.askers.empty();
-  if (needs_bearer && session_ && session_->world().begin_preview() == Status::Ok) {
-    try_on_bearer(trial, given, live_modifiers, live_fields, figures);
+  const auto attempt = [&](const Trial& one, Figures& found) {
+    if (!session_ || session_->world().begin_preview() != Status::Ok) return false;
+    const bool is_borne = try_on_bearer(one, given, live_modifiers, live_fields, found);
     (void)session_->world().end_preview();
+    return is_borne;
+  };
+  if (needs_bearer && !attempt(trial, figures) && trial.effect.has(ClauseKind::Requires)) {
+    // A plain bearer may be too weak for it. Another still tells what is the same for all.
+    Trial strong = trial;
+    Figures found;
+    strong.inputs = inputs_at_their_best(rules_, trial.effect, trial.bearer);
+    attempt(strong, found);
+    std::ranges::copy_if(found, std::back_inserter(figures), [](const Figure& figure) { return !figure.is_on_bearer; });
   }
   join_ranges(trial.bearer, figures);
   figures.insert(figures.end(), of_fields.begin(), of_fields.end());
@@ -381,22 +437,24 @@ std::optional<FigureTable> FigureFinder::table_by(const Trial& trial, Id field) 
   if (field != stacks_field) {
     const Field& parameter = rules_.fields[field];
     table = {parameter.name, parameter.title(), parameter.domain.type, parameter.display,
-             points_of(rules_, parameter, folder.field(field))};
+             points_of(rules_, parameter, parameter.domain, folder.field(field))};
   } else if (const Expr* most = trial.effect.formula(ClauseKind::StacksUpTo)) {
     table.points = whole_points(1, 1, std::floor(number::max(1, folder.value(*most).value_or(1))));
   }
   for (const Value point : table.points) table.rows.push_back(figures_at(trial, {{field, point}}));
-  for (const Figures& row : table.rows) {
-    for (const Figure& figure : row) {
-      if (figure.is_idle || find_figure(table.columns, figure.key)) continue;
-      const auto differs = [&](const Figures& other) {
-        const Figure* same = find_figure(other, figure.key);
-        return !same || plain_text(same->text) != plain_text(figure.text);
-      };
-      if (std::ranges::any_of(table.rows, differs)) table.columns.push_back(figure);
-    }
+  return with_columns(std::move(table));
+}
+
+std::optional<FigureTable> FigureFinder::table_by_input(Trial trial, Id member) {
+  const Member& input = rules_.members[member];
+  const Definition& definition = rules_.definition(trial.bearer, member);
+  FigureTable table{"bearer_" + input.name, rules_.say("Bearer's {}", in_sentence(input)), number_type, input.display,
+                    points_of(rules_, input, definition.domain, constant_value(rules_, *definition.base))};
+  for (const Value point : table.points) {
+    trial.inputs = {{member, point}};
+    table.rows.push_back(figures_at(trial, {}));
   }
-  return table.columns.empty() ? std::nullopt : std::optional(std::move(table));
+  return with_columns(std::move(table));
 }
 
 EffectFigures FigureFinder::of_effect(Id id, const std::vector<Asker>& askers) {
@@ -412,6 +470,16 @@ EffectFigures FigureFinder::of_effect(Id id, const std::vector<Asker>& askers) {
   fields.push_back(stacks_field);
   for (const Id field : fields) {
     if (std::optional<FigureTable> table = table_by(trial, field)) out.tables.push_back(std::move(*table));
+  }
+  std::vector<const Expr*> amounts;
+  for (const Modifier* modifier : shown_modifiers(rules_, effect)) amounts.push_back(modifier->amount);
+  for (const Asker& asker : askers) {
+    if (asker.step) amounts.push_back(asker.step->amount);
+  }
+  for (const Id input : inputs_read(rules_, effect, trial.bearer, amounts)) {
+    std::optional<FigureTable> table =
+        is_shown(rules_, rules_.members[input]) ? table_by_input(trial, input) : std::nullopt;
+    if (table) out.tables.push_back(std::move(*table));
   }
   std::ranges::stable_partition(out.tables, [](const FigureTable& table) { return table.type == number_type; });
   return out;

@@ -87,7 +87,15 @@ Figures ReferenceWriter::headline_figures(const Effect& effect, const EffectFigu
     const int phase = figure.modifiers.empty() ? any_phase : figure.modifiers[0]->phase;
     if (phase != any_phase) figure.text = say("{} ({})", figure.text, phase_title(effect, phase));
     if (phase == any_phase && figure.is_conditional) figure.text = say("{} (conditional)", figure.text);
-    out.push_back(std::move(figure));
+    const auto is_same_sum = [&](const Figure& earlier) {
+      return earlier.change == Change::Add && figure.change == Change::Add && !earlier.is_idle && !figure.is_idle &&
+             !earlier.is_conditional && !figure.is_conditional && plain_text(earlier.label) == plain_text(figure.label);
+    };
+    if (const auto earlier = std::ranges::find_if(out, is_same_sum); earlier != out.end()) {
+      earlier->text = say("{}, {}", earlier->text, figure.text);
+    } else {
+      out.push_back(std::move(figure));
+    }
   }
   if (Line time = time_summary(effect); !time.empty() && !effect.abstract && !find_figure(out, "lasts"))
     out.push_back({.key = "lasts", .label = say("Lasts"), .text = std::move(time), .value = {nothing, nothing}});
@@ -138,10 +146,10 @@ void ReferenceWriter::add_figure_tables(Document& page, const EffectFigures& fig
     }
     add_grid(page, std::move(rows));
     if (std::ranges::any_of(table.columns, &Figure::is_on_bearer)) {
-      page.paragraph(
-          figures.bearer == root_kind || shown_kinds(figures.bearer).empty()
-              ? say("This is for a bearer with default stats and nothing else.")
-              : say("This is for any {} with default stats and nothing else.", shown_kinds(figures.bearer)[0]));
+      page.paragraph(figures.bearer == root_kind || shown_kinds(figures.bearer).empty()
+                         ? say("This is for a bearer with no other effects, and otherwise default stats.")
+                         : say("This is for any {} with no other effects, and otherwise default stats.",
+                               shown_kinds(figures.bearer)[0]));
     }
   }
 }
@@ -242,6 +250,7 @@ void ReferenceWriter::add_deeds(Document& page, Id id, const EffectFigures& figu
     if (asker.step) felt.erase(asker.member);
   }
   std::vector<const Named*> names;
+  names.reserve(felt.size());
   for (const Id member : felt) names.push_back(&rules_.members[member]);
 
   Document deeds;
@@ -319,26 +328,26 @@ void ReferenceWriter::add_parameters(Document& page, Id id) const {
 
 // A row for each entry, and a column for each figure in which they differ.
 void ReferenceWriter::add_comparison(Document& page, const std::vector<std::pair<Span, Figures>>& entries) const {
-  struct Column {
+  struct Compared {
     const Figure* first = nullptr;
     std::vector<Line> cells;
     std::vector<bool> is_idle;
     size_t filled = 0;
   };
-  std::vector<Column> columns;
+  std::vector<Compared> columns;
   std::map<std::string_view, size_t> by_key;
   for (size_t i = 0; i < entries.size(); ++i) {
     for (const Figure& figure : entries[i].second) {
       if (figure.is_idle && figure.change) continue;
       if (by_key.emplace(figure.key, columns.size()).second)
         columns.push_back({&figure, std::vector<Line>(entries.size()), std::vector(entries.size(), true)});
-      Column& column = columns[by_key[figure.key]];
+      Compared& column = columns[by_key[figure.key]];
       column.cells[i] = figure.text;
       column.is_idle[i] = figure.is_idle || figure.is_repeat;
       column.filled += !figure.is_idle && !figure.is_repeat;
     }
   }
-  std::erase_if(columns, [&](const Column& column) {
+  std::erase_if(columns, [&](const Compared& column) {
     const auto is_same = [&](const Line& cell) { return plain_text(cell) == plain_text(column.cells[0]); };
     return column.filled == 0 || (entries.size() > 1 && std::ranges::all_of(column.cells, is_same));
   });
@@ -348,7 +357,7 @@ void ReferenceWriter::add_comparison(Document& page, const std::vector<std::pair
   Rows rows = {{say("Name")}};
   std::vector<Line> others(entries.size());
   for (const auto& [name, figures] : entries) rows.push_back({{name}});
-  for (Column& column : columns) {
+  for (Compared& column : columns) {
     const bool is_rare = column.filled * sparse <= entries.size();
     if (!is_rare) rows[0].push_back(column.first->label);
     for (size_t i = 0; i < entries.size(); ++i) {

@@ -32,6 +32,28 @@ bool is_instance_of(const Effect& effect, const Expr& expr) {
   return expr.node == Node::InForce && has_implied_owner(expr) && effect.is_a(expr.id);
 }
 
+bool is_helper_of(const Rules& rules, const Effect& effect, Id member) {
+  return rules.member(member).display.hidden && std::ranges::count(effect.modifiers, member, &Modifier::member) > 0;
+}
+
+void walk_within(const Rules& rules, const Effect& effect, const Expr& formula,
+                 const std::function<void(const Expr&)>& visit) {
+  std::set<const Expr*> seen = {nullptr};
+  for (std::vector<const Expr*> waiting = {&formula}; !waiting.empty();) {
+    const Expr* next = waiting.back();
+    waiting.pop_back();
+    if (!seen.insert(next).second) continue;
+    walk(*next, [&](const Expr& part) {
+      visit(part);
+      const bool is_field = part.node == Node::Field && (has_implied_owner(part) || is_instance_of(effect, part[0]));
+      if (const Binding* binding = is_field ? effect.binding(part.id) : nullptr) waiting.push_back(binding->formula);
+      if (part.node != Node::Member || !is_helper_of(rules, effect, part.id)) return;
+      for (const Modifier* modifier : effect.modifiers)
+        waiting.push_back(modifier->member == part.id ? modifier->amount : nullptr);
+    });
+  }
+}
+
 std::optional<Value> EffectFolder::value(const Expr& formula) {
   std::deque<Expr> copies;
   return constant_value(rules_, *with_fields(&formula, copies));
@@ -65,9 +87,12 @@ const Expr* EffectFolder::with_fields(const Expr* expr, std::deque<Expr>& copies
   return &copy;
 }
 
-bool says_assumed(std::string_view doc) { return words_in(doc).contains("assumed"); }
+bool says_assumed(const Rules& rules, std::string_view doc) {
+  return words_in(doc).contains("assumed") ||
+         (rules.translation && lower_case(doc).find(lower_case(rules.say("assumed"))) != std::string::npos);
+}
 
-std::string assumptions_about(const Named& subject, std::string_view doc) {
+std::string assumptions_about(const Rules& rules, const Named& subject, std::string_view doc) {
   std::set<std::string> names = words_in(subject.name + " " + subject.title());
   std::erase_if(names, [](const std::string& word) { return word == "of" || word == "the" || word == "to"; });
   const std::string text = printable(doc);
@@ -76,7 +101,8 @@ std::string assumptions_about(const Named& subject, std::string_view doc) {
     const size_t end = std::min(text.find(". ", start), text.size() - 1) + 1;
     const std::string sentence = text.substr(start, end - start);
     const std::set<std::string> words = words_in(sentence);
-    if (says_assumed(sentence) && std::ranges::any_of(names, [&](const auto& name) { return words.contains(name); }))
+    if (says_assumed(rules, sentence) &&
+        std::ranges::any_of(names, [&](const auto& name) { return words.contains(name); }))
       add_to_list(found, sentence, " ");
     start = end + 1;
   }
@@ -84,8 +110,8 @@ std::string assumptions_about(const Named& subject, std::string_view doc) {
 }
 
 bool is_assumed(const Rules& rules, const Effect& effect, const Field& field) {
-  return says_assumed(field.doc) || std::ranges::any_of(effect.families, [&](Id family) {
-           return !assumptions_about(field, rules.effects[family].doc).empty();
+  return says_assumed(rules, field.doc) || std::ranges::any_of(effect.families, [&](Id family) {
+           return !assumptions_about(rules, field, rules.effects[family].doc).empty();
          });
 }
 
@@ -101,9 +127,10 @@ bool rests_on_assumption(const Rules& rules, const Effect* effect, const Expr& f
     };
     walk(next, [&](const Expr& part) {
       if (part.node == Node::Constant && part.id != no_id)
-        follow(says_assumed(rules.constants[part.id].doc), rules.constants[part.id].formula);
-      if (part.node == Node::Call) follow(says_assumed(rules.functions[part.id].doc), rules.functions[part.id].body);
-      if (part.node == Node::Table) follow(says_assumed(rules.tables[part.id].doc), nullptr);
+        follow(says_assumed(rules, rules.constants[part.id].doc), rules.constants[part.id].formula);
+      if (part.node == Node::Call)
+        follow(says_assumed(rules, rules.functions[part.id].doc), rules.functions[part.id].body);
+      if (part.node == Node::Table) follow(says_assumed(rules, rules.tables[part.id].doc), nullptr);
       const Binding* binding = effect && is_own_field(part) ? effect->binding(part.id) : nullptr;
       if (binding) follow(is_assumed(rules, *effect, rules.fields[part.id]), binding->formula);
     });

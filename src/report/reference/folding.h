@@ -13,6 +13,13 @@ bool is_own_field(const Expr& expr);
 // Whether the formula asks for a family of this effect on its own entity.
 bool is_instance_of(const Effect& effect, const Expr& expr);
 
+// As `walk`, and on into the formulas of the effect's fields and of its modifiers of helpers that are not shown.
+void walk_within(const Rules& rules, const Effect& effect, const Expr& formula,
+                 const std::function<void(const Expr&)>& visit);
+
+// One that is not shown, and that carries a figure of the effect to the stats which read it.
+bool is_helper_of(const Rules& rules, const Effect& effect, Id member);
+
 class EffectFolder {
  public:
   enum Parameters : uint8_t { Unknown, AtDefaults };
@@ -41,11 +48,11 @@ class EffectFolder {
   std::map<Id, std::optional<Value>> fields_;
 };
 
-// A pack owns up to a guess with the word "assumed" in a `##` comment.
-bool says_assumed(std::string_view doc);
+// A pack owns up to a guess with the word "assumed" in a `##` comment, or in a translation with its word for that.
+bool says_assumed(const Rules& rules, std::string_view doc);
 
 // Those of a comment's sentences that say so, and have a word of the subject's name or label.
-std::string assumptions_about(const Named& subject, std::string_view doc);
+std::string assumptions_about(const Rules& rules, const Named& subject, std::string_view doc);
 
 // By its own comment, or by a sentence about it in that of the effect or of one of its families.
 bool is_assumed(const Rules& rules, const Effect& effect, const Field& field);

@@ -80,7 +80,7 @@ PresetFigures FigureFinder::of_preset(Id id) {
     const auto given = std::ranges::find(arguments, member, &Assignment::id);
     const Expr* formula =
         given != arguments.end() ? given->value : rules_.definition(character.kind, rules_.whole_member(member)).base;
-    figure.is_assumed = !assumptions_about(rules_.member(member), preset.doc).empty() ||
+    figure.is_assumed = !assumptions_about(rules_, rules_.member(member), preset.doc).empty() ||
                         (formula && rests_on_assumption(rules_, nullptr, *formula));
     figure.text = prose_.assumed(std::move(figure.text), figure.is_assumed);
   }

@@ -94,7 +94,10 @@ Line Prose::value(Type type, Value constant, Display display) const {
   return {titles.empty() ? rules_.say("none") : comma_list(titles)};
 }
 
-Line Prose::assumed(Line figure, bool is_assumed) const { return is_assumed ? say("{} (assumed)", figure) : figure; }
+Line Prose::assumed(Line figure, bool is_assumed) const {
+  if (is_assumed) figure = say("{} (assumed)", figure);
+  return figure;
+}
 
 std::optional<Value> Prose::fixed_value(const Expr& expr) const {
   if (!effect_) return constant_value(rules_, expr);
@@ -296,6 +299,20 @@ Line Prose::draw(const Expr& expr) const {
                                         : say("{} to {}, most often near the middle", low, high);
 }
 
+// Only the plainest have words: those over all of one family on the bearer.
+Line Prose::query(const Expr& expr) const {
+  if (expr.over != Over::Instances || expr.id == no_id || !has_implied_owner(expr) || expr.operands[1])
+    return code(expr);
+  const Span family = link(rules_.effects[expr.id]);
+  if (expr.query == Query::Count) return say("the count of {}", family);
+  const Expr* each = expr.operands[2];
+  if (!each || each->node != Node::Field || (*each)[0].local != expr.local) return code(expr);
+  const std::string field = in_sentence(rules_.fields[each->id]);
+  if (expr.query == Query::Sum) return say("the total {} of each {}", field, family);
+  if (expr.query == Query::Max) return say("the highest {} of any {}", field, family);
+  return expr.query == Query::Min ? say("the lowest {} of any {}", field, family) : code(expr);
+}
+
 Line Prose::negation(const Expr& denied) const {
   if (denied.node == Node::Same || denied.node == Node::Is) {
     const Line what = denied.node == Node::Same            ? formula(denied[1], Grip::Sum)
@@ -393,6 +410,8 @@ Line Prose::bare(const Expr& expr) const {
     case Node::Or: return say("{} or {}", formula(expr[0], Grip::Not), formula(expr[1], Grip::Not));
     case Node::Same: return say("{} is {}", formula(expr[0], Grip::Sum), formula(expr[1], Grip::Sum));
     case Node::If:
+      if (unconverted(expr[2]).node == Node::If)
+        return say("{} if {}; {}", formula(expr[1], Grip::Or), formula(expr[0], Grip::Or), formula(expr[2]));
       return say("{} if {}, otherwise {}", formula(expr[1], Grip::Or), formula(expr[0], Grip::Or), formula(expr[2]));
     case Node::Call: return call(in_sentence(rules_.functions[expr.id]), expr);
     case Node::Table: return call(link(rules_.tables[expr.id]), expr);
@@ -411,6 +430,7 @@ Line Prose::bare(const Expr& expr) const {
     case Node::Property: return property(expr);
     case Node::InForce: return owned(expr, {link(rules_.effects[expr.id])});
     case Node::Draw: return draw(expr);
+    case Node::Query: return query(expr);
     case Node::Outcome:
     case Node::This:
     case Node::World:
@@ -418,7 +438,6 @@ Line Prose::bare(const Expr& expr) const {
     case Node::Match:
     case Node::Let:
     case Node::Listed:
-    case Node::Query:
     case Node::Create:
     case Node::Apply:
     case Node::Emit:

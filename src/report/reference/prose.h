@@ -79,6 +79,7 @@ class Prose {
   [[nodiscard]] Line owned(const Expr& expr, const Line& thing) const;
   [[nodiscard]] Line member(const Expr& expr) const;
   [[nodiscard]] Line property(const Expr& expr) const;
+  [[nodiscard]] Line query(const Expr& expr) const;
   [[nodiscard]] Line draw(const Expr& expr) const;
   [[nodiscard]] Line code(const Expr& expr) const;
   [[nodiscard]] const Expr& stood_for(const Expr& converted) const;

@@ -236,6 +236,7 @@ Line ReferenceWriter::explanation(const Item& item) const {
   } else if (item.sort == ItemSort::Function) {
     const Function& function = rules_.functions[item.id];
     std::vector<std::string> names;
+    names.reserve(function.parameters.size());
     for (const Parameter& parameter : function.parameters) names.push_back(in_sentence(parameter));
     line = say("{}({}) is {}.", title, comma_list(names), prose_.formula(*function.body));
   } else if (item.sort == ItemSort::Table && rules_.tables[item.id].is_plain()) {

@@ -114,7 +114,7 @@ void ReferenceWriter::add_stat(Document& page, Id id) const {
     };
     if (kind > root_kind && presets_.contains(kind) && std::ranges::any_of(presets_.at(kind), sets_it))
       page.paragraph(say("Each {} may have its own.", prose_.link_in_sentence(rules_.kinds[kind])));
-    if (const std::string guess = assumptions_about(member, rules_.kinds[kind].doc); !guess.empty())
+    if (const std::string guess = assumptions_about(rules_, member, rules_.kinds[kind].doc); !guess.empty())
       page.paragraph(doc_line(guess));
     Document steps;
     add_steps(steps, definition, kind);
@@ -200,10 +200,15 @@ void ReferenceWriter::add_steps(Document& page, const Definition& definition, Id
     Rows added;
     if (step.layer != no_id) {
       added = modifier_rows(definition.member, step.layer, kind);
-    } else if (Line when = as_sentence(prose_.condition(step.when)); when.size() == 1 && when[0].text == step.title()) {
-      added = {{when, {}, prose_.change(step.change, *step.amount, display), {}, {}}};
     } else {
-      added = {{{step.title()}, {}, prose_.change(step.change, *step.amount, display), when, {}}};
+      const Line when = as_sentence(prose_.condition(step.when));
+      const bool is_presence = step.when && step.when->node == Node::Exists && (*step.when)[0].node == Node::InForce;
+      const bool is_title = when.size() == 1 && when[0].text == step.title();
+      added = {{is_title ? when : Line{step.title()},
+                {},
+                prose_.change(step.change, *step.amount, display),
+                is_title ? Line() : when,
+                is_presence ? time_summary(rules_.effects[(*step.when)[0].id]) : Line()}};
     }
     if (added.empty()) continue;
     ++order;
@@ -269,7 +274,9 @@ Line ReferenceWriter::amount_words(const Effect& effect, const Modifier& modifie
   Line line = fixed ? by_rank(modifier, *fixed) : Line();
   if (!line.empty()) return prose_.assumed(line, rests_on_assumption(rules_, &effect, amount));
   line = prose.change(modifier.change, amount, member.display);
-  if (fixed || effect.abstract) return line;
+  bool reads_parameter = false;
+  walk(amount, [&](const Expr& part) { reads_parameter = reads_parameter || is_own_field(part); });
+  if (fixed || effect.abstract || !reads_parameter) return line;
   const std::optional<Value> usual =
       prose.fixed_value(amount) ? std::nullopt : EffectFolder(rules_, effect, EffectFolder::AtDefaults).value(amount);
   if (!usual || (amount.type == number_type && changes_nothing(modifier.change, *usual))) return line;

@@ -28,7 +28,7 @@ using Figures = std::vector<Figure>;
 
 const Figure* find_figure(const Figures& figures, std::string_view key);
 
-// The figures that move with one parameter, while the others keep their defaults.
+// The figures that move with one parameter, or one input of the bearer, while the others keep their defaults.
 struct FigureTable {
   std::string key;
   std::string title;
@@ -81,6 +81,7 @@ class FigureFinder {
                 const Contribution& line, Figures& figures) const;
   void join_ranges(Id kind, Figures& figures) const;
   std::optional<FigureTable> table_by(const Trial& trial, Id field);
+  std::optional<FigureTable> table_by_input(Trial trial, Id member);
   [[nodiscard]] Figure change_figure(const Member& member, Change how, Type type, Extent amount) const;
   [[nodiscard]] Figure plain_figure(const Named& named, Type type, Extent value) const;
 

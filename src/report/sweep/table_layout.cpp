@@ -221,8 +221,9 @@ std::optional<ShownTable> lay_out_table(std::shared_ptr<const Pack> pack, const 
   }
   table.order.resize(table.data.rows);
   std::iota(table.order.begin(), table.order.end(), 0);
-  for (auto key = request.sort.rbegin(); key != request.sort.rend(); ++key) {
-    if (!sort_rows(table, *key, problems)) return std::nullopt;
+  // Each pass keeps the order of ties, so the first key goes last.
+  for (const std::string& key : std::vector(request.sort.rbegin(), request.sort.rend())) {
+    if (!sort_rows(table, key, problems)) return std::nullopt;
   }
   return table;
 }
