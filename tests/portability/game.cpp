@@ -1,4 +1,5 @@
 // Compiled with a system's header in front, whose macros must neither break ours nor be lost.
+#include <statwright/bindings.hpp>
 #include <statwright/statwright.hpp>
 
 #ifdef XlibSpecificationRelease

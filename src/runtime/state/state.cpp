@@ -385,7 +385,7 @@ void State::free_entity(Id index) {
 void State::flush_with_chores() {
   if (chores_ & Kept) return;
   if (witness_) witness_->flushing(undos_);
-  for (const Undo& undo : std::span(undos_).first(chores_ & HasDead ? undos_.size() : 0)) {
+  for (const Undo& undo : std::span(undos_.data(), chores_ & HasDead ? undos_.size() : 0)) {
     if (undo.what == Undo::InstanceLife && instance(undo.owner).life == Life::Dead) free_instance(undo.owner);
     if (undo.what == Undo::EntityLife && entity(undo.owner).life == Life::Dead) free_entity(undo.owner);
   }
