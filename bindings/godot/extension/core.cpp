@@ -23,6 +23,14 @@ std::string type_name(GDExtensionVariantType type) {
   return name.utf8();
 }
 
+bool is_heard(GDObjectInstanceID id, const Name& signal) {
+  GDExtensionObjectPtr object = api.object_get_instance_from_id(id);
+  const GDExtensionConstTypePtr argument = &signal;
+  GDExtensionBool heard = false;
+  if (object) api.object_method_bind_ptrcall(names->has_connections, object, &argument, &heard);
+  return heard;
+}
+
 }  // namespace
 
 Variant Core::perform(const scripting::Call& call, Arguments given) {
@@ -97,13 +105,14 @@ void Core::announce(const sw_notice& notice) {
   if (!succeeded() || notice.kind == SW_NOTICE_OVERFULL || position >= names->signals.size()) return;
 
   // Most notices have no listener, and are never made into a dictionary.
-  const Variant signal(names->signals[position]);
+  const Name& name = names->signals[position];
   const sw_entity entity = notice.entity;
   const bool is_end = notice.kind == SW_NOTICE_DESTROYED;
-  const bool to_node =
-      notice.kind != SW_NOTICE_ANSWERED && bound_to(entity).call(names->has_connections, signal).is_true();
-  const bool to_world = Variant::of_id(owner_).call(names->has_connections, signal).is_true();
+  const auto node = objects_.find(entity);
+  const bool to_node = node != objects_.end() && notice.kind != SW_NOTICE_ANSWERED && is_heard(node->second, name);
+  const bool to_world = is_heard(owner_, name);
   if (to_node || to_world) {
+    const Variant signal(name);
     const Variant fields = write(record(session_, notice));
     if (to_node) bound_to(entity).call(names->emit_signal, signal, fields);
     if (to_world) Variant::of_id(owner_).call(names->emit_signal, signal, fields);

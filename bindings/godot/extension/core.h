@@ -13,9 +13,13 @@ namespace godot {
 
 // Made once, as each takes a look-up under a lock.
 struct Names {
-  Name call = "call", keys = "keys", push_back = "push_back", has_connections = "has_connections",
-       emit_signal = "emit_signal", entity_for = "_entity_for", effect_for = "_effect_for", failed = "_failed",
-       join = "_join", lost = "_lost";
+  Name call = "call", keys = "keys", push_back = "push_back", emit_signal = "emit_signal", entity_for = "_entity_for",
+       effect_for = "_effect_for", failed = "_failed", join = "_join", lost = "_lost";
+
+  // This is asked twice for each notice, so it is not sought by name. The number is that of its signature, which later
+  // versions of Godot keep answering to.
+  Name object = "Object", has_connections_name = "has_connections";
+  GDExtensionMethodBindPtr has_connections = api.classdb_get_method_bind(&object, &has_connections_name, 2619796661);
 
   // By the position of a notice's bit. Those with no name are told as failures, or not at all.
   std::array<Name, 15> signals = {"stat_changed",

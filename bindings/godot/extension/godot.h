@@ -1,5 +1,4 @@
-// As much of Godot as the extension needs, on its C interface. All goes through Variants, which needs none of the
-// hashes that tie a method to one version of the engine.
+// As much of Godot as the extension needs, on its C interface.
 #pragma once
 
 #include <gdextension_interface.h>
@@ -14,6 +13,7 @@ namespace godot {
 // The type and the name of each function that is used.
 #define GODOT_FUNCTIONS(X)                                                        \
   X(ClassdbConstructObject2, classdb_construct_object2)                           \
+  X(ClassdbGetMethodBind, classdb_get_method_bind)                                \
   X(ClassdbRegisterExtensionClass5, classdb_register_extension_class5)            \
   X(ClassdbRegisterExtensionClassMethod, classdb_register_extension_class_method) \
   X(ClassdbUnregisterExtensionClass, classdb_unregister_extension_class)          \
@@ -25,6 +25,7 @@ namespace godot {
   X(GlobalGetSingleton, global_get_singleton)                                     \
   X(ObjectGetInstanceBinding, object_get_instance_binding)                        \
   X(ObjectGetInstanceFromId, object_get_instance_from_id)                         \
+  X(ObjectMethodBindPtrcall, object_method_bind_ptrcall)                          \
   X(ObjectSetInstance, object_set_instance)                                       \
   X(ObjectSetInstanceBinding, object_set_instance_binding)                        \
   X(PackedByteArrayOperatorIndex, packed_byte_array_operator_index)               \

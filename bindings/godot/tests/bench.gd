@@ -3,8 +3,8 @@ extends "suite.gd"
 
 enum Effect { SUNDER, THORNS, BLEED, TOUGH, FRENZY, ADDED }
 
-const MONSTERS := 200
-const ROUNDS := 1500
+const MONSTERS := 40
+const ROUNDS := 7500
 
 
 class Buff:
