@@ -80,7 +80,7 @@ need_toolchain() { need_apt g++ cmake ninja-build; }
 
 need_libraries() {
   need_apt libfmt-dev nlohmann-json3-dev libutf8proc-dev libcli11-dev libminizip-dev libpugixml-dev zlib1g-dev \
-    libgtest-dev python3
+    libboost-dev libgtest-dev python3
 }
 
 # quietly COMMAND... shows the command's output only if it fails.

@@ -59,6 +59,7 @@ endif()
 statwright_require(fmt nlohmann_json)
 find_package(Threads REQUIRED GLOBAL)
 include(${PROJECT_SOURCE_DIR}/cmake/Utf8proc.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/BoostMath.cmake)
 
 # The libraries that the tools are written with. Header-only {fmt} leaves nothing to install beside the packages, but
 # is slow to compile file by file, so the development presets link it.
@@ -91,7 +92,8 @@ add_custom_command(OUTPUT ${phrases}
 set_source_files_properties(${phrases} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 statwright_objects(tools ${tools_sources} ${bundled} ${phrases})
-target_link_libraries(statwright_tools_objects PRIVATE statwright_tools_dependencies)
+target_link_libraries(statwright_tools_objects PRIVATE statwright_tools_dependencies statwright_boost_math)
+set_source_files_properties(analysis/solve/line_search.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 statwright_library(tools STATIC statwright-tools tools)
 target_link_libraries(statwright_tools
   INTERFACE statwright_core Threads::Threads $<BUILD_INTERFACE:statwright_tools_dependencies>)

@@ -48,6 +48,8 @@ class Session {
   // What the set-up loaded. It may be nothing.
   [[nodiscard]] const SavedWorld& saved() const { return *saved_; }
 
+  [[nodiscard]] const Snippet& steps() const { return *steps_; }
+
   // Every name, `self` among them, and their values in the same order.
   [[nodiscard]] const std::vector<SnippetRequest::Variable>& variables() const { return variables_; }
   [[nodiscard]] const std::vector<Value>& values() const { return values_; }

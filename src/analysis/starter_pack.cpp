@@ -12,17 +12,28 @@ constexpr std::string_view starter_advice = R"(# From this folder, try:
 #   statwright show . 'knight with rage'
 #   statwright explain . 'knight with rage' damage
 #   statwright run . ambush
-#   statwright odds . 'attack(knight, rat)'
+#   statwright odds . 'duel(knight, rat)'
+#   statwright table . knight --over level=1..3 --over foe=enemy --column 'Wins: odds(duel(self, foe))'
+#   statwright solve . --vary 'crab.strength in 1..20' --goal 'odds(duel(knight, crab)) in 80%..90%'
+#   statwright worth . knight 'mean(damage)'
+#   statwright best . hero --maximize 'odds(duel(self, crab))' --choose gear
+#   statwright frontier . hero --maximize 'mean(damage)' --maximize armor --choose gear
+#   statwright diff . --set hp_per_level=5
 )";
 
 constexpr std::string_view starter_rules = R"(use "tests.stat"
+
+const hp_per_level = 10
 
 # An input is stored for each character. A stat is a formula, and is always up to date.
 
 ## A comment with two hashes is shown by the tools.
 input strength "Strength": int in 1..20 = 10
+input level "Level": int in 1..10 = 1
+input armor "Armor": int in 0..10 = 0
+input accuracy "Accuracy" in 0..1 = 70% shown as percent
 
-stat max_hp "Maximum health" = 20 + 5 * strength
+stat max_hp "Maximum health" = 20 + 5 * strength + hp_per_level * (level - 1)
 
 # A pool is an amount that is spent and refilled. It starts full.
 pool hp "Health" in 0..max_hp
@@ -33,14 +44,15 @@ roll damage "Damage" = 1d6 + strength / 2 {
   whole "Rounded down":    = floor(value)
 }
 
-# Items, buffs and diseases are all effects.
+# Items, buffs and diseases are all effects. `gear` is a family of them.
 
-slot hand holds 1
+slot hand holds 2
 
-effect sword "Sword" (bonus = 2) {
-  uses hand
-  damage += bonus
-}
+abstract effect gear
+effect sword "Sword" (bonus = 2): gear { uses hand; damage += bonus }
+effect club "Club": gear { uses hand; damage += 1 }
+effect maul "Maul": gear { uses 2 hand; damage += 5 }
+effect shield "Shield": gear { uses hand; armor += 2 }
 
 effect rage "Battle rage" {
   lasts 10 seconds
@@ -53,46 +65,74 @@ effect poison "Poison" {
   every 2 seconds { hp -= 4 * stacks }
 }
 
-# A preset is a ready-made character.
-preset knight "Knight" = entity(strength = 12) with sword
-preset rat "Rat" = entity(strength = 2)
+kind hero "Hero" { }
+kind enemy "Enemy" { input depth "Floor": int = 1 }
+
+# A preset is a ready-made character. Each row of a sheet can be one.
+preset knight "Knight" = hero(strength = 12) with sword
+presets enemy from "enemies.csv"
 
 ## One blow. Gives the damage that it dealt.
 action attack(attacker: entity, target: entity) {
-  let dealt = attacker.damage
+  if not chance(attacker.accuracy) { return 0 }
+  let dealt = max(1, attacker.damage - target.armor)
   target.hp -= dealt
   return dealt
 }
 
+## They take turns until one falls. Gives whether the first one won.
+action duel(first: entity, second: entity) {
+  while true {
+    attack(first, second)
+    if second.hp == 0 { return true }
+    attack(second, first)
+    if first.hp == 0 { return false }
+  }
+}
+
 ## A scenario is an action that may let time pass.
 scenario ambush() {
-  let hero = knight
-  apply poison to hero
+  let prey = knight
+  apply poison to prey
   wait 3 seconds
-  apply rage to hero
+  apply rage to prey
   wait 12 seconds
-  return hero.hp
+  return prey.hp
 }
+)";
+
+constexpr std::string_view starter_enemies = R"(name,label,depth,strength,level,armor,accuracy
+rat,Giant rat,1,11,1,0,80%
+crab,Crab,1,10,1,3,70%
+gnoll,Gnoll,2,13,1,1,80%
+skeleton,Skeleton,2,12,2,1,75%
 )";
 
 constexpr std::string_view starter_tests = R"(# Each test starts in a fresh world.
 
+# `statwright diff` also tells when one of these figures moves.
+test "each enemy is a fair fight on its floor" {
+  for foe in every preset enemy {
+    expect odds(duel(knight(level = foe.depth), foe)) in 55%..90%
+  }
+}
+
 test "rage wears off" {
-  let hero = knight with rage
-  expect hero.max_hp == 100
+  let player = knight with rage
+  expect player.max_hp == 100
   wait 10 seconds
-  expect hero.max_hp == 80
+  expect player.max_hp == 80
 }
 
 test "poison bites three times" {
-  let hero = knight with poison
+  let player = knight with poison
   wait 1 minute
-  expect hero.hp == 80 - 3 * 4
+  expect player.hp == 80 - 3 * 4
 }
 
-test "a hand holds one sword" {
-  let hero = knight
-  expect refused apply sword to hero
+test "a maul takes both hands" {
+  let player = knight
+  expect refused apply maul to player
 }
 )";
 
@@ -116,6 +156,7 @@ std::string pack_name_for(std::string folder) {
 PackFiles::Texts starter_pack(const std::string& folder) {
   const Named pack{.name = pack_name_for(folder)};
   return {{"pack.stat", join(starter_advice, "\npack ", pack.name, " \"", pack.title(), "\"\n", starter_rules)},
+          {"enemies.csv", std::string(starter_enemies)},
           {"tests.stat", std::string(starter_tests)}};
 }
 

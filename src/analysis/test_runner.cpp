@@ -1,61 +1,59 @@
 #include "analysis/test_runner.h"
 
-#include <map>
-
 #include "analysis/session.h"
 #include "analysis/setup/settings.h"
 #include "base/text.h"
 
 namespace sw {
-namespace {
 
-// A pack's tests, and the other revisions and variants of it that they ask for.
-class TestSuite {
- public:
-  struct Compiled {
-    std::shared_ptr<const Pack> pack;
-    std::shared_ptr<Snippet> snippet;  // Null after an error.
-  };
+TestSuite::Compiled TestSuite::compile(const Test& test, Problems& problems) {
+  const std::shared_ptr<const Pack> pack = test.at ? rules_for(test, problems) : pack_;
+  if (!pack || pack->stage == Pack::Read) return {};
+  // Other rules of the same files have their own copy of it.
+  const auto listed = std::ranges::find(tests(), test.declaration, &Test::declaration);
+  const CompiledSnippet compiled =
+      compile_test(*pack, listed == tests().end() ? test : pack->tests.at(listed - tests().begin()));
+  problems.add(compiled.diagnostics);
+  return {pack, compiled.snippet};
+}
 
-  TestSuite(PackFiles& files, const PackAddress& address, std::shared_ptr<const Pack> pack)
-      : files_(files), address_(address), pack_(std::move(pack)) {}
-
-  Compiled compile(size_t position, Problems& problems) {
-    const Test& test = pack_->tests[position];
-    const std::shared_ptr<const Pack> pack = test.at ? rules_for(test, problems) : pack_;
-    if (!pack || pack->stage == Pack::Read) return {};
-    const CompiledSnippet compiled = compile_test(*pack, pack->tests.at(position));
-    problems.add(compiled.diagnostics);
-    return {pack, compiled.snippet};
-  }
-
- private:
-  std::shared_ptr<const Pack> rules_for(const Test& test, Problems& problems) {
-    const auto [other, is_new] = others_.try_emplace(test.at->to_string());
-    if (is_new) other->second = load(files_, address_.entry, *test.at, files_.translation);
-    const Gaps& gaps = pack_->syntax->gaps;
-    for (Diagnostic diagnostic : other->second.diagnostics) {
-      if (diagnostic.severity != Severity::Error) continue;
-      if (diagnostic.location.line == 0) {
-        if (gaps.any_name || !gaps.names.empty()) continue;
-        diagnostic.location = Location(test.place);
-      } else {
-        diagnostic.note(test.place, join("in the rules at ", quote(other->first), ", which this test asks for"));
-      }
-      problems.add(std::move(diagnostic));
+std::shared_ptr<const Pack> TestSuite::rules_for(const Test& test, Problems& problems) {
+  Selection selection = purpose_ == Measure ? address_.selection : Selection{test.at->revision};
+  selection.variants.insert(selection.variants.end(), test.at->variants.begin(), test.at->variants.end());
+  const auto [other, is_new] = others_.try_emplace(selection.to_string());
+  if (is_new) other->second = load(files_, address_.entry, selection, files_.translation);
+  const Gaps& gaps = pack_->syntax->gaps;
+  for (Diagnostic diagnostic : other->second.diagnostics) {
+    if (diagnostic.severity != Severity::Error) continue;
+    if (diagnostic.location.line == 0) {
+      if (gaps.any_name || !gaps.names.empty()) continue;
+      diagnostic.location = Location(test.place);
+    } else {
+      diagnostic.note(test.place, join("in the rules at ", quote(other->first), ", which this test asks for"));
     }
-    // Settings belong to today's rules, and not to those of a revision that the test names.
-    if (!other->second.pack || !test.at->revision.empty()) return other->second.partial;
-    return with_settings(other->second.pack, address_.settings, problems);
+    problems.add(std::move(diagnostic));
   }
+  // Settings belong to today's rules, and not to those of a revision that the test names.
+  if (!other->second.pack || !test.at->revision.empty()) return other->second.partial;
+  return with_settings(other->second.pack, address_.settings, problems);
+}
 
-  PackFiles& files_;
-  PackAddress address_;
-  std::shared_ptr<const Pack> pack_;
-  std::map<std::string, Loaded> others_;
-};
-
-}  // namespace
+std::vector<BalanceFigure> TestSuite::run(const Compiled& test, const CommandLimits& limits, const Progress& progress,
+                                          Problems& problems) const {
+  CommandBudget budget(limits);
+  FigureNotes notes(problems, purpose_ == Measure);
+  const std::unique_ptr<Session> session =
+      Session::open(test.pack, {.world = budget.world_options()}, problems, progress);
+  if (!session) return {};
+  session->world().machine.examiner = &notes;
+  Value ignored = 0;
+  const bool ended = session->evaluate(*test.snippet, ignored, problems);
+  if (ended && notes.saw_nothing() && has_balance_statement(test.pack->rules, test.snippet->body)) {
+    problems.warning("this test checks nothing, since no `expect` is reached", "does a `where` leave out everything?",
+                     test.snippet->entry->place);
+  }
+  return notes.finish();
+}
 
 std::shared_ptr<const Pack> check_pack(PackFiles& files, const PackAddress& address, Problems& problems) {
   const Loaded loaded = files.load(address);
@@ -68,7 +66,7 @@ std::shared_ptr<const Pack> check_pack(PackFiles& files, const PackAddress& addr
       problems.error(join("stopped at the limit of ", limits::diagnostics, " problems"));
       break;
     }
-    suite.compile(i, problems);
+    suite.compile(checked->tests[i], problems);
   }
   return pack;
 }
@@ -90,14 +88,10 @@ std::vector<TestResult> run_tests(PackFiles& files, const PackAddress& address,
       break;
     }
     Problems found;
-    if (const TestSuite::Compiled compiled = suite.compile(i, found); compiled.snippet) {
-      CommandBudget budget(limits);
-      const std::unique_ptr<Session> session =
-          Session::open(compiled.pack, {.world = budget.world_options()}, found, progress);
-      Value ignored = 0;
-      if (session) session->evaluate(*compiled.snippet, ignored, found);
-    }
-    results.push_back({test.name, Location(test.place), !found.failed(), found.list()});
+    const TestSuite::Compiled compiled = suite.compile(test, found);
+    std::vector<BalanceFigure> figures;
+    if (compiled.snippet && !found.failed()) figures = suite.run(compiled, limits, progress, found);
+    results.push_back({test.name, Location(test.place), !found.failed(), found.list(), std::move(figures)});
   }
   return results;
 }

@@ -222,6 +222,14 @@ struct Chunk {
     [[nodiscard]] Register alike() const { return face + 2; }
   };
 
+  // The body of a `for` in a scenario or a test, so that a failure can say whose turn it was.
+  struct Loop {
+    const Local* variable;
+    Register at;
+    size_t begin;
+    size_t end;
+  };
+
   std::vector<Instruction> code;
   uint32_t registers = 1;
   Role role = Role::Formula;
@@ -246,6 +254,7 @@ struct Chunk {
   std::vector<std::vector<Value>> lists;
   std::vector<const Chunk*> callees;
   std::vector<Mark> marks;
+  std::vector<Loop> loops;  // Each after those inside it.
   std::vector<std::string> texts;
 
   [[nodiscard]] const Expr* formula_of(const Instruction& instruction) const {

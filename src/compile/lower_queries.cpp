@@ -248,10 +248,13 @@ void Lowering::for_items(const Stmt& stmt) {
     emit(place, Opcode::Exists, exists, walk.item);
     walk.again.push_back(emit(place, Opcode::JumpUnless, exists));
   }
+  const size_t begin = chunk_.code.size();
   if (where) jump_if(*where, false, walk.again);
   formula_ = nullptr;
   if (stmt.body.empty()) emit(place, Opcode::Statement);
   block(stmt.body);
+  if (chunk_.role == Role::Scenario && (type == number_type || type.is_choice()))
+    chunk_.loops.push_back({query.local, walk.item, begin, chunk_.code.size()});
   end_walk(walk, place);
 }
 

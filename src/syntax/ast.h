@@ -51,7 +51,7 @@ enum class Shape : uint8_t {
   With,   // [creation, effect...]
   Query,  // name(variable in [source, where, each]); the last two may be null
   Range,  // [low, high]
-  Every,  // name; `variable` is the word `effect`, if that is there
+  Every,  // name; `variable` is the word `effect` or `preset`, if that is there
   Let,    // variable = [value] in [body]; `type` if one is written
   Cell,   // name: a sheet's cell, which is read once the type of its `column` is known
   Text,   // name, without its quotes
@@ -140,7 +140,7 @@ struct Stmt {
     Destroy,
     Batch,
     Wait,
-    Expect,  // value `within` other
+    Expect,  // value `within` other; the value may be an In of a Range
     ExpectRefused,
   };
 

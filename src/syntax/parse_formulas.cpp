@@ -354,11 +354,12 @@ const Expr* Parser::word_primary() {
 
 const Expr* Parser::every() {
   const Token& first = advance();
-  const Name effect = at("effect") && at_name(1) && !follows_formula(peek(1).text) ? name("`effect`") : Name{};
-  const Name subject = name(effect ? "the name of an effect" : "the name of a kind");
+  const bool has_word = (at("effect") || at("preset")) && at_name(1) && !follows_formula(peek(1).text);
+  const Name word = has_word ? name("`effect`") : Name{};
+  const Name subject = name(word.text == "effect" ? "the name of an effect" : "the name of a kind");
   Expr& expr = node(Shape::Every, since(first));
   expr.name = subject;
-  expr.variable = effect;
+  expr.variable = word;
   return &expr;
 }
 

@@ -138,7 +138,7 @@ void Parser::expect_statement(Stmt& stmt) {
     stmt.body = {statement()};
     return;
   }
-  stmt.value = formula();
+  stmt.value = up_to(formula());
   if (take("within")) stmt.other = formula();
 }
 

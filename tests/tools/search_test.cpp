@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <set>
 
 #include "analysis/search/best.h"
 #include "analysis/search/branch_and_bound.h"
+#include "analysis/search/frontier.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "search_puzzles.h"
@@ -42,12 +44,18 @@ class BruteForce {
       wait_ = session_->compile("wait " + puzzle.after, "wait", problems_, SnippetRequest::Statements);
   }
 
-  std::vector<Ranked> best() {
+  // Each order by itself.
+  const std::vector<Ranked>& all() {
     for (int on_a = 0; on_a <= puzzle_.points; ++on_a) {
       if (on_a > 3 || puzzle_.points - on_a > 3) continue;
       if (puzzle_.points > 0) build_.points = {on_a, puzzle_.points - on_a};
       extend();
     }
+    return found_;
+  }
+
+  std::vector<Ranked> best() {
+    all();
     std::sort(found_.begin(), found_.end());
     std::vector<Ranked> distinct;
     for (const Ranked& next : found_) {
@@ -239,6 +247,83 @@ TEST(Search, AgreesWithBruteForceOnDataAndQueries) { expect_agreement_on_seeds(p
 TEST(Search, AgreesWithBruteForceOnReplacements) { expect_agreement_on_seeds(puzzles::replacing); }
 
 TEST(Search, AgreesWithBruteForceOnLinksAndAuras) { expect_agreement_on_seeds(puzzles::linked); }
+
+using Merits = std::pair<double, double>;
+
+// Of the builds that have both scores.
+std::multimap<Merits, Build> merits_by_brute_force(const Puzzle& first, const Puzzle& second,
+                                                   const std::shared_ptr<const Pack>& pack) {
+  std::map<std::string, double> firsts;
+  BruteForce on_first(first, pack);
+  BruteForce on_second(second, pack);
+  for (const Ranked& entry : on_first.all()) firsts[written_who(first, entry.build)] = entry.grade;
+  std::multimap<Merits, Build> merits;
+  for (const Ranked& entry : on_second.all()) {
+    if (const auto other = firsts.find(written_who(first, entry.build)); other != firsts.end())
+      merits.emplace(Merits(other->second, entry.grade), entry.build);
+  }
+  return merits;
+}
+
+// Gives how many builds the frontier has.
+size_t expect_true_frontier(const Puzzle& first, const Puzzle& second) {
+  const std::shared_ptr<const Pack> pack = load_text(first.rules).pack;
+  Problems problems;
+  const auto session = Session::open(pack, {first.steps}, problems);
+  std::vector<Problem> goals;
+  for (const Puzzle* puzzle : {&first, &second}) {
+    std::optional<Problem> problem = read_question(*session, question_of(*puzzle), problems);
+    if (!problem || !check_nothing_is_drawn(*problem, problems)) return 0;
+    goals.push_back(std::move(*problem));
+  }
+  const std::multimap<Merits, Build> merits = merits_by_brute_force(first, second, pack);
+  const auto beats = [](const Merits& a, const Merits& b) {
+    return !number::less(a.first, b.first) && !number::less(a.second, b.second) &&
+           (number::less(b.first, a.first) || number::less(b.second, a.second));
+  };
+  std::vector<Merits> unbeaten;
+  for (auto next = merits.rbegin(); next != merits.rend(); ++next) {
+    const auto covers = [&](const Merits& kept) { return !number::less(kept.second, next->first.second); };
+    std::erase_if(unbeaten, [&](const Merits& kept) { return beats(next->first, kept); });
+    if (std::ranges::none_of(unbeaten, covers)) unbeaten.push_back(next->first);
+  }
+
+  const Frontier frontier = find_frontier(goals, std::nullopt, {.threads = 1}, problems);
+  EXPECT_TRUE(frontier.proven || unbeaten.empty()) << all_of(problems.list());
+  EXPECT_EQ(frontier.members.size(), unbeaten.size());
+  for (size_t i = 0; i < std::min(unbeaten.size(), frontier.members.size()); ++i) {
+    EXPECT_NEAR(goals[0].sign * frontier.members[i].scores[0], unbeaten[i].first, 1e-6);
+    EXPECT_NEAR(goals[1].sign * frontier.members[i].scores[1], unbeaten[i].second, 1e-6);
+  }
+  // An unbeaten build that has an outclassed choice does just as well with fewer.
+  for (const Frontier::Outclassed& item : frontier.outclassed) {
+    for (const auto& [merit, build] : merits) {
+      const auto is_it = [&](Id choice) { return goals[0].first_twin(choice) == item.choice; };
+      const auto beats_it = [&, of = merit](const Merits& other) { return beats(other, of); };
+      if (std::ranges::none_of(build.choices, is_it) || std::ranges::any_of(unbeaten, beats_it)) continue;
+      const auto is_leaner = [&, of = merit, size = build.choices.size()](const auto& other) {
+        return !beats(of, other.first) && !number::less(other.first.first, of.first) &&
+               !number::less(other.first.second, of.second) && other.second.choices.size() < size;
+      };
+      EXPECT_TRUE(std::ranges::any_of(merits, is_leaner)) << written_who(first, build);
+    }
+  }
+  return unbeaten.size();
+}
+
+TEST(Search, FindsTheFrontierThatBruteForceDoes) {
+  size_t with_a_choice_to_make = 0;
+  for (uint64_t seed = 0; seed < 24 && !testing::Test::HasFailure(); ++seed) {
+    const auto make = [&](uint64_t of) { return seed % 8 == 0 ? puzzles::smooth(of) : puzzles::tangled(of, false); };
+    const Puzzle first = make(seed);
+    Puzzle second = first;
+    second.objective = make(seed + 1000).objective;
+    second.minimize = seed % 3 == 0;
+    SCOPED_TRACE(join("seed ", seed, "\n", first.rules, first.objective, "\n", second.objective));
+    with_a_choice_to_make += expect_true_frontier(first, second) > 1;
+  }
+  EXPECT_GE(with_a_choice_to_make, 5U);
+}
 
 // Only `[eye, spark]` scores: the eye must be open before the spark goes out.
 TEST(Search, TriesBothOrdersOfAWatcherAndAnEffectThatEndsAtOnce) {

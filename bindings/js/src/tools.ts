@@ -155,10 +155,21 @@ export interface Catalogue extends PackSummary {
   layers: (Named & { base: string; lines: string[] })[];
 }
 
+/** What a balance statement measured. */
+export interface Figure extends Place {
+  statement: string;
+  formula: string;
+  /** The turn of the loops around it, such as "foe = crab". */
+  for: string;
+  value: number;
+  percent: boolean;
+  holds: boolean;
+}
+
 export interface TestResults {
   passed: number;
   failed: number;
-  tests: (Place & { name: string; passed: boolean; diagnostics: Diagnostic[] })[];
+  tests: (Place & { name: string; passed: boolean; diagnostics: Diagnostic[]; figures: Figure[] })[];
 }
 
 export interface SheetMember {
@@ -354,6 +365,47 @@ export interface Upgrades {
   results: (Pick<Build, "score" | "gain" | "who"> & Record<"add" | "remove" | "input" | "do", string | null>)[];
 }
 
+export interface Solution {
+  met: boolean;
+  proven: boolean;
+  tried: number;
+  /** The nearest, unless `met`. */
+  values: Record<string, number>;
+  old_values: Record<string, number | null>;
+  results: { goal: string; met: boolean; old: number | boolean | null; new: number | boolean; percent: boolean }[];
+  revision: string;
+}
+
+export interface Worth {
+  value: number;
+  percent: boolean;
+  inputs: {
+    name: string;
+    label: string;
+    value: number;
+    point: number;
+    worth: number | null;
+    next: { at: number; result: number | null } | null;
+    below: { at: number; result: number | null } | null;
+    stretches: { from: number; to: number; result: number | null; error?: string }[];
+  }[];
+  unread: string[];
+}
+
+export interface RatedBuild {
+  scores: number[];
+  effects: string[];
+  who: string;
+}
+
+export interface Frontier {
+  proven: boolean;
+  goals: { formula: string; minimize: boolean; percent: boolean }[];
+  results: (RatedBuild & { ties: string[]; rates: { low: number; high: number | null } | null })[];
+  /** Null if it was not worked out. */
+  never_picked: { choice: string; beaten_by: string[]; with: RatedBuild | null; result: number | null }[] | null;
+}
+
 export interface Axis {
   name: string;
   title: string;
@@ -388,6 +440,11 @@ export interface Difference {
   reshaped: string[];
   unmeasured: { text: string; reason: string }[];
   accepted?: number;
+  balance: {
+    moved: { test: string; old: Figure | null; new: Figure | null; text: string }[];
+    stopped: { test: string; reason: string; old: boolean; new: boolean }[];
+    steady: number;
+  };
   untried: { who: string; reason: string }[];
   outcomes: {
     tried: "kind" | "preset" | "effect" | "call" | "asked";
@@ -461,6 +518,9 @@ interface Replies {
   odds: Odds;
   best: Builds;
   upgrades: Upgrades;
+  frontier: Frontier;
+  solve: Solution;
+  worth: Worth;
   table: Table;
   diff: Difference;
   history: { revisions: { name: string; label: string; date: string | null; changes: Change[] }[] };

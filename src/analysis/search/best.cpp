@@ -17,9 +17,9 @@ struct Attempt {
   }
 };
 
-Attempt attempt(const Problem& problem, size_t top, const Limits& limits, const Progress& progress,
-                Problems& problems) {
-  const std::optional<Plan> plan = Plan::make(problem, top == 1, problems);
+Attempt attempt(const Problem& problem, size_t top, const Limits& limits, const Progress& progress, Problems& problems,
+                bool is_step = false) {
+  const std::optional<Plan> plan = Plan::make(problem, top == 1 || is_step, problems);
   if (!plan) return {};
   Ranking ranking(top);
   SearchOutcome outcome = branch_and_bound(problem, *plan, ranking, limits, progress);
@@ -111,7 +111,7 @@ void explain_nothing(const Problem& problem, const Attempt& found, const Limits&
 }
 
 Result describe(const Problem& problem, const Ranked& ranked) {
-  Result result{ranked.score, problem.who_with(ranked.build).text(), {}, {}};
+  Result result{ranked.score, problem.who_with(ranked.build).text(), {}, {}, ranked.build};
   for (const Id choice : ranked.build.choices) result.effects.push_back(problem.choices[choice].text);
   for (size_t i = 0; i < problem.shares.size(); ++i) {
     if (const Share& share = problem.shares[i]; share.member != no_id)
@@ -155,16 +155,17 @@ Best find_best(const Problem& problem, const BestOptions& options, const Progres
       own.sort == Evaluation::Scored)
     best.start = own.score;
 
-  const Attempt found = attempt(problem, options.top, limits, progress, problems);
+  const Attempt found = attempt(problem, options.top, limits, progress, problems, options.is_step);
   if (problems.failed()) return best;
   best.proven = found.certain();
   best.applied = found.outcome.findings.applied;
   best.bounded = found.outcome.findings.bounded;
-  if (found.ranked.empty()) {
+  if (found.ranked.empty() && !options.is_step) {
     explain_nothing(problem, found, limits, progress, problems);
     return best;
   }
   report_doubts(found, problems);
+  if (found.ranked.empty()) return best;
   for (const Ranked& ranked : found.ranked) best.results.push_back(describe(problem, ranked));
   if (!found.outcome.findings.unsolved && !found.outcome.findings.out_of_bounds && !found.samples)
     best.bound = tidy(problem.sign * std::max(found.outcome.bound, problem.sign * found.ranked[0].score));

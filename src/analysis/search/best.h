@@ -10,11 +10,15 @@ struct Result {
   std::string who;
   std::vector<std::string> effects;                    // The chosen ones, in order.
   std::vector<std::pair<std::string, double>> inputs;  // Those of `spend`, with their points added.
+  Build build;
 };
 
 struct BestOptions {
   size_t top = 1;
   std::optional<double> seconds;
+
+  // As one step of a larger question, it is no error to find nothing, and choices that change nothing are left out.
+  bool is_step = false;
 };
 
 struct Best {

@@ -62,20 +62,6 @@ bool check_creation(Problem& problem, Problems& problems) {
          problems.add(as_written.list());
 }
 
-bool read_goal(const Problem& problem, const std::string& text, const std::string& flag, Type type, Goal& goal,
-               Problems& problems) {
-  const SnippetRequest request{.text = text, .name = flag, .variables = problem.goal_variables(), .expected = type};
-  const CompiledSnippet compiled = compile_snippet(problem.session->pack(), request);
-  problems.add(compiled.diagnostics);
-  if (!compiled.snippet) return false;
-  goal = {compiled.snippet, compiled.snippet->formula, compiled.snippet->entry,
-          compiled.snippet->written->place.excerpt()};
-  if (lasting_reach_of(problem.rules(), *goal.formula).has(Access::Draw))
-    return problems.error("this is a matter of chance, so it cannot tell one build from another",
-                          "put it inside `mean(...)`, or a condition inside `odds(...)`", goal.formula->place);
-  return true;
-}
-
 // It is the same for every build, so it is worked out first.
 bool read_wait(Problem& problem, const std::string& text, Problems& problems) {
   Session& session = *problem.session;
@@ -194,23 +180,45 @@ Who Problem::who_with(const Build& build) const {
   return result;
 }
 
-std::optional<Problem> read_question(Session& session, const Question& question, Problems& problems) {
-  Problem problem;
-  problem.session = &session;
-  problem.sign = question.minimize ? -1 : 1;
+Id Problem::first_twin(Id choice) const {
+  while (choices[choice].twin != no_id) choice = choices[choice].twin;
+  return choice;
+}
 
-  const Trial trial(session.world());
-  if (!read_who(problem, question.who, problems)) return std::nullopt;
-  read_goal(problem, question.objective, question.minimize ? "--minimize" : "--maximize", number_type,
-            problem.objective, problems);
+bool read_goal(const Problem& problem, const std::string& text, const std::string& flag, Type type, Goal& goal,
+               Problems& problems) {
+  const SnippetRequest request{.text = text, .name = flag, .variables = problem.goal_variables(), .expected = type};
+  const CompiledSnippet compiled = compile_snippet(problem.session->pack(), request);
+  problems.add(compiled.diagnostics);
+  if (!compiled.snippet) return false;
+  goal = {compiled.snippet, compiled.snippet->formula, compiled.snippet->entry,
+          compiled.snippet->written->place.excerpt()};
+  if (lasting_reach_of(problem.rules(), *goal.formula).has(Access::Draw))
+    return problems.error("this is a matter of chance, so it cannot tell one build from another",
+                          "put it inside `mean(...)`, or a condition inside `odds(...)`", goal.formula->place);
+  return true;
+}
+
+void read_objective(Problem& problem, const std::string& text, bool minimize, Problems& problems) {
+  problem.sign = minimize ? -1 : 1;
+  read_goal(problem, text, minimize ? "--minimize" : "--maximize", number_type, problem.objective, problems);
   const Expr* objective = problem.objective.formula;
   if (objective && objective->node == Node::Mean) objective = objective->operands[0];
-  if (!question.minimize && objective && objective->node == Node::Member &&
+  if (!minimize && objective && objective->node == Node::Member &&
       problem.rules().members[objective->id].display.lower_is_better) {
     problems.warning(join("for ", quote(problem.rules().members[objective->id].name),
                           " lower is better, so this finds the worst build"),
                      "for the best, write --minimize");
   }
+}
+
+std::optional<Problem> read_question(Session& session, const Question& question, Problems& problems) {
+  Problem problem;
+  problem.session = &session;
+
+  const Trial trial(session.world());
+  if (!read_who(problem, question.who, problems)) return std::nullopt;
+  read_objective(problem, question.objective, question.minimize, problems);
   for (const std::string& text : question.requirements)
     read_goal(problem, text, "--require", bool_type, problem.requirements.emplace_back(), problems);
   if (!question.after.empty()) read_wait(problem, question.after, problems);

@@ -78,10 +78,18 @@ struct Problem {
   [[nodiscard]] const Rules& rules() const { return session->rules(); }
   [[nodiscard]] std::vector<SnippetRequest::Variable> goal_variables() const;
   [[nodiscard]] Who who_with(const Build& build) const;
+  [[nodiscard]] Id first_twin(Id choice) const;
 };
 
 // `session` must have no `self`. Nothing after an error.
 std::optional<Problem> read_question(Session& session, const Question& question, Problems& problems);
+
+// `flag` is where it was typed. False after an error.
+bool read_goal(const Problem& problem, const std::string& text, const std::string& flag, Type type, Goal& goal,
+               Problems& problems);
+
+// Gives the problem another objective.
+void read_objective(Problem& problem, const std::string& text, bool minimize, Problems& problems);
 
 // Undoes all that is done to a world while it lives.
 class Trial {

@@ -92,6 +92,9 @@ std::string Printer::statement(const Stmt& stmt) {
     case Verb::Batch: return stmt.derived ? whole_change(stmt) : with_body("batch");
     case Verb::Wait: return "wait " + duration(*stmt.value);
     case Verb::Expect: {
+      if (expects_range(stmt))
+        return join("expect ", formula((*stmt.value)[0]), " in ", formula((*stmt.value)[1]), "..",
+                    formula(*stmt.target));
       const std::string out = with_value("expect ");
       return stmt.target ? join(out, " within ", formula(*stmt.target)) : out;
     }

@@ -18,6 +18,8 @@ Command show_command();
 Command explain_command();
 Command run_command();
 Command odds_command();
+Command solve_command();
+Command worth_command();
 Command table_command();
 Command diff_command();
 Command history_command();
@@ -27,7 +29,8 @@ Command strings_command();
 Command bundle_command();
 Command bindings_command();
 Command best_command();
-Command upgrades_command();  // Beside best_command.
+Command upgrades_command();  // These two are beside best_command.
+Command frontier_command();
 
 namespace {
 
@@ -65,12 +68,15 @@ std::span<const Command> commands() {
       reading_saves(explain_command()),   //
       reading_saves(run_command()),       //
       reading_saves(odds_command()),      // Balancing.
+      running_rules(solve_command()),     //
+      running_rules(worth_command()),     //
       running_rules(table_command()),     // Reports.
       running_rules(diff_command()),      //
       loading_rules(history_command()),   //
       running_rules(docs_command()),      //
       running_rules(best_command()),      // Finding builds.
       running_rules(upgrades_command()),  //
+      running_rules(frontier_command()),  //
       compare_command(),                  // Debugging.
       strings_command(),                  // Shipping.
       bundle_command(),                   //

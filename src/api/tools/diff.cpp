@@ -19,16 +19,25 @@ std::optional<double> read_share(std::string_view text) {
   return share && (percent || *share < 1) ? share : std::nullopt;
 }
 
-std::shared_ptr<const Pack> open_side(Call& call, const std::string& name, std::string_view files_option) {
-  PackFiles own_files(call.file_texts(files_option));
-  own_files.translation = call.files.translation;
-  PackFiles& files = call.has(files_option) ? own_files : call.files;
-  std::optional<PackAddress> address = files.locate(name, call.problems);
-  if (!address) return nullptr;
-  if (files_option == "new-files") address->settings = call.texts("set");
-  const bool is_past = call.has("git") && files_option == "old-files";
-  return is_past ? files.open_past(*address, call.problems) : files.open(*address, call.problems);
-}
+struct DiffSide {
+  DiffSide(Call& call, const std::string& name, std::string_view files_option)
+      : given_files(call.file_texts(files_option)),
+        files(call.has(files_option) ? given_files : call.files),
+        address(files.locate(name, call.problems)) {
+    if (!address) return;
+    given_files.translation = call.files.translation;
+    if (files_option == "new-files") address->settings = call.texts("set");
+    const bool is_past = call.has("git") && files_option == "old-files";
+    pack = is_past ? files.open_past(*address, call.problems) : files.open(*address, call.problems);
+  }
+
+  TestSuite tests() { return {files, *address, pack, TestSuite::Measure}; }
+
+  PackFiles given_files;
+  PackFiles& files;
+  std::optional<PackAddress> address;
+  std::shared_ptr<const Pack> pack;  // Null after an error.
+};
 
 void fail_over(Call& call, double limit, const DiffReport& report) {
   std::vector<Objection> objections = objections_to(report, limit);
@@ -83,17 +92,28 @@ void run_diff(Call& call) {
 
   const std::string old_name = call.text("old");
   const std::string new_name = call.text("new", old_name);
-  const std::array packs = {open_side(call, old_name, "old-files"), open_side(call, new_name, "new-files")};
+  DiffSide before(call, old_name, "old-files");
+  DiffSide after(call, new_name, "new-files");
+  const std::array packs = {before.pack, after.pack};
   if (!packs[0] && call.has("git")) call.problems.error(join("the rules at ", quote(call.text("git")), " do not load"));
   if (!packs[0] || !packs[1]) return;
 
   const Comparison comparison(packs[0]->rules, packs[1]->rules);
   const std::optional<OutcomeSet> outcomes = compare_outcomes(packs, comparison, asked, call.progress, call.problems);
   if (!outcomes) return;
+  std::array suites = {before.tests(), after.tests()};
+  const std::optional<BalanceChanges> balance =
+      outcomes->asked || comparison.changes.empty()
+          ? BalanceChanges()
+          : compare_balance(suites, comparison, call.budget.limits, call.progress);
+  if (!balance) {
+    call.problems.error("the comparison was cancelled");
+    return;
+  }
   const DiffReport report{
       call.has("git") ? join(old_name, " at ", call.text("git")) : old_name,
       call.texts("set").empty() ? new_name : join(new_name, " with ", comma_list(call.texts("set"))), comparison,
-      *outcomes};
+      *outcomes, *balance};
   add_diff_json(call.reply, report);
   if (!call.format().empty() && call.format() != "accept") call.print(render_diff(report, call.format(), call.style));
   if (limit) fail_over(call, *limit, report);

@@ -3,6 +3,7 @@
 #include "analysis/test_runner.h"
 #include "api/tools/call.h"
 #include "base/text.h"
+#include "report/changes/balance_words.h"
 
 namespace sw {
 namespace {
@@ -12,6 +13,8 @@ Json test_result_json(const TestResult& result) {
   add_location(object, result.location);
   Json& diagnostics = object["diagnostics"] = Json::array();
   for (const Diagnostic& diagnostic : result.diagnostics) diagnostics.push_back(diagnostic_json(diagnostic));
+  Json& figures = object["figures"] = Json::array();
+  for (const BalanceFigure& figure : result.figures) figures.push_back(figure_json(figure));
   return object;
 }
 

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "report/changes/balance_words.h"
 #include "report/changes/diff_report.h"
 #include "report/changes/outcome_words.h"
 #include "report/sweep/table_report.h"
@@ -82,6 +83,7 @@ void add_diff_json(Json& reply, const DiffReport& report) {
   reply["unmeasured"] = Json::array();
   for (const auto& [change, reason] : report.outcomes.unmeasured)
     reply["unmeasured"].push_back({{"text", report.comparison.changes[change].text}, {"reason", reason}});
+  reply["balance"] = balance_json(report.balance);
   reply["untried"] = Json::array();
   for (const auto& [who, reason, hidden] : report.outcomes.untried)
     reply["untried"].push_back({{"who", who}, {"reason", reason}});

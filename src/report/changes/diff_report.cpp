@@ -5,6 +5,7 @@
 
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
+#include "report/changes/balance_words.h"
 #include "report/changes/outcome_words.h"
 #include "report/formats/document.h"
 #include "report/formats/escape.h"
@@ -139,6 +140,7 @@ Document diff_document(const DiffReport& report) {
   if (!outcomes.untried.empty()) document.paragraph({"Could not be tried:"});
   for (const auto& [who, reason, hidden] : outcomes.untried)
     document.bullet({hidden ? "something that is not shown" : join(who, ": ", reason)});
+  add_balance(document, report.balance);
   if (!outcomes.unmeasured.empty()) document.heading(2, "Not measured");
   for (const auto& [change, reason] : outcomes.unmeasured) {
     const RuleChange& doubt = report.comparison.changes[change];
@@ -186,6 +188,14 @@ std::string diff_csv(const DiffReport& report) {
                        join(outcome.cases), join(outcome.rises.count), join(outcome.falls.count),
                        join(outcome.same.count), join(outcome.differs.count), outcome.exhaustive ? "true" : "false"});
   }
+  for (const BalanceChanges::Move& move : report.balance.moved) {
+    const auto value = [](const std::optional<BalanceFigure>& of) { return of ? format_number(of->value, 15) : ""; };
+    std::vector<std::string> cells = {"balance",          csv_cell(move.test), csv_cell(move.latest().turn),
+                                      value(move.before), value(move.after),   csv_cell(plain_text(move_words(move)))};
+    cells.resize(heading.size());
+    out += csv_record(cells);
+  }
+  for (const BalanceChanges::Stop& stop : report.balance.stopped) add_note("unmeasured", csv_cell(stop_words(stop)));
   for (const auto& [change, reason] : report.outcomes.unmeasured) {
     if (report.comparison.changes[change].hidden) continue;
     std::vector<std::string> cells = change_cells(report.comparison.changes[change]);

@@ -1,6 +1,7 @@
 // A comparison of two packs, and a pack's history, in each format.
 #pragma once
 
+#include "analysis/diff/balance.h"
 #include "analysis/diff/history.h"
 #include "analysis/diff/outcomes.h"
 #include "report/json.h"
@@ -13,9 +14,10 @@ struct DiffReport {
   std::string new_name;
   const Comparison& comparison;
   const OutcomeSet& outcomes;
+  const BalanceChanges& balance;
 };
 
-// Adds `changes`, `renames`, `outcomes`, `unmoved`, `reshaped`, `unmeasured` and `untried`.
+// Adds `changes`, `renames`, `outcomes`, `unmoved`, `reshaped`, `unmeasured`, `untried` and `balance`.
 void add_diff_json(Json& reply, const DiffReport& report);
 void add_history_json(Json& reply, const PackHistory& history);
 

@@ -5,6 +5,7 @@
 
 #include "base/random.h"
 #include "base/text.h"
+#include "report/changes/balance_words.h"
 #include "report/changes/outcome_words.h"
 #include "report/style.h"
 
@@ -41,6 +42,11 @@ std::vector<Objection> objections_to(const DiffReport& report, double limit) {
   std::ranges::stable_sort(over, std::greater(), size_of);
 
   std::vector<Objection> list;
+  for (const BalanceChanges::Move& move : report.balance.moved) {
+    if (!move.breaks() && !number::less(limit, std::fabs(share_of(move))) && number::finite(share_of(move))) continue;
+    const std::string text = join("in the test \"", move.test, "\", ", plain_text(move_words(move)));
+    list.push_back({Objection::Moved, code_of(text, 0), text});
+  }
   for (const Outcome* outcome : over) {
     const OutcomeWords words(report.comparison, *outcome);
     const std::string move = words.move(outcome->largest);
@@ -55,6 +61,10 @@ std::vector<Objection> objections_to(const DiffReport& report, double limit) {
   for (const auto& [who, reason, hidden] : report.outcomes.untried) {
     const std::string text = join(quote(who), " could not be compared: ", reason);
     if (report.outcomes.asked) list.push_back({Objection::Unmeasured, code_of(text, 0), text});
+  }
+  for (const BalanceChanges::Stop& stop : report.balance.stopped) {
+    const std::string text = "not measured: " + stop_words(stop);
+    if (stop.in_new) list.push_back({Objection::Unmeasured, code_of(text, 0), text});
   }
   for (Objection& objection : list)
     std::ranges::replace_if(objection.text, [](char c) { return c == '\n' || c == '\r'; }, ' ');

@@ -13,7 +13,7 @@ struct Objection {
   std::string text;  // On one line.
 };
 
-// The largest moves first, and then what was not measured.
+// Balance tests first, then the largest moves, and then what was not measured.
 std::vector<Objection> objections_to(const DiffReport& report, double limit);
 
 // A line for each, which starts with its code.

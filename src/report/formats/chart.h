@@ -29,6 +29,10 @@ struct Series {
 std::string line_chart(const ChartTitle& title, const ChartAxis& axis, const std::vector<Series>& series);
 std::string bar_chart(const ChartTitle& title, const ChartAxis& axis, const std::vector<Series>& series);
 
+// Points in the order of a path, each with a label.
+std::string scatter_chart(const ChartTitle& title, const Series& across, const Series& up,
+                          const std::vector<std::string>& labels);
+
 // A map for each series.
 std::string heat_map(const ChartTitle& title, const ChartAxis& first, const ChartAxis& second,
                      const std::vector<Series>& series);

@@ -266,7 +266,11 @@ class Checker {
   void if_statement(const syntax::Stmt& stmt, Stmt& out);
   void return_statement(const syntax::Stmt& stmt, Stmt& out);
   void removal(const syntax::Stmt& stmt, Stmt& out);
+
+  // What only tests do (test_statements.cpp).
   void expectation(const syntax::Stmt& stmt, Stmt& out);
+  void for_presets(const syntax::Stmt& stmt, Stmt& out);
+  const Expr* preset_in_turn(const Local& counter, const Place& place);
 
   const Rules& rules_;
   Tree& tree_;
@@ -295,6 +299,11 @@ struct Checker::Route {
   Path::Root root = Path::Bearer;
   std::vector<Stop> stops;
 };
+
+// A creation, or the variable of a loop over presets.
+inline bool is_new_entity(const Expr& expr) {
+  return expr.node == Node::Create || (expr.node == Node::Match && expr[0].local && expr[0].local->presets);
+}
 
 inline constexpr std::string_view property_names[] = {"stacks", "elapsed", "remaining", "active",
                                                       "source", "bearer",  "effect"};

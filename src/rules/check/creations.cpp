@@ -208,7 +208,7 @@ const Expr* Checker::target(const syntax::Expr* expr, const Place& place, std::s
                  join("add `", word, " X`; only a handler has its bearer as the default"));
   }
   const Expr* entity = value(*expr);
-  if (entity->node == Node::Create && expr->shape == syntax::Shape::Name) {
+  if (is_new_entity(*entity) && expr->shape == syntax::Shape::Name) {
     return error(
         expr->place,
         join("naming ", quote(expr->name.text), " here would make a new one, which nothing could reach afterwards"),

@@ -188,7 +188,7 @@ const Expr* Checker::near_name(const syntax::Name& name, bool called) {
   if (const Local* local = find_local(name.text)) {
     // One such as `old` or `amount` is written nowhere.
     if (local->place.text() == local->name) diagnostics_.mention(name.place, local->place);
-    return variable(local, name.place);
+    return local->presets ? preset_in_turn(*local, name.place) : variable(local, name.place);
   }
   const Id parameter = find_named(scope_.context, name.text);
   const bool in_context = parameter != no_id;

@@ -48,6 +48,11 @@ Type Checker::source(const syntax::Expr& over, Expr& query) {
     return is(Over::Range, no_id, number_type, ends[0], ends[1]);
   }
   if (over.shape == Shape::Every) {
+    if (over.variable.text == "preset") {
+      error(over.place, "only a test's `for` can go through presets",
+            join("write `for x in ", over.place.excerpt(), " { }`"));
+      return {};
+    }
     if (!over.variable && rules_.find(Sort::Kind, over.name.text) == no_id &&
         rules_.find(Sort::Effect, over.name.text) != no_id) {
       error(over.place, join(quote(over.name.text), " is an effect, and not a kind"),

@@ -87,6 +87,11 @@ const Stmt* Checker::statement(const syntax::Stmt& stmt) {
       out.body = block(stmt.body);
       break;
     case Written::For: {
+      if (const syntax::Expr& over = (*stmt.value)[0];
+          over.shape == syntax::Shape::Every && over.variable.text == "preset") {
+        for_presets(stmt, out);
+        break;
+      }
       out.verb = Verb::For;
       out.value = infer(*stmt.value);
       const size_t known = facts_.size();
@@ -182,7 +187,7 @@ void Checker::assignment(const syntax::Stmt& stmt, Stmt& out) {
   if (out.target->node == Node::Part && out.target->part == Part::Base) {
     out.target = make(Node::Member, out.target->type, out.target->place, out.target->operands, out.target->id);
   }
-  if (out.target->node == Node::Member && (*out.target)[0].node == Node::Create)
+  if (out.target->node == Node::Member && is_new_entity((*out.target)[0]))
     target((stmt.target->shape == syntax::Shape::Call ? (*stmt.target)[0] : *stmt.target).items[0], stmt.place, {});
   const Domain* kept = assignable(*out.target);
   const Type type =
@@ -315,29 +320,6 @@ void Checker::removal(const syntax::Stmt& stmt, Stmt& out) {
              (out.value->type.tag != Type::Instance || stmt.target || stmt.other)) {
     error(stmt.place, "`remove` takes an effect's name with `from`, or an instance alone",
           out.value->type.tag == Type::Entity ? "for an entity, write `destroy`" : "");
-  }
-}
-
-void Checker::expectation(const syntax::Stmt& stmt, Stmt& out) {
-  const bool in_scenario = (scope_.allowed & does::explore) && stmt.verb != syntax::Stmt::ExpectRefused;
-  if (!scope_.test && !in_scenario)
-    error(stmt.place, "`expect` belongs in a test", "to stop an action with a reason, write `refuse \"reason\"`");
-  if (stmt.verb == syntax::Stmt::ExpectRefused) {
-    out.verb = Verb::ExpectRefused;
-    const Scope outer = scope_;
-    scope_.what = "`expect refused`";
-    scope_.allowed &= static_cast<uint8_t>(~does::wait);
-    out.body = block(stmt.body);
-    scope_ = outer;
-    return;
-  }
-  out.verb = Verb::Expect;
-  out.value = check(*stmt.value, bool_type);
-  learn(*out.value, true);
-  if (!stmt.other || out.value->type.tag == Type::Error) return;
-  out.target = check(*stmt.other, number_type);
-  if (out.value->node != Node::Operate || out.value->op != Op::Equal || (*out.value)[0].type != number_type) {
-    error(stmt.other->place, "`within` goes with `==` between two numbers", "write `expect A == B within 0.001`");
   }
 }
 

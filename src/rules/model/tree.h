@@ -77,12 +77,15 @@ struct Domain {
   }
 };
 
+struct Expr;
+
 // A variable, or a parameter of a function, action, event or context. It is known by its address.
 struct Local {
   std::string name;
   Domain domain;
   Place place;
   bool assignable = false;
+  const Expr* presets = nullptr;  // In a loop over presets it counts them, and its name stands for this Match of it.
 };
 
 enum class Property : uint8_t { Stacks, Elapsed, Remaining, Active, Source, Bearer, Effect };
@@ -167,8 +170,6 @@ inline constexpr uint8_t start_later = 2;   // Part of a creation: gives the ins
 inline constexpr uint8_t given = 4;         // By an aura, so it stands apart from all others of its effect.
 }  // namespace apply_flags
 
-struct Expr;
-
 struct Assignment {
   Id id;
   const Expr* value;
@@ -216,7 +217,7 @@ enum class Verb : uint8_t {
   Destroy,        // value
   Batch,          // body
   Wait,           // value
-  Expect,         // value, `within` target, which may be null
+  Expect,         // value, and perhaps a target: after `==` what it is `within`, after `>=` the top of a range
   ExpectRefused,  // body
 };
 
@@ -236,6 +237,9 @@ struct Stmt {
   std::string text;
   Place place;
 };
+
+// Whether a statement is `expect X in LOW..HIGH`.
+inline bool expects_range(const Stmt& expect) { return expect.target && expect.value->op == Op::GreaterEqual; }
 
 // Owns the nodes of a pack or of a snippet.
 struct Tree {

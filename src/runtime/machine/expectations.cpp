@@ -5,21 +5,79 @@
 
 namespace sw {
 
-Status Machine::expect(const Instruction& in) {
-  const Value* const sides = registers() + in.b;
-  const bool within = in.c == 3;
-  if (within ? std::fabs(sides[0] - sides[1]) <= sides[2] : registers()[in.a] != 0) return Status::Ok;
-  const Mark& mark = frame().chunk->marks[in.x];
-  const Expr& condition = *mark.expr;
-  std::string message = join("expected ", quote(condition.place.excerpt()), within ? join(" within ", sides[2]) : "");
-  if (in.c == 0) return fail(Status::Expectation, message + ", but it is false");
-  std::string shown[2];
-  for (const size_t side : {0, 1}) shown[side] = format_value(*state.rules, condition[side].type, sides[side]);
-  if (shown[0] == shown[1] && sides[0] != sides[1]) {
-    for (const size_t side : {0, 1}) shown[side] = format_number(sides[side], 17);
+namespace {
+
+// Percentages are rounded, as far as they still tell which side is which.
+std::vector<std::string> shown_sides(const Rules& rules, const Expr& condition, std::span<const Value> sides) {
+  const auto is_share = [](const Expr* side) {
+    return side->place.text().ends_with('%') || (side->node == Node::Mean && (*side)[0].type == bool_type);
+  };
+  const bool percent = is_share(condition.operands[0]) || is_share(condition.operands[1]);
+  std::vector<std::string> shown(sides.size());
+  for (const int digits : {percent ? 4 : 12, 12, 17}) {
+    bool tells = true;
+    for (size_t i = 0; i < sides.size(); ++i) {
+      const Type type = condition[i == 0 ? 0 : 1].type;
+      shown[i] = type != number_type ? format_value(rules, type, sides[i])
+                 : percent           ? format_number(100 * sides[i], digits) + "%"
+                                     : format_number(sides[i], digits);
+      tells &= shown[i] != shown[0] || bits_of(sides[i]) == bits_of(sides[0]);
+    }
+    if (tells) break;
   }
-  return fail(Status::Expectation,
-              join(message, ", but the left side is ", shown[0], " and the right side is ", shown[1]));
+  return shown;
+}
+
+std::string describe_miss(const Rules& rules, const Stmt& stmt, const Expr& condition, std::span<const Value> sides) {
+  const std::string expected = "expected " + quote(condition.place.excerpt());
+  if (sides.empty()) return expected + ", but it is false";
+  const std::vector<std::string> shown = shown_sides(rules, condition, sides);
+  if (expects_range(stmt)) {
+    const bool plain = condition[1].node == Node::Constant && stmt.target->node == Node::Constant;
+    return join(expected, ", but it is ", shown[0], plain ? "" : join(" and the range is ", shown[1], "..", shown[2]));
+  }
+  return join(expected, stmt.target ? " within " + shown[2] : "", ", but the left side is ", shown[0],
+              " and the right side is ", shown[1]);
+}
+
+std::string with_turn(const std::string& message, const std::string& turn) {
+  return turn.empty() ? message : join("for ", turn, ": ", message);
+}
+
+}  // namespace
+
+std::string Machine::loop_turns() const {
+  std::string turns;
+  for (const Frame& open : thread.frames) {
+    const auto at = static_cast<size_t>(open.next - open.chunk->code.data());
+    for (auto loop = open.chunk->loops.rbegin(); loop != open.chunk->loops.rend(); ++loop) {
+      if (at <= loop->begin || at > loop->end) continue;
+      const Local& variable = *loop->variable;
+      const Value item = thread.registers[open.base + loop->at];
+      turns += join(turns.empty() ? "" : ", ", variable.name, " = ",
+                    variable.presets ? state.rules->presets[(*variable.presets)[2 * as_mask(item)].preset].name
+                                     : format_value(*state.rules, variable.domain.type, item));
+    }
+  }
+  return turns;
+}
+
+Status Machine::expect(const Instruction& in) {
+  const std::span<const Value> sides(registers() + in.b, in.c);
+  const Mark& mark = frame().chunk->marks[in.x];
+  bool holds = registers()[in.a] != 0;
+  if (expects_range(*mark.stmt)) {
+    holds = holds && !number::less(sides[2], sides[0]);
+  } else if (mark.stmt->target) {
+    holds = std::fabs(sides[0] - sides[1]) <= sides[2];
+  }
+  // Inside `odds`, the loops' registers may have been cleared as dead. `mean` names the turn instead.
+  std::string turn = examiner || (!holds && !chooser) ? loop_turns() : "";
+  if (!holds)
+    (void)fail(Status::Expectation, with_turn(describe_miss(*state.rules, *mark.stmt, *mark.expr, sides), turn));
+  const bool goes_on =
+      examiner && examiner->examine({*mark.stmt, *mark.expr, sides, std::move(turn), holds ? nullptr : &failure});
+  return holds || goes_on ? Status::Ok : Status::Expectation;
 }
 
 // The code that follows runs in a second frame on the same registers.
@@ -53,6 +111,7 @@ Status Machine::mean(const Instruction& in) {
   const Status status = explorer->mean(branch, static_cast<uint64_t>(registers()[in.b]), answer);
   if (status != Status::Ok) {
     failure = branch.failure;
+    if (!chooser) failure.message = with_turn(failure.message, loop_turns());
     return status;
   }
   registers()[in.a] = answer;

@@ -95,6 +95,23 @@ struct Failure {
   [[nodiscard]] Diagnostic diagnostic() const;
 };
 
+// Told of each `expect` that is reached, other than inside `odds` and `mean`.
+class Examiner {
+ public:
+  struct Expectation {
+    const Stmt& stmt;
+    const Expr& condition;         // The statement's, or a part of that.
+    std::span<const Value> sides;  // Of a comparison, and then the statement's target. Empty for any other condition.
+    std::string turn;              // Of the loops around it: "level = 3, foe = crab".
+    const Failure* failure;        // Null if it holds.
+  };
+
+  virtual ~Examiner() = default;
+
+  // Whether to go on if it has failed.
+  virtual bool examine(const Expectation& expectation) = 0;
+};
+
 class Machine {
  public:
   explicit Machine(State& state_in, const WorkLimits& work_limits = {});
@@ -211,6 +228,7 @@ class Machine {
   bool pause_at_throw = false;      // Suspend before several dice are thrown for a query.
   Explorer* explorer = nullptr;
   Observer* observer = nullptr;
+  Examiner* examiner = nullptr;
   Tracer* tracer = nullptr;
 
   // A destroy or an expiry can leave a watcher or a bound that faults. A save of such a world must still load.
@@ -410,6 +428,7 @@ class Machine {
 
   // What only tests do (expectations.cpp).
   Status expect(const Instruction& in);
+  [[nodiscard]] std::string loop_turns() const;
   Status attempt(const Instruction& in);
   Status mean(const Instruction& in);
 

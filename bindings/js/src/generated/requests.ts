@@ -29,6 +29,23 @@ export interface Requests {
     "set"?: string | string[];
     "format"?: "text" | "json";
   };
+  "fmt": {
+    "file": string | string[];
+    "check"?: boolean;
+    "format"?: "text" | "json";
+  };
+  "editor": {
+    "question": string;
+    "file": string;
+    "line"?: number;
+    "column"?: number;
+    "to"?: string;
+    "pack"?: string;
+    "beside"?: string | string[];
+    "translation"?: string;
+    "set"?: string | string[];
+    "format"?: "text" | "json";
+  };
   "test": {
     "pack": string | string[];
     "filter"?: string;
@@ -72,13 +89,14 @@ export interface Requests {
     "max-memory"?: number;
     "translation"?: string;
     "set"?: string | string[];
-    "format"?: "text" | "json";
+    "format"?: "text" | "markdown" | "wiki" | "json";
   };
   "explain": {
     "pack": string;
     "who": string;
     "stat": string;
     "depth"?: number;
+    "beside"?: string | string[];
     "let"?: string | string[];
     "do"?: string | string[];
     "after"?: string;
@@ -90,7 +108,7 @@ export interface Requests {
     "max-memory"?: number;
     "translation"?: string;
     "set"?: string | string[];
-    "format"?: "text" | "json";
+    "format"?: "text" | "markdown" | "wiki" | "json";
   };
   "run": {
     "pack": string;
@@ -129,11 +147,50 @@ export interface Requests {
     "set"?: string | string[];
     "format"?: "text" | "csv" | "svg" | "json";
   };
+  "solve": {
+    "pack": string;
+    "vary": string | string[];
+    "goal": string | string[];
+    "tries"?: number;
+    "who"?: string;
+    "let"?: string | string[];
+    "do"?: string | string[];
+    "after"?: string;
+    "seed"?: number;
+    "threads"?: number;
+    "max-work"?: number;
+    "max-call-work"?: number;
+    "max-memory"?: number;
+    "translation"?: string;
+    "set"?: string | string[];
+    "format"?: "text" | "json";
+  };
+  "worth": {
+    "pack": string;
+    "who": string;
+    "formula": string;
+    "input"?: string | string[];
+    "points"?: number;
+    "let"?: string | string[];
+    "do"?: string | string[];
+    "after"?: string;
+    "seed"?: number;
+    "threads"?: number;
+    "max-work"?: number;
+    "max-call-work"?: number;
+    "max-memory"?: number;
+    "translation"?: string;
+    "set"?: string | string[];
+    "format"?: "text" | "csv" | "markdown" | "wiki" | "svg" | "json";
+  };
   "table": {
     "pack": string;
     "who": string;
     "over": string | string[];
     "column": string | string[];
+    "sort"?: string | string[];
+    "caption"?: string;
+    "infinite"?: number;
     "trials"?: number;
     "skip"?: number;
     "take"?: number;
@@ -180,11 +237,19 @@ export interface Requests {
   };
   "docs": {
     "pack": string;
-    "page"?: string;
+    "page"?: string | string[];
     "out"?: string;
+    "refresh"?: boolean;
+    "check"?: boolean;
+    "prefix"?: string;
+    "template"?: string;
+    "math"?: boolean;
+    "max-work"?: number;
+    "max-call-work"?: number;
+    "max-memory"?: number;
     "translation"?: string;
     "set"?: string | string[];
-    "format"?: "markdown" | "wiki" | "text" | "csv" | "json";
+    "format"?: "markdown" | "wiki" | "wiki-xml" | "lua" | "infobox" | "text" | "csv" | "json";
   };
   "best": {
     "pack": string;
@@ -229,6 +294,28 @@ export interface Requests {
     "translation"?: string;
     "set"?: string | string[];
     "format"?: "text" | "json";
+  };
+  "frontier": {
+    "pack": string;
+    "who": string;
+    "maximize"?: string | string[];
+    "minimize"?: string | string[];
+    "choose"?: string;
+    "require"?: string | string[];
+    "spend"?: string;
+    "at-most"?: number;
+    "limit"?: number;
+    "let"?: string | string[];
+    "do"?: string | string[];
+    "after"?: string;
+    "seed"?: number;
+    "threads"?: number;
+    "max-work"?: number;
+    "max-call-work"?: number;
+    "max-memory"?: number;
+    "translation"?: string;
+    "set"?: string | string[];
+    "format"?: "text" | "csv" | "markdown" | "wiki" | "svg" | "json";
   };
   "compare": {
     "first": string;
