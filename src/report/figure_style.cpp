@@ -41,7 +41,7 @@ std::string figure_text(const Rules& rules, Type type, const Extent& extent, con
     const std::string low = figure_text(rules, type, extent.low, style.display);
     return extent.fixed() ? low : rules.say("{} or {}", low, figure_text(rules, type, extent.high, style.display));
   }
-  const std::string low = styled_number(rules, extent.low, style);
+  std::string low = styled_number(rules, extent.low, style);
   const std::string high = styled_number(rules, extent.high, style);
   if (low == high) return low;
   // A dash beside a sign or a unit would be misread.
