@@ -8,6 +8,8 @@
 namespace sw {
 namespace {
 
+// It takes the tree's enums by their numbers, and saves keep it. So those enums grow only at their ends, which the
+// committed saves' test holds them to.
 class Fingerprinter {
  public:
   uint64_t finish(const Rules& rules) {
