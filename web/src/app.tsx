@@ -1,18 +1,22 @@
-import { ChartColumn, Clock, Dices, FileCode, GitCompare, Trophy, User, X } from "lucide-preact";
+import { ChartColumn, Clock, Dices, FileCode, GitCompare, Scale, Trophy, User, X } from "lucide-preact";
 import type { FunctionComponent } from "preact";
 import { useErrorBoundary } from "preact/hooks";
-import { built, type Built } from "./state/built";
+import { inView, type Built } from "./state/built";
 import { draftOf, storageFailed } from "./state/drafts";
+import { linked, reconnect } from "./state/folder";
 import { explaining, openView } from "./state/navigate";
-import { messageOf, notice } from "./state/notices";
+import { dismiss, messageOf, notice, notifyOfError } from "./state/notices";
 import { games, lockText, project, work } from "./state/projects";
 import { errors, original, rules, stale } from "./state/rules";
 import { views, type View } from "./state/work";
 import { TopBar } from "./top-bar";
+import { DropZone } from "./ui/drop";
 import { IconButton, Message, PlaceLink, Prose } from "./ui/parts";
 import { QuestionDialog } from "./ui/question";
+import { BalanceView } from "./views/balance/balance";
 import { BestView } from "./views/best/best";
 import { CharacterView } from "./views/character/character";
+import { LeftOut } from "./views/character/left-out";
 import { CompareView } from "./views/compare/compare";
 import { ExplainPanel } from "./views/explain/explain";
 import { OddsView } from "./views/odds/odds";
@@ -26,6 +30,7 @@ const tabs = {
   odds: { label: "Odds", Icon: Dices },
   tables: { label: "Tables", Icon: ChartColumn },
   best: { label: "Best build", Icon: Trophy },
+  balance: { label: "Balance", Icon: Scale },
   compare: { label: "Compare", Icon: GitCompare },
   rules: { label: "Rules", Icon: FileCode },
 };
@@ -36,6 +41,7 @@ const numberViews: Record<Exclude<View, "rules">, FunctionComponent<{ built: Bui
   odds: OddsView,
   tables: TablesView,
   best: BestView,
+  balance: BalanceView,
   compare: CompareView,
 };
 
@@ -70,6 +76,15 @@ function Warnings() {
           not load: <Prose text={first?.message} /> {first && <PlaceLink place={first} />}
         </Message>
       )}
+      {inView.value && <LeftOut built={inView.value} />}
+      {linked.value?.trouble && (
+        <Message tone="warn">
+          Edits are not reaching the folder {linked.value.folder.name}. {linked.value.trouble}{" "}
+          <button class="link" onClick={() => void reconnect().catch(notifyOfError)}>
+            Reconnect
+          </button>
+        </Message>
+      )}
       {lock && <Message tone="warn">{lockText(project.value, lock)} What you change here is kept as a copy.</Message>}
       {storageFailed.value && (
         <Message tone="warn">
@@ -94,28 +109,30 @@ function CurrentView() {
     );
   }
   if (view === "rules" && original.value) return <RulesView />;
-  if (view === "rules" || !built.value) return stale.value ? null : <p class="empty">Loading the rules…</p>;
+  if (view === "rules" || !inView.value) return stale.value ? null : <p class="empty">Loading the rules…</p>;
   const Numbers = numberViews[view];
-  return <Numbers built={built.value} />;
+  return <Numbers built={inView.value} />;
 }
 
 function Notice() {
   const shown = notice.value;
-  const undo = () => {
-    notice.value = undefined;
-    shown?.undo?.();
+  const act = () => {
+    dismiss();
+    shown?.action?.run();
   };
   return (
     <div class="notices" aria-live="polite">
       {shown && (
         <div class={`notice row ${shown.bad ? "loss" : ""}`}>
-          <span class="grow">{shown.text}</span>
-          {shown.undo && (
-            <button class="button" onClick={undo}>
-              Undo
+          <span class="grow">
+            <Prose text={shown.text} />
+          </span>
+          {shown.action && (
+            <button class="button" onClick={act}>
+              {shown.action.label}
             </button>
           )}
-          <IconButton label="Dismiss" onClick={() => (notice.value = undefined)}>
+          <IconButton label="Dismiss" onClick={dismiss}>
             <X size={15} />
           </IconButton>
         </div>
@@ -139,12 +156,13 @@ export function App() {
             <main aria-label={tabs[view].label}>
               <CurrentView key={view} />
             </main>
-            {explaining.value && built.value?.sheet && <ExplainPanel built={built.value} />}
+            {explaining.value && inView.value?.sheet && <ExplainPanel built={inView.value} />}
           </div>
         </div>
       )}
       <Notice />
       <QuestionDialog />
+      <DropZone />
     </>
   );
 }

@@ -1,9 +1,12 @@
 import { render } from "preact";
 import { App } from "./app";
 import { followCharacter } from "./state/built";
+import { followFolder } from "./state/folder";
+import { followHistory } from "./state/navigate";
 import { notifyOfError } from "./state/notices";
 import { openFirstProject } from "./state/projects";
 import { followRules } from "./state/rules";
+import { followGestures } from "./state/undo";
 import "./style/base.css";
 import "./style/controls.css";
 import "./style/layout.css";
@@ -17,4 +20,7 @@ render(<App />, document.getElementById("app") ?? document.body);
 openFirstProject().then(() => {
   followRules();
   followCharacter();
+  followFolder();
+  followGestures();
+  followHistory();
 }, notifyOfError);

@@ -1,41 +1,33 @@
-import { ChevronDown, Link, Moon, Sun } from "lucide-preact";
-import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { batch } from "@preact/signals";
+import { FolderSync, Link, Moon, Redo2, Sun, Undo2 } from "lucide-preact";
+import { useMemo } from "preact/hooks";
 import { demand } from "./engine/ask";
+import { textOf } from "./state/content";
 import { draftOf } from "./state/drafts";
+import { canLinkFolders, linked, openFolder, renameLink, saveToFolder, unlinkFolder } from "./state/folder";
 import { linkTo } from "./state/link";
 import { copy, notifyOfError } from "./state/notices";
-import { downloadFiles, openFiles } from "./state/open-files";
-import { discardProject, games, isGame, openProject, otherProjects, project, setWork, work } from "./state/projects";
+import { download, downloadFiles, openFiles } from "./state/open-files";
+import { baseName, isTranslation } from "./state/paths";
+import {
+  discardProject,
+  games,
+  isGame,
+  openProject,
+  otherProjects,
+  project,
+  renameProject,
+  setWork,
+  work,
+} from "./state/projects";
 import { files, rules } from "./state/rules";
+import { closeSave, openSave } from "./state/saves";
 import { dark, toggleTheme } from "./state/theme";
-import { FilePicker } from "./ui/file-picker";
+import { change, retrace } from "./state/undo";
+import { FileButton, FilePicker } from "./ui/file-picker";
+import { Menu } from "./ui/menu";
 import { IconButton } from "./ui/parts";
-
-function Menu({ label, children }: { label: string; children: ComponentChildren }) {
-  const menu = useRef<HTMLDetailsElement>(null);
-  const close = () => menu.current?.removeAttribute("open");
-  useEffect(() => {
-    const closeFromOutside = ({ target }: Event) => menu.current?.contains(target as Node) || close();
-    const events = ["pointerdown", "focusin"];
-    events.forEach((name) => document.addEventListener(name, closeFromOutside));
-    return () => events.forEach((name) => document.removeEventListener(name, closeFromOutside));
-  }, []);
-  const closeAndReturn = () => {
-    close();
-    menu.current?.querySelector("summary")?.focus();
-  };
-  return (
-    <details class="menu" ref={menu} onKeyDown={({ key }) => key === "Escape" && closeAndReturn()}>
-      <summary class="button">
-        {label} <ChevronDown size={14} />
-      </summary>
-      <div class="menu-items" onClick={({ target }) => target instanceof HTMLButtonElement && closeAndReturn()}>
-        {children}
-      </div>
-    </details>
-  );
-}
+import { ChoiceOptions } from "./ui/tags";
 
 function Versions() {
   const { revision, variants } = work.value;
@@ -46,14 +38,14 @@ function Versions() {
     ...allVariants.map(({ name, label }) => [name, label] as const),
   ]);
   const toggle = (name: string) =>
-    setWork({ variants: variants.includes(name) ? variants.filter((each) => each !== name) : [...variants, name] });
+    change({ variants: variants.includes(name) ? variants.filter((each) => each !== name) : [...variants, name] });
   return (
     <>
       {(allRevisions.length > 0 || revision) && (
         <select
           aria-label="Revision"
           value={revision}
-          onChange={({ currentTarget }) => setWork({ revision: currentTarget.value })}
+          onChange={({ currentTarget }) => change({ revision: currentTarget.value })}
         >
           <option value="">Latest revision</option>
           {allRevisions.toReversed().map(({ name, label, date }) => (
@@ -78,28 +70,92 @@ function Versions() {
   );
 }
 
+/** A catalogue's language under its own name, such as "Deutsch". */
+function languageOf(path: string): string {
+  const code = /(?:"|\\n)Language: *([\w-]+)/.exec(textOf(files.value[path] ?? ""))?.[1]?.replaceAll("_", "-");
+  try {
+    return (code && new Intl.DisplayNames(code, { type: "language" }).of(code)) ?? baseName(path);
+  } catch {
+    return baseName(path);
+  }
+}
+
+function Languages() {
+  const all = files.value;
+  const choices = useMemo(
+    () =>
+      Object.keys(all)
+        .filter(isTranslation)
+        .map((path) => ({ text: path, label: languageOf(path) })),
+    [all],
+  );
+  if (choices.length === 0) return null;
+  return (
+    <select
+      aria-label="Language"
+      value={choices.find(({ text }) => text === work.value.language)?.text ?? ""}
+      onChange={({ currentTarget }) => setWork({ language: currentTarget.value || undefined })}
+    >
+      <option value="">As written</option>
+      <ChoiceOptions groups={[["Translations", choices]]} />
+    </select>
+  );
+}
+
 function FileMenu() {
   const id = project.value;
-  const startNew = () =>
-    demand({ command: "new", folder: "my_game" })
-      .then((starter) => openFiles(starter.files))
-      .catch(notifyOfError);
-  const discard = () => {
+  const startNew = async () => openFiles((await demand({ command: "new", folder: "my_game" })).files);
+  const rename = async () => {
+    const title = prompt(isGame(id) ? "Name of the copy" : "New name", isGame(id) ? `my ${id}` : id)?.trim();
+    if (title && title !== id) await renameLink(work.value.folder, id, await renameProject(title));
+  };
+  const discard = async () => {
     const question = isGame(id)
       ? "Discard your character and edits for this game?"
-      : `Remove "${id}" from this browser?`;
-    if (confirm(question)) discardProject();
+      : `Remove "${id}" from this browser?${linked.value ? " Its folder on the disk stays." : ""}`;
+    if (!confirm(question)) return;
+    if (linked.value) await unlinkFolder();
+    discardProject();
   };
+  const downloadTexts = async () => {
+    const { pack = "", files: read } = rules.value?.source ?? {};
+    const { text = "" } = await demand({ command: "strings", pack, files: read, format: "text" });
+    download(`${work.value.pack}.pot`, text);
+  };
+  const item = (label: string, act: () => Promise<void>, tone?: string) => (
+    <button class={tone} onClick={() => void act().catch(notifyOfError)}>
+      {label}
+    </button>
+  );
   return (
     <Menu label="File">
-      <button onClick={() => void startNew()}>New game</button>
+      {item("New game", startNew)}
       <FilePicker label="Open files" onFiles={openFiles} />
-      <FilePicker label="Open a folder" onFiles={openFiles} folder />
+      {canLinkFolders && item("Open a folder…", openFolder)}
+      <FilePicker label={canLinkFolders ? "Open a copy of a folder" : "Open a folder"} onFiles={openFiles} folder />
+      {canLinkFolders &&
+        (linked.value ? item("Unlink the folder", unlinkFolder) : item("Keep in a folder…", saveToFolder))}
       <button onClick={() => downloadFiles(work.value.pack, files.value)}>Download the rules</button>
-      <button class="loss" onClick={discard}>
-        {isGame(id) ? "Start over" : "Remove from this browser"}
-      </button>
+      {item("Download the texts to translate", downloadTexts)}
+      <FileButton label="Open a player's save" onChosen={async ([file]) => file && openSave(file)} />
+      {work.value.save && <button onClick={closeSave}>Close {work.value.save.name}</button>}
+      {item(isGame(id) ? "Keep a copy as…" : "Rename the game…", rename)}
+      {item(isGame(id) ? "Start over" : "Remove from this browser", discard, "loss")}
     </Menu>
+  );
+}
+
+function UndoButtons() {
+  const { undo, redo } = work.value.history;
+  return (
+    <>
+      <IconButton label="Undo" disabled={undo.length === 0} onClick={() => retrace("undo")}>
+        <Undo2 size={17} />
+      </IconButton>
+      <IconButton label="Redo" disabled={redo.length === 0} onClick={() => retrace("redo")}>
+        <Redo2 size={17} />
+      </IconButton>
+    </>
   );
 }
 
@@ -109,14 +165,16 @@ export function TopBar() {
   const others = otherProjects();
   const open = (id: string) => {
     const { view } = work.value;
-    openProject(id);
-    setWork({ view });
+    batch(() => {
+      openProject(id);
+      setWork({ view });
+    });
   };
   return (
     <header class="top-bar">
       <h1 class="row">
         <img src="icon.svg" alt="" width={26} height={26} />
-        Statwright
+        <span class="wide-only">Statwright</span>
       </h1>
       <div class="row choices">
         <select aria-label="Game" value={project.value} onChange={({ currentTarget }) => open(currentTarget.value)}>
@@ -140,8 +198,15 @@ export function TopBar() {
           )}
         </select>
         <Versions />
+        <Languages />
+        {linked.value && !linked.value.trouble && (
+          <span class="row hint" title="Edits are saved to this folder, and changes there show up here">
+            <FolderSync size={15} aria-label="Linked to" /> {linked.value.folder.name}
+          </span>
+        )}
       </div>
       <div class="row actions">
+        {work.value.view !== "rules" && <UndoButtons />}
         <FileMenu />
         <button class="button primary" onClick={() => void copyLink().catch(notifyOfError)}>
           <Link size={14} /> Copy link

@@ -11,7 +11,7 @@ test("opens on a built character, whose controls move its stats", async ({ app }
   await app.page.getByRole("switch", { name: "Into Darkness challenge" }).check();
   await expect(app.stat("View distance")).toHaveText("2");
 
-  await app.button("Ring of Evasion level 3").click();
+  await app.button("Ring of Evasion Level 3").click();
   await app.card("Effects").getByRole("spinbutton", { name: "Level" }).fill("0");
   await expect(app.stat("Evasion")).toHaveText("24.69"); // (14 × 1.125 + 4) × 1.25
 
@@ -104,4 +104,71 @@ test("any pack gets controls, even for sets and for effects that need a giver", 
   await expect(app.stat("Resistance")).toHaveText("30");
   await app.button("Add Curse").click();
   await expect(app.stat("Resistance")).toHaveText("26");
+});
+
+test("a preset keeps its stacks", async ({ app }) => {
+  await app.open("discworld");
+  await app.field("Start from").selectOption("scroll_hoarder");
+  await expect(app.stat("Total power of scrolls carried")).toHaveText("150");
+  await expect(app.button("Scroll Power 10, Stacks 15").or(app.button("Scroll Stacks 15"))).toBeVisible();
+});
+
+test("an effect that is on already gets a second row only if it makes a second instance", async ({ app }) => {
+  await app.openFiles({
+    "a.stat": `stat power = 0
+      effect bless { lasts 10 seconds; again extend; power += 1 }
+      effect venom { stacks up to 3; power += 10 * stacks }
+      effect coin { again separate; power += 100 }`,
+  });
+  await app.go("Character");
+  for (const [name, power] of [
+    ["Bless", "1"],
+    ["Venom", "11"],
+    ["Venom", "21"],
+    ["Coin", "121"],
+    ["Coin", "221"],
+  ] as const) {
+    await app.button(`Add ${name}`).click();
+    await expect(app.stat("Power")).toHaveText(power);
+  }
+  await app.button("Add Bless").click();
+  await expect(app.card("Add an effect")).toContainText("Bless is on already");
+  await expect(app.worn()).toHaveText(["Bless", "Venom", "Coin", "Coin"]);
+  await expect(app.card("Effects")).toContainText("10 s");
+});
+
+test("the sheet shows changes from the base, and a lower delay is a gain there and in its waterfall", async ({
+  app,
+}) => {
+  await app.openFiles({
+    "a.stat": "stat delay = 2 lower is better\nstat power = 3\neffect quick { delay *= 0.5; power -= 1 }",
+  });
+  await app.go("Character");
+  await app.button("Add Quick").click();
+  await app.button("Changes from the base").click();
+  await expect(app.statRow("Delay").locator(".badge.gain")).toHaveText("−1");
+  await expect(app.statRow("Power").locator(".badge.loss")).toHaveText("−1");
+  await app.statRow("Delay").click();
+  await expect(app.explanation().locator(".bar.gain")).toHaveCount(1);
+});
+
+test("a modifier's line shows what it did, so that the column adds up", async ({ app }) => {
+  await app.open("discworld");
+  await app.field("Start from").selectOption("priest");
+  await app.statRow("Strength").click();
+  const beads = app.explanation().getByRole("listitem").filter({ hasText: "Prayer beads" });
+  await expect(beads.locator(".change")).toHaveText("− 2");
+  await expect(beads).toContainText("+ 0 as written");
+});
+
+test("every view says what was left out", async ({ app, page }) => {
+  await app.open();
+  await app.card("Character").getByRole("spinbutton", { name: "Level" }).fill("31");
+  const warning = page.getByText("These numbers leave out part of your character");
+  for (const view of ["Time", "Odds", "Tables", "Best build", "Balance", "Compare"]) {
+    await app.go(view);
+    await expect(warning.locator("..")).toContainText(/Level.*30/);
+  }
+  await app.button("Undo").click();
+  await expect(warning).toBeHidden();
 });

@@ -7,6 +7,8 @@ const reading = (...sheets: string[]) =>
 
 const zipped = (files: Files) => ({ "all.zip": Buffer.from(zipSync(buffers(files))) });
 
+test.beforeEach(({ app }) => app.showSheetsAsText());
+
 const encodings = {
   "UTF-8 with a mark": (text: string) => Buffer.from(`\uFEFF${text}`),
   "UTF-16 LE": (text: string) => Buffer.from(`\uFEFF${text}`, "utf16le"),
@@ -103,7 +105,7 @@ test("Add files asks before it replaces edits", async ({ app, page }) => {
   await app.addFiles({ "gear.csv": sheet(8) });
   await app.button("Replace gear.csv and your edits to it").click();
   await expect(app.editor()).toContainText("sword,8");
-  await app.button("Undo").click();
+  await app.undo();
   expect(await app.download()).toEqual(both);
 });
 

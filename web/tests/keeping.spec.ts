@@ -26,7 +26,7 @@ async function openWith(page: Page, entries: Record<string, string>): Promise<vo
 }
 
 async function expectWhole(app: Workbench, before: object): Promise<void> {
-  expect(workIn(await app.link())).toEqual({ ...before, version: 2, replaced: { undo: [], redo: [] } });
+  expect(workIn(await app.link())).toMatchObject({ ...before, version: 2 });
 }
 
 const orc = { "orc.stat": "input strength: int in 1..20 = 10\nstat max_hp = 20 + strength\n" };
@@ -128,13 +128,20 @@ test("a link of a newer version says so, and stays in the address", async ({ app
   expect(page.url()).toContain(link);
 });
 
-test("a link that is opened again leaves the changes made since", async ({ app, page }) => {
-  await page.goto(released.links.own);
+test("a link opens once, forgives a full stop, and can still be had as it was sent", async ({ app, page }) => {
+  await page.goto(`${released.links.own}.`);
   await app.number("Strength").fill("20");
-  await page.goto(released.links.own);
+  await expect(app.stat("Attack")).toHaveText("46");
+  await page.goto(`${released.links.own}).`);
+  await expect(app.notice()).toContainText("You have opened this link before");
+  await expect(app.yours()).toHaveText(["armory, from a link"]);
+  await expect(app.stat("Attack")).toHaveText("46");
+
+  await app.button("Open it as it was sent").click();
   await expect(app.stat("Attack")).toHaveText("30");
   await app.field("Game").selectOption("armory, from a link");
   await expect(app.stat("Attack")).toHaveText("46");
+  await expect(app.notice()).toBeHidden();
 });
 
 test("rules too large for localStorage are kept, and no link is given that would not open", async ({ app, page }) => {

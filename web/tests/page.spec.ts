@@ -1,6 +1,6 @@
 import { expect, test, Workbench } from "./workbench";
 
-const views = ["Character", "Time", "Odds", "Tables", "Best build", "Compare", "Rules"];
+const views = ["Character", "Time", "Odds", "Tables", "Best build", "Balance", "Compare", "Rules"];
 
 test("work survives a reload, and a link holds the character and the edits", async ({ app, page, browser }) => {
   await app.open("phoenix");
@@ -23,12 +23,14 @@ test("work survives a reload, and a link holds the character and the edits", asy
   await reader.page.goto("about:blank");
   await reader.page.goto(link);
   await expect(reader.stat("Effective armor class")).toHaveText("13");
-  await reader.field("Game").selectOption("phoenix");
+  await reader.button("Go to yours").click();
   await expect(reader.stat("Effective armor class")).toHaveText("50"); // (21 + 4 + 50) × 2/3
 
   await reader.page.goto(link.slice(0, -40));
   await expect(reader.page.getByText("That link is damaged or cut short.")).toBeVisible();
   await expect(reader.stat("Effective armor class")).toHaveText("50");
+  await reader.go("Time");
+  await expect(reader.notice()).toBeHidden();
   await reader.page.close();
 });
 
@@ -83,8 +85,45 @@ test("the keyboard alone adds an effect and reaches its explanation", async ({ a
   await expect(app.statRow("Armor class")).toBeFocused();
 });
 
+test("Back goes through views and games", async ({ app, page }) => {
+  await app.open();
+  await app.go("Time");
+  await app.field("Game").selectOption("phoenix");
+  await app.go("Rules");
+  await page.goBack();
+  await expect(app.card("Clock")).toBeVisible();
+  await page.goBack();
+  await expect(app.field("Game")).toHaveValue("shattered");
+  await page.goBack();
+  await expect(app.card("Effects")).toBeVisible();
+  await page.goForward();
+  await expect(app.card("Clock")).toBeVisible();
+});
+
 test.describe("on a dark phone", () => {
   test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, colorScheme: "dark" });
+
+  test("the answer to a tap is on the screen, and so are the clock and its sheet", async ({ app, page }) => {
+    await app.open("phoenix");
+    await expect(app.button("Scroll for more, or show all")).toBeInViewport();
+    await app.field("Search effects").fill("kamikaze");
+    await app.button("Add Kamikaze").evaluate((button) => button.parentElement?.scrollIntoView({ block: "end" }));
+    await app.button("Add Kamikaze").tap();
+    await expect(app.button("Take off Dodger for it")).toBeInViewport({ ratio: 1 });
+    await app.button("Close the answer").tap();
+    await page.locator(".offers").getByText("Kamikaze").tap();
+    await expect(app.field("Preview")).toContainText("in place of Dodger");
+    await expect(app.field("Preview")).toBeInViewport({ ratio: 1 });
+
+    await app.go("Time");
+    await expect(app.slider("Time")).toBeInViewport();
+    await expect(app.stat("Armor class")).toBeInViewport();
+    await app.statRow("Armor class").tap();
+    await expect(app.explanation()).toBeVisible();
+    await page.goBack();
+    await expect(app.explanation()).toBeHidden();
+    await expect(app.card("Clock")).toBeVisible();
+  });
 
   test("every view fits, and the theme can be changed", async ({ app, page }) => {
     await app.open();

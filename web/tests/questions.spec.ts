@@ -28,6 +28,7 @@ test("odds: of two fighters, and of a formula", async ({ app }) => {
   await app.openFiles({
     "duel.stat": `input aim = 50%
       preset ace = entity(aim = 75%)
+      ## True if a wins.
       action shootout(a: entity, b: entity) {
         while true {
           if chance(a.aim) { return true }
@@ -36,9 +37,10 @@ test("odds: of two fighters, and of a formula", async ({ app }) => {
       }`,
   });
   await app.go("Odds");
-  await expect(app.field("Yes")).toContainText("57.14%"); // 1/2 ÷ (1 - 1/2 × 1/4)
+  await expect(app.field("Your character wins")).toContainText("57.14%"); // 1/2 ÷ (1 - 1/2 × 1/4)
+  await expect(app.field("Ace wins")).toContainText("42.86%");
   await app.field("Against (b)").selectOption("entity()");
-  await expect(app.field("Yes")).toContainText("66.67%");
+  await expect(app.field("Your character wins")).toContainText("66.67%");
 
   await app.button("Type a formula").click();
   await app.field("Formula").fill("2d6");
@@ -52,30 +54,6 @@ test("odds: of two fighters, and of a formula", async ({ app }) => {
 
   await app.field("Formula").fill("2d6 + aimm");
   await expect(app.card("Odds").getByRole("alert")).toContainText("aimm");
-});
-
-test("tables: curves, cells that explain themselves, and copies", async ({ app, page }) => {
-  await app.open("phoenix");
-  await app.go("Tables");
-  const row = (agility: number) =>
-    page
-      .locator("tbody tr")
-      .nth(agility - 1)
-      .getByRole("cell");
-  await expect(row(10)).toHaveText(["90", "60"]);
-  await expect(app.field("Each column against Agility")).toBeVisible();
-
-  await row(1).first().getByRole("button").click();
-  await expect(app.explanation().locator("output")).toHaveText("63");
-
-  await app.button("Copy as CSV").click();
-  await expect.poll(app.clipboard).toMatch(/^10,90,60\r?$/m);
-  await app.button("Copy as Wikitext").click();
-  await expect.poll(app.clipboard).toMatch(/^\{\| class="wikitable/m);
-
-  await app.button("Remove armor_class").click();
-  await app.field("Across").selectOption("movement");
-  await expect(row(10)).toHaveText(["90", "60", "30"]);
 });
 
 test("best build: finds the +9, proven, and puts it on", async ({ app }) => {
@@ -132,4 +110,70 @@ test("compare: two revisions, and choosing one", async ({ app }) => {
   await app.field("Revision").selectOption("base");
   await expect(app.card("Effects").getByRole("alert")).toContainText("dodger");
   await expect(app.stat("Effective armor class")).toHaveText("0");
+});
+
+test("time: a gradual change is drawn as the sheet has it", async ({ app }) => {
+  await app.openFiles({
+    "a.stat": "clock turns\nstat speed = 1\neffect chilled { lasts 10 turns; speed *= max(0.5, 1 - 0.1 * remaining) }",
+  });
+  await app.go("Character");
+  await app.button("Add Chilled").click();
+  await app.go("Time");
+  await app.slider("Time").fill("8");
+  await expect(app.stat("Speed")).toHaveText("0.8");
+  await expect(app.card("What happens")).toContainText("8 turnsSpeed 0.7 → 0.8");
+
+  // Flat for 5 turns, and then up by equal steps.
+  const [, svg] = await app.saved(() => app.menu("Save as SVG", "Picture"));
+  const lines = [...String(svg).matchAll(/<path[^>]*stroke="#4f46e5"[^>]* d="([^"]*)"/g)].map(([, path = ""]) => path);
+  const [curve = ""] = lines.sort((a, b) => b.length - a.length); // The other is in the legend.
+  const heights = [...new Set([...curve.matchAll(/[ML] \S+ (\S+)/g)].map(([, y]) => Math.round(Number(y))))];
+  expect(heights).toHaveLength(6);
+});
+
+test("best build: a tag stays while it is edited, and no build is not a proven one", async ({ app }) => {
+  await app.open("phoenix");
+  await app.go("Best build");
+  await app.button("armor(ac = 20)").click();
+  await expect(app.button("Remove armor(ac = 20)")).toBeVisible();
+  await app.enter("Choose from", "armor(ac = 30)");
+  await expect(app.card("Goal").getByTitle("Edit")).toHaveText(["dodger", "flash", "kamikaze", "armor(ac = 30)"]);
+
+  await app.field("Only if").fill("armor_class > 1000");
+  await app.button("Find the best").click();
+  await expect(app.card("Best builds")).toContainText("No build meets the conditions");
+  await expect(app.card("Best builds")).not.toContainText("Proven");
+
+  await app.field("Points to spend").fill("some");
+  await app.button("Find the best").click();
+  await expect(app.card("Best builds").getByRole("alert")).toContainText("“Points to spend” cannot read");
+  await app.field("Points to spend").fill("");
+  await expect(app.card("Best builds").getByRole("alert")).toBeHidden();
+});
+
+test("compare: leads to the new value, follows an edit, and knows a revision written in the page", async ({
+  app,
+  page,
+}) => {
+  await app.open("phoenix");
+  await app.go("Compare");
+  await app.field("Before").selectOption("original@base");
+  await app.field("Before").selectOption("original@formula_shown");
+  await app
+    .card("Changes to the rules")
+    .getByRole("listitem")
+    .filter({ hasText: "Dodger:" })
+    .getByRole("button")
+    .click();
+  await expect(page.locator(".cm-activeLine")).toContainText("set dodger.bonus = 50");
+
+  await app.rewrite("## The page writes 66%", 'revision mine "Mine" dated "2030-01-01" { set dodger.bonus = 60 }');
+  await app.go("Compare");
+  await expect(app.field("After")).toHaveValue("edited");
+  await expect(app.card("Changes to the rules")).toContainText("+50 → +60");
+  await app.field("After").selectOption("edited@mine");
+  await app.field("Before").selectOption("original@formula_shown");
+  await expect(app.card("Changes to the rules")).toContainText("+35 → +60");
+  await app.button("Copy as Markdown").click();
+  await expect.poll(app.clipboard).toContain("+60");
 });

@@ -104,6 +104,17 @@ test("another tab's edit leaves the cursor and the undo history alone", async ({
   await expect(other.editor()).toContainText("3000");
 });
 
+test("a game that is renamed stays open in both tabs, under its new name", async ({ app }) => {
+  const other = await twoTabs(app);
+  await app.answer("Orcs of the north", () => app.menu("Rename the game…"));
+  for (const tab of [app, other]) {
+    await expect(tab.field("Game")).toHaveValue("Orcs of the north");
+    await expect(tab.yours()).toHaveText(["Orcs of the north"]);
+  }
+  await other.rewrite("stat speed", "stat speed = 4");
+  await expect(app.editor()).toContainText("stat speed = 4");
+});
+
 test("files of one name, opened in two tabs at once, are two projects", async ({ app, page }) => {
   await app.open();
   const other = await app.anotherTab();
@@ -127,7 +138,7 @@ test("a removal reaches the other tab, which can undo it, and never takes an edi
   await app.confirm(() => app.menu("Remove from this browser"));
   await expect(other.page.getByText(`"orc" was removed in another tab.`)).toBeVisible();
   await expect(other.yours()).toHaveCount(0);
-  await other.button("Undo").click();
+  await other.undo();
   await app.field("Game").selectOption("orc");
 
   const release = await stallSaves(page);

@@ -8,32 +8,38 @@ preset ogre = entity(strength = 18)
 preset imp = entity(strength = 2)
 `;
 
-test("Start from is undone and redone, step by step and after a reload", async ({ app, page }) => {
+test("one undo covers the character and its questions, also after a reload", async ({ app, page }) => {
   await app.openFiles({ "camp.stat": camp });
   await app.go("Character");
-  await app.number("Strength").fill("13");
+  await app.number("Strength").fill("1");
+  await app.number("Strength").pressSequentially("3"); // One step with the 1.
   await app.button("Add Rage").click();
+  await expect(app.stat("Max hp")).toHaveText("70");
   await app.field("Start from").selectOption("ogre");
   await expect(app.stat("Max hp")).toHaveText("90");
-  await app.field("Start from").selectOption("imp");
-  await app.number("Strength").fill("3");
+  await app.go("Tables");
+  await app.enter("Columns", "2 * max_hp");
   await page.reload();
 
   await app.button("Undo").click();
-  await expect(app.stat("Max hp")).toHaveText("90");
-  await app.button("Undo").click();
+  await expect(app.button("Remove 2 * max_hp")).toBeHidden();
+  await app.go("Character");
+  await page.keyboard.press("Control+z");
   await expect(app.stat("Max hp")).toHaveText("70");
-  await expect(app.worn()).toHaveText(["Rage"]);
-  await expect(app.button("Undo")).toBeDisabled();
-  await app.button("Redo").click();
-  await expect(app.stat("Max hp")).toHaveText("90");
-
-  // Starting anew from here keeps the imp, which Redo would have led to.
-  await app.field("Start from").selectOption("entity");
+  await app.button("Undo").click();
+  await expect(app.stat("Max hp")).toHaveText("65");
+  await app.button("Undo").click();
   await expect(app.stat("Max hp")).toHaveText("50");
+  await expect(app.button("Undo")).toBeDisabled();
+  await page.keyboard.press("Control+y");
+  await expect(app.stat("Max hp")).toHaveText("65");
+
+  // A new change from here keeps the ogre, which Redo would have led to.
+  await app.field("Start from").selectOption("imp");
+  await expect(app.stat("Max hp")).toHaveText("10");
   await app.button("Undo").click();
   await app.button("Undo").click();
-  await expect(app.stat("Max hp")).toHaveText("15");
+  await expect(app.stat("Max hp")).toHaveText("90");
 });
 
 test("using a build that the search found can be undone", async ({ app }) => {
@@ -54,19 +60,19 @@ test("Revert, Delete and Remove can be undone, without losing what was done sinc
   await app.confirm(() => app.button("Revert").click());
   await expect(app.editor()).toContainText("5 * strength");
   await app.rewrite("preset imp", "preset imp = entity(strength = 1)");
-  await app.button("Undo").click();
+  await app.undo();
   await expect(app.editor()).toContainText("6 * strength");
   await expect(app.editor()).toContainText("strength = 1)");
 
   await app.addFiles({ "notes.stat": "# Mine" });
-  await app.confirm(() => app.button("Delete").click());
+  await app.confirm(() => app.menu("Delete", "This file"));
   await expect(app.file()).toHaveValue("camp.stat");
-  await app.button("Undo").click();
+  await app.undo();
   await expect(app.editor()).toHaveText("# Mine");
 
   await app.confirm(() => app.menu("Remove from this browser"));
   await expect(app.yours()).toHaveCount(0);
-  await app.button("Undo").click();
+  await app.undo();
   await app.page.reload();
   await expect(app.editor()).toHaveText("# Mine");
 });
@@ -76,6 +82,6 @@ test("Start over can be undone", async ({ app }) => {
   await app.number("Luck").fill("2");
   await app.confirm(() => app.menu("Start over"));
   await expect(app.number("Luck")).toHaveValue("5");
-  await app.button("Undo").click();
+  await app.undo();
   await expect(app.number("Luck")).toHaveValue("2");
 });

@@ -18,6 +18,13 @@ export class Workbench {
   editor = () => this.page.locator(".cm-content");
   file = () => this.page.getByRole("combobox", { name: "File" });
   yours = () => this.page.locator("optgroup[label=Yours] option");
+  notice = () => this.page.locator(".notice");
+  /** The one in the message at the foot of the page. */
+  undo = () => this.notice().getByRole("button", { name: "Undo" }).click();
+  /** A row of the table, without its heading. */
+  row = (index: number) => this.page.locator("tbody tr").nth(index).getByRole("cell");
+  /** A cell of a sheet's grid. Both count from 0, and the headings are no row. */
+  cell = (row: number, column: number) => this.page.locator(`.tabulator-row [tabulator-field=c${column}]`).nth(row);
   clipboard = () => this.page.evaluate(() => navigator.clipboard.readText());
 
   statRow = (label: string) => this.page.locator(".sheet button", { has: this.page.getByText(label, { exact: true }) });
@@ -33,8 +40,8 @@ export class Workbench {
     await this.page.getByRole("navigation").getByRole("button", { name: view }).click();
   }
 
-  async menu(item: string): Promise<void> {
-    await this.page.locator("summary", { hasText: "File" }).click();
+  async menu(item: string, menu = "File"): Promise<void> {
+    await this.page.locator("summary").getByText(menu, { exact: true }).click();
     await this.button(item).click();
   }
 
@@ -72,12 +79,34 @@ export class Workbench {
     await click();
   }
 
+  /** Gives this answer to the question that `click` leads to. */
+  async answer(text: string, click: () => Promise<void>): Promise<void> {
+    this.page.once("dialog", (dialog) => void dialog.accept(text));
+    await click();
+  }
+
+  showSheetsAsText = () => this.page.addInitScript(() => localStorage.setItem("statwright/sheets", "text"));
+
+  async drop(files: Files): Promise<void> {
+    const bytes = Object.entries(files).map(([name, content]) => [name, [...Buffer.from(content)]] as const);
+    const dataTransfer = await this.page.evaluateHandle((all) => {
+      const data = new DataTransfer();
+      for (const [name, content] of all) data.items.add(new File([new Uint8Array(content)], name));
+      return data;
+    }, bytes);
+    await this.page.getByRole("main").dispatchEvent("drop", { dataTransfer });
+  }
+
+  async saved(click: () => Promise<void>): Promise<[name: string, bytes: Buffer]> {
+    const started = this.page.waitForEvent("download");
+    await click();
+    const download = await started;
+    return [download.suggestedFilename(), readFileSync(await download.path())];
+  }
+
   /** The files of "Download the rules", unzipped. */
   async download(): Promise<Record<string, Buffer>> {
-    const started = this.page.waitForEvent("download");
-    await this.menu("Download the rules");
-    const download = await started;
-    const [name, bytes] = [download.suggestedFilename(), readFileSync(await download.path())];
+    const [name, bytes] = await this.saved(() => this.menu("Download the rules"));
     if (!name.endsWith(".zip")) return { [name]: bytes };
     return Object.fromEntries(Object.entries(unzipSync(bytes)).map(([path, each]) => [path, Buffer.from(each)]));
   }

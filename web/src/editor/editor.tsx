@@ -1,4 +1,10 @@
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  moveCompletionSelection,
+} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
@@ -18,15 +24,22 @@ import type { Tools } from "statwright";
 import { encodeLike, isEditable, lineEndOf, textOf, type Content } from "../state/content";
 import { sought } from "../state/navigate";
 import { project as openProject } from "../state/projects";
-import { isRules } from "../state/read-files";
+import { isRules } from "../state/paths";
 import { editFile, files } from "../state/rules";
-import { completeNames } from "./completion";
+import { answersFor, completionsFor } from "./answers";
+import { indentation } from "./indentation";
 import { highlighting, statLanguage } from "./language";
 
 const fromOutside = Annotation.define<boolean>();
 
 /** Each file's cursor and undo history, by project and path. */
 const kept = new Map<string, EditorState>();
+
+// No completion is selected at first, so Enter makes a new line until an arrow key has picked one. Tab takes the first.
+const completion = (path: string) =>
+  autocompletion({ override: [completionsFor(path)], selectOnOpen: false, interactionDelay: 0 });
+const complete = (view: EditorView) =>
+  acceptCompletion(view) || (moveCompletionSelection(true)(view) && acceptCompletion(view));
 
 function newState(path: string, content: Content, readOnly: boolean): EditorState {
   let lineEnd = "\n"; // Remembered, since an edit may leave the file without one for a while.
@@ -35,8 +48,10 @@ function newState(path: string, content: Content, readOnly: boolean): EditorStat
     extensions: [
       [lintGutter(), lineNumbers(), highlightActiveLine(), highlightActiveLineGutter(), drawSelection()],
       [history(), bracketMatching(), highlightSelectionMatches()],
-      isRules(path) ? [statLanguage, highlighting, closeBrackets(), autocompletion({ override: [completeNames] })] : [],
-      keymap.of([{ key: "Tab", run: acceptCompletion }, ...closeBracketsKeymap, ...defaultKeymap]),
+      isRules(path)
+        ? [statLanguage, highlighting, indentation, closeBrackets(), completion(path), answersFor(path)]
+        : [],
+      keymap.of([{ key: "Tab", run: complete }, ...closeBracketsKeymap, ...defaultKeymap]),
       keymap.of([...historyKeymap, ...searchKeymap, ...lintKeymap]),
       EditorState.readOnly.of(readOnly),
       EditorView.contentAttributes.of({ "aria-label": path }),

@@ -15,8 +15,6 @@ const joining = words(`into priority by to from using shown as holds dated at le
   where within refused was many every grid`);
 const units = words("ms second seconds minute minutes hour hours turn turns");
 
-export const keywords = [...new Set([...declaring, ...reserved, ...literals, ...opening, ...joining])];
-
 interface State {
   atItemStart: boolean;
   expectsName: boolean;
@@ -57,7 +55,11 @@ export const statLanguage = StreamLanguage.define<State>({
     state.atItemStart = /[{;]/.test(stream.next() ?? "");
     return null;
   },
-  languageData: { commentTokens: { line: "#" }, closeBrackets: { brackets: ["(", "[", "{", '"'] } },
+  languageData: {
+    indentOnInput: /^\s*[})\]]$/,
+    commentTokens: { line: "#" },
+    closeBrackets: { brackets: ["(", "[", "{", '"'] },
+  },
 });
 
 export const highlighting = syntaxHighlighting(

@@ -1,24 +1,27 @@
 import type { Tools } from "statwright";
 import { Lane, type CallOptions } from "./lane";
+import { forThePage } from "./wording";
 
-// Long work has engines of its own, so that a slider never waits behind a search.
+// Long work has an engine of its own, so that a slider never waits behind it. Searches and tables bring theirs.
 const quick = new Lane();
 const slow = new Lane();
-const search = new Lane();
 
 const lanes: Partial<Record<Tools.Command, Lane>> = {
   run: slow,
   odds: slow,
-  table: slow,
   diff: slow,
   test: slow,
-  best: search,
+  worth: slow,
 };
 
-export function ask<C extends Tools.Command>(request: Tools.Request<C>, options: CallOptions = {}) {
+export async function ask<C extends Tools.Command>(
+  request: Tools.Request<C>,
+  options: CallOptions & { lane?: Lane } = {},
+): Promise<Tools.Reply<C>> {
   const mayTakeLong = "after" in request || ("stat" in request && /\b(odds|mean)\(/.test(request.stat));
-  const lane = lanes[request.command] ?? (mayTakeLong ? slow : quick);
-  return lane.call(request, options) as Promise<Tools.Reply<C>>;
+  const lane = options.lane ?? lanes[request.command] ?? (mayTakeLong ? slow : quick);
+  const reply = (await lane.call(request, options)) as Tools.Reply<C>;
+  return { ...reply, diagnostics: reply.diagnostics.map(forThePage) };
 }
 
 export const errorsOf = (reply: { diagnostics: Tools.Diagnostic[] }) =>

@@ -7,10 +7,19 @@ import { memberFor } from "./cells";
 import { follow } from "./follow";
 import { project, work } from "./projects";
 import { rules, type Rules, type Source } from "./rules";
+import { takenApart } from "./take-apart";
 import { whoOf, type Who } from "./who";
-import type { Character, Worn } from "./work";
+import type { Character, Save, View, Worn } from "./work";
 
-export interface Built extends Rules {
+type Loaded = Rules & { save?: Save };
+
+export interface Built extends Loaded {
+  /** Who is in the save, and what of it the rules do not take. */
+  roster?: { entities: Tools.SavedEntity[]; misfits: string[] };
+  /** For a saved character: a new one like it, for the questions that cannot start from a save. */
+  copy?: Built;
+  /** For a saved character: the world's own sheet. */
+  savedWorld?: Tools.Sheet;
   /** The character without the parts that the rules do not accept. */
   character: Character;
   kind: string;
@@ -21,28 +30,49 @@ export interface Built extends Rules {
   failure?: string;
   /** Why each part that was left out was. An input's key is its name, with "world." before the world's. */
   leftOut: Map<Worn | string, string>;
+  /** The chosen inputs that these rules lack, by the same keys, and the kind or preset to start from if they lack it. */
+  unknown: string[];
 }
+
+/** These take the save as it is. */
+const savedViews: View[] = ["character", "time", "odds", "rules"];
 
 const latest = signal<Built | undefined>(undefined);
 
 export const built = computed(() => (latest.value?.project === project.value ? latest.value : undefined));
 
+/** The character that the open view works on. */
+export const inView = computed(() =>
+  savedViews.includes(work.value.view) ? built.value : (built.value?.copy ?? built.value),
+);
+
 export type Attempt = { sheet: Tools.Sheet; failure?: undefined } | { sheet?: undefined; failure: string };
 
-export async function attempt(
-  { source, catalogue }: Rules,
-  character: Character,
-  signal?: AbortSignal,
-): Promise<Attempt> {
-  const reply = await ask({ command: "show", ...source, ...whoOf(catalogue, character) }, { signal });
+const withSave = (source: Source, { name, content }: Save) => ({
+  ...source,
+  files: { ...source.files, [name]: content },
+  save: [name],
+  "drop-misfits": true,
+});
+
+export const rosterRequest = (source: Source, save: Save) => ({ command: "show" as const, ...withSave(source, save) });
+
+const subjectOf = ({ source, catalogue, save }: Loaded, character: Character) => ({
+  ...(character.saved && save ? withSave(source, save) : source),
+  ...whoOf(catalogue, character),
+});
+
+export async function attempt(loaded: Loaded, character: Character, signal?: AbortSignal): Promise<Attempt> {
+  const { catalogue } = loaded;
+  const reply = await ask({ command: "show", ...subjectOf(loaded, character) }, { signal });
   // One stat that faults makes the reply not ok, but leaves the rest of the sheet.
   return reply.members ? { sheet: reply as Tools.Sheet } : { failure: withLabels(catalogue, reasonOf(reply)) };
 }
 
 /** Adds the parts one by one, to learn which of them the rules refuse, and why. */
-async function sift(loaded: Rules, wanted: Character, signal: AbortSignal) {
+async function sift(loaded: Loaded, wanted: Character, signal: AbortSignal) {
   const leftOut: Built["leftOut"] = new Map();
-  let character: Character = { base: wanted.base, inputs: {}, world: {}, effects: [] };
+  let character: Character = { ...wanted, inputs: {}, world: {}, effects: [] };
   let result = await attempt(loaded, character, signal);
   const add = async (part: Worn | string, changes: Partial<Character>) => {
     const tried = await attempt(loaded, { ...character, ...changes }, signal);
@@ -61,35 +91,70 @@ async function sift(loaded: Rules, wanted: Character, signal: AbortSignal) {
 }
 
 /** Inputs that these rules lack have no control to correct them with. They stay in the work, for rules that do. */
-function fit(catalogue: Tools.Catalogue, character: Character): Character {
-  const known = named([...catalogue.presets, ...entityKinds(catalogue)], character.base);
+function fit(catalogue: Tools.Catalogue, character: Character, roster?: Built["roster"]) {
+  const saved = character.saved ? named(roster?.entities ?? [], character.base) : undefined;
+  const known = saved ?? named([...catalogue.presets, ...entityKinds(catalogue)], character.base);
   const base = known?.name ?? richestKind(catalogue);
+  const kind = saved?.kind ?? kindOf(catalogue, base);
   const stored = (values: Character["inputs"], kind: string) =>
     Object.fromEntries(
       Object.entries(values).filter(([name]) =>
         ["input", "pool", "link"].includes(memberFor(catalogue, kind, name)?.form ?? ""),
       ),
     );
-  const inputs = stored(character.inputs, kindOf(catalogue, base));
-  return { base, inputs, world: stored(character.world, "world"), effects: character.effects };
+  const [inputs, world] = [stored(character.inputs, kind), stored(character.world, "world")];
+  const wanted: Character = { base, ...(saved && { saved: true }), inputs, world, effects: character.effects };
+  return { wanted, kind };
+}
+
+async function assemble(
+  loaded: Loaded,
+  chosen: Character,
+  signal: AbortSignal,
+  roster?: Built["roster"],
+): Promise<Built> {
+  const { wanted, kind } = fit(loaded.catalogue, chosen, roster);
+  const dropped = (part: "inputs" | "world") =>
+    Object.keys(chosen[part]).filter((name) => !Object.hasOwn(wanted[part], name));
+  const unknown = [
+    ...(chosen.base && chosen.base !== wanted.base ? [chosen.base] : []),
+    ...dropped("inputs"),
+    ...dropped("world").map((name) => `world.${name}`),
+  ];
+  const whole = await attempt(loaded, wanted, signal);
+  const result = whole.sheet ? { ...whole, character: wanted, leftOut: new Map() } : await sift(loaded, wanted, signal);
+  const made = { ...loaded, ...result, kind, subject: subjectOf(loaded, result.character), unknown, roster };
+  if (!wanted.saved || !result.sheet) return made;
+
+  const { sheet: savedWorld } = await attempt(
+    loaded,
+    { ...result.character, base: "world", inputs: {}, effects: [] },
+    signal,
+  );
+  const world = savedWorld ? takenApart(loaded.catalogue, savedWorld).inputs : wanted.world;
+  const parts = { ...takenApart(loaded.catalogue, result.sheet), saved: undefined, world };
+  return { ...made, savedWorld, copy: await assemble(loaded, parts, signal) };
+}
+
+async function rosterOf({ source }: Rules, save: Save, signal: AbortSignal): Promise<Built["roster"]> {
+  const { entities = [], diagnostics } = await ask(rosterRequest(source, save), { signal });
+  return { entities, misfits: diagnostics.filter(({ line }) => line === 0).map(({ message }) => message) };
 }
 
 async function build(signal: AbortSignal): Promise<void> {
   const loaded = rules.peek();
   if (!loaded) return;
-  const { catalogue, source } = loaded;
-  const wanted = fit(catalogue, work.peek().character);
-  const whole = await attempt(loaded, wanted, signal);
-  const result = whole.sheet ? { ...whole, character: wanted, leftOut: new Map() } : await sift(loaded, wanted, signal);
+  const { character, save } = work.peek();
+  const made = await assemble({ ...loaded, save }, character, signal, save && (await rosterOf(loaded, save, signal)));
   signal.throwIfAborted();
-  const subject = { ...source, ...whoOf(catalogue, result.character) };
-  latest.value = { ...loaded, ...result, kind: kindOf(catalogue, wanted.base), subject };
+  latest.value = made;
 }
 
 export function followCharacter(): void {
   const character = computed(() => work.value.character);
+  const save = computed(() => work.value.save);
   follow(
-    computed(() => [rules.value, character.value]),
+    computed(() => [rules.value, character.value, save.value]),
     build,
   );
 }

@@ -32,14 +32,57 @@ export const withLabels = (catalogue: Tools.Catalogue, message: string) =>
 
 export const isNumeric = ({ type }: Tools.Typed) => type === "number" || type === "int";
 
+/** More cells than this are not listed one by one. */
+const mostCellsListed = 32;
+
+/** A member with one short index gives way to its cells, each under a name such as "resist(fire)". */
+export function cellsOf(catalogue: Tools.Catalogue, member: Tools.Member): Tools.Member[] {
+  const [index, ...others] = member.context;
+  if (!index || member.cell_count === 0 || member.cell_count > mostCellsListed || others.length > 0) return [];
+  const number = (_: unknown, at: number) => ({
+    name: String((index.min ?? 0) + at),
+    label: String((index.min ?? 0) + at),
+  });
+  const values =
+    index.type === "int"
+      ? Array.from({ length: member.cell_count }, number)
+      : named(catalogue.enums, index.of)?.members;
+  return (values ?? []).map(({ name, label }) => ({
+    ...member,
+    name: `${member.name}(${name})`,
+    label: `${member.label} (${label})`,
+    context: [],
+    cell_count: 0,
+  }));
+}
+
+/** The members and cells that can be named as they are. */
+export const plainMembers = (catalogue: Tools.Catalogue, kind: string) =>
+  membersOf(catalogue, kind).flatMap((member) =>
+    member.context.some(({ required }) => required) || (member.form === "input" && member.cell_count > 0)
+      ? cellsOf(catalogue, member)
+      : [member],
+  );
+
 /** Those that have one number, and so can be drawn or maximized. */
 export const numericMembers = (catalogue: Tools.Catalogue, kind: string) =>
-  membersOf(catalogue, kind).filter(
-    (member) =>
-      isNumeric(member) &&
-      ["input", "stat", "pool"].includes(member.form) &&
-      !member.context.some(({ required }) => required),
+  plainMembers(catalogue, kind).filter(
+    (member) => isNumeric(member) && ["input", "stat", "pool"].includes(member.form),
   );
+
+export const fighters = ({ parameters }: Pick<Tools.Callable, "parameters">) =>
+  parameters.filter(({ type }) => type === "entity");
+
+/**
+ * Of a contest between two, the one who has won if it gives true. Rules have no word for that, so it is read from the
+ * author's own: the first, unless the description names the other.
+ */
+export function winnerOf(action: Tools.Named & Partial<Tools.Typed> & Pick<Tools.Callable, "parameters">) {
+  const [first, second, third] = fighters(action);
+  const said = `${action.name.replaceAll("_", " ")} ${action.label} ${action.doc}`;
+  if (action.type !== "bool" || !second || third || !/\b(wins?|duel|fight|battle|beats|defeats)\b/i.test(said)) return;
+  return action.doc.replaceAll("`", "").match(/(\w+) wins\b/)?.[1] === second.name ? second : first;
+}
 
 /** The members that tell the most: derived ones, and of those the ones with the most steps. */
 export const tellingMembers = (catalogue: Tools.Catalogue, kind: string) =>

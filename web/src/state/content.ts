@@ -35,6 +35,10 @@ export const isEditable = (content: Content) => read(content).whole !== undefine
 export const textOf = (content: Content) =>
   (read(content).whole ?? new TextDecoder().decode(bytesOf(content))).replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
 
+/** An editable file with its text changed, and all else as it was. */
+export const rewritten = (content: Content, change: (text: string) => string) =>
+  encodeLike(content, change(read(content).whole?.replace(/^\uFEFF/, "") ?? ""));
+
 export function lineEndOf(content: Content): string | undefined {
   const { whole } = read(content);
   return ["\r\n", "\n", "\r"].find((end) => whole?.includes(end));

@@ -2,7 +2,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { database, save, type Draft, type Lock, type Saved } from "./database";
 import { differ, mergeWork, outlookOf } from "./merge";
-import { notify } from "./notices";
+import { announce, notify } from "./notices";
 import { firstGame } from "./starters";
 
 interface Held extends Draft {
@@ -29,16 +29,35 @@ export function hold(id: string, changes: Held): void {
 interface News {
   id: string;
   copy?: string;
+  renamedTo?: string;
 }
 
 const otherTabs = new BroadcastChannel("statwright");
 
-function hear({ id, copy }: News): void {
+function hear({ id, copy, renamedTo }: News): void {
+  if (renamedTo) {
+    // Changes that this tab has not saved yet go along.
+    const { base, now, bundled } = draftOf(id);
+    batch(() => {
+      if (now) hold(renamedTo, { base, now, bundled });
+      if (project.value === id) project.value = renamedTo;
+      hold(id, { base: undefined, now: undefined });
+    });
+    return void sync(renamedTo);
+  }
   void sync(id);
   if (!copy) return;
-  void sync(copy);
-  notify(`Two tabs changed the same part of "${id}". The other version is in the list of games, as "${copy}".`, true);
+  void sync(copy).then(() =>
+    announce({
+      text: `Two tabs changed the same part of "${id}". The other version is in the list of games, as "${copy}".`,
+      bad: true,
+      holds: () => !!draftOf(copy).now,
+    }),
+  );
 }
+
+export const tellOfRenaming = (id: string, renamedTo: string) =>
+  otherTabs.postMessage({ id, renamedTo } satisfies News);
 
 otherTabs.onmessage = ({ data }: MessageEvent<News>) => hear(data);
 

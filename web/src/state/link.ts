@@ -10,8 +10,19 @@ const largestWork = 8 << 20;
 /** Chromium opens no longer address. */
 const longestLink = 2 << 20;
 
-/** The characters that were set aside are not on show, so nobody would expect a link to tell of them. */
-export const sharedPart = (work: Work): Work => ({ ...work, replaced: { undo: [], redo: [] } });
+/** Nobody would expect a link to tell of the history, or of a save that is not on show. The rest is of use only in this browser. */
+export const sharedPart = (work: Work): Work => ({
+  ...work,
+  history: { undo: [], redo: [] },
+  save: work.character.saved ? work.save : undefined,
+  folder: undefined,
+  link: undefined,
+});
+
+/** FNV-1a. It has only to tell one reader's links apart. */
+function digestOf(bytes: Uint8Array): string {
+  return `${bytes.length}-${bytes.reduce((hash, byte) => Math.imul(hash ^ byte, 0x01000193), 0x811c9dc5) >>> 0}`;
+}
 
 export function linkTo(work: Work): string {
   const json = strToU8(JSON.stringify(sharedPart(work)));
@@ -26,8 +37,10 @@ export function linkTo(work: Work): string {
 export function takeLinkedWork(): Work | undefined {
   if (!location.hash.startsWith(marker)) return undefined;
   try {
-    const json = inflateSync(toUint8Array(location.hash.slice(marker.length)), { out: new Uint8Array(largestWork) });
-    const work = readWork(JSON.parse(strFromU8(json)));
+    // The sentence that the link stood in may have left its full stop or bracket.
+    const packed = toUint8Array(/^[\w-]*/.exec(location.hash.slice(marker.length))?.[0] ?? "");
+    const json = inflateSync(packed, { out: new Uint8Array(largestWork) });
+    const work = { ...sharedPart(readWork(JSON.parse(strFromU8(json)))), link: digestOf(packed) };
     history.replaceState(null, "", location.pathname + location.search);
     return work;
   } catch (cause) {

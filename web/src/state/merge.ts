@@ -1,15 +1,15 @@
-// Joins what two tabs did to the same work.
+// Joins what two tabs, or a tab and the disk, did to the same work.
 import { dequal } from "dequal/lite";
 import { diff3Merge } from "node-diff3";
-import type { Files } from "./content";
+import type { Content, Files } from "./content";
 import { isRecord, type Work } from "./work";
 
 /** What each tab has for itself: where it is looking, and which edits it last saw load. */
 export const outlookOf = ({ view, file, explain, goodEdits }: Work) => ({ view, file, explain, goodEdits });
 
-const noOutlook = { view: undefined, file: undefined, explain: undefined, goodEdits: undefined };
+const noOutlook = { view: undefined, file: undefined, explain: undefined, goodEdits: undefined, history: undefined };
 
-/** Whether they differ in more than outlook. */
+/** Whether they differ in more than outlook and history. */
 export const differ = (a?: Work, b?: Work) => !dequal(a && { ...a, ...noOutlook }, b && { ...b, ...noOutlook });
 
 const linesOf = (text: string) => text.split(/(?<=\n)/);
@@ -36,22 +36,31 @@ function merge<T>(base: T, mine: T, theirs: T, clash: () => void): T {
   return regions.flatMap(({ ok, conflict }) => (conflict ? conflict.a : ok)).join("") as T;
 }
 
+/** Undefined is a file that is not there. */
+export function mergeContent(base?: Content, mine?: Content, theirs?: Content) {
+  let clashed = false;
+  const content = merge(base, mine, theirs, () => (clashed = true));
+  return { content, clashed };
+}
+
 /**
  * Both sides' changes to `base`. Where they changed the same line or value they have `clashed`, and it is mine that
  * stands. `bundled` is what the first edit of a bundled game's file started from.
  */
 export function mergeWork(base: Work, mine: Work, theirs: Work, bundled: Files = {}) {
-  const original = mine.own?.files ?? bundled;
   let clashed = false;
   const clash = () => (clashed = true);
   const both = <T>(part: (work: Work) => T, onClash: () => void) =>
     merge(part(base), part(mine), part(theirs), onClash);
 
-  const files = both(({ edits }) => ({ ...original, ...edits }), clash);
+  const rest = both((each) => ({ ...each, ...noOutlook, edits: undefined }), clash);
+  const files = both(({ own, edits }) => ({ ...(own?.files ?? bundled), ...edits }), clash);
+  const original = rest.own?.files ?? bundled;
   const edits = Object.fromEntries(Object.entries(files).filter(([path, each]) => !dequal(each, original[path])));
   const work: Work = {
-    ...both((each) => ({ ...each, ...noOutlook, edits: undefined }), clash),
+    ...rest,
     ...both(outlookOf, () => undefined),
+    history: dequal(base.history, mine.history) ? theirs.history : mine.history,
     edits: dequal(edits, mine.edits) ? mine.edits : edits,
   };
   return { work, clashed };

@@ -3,11 +3,11 @@ import { batch, computed, signal } from "@preact/signals";
 import type { Tools } from "statwright";
 import { demand } from "../engine/ask";
 import { freeName, type Lock } from "./database";
-import { draftOf, drafts, hold, project, storageFailed, sync, syncAll } from "./drafts";
+import { draftOf, drafts, hold, project, storageFailed, sync, syncAll, tellOfRenaming } from "./drafts";
 import { forgetFirstVersion, takeLeftovers } from "./leftovers";
 import { sharedPart, takeLinkedWork } from "./link";
 import { differ, mergeWork } from "./merge";
-import { notify, notifyOfError, offerUndo } from "./notices";
+import { announce, moveOn, notify, notifyOfError, offerUndo } from "./notices";
 import { firstGame, starterFor } from "./starters";
 import { recall, remember } from "./storage";
 import type { Work } from "./work";
@@ -42,13 +42,8 @@ function put(id: string, now: Work | undefined): void {
 
 export const setWork = (changes: Partial<Work>) => put(project.value, { ...work.value, ...changes });
 
-type Part = "character" | "explain" | "time" | "odds" | "table" | "best" | "compare";
-
-export function setPart<P extends Part>(part: P, changes: Partial<Work[P]>): void {
-  setWork({ [part]: { ...work.value[part], ...changes } });
-}
-
 export function openProject(id: string): void {
+  moveOn();
   project.value = id;
 }
 
@@ -58,6 +53,22 @@ export function addProject(title: string, opened: Work): void {
     put(id, opened);
     openProject(id);
   });
+}
+
+/** Gives the name that it now has. A bundled game keeps its place in the list, so its work is copied. */
+export async function renameProject(title: string): Promise<string> {
+  const id = project.value;
+  if (namesInUse().includes(title)) throw new Error(`There is a game called "${title}" already.`);
+  const { own, pack } = work.value;
+  // Without files of its own, it finds them by the bundled pack's name.
+  addProject(title, { ...work.value, pack: own ? title : pack });
+  await sync(title);
+  const renamed = project.value;
+  if (isGame(id) || renamed === id || draftOf(renamed).failed) return renamed;
+  tellOfRenaming(id, renamed);
+  put(id, undefined);
+  forgetFirstVersion(id);
+  return renamed;
 }
 
 /** Changes the open project, and offers to take that change back while keeping any made since. */
@@ -78,7 +89,10 @@ export function changeUndoably(text: string, change: () => void): void {
 /** Puts a game back as it first opened, or removes any other project. */
 export function discardProject(): void {
   const id = project.value;
-  if (isGame(id)) return changeUndoably("Started over.", () => setWork({ ...starterFor(id), goodEdits: undefined }));
+  if (isGame(id))
+    return changeUndoably("Started over.", () =>
+      setWork({ ...starterFor(id), own: undefined, goodEdits: undefined, save: undefined, language: undefined }),
+    );
   changeUndoably(`Removed "${id}".`, () => {
     put(id, undefined);
     forgetFirstVersion(id);
@@ -97,16 +111,34 @@ function leaveWhenRemovedElsewhere(): void {
   });
 }
 
+function openLinked(linked: Work): void {
+  addProject(`${linked.pack}, from a link`, linked);
+  const id = project.value;
+  const theirs = draftOf(linked.pack).now;
+  const hasOwnWork = theirs && (!isGame(linked.pack) || differ(theirs, starterFor(linked.pack)));
+  const title = games.value.find(({ name }) => name === linked.pack)?.title ?? linked.pack;
+  announce({
+    text: `The link opened as a game of its own, "${id}". Your own work is untouched, ${hasOwnWork ? `under "${title}" ` : ""}in the list of games.`,
+    action: hasOwnWork ? { label: "Go to yours", run: () => openProject(linked.pack) } : undefined,
+    holds: () => project.value === id,
+  });
+}
+
 function openLink(): void {
   try {
     const linked = takeLinkedWork();
     if (!linked) return;
-    const same = otherProjects().find((id) => {
-      const { now } = draftOf(id);
-      return now && !differ(sharedPart(now), sharedPart(linked));
+    const isUnchanged = (id: string) => !differ(sharedPart(draftOf(id).now ?? noWork), sharedPart(linked));
+    const others = otherProjects().filter((id) => draftOf(id).now);
+    const id = others.find(isUnchanged) ?? others.find((each) => draftOf(each).now?.link === linked.link);
+    if (!id) return openLinked(linked);
+    openProject(id);
+    if (isUnchanged(id)) return;
+    announce({
+      text: "You have opened this link before. Here it is, with your changes since.",
+      action: { label: "Open it as it was sent", run: () => openLinked(linked) },
+      holds: () => project.value === id,
     });
-    if (same) openProject(same);
-    else addProject(`${linked.pack}, from a link`, linked);
   } catch (error) {
     notifyOfError(error);
   }
@@ -129,7 +161,7 @@ export async function openFirstProject(): Promise<void> {
   if (!now && lock) notify(lockText(last, lock), true);
   batch(() => {
     games.value = packs;
-    openProject(now ? last : firstGame);
+    project.value = now ? last : firstGame;
     openLink();
   });
   project.subscribe((id) => remember("project", id));

@@ -4,10 +4,11 @@ import { dequal } from "dequal/lite";
 import type { Tools } from "statwright";
 import { ask, demand, errorsOf } from "../engine/ask";
 import type { Content, Files } from "./content";
-import { hold } from "./drafts";
+import { draftOf, hold } from "./drafts";
 import { follow } from "./follow";
+import { moveOn } from "./notices";
+import { baseName, isRules, isSheet, pathsAskedFor } from "./paths";
 import { project, setWork, work } from "./projects";
-import { baseName } from "./read-files";
 import { without } from "./who";
 import type { Work } from "./work";
 
@@ -15,12 +16,7 @@ import type { Work } from "./work";
 export interface Source {
   pack: string;
   files: Files;
-}
-
-export interface Original {
-  project: string;
-  files: Files;
-  entry: string;
+  translation?: string;
 }
 
 export interface Rules {
@@ -32,14 +28,19 @@ export interface Rules {
   catalogue: Tools.Catalogue;
 }
 
-const latestOriginal = signal<Original | undefined>(undefined);
 const latestRules = signal<Rules | undefined>(undefined);
 
-const ofThisProject = <T extends { project: string }>(thing?: T) =>
-  thing?.project === project.value ? thing : undefined;
+export const rules = computed(() => (latestRules.value?.project === project.value ? latestRules.value : undefined));
 
-export const original = computed(() => ofThisProject(latestOriginal.value));
-export const rules = computed(() => ofThisProject(latestRules.value));
+const own = computed(() => work.value.own);
+const edits = computed(() => work.value.edits);
+const bundled = computed(() => draftOf(project.value).bundled);
+const pack = computed(() => work.value.pack);
+
+/** The files before any edit, and the one to start from. */
+export const original = computed(
+  () => own.value ?? (bundled.value && { files: bundled.value, entry: `${pack.value}/pack.stat` }),
+);
 
 /** What the engine said of these files. */
 export const checked = signal<{ source?: Source; diagnostics: Tools.Diagnostic[] }>({ diagnostics: [] });
@@ -48,13 +49,24 @@ export const errors = computed(() => errorsOf(checked.value));
 /** Whether the numbers come from earlier rules, since the present ones do not load. */
 export const stale = signal(false);
 
-export const files = computed(() => ({ ...original.value?.files, ...work.value.edits }));
+export const files = computed(() => ({ ...original.value?.files, ...edits.value }));
+
+/** The files that the rules do not read, under any revision or variant. Unknown while they do not load. */
+export const unusedPaths = computed(() => {
+  if (stale.value || !rules.value) return [];
+  const { files: all, catalogue } = rules.value;
+  const read = Object.fromEntries(Object.entries(all).filter(([path]) => catalogue.files.includes(path)));
+  const used = new Set([...catalogue.files, ...pathsAskedFor(read)]);
+  return Object.keys(all).filter((path) => !used.has(path) && (isRules(path) || isSheet(path)) && path in files.value);
+});
 
 export const selectionOf = ({ revision, variants }: Pick<Work, "revision" | "variants">) =>
   (revision && `@${revision}`) + variants.map((name) => `+${name}`).join("");
 
-function setEdits(edits: Files): void {
-  setWork({ edits, goodEdits: work.value.goodEdits ?? work.value.edits });
+/** Compare goes back to setting the edits beside the original. */
+function setEdits(changed: Files): void {
+  moveOn();
+  setWork({ edits: changed, goodEdits: work.value.goodEdits ?? work.value.edits, compare: {} });
 }
 
 export const removeEdit = (path: string) => setEdits(without(work.value.edits, path));
@@ -64,28 +76,28 @@ export function editFile(path: string, content: Content): void {
   else setEdits({ ...work.value.edits, [path]: content });
 }
 
-async function bundled(id: string, pack: string, signal: AbortSignal): Promise<Original> {
-  const { files } = await demand({ command: "new", folder: pack, from: pack }, { signal });
-  return { project: id, files, entry: `${pack}/pack.stat` };
-}
-
 async function load(signal: AbortSignal): Promise<void> {
   const id = project.peek();
   const now = work.peek();
-  const from = now.own ? { project: id, ...now.own } : (original.peek() ?? (await bundled(id, now.pack, signal)));
-  const sourceOf = (edits: Files, selection: string) => ({
-    pack: from.entry + selection,
-    files: { ...from.files, ...edits },
-  });
+  if (!original.peek()) {
+    const starter = await demand({ command: "new", folder: now.pack, from: now.pack }, { signal });
+    hold(id, { bundled: starter.files });
+  }
+  signal.throwIfAborted();
+  const from = original.peek() ?? { files: {}, entry: "" };
+  const sourceOf = (edits: Files, selection: string, language?: string): Source => {
+    const all = { ...from.files, ...edits };
+    return { pack: from.entry + selection, files: all, ...(language && language in all && { translation: language }) };
+  };
   const list = async (source: Source) => {
     const catalogue = await ask({ command: "list", ...source }, { signal });
     if (!catalogue.ok) return undefined;
-    const read = new Set(catalogue.files.map(baseName));
+    const read = new Set([...catalogue.files, source.translation ?? ""].map(baseName));
     const files = Object.fromEntries(Object.entries(source.files).filter(([path]) => read.has(baseName(path))));
     return { project: id, source: { ...source, files }, files: source.files, catalogue };
   };
 
-  const source = sourceOf(now.edits, selectionOf(now));
+  const source = sourceOf(now.edits, selectionOf(now), now.language);
   const present = await list(source);
   const { diagnostics } = await ask({ command: "check", ...(present?.source ?? source) }, { signal });
   const usable =
@@ -96,8 +108,6 @@ async function load(signal: AbortSignal): Promise<void> {
 
   signal.throwIfAborted();
   batch(() => {
-    if (!now.own) hold(id, { bundled: from.files });
-    latestOriginal.value = from;
     latestRules.value = usable;
     checked.value = { source, diagnostics };
     stale.value = !present;
@@ -108,9 +118,8 @@ async function load(signal: AbortSignal): Promise<void> {
 const typingPauseMs = 150;
 
 export function followRules(): void {
-  const own = computed(() => work.value.own);
-  const edits = computed(() => work.value.edits);
   const selection = computed(() => selectionOf(work.value));
-  const key = computed(() => [project.value, own.value, edits.value, selection.value]);
-  follow(key, load, () => (original.peek() ? typingPauseMs : 0));
+  const language = computed(() => work.value.language);
+  const key = computed(() => [project.value, own.value, edits.value, selection.value, language.value]);
+  follow(key, load, () => (rules.peek() ? typingPauseMs : 0));
 }

@@ -40,18 +40,24 @@ export interface Who {
   do: string[];
 }
 
-/** `with` cannot name a giver, so effects from the first that needs one are applied by statements, in the same order. */
-export function whoOf(catalogue: Tools.Catalogue, { base, inputs, world, effects }: Character): Who {
+/**
+ * `with` cannot name a giver, so effects from the first that needs one are applied by statements, in the same order. A
+ * saved entity exists already, so all is done to it by statements.
+ */
+export function whoOf(catalogue: Tools.Catalogue, { base, saved, inputs, world, effects }: Character): Who {
   const giverOf = ({ name }: Worn) => named(catalogue.effects, name)?.source;
-  const firstGiven = effects.findIndex(giverOf);
+  const firstGiven = saved ? 0 : effects.findIndex(giverOf);
   const worn = firstGiven < 0 ? effects : effects.slice(0, firstGiven);
   const applied = effects.slice(worn.length).flatMap((effect, index) => {
     const apply = `apply ${wornText(effect)} to self`;
     const giver = giverOf(effect);
     return giver ? [`let giver_${index} = ${giver}()`, `${apply} by giver_${index}`] : [apply];
   });
+  const assigned = (owner: string, values: Texts) =>
+    Object.entries(values).map(([name, value]) => `${owner}.${name} = ${value}`);
+  if (saved) return { who: base, do: [...assigned("world", world), ...assigned("self", inputs), ...applied] };
   return {
     who: `${base}(${argumentsText(inputs)})${worn.length > 0 ? ` with [${worn.map(wornText).join(", ")}]` : ""}`,
-    do: [...Object.entries(world).map(([name, value]) => `world.${name} = ${value}`), ...applied],
+    do: [...assigned("world", world), ...applied],
   };
 }

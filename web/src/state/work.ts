@@ -21,9 +21,8 @@ const text = (otherwise = "") => v.optional(v.string(), otherwise);
 const texts = v.optional(v.array(v.string()), []);
 const amount = (otherwise: number) => v.optional(v.pipe(v.number(), v.finite(), v.minValue(0)), otherwise);
 const textsByName = v.optional(byName(v.string()), {});
-const files = byName<Content>(
-  v.union([v.string(), v.strictObject({ base64: v.pipe(v.string(), v.check<string>(isValid)) })]),
-);
+const content = v.union([v.string(), v.strictObject({ base64: v.pipe(v.string(), v.check<string>(isValid)) })]);
+const files = byName<Content>(content);
 const choice = <const T extends readonly [string, ...string[]]>(choices: T) =>
   v.optional(v.picklist(choices), choices[0] as T[0]);
 function part<Entries extends v.ObjectEntries>(entries: Entries) {
@@ -31,17 +30,45 @@ function part<Entries extends v.ObjectEntries>(entries: Entries) {
   return v.optional(schema, {} as v.InferInput<typeof schema>);
 }
 
-export const views = ["character", "time", "odds", "tables", "best", "compare", "rules"] as const;
+export const views = ["character", "time", "odds", "tables", "best", "balance", "compare", "rules"] as const;
 
 const worn = object({ name: v.string(), args: textsByName });
 
 /** Values are written as in the rules language. */
 const character = part({
   base: text(),
+  /** Whether `base` is an entity of the save, and no kind or preset. */
+  saved: v.optional(v.boolean()),
   inputs: textsByName,
   world: textsByName,
   effects: v.optional(v.array(worn), []),
 });
+
+/** The character and its questions, which one undo covers. */
+const undoable = {
+  revision: text(),
+  variants: texts,
+  character,
+  time: part({ now: amount(0), span: amount(0), stats: v.optional(v.array(v.string())) }),
+  odds: part({ mode: choice(["pick", "formula"]), subject: text(), args: textsByName, formula: text() }),
+  table: part({ over: text(), across: text(), columns: v.optional(v.array(v.string())), trials: amount(0) }),
+  best: part({
+    goal: choice(["maximize", "minimize"]),
+    formula: text(),
+    choose: v.optional(v.array(v.string())),
+    require: text(),
+    spend: text(),
+    atMost: amount(0),
+    against: text(),
+    againstGoal: choice(["maximize", "minimize"]),
+    findsLosers: v.optional(v.boolean(), false),
+    keepEffects: v.optional(v.boolean(), false),
+  }),
+  balance: part({ mode: choice(["worth", "solve"]), formula: text(), vary: texts, goals: texts }),
+  compare: part({ old: v.optional(v.string()), new: v.optional(v.string()) }),
+};
+
+const steps = v.optional(v.array(object(undoable)), []);
 
 const schema = object({
   version: v.optional(v.picklist([1, version])),
@@ -53,33 +80,28 @@ const schema = object({
   edits: v.optional(files, {}),
   /** While `edits` do not load, the latest that did. */
   goodEdits: v.optional(files),
-  revision: text(),
-  variants: texts,
+  /** The path of the gettext catalogue that the rules speak, if any. */
+  language: v.optional(v.string()),
+  /** A player's save. */
+  save: v.optional(object({ name: v.string(), content })),
+  /** The key under which this browser keeps its link to a folder on the disk. */
+  folder: v.optional(v.string()),
+  /** A digest of the link that it came from. */
+  link: v.optional(v.string()),
 
-  character,
-  /** The characters that Undo and Redo lead to, the nearest last. */
-  replaced: part({ undo: v.optional(v.array(character), []), redo: v.optional(v.array(character), []) }),
+  ...undoable,
+  /** What Undo and Redo lead to, the nearest last. */
+  history: part({ undo: steps, redo: steps }),
 
   view: choice(views),
   explain: part({ stat: text(), context: textsByName }),
-  time: part({ now: amount(0), span: amount(0), stats: v.optional(v.array(v.string())) }),
-  odds: part({ mode: choice(["pick", "formula"]), subject: text(), args: textsByName, formula: text() }),
-  table: part({ over: text(), across: text(), columns: v.optional(v.array(v.string())) }),
-  best: part({
-    goal: choice(["maximize", "minimize"]),
-    formula: text(),
-    choose: v.optional(v.array(v.string())),
-    require: text(),
-    spend: text(),
-    atMost: amount(0),
-    keepEffects: v.optional(v.boolean(), false),
-  }),
-  compare: part({ old: v.optional(v.string()), new: v.optional(v.string()) }),
   file: text(),
 });
 
 export type Work = v.InferOutput<typeof schema>;
 export type Outline = v.InferInput<typeof schema>;
+export type Step = Pick<Work, keyof typeof undoable>;
+export type Save = NonNullable<Work["save"]>;
 export type View = Work["view"];
 export type Character = Work["character"];
 export type Worn = Character["effects"][number];

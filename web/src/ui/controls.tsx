@@ -105,8 +105,36 @@ export function EntityOptions({
   );
 }
 
+/** Its entities can be typed, or picked one at a time. */
+function ListControl({ id, catalogue, of, value, onChange }: Inner) {
+  return (
+    <>
+      <input
+        id={id}
+        type="text"
+        class="code"
+        placeholder="[]"
+        value={value}
+        onChange={({ currentTarget }) => onChange(currentTarget.value || undefined)}
+      />
+      <select
+        class="under"
+        aria-label={`Add to ${of.label}`}
+        value=""
+        onChange={({ currentTarget }) => {
+          onChange(literal([...splitList(value.replace(/^\s*\[|\]\s*$/g, "")), currentTarget.value]));
+          currentTarget.value = "";
+        }}
+      >
+        <option value="">Add one…</option>
+        <EntityOptions catalogue={catalogue} kind={of.of ?? "entity"} suffix="()" />
+      </select>
+    </>
+  );
+}
+
 /** What an enum or an effect as a value may be. */
-const choicesOf = (catalogue: Tools.Catalogue, { type, of }: Tools.Typed): Tools.Named[] =>
+export const choicesOf = (catalogue: Tools.Catalogue, { type, of }: Tools.Typed): Tools.Named[] =>
   type === "enum" ? (named(catalogue.enums, of)?.members ?? []) : effectsOf(catalogue, of);
 
 function Widget(props: Inner) {
@@ -139,6 +167,8 @@ function Widget(props: Inner) {
       );
     case "set":
       return <SetControl {...props} />;
+    case "list":
+      return <ListControl {...props} />;
     case "entity":
       return (
         <select id={id} value={value || "none"} onChange={choose}>

@@ -1,4 +1,6 @@
+import { computed } from "@preact/signals";
 import type { Tools } from "statwright";
+import { rules } from "../state/rules";
 
 export const minus = "\u2212";
 
@@ -28,6 +30,17 @@ export function words(name: string): string {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }
 
+/** Of the names that a value can be. One with two different labels has neither. */
+const labels = computed(() => {
+  const { enums = [], effects = [] } = rules.value?.catalogue ?? {};
+  const known = new Map<string, string>();
+  for (const { name, label } of [...enums.flatMap(({ members }) => members), ...effects])
+    known.set(name, known.has(name) && known.get(name) !== label ? words(name) : label);
+  return known;
+});
+
+export const nameText = (name: string) => labels.value.get(name) ?? words(name);
+
 export const isRange = (value: Tools.Value | undefined): value is Tools.Range =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
@@ -40,8 +53,8 @@ export function valueText(value: Tools.Value | undefined, percent = false): stri
   if (value === null || value === undefined) return "none";
   if (typeof value === "number") return numberText(value, percent);
   if (typeof value === "boolean") return value ? "Yes" : "No";
-  if (typeof value === "string") return words(value);
-  if (Array.isArray(value)) return value.map(words).join(", ") || "none";
+  if (typeof value === "string") return nameText(value);
+  if (Array.isArray(value)) return value.map(nameText).join(", ") || "none";
   const [low, high] = [numberText(value.low, percent), numberText(value.high, percent)];
   return low === high ? low : `${low} to ${high}`;
 }
@@ -58,3 +71,7 @@ export function durationText(time: number, clock: Tools.Catalogue["clock"]): str
   ] as const;
   return parts.flatMap(([count, unit]) => (count > 0 ? `${numberText(count)} ${unit}` : [])).join(" ") || "0 s";
 }
+
+const lists = new Intl.ListFormat("en-GB");
+
+export const listText = (items: string[]) => lists.format(items);

@@ -5,20 +5,21 @@ import type { Tools } from "statwright";
 import { errorsOf } from "../engine/ask";
 import type { Answer } from "../engine/use-answer";
 import { showInRules } from "../state/navigate";
-import { baseName } from "../state/read-files";
+import { baseName } from "../state/paths";
 import { files } from "../state/rules";
 
 interface CardProps {
   title: string;
   actions?: ComponentChildren;
   class?: string;
+  id?: string;
   busy?: boolean;
   children: ComponentChildren;
 }
 
-export function Card({ title, actions, class: extra = "", busy, children }: CardProps) {
+export function Card({ title, actions, class: extra = "", id, busy, children }: CardProps) {
   return (
-    <section class={`card ${extra}`} aria-label={title} aria-busy={busy}>
+    <section class={`card ${extra}`} id={id} aria-label={title} aria-busy={busy}>
       <header>
         <h2>{title}</h2>
         {actions}
@@ -146,16 +147,21 @@ export function Working({ progress, onCancel }: { progress?: Tools.Progress; onC
 /** Work that ends sooner than this shows no progress, which would only flicker. */
 const patienceMs = 400;
 
-/** The progress of an answer, or what went wrong with it. */
-export function Status<C extends Tools.Command>({ answer }: { answer: Answer<C> }) {
-  const { busy, reply, failure } = answer;
+/** Whether the work has been going on for long enough to tell of it. */
+export function usePatience(busy: boolean): boolean {
   const [slow, setSlow] = useState(false);
   useEffect(() => {
     const timer = setTimeout(() => setSlow(busy), busy ? patienceMs : 0);
     return () => clearTimeout(timer);
   }, [busy]);
+  return busy && slow;
+}
 
-  if (busy && slow) return <Working progress={answer.progress} onCancel={answer.cancel} />;
+/** The progress of an answer, or what went wrong with it. */
+export function Status<C extends Tools.Command>({ answer }: { answer: Answer<C> }) {
+  const { busy, reply, failure } = answer;
+  const slow = usePatience(busy);
+  if (slow) return <Working progress={answer.progress} onCancel={answer.cancel} />;
   if (failure && !busy) {
     return (
       <Message tone="warn">

@@ -4,16 +4,17 @@ import { useEffect, useRef } from "preact/hooks";
 interface Question {
   text: string;
   choices: string[];
+  refusal: string;
   answer: (choice: number) => void;
 }
 
 const question = signal<Question | undefined>(undefined);
 
 /** Gives the index of the choice, or -1 for none. */
-export const askUser = (text: string, choices: string[]) =>
+export const askUser = (text: string, choices: string[], refusal = "Cancel") =>
   new Promise<number>((answer) => {
     question.value?.answer(-1);
-    question.value = { text, choices, answer };
+    question.value = { text, choices, refusal, answer };
   });
 
 export function QuestionDialog() {
@@ -36,7 +37,7 @@ export function QuestionDialog() {
           </button>
         ))}
         <button class="button" onClick={() => answer(-1)}>
-          Leave it out
+          {asked.refusal}
         </button>
       </div>
     </dialog>

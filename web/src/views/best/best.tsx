@@ -1,86 +1,31 @@
 import { Search as SearchIcon } from "lucide-preact";
 import type { Tools } from "statwright";
-import { errorsOf } from "../../engine/ask";
+import { Search } from "../../engine/search";
 import type { Built } from "../../state/built";
-import { effectsFor, named, tellingMembers } from "../../state/catalogue";
-import { replaceCharacter } from "../../state/character";
-import { explain, openView } from "../../state/navigate";
-import { setPart, work } from "../../state/projects";
-import { callText, whoOf, wornOf } from "../../state/who";
-import type { Character } from "../../state/work";
+import { effectsFor, tellingMembers } from "../../state/catalogue";
+import { revealAnswer } from "../../state/navigate";
+import { work } from "../../state/projects";
+import { setPart } from "../../state/undo";
+import { callText, whoOf } from "../../state/who";
+import type { Character, Work } from "../../state/work";
 import { requiredArguments } from "../../ui/controls";
-import { numberText, signedText } from "../../ui/format";
-import { Card, Field, FormulaField, Message, Problem, Segments, Working } from "../../ui/parts";
+import { Card, Field, FormulaField, Segments } from "../../ui/parts";
+import { SearchStatus } from "../../ui/search-status";
 import { Tags } from "../../ui/tags";
-import { argumentsSummary, labelOf } from "../character/worn-list";
-import { search, startSearch, type Search } from "./search";
+import { Builds } from "./builds";
+import { Frontier } from "./frontier";
 
 const top = 5;
 
 /** With nothing chosen yet, a small pack offers all its effects. */
 const fewEffects = 12;
 
-function Results({ built, done, builds }: { built: Built; done: Search; builds: Tools.Builds }) {
-  const { catalogue } = built;
-  const formula = done.request.maximize ?? done.request.minimize ?? "";
-  const percent = named(tellingMembers(catalogue, built.kind), formula)?.percent;
-  const row = ({ score, gain, calls, inputs = {} }: Tools.Build, index: number) => {
-    const added = calls.map(wornOf);
-    const spent = Object.entries(inputs).map(([name, value]) => [name, String(value)] as const);
-    const character: Character = {
-      ...done.start,
-      inputs: { ...done.start.inputs, ...Object.fromEntries(spent) },
-      effects: [...done.start.effects, ...added],
-    };
-    return (
-      <li key={index}>
-        <div class="score">
-          <button
-            title="See why"
-            onClick={() => explain(formula, { subject: whoOf(catalogue, character), caption: `Build ${index + 1}` })}
-          >
-            {numberText(score, percent)}
-          </button>
-          {gain !== null && <span class="hint">{signedText(gain, percent)}</span>}
-        </div>
-        <ol class="tags grow">
-          {spent.map(([name, value]) => (
-            <li key={name} class="tag">
-              {name} {value}
-            </li>
-          ))}
-          {added.map((effect, place) => (
-            <li key={place} class="tag">
-              <span>
-                {labelOf(built, effect)} <span class="hint">{argumentsSummary(effect)}</span>
-              </span>
-            </li>
-          ))}
-          {added.length + spent.length === 0 && <li class="hint">Nothing added</li>}
-        </ol>
-        <button
-          class="button"
-          onClick={() => {
-            replaceCharacter(character);
-            openView("character");
-          }}
-        >
-          Use
-        </button>
-      </li>
-    );
-  };
-  return (
-    <>
-      <p class="row wrap hint">
-        <span class={`badge ${builds.proven ? "gain" : "warn"}`}>{builds.proven ? "Proven" : "Not proven"}</span>
-        {builds.proven ? "No build does better. Effects are in the order to put them on." : "This is the best so far."}
-        {!builds.proven && typeof builds.bound === "number" && ` None can pass ${numberText(builds.bound, percent)}.`}
-      </p>
-      <ol class="builds">{builds.results.map(row)}</ol>
-    </>
-  );
-}
+const search = new Search<"best" | "frontier", { start: Character; formula: string }>();
+
+const directions: [Work["best"]["goal"], string][] = [
+  ["maximize", "Maximize"],
+  ["minimize", "Minimize"],
+];
 
 export function BestView({ built }: { built: Built }) {
   const { catalogue, kind, source, project } = built;
@@ -88,34 +33,43 @@ export function BestView({ built }: { built: Built }) {
   const effects = effectsFor(catalogue, kind).filter((effect) => !effect.source);
   const textOf = ({ name, parameters, abstract }: Tools.Effect) =>
     callText(name, abstract ? {} : requiredArguments(catalogue, parameters));
+  const choiceOf = (effect: Tools.Effect) => ({ label: effect.label, text: textOf(effect) });
   const choose =
     best.choose ?? (effects.length <= fewEffects ? effects.filter((each) => !each.abstract).map(textOf) : []);
   const usualFormula = tellingMembers(catalogue, kind)[0]?.name ?? "";
 
   const start = { ...built.character, effects: best.keepEffects ? built.character.effects : [] };
-  const request: Tools.Request<"best"> = {
-    command: "best",
+  const formula = best.formula.trim() || usualFormula;
+  const against = best.against.trim();
+  const problem = {
     ...source,
     ...whoOf(catalogue, start),
-    [best.goal]: best.formula.trim() || usualFormula,
-    top,
     ...(choose.length > 0 && { choose: `[${choose.join(", ")}]` }),
     ...(best.require.trim() && { require: [best.require] }),
     ...(best.spend.trim() && { spend: best.spend }),
     ...(best.atMost > 0 && { "at-most": best.atMost }),
   };
-  const done = search.value?.project === project ? search.value : undefined;
-  const isOutdated = done && !done.cancel && JSON.stringify(done.request) !== JSON.stringify(request);
+  const goalsTo = (way: typeof best.goal) => [
+    ...(best.goal === way ? [formula] : []),
+    ...(against && best.againstGoal === way ? [against] : []),
+  ];
+  const request: Tools.Request<"best" | "frontier"> =
+    against || best.findsLosers
+      ? { command: "frontier", ...problem, maximize: goalsTo("maximize"), minimize: goalsTo("minimize") }
+      : { command: "best", ...problem, [best.goal]: formula, top };
+  const last = search.since(project, request, (reply) => !!reply.results?.length);
+  const found = last?.reply?.results && (last.reply as Tools.Builds | Tools.Frontier);
+  const begin = () => {
+    search.start({ project, request, about: { start, formula } });
+    revealAnswer();
+  };
 
   return (
     <div class="split side-first">
       <Card title="Goal">
         <Segments
           label="Direction"
-          choices={[
-            ["maximize", "Maximize"],
-            ["minimize", "Minimize"],
-          ]}
+          choices={directions}
           value={best.goal}
           onChange={(goal) => setPart("best", { goal })}
         />
@@ -125,11 +79,28 @@ export function BestView({ built }: { built: Built }) {
           placeholder={usualFormula}
           onChange={(formula) => setPart("best", { formula })}
         />
+        <FormulaField
+          label="Trade it against"
+          value={best.against}
+          placeholder="A second formula, if you like"
+          onChange={(text) => setPart("best", { against: text })}
+        />
+        {against && (
+          <Segments
+            label="Direction of the second"
+            choices={directions}
+            value={best.againstGoal}
+            onChange={(againstGoal) => setPart("best", { againstGoal })}
+          />
+        )}
         <Tags
           label="Choose from"
           items={choose}
-          placeholder="An effect or a family"
-          suggestions={effects.map((each) => [textOf(each), each.abstract ? `${each.label}: all of them` : each.label])}
+          placeholder="Or type one"
+          groups={[
+            ["Every one of", effects.filter(({ abstract }) => abstract).map(choiceOf)],
+            ["Effects", effects.filter(({ abstract }) => !abstract).map(choiceOf)],
+          ]}
           onChange={(changed) => setPart("best", { choose: changed })}
         />
         <FormulaField
@@ -164,21 +135,33 @@ export function BestView({ built }: { built: Built }) {
             onChange={() => setPart("best", { keepEffects: !best.keepEffects })}
           />
         </label>
-        <button class="button primary" onClick={() => startSearch({ project, request, start })}>
+        {!against && (
+          <label class="control">
+            Say what is never picked
+            <input
+              type="checkbox"
+              role="switch"
+              checked={best.findsLosers}
+              onChange={() => setPart("best", { findsLosers: !best.findsLosers })}
+            />
+          </label>
+        )}
+        <button class="button primary" onClick={begin}>
           <SearchIcon size={14} /> Find the best
         </button>
       </Card>
-      <Card title="Best builds" class="numbers">
-        {!done && (
+      <Card title="Best builds" class="numbers" id="answer">
+        {last ? (
+          <SearchStatus of={last} />
+        ) : (
           <p class="empty">Choose a goal and what to choose from. Every combination and order is accounted for.</p>
         )}
-        {done?.cancel && <Working progress={done.progress} onCancel={done.cancel} />}
-        {done?.failure && <Message tone="warn">{done.failure}</Message>}
-        {isOutdated && (
-          <Message tone="warn">The goal, the character or the rules have changed since this search.</Message>
-        )}
-        {done?.reply && errorsOf(done.reply).map((diagnostic) => <Problem diagnostic={diagnostic} />)}
-        {done?.reply?.results && <Results built={built} done={done} builds={done.reply as Tools.Builds} />}
+        {found &&
+          ("goals" in found ? (
+            <Frontier built={built} start={last.about.start} frontier={found} />
+          ) : (
+            <Builds built={built} {...last.about} builds={found} />
+          ))}
       </Card>
     </div>
   );

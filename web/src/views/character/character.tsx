@@ -1,17 +1,26 @@
 import { useState } from "preact/hooks";
+import type { Tools } from "statwright";
+import { useAnswer } from "../../engine/use-answer";
 import type { Built } from "../../state/built";
 import { work } from "../../state/projects";
+import { whoOf } from "../../state/who";
 import type { Worn } from "../../state/work";
 import { Card, Message } from "../../ui/parts";
+import { usePreference } from "../../ui/preference";
 import { EffectPicker } from "./effect-picker";
 import { Inputs } from "./inputs";
 import { usePreview } from "./preview";
 import { SheetTable } from "./sheet";
+import { StatsCard } from "./stats-card";
 import { WornList } from "./worn-list";
 
 export function CharacterView({ built }: { built: Built }) {
   const [pointedAt, pointAt] = useState<Worn>();
   const preview = usePreview(built, pointedAt);
+  const [changes, setChanges] = usePreference("changes", ["hidden", "shown"]);
+  const fromBase = changes === "shown";
+  const bare = whoOf(built.catalogue, { ...(built.copy ?? built).character, effects: [] });
+  const base = useAnswer<"show">(fromBase ? { command: "show", ...built.source, ...bare } : undefined);
   return (
     <div class="character">
       <Inputs built={built} />
@@ -24,13 +33,30 @@ export function CharacterView({ built }: { built: Built }) {
         </Card>
         <EffectPicker built={built} preview={preview} onPoint={pointAt} />
       </div>
-      <Card title="Stats" class="stats numbers" actions={<span class="hint">Click a number to see why</span>}>
+      <StatsCard
+        actions={
+          <button
+            class="chip"
+            title="Beside the same character with no effects"
+            aria-pressed={fromBase}
+            onClick={() => setChanges(fromBase ? "hidden" : "shown")}
+          >
+            Changes from the base
+          </button>
+        }
+      >
         {built.sheet ? (
-          <SheetTable built={built} sheet={built.sheet} compared={preview?.sheet} />
+          <SheetTable
+            built={built}
+            sheet={built.sheet}
+            compared={preview?.sheet}
+            earlier={base.reply?.members && (base.reply as Tools.Sheet)}
+          />
         ) : (
           <Message tone="loss">{built.failure}</Message>
         )}
-      </Card>
+        <p class="hint">Click a number to see why.</p>
+      </StatsCard>
     </div>
   );
 }

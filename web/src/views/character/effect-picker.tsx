@@ -1,22 +1,35 @@
-import { Plus } from "lucide-preact";
+import { Plus, X } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Tools } from "statwright";
 import type { Built } from "../../state/built";
 import { effectsFor, named } from "../../state/catalogue";
 import { notifyOfError } from "../../state/notices";
-import { setPart, work } from "../../state/projects";
+import { work } from "../../state/projects";
+import { setPart } from "../../state/undo";
 import type { Worn } from "../../state/work";
 import { requiredArguments } from "../../ui/controls";
 import { Card, IconButton, Message } from "../../ui/parts";
+import { labelOf } from "./labels";
 import { tryOn, type Preview } from "./preview";
 import { shifts } from "./sheet";
-import { labelOf } from "./worn-list";
 
 /** A pack may declare thousands; the rest are found by searching. */
 const mostListed = 200;
 
 function wear(effect: Worn, replaced?: Worn): void {
   setPart("character", { effects: [...work.value.character.effects.filter((each) => each !== replaced), effect] });
+}
+
+/** An effect that is on already gets no second row, but its stacks if it gains some. Gives whether it changed a thing. */
+function putOn({ effect, repeats, refusal }: Preview): boolean {
+  if (refusal !== undefined || (repeats && !repeats.gainsStacks)) return false;
+  const stacked = repeats && { ...repeats.worn, args: { ...repeats.worn.args, stacks: String(repeats.stacks) } };
+  if (!stacked) wear(effect);
+  else
+    setPart("character", {
+      effects: work.value.character.effects.map((each) => (each === repeats.worn ? stacked : each)),
+    });
+  return true;
 }
 
 function PreviewNote({ built, preview }: { built: Built; preview?: Preview }) {
@@ -69,9 +82,16 @@ export function EffectPicker({ built, preview, onPoint }: Props) {
   const add = (effect: Tools.Effect) => {
     tryOn(built, fresh(effect)).then((tried) => {
       onPoint();
-      setRefused(tried.refusal === undefined ? undefined : { of: built, preview: tried });
-      if (tried.refusal === undefined) wear(tried.effect);
+      setRefused(putOn(tried) ? undefined : { of: built, preview: tried });
     }, notifyOfError);
+  };
+  const point = (effect: Tools.Effect) => {
+    if (refused?.preview.effect.name !== effect.name) setRefused(undefined);
+    onPoint(fresh(effect));
+  };
+  const close = () => {
+    setRefused(undefined);
+    onPoint();
   };
   const refusal = refused?.of === built ? refused.preview : undefined;
 
@@ -110,7 +130,7 @@ export function EffectPicker({ built, preview, onPoint }: Props) {
             key={effect.name}
             class="row"
             title={effect.doc}
-            onPointerEnter={() => onPoint(fresh(effect))}
+            onPointerEnter={({ pointerType }) => (pointerType === "mouse" ? onPoint(fresh(effect)) : point(effect))}
             onPointerUp={({ pointerType, button, target }) =>
               pointerType === "mouse" && button === 0 && !(target as Element).closest("button") && add(effect)
             }
@@ -132,18 +152,24 @@ export function EffectPicker({ built, preview, onPoint }: Props) {
         )}
         {found.length > mostListed && <li class="empty">Search to see {found.length - mostListed} more.</li>}
       </ul>
-      {refusal && (
-        <Message tone="loss">
-          {refusal.refusal}{" "}
-          {refusal.replaces && (
-            <button class="link" onClick={() => wear(refusal.effect, refusal.replaces)}>
-              Take off {labelOf(built, refusal.replaces)} for it
-            </button>
-          )}
-        </Message>
-      )}
-      <div class="preview" role="status" aria-label="Preview">
-        <PreviewNote built={built} preview={preview} />
+      <div class={`answer stack tight ${(refusal ?? preview) ? "given" : ""}`}>
+        {refusal && (
+          <Message tone={refusal.repeats ? "" : "loss"}>
+            {refusal.refusal ??
+              `${labelOf(built, refusal.effect)} is on already, and a second would only act on the first.`}{" "}
+            {refusal.replaces && (
+              <button class="link" onClick={() => wear(refusal.effect, refusal.replaces)}>
+                Take off {labelOf(built, refusal.replaces)} for it
+              </button>
+            )}
+          </Message>
+        )}
+        <div class={`preview ${preview ? "" : "idle"}`} role="status" aria-label="Preview">
+          <PreviewNote built={built} preview={preview} />
+        </div>
+        <IconButton label="Close the answer" onClick={close}>
+          <X size={15} />
+        </IconButton>
       </div>
     </Card>
   );

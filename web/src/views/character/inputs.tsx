@@ -3,14 +3,15 @@ import type { Tools } from "statwright";
 import type { Built } from "../../state/built";
 import { membersOf, named } from "../../state/catalogue";
 import { cellName, indexOf } from "../../state/cells";
-import { restoreCharacter } from "../../state/character";
 import { notifyOfError } from "../../state/notices";
-import { setPart, work } from "../../state/projects";
+import { work } from "../../state/projects";
+import { change, setPart } from "../../state/undo";
 import { literal, without } from "../../state/who";
 import type { Texts } from "../../state/work";
 import { Arguments, Control, EntityOptions, firstIndex } from "../../ui/controls";
-import { words } from "../../ui/format";
+import { nameText } from "../../ui/format";
 import { Card, Message } from "../../ui/parts";
+import { savedLabel } from "./labels";
 import { startFrom } from "./start-from";
 
 interface GroupProps {
@@ -31,7 +32,7 @@ function asItIs(member: Tools.Member, now: Tools.SheetMember["others"]): Tools.M
 
 function Field({ built, part, member }: FieldProps) {
   const values = work.value.character[part];
-  const change = (value?: string) =>
+  const set = (value?: string) =>
     setPart("character", {
       [part]: value === undefined ? without(values, member.name) : { ...values, [member.name]: value },
     });
@@ -42,8 +43,10 @@ function Field({ built, part, member }: FieldProps) {
         catalogue={built.catalogue}
         of={member}
         value={Object.hasOwn(values, member.name) ? values[member.name] : undefined}
-        // A full pool is left to follow its top.
-        onChange={(value) => change(member.form === "pool" && value === literal(member.max) ? undefined : value)}
+        // A new entity's full pool is left to follow its top.
+        onChange={(value) =>
+          set(member.form === "pool" && !built.character.saved && value === literal(member.max) ? undefined : value)
+        }
       />
       {why && <Message tone="loss">Not used: {why}</Message>}
     </div>
@@ -70,7 +73,8 @@ function Cells({ built, part, member, now }: FieldProps & { now?: Tools.SheetMem
       )}
       {[...names].map((name) => {
         const cell = named(shown, name);
-        const label = cell?.label ?? `${member.label} (${Object.values(indexOf(member, name)).map(words).join(", ")})`;
+        const label =
+          cell?.label ?? `${member.label} (${Object.values(indexOf(member, name)).map(nameText).join(", ")})`;
         return (
           <Field key={name} {...{ built, part }} member={{ ...asItIs(member, cell ?? now?.others), name, label }} />
         );
@@ -85,7 +89,7 @@ function Group({ built, title, part, members }: GroupProps) {
     <div class="stack tight">
       {title && <h3>{title}</h3>}
       {members.map((member) => {
-        const now = part === "inputs" ? named(built.sheet?.members ?? [], member.name) : undefined;
+        const now = named((part === "inputs" ? built.sheet : built.savedWorld)?.members ?? [], member.name);
         return member.cell_count > 0 ? (
           <Cells key={member.name} {...{ built, part, member, now }} />
         ) : (
@@ -96,30 +100,8 @@ function Group({ built, title, part, members }: GroupProps) {
   );
 }
 
-function UndoButtons() {
-  const { undo, redo } = work.value.replaced;
-  if (undo.length + redo.length === 0) return null;
-  return (
-    <>
-      <button
-        class="button"
-        title="Back to the character before"
-        disabled={undo.length === 0}
-        onClick={() => restoreCharacter("undo")}
-      >
-        Undo
-      </button>
-      {redo.length > 0 && (
-        <button class="button" onClick={() => restoreCharacter("redo")}>
-          Redo
-        </button>
-      )}
-    </>
-  );
-}
-
 export function Inputs({ built }: { built: Built }) {
-  const { catalogue, character } = built;
+  const { catalogue, character, copy } = built;
   // A list that follows a link is set from the other end.
   const members = membersOf(catalogue, built.kind).filter(({ by }) => !by);
   const slidersFirst = (list: Tools.Member[]) =>
@@ -127,14 +109,31 @@ export function Inputs({ built }: { built: Built }) {
   const ofForm = (list: Tools.Member[], ...forms: Tools.Form[]) =>
     slidersFirst(list.filter(({ form }) => forms.includes(form)));
   return (
-    <Card title="Character" class="inputs" actions={<UndoButtons />}>
+    <Card title="Character" class="inputs">
       <select
         aria-label="Start from"
         value={character.base}
         onChange={({ currentTarget }) => void startFrom(built, currentTarget.value).catch(notifyOfError)}
       >
+        {built.roster && (
+          <optgroup label={`In ${built.save?.name ?? ""}`}>
+            {built.roster.entities.map((entity) => (
+              <option key={entity.name} value={entity.name}>
+                {savedLabel(entity)}
+              </option>
+            ))}
+          </optgroup>
+        )}
         <EntityOptions catalogue={catalogue} kind="entity" />
       </select>
+      {copy && (
+        <p class="hint">
+          As it was saved. What you change asks “what if”, and the file stays as it is.{" "}
+          <button class="link" onClick={() => change({ character: copy.character })}>
+            Make a copy whose effects can be taken off
+          </button>
+        </p>
+      )}
       <Group built={built} part="inputs" members={ofForm(members, "input", "link")} />
       <Group built={built} part="inputs" title="Starts with" members={ofForm(members, "pool")} />
       <Group built={built} part="world" title="World" members={ofForm(membersOf(catalogue, "world"), "input")} />

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
+import type { Tools } from "statwright";
 import { attempt, type Attempt, type Built } from "../../state/built";
 import { named } from "../../state/catalogue";
 import { notifyOfError } from "../../state/notices";
@@ -10,7 +11,18 @@ export type Preview = Attempt & {
   refusal?: string;
   /** What must go to make room, if that helps. The sheet is then the one after the swap. */
   replaces?: Worn;
+  /** The worn one that it would only act on, since it makes no instance of its own, and the stacks that would leave. */
+  repeats?: { worn: Worn; stacks: number; gainsStacks: boolean };
 };
+
+function repeated(built: Built, { name }: Worn, sheet: Tools.Sheet): Preview["repeats"] {
+  const instances = (of?: Tools.Sheet) => of?.effects.filter((each) => each.name === name && !each.given) ?? [];
+  const [before, after] = [instances(built.sheet), instances(sheet)];
+  if (before.length !== after.length) return undefined;
+  const at = after.findIndex(({ stacks }, index) => stacks > (before[index]?.stacks ?? 0));
+  const worn = built.character.effects.filter((each) => each.name === name).at(at);
+  return worn && after.length > 0 ? { worn, stacks: after.at(at)?.stacks ?? 1, gainsStacks: at >= 0 } : undefined;
+}
 
 /** What the character would be with this effect, or without it if it is already worn. */
 export async function tryOn(built: Built, effect: Worn, signal?: AbortSignal): Promise<Preview> {
@@ -20,7 +32,7 @@ export async function tryOn(built: Built, effect: Worn, signal?: AbortSignal): P
   if (worn.includes(effect)) return { effect, ...(await wearing(allBut(effect))) };
 
   const added = await wearing([...worn, effect]);
-  if (added.sheet) return { effect, ...added };
+  if (added.sheet) return { effect, ...added, repeats: repeated(built, effect, added.sheet) };
   const slotsOf = ({ name }: Worn) => named(built.catalogue.effects, name)?.uses ?? [];
   const sharesSlot = (other: Worn) => Number(slotsOf(other).some((slot) => slotsOf(effect).includes(slot)));
   for (const replaces of worn.toSorted((a, b) => sharesSlot(b) - sharesSlot(a))) {

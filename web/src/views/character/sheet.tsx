@@ -11,6 +11,8 @@ export interface Shift {
   name: string;
   label: string;
   text: string;
+  /** What it was, where the change is no one number. */
+  was?: string;
   tone: "gain" | "loss" | "";
 }
 
@@ -25,7 +27,7 @@ export function shifts(built: Built, before: Tools.Sheet, after: Tools.Sheet): S
     const member = memberFor(built.catalogue, built.kind, name);
     const gain = member?.lower_is_better ? -rise : rise;
     const tone = gain > 0 ? "gain" : gain < 0 ? "loss" : "";
-    if (typeof value !== "number" || !from) return [{ name, label, tone, text: `→ ${text}` }];
+    if (typeof value !== "number" || !from) return [{ name, label, tone, text: `→ ${text}`, was: `was ${old.text}` }];
     return Math.abs(rise) < 1e-9 ? [] : [{ name, label, tone, text: signedText(value - from.low, member?.percent) }];
   });
 }
@@ -77,13 +79,15 @@ export function SheetTable({ built, sheet, compared, earlier }: Props) {
                 onClick={() => explain(member.name)}
               >
                 <span class="grow">{member.label}</span>
-                {change && <span class={`badge ${change.tone}`}>{change.text}</span>}
+                {change && (
+                  <span class={`badge ${change.tone}`}>{compared ? change.text : (change.was ?? change.text)}</span>
+                )}
                 <strong class={member.error ? "loss" : ""}>
                   {member.error
                     ? "fault"
                     : member.value === null && member.text !== "none"
                       ? "…"
-                      : typeof member.value === "boolean"
+                      : typeof member.value === "boolean" || (Array.isArray(member.value) && !member.items)
                         ? valueText(member.value)
                         : member.text}
                 </strong>

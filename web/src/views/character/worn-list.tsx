@@ -4,19 +4,13 @@ import Sortable from "sortablejs";
 import type { Tools } from "statwright";
 import type { Built } from "../../state/built";
 import { named } from "../../state/catalogue";
-import { setPart, work } from "../../state/projects";
+import { work } from "../../state/projects";
+import { setPart } from "../../state/undo";
 import type { Worn } from "../../state/work";
 import { Arguments } from "../../ui/controls";
 import { durationText, words } from "../../ui/format";
 import { IconButton, Message, PlaceLink, Prose } from "../../ui/parts";
-
-export const labelOf = ({ catalogue }: Built, { name }: Worn) => named(catalogue.effects, name)?.label ?? name;
-
-export function argumentsSummary({ args }: Worn): string {
-  const said = ([name, value]: [string, string]) =>
-    value === "true" ? name : /^[a-z_]+$/.test(value) && value !== "false" ? value : `${name} ${value}`;
-  return Object.entries(args).map(said).join(", ").replaceAll("_", " ");
-}
+import { argumentsSummary, labelOf } from "./labels";
 
 /** Its parameters, and `stacks` if it has them. */
 function settingsOf(effect: Tools.Effect): Tools.Parameter[] {
@@ -48,6 +42,8 @@ interface RowProps {
   index: number;
   worn: Worn;
   borne?: Tools.BorneEffect;
+  /** What became of one that has no instance. */
+  fate?: string;
   isOpen: boolean;
   onToggle: () => void;
   onMove: (to: number) => void;
@@ -55,11 +51,11 @@ interface RowProps {
   onPoint: (effect?: Worn) => void;
 }
 
-function Row({ built, index, worn, borne, isOpen, onToggle, onMove, onRemove, onPoint }: RowProps) {
+function Row({ built, index, worn, borne, fate, isOpen, onToggle, onMove, onRemove, onPoint }: RowProps) {
   const effect = named(built.catalogue.effects, worn.name);
   const label = labelOf(built, worn);
   const refusal = built.leftOut.get(worn);
-  const state = stateText(built, borne);
+  const state = fate ?? stateText(built, borne);
   const onKeyDown = (event: KeyboardEvent) => {
     if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
     event.preventDefault();
@@ -78,7 +74,7 @@ function Row({ built, index, worn, borne, isOpen, onToggle, onMove, onRemove, on
         </button>
         <button class="row grow" aria-expanded={isOpen} onClick={onToggle}>
           <span class="grow">
-            <span class="name">{label}</span> <span class="hint">{argumentsSummary(worn)}</span>
+            <span class="name">{label}</span> <span class="hint">{argumentsSummary(built, worn)}</span>
           </span>
           {state && <span class="badge">{state}</span>}
           <ChevronDown size={14} class="muted chevron" />
@@ -141,15 +137,24 @@ export function WornList({ built, onPoint }: { built: Built; onPoint: RowProps["
 
   // The sheet also holds effects that the rules applied themselves. Those are left over after matching.
   const unmatched = [...(built.sheet?.effects ?? [])];
+  const isAdded = ({ given, elapsed }: Tools.BorneEffect) => !given && (!built.character.saved || elapsed === 0);
   const match = (worn: Worn) => {
-    const index = built.leftOut.has(worn) ? -1 : unmatched.findIndex(({ name, given }) => name === worn.name && !given);
+    const index = built.leftOut.has(worn)
+      ? -1
+      : unmatched.findIndex((each) => each.name === worn.name && isAdded(each));
     return index < 0 ? undefined : unmatched.splice(index, 1)[0];
+  };
+  const borne = effects.map(match);
+  const fateOf = (worn: Worn, index: number) => {
+    if (borne[index] || !built.character.effects.includes(worn) || !named(built.catalogue.effects, worn.name)) return;
+    return built.sheet?.effects.some(({ name }) => name === worn.name) ? "applied again" : "no longer on";
   };
   const rows = effects.map((worn, index) => (
     <Row
       key={index}
       {...{ built, index, worn, onPoint }}
-      borne={match(worn)}
+      borne={borne[index]}
+      fate={fateOf(worn, index)}
       isOpen={open === index}
       onToggle={() => setOpen(open === index ? undefined : index)}
       onMove={(to) => {
@@ -164,6 +169,10 @@ export function WornList({ built, onPoint }: { built: Built; onPoint: RowProps["
       }}
     />
   ));
+  const causedText = (effect: Tools.BorneEffect) => {
+    const remarks = [effect.stacks > 1 && `× ${effect.stacks}`, stateText(built, effect)].filter(Boolean).join(", ");
+    return (effect.label || words(effect.name)) + (remarks && ` (${remarks})`);
+  };
   const caused = built.character.effects.length + built.leftOut.size > effects.length ? [] : unmatched;
 
   return (
@@ -171,9 +180,11 @@ export function WornList({ built, onPoint }: { built: Built; onPoint: RowProps["
       <ol class="worn" ref={list}>
         {rows}
       </ol>
-      {effects.length === 0 && <p class="hint">Nothing yet. Add an item or a buff below.</p>}
+      {effects.length + caused.length === 0 && <p class="hint">Nothing yet. Add an item or a buff below.</p>}
       {caused.length > 0 && (
-        <p class="hint">Also, by the rules: {caused.map(({ label, name }) => label || words(name)).join(", ")}</p>
+        <p class="hint">
+          {built.character.saved ? "In the save" : "Also, by the rules"}: {caused.map(causedText).join(", ")}
+        </p>
       )}
       <p class="unseen" aria-live="polite">
         {moved?.said}

@@ -1,12 +1,14 @@
+import { dequal } from "dequal/lite";
 import type { Tools } from "statwright";
 import { reasonOf } from "../../engine/ask";
 import { useAnswer } from "../../engine/use-answer";
 import type { Built } from "../../state/built";
-import { withLabels } from "../../state/catalogue";
+import { named, withLabels } from "../../state/catalogue";
 import { explain } from "../../state/navigate";
 import { rowsOf } from "../../state/cells";
-import { setPart, work } from "../../state/projects";
-import { original, selectionOf, type Source } from "../../state/rules";
+import { work } from "../../state/projects";
+import { setPart } from "../../state/undo";
+import { files as presentFiles, original, selectionOf, type Source } from "../../state/rules";
 import { CopyButtons } from "../../ui/copy-buttons";
 import { counted } from "../../ui/format";
 import { Card, Field, PlaceLink, Status } from "../../ui/parts";
@@ -15,23 +17,31 @@ import { shifts } from "../character/sheet";
 // A side is "edited" or "original", followed by a selection such as "@base" or "+hard_mode".
 const isEdited = (side: string) => side.startsWith("edited");
 
-function sidesOf({ catalogue }: Built, hasEdits: boolean): [string, string][] {
-  const selection = selectionOf(work.value);
+/** What the original lacks, such as a revision written in the page, is taken from the edited rules. */
+function sidesOf({ catalogue }: Built, first: Tools.PackSummary, hasEdits: boolean): [string, string][] {
+  const { revision, variants } = work.value;
+  const has = (list: Tools.Named[], name: string) => !!named(list, name);
+  const sideOf = (isOriginal: boolean, selection: string, title: string): [string, string] =>
+    isOriginal ? [`original${selection}`, title] : [`edited${selection}`, `${title} (with your edits)`];
+  const revisions = catalogue.revisions.toReversed().map(({ name, label, date }) => {
+    return sideOf(has(first.revisions, name), `@${name}`, date ? `${date.slice(0, 10)} · ${label}` : label);
+  });
   const sides: [string, string][] = [
-    ...(hasEdits ? [[`edited${selection}`, "Your edits"] satisfies [string, string]] : []),
-    ["original", hasEdits ? "The original" : catalogue.revisions.length > 0 ? "Latest revision" : "The usual rules"],
-    ...catalogue.revisions
-      .toReversed()
-      .map(({ name, label, date }): [string, string] => [
-        `original@${name}`,
-        date ? `${date.slice(0, 10)} · ${label}` : label,
-      ]),
-    ...(catalogue.revisions.length > 0 ? [["original@base", "Before any revision"] satisfies [string, string]] : []),
-    ...catalogue.variants.map(({ name, label }): [string, string] => [`original+${name}`, `Variant: ${label}`]),
+    ...(hasEdits ? [[`edited${selectionOf(work.value)}`, "Your edits"] satisfies [string, string]] : []),
+    ["original", hasEdits ? "The original" : revisions.length > 0 ? "Latest revision" : "The usual rules"],
+    ...revisions,
+    ...(revisions.length > 0 ? [sideOf(first.revisions.length > 0, "@base", "Before any revision")] : []),
+    ...catalogue.variants.map(({ name, label }) => sideOf(has(first.variants, name), `+${name}`, `Variant: ${label}`)),
+    [originalOf(first), `The original, ${selectionOf({ revision, variants })}`],
   ];
-  if (!sides.some(([side]) => side === `original${selection}`))
-    sides.push([`original${selection}`, `The original, ${selection}`]);
-  return sides;
+  return sides.filter(([side], index) => sides.findIndex(([each]) => each === side) === index);
+}
+
+/** The original, with as much of what is chosen at the top as it has. */
+function originalOf({ revisions, variants }: Tools.PackSummary): string {
+  const chosen = work.value;
+  const revision = chosen.revision === "base" || named(revisions, chosen.revision) ? chosen.revision : "";
+  return `original${selectionOf({ revision, variants: chosen.variants.filter((name) => named(variants, name)) })}`;
 }
 
 /** With no edits to compare: the latest revision with the one before it, or else the first variant. */
@@ -112,25 +122,40 @@ const Rest = ({ count }: { count: number }) =>
 export function CompareView({ built }: { built: Built }) {
   const { compare, edits } = work.value;
   const hasEdits = Object.keys(edits).length > 0;
-  const sides = sidesOf(built, hasEdits);
+  const { entry = "", files = {} } = original.value ?? {};
+  const listed = useAnswer<"list">(hasEdits ? { command: "list", pack: entry, files } : undefined);
+  const first = listed.reply?.ok ? listed.reply : built.catalogue;
+  const sides = sidesOf(built, first, hasEdits);
   const known = (side?: string) => sides.find(([each]) => each === side)?.[0];
-  const selection = selectionOf(work.value);
-  const [usualOld, usualNew] = hasEdits ? [`original${selection}`, `edited${selection}`] : usualSides(built);
+  const [usualOld, usualNew] = hasEdits ? [originalOf(first), `edited${selectionOf(work.value)}`] : usualSides(built);
   const old = known(compare.old) ?? usualOld;
   const now = known(compare.new) ?? usualNew;
 
-  const { entry = "", files = {} } = original.value ?? {};
+  const { translation } = built.source;
+  const spoken = translation ? { [translation]: built.files[translation] ?? "" } : {};
   const sourceOf = (side: string): Source => ({
     pack: entry + side.replace(/^[a-z]+/, ""),
-    files: isEdited(side) ? built.files : files,
+    files: { ...(isEdited(side) ? built.files : files), ...spoken },
+    translation,
   });
   const [before, after] = [sourceOf(old), sourceOf(now)];
-  const answer = useAnswer<"diff">(
-    old === now
-      ? undefined
-      : { command: "diff", old: before.pack, new: after.pack, "old-files": before.files, files: after.files },
-  );
+  const request = {
+    command: "diff",
+    old: before.pack,
+    new: after.pack,
+    "old-files": before.files,
+    files: after.files,
+    translation,
+  } as const;
+  const answer = useAnswer<"diff">(old === now || listed.busy ? undefined : { ...request, format: "wiki" });
   const difference = answer.reply?.changes && (answer.reply as Tools.Difference);
+  // Asked for ahead, so that a copy is made at once.
+  const markdown = useAnswer<"diff">(difference && !answer.busy ? { ...request, format: "markdown" } : undefined);
+  const copyOf = ({ busy, reply }: typeof answer) => (busy || !reply?.text ? undefined : () => reply.text ?? "");
+
+  // A line of the original is another line once its file has been edited.
+  const isInEditor = ({ change, file = "" }: Tools.Change) =>
+    dequal((change === "removed" ? before : after).files[file], presentFiles.value[file]);
 
   const picker = (label: string, key: "old" | "new", value: string) => (
     <Field label={label}>
@@ -163,9 +188,7 @@ export function CompareView({ built }: { built: Built }) {
           title="Changes to the rules"
           class="numbers"
           busy={answer.busy}
-          actions={
-            difference && answer.request && <CopyButtons request={answer.request} offered={["wiki", "markdown"]} />
-          }
+          actions={difference && <CopyButtons formats={{ Wikitext: copyOf(answer), Markdown: copyOf(markdown) }} />}
         >
           <Status answer={answer} />
           {old === now && <p class="empty">Choose two different versions.</p>}
@@ -176,7 +199,7 @@ export function CompareView({ built }: { built: Built }) {
             {difference?.changes.slice(0, mostListed).map((change, index) => (
               <li key={index} class="row">
                 <Sentence text={change.text} subject={change.subject} />
-                <PlaceLink place={change} />
+                {isInEditor(change) && <PlaceLink place={change} />}
               </li>
             ))}
             {difference && <Rest count={difference.changes.length} />}

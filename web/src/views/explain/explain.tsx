@@ -4,7 +4,7 @@ import type { Built } from "../../state/built";
 import { membersOf, named, tellingMembers } from "../../state/catalogue";
 import { indexOf, memberFor } from "../../state/cells";
 import { closeExplanation, explainedOther } from "../../state/navigate";
-import { setPart, work } from "../../state/projects";
+import { setWork, work } from "../../state/projects";
 import { stale } from "../../state/rules";
 import { callText } from "../../state/who";
 import { Arguments, firstIndex, requiredArguments } from "../../ui/controls";
@@ -17,11 +17,12 @@ export function ExplainPanel({ built }: { built: Built }) {
   const { explain, view, time } = work.value;
   const other = explainedOther.value;
   const members = membersOf(catalogue, kind);
-  const asked = memberFor(catalogue, kind, explain.stat);
   // Another's is a formula, as a table's column may be.
-  const index = !other && asked && indexOf(asked, explain.stat);
-  const isKnown = other ?? asked;
-  const stat = isKnown ? (index ? asked.name : explain.stat) : (tellingMembers(catalogue, kind)[0] ?? members[0])?.name;
+  const isKnown = other ?? memberFor(catalogue, kind, explain.stat);
+  const wanted = isKnown ? explain.stat : (tellingMembers(catalogue, kind)[0] ?? members[0])?.name;
+  const asked = other || wanted === undefined ? undefined : memberFor(catalogue, kind, wanted);
+  const index = asked && indexOf(asked, wanted ?? "");
+  const stat = asked?.name ?? wanted;
   const member = named(members, stat);
   const parameters = member?.context ?? [];
   const usual = member?.cell_count ? firstIndex(catalogue, member) : requiredArguments(catalogue, parameters);
@@ -74,7 +75,7 @@ export function ExplainPanel({ built }: { built: Built }) {
         catalogue={catalogue}
         parameters={parameters}
         args={context}
-        onChange={(changed) => setPart("explain", { stat, context: changed })}
+        onChange={(changed) => setWork({ explain: { ...explain, stat: stat ?? "", context: changed } })}
       />
       <Status answer={answer} />
       {explanation && <Waterfall explanation={explanation} built={built} />}

@@ -4,28 +4,21 @@ import type { Tools } from "statwright";
 import type { Built } from "../../state/built";
 import { membersOf, named } from "../../state/catalogue";
 import { explain, explainedOther } from "../../state/navigate";
-import { counted, durationText, factorText, minus, rangeOf, valueText } from "../../ui/format";
+import { counted, durationText, minus, rangeOf, valueText } from "../../ui/format";
 import { PlaceLink, Prose } from "../../ui/parts";
 
 type Line = Tools.Step & Partial<Tools.Modifier> & { within?: string };
 
-const signs: Record<string, string> = { "+=": "+", "-=": minus, "*=": "×", "/=": "÷", "=": "=" };
-
-function changeText({ operator = "", amount }: Line, percent: boolean): string {
-  const isFactor = operator === "*=" || operator === "/=";
-  if (isFactor && typeof amount === "number") return `${signs[operator] ?? ""} ${factorText(amount)}`;
-  if (operator === "+=" && typeof amount === "number" && amount < 0) return `${minus} ${valueText(-amount, percent)}`;
-  return `${signs[operator] ?? operator} ${valueText(amount, operator.endsWith(" by") || (percent && !isFactor))}`;
-}
+const changeText = (text = "") => text.replace(/^-/, minus);
 
 const ordinals = new Intl.PluralRules("en", { type: "ordinal" });
 const endings: Record<string, string> = { one: "st", two: "nd", few: "rd" };
 const ordinal = (place: number) => `${place}${endings[ordinals.select(place)] ?? "th"}`;
 
-/** What a layer made of a modifier, where that is not simply its amount. */
-function countedText(line: Line): string | undefined {
-  if (typeof line.rank !== "number" || JSON.stringify(line.counted) === JSON.stringify(line.signed_amount)) return;
-  return `${ordinal(line.rank + 1)} in ${line.within ?? "its layer"}, so it counts as ${valueText(line.counted)}`;
+/** Where a layer made something else of a modifier than was written. */
+function writtenText({ written, rank, within }: Line): string | undefined {
+  const place = typeof rank === "number" ? `${ordinal(rank + 1)} in` : "in";
+  return written && `${changeText(written)} as written, ${place} ${within ?? "its layer"}`;
 }
 
 const remarksOn = ({ parameters, bearer, giver }: Line) =>
@@ -41,12 +34,19 @@ function scaleFor(values: Tools.Value[]) {
   };
 }
 
-function Bar({ from, to, tone }: { from?: number; to?: number; tone?: string }) {
+interface BarProps {
+  from?: number;
+  to?: number;
+  tone?: string;
+  lowerIsBetter?: boolean;
+}
+
+function Bar({ from, to, tone, lowerIsBetter = false }: BarProps) {
   if (from === undefined || to === undefined) return null;
   const style = { left: `${Math.min(from, to)}%`, width: `${Math.abs(to - from)}%` };
   return (
     <div class="track">
-      <div class={`bar ${tone ?? (to > from ? "gain" : to < from ? "loss" : "")}`} style={style} />
+      <div class={`bar ${tone ?? (to === from ? "" : to < from === lowerIsBetter ? "gain" : "loss")}`} style={style} />
     </div>
   );
 }
@@ -95,6 +95,7 @@ export function Waterfall({ explanation, built }: { explanation: Tools.Explanati
   );
   const applied = lines.filter((line) => line.applied);
   const at = scaleFor([base, value, ...applied.map(({ after }) => after)]);
+  const lowerIsBetter = named(membersOf(built.catalogue, built.kind), explanation.name)?.lower_is_better;
   const idle = lines.length - applied.length;
 
   const row = (line: Line, index: number) => (
@@ -103,12 +104,12 @@ export function Waterfall({ explanation, built }: { explanation: Tools.Explanati
         <span class="grow">
           <span class="name">{line.label}</span> <span class="hint">{remarksOn(line)}</span>
         </span>
-        {line.applied && <span class="change">{changeText(line, percent)}</span>}
+        {line.applied && <span class="change">{changeText(line.did)}</span>}
         {line.applied && <strong>{valueText(line.after, percent)}</strong>}
       </div>
-      {line.applied && <Bar from={at(line.before)} to={at(line.after)} />}
+      {line.applied && <Bar from={at(line.before)} to={at(line.after)} lowerIsBetter={lowerIsBetter} />}
       <Why built={built} line={line.applied ? line : { ...line, formula: "", inputs: [] }}>
-        <span>{line.applied ? countedText(line) : <Prose text={line.why_not} />}</span>
+        <span>{line.applied ? writtenText(line) : <Prose text={line.why_not} />}</span>
         {typeof line.remaining === "number" && <span>{durationText(line.remaining, built.catalogue.clock)} left</span>}
       </Why>
     </li>

@@ -1,7 +1,7 @@
 import type { ChartConfiguration } from "chart.js";
 import { useState } from "preact/hooks";
 import type { Tools } from "statwright";
-import { Chart, seriesColour } from "../../ui/chart";
+import { axisTitle, Chart, seriesColour } from "../../ui/chart";
 import { chanceText, numberText, valueText } from "../../ui/format";
 import { Figure, Message, Segments } from "../../ui/parts";
 
@@ -12,7 +12,7 @@ type Measure = keyof typeof measures;
 const unseenTail = 1e-4;
 const mostRows = 300;
 
-function chartOf(outcomes: Tools.Outcome[], measure: Measure): ChartConfiguration {
+function chartOf(outcomes: Tools.Outcome[], measure: Measure, title: string): ChartConfiguration {
   const chances = outcomes.map((outcome) => outcome[measure] ?? outcome.probability);
   return {
     type: "bar",
@@ -43,16 +43,29 @@ function chartOf(outcomes: Tools.Outcome[], measure: Measure): ChartConfiguratio
       scales: {
         x: {
           type: "linear",
+          title: axisTitle(title),
           grid: { display: false },
           ticks: { precision: outcomes.every(({ value }) => Number.isInteger(value)) ? 0 : undefined },
         },
-        y: { ticks: { maxTicksLimit: 7, callback: (chance) => chanceText(Number(chance)) } },
+        y: {
+          title: axisTitle(`Chance of ${measures[measure].toLowerCase()} that`),
+          ticks: { maxTicksLimit: 7, callback: (chance) => chanceText(Number(chance)) },
+        },
       },
     },
   };
 }
 
-function Numbers({ odds }: { odds: Tools.Odds }) {
+interface Props {
+  odds: Tools.Odds;
+  /** What was asked, and of whom. */
+  title: string;
+  note: string;
+  /** Words for true and for false. */
+  verdicts?: [string, string];
+}
+
+function Numbers({ odds, title, note }: Props) {
   const [measure, setMeasure] = useState<Measure>("probability");
   const likely = odds.outcomes.filter(({ at_least = 1, at_most = 1 }) => Math.min(at_least, at_most) > unseenTail);
   const { mean, deviation = 0, percentiles = {} } = odds;
@@ -72,7 +85,11 @@ function Numbers({ odds }: { odds: Tools.Odds }) {
         value={measure}
         onChange={setMeasure}
       />
-      <Chart label="The chance of each outcome" configure={() => chartOf(likely, measure)} />
+      <Chart
+        title={`${title}: the chance of each outcome`}
+        note={note}
+        configure={() => chartOf(likely, measure, title)}
+      />
       <div class="table-frame short" tabIndex={0}>
         <table aria-label="Outcomes">
           <thead>
@@ -105,14 +122,16 @@ function Numbers({ odds }: { odds: Tools.Odds }) {
   );
 }
 
-function Choices({ odds }: { odds: Tools.Odds }) {
+function Choices({ odds, verdicts }: Props) {
   return (
     <ul class="stack chances">
       {odds.outcomes
         .toSorted((a, b) => Number(b.value === true) - Number(a.value === true))
         .map(({ value, probability }, index) => (
           <li key={index}>
-            <Figure label={valueText(value)}>{chanceText(probability)}</Figure>
+            <Figure label={(typeof value === "boolean" ? verdicts?.[Number(!value)] : undefined) ?? valueText(value)}>
+              {chanceText(probability)}
+            </Figure>
             <div class="track">
               <div class={`bar ${value === false ? "base" : "whole"}`} style={{ width: `${100 * probability}%` }} />
             </div>
@@ -122,7 +141,8 @@ function Choices({ odds }: { odds: Tools.Odds }) {
   );
 }
 
-export function Distribution({ odds }: { odds: Tools.Odds }) {
+export function Distribution(props: Props) {
+  const { odds } = props;
   const { interval, trials = 0, never_ends: neverEnds } = odds;
   const isNumeric = odds.percentiles !== undefined;
   const intervalText = isNumeric ? numberText : chanceText;
@@ -134,7 +154,7 @@ export function Distribution({ odds }: { odds: Tools.Odds }) {
         {interval && ` With 95% confidence, from ${intervalText(interval.low)} to ${intervalText(interval.high)}.`}
       </p>
       {neverEnds > 0 && <Message tone="warn">It never ends in {chanceText(neverEnds)} of cases.</Message>}
-      {isNumeric ? <Numbers odds={odds} /> : <Choices odds={odds} />}
+      {isNumeric ? <Numbers {...props} /> : <Choices {...props} />}
     </>
   );
 }

@@ -1,21 +1,22 @@
 import { useState } from "preact/hooks";
 import type { Tools } from "statwright";
 import { useAnswer } from "../../engine/use-answer";
+import { asksForTrials } from "../../engine/wording";
 import type { Built } from "../../state/built";
-import { isKind, membersOf, named } from "../../state/catalogue";
-import { setPart, work } from "../../state/projects";
-import { argumentsText, callText } from "../../state/who";
+import { fighters, isKind, membersOf, named, winnerOf } from "../../state/catalogue";
+import { work } from "../../state/projects";
+import { setPart } from "../../state/undo";
+import { argumentsText, callText, splitList } from "../../state/who";
 import type { Texts } from "../../state/work";
 import { Arguments, requiredArguments } from "../../ui/controls";
 import { numberText } from "../../ui/format";
 import { Card, Field, FormulaField, Prose, Segments, Status } from "../../ui/parts";
+import { characterText, savedLabel } from "../character/labels";
 import { Distribution } from "./distribution";
 
 const trials = 20_000;
 
-type Subject = Tools.Named & { parameters: Tools.Parameter[]; isRoll: boolean };
-
-const fighters = ({ parameters }: Subject) => parameters.filter(({ type }) => type === "entity");
+type Subject = Tools.Named & Tools.Typed & { parameters: Tools.Parameter[]; isRoll: boolean };
 
 /** Whatever can be asked for its odds, with fights first. */
 function subjectsOf({ catalogue, kind }: Built): [string, Subject[]][] {
@@ -57,6 +58,32 @@ function withFighterLabels(subject: Subject): Tools.Parameter[] {
   return subject.parameters.map((each) => ({ ...each, label: labelOf(each) }));
 }
 
+/** What true and false mean, where the formula is one call: who wins, or else whether the thing happens. */
+function verdictsOf({ catalogue }: Built, formula: string): [string, string] | undefined {
+  const [, name, inside = ""] = /^(\w+)\((.*)\)$/s.exec(formula) ?? [];
+  const action = named(catalogue.actions, name);
+  // In `a(x) and b(y)`, the first bracket closes early.
+  let depth = 0;
+  if (!action || Array.from(inside).some((mark) => (depth += Number(mark === "(") - Number(mark === ")")) < 0)) return;
+  const winner = winnerOf(action);
+  if (!winner) return [`${action.label}: yes`, `${action.label}: no`];
+  const given = splitList(inside).map((text, index) => {
+    const [, parameter = action.parameters[index]?.name, value = text] = /^(\w+)\s*=(?!=)\s*(.*)$/s.exec(text) ?? [];
+    return { name: parameter ?? "", value };
+  });
+  const titleOf = (fighter?: Tools.Parameter) => {
+    const who = /^\w+/.exec(named(given, fighter?.name)?.value ?? "")?.[0];
+    return who === "self"
+      ? "Your character"
+      : (named([...catalogue.presets, ...catalogue.kinds], who)?.label ?? fighter?.label);
+  };
+  const loser = fighters(action).find((each) => each !== winner);
+  const isMirror = titleOf(winner) === titleOf(loser);
+  const wins = (fighter?: Tools.Parameter) =>
+    `${titleOf(fighter) ?? ""}${isMirror ? ` (${fighter?.name ?? ""})` : ""} wins`;
+  return [wins(winner), wins(loser)];
+}
+
 export function OddsView({ built }: { built: Built }) {
   const { odds } = work.value;
   const groups = subjectsOf(built);
@@ -74,8 +101,7 @@ export function OddsView({ built }: { built: Built }) {
     mode === "formula" ? 250 : 0,
   );
   const { reply } = answer;
-  const isOutgrown =
-    !answer.busy && reply?.ok === false && reply.diagnostics.some(({ hint }) => hint.includes("trials"));
+  const isOutgrown = !answer.busy && reply?.ok === false && reply.diagnostics.some(asksForTrials);
 
   return (
     <div class="split side-first">
@@ -130,6 +156,10 @@ export function OddsView({ built }: { built: Built }) {
               others={[
                 ["self", "Your character"],
                 ["none", "Nobody"],
+                ...(built.character.saved ? (built.roster?.entities ?? []) : []).map((each): [string, string] => [
+                  each.name,
+                  savedLabel(each),
+                ]),
               ]}
               onChange={(changed) => setPart("odds", { subject: subject.name, args: changed })}
             />
@@ -157,7 +187,14 @@ export function OddsView({ built }: { built: Built }) {
             Estimate it from {numberText(trials)} trials
           </button>
         )}
-        {reply?.outcomes && <Distribution odds={reply as Tools.Odds} />}
+        {reply?.outcomes && (
+          <Distribution
+            odds={reply as Tools.Odds}
+            title={mode === "pick" && subject ? subject.label : formula}
+            note={mode === "pick" && subject && !subject.isRoll ? formula : characterText(built, built.character)}
+            verdicts={verdictsOf(built, answer.request?.formula ?? "")}
+          />
+        )}
         {!formula && <p class="empty">Type a formula to see the chance of each outcome.</p>}
       </Card>
     </div>

@@ -1,31 +1,34 @@
 import { CircleCheck, CircleX } from "lucide-preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Tools } from "statwright";
-import type Editor from "../../editor/editor";
 import { useAnswer } from "../../engine/use-answer";
+import { forThePage } from "../../engine/wording";
 import { isEditable } from "../../state/content";
 import { notifyOfError } from "../../state/notices";
-import { downloadFiles } from "../../state/open-files";
-import { changeUndoably, project, setWork, work } from "../../state/projects";
-import { baseName, isRules, isSheet } from "../../state/read-files";
-import { checked, editFile, errors, files, original, removeEdit, rules, stale } from "../../state/rules";
-import { FilePicker } from "../../ui/file-picker";
+import { isSheet } from "../../state/paths";
+import { project, work } from "../../state/projects";
+import { checked, errors, files, original, rules, stale, unusedPaths } from "../../state/rules";
 import { counted } from "../../ui/format";
-import { Card, Message, PlaceLink, Problem, Status } from "../../ui/parts";
-import { addFiles, within } from "./add-files";
+import { Card, Message, PlaceLink, Problem, Segments, Status } from "../../ui/parts";
+import { usePreference } from "../../ui/preference";
+import { FileBar } from "./file-bar";
+import { Unused } from "./unused";
 
 const mostProblems = 50;
 
-/** The editor is the larger part of the page's code, so it is fetched when first needed. */
-function useEditor() {
-  const [module, setModule] = useState<{ default: typeof Editor }>();
-  useEffect(() => void import("../../editor/editor").then(setModule, notifyOfError), []);
-  return module?.default;
+// The two editors are the larger part of the page's code, so each is fetched when first needed.
+const loadEditor = () => import("../../editor/editor");
+const loadSheetEditor = () => import("../../sheet/sheet-editor");
+
+function useModule<T>(load: () => Promise<{ default: T }>, isNeeded: boolean) {
+  const [module, setModule] = useState<{ default: T }>();
+  useEffect(() => void (isNeeded && load().then(setModule, notifyOfError)), [load, isNeeded]);
+  return isNeeded ? module?.default : undefined;
 }
 
 function Problems() {
   const { diagnostics } = checked.value;
-  const warnings = diagnostics.length - errors.value.length;
+  const warnings = diagnostics.length - errors.value.length + unusedPaths.value.length;
   const badges = (
     <>
       {errors.value.length > 0 && <span class="badge loss">{counted(errors.value.length, "error")}</span>}
@@ -35,9 +38,12 @@ function Problems() {
   return (
     <Card title="Problems" actions={badges}>
       <div class="stack tight scrolls">
-        {diagnostics.length === 0 && <p class="hint">None. Every view follows these rules.</p>}
+        {errors.value.length + warnings === 0 && <p class="hint">None. Every view follows these rules.</p>}
         {diagnostics.slice(0, mostProblems).map((diagnostic, index) => (
           <Problem key={index} diagnostic={diagnostic} />
+        ))}
+        {unusedPaths.value.slice(0, mostProblems).map((path) => (
+          <Unused key={path} path={path} />
         ))}
         {stale.value && rules.value && <p class="hint">Until they are mended, the views keep the last good numbers.</p>}
       </div>
@@ -73,7 +79,7 @@ function Tests() {
                 <span class="grow">{test.name}</span>
                 <PlaceLink place={test} />
               </div>
-              {!test.passed && test.diagnostics.map((diagnostic) => <Problem diagnostic={diagnostic} />)}
+              {!test.passed && test.diagnostics.map((diagnostic) => <Problem diagnostic={forThePage(diagnostic)} />)}
             </li>
           ))}
       </ul>
@@ -82,81 +88,41 @@ function Tests() {
 }
 
 export function RulesView() {
-  const LoadedEditor = useEditor();
-  const { file, edits, pack } = work.value;
-  const entry = original.value?.entry ?? "";
-  const folder = entry.slice(0, entry.lastIndexOf("/") + 1);
-  const paths = Object.keys(files.value).sort(
-    (a, b) => a.split("/").length - b.split("/").length || a.localeCompare(b),
-  );
-  const path = paths.includes(file) ? file : entry;
+  const { file } = work.value;
+  const path = Object.hasOwn(files.value, file) ? file : (original.value?.entry ?? "");
   const content = files.value[path] ?? "";
   const readOnly = useMemo(() => !isEditable(content), [content]);
-  const { source, diagnostics } = checked.value;
-  const isAdded = !Object.hasOwn(original.value?.files ?? {}, path);
-
-  const newFile = () => {
-    const name = prompt("Name of the new file", "more.stat")?.trim();
-    if (!name) return;
-    const target = folder + (isRules(name) || isSheet(name) ? name : `${name}.stat`);
-    if (!paths.includes(target)) editFile(target, "");
-    setWork({ file: target });
-  };
-  const undoAll = () =>
-    confirm(isAdded ? `Delete ${baseName(path)}?` : `Undo all your edits to ${baseName(path)}?`) &&
-    changeUndoably(`${isAdded ? "Deleted" : "Reverted"} ${baseName(path)}.`, () => removeEdit(path));
+  const diagnostics = checked.value.source?.files[path] === content ? checked.value.diagnostics : undefined;
+  const [form, setForm] = usePreference("sheets", ["grid", "text"]);
+  const isGrid = isSheet(path) && form === "grid";
+  const Editor = useModule(loadEditor, !isGrid);
+  const SheetEditor = useModule(loadSheetEditor, isGrid);
 
   return (
     <div class="rules">
       <section class="card source" aria-label="Editor">
-        <div class="row wrap">
-          <select
-            class="fit code"
-            aria-label="File"
-            value={path}
-            onChange={({ currentTarget }) => setWork({ file: currentTarget.value })}
-          >
-            {paths.map((each) => (
-              <option key={each} value={each}>
-                {within(folder, each)}
-                {Object.hasOwn(edits, each) && " (edited)"}
-              </option>
-            ))}
-          </select>
-          {Object.hasOwn(edits, path) && (
-            <button class="button" onClick={undoAll}>
-              {isAdded ? "Delete" : "Revert"}
-            </button>
+        <FileBar path={path}>
+          {isSheet(path) && (
+            <Segments
+              label="Show the sheet as"
+              choices={[
+                ["grid", "Grid"],
+                ["text", "Text"],
+              ]}
+              value={form}
+              onChange={setForm}
+            />
           )}
-          <button class="button push" onClick={newFile}>
-            New file…
-          </button>
-          <FilePicker
-            class="button"
-            label="Add files"
-            present={files.value}
-            onFiles={(chosen) => addFiles(folder, chosen)}
-          />
-          <button class="button" onClick={() => downloadFiles(pack, files.value)}>
-            Download
-          </button>
-        </div>
+        </FileBar>
         {readOnly && (
           <Message>
             This file is not UTF-8 or UTF-16, so it is kept as it is, and cannot be edited here. Save it as UTF-8 (a
             sheet as “CSV UTF-8”), and add it again.
           </Message>
         )}
-        {LoadedEditor ? (
-          <LoadedEditor
-            project={project.value}
-            path={path}
-            readOnly={readOnly}
-            diagnostics={source?.files[path] === content ? diagnostics : undefined}
-          />
-        ) : (
-          <div class="editor" />
-        )}
+        {Editor && <Editor project={project.value} {...{ path, readOnly, diagnostics }} />}
+        {SheetEditor && <SheetEditor key={path} {...{ path, readOnly, diagnostics }} />}
+        {!Editor && !SheetEditor && <div class="editor" />}
       </section>
       <Problems />
       <Tests />

@@ -1,121 +1,55 @@
-import type { Tools } from "statwright";
-import { useAnswer } from "../../engine/use-answer";
+import { useLayoutEffect } from "preact/hooks";
+import { asksForTrials } from "../../engine/wording";
 import type { Built } from "../../state/built";
-import { membersOf, tellingMembers } from "../../state/catalogue";
+import { tellingMembers } from "../../state/catalogue";
 import { explain } from "../../state/navigate";
-import { setPart, work } from "../../state/projects";
-import { whoOf } from "../../state/who";
+import { work } from "../../state/projects";
+import { setPart } from "../../state/undo";
 import { Chart } from "../../ui/chart";
-import { CopyButtons } from "../../ui/copy-buttons";
-import { numberText, valueText } from "../../ui/format";
-import { Card, Status } from "../../ui/parts";
+import { listText, numberText } from "../../ui/format";
+import { Card, Message, Problem, usePatience, Working } from "../../ui/parts";
 import { Tags } from "../../ui/tags";
-import { axisChoices, axisName, characterFor, whoInRow, type AxisChoice } from "./axes";
-import { curvesOf, mostCurves, seriesOf, type Series } from "./curves";
+import { characterText, labelOf } from "../character/labels";
+import { axisChoices, leadOf, opponentOf, whoInRow } from "./axes";
+import { AxisField } from "./axis-field";
+import { columnChoices, columnsFor, formulaOf } from "./columns";
+import { curvesOf, seriesOf, titleOf } from "./curves";
+import { filling, startFilling, type Filling, type Question } from "./filling";
+import { Grid, mostColumns, TableCopies } from "./grid";
 
-/** The page stays quick by showing no more than this. A copy has everything. */
-const mostRows = 200;
-const mostColumns = 60;
+const usualTrials = 1000;
 
-interface AxisProps {
-  label: string;
-  value: string;
-  groups: [string, AxisChoice[]][];
-  optional?: boolean;
-  onChange: (text: string) => void;
-}
-
-function AxisField({ label, value, groups, optional, onChange }: AxisProps) {
-  const choices = groups.flatMap(([, group]) => group);
-  const chosen =
-    choices.find(({ text }) => text === value) ?? choices.find(({ text }) => axisName(text) === axisName(value));
-  return (
-    <div class="field">
-      <span>{label}</span>
-      <select
-        aria-label={label}
-        value={chosen?.text ?? ""}
-        onChange={({ currentTarget }) => onChange(currentTarget.value)}
-      >
-        {(optional ?? !chosen) && <option value="">{value && !chosen ? "As typed" : "Nothing"}</option>}
-        {groups.map(([title, group]) => (
-          <optgroup key={title} label={title}>
-            {group.map((choice) => (
-              <option key={choice.text} value={choice.text}>
-                {choice.label}
-              </option>
-            ))}
-          </optgroup>
-        ))}
-      </select>
-      {(!optional || value) && (
-        <input
-          type="text"
-          class="code"
-          aria-label={`${label}, as text`}
-          spellcheck={false}
-          autocapitalize="off"
-          value={value}
-          onChange={({ currentTarget }) => onChange(currentTarget.value)}
-        />
-      )}
-    </div>
-  );
-}
-
-interface GridProps {
-  table: Tools.Table;
-  series: Series[];
-  onCell: (row: number, column: number) => void;
-}
-
-function Grid({ table, series, onCell }: GridProps) {
-  const [axis, second] = table.axes;
-  const points = axis?.points ?? [];
-  const shown = series.slice(0, mostColumns);
-  const extents = table.headings.map((_, column) => {
-    const numbers = table.rows.map((row) => row[table.axes.length + column]).filter((cell) => typeof cell === "number");
-    return {
-      low: numbers.reduce((a, b) => Math.min(a, b), Infinity),
-      high: numbers.reduce((a, b) => Math.max(a, b), -Infinity),
-    };
-  });
-  const cell = ({ cells, column, percent }: Series, index: number) => {
-    const { row, value } = cells[index] ?? { row: 0, value: null };
-    const { low = 0, high = 0 } = extents[column] ?? {};
-    const heat = second && typeof value === "number" && high > low ? (value - low) / (high - low) : 0;
-    return (
-      <td key={`${column} ${row}`} class="heat" style={{ "--heat": String(heat) }}>
-        <button onClick={() => onCell(row, column)}>{value === null ? "fails" : valueText(value, percent)}</button>
-      </td>
-    );
-  };
+function Progress({ state, isRandom, onRetry }: { state: Filling; isRandom: boolean; onRetry: () => void }) {
+  const { cancel, failure, done, total, errors } = state;
+  const { trials } = work.value.table;
+  const isSlow = usePatience(!!cancel);
   return (
     <>
-      <div class="table-frame">
-        <table>
-          <thead>
-            <tr>
-              <th>{axis?.title}</th>
-              {shown.map(({ title }, index) => (
-                <th key={index}>{title}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {points.slice(0, mostRows).map(({ title }, index) => (
-              <tr key={index}>
-                <th>{title}</th>
-                {shown.map((each) => cell(each, index))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-      {(points.length > mostRows || series.length > mostColumns) && (
-        <p class="hint">
-          Only the start is shown. A copy has all {numberText(points.length)} rows and {numberText(series.length)}{" "}
-          columns.
+      {cancel && isSlow && <Working progress={{ doing: "Filling the table", done, total }} onCancel={cancel} />}
+      {failure && (
+        <Message tone="warn">
+          {failure}{" "}
+          <button class="link" onClick={onRetry}>
+            Try again
+          </button>
+        </Message>
+      )}
+      {errors.slice(0, 3).map((diagnostic, index) => (
+        <Problem key={index} diagnostic={diagnostic} />
+      ))}
+      {isRandom && trials === 0 && (isSlow || !!failure || errors.some(asksForTrials)) && (
+        <button class="button start" onClick={() => setPart("table", { trials: usualTrials })}>
+          Estimate each cell from {numberText(usualTrials)} trials
+        </button>
+      )}
+      {isRandom && trials > 0 && (
+        <p class="row wrap hint">
+          <span class="badge warn">Estimate</span>
+          Each cell is from {numberText(trials)} trials, so a chance may be {numberText(98 / Math.sqrt(trials))} points
+          off.
+          <button class="link" onClick={() => setPart("table", { trials: 0 })}>
+            Work it out exactly
+          </button>
         </p>
       )}
     </>
@@ -123,79 +57,122 @@ function Grid({ table, series, onCell }: GridProps) {
 }
 
 export function TablesView({ built }: { built: Built }) {
-  const { catalogue, kind, source } = built;
+  const { catalogue, kind, source, project, character } = built;
   const chosen = work.value.table;
-  const groups = axisChoices(built);
-  const first = chosen.over || (groups[0]?.[1][0]?.text ?? "");
-  const over = [first, chosen.across].filter(Boolean);
-  const columns =
-    chosen.columns ??
-    tellingMembers(catalogue, kind)
-      .slice(0, 2)
-      .map(({ name }) => name);
-  const character = characterFor(built, over);
+  const rowGroups = axisChoices(built, "foe");
+  const first = chosen.over || (rowGroups.flatMap(([, group]) => group)[0]?.text ?? "");
+  const acrossGroups = leadOf(first) === "foe=" ? axisChoices(built, "other") : rowGroups;
+  const opponents = [
+    opponentOf(catalogue, rowGroups, first),
+    opponentOf(catalogue, acrossGroups, chosen.across),
+  ].filter((each) => !!each);
+  const usual = tellingMembers(catalogue, kind).slice(0, 2);
+  const columns = columnsFor(built, opponents, chosen.columns ?? usual.map(({ name }) => name));
+  const isRandom = columns.some((column) => /\b(odds|mean)\(/.test(column));
+  const trials = isRandom ? chosen.trials : 0;
 
-  const answer = useAnswer<"table">(
-    first && columns.length > 0
-      ? { command: "table", ...source, ...whoOf(catalogue, character), over, column: columns }
-      : undefined,
-  );
-  const table = answer.reply?.rows && (answer.reply as Tools.Table);
+  const over = [first, chosen.across].filter(Boolean);
+  const request: Question["request"] = {
+    command: "table",
+    ...source,
+    over,
+    column: columns,
+    trials: trials || undefined,
+  };
+  const key = first && columns.length > 0 ? JSON.stringify({ request, character } satisfies Question) : undefined;
+  useLayoutEffect(() => {
+    if (key && (filling.peek()?.key !== key || filling.peek()?.project !== project))
+      startFilling(project, catalogue, key);
+    if (!key) filling.peek()?.cancel?.();
+  }, [key, project, catalogue]);
+
+  const state = key && filling.value?.project === project ? filling.value : undefined;
+  const table = state?.table;
+  const isOutdated = !!state?.cancel && state.total === 0;
   const series = table ? seriesOf(table) : [];
   const curves = series.filter(({ cells }) => cells.some(({ value }) => typeof value === "number"));
-  const axis = table?.axes[0];
-  const members = membersOf(catalogue, kind).filter(({ form }) => form !== "slot" && form !== "link");
+  const drawn = curves.slice(0, mostColumns);
+  const notes = [
+    state &&
+      table &&
+      characterText(
+        built,
+        state.character,
+        table.axes.map(({ name }) => name),
+      ),
+    state && state.done < state.total && "The table is not finished.",
+    trials > 0 && `Estimated from ${numberText(trials)} trials.`,
+    drawn.length < curves.length && `The first ${drawn.length} of ${numberText(curves.length)} curves.`,
+  ];
+
+  // Columns that read an opponent go when its axis does.
+  const setAxis = (axis: "over" | "across", text: string) => {
+    const leads = [axis === "over" ? text : first, axis === "across" ? text : chosen.across].map(leadOf);
+    const gone = opponents.filter(({ name }) => !leads.includes(`${name}=`)).map(({ name }) => name);
+    const kept = chosen.columns?.filter(
+      (column) =>
+        !formulaOf(column)
+          .split(/\W/)
+          .some((word) => gone.includes(word)),
+    );
+    const isTaken = axis === "over" && !!leadOf(text) && leadOf(text) === leadOf(chosen.across);
+    setPart("table", { [axis]: text, columns: kept?.length ? kept : undefined, ...(isTaken && { across: "" }) });
+  };
 
   return (
     <div class="split side-first">
       <Card title="Sweep">
-        <AxisField label="Rows" value={first} groups={groups} onChange={(text) => setPart("table", { over: text })} />
+        <AxisField label="Rows" value={first} groups={rowGroups} onChange={(text) => setAxis("over", text)} />
         <AxisField
           label="Across"
           value={chosen.across}
-          groups={groups}
-          optional
-          onChange={(across) => setPart("table", { across })}
+          groups={acrossGroups}
+          across
+          onChange={(text) => setAxis("across", text)}
         />
         <Tags
           label="Columns"
           items={columns}
-          placeholder="A stat or a formula"
-          suggestions={members.map(({ name, label, form }) => [form === "roll" ? `mean(${name})` : name, label])}
+          placeholder="Or type a formula"
+          groups={columnChoices(built, opponents)}
           onChange={(changed) => setPart("table", { columns: changed })}
         />
         <p class="hint">
-          All else stays as on your character. A column may be any formula, with <code>mean(…)</code> or{" "}
-          <code>odds(…)</code> for what is random. <code>Title: formula</code> gives it a heading.
+          A column may be any formula, with <code>mean(…)</code> or <code>odds(…)</code> for what is random.{" "}
+          <code>Title: formula</code> gives it a heading.
         </p>
       </Card>
       <div class="stack">
-        {axis && curves.length > 0 && curves.length <= mostCurves && (
-          <Card title="Curves" class="numbers" busy={answer.busy}>
-            <Chart label={`Each column against ${axis.title}`} configure={() => curvesOf(axis, curves)} />
+        <Card title="Table" class="numbers" busy={isOutdated} actions={table && <TableCopies {...{ table, series }} />}>
+          {state && key && <Progress {...{ state, isRandom }} onRetry={() => startFilling(project, catalogue, key)} />}
+          {table && (
+            <>
+              <p class="hint">
+                {state.takenOff.length > 0
+                  ? `Taken off for this table: ${listText(state.takenOff.map((each) => labelOf(built, each)))}. The rest is`
+                  : "All else is"}{" "}
+                as on your character.
+              </p>
+              <Grid
+                {...{ table, series }}
+                onCell={(row, column) =>
+                  explain(formulaOf(state.columns[column] ?? ""), whoInRow(built, state.character, table, row))
+                }
+              />
+            </>
+          )}
+          {!key && <p class="empty">Choose the rows, and add a column.</p>}
+        </Card>
+        {table && drawn.length > 0 && (
+          <Card title="Chart" class="numbers" busy={isOutdated}>
+            <Chart
+              title={titleOf(table)}
+              note={notes.filter(Boolean).join(" ")}
+              entries={drawn.length}
+              configure={() => curvesOf(table, drawn)}
+            />
           </Card>
         )}
-        <Card
-          title="Table"
-          class="numbers"
-          busy={answer.busy}
-          actions={
-            table && answer.request && <CopyButtons request={answer.request} offered={["wiki", "csv", "markdown"]} />
-          }
-        >
-          <Status answer={answer} />
-          {table && (
-            <Grid
-              table={table}
-              series={series}
-              onCell={(row, column) => {
-                const formula = answer.request?.column[column]?.replace(/^[^:({[]*:\s*/, "") ?? "";
-                explain(formula, whoInRow(built, character, table, row));
-              }}
-            />
-          )}
-          {!answer.request && !answer.busy && <p class="empty">Choose the rows, and add a column.</p>}
-        </Card>
       </div>
     </div>
   );

@@ -4,12 +4,16 @@ import type { Tools } from "statwright";
 import { useAnswer } from "../../engine/use-answer";
 import type { Built } from "../../state/built";
 import { numericMembers, tellingMembers } from "../../state/catalogue";
-import { setPart, work } from "../../state/projects";
-import { Chart, seriesColour, themeColour } from "../../ui/chart";
-import { durationText } from "../../ui/format";
+import { work } from "../../state/projects";
+import { setPart } from "../../state/undo";
+import { axisTitle, Chart, seriesStyle, themeColour } from "../../ui/chart";
+import { durationText, listText } from "../../ui/format";
 import { Card, IconButton, Message, PlaceLink, Status } from "../../ui/parts";
+import { Picker } from "../../ui/tags";
+import { characterText } from "../character/labels";
 import { SheetTable } from "../character/sheet";
-import { curveOf, lifetimesOf, linesOf, type Lifetime } from "./history";
+import { StatsCard } from "../character/stats-card";
+import { curveOf, fromNow, lifetimesOf, linesOf, type Lifetime } from "./history";
 
 type Clock = Tools.Catalogue["clock"];
 
@@ -39,11 +43,8 @@ function chartOf(run: Tools.Run, members: Tools.Member[], clock: Clock, now: num
       datasets: members.map(({ name, label, percent }, index) => ({
         label: percent ? `${label} (%)` : label,
         data: curveOf(run, name).map(({ x, y }) => ({ x, y: percent ? 100 * y : y })),
-        stepped: "before",
         pointRadius: 0,
-        borderWidth: 2,
-        borderColor: seriesColour(index),
-        backgroundColor: seriesColour(index),
+        ...seriesStyle(index, members.length, "line"),
       })),
     },
     options: {
@@ -59,9 +60,12 @@ function chartOf(run: Tools.Run, members: Tools.Member[], clock: Clock, now: num
             maxRotation: 0,
             callback: tick,
           },
-          title: { display: clock === "turns", text: "Turns" },
+          title: axisTitle(clock === "turns" ? "Turns" : "Time"),
         },
-        y: { grace: "5%" },
+        y: {
+          grace: "5%",
+          title: axisTitle(members.length > 2 ? "Value" : listText(members.map(({ label }) => label))),
+        },
       },
     },
     plugins: [nowLine(now)],
@@ -135,7 +139,8 @@ export function TimeView({ built }: { built: Built }) {
   const span = Math.max(chosenSpan || naturalSpan(clock, built.sheet), spans[clock].find((each) => each >= now) ?? now);
   const played = useAnswer<"run">({ command: "run", ...subject, scenario: `wait ${span}` });
   const shown = useAnswer<"show">({ command: "show", ...subject, after: String(now) });
-  const run = played.reply?.timeline && (played.reply as Tools.Run);
+  const whole = played.reply?.timeline && (played.reply as Tools.Run);
+  const run = whole && built.character.saved ? fromNow(whole, built.character.base, built.sheet?.time ?? 0) : whole;
   const lines = run ? linesOf(run).filter(({ what, name }) => what !== "handled" || name !== kind) : [];
 
   const members = numericMembers(catalogue, kind);
@@ -148,48 +153,52 @@ export function TimeView({ built }: { built: Built }) {
   const next = lines.find(({ time }) => time > now);
 
   return (
-    <div class="split side-last">
-      <div class="stack">
-        <Card title="Clock" actions={<output class="clock">{durationText(now, clock)}</output>}>
-          <input
-            type="range"
-            aria-label="Time"
-            aria-valuetext={durationText(now, clock)}
-            max={span}
-            step={span > 600 ? 10 : 1}
-            value={now}
-            style={{ "--filled": `${(100 * now) / span}%` }}
-            onInput={({ currentTarget }) => goTo(currentTarget.valueAsNumber)}
-          />
-          <div class="row wrap">
-            <IconButton label="Back to the start" disabled={now === 0} onClick={() => goTo(0)}>
-              <RotateCcw size={15} />
-            </IconButton>
-            {strides[clock].map((stride) => (
-              <button key={stride} class="button" onClick={() => goTo(now + stride)}>
-                +{durationText(stride, clock)}
-              </button>
-            ))}
-            <button class="button" disabled={!next} onClick={() => next && goTo(next.time)}>
-              <SkipForward size={14} /> Next change
+    <div class="time">
+      <Card title="Clock" class="clock-card" actions={<output class="clock">{durationText(now, clock)}</output>}>
+        <input
+          type="range"
+          aria-label="Time"
+          aria-valuetext={durationText(now, clock)}
+          max={span}
+          step={span > 600 ? 10 : 1}
+          value={now}
+          style={{ "--filled": `${(100 * now) / span}%` }}
+          onInput={({ currentTarget }) => goTo(currentTarget.valueAsNumber)}
+        />
+        <div class="row wrap">
+          <IconButton label="Back to the start" disabled={now === 0} onClick={() => goTo(0)}>
+            <RotateCcw size={15} />
+          </IconButton>
+          {strides[clock].map((stride) => (
+            <button key={stride} class="button" onClick={() => goTo(now + stride)}>
+              +{durationText(stride, clock)}
             </button>
-            <select
-              class="fit push"
-              aria-label="Look ahead"
-              value={span}
-              onChange={({ currentTarget }) => {
-                const chosen = Number(currentTarget.value);
-                setPart("time", { span: chosen, now: Math.min(now, chosen) });
-              }}
-            >
-              {[...new Set([...spans[clock], span])].map((each) => (
-                <option key={each} value={each}>
-                  Over {durationText(each, clock)}
-                </option>
-              ))}
-            </select>
-          </div>
-        </Card>
+          ))}
+          <button class="button" disabled={!next} onClick={() => next && goTo(next.time)}>
+            <SkipForward size={14} /> Next change
+          </button>
+          <select
+            class="fit push"
+            aria-label="Look ahead"
+            value={span}
+            onChange={({ currentTarget }) => {
+              const chosen = Number(currentTarget.value);
+              setPart("time", { span: chosen, now: Math.min(now, chosen) });
+            }}
+          >
+            {[...new Set([...spans[clock], span])].map((each) => (
+              <option key={each} value={each}>
+                Over {durationText(each, clock)}
+              </option>
+            ))}
+          </select>
+        </div>
+      </Card>
+      <StatsCard busy={shown.busy} actions={<span class="hint">After {durationText(now, clock)}</span>}>
+        <Status answer={shown} />
+        {shown.reply?.members && <SheetTable built={built} sheet={shown.reply as Tools.Sheet} earlier={built.sheet} />}
+      </StatsCard>
+      <div class="stack course">
         <Card title="Timeline" class="numbers" busy={played.busy}>
           <Status answer={played} />
           {played.reply?.diagnostics.map(
@@ -199,7 +208,9 @@ export function TimeView({ built }: { built: Built }) {
           {run && (
             <>
               <Chart
-                label="Stats over time"
+                title="Stats over time"
+                note={characterText(built, built.character)}
+                entries={drawn.length}
                 configure={() =>
                   chartOf(
                     run,
@@ -219,6 +230,20 @@ export function TimeView({ built }: { built: Built }) {
                       {label}
                     </button>
                   ))}
+                <span>
+                  <Picker
+                    label="Draw another"
+                    groups={[
+                      [
+                        "Stats",
+                        members
+                          .filter(({ name }) => !drawn.includes(name))
+                          .map(({ name, label }) => ({ label, text: name })),
+                      ],
+                    ]}
+                    onPick={toggle}
+                  />
+                </span>
               </div>
               <Lifetimes lifetimes={lifetimesOf(run)} span={run.time} now={Math.min(now, run.time)} clock={clock} />
             </>
@@ -228,15 +253,6 @@ export function TimeView({ built }: { built: Built }) {
           {run && <Log lines={lines} now={now} clock={clock} />}
         </Card>
       </div>
-      <Card
-        title="Stats"
-        class="numbers"
-        busy={shown.busy}
-        actions={<span class="hint">After {durationText(now, clock)}</span>}
-      >
-        <Status answer={shown} />
-        {shown.reply?.members && <SheetTable built={built} sheet={shown.reply as Tools.Sheet} earlier={built.sheet} />}
-      </Card>
     </div>
   );
 }
