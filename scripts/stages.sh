@@ -72,7 +72,7 @@ stage_tidy() {
   (cd build/lint && quietly "$godot" --headless --dump-gdextension-interface)
   # These include headers that `statwright bindings` prints.
   build release arena bindings_tests
-  files '*.c' '*.cpp' | xargs -d '\n' python3 scripts/tidy.py --jobs "$jobs" build/lint
+  files '*.c' '*.cpp' ':!web' | xargs -d '\n' python3 scripts/tidy.py --jobs "$jobs" build/lint
 }
 
 stage_native() {

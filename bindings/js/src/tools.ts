@@ -299,6 +299,8 @@ export interface Happening extends Place {
   cells?: number;
   /** The entity that came to a list, or left it. */
   item?: string;
+  /** Of a change that time alone makes: the way from `before` to `after`. */
+  course?: { time: number; value: Value }[];
 }
 
 export interface Run {
@@ -392,10 +394,8 @@ export interface Worth {
   unread: string[];
 }
 
-export interface RatedBuild {
+export interface RatedBuild extends Omit<Build, "score" | "gain"> {
   scores: number[];
-  effects: string[];
-  who: string;
 }
 
 export interface Frontier {
@@ -411,6 +411,8 @@ export interface Axis {
   title: string;
   of: "values" | "entities" | "effects";
   points: { text: string; title: string; call?: EffectCall | null }[];
+  /** Of an axis of effects: those that its points stand in for. */
+  rivals?: string[];
 }
 
 export interface Table {
@@ -495,6 +497,31 @@ export interface Comparison {
   }[];
 }
 
+/** Its columns count UTF-16 units, and its end is just past it. */
+export interface TextRange extends Place {
+  bundled: boolean;
+  end_line: number;
+  end_column: number;
+}
+
+export interface TextEdit {
+  range: TextRange;
+  text: string;
+}
+
+export interface EditorItem extends Record<"name" | "sort" | "signature" | "label" | "doc" | "type", string> {
+  value: string | null;
+}
+
+/** Each question gives some of these. */
+export interface EditorAnswer {
+  range?: TextRange | null;
+  ranges?: TextRange[];
+  item?: EditorItem | null;
+  items?: EditorItem[];
+  edits?: TextEdit[];
+}
+
 /** For the commands that run rules. Work is in steps, and memory in MiB. */
 export type Limits = Pick<Requests["eval"], "max-work" | "max-call-work" | "max-memory">;
 
@@ -511,6 +538,8 @@ interface Replies {
   import: Imported;
   check: { errors: number; warnings: number };
   test: TestResults;
+  fmt: { changed: string[]; files?: Record<string, string> };
+  editor: EditorAnswer;
   eval: Typed & { value: Value };
   show: Sheet & { entities?: SavedEntity[] };
   explain: Explanation & Partial<CellExplanations>;

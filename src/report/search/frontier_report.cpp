@@ -140,7 +140,20 @@ std::string frontier_svg(Goals goals, const Frontier& frontier) {
 Json rated_json(Goals goals, const Rated& rated) {
   Json scores = Json::array();
   for (size_t i = 0; i < goals.size(); ++i) scores.push_back(number_json(rated.scores[i]));
-  return {{"scores", std::move(scores)}, {"effects", choice_texts(goals[0], rated.build.choices)}, {"who", rated.who}};
+  const Problem& problem = goals[0];
+  Json calls = Json::array();
+  for (const Id choice : rated.build.choices)
+    calls.push_back(effect_call_json(problem.rules(), problem.choices[choice].text));
+  Json inputs = Json::object();
+  for (size_t i = 0; i < problem.shares.size(); ++i) {
+    if (const Share& share = problem.shares[i]; share.member != no_id)
+      inputs[problem.rules().member(share.member).name] = number_json(share.start + rated.build.points[i]);
+  }
+  return {{"scores", std::move(scores)},
+          {"effects", choice_texts(problem, rated.build.choices)},
+          {"calls", std::move(calls)},
+          {"inputs", std::move(inputs)},
+          {"who", rated.who}};
 }
 
 }  // namespace
