@@ -77,6 +77,7 @@ double distance(std::span<const Dial> dials, const Point& a, const Point& b) {
 
 std::vector<Point> points_around(std::span<const Dial> dials, const Point& centre, double within, size_t most) {
   std::vector<std::vector<double>> values;
+  values.reserve(dials.size());
   for (size_t i = 0; i < dials.size(); ++i) values.push_back(values_around(dials[i], centre[i], most));
   const auto point_at = [&](const std::vector<size_t>& ranks) {
     Point point(dials.size());

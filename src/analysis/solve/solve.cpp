@@ -34,6 +34,7 @@ class Solver {
     solution_.before = before_.readings;
 
     std::vector<Dial> dials;
+    dials.reserve(solution_.variables.size());
     for (const Variable& variable : solution_.variables) dials.push_back(variable.dial);
     Notebook notebook(
         std::move(dials), [&](const Point& point) { return measure_at(point); },
@@ -102,6 +103,7 @@ class Solver {
     const std::string lines = lines_for(point);
     if (lines.empty() && before_.sort == Measurement::Measured) return before_;
     std::vector<std::string> values;
+    values.reserve(point.size());
     for (size_t i = 0; i < point.size(); ++i) values.push_back(join(solution_.variables[i].name, " = ", point[i]));
     progress_.report("Trying " + comma_list(values), static_cast<double>(++measured_), 0);
     Problems found;

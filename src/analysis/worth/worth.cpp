@@ -200,11 +200,11 @@ class Appraiser {
 
     extend(walk.start);
     uint32_t low = walk.start;
-    while (low > 0 && goes_on(extend(--low))) continue;
+    for (bool more = true; more && low > 0;) more = goes_on(extend(--low));
     std::ranges::reverse(stretches);
     input.present = stretches.size() - 1;
     uint32_t high = walk.start;
-    while (high + 1 < axis.size() && goes_on(extend(++high))) continue;
+    for (bool more = true; more && high + 1 < axis.size();) more = goes_on(extend(++high));
     input.reaches_bottom &= low == 0;
     input.reaches_top &= high + 1 == axis.size();
     walk.overwritten = measured > 1 && stored.size() == 1;
