@@ -243,6 +243,14 @@ struct Parameter : Typed<statwright::Parameter, T> {
     return world.set(instance, *this, this->encode(value));
   }
 
+  // Nothing if the client left it out, or asked for another action.
+  [[nodiscard]] std::optional<T> read(const sw_request& request) const {
+    for (size_t i = 0; i < request.count; ++i) {
+      if (request.args[i].id == this->id) return this->decode(request.args[i].value);
+    }
+    return std::nullopt;
+  }
+
   // What an effect binds this to, or its default, if that is constant.
   [[nodiscard]] std::optional<T> of(const Rules& rules, statwright::Effect effect) const {
     const std::optional<double> value = rules.constant(effect, *this);

@@ -77,6 +77,20 @@ TEST_F(Bindings, EffectsEventsAndCallsTakeStructs) {
   EXPECT_EQ(game.actions.struck.call(world, {.target = orc, .operator_ = 1}).status, SW_REFUSED);
 }
 
+TEST_F(Bindings, RequestsAreReadByParameter) {
+  const statwright::Client client = *world.add_client();
+  world.show(client, orc);
+  statwright::World replica(rules, {.replica = true});
+  replica.read_update(*world.write_update(client));
+  const auto& action = game.actions.struck;
+  replica.ask(action, action.args({.target = orc}));
+  world.read_reply(client, *replica.write_reply());
+  const sw_request* request = *world.next_request(client);
+  ASSERT_NE(request, nullptr);
+  EXPECT_EQ(action.parameters.target.read(*request), orc);
+  EXPECT_EQ(action.parameters.operator_.read(*request), std::nullopt);
+}
+
 TEST_F(Bindings, EffectsAreValues) {
   game.actions.ready.call(world, {.c = orc, .what = game.effects.slow});
   const statwright::Effect readied = *game.functions.favourite.call(world, {orc});

@@ -19,7 +19,7 @@ namespace Statwright
         {
             try
             {
-                return sw_version()->Abi == AbiVersion && sw_print(null, null, UIntPtr.Zero) == UIntPtr.Zero;
+                return sw_version()->Abi == AbiVersion && sw_write_reply(IntPtr.Zero, null) == Status.Invalid;
             }
             catch (EntryPointNotFoundException)
             {

@@ -75,6 +75,12 @@ namespace Statwright
 
         /// <summary>How many events it happened inside.</summary>
         public int Depth => _native.Depth;
+
+        /// <summary>Of a correction or a retraction: the kind of notice that was predicted.</summary>
+        public NoticeKinds Foretold => _native.Foretold;
+
+        /// <summary>On a replica: the number of its own request that this comes of, or 0.</summary>
+        public ulong Request => _native.Request;
     }
 
     public sealed unsafe partial class World

@@ -22,6 +22,9 @@ namespace Statwright
 
         /// <summary>Bytes. By default 1 GiB.</summary>
         public ulong MemoryLimit { get; set; }
+
+        /// <summary>It is a client's copy of a server's world.</summary>
+        public bool IsReplica { get; set; }
     }
 
     /// <summary>
@@ -46,6 +49,7 @@ namespace Statwright
                 FiringLimit = options.FiringLimit,
                 WorkBudget = options.WorkBudget,
                 MemoryLimit = options.MemoryLimit,
+                Replica = options.IsReplica ? (byte)1 : (byte)0,
             };
             Rules = rules;
             _world = Native.sw_world_new(rules.Handle, &native);
@@ -116,6 +120,16 @@ namespace Statwright
 
         /// <summary>Never draws, so it does not take a roll.</summary>
         public double Get(Entity entity, Member member) => Get(entity.Handle, member.Id);
+
+        /// <summary>False on a replica that may not know it.</summary>
+        public bool TryGet(Entity entity, Member member, out double value)
+        {
+            fixed (double* into = &value)
+            {
+                return Check(Native.sw_get(_world, entity.Handle, member.Id, into), Status.Hidden);
+            }
+        }
+
         public bool GetBool(Entity entity, Member member) => Get(entity, member) != 0;
         public Entity GetEntity(Entity entity, Member member) => new Value(Get(entity, member)).AsEntity;
         public Dice GetDice(Entity entity, Member member) => new Value(Get(entity, member)).AsDice;

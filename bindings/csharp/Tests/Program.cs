@@ -12,8 +12,8 @@ namespace Statwright.Tests
         {
             const BindingFlags own =
                 BindingFlags.Public | BindingFlags.Instance | BindingFlags.Static | BindingFlags.DeclaredOnly;
-            MethodInfo[] tests =
-                new[] { typeof(BindingTests), typeof(RaidTests), typeof(ScreenTests), typeof(TypedTests) }
+            MethodInfo[] tests = typeof(Program).Assembly.GetTypes()
+                .Where(type => type.Name.EndsWith("Tests", StringComparison.Ordinal))
                 .SelectMany(type => type.GetMethods(own)).ToArray();
             int failed = 0;
             foreach (MethodInfo test in tests)

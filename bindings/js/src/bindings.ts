@@ -1,4 +1,5 @@
 // What the output of `statwright bindings PACK --for typescript` is made of.
+import type { Request } from "./client.js";
 import type { Entity, Instance } from "./entity.js";
 import { invalid, StatwrightError } from "./error.js";
 import type { Declaration, Rules, Sort } from "./rules.js";
@@ -92,6 +93,13 @@ export interface Event<A> extends Id {
 
 export interface Callable<T, A = NoArgs> extends Id {
   call(world: World, ...args: Taking<A>): T;
+}
+
+export interface Action<T, A = NoArgs> extends Callable<T, A> {
+  ask(replica: World, ...args: Taking<A>): number;
+  predict(replica: World, ...args: Taking<A>): number;
+  /** The arguments that a client gave; undefined if it asked for another action. */
+  read(request: Request): Partial<A> | undefined;
 }
 
 export interface Enum<E, Fields = NoArgs> extends Id {
@@ -263,12 +271,17 @@ export class Binder {
     });
   }
 
-  action<T, A = NoArgs>(name: string, signature: string, parameters?: Signatures): Callable<T, A> {
-    return this.callable("action", name, signature, parameters);
+  action<T, A = NoArgs>(name: string, signature: string, parameters?: Signatures): Action<T, A> {
+    return promised({
+      ...this.callable("action", name, signature, parameters),
+      ask: (replica: World, args?: Args) => replica.ask(name, args),
+      predict: (replica: World, args?: Args) => replica.predict(name, args),
+      read: (request: Request) => (request.action === name ? request.args : undefined),
+    });
   }
 
   function<T, A = NoArgs>(name: string, signature: string, parameters?: Signatures): Callable<T, A> {
-    return this.callable("function", name, signature, parameters);
+    return promised(this.callable("function", name, signature, parameters));
   }
 
   constant<T>(name: string, signature: string): Id & { value: T } {
@@ -298,6 +311,6 @@ export class Binder {
 
   private callable(sort: Sort, name: string, signature: string, parameters?: Signatures) {
     const { declaration } = this.pack.find(sort, name, signature, parameters);
-    return promised({ declaration, call: (world: World, args?: Args) => world.call(name, args) });
+    return { declaration, call: (world: World, args?: Args) => world.call(name, args) };
   }
 }

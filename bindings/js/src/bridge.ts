@@ -1,5 +1,6 @@
+import { readDiagnostics } from "./diagnostics.js";
 import { Entity, Instance } from "./entity.js";
-import { invalid, readDiagnostics, StatwrightError, type Refusal } from "./error.js";
+import { invalid, StatwrightError, type Refusal } from "./error.js";
 import * as c from "./generated/c.js";
 import { id } from "./layout.js";
 import type { Native } from "./native.js";
@@ -62,6 +63,16 @@ export class Bridge {
       this.check(name, [...words, handles, count, 0]);
       return native.list(id, handles, count);
     });
+  }
+
+  /** Does work in a scope, where a refusal is to be expected. */
+  unlessRefused<T>(work: () => T): T | undefined {
+    try {
+      return this.native.scope(work);
+    } catch (error) {
+      if (error instanceof StatwrightError && error.status === "refused") return undefined;
+      throw error;
+    }
   }
 
   handleOf(thing: Entity | Instance | null | undefined): bigint {

@@ -1,7 +1,6 @@
 import type { Instance } from "./entity.js";
-import * as c from "./generated/c.js";
+import type * as c from "./generated/c.js";
 import type { NameIn } from "./layout.js";
-import type { Native } from "./native.js";
 
 export type Status = Exclude<NameIn<typeof c.status>, "ok"> | "warning";
 
@@ -45,11 +44,3 @@ export class StatwrightError extends Error {
 }
 
 export const invalid = (message: string) => new StatwrightError("invalid", message);
-
-/** @internal */
-export function readDiagnostics(native: Native, first: number): Diagnostic[] {
-  return native.chain(c.diagnostic, first).map(({ status: code, message, hint, file, line, column, text }) => {
-    const status = c.status.nameOf(code);
-    return { status: status === "ok" ? "warning" : status, message, hint, file, line, column, text };
-  });
-}

@@ -1,4 +1,5 @@
 export * as bindings from "./bindings.js";
+export type { Audience, Client, Request, Sight } from "./client.js";
 export { loadEngine, type Engine, type OnProgress, type RulesOptions } from "./engine.js";
 export { Entity, Instance, type InstanceInfo } from "./entity.js";
 export { StatwrightError, type Diagnostic, type Refusal, type Status } from "./error.js";

@@ -1,4 +1,5 @@
 // How C's values lie in the engine's memory. generated/c.ts describes each struct and enum in these terms.
+import { invalid } from "./error.js";
 import type { Native } from "./native.js";
 
 /** `Given` is what can be written, where that is more than what is read. */
@@ -87,6 +88,8 @@ export interface Enumeration<Name extends string> {
   names: Name[];
   values: Record<Name, number>;
   nameOf(value: number): Name;
+  /** Of a name that a game gave, which may be wrong. */
+  valueFor(name: Name, what: string): number;
 }
 
 export type NameIn<Of> = Of extends Enumeration<infer Name> ? Name : never;
@@ -101,6 +104,10 @@ export function enumeration<Name extends string>(values: Record<Name, number>): 
       const name = byValue.get(value);
       if (name === undefined) throw new Error("this statwright.wasm belongs to another version");
       return name;
+    },
+    valueFor(name, what) {
+      if (!names.includes(name)) throw invalid(`no ${what} '${name}'; there are: ${names.join(", ")}`);
+      return values[name];
     },
   };
 }

@@ -81,8 +81,13 @@ export class Native {
   }
 
   /** Writes an sw_string, and gives its address. */
-  string(content: string | Uint8Array, address = this.allocate(8)): number {
-    const bytes = typeof content === "string" ? encoder.encode(content) : content;
+  string(content: string | Uint8Array | ArrayBuffer, address = this.allocate(8)): number {
+    const bytes =
+      typeof content === "string"
+        ? encoder.encode(content)
+        : ArrayBuffer.isView(content)
+          ? content
+          : new Uint8Array(content);
     const data = this.allocate(bytes.length);
     this.module.HEAPU8.set(bytes, data);
     this.view.setUint32(address, data, true);

@@ -1,5 +1,6 @@
+import { readDiagnostics } from "./diagnostics.js";
 import { packDice, unpackDice } from "./dice.js";
-import { invalid, readDiagnostics, StatwrightError, type Diagnostic } from "./error.js";
+import { invalid, StatwrightError, type Diagnostic } from "./error.js";
 import * as c from "./generated/c.js";
 import * as layout from "./layout.js";
 import type { Native } from "./native.js";
@@ -162,6 +163,22 @@ export class Rules {
     this.byId.set(id, declaration);
     declaration.typeOf = this.describe(raw.typeOf);
     return declaration;
+  }
+
+  /** @internal The members of that name, in whatever kind. */
+  membersNamed(name: string): Declaration[] {
+    return [...new Set(this.list("kind").flatMap((kind) => this.find("member", name, kind) ?? []))];
+  }
+
+  /** @internal The ids of the events and stored members of that name. With none, the engine is to say what is wrong. */
+  subjects(subject: string | Declaration): bigint[] {
+    if (typeof subject !== "string") return [BigInt(subject.id)];
+    const members = this.membersNamed(subject);
+    const found = members.filter(({ form }) => form !== "stat" && form !== "roll" && form !== "slot");
+    const event = this.find("event", subject);
+    if (event) found.push(event);
+    if (found.length === 0) found.push(members[0] ?? this.need(["member", "event"], subject));
+    return found.map(({ id }) => BigInt(id));
   }
 
   /** @internal */

@@ -463,6 +463,43 @@ export interface Difference {
   }[];
 }
 
+/** Its columns count UTF-16 units, and its end is just past it. */
+export interface TextRange extends Place {
+  bundled: boolean;
+  end_line: number;
+  end_column: number;
+}
+
+export interface TextEdit {
+  range: TextRange;
+  text: string;
+}
+
+export interface EditorItem extends Record<"name" | "sort" | "signature" | "label" | "doc" | "type", string> {
+  value: string | null;
+}
+
+export interface EditorSymbol extends Record<"name" | "sort" | "label", string> {
+  range: TextRange;
+  extent: TextRange;
+  children: EditorSymbol[];
+}
+
+/** Each question gives some of these. */
+export interface EditorAnswer {
+  range?: TextRange | null;
+  ranges?: (TextRange & { declares?: boolean })[];
+  item?: EditorItem | null;
+  items?: EditorItem[];
+  edits?: TextEdit[];
+  symbols?: EditorSymbol[];
+  entry?: string;
+  problems?: (Pick<Diagnostic, "severity" | "message" | "hint"> & {
+    range: TextRange;
+    notes: { range: TextRange; message: string }[];
+  })[];
+}
+
 export interface Imported {
   files: Record<string, string | { base64: string }>;
   sheets: {
@@ -537,6 +574,8 @@ interface Replies {
   new: { files: Record<string, string> };
   import: Imported;
   check: { errors: number; warnings: number };
+  fmt: { changed: string[]; files?: Record<string, string>; replaces?: Record<string, string> };
+  editor: EditorAnswer;
   test: TestResults;
   fmt: { changed: string[]; files?: Record<string, string> };
   editor: EditorAnswer;
@@ -553,7 +592,7 @@ interface Replies {
   table: Table;
   diff: Difference;
   history: { revisions: { name: string; label: string; date: string | null; changes: Change[] }[] };
-  docs: { pages: { name: string; title: string; sort: string; text: string }[] };
+  docs: { pages: { name: string; title: string; wiki_title: string; sort: string; text: string }[] };
   compare: Comparison;
   strings: { strings: { context: string; text: string; plural: string | null; note: string; places: string[] }[] };
   bundle: { files: Record<string, string>; holds: string[] };

@@ -121,7 +121,11 @@ export interface Notice {
   userData: bigint;
   sourceUserData: bigint;
   instanceUserData: bigint;
-  /** Why an effect ended. */
+  /** Of a correction or a retraction: the kind of notice that was predicted. */
+  foretold?: NoticeKind;
+  /** On a replica: the number of its own request that this comes of, or 0. */
+  request: number;
+  /** Why an effect ended. An entity that has only left a replica's sight was "removed". */
   reason?: NameIn<typeof c.endReason>;
   outcome?: Outcome;
   fault?: Diagnostic;

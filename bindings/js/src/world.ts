@@ -1,5 +1,7 @@
-import { Entity } from "./entity.js";
-import { invalid, readDiagnostics } from "./error.js";
+import { readDiagnostics } from "./diagnostics.js";
+import { Client, type Audience } from "./client.js";
+import { Entity, Instance } from "./entity.js";
+import { invalid } from "./error.js";
 import { Bridge } from "./bridge.js";
 import * as c from "./generated/c.js";
 import * as layout from "./layout.js";
@@ -23,6 +25,8 @@ export interface WorldOptions {
   workBudget?: number;
   /** Bytes. By default 1 GiB. */
   memoryLimit?: number;
+  /** It is a client's copy of a server's world. */
+  replica?: boolean;
 }
 
 export interface LoadOptions {
@@ -39,14 +43,13 @@ export interface PreviewOptions {
   ignoreRequirements?: boolean;
 }
 
+const noticeBits = (kinds: NoticeKind[] = []) =>
+  kinds.reduce((bits, kind) => bits | c.noticeKind.valueFor(kind, "notice"), 0);
+
 function newWorld(native: Native, rules: Rules, options: WorldOptions): number {
-  const { names, values } = c.noticeKind;
-  const notices = (options.notices ?? []).reduce((bits, kind) => {
-    if (!names.includes(kind)) throw invalid(`no notice '${kind}'; there are: ${names.join(", ")}`);
-    return bits | values[kind];
-  }, 0);
-  const { seed, noticeCapacity, statementBudget, firingLimit, workBudget, memoryLimit } = options;
-  const given = { seed, notices, noticeCapacity, statementBudget, firingLimit, workBudget, memoryLimit };
+  const notices = noticeBits(options.notices);
+  const { seed, noticeCapacity, statementBudget, firingLimit, workBudget, memoryLimit, replica } = options;
+  const given = { seed, notices, noticeCapacity, statementBudget, firingLimit, workBudget, memoryLimit, replica };
   return native.scope(() =>
     native.c._sw_world_new(rules.pointer, native.lend(c.worldOptions, { size: c.worldOptions.size, ...given })),
   );
@@ -128,6 +131,15 @@ export class World {
     const { bridge } = this;
     const filter = kind === undefined ? c.any : BigInt(bridge.rules.need("kind", kind).id);
     return bridge.handles("_sw_list_entities", filter).map((handle) => new Entity(bridge, handle));
+  }
+
+  /** The entity of that handle, which is the same on a server and on its replicas. It may not exist. */
+  entityAt(handle: number): Entity {
+    return new Entity(this.bridge, handle);
+  }
+
+  instanceAt(handle: number): Instance {
+    return new Instance(this.bridge, handle);
   }
 
   /** One member of a whole crowd, in one call. */
@@ -215,11 +227,11 @@ export class World {
    * stands for all that have it.
    */
   subscribe(subject: string | Declaration): void {
-    for (const { id } of this.subjects(subject)) this.bridge.run("_sw_subscribe", BigInt(id), 1);
+    for (const id of this.bridge.rules.subjects(subject)) this.bridge.run("_sw_subscribe", id, 1);
   }
 
   unsubscribe(subject: string | Declaration): void {
-    for (const { id } of this.subjects(subject)) this.bridge.run("_sw_subscribe", BigInt(id), 0);
+    for (const id of this.bridge.rules.subjects(subject)) this.bridge.run("_sw_subscribe", id, 0);
   }
 
   /** What has happened since the last poll, oldest first. */
@@ -293,19 +305,54 @@ export class World {
     });
   }
 
+  /** It is sent these notices about the entities that it sees, which at first is only the world's own. */
+  addClient(notices: NoticeKind[] = []): Client {
+    const { bridge, native } = this;
+    return native.scope(
+      () => new Client(bridge, layout.u64.read(native, bridge.result("_sw_add_client", noticeBits(notices)))),
+    );
+  }
+
+  /**
+   * Says which clients get a member; a name stands for all that have it. Any other goes to all who may know all that it
+   * is computed from.
+   */
+  share(member: string | Declaration, audience: Audience): void {
+    const { bridge } = this;
+    const members = typeof member === "string" ? bridge.rules.membersNamed(member) : [member];
+    if (typeof member === "string" && members.length === 0) throw invalid(`the rules have no member '${member}'`);
+    for (const { id } of members) bridge.run("_sw_share", BigInt(id), c.audience.valueFor(audience, "audience"));
+  }
+
+  readUpdate(packet: Uint8Array | ArrayBuffer): void {
+    this.native.scope(() => this.bridge.run("_sw_read_update", this.native.string(packet)));
+  }
+
+  writeReply(): Uint8Array {
+    return this.native.scope(() => this.native.bytes(this.bridge.result("_sw_write_reply")));
+  }
+
+  /** Puts a request into each reply until it is answered, and gives its number. */
+  ask(action: string, args: Args = {}): number {
+    return this.request(action, args, 0);
+  }
+
+  /** The same, and the action also runs here at once. If that throws, nothing is asked. */
+  predict(action: string, args: Args = {}): number {
+    return this.request(action, args, 1);
+  }
+
   /** Frees the world's memory, which the garbage collector cannot see. */
   dispose(): void {
     this.bridge.dispose();
   }
 
-  private subjects(subject: string | Declaration): Declaration[] {
-    if (typeof subject !== "string") return [subject];
-    const { rules } = this.bridge;
-    const members = rules.list("kind").flatMap((kind) => rules.find("member", subject, kind) ?? []);
-    const stored = members.filter(({ form }) => form !== "stat" && form !== "roll" && form !== "slot");
-    const found = new Set([...stored, ...[rules.find("event", subject) ?? []].flat()]);
-    // With none, the engine says what is wrong with the member.
-    return found.size > 0 ? [...found] : [members[0] ?? rules.need(["member", "event"], subject)];
+  private request(name: string, args: Args, predict: number): number {
+    const { bridge, native } = this;
+    const action = bridge.rules.need("action", name);
+    return native.scope(() =>
+      native.u64(bridge.result("_sw_ask", BigInt(action.id), ...bridge.args(action, args), predict)),
+    );
   }
 
   private withCrowd<T>(
@@ -343,7 +390,9 @@ export class World {
       userData: raw.userData,
       sourceUserData: raw.sourceUserData,
       instanceUserData: raw.instanceUserData,
-      reason: kind === "ended" ? c.endReason.nameOf(raw.reason) : undefined,
+      foretold: raw.foretold ? c.noticeKind.nameOf(raw.foretold) : undefined,
+      request: Number(raw.request),
+      reason: kind === "ended" || kind === "destroyed" ? c.endReason.nameOf(raw.reason) : undefined,
       outcome: raw.outcome ? bridge.outcome(raw.outcome) : undefined,
       fault: readDiagnostics(native, raw.fault)[0],
     };

@@ -67,6 +67,17 @@ await test("effects, events and calls take typed arguments", () => {
   assert.throws(() => game.events.struck.emit(orc, { with_: "acid" }));
 });
 
+await test("a request is typed at both ends", () => {
+  const { world, orc } = start();
+  const [client, replica] = [world.addClient(), rules.createWorld({ replica: true })];
+  client.show(orc);
+  replica.readUpdate(client.writeUpdate());
+  game.actions.struck.predict(replica, { target: replica.entityAt(orc.handle) });
+  client.readReply(replica.writeReply());
+  const request = client.nextRequest() ?? assert.fail();
+  assert.deepEqual([game.actions.struck.read(request), game.actions.ready.read(request)], [{ target: orc }, undefined]);
+});
+
 await test("awkward names stay apart", () => {
   const hero = game.presets.names.create(start().world);
   const { maxHp, MaxHp, int, id, errno, __proto__, declaration_, to_string, create_, hero_kind } = game.hero;

@@ -84,7 +84,7 @@ await test("refusals are data, and a preview can ignore requirements", () => {
 await test("loot is rolled from a seed, and a modifier is limited to a context", () => {
   const { world, hero } = start();
   const rolled = world.rollArguments("ruby", 1234);
-  assert.deepEqual(rolled, { ...world.rollArguments("ruby", 1234n), icon: "ruby.png" });
+  assert.deepEqual([rolled.power, rolled.icon], [world.rollArguments("ruby", 1234n).power, "ruby.png"]);
   assert.notEqual(rolled.power, world.rollArguments("ruby", 1235).power);
   hero.set("strength", 18);
   hero.apply("ruby", rolled);

@@ -57,6 +57,14 @@ namespace Statwright.Bindings
         public T Get(World world, Instance instance) => Decode(world.Get(instance, Declaration));
         public void Set(World world, Instance instance, T value) => world.Set(instance, Declaration, Codec.Encode(value));
 
+        /// <summary>False if the client left it out, or asked for another action.</summary>
+        public bool TryRead(Request request, out T value)
+        {
+            Value? given = request[Declaration];
+            value = given.HasValue ? Decode(given.Value) : default!;
+            return given.HasValue;
+        }
+
         /// <summary>What an effect binds this to, or its default. It throws if that is no constant.</summary>
         public T Of(Effect effect) =>
             Decode(Declaration.Of(effect) ?? throw new ArgumentException($"`{this}` is not constant for `{effect}`."));
