@@ -34,10 +34,20 @@ function chartOf({ label, stretches }: Input, title: string, percent: boolean): 
   };
 }
 
-function Worths({ built, title, worth }: { built: Built; title: string; worth: Tools.Worth }) {
+interface WorthsProps {
+  built: Built;
+  title: string;
+  request: Tools.Request<"worth">;
+  worth: Tools.Worth;
+}
+
+function Worths({ built, title, request, worth }: WorthsProps) {
   const { value, percent, inputs, unread } = worth;
   const [picked, pick] = useState<string>();
   const drawn = named(inputs, picked) ?? inputs[0];
+  // Only an input that is asked for by name has all its breakpoints.
+  const closer = useAnswer<"worth">(drawn && { ...request, input: [drawn.name] });
+  const course = closer.busy ? undefined : named(closer.reply?.inputs ?? [], drawn?.name);
   const breakpoint = (other: Input["next"]) =>
     other
       ? `${other.result === null ? "fails" : numberText(other.result, percent)} at ${numberText(other.at)}`
@@ -79,11 +89,12 @@ function Worths({ built, title, worth }: { built: Built; title: string; worth: T
       {unread.length > 0 && (
         <p class="hint">It does not depend on {listText(unread.map((name) => inputLabel(built, name)))}.</p>
       )}
-      {drawn && (
+      <Status answer={closer} />
+      {course && (
         <Chart
-          title={`${title} by ${drawn.label}`}
-          note={characterText(built, built.character, [drawn.name])}
-          configure={() => chartOf(drawn, title, percent)}
+          title={`${title} by ${course.label}`}
+          note={characterText(built, built.character, [course.name])}
+          configure={() => chartOf(course, title, percent)}
         />
       )}
     </>
@@ -109,8 +120,13 @@ export function Worth({ built, children }: { built: Built; children: ComponentCh
       </Card>
       <Card title="Worth" class="numbers" busy={answer.busy}>
         <Status answer={answer} />
-        {answer.reply?.inputs && (
-          <Worths built={built} title={named(members, asked)?.label ?? asked} worth={answer.reply as Tools.Worth} />
+        {answer.request && answer.reply?.inputs && (
+          <Worths
+            built={built}
+            request={answer.request}
+            title={named(members, asked)?.label ?? asked}
+            worth={answer.reply as Tools.Worth}
+          />
         )}
       </Card>
     </>
