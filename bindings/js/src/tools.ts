@@ -534,31 +534,6 @@ export interface Comparison {
   }[];
 }
 
-/** Its columns count UTF-16 units, and its end is just past it. */
-export interface TextRange extends Place {
-  bundled: boolean;
-  end_line: number;
-  end_column: number;
-}
-
-export interface TextEdit {
-  range: TextRange;
-  text: string;
-}
-
-export interface EditorItem extends Record<"name" | "sort" | "signature" | "label" | "doc" | "type", string> {
-  value: string | null;
-}
-
-/** Each question gives some of these. */
-export interface EditorAnswer {
-  range?: TextRange | null;
-  ranges?: TextRange[];
-  item?: EditorItem | null;
-  items?: EditorItem[];
-  edits?: TextEdit[];
-}
-
 /** For the commands that run rules. Work is in steps, and memory in MiB. */
 export type Limits = Pick<Requests["eval"], "max-work" | "max-call-work" | "max-memory">;
 
@@ -577,8 +552,6 @@ interface Replies {
   fmt: { changed: string[]; files?: Record<string, string>; replaces?: Record<string, string> };
   editor: EditorAnswer;
   test: TestResults;
-  fmt: { changed: string[]; files?: Record<string, string> };
-  editor: EditorAnswer;
   eval: Typed & { value: Value };
   show: Sheet & { entities?: SavedEntity[] };
   explain: Explanation & Partial<CellExplanations>;
