@@ -274,6 +274,7 @@ class CsharpWriter {
                  statements);
     if (exported.kind->last_descendant > id) {
       std::vector<std::string> copies;
+      copies.reserve(names.size());
       for (const std::string& name : names) copies.push_back(join(name, " = other.", name, ";"));
       write_method(join("private protected ", kind_types_[id], "(", type, " other, ", found, ") : base(",
                         parent == no_id ? "" : "other, ", "kind)"),

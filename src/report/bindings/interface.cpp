@@ -143,6 +143,7 @@ class InterfaceBuilder {
 
   Id list_of(const Effect& effect) {
     std::vector<std::pair<Id, bool>> fields;
+    fields.reserve(effect.parameters.size());
     for (const Id field : effect.parameters) fields.emplace_back(field, effect.binding(field)->required);
     const bool has_stacks = rules_.find_field(static_cast<Id>(&effect - rules_.effects.data()), "stacks") == no_id;
     const auto [known, is_new] = effect_lists_.try_emplace({fields, has_stacks}, no_id);
