@@ -238,7 +238,9 @@ class Recorder : public Tracer {
 class Explainer {
  public:
   Explainer(Machine& machine, const Explainable& explainable)
-      : machine_(machine), explainable_(explainable), assembler_(*machine.state.rules, *machine.state.program, code_, true) {}
+      : machine_(machine),
+        explainable_(explainable),
+        assembler_(*machine.state.rules, *machine.state.program, code_, true) {}
 
   Status explain(Id entity, Id member, std::span<const Value> context, int depth, Explanation& out) {
     const Definition& definition = machine_.state.rules->definition(machine_.state.entity(entity).kind, member);
@@ -302,7 +304,8 @@ class Explainer {
   // What several formulas read is explained once, and shared.
   Status follow(std::vector<Reading>& inputs, int depth) {
     for (Reading& reading : inputs) {
-      if (reading.member == no_id || (explainable_ && !explainable_(index_of(reading.entity), reading.member))) continue;
+      if (reading.member == no_id || (explainable_ && !explainable_(index_of(reading.entity), reading.member)))
+        continue;
       std::vector<uint64_t> key{bits_of(reading.entity), reading.member, static_cast<uint64_t>(depth)};
       for (const Value argument : reading.context) key.push_back(bits_of(argument));
       if (known_.size() > most_explained && !known_.contains(key)) continue;
@@ -326,7 +329,8 @@ class Explainer {
 
 }  // namespace
 
-Status explain(Machine& machine, Id entity, Id member, std::span<const Value> context, int depth, Explanation& out, const Explainable& explainable) {
+Status explain(Machine& machine, Id entity, Id member, std::span<const Value> context, int depth, Explanation& out,
+               const Explainable& explainable) {
   return Explainer(machine, explainable).explain(entity, member, context, std::min(depth, deepest), out);
 }
 

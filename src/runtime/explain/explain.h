@@ -93,6 +93,7 @@ struct Explanation {
 using Explainable = std::function<bool(Id entity, Id member)>;
 
 // `depth` 1 explains the member alone; each further level explains what it read. Draws nothing from the generator.
-Status explain(Machine& machine, Id entity, Id member, std::span<const Value> context, int depth, Explanation& out, const Explainable& explainable = {});
+Status explain(Machine& machine, Id entity, Id member, std::span<const Value> context, int depth, Explanation& out,
+               const Explainable& explainable = {});
 
 }  // namespace sw

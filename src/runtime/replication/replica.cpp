@@ -38,12 +38,16 @@ Status Replica::read_told(Id entity, Id row, Id member, Value& value) {
 }
 
 Status Replica::check_computable(Id entity, Id member) {
-  return mirror_.sight(entity) >= mirror_.row(entity, state_.program->members[member].row).computable ? Status::Ok : rests_on_secret(member);
+  return mirror_.sight(entity) >= mirror_.row(entity, state_.program->members[member].row).computable
+             ? Status::Ok
+             : rests_on_secret(member);
 }
 
 Status Replica::rests_on_secret(Id member) {
-  return machine_.fail(Status::Hidden, join(quote(state_.rules->member(member).name), " rests on something that the server hides from this client"),
-                       "only its plain value can be sent");
+  return machine_.fail(
+      Status::Hidden,
+      join(quote(state_.rules->member(member).name), " rests on something that the server hides from this client"),
+      "only its plain value can be sent");
 }
 
 // A pool's explanation has its bounds, which a formula that reads only its amount does not bring along.
@@ -51,9 +55,12 @@ bool Replica::can_explain(Id entity, Id member) const {
   const Member& declared = state_.rules->member(member);
   const Id row = state_.program->members[declared.cell_count > 0 ? declared.first_cell : member].row;
   const Sight sight = std::max(mirror_.sight(entity), Sight::Seen);
-  const auto is_known = [&](Id at) { return sight >= std::max(mirror_.row(entity, at).readable, mirror_.row(entity, at).computable); };
+  const auto is_known = [&](Id at) {
+    return sight >= std::max(mirror_.row(entity, at).readable, mirror_.row(entity, at).computable);
+  };
   if (declared.form != Form::Pool) return is_known(row);
-  return sees(entity) && is_known(row) && is_known(row + 1) && (!state_.layout(state_.entity(entity)).pool_in(row).has_top || is_known(row + 2));
+  return sees(entity) && is_known(row) && is_known(row + 1) &&
+         (!state_.layout(state_.entity(entity)).pool_in(row).has_top || is_known(row + 2));
 }
 
 // ---- Predictions

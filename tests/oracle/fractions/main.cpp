@@ -1,5 +1,5 @@
-// Checks the engine against the model, on packs numbered from FIRST. A disagreement is printed, and if no client had a part, shrunk first.
-// Every fourth is also replicated, and with ORACLE_CLIENTS set in the environment, all are.
+// Checks the engine against the model, on packs numbered from FIRST. A disagreement is printed, and if no client had a
+// part, shrunk first. Every fourth is also replicated, and with ORACLE_CLIENTS set in the environment, all are.
 // Usage: oracle [PACKS [FIRST]]
 #include <cstdlib>
 #include <iostream>

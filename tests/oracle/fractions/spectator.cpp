@@ -186,7 +186,8 @@ uint64_t Spectator::compare(const Packet& update, const std::map<sw_id, sw_audie
                   : got == truth || (has_secrets && !is_promised && (got == hidden || what == "active")))
       continue;
     std::string setting;
-    for (const auto& [member, audience] : audiences) setting += words(sw_describe(sw_world_rules(replica), member)->name.data, " is shared as ", audience, "\n");
+    for (const auto& [member, audience] : audiences)
+      setting += words(sw_describe(sw_world_rules(replica), member)->name.data, " is shared as ", audience, "\n");
     for (const auto& [entity, sight] : update.sights) setting += words(entity, " is shown as ", sight, "\n");
     throw Disagreement{words(setting, "after update ", update.number, ", a client's ", what, " of ",
                              about ? about->name.data : "", " on ", handle, " is\n", got, "\nand should be\n",
