@@ -129,7 +129,8 @@ class Inspection {
   Inspection() = default;
   explicit Inspection(const sw_instance_info* lent) : lent_(lent), info_(lent ? *lent : sw_instance_info{}) {}
 
-  const sw_instance_info& operator*() const { return info_; }
+  const sw_instance_info& operator*() const& { return info_; }
+  sw_instance_info operator*() && { return info_; }
   const sw_instance_info* operator->() const { return &info_; }
   operator const sw_instance_info*() const { return lent_; }
 

@@ -53,7 +53,7 @@ bool any_of(Range&& all, Test test, Key key = {}) {
 
 template <typename Range, typename Test, typename Key = std::identity>
 bool none_of(Range&& all, Test test, Key key = {}) {
-  return !ranges::any_of(all, test, key);
+  return std::none_of(std::begin(all), std::end(all), detail::on_key(test, key));
 }
 
 template <typename Range, typename Visit>

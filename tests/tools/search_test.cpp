@@ -282,11 +282,11 @@ size_t expect_true_frontier(const Puzzle& first, const Puzzle& second) {
            (number::less(b.first, a.first) || number::less(b.second, a.second));
   };
   std::vector<Merits> unbeaten;
-  for (auto next = merits.rbegin(); next != merits.rend(); ++next) {
-    const auto covers = [&](const Merits& kept) { return !number::less(kept.second, next->first.second); };
-    std::erase_if(unbeaten, [&](const Merits& kept) { return beats(next->first, kept); });
-    if (std::ranges::none_of(unbeaten, covers)) unbeaten.push_back(next->first);
-  }
+  std::for_each(merits.rbegin(), merits.rend(), [&](const auto& next) {
+    const auto covers = [&](const Merits& kept) { return !number::less(kept.second, next.first.second); };
+    std::erase_if(unbeaten, [&](const Merits& kept) { return beats(next.first, kept); });
+    if (std::ranges::none_of(unbeaten, covers)) unbeaten.push_back(next.first);
+  });
 
   const Frontier frontier = find_frontier(goals, std::nullopt, {.threads = 1}, problems);
   EXPECT_TRUE(frontier.proven || unbeaten.empty()) << all_of(problems.list());

@@ -179,7 +179,7 @@ uint64_t Spectator::compare(const Packet& update, const std::map<sw_id, sw_audie
     const auto chosen = audiences.find(about && about->indexed ? about->indexed : id);
     const bool is_named = chosen != audiences.end();
     const bool is_secret = is_named && chosen->second >= update.sights.at(handle);
-    const bool is_promised = is_named && !is_secret && what != "explanation" && truth.find("status") != 0 &&
+    const bool is_promised = is_named && !is_secret && what != "explanation" && !truth.starts_with("status") &&
                              declared(replica, SW_PARAMETER, id).empty();
     const std::string& got = seen[key];
     if (is_secret ? got == hidden
