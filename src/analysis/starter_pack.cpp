@@ -65,7 +65,7 @@ effect poison "Poison" {
   every 2 seconds { hp -= 4 * stacks }
 }
 
-kind hero "Hero" { }
+kind hero "Hero" {}
 kind enemy "Enemy" { input depth "Floor": int = 1 }
 
 # A preset is a ready-made character. Each row of a sheet can be one.

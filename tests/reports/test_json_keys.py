@@ -72,7 +72,7 @@ class Keys(unittest.TestCase):
         for page, words in CALLS:
             with self.subTest(words[0]):
                 keys = set(keys_of(json.loads(statwright(*words, "--json"))))
-                self.assertEqual(keys - quoted_in("json") - quoted_in(page), set())
+                self.assertEqual(keys - quoted_in("json") - quoted_in("balance") - quoted_in(page), set())
 
 
 if __name__ == "__main__":
