@@ -70,8 +70,9 @@ function follow(id: string, sent: Held, { work, lock, movedTo }: Saved): void {
     notify(`Other work has the name "${id}", so yours is kept as "${movedTo}".`, true);
     void sync(movedTo);
   } else if (now !== sent.now) {
-    // What was changed during the save goes into the next one, which is already waiting.
-    if (!lock) hold(id, { base: sent.now });
+    // What was changed during the save goes into the next one, which is already waiting. A renaming in another tab may
+    // have brought it a base of its own meanwhile.
+    if (!lock && draftOf(id).base === sent.base) hold(id, { base: sent.now });
   } else if (!lock) {
     const seen =
       !work || !now ? work : differ(work, now) ? { ...mergeWork(now, now, work).work, ...outlookOf(now) } : now;
