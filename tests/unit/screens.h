@@ -48,6 +48,7 @@ effect band: ring(armor_bonus = 5)
 effect frozen
 effect cheered { strength += 1 }
 effect banner { gives cheered to friends; friends.resist(cold) += 10% }
+effect curse(force = source.strength) by entity { strength -= force }
 effect fury {
   stacks up to 5
   lasts 3 of stepped

@@ -48,6 +48,7 @@ TEST_F(Tooltips, ListWhatAnItemWouldDoAndLeaveTheWorldAlone) {
 
 TEST_F(Tooltips, GiveTheRangeOfWhatWouldBeDrawnWithNoEntity) {
   EXPECT_TRUE(contains(words_of(*world.tooltip({}, ruby)), "+8% to 15% Damage (Spell)\n"));
+  EXPECT_EQ(words_of(*world.tooltip({}, rules.effect("curse"))), "Force: 10\n-10 Strength\n");
   EXPECT_EQ(words_of(*world.tooltip({}, rules.effect("band"))), "+5 Max hp\nUses Ring finger\n");
   EXPECT_EQ(words_of(*world.tooltip({}, rules.effect("banner"))),
             "+10% Resist (Cold) for Friends\nGives Cheered for Friends\n");

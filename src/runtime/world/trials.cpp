@@ -4,6 +4,17 @@
 
 namespace sw {
 
+// A new entity whose handlers have not run.
+Status World::make_stand_in(Id kind, Id& index) {
+  index = kind == world_kind ? 0 : state.new_entity(kind);
+  if (index == 0 || index == no_id) return machine.checked(index == 0);
+  SW_TRY(machine.add_innate(index));
+  // A bound may need a link that it lacks.
+  const Status filled =
+      machine.fill_pools(index, [&](const PoolLayout& pool) { return machine.fill_pool(index, pool); });
+  return filled == Status::Fault ? Status::Ok : filled;
+}
+
 // Gives `work` a pending instance with just these arguments, and undoes all afterwards.
 template <typename Work>
 Status World::try_on(Value entity, Id effect, std::span<const Argument> arguments, Value source, const Work& work) {
@@ -15,13 +26,10 @@ Status World::try_on(Value entity, Id effect, std::span<const Argument> argument
   const Bookmark start = state.open();
   const auto attempt = [&] {
     const Id kind = rules().effects[effect].bearer;
-    if (entity == none && kind != world_kind) {
-      SW_TRY(machine.checked((bearer = state.new_entity(kind)) != no_id));
-      SW_TRY(machine.add_innate(bearer));
-      // A bound may need a link that this stand-in lacks.
-      const Status filled =
-          machine.fill_pools(bearer, [&](const PoolLayout& pool) { return machine.fill_pool(bearer, pool); });
-      if (filled != Status::Fault) SW_TRY(filled);
+    if (entity == none) SW_TRY(make_stand_in(kind, bearer));
+    if (Id giver = no_id; source == none && rules().effects[effect].source != no_id) {
+      SW_TRY(make_stand_in(rules().effects[effect].source, giver));
+      source = state.entity_reference(giver);
     }
     Id pending = no_id;
     SW_TRY(new_pending(effect, bearer, arguments, source, pending));

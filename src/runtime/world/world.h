@@ -290,6 +290,7 @@ class World {
   Status compute(Id index, Id member, std::span<const Argument> context, Value& value);
   Status store(Value entity, Id member, Value value);
   Status new_pending(Id effect, Id bearer, std::span<const Argument> arguments, Value source, Id& pending);
+  Status make_stand_in(Id kind, Id& index);
   template <typename Work>
   Status try_on(Value entity, Id effect, std::span<const Argument> arguments, Value source, const Work& work);
   Status find_instances(Value entity, Id family);
