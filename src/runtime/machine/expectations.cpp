@@ -1,6 +1,7 @@
 // What only tests and tool formulas do: `expect`, `expect refused`, `odds` and `mean`.
 #include "base/text.h"
 #include "rules/model/describe.h"
+#include "rules/model/expectation.h"
 #include "runtime/machine/machine.h"
 
 namespace sw {
@@ -66,17 +67,20 @@ Status Machine::expect(const Instruction& in) {
   const std::span<const Value> sides(registers() + in.b, in.c);
   const Mark& mark = frame().chunk->marks[in.x];
   bool holds = registers()[in.a] != 0;
+  const Expr& condition = *mark.expr;
+  if (!sides.empty() && condition[0].type == number_type)
+    holds = holds_as_expected(condition.op, {condition[0], sides[0]}, {condition[1], sides[1]});
   if (expects_range(*mark.stmt)) {
-    holds = holds && !number::less(sides[2], sides[0]);
+    holds = holds && holds_as_expected(Op::LessEqual, {condition[0], sides[0]}, {*mark.stmt->target, sides[2]});
   } else if (mark.stmt->target) {
     holds = std::fabs(sides[0] - sides[1]) <= sides[2];
   }
   // Inside `odds`, the loops' registers may have been cleared as dead. `mean` names the turn instead.
   std::string turn = examiner || (!holds && !chooser) ? loop_turns() : "";
   if (!holds)
-    (void)fail(Status::Expectation, with_turn(describe_miss(*state.rules, *mark.stmt, *mark.expr, sides), turn));
+    (void)fail(Status::Expectation, with_turn(describe_miss(*state.rules, *mark.stmt, condition, sides), turn));
   const bool goes_on =
-      examiner && examiner->examine({*mark.stmt, *mark.expr, sides, std::move(turn), holds ? nullptr : &failure});
+      examiner && examiner->examine({*mark.stmt, condition, sides, std::move(turn), holds ? nullptr : &failure});
   return holds || goes_on ? Status::Ok : Status::Expectation;
 }
 
