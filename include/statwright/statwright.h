@@ -447,6 +447,7 @@ typedef struct sw_instance_info {
   int32_t max_stacks;        // -1 with no `stacks up to`.
   int64_t charges;           // The fewest events that it still lasts for; -1 if it counts none.
   uint64_t user_data;
+  bool rests_on_secret;  // On a replica: `active` and `max_stacks` cannot be told, and are false and -1.
 } sw_instance_info;
 
 // Each instance has a result of its own, which is good until it has ended and another is inspected.
@@ -581,7 +582,7 @@ enum {
 
   // A tooltip. Its parameters are readings, and its modifiers have their member as `id`.
   SW_LINE_EFFECT = 6,    // Parameters, modifiers, auras, durations, then requirements.
-  SW_LINE_AURA = 7,      // It gives effect `id` to others.
+  SW_LINE_AURA = 7,      // It gives effect `id` to others. The modifiers of that, unless it `varies`.
   SW_LINE_DURATION = 8,  // The time of the whole or of phase `id`, a count of event `id`, or a `condition`.
   SW_LINE_REQUIREMENT =
       9  // A `condition`, room in slot `id`, or no effect `id`. If it is not `applied`, it is not met.

@@ -39,8 +39,9 @@ bool is_input(const Expr& expr) {
     case Node::Query:
     case Node::Call:
     case Node::Table:
-    case Node::Attribute:
-    case Node::Draw: return !expr.type.is_reference() && expr.type.tag != Type::Die;
+    case Node::Attribute: return !expr.type.is_reference() && expr.type.tag != Type::Die;
+    // The terms of a `dice` that is thrown have no words of their own, and the `dice` is read.
+    case Node::Draw: return expr.operands.empty() || expr[0].node != Node::Operate || expr[0].op != Op::DicePart;
     case Node::Let:
     case Node::Listed:
     case Node::Local:

@@ -22,6 +22,17 @@ pool hp in 0..max_hp
 input deaths = 0
 whenever hp == 0 { deaths += 1 }
 effect burn "Burn" { lasts 3 seconds; every 1 second { hp -= 1 } }
+input luck = 10
+fn worth(e: entity) = e.wealth + e.luck
+fn mentors_worth(e: entity) = worth(e.mentor)
+effect greed { let hoard = gold + 1; active when gold > 5; luck += hoard }
+effect bribed(price = gold) { luck -= price / 7 }
+input loot = 0
+stat envy = if mentor then mentor.loot else 0
+effect haste { lasts 5 seconds }
+action hasten(d: entity) { apply haste to d }
+action slay(d: entity) { destroy d }
+action train(d: entity) { d.strength += 1 }
 kind wisp { input glow = 1 }
 action hit(d: entity, amount) { d.hp -= amount }
 action gamble(d: entity) { d.hp -= 1d1000 / 100 }
@@ -130,6 +141,145 @@ TEST_F(Replication, ASecretAndWhatRestsOnItGoOnlyToTheOwner) {
   EXPECT_EQ(*replica.get(hero, rules.member("wealth")), 14);
   EXPECT_EQ(replica.get(orc, gold).status, SW_HIDDEN);
   EXPECT_EQ(replica.get(orc, rules.member("wealth")).status, SW_HIDDEN);
+}
+
+TEST_F(Replication, NothingIsWorkedOutFromASecretsDefault) {
+  const auto greed = rules.effect("greed"), bribed = rules.effect("bribed");
+  const auto worth = rules.function("worth"), mentors_worth = rules.function("mentors_worth");
+  server.share(gold, SW_TO_OWNER);
+  server.set(hero, gold, 7);
+  server.set(orc, gold, 14);
+  server.set(hero, rules.member("mentor"), orc);
+  const auto heros = *server.apply(hero, greed), orcs = *server.apply(orc, greed), bribe = *server.apply(orc, bribed);
+  exchange();
+
+  EXPECT_EQ(*replica.call(worth, {rules.parameter(worth, "e")(hero)}), 14 + 10 + 8);
+  EXPECT_EQ(replica.call(worth, {rules.parameter(worth, "e")(orc)}).status, SW_HIDDEN);
+  EXPECT_EQ(replica.call(mentors_worth, {rules.parameter(mentors_worth, "e")(hero)}).status, SW_HIDDEN);
+  EXPECT_EQ(*replica.get(heros, rules.parameter(greed, "hoard")), 8);
+  EXPECT_EQ(replica.get(orcs, rules.parameter(greed, "hoard")).status, SW_HIDDEN);
+  EXPECT_TRUE(replica.inspect(heros).value->active);
+  EXPECT_TRUE(replica.inspect(orcs).value->rests_on_secret);
+  EXPECT_TRUE(replica.tooltip(heros).ok());
+  EXPECT_EQ(replica.tooltip(orcs).status, SW_HIDDEN);
+
+  // What was worked out when it landed has been sent.
+  EXPECT_FALSE(replica.inspect(bribe).value->rests_on_secret);
+  EXPECT_TRUE(replica.tooltip(bribe).ok());
+  EXPECT_EQ(replica.tooltip(orc, bribed).status, SW_HIDDEN);
+}
+
+TEST_F(Replication, OwningOneEntityTellsNothingOfAnothersSecrets) {
+  const Member loot = rules.member("loot");
+  server.share(loot, SW_TO_OWNER);
+  server.set(orc, loot, 777);
+  server.set(hero, rules.member("mentor"), orc);
+  const sw_modifier find{loot.id, SW_ADD, 5, sw_str("Loot"), SW_STANDARD_LAYER, 0};
+  const Instance mine = *server.add_modifiers(hero, {&find, 1}), theirs = *server.add_modifiers(orc, {&find, 1});
+  exchange();
+  EXPECT_EQ(replica.get(hero, rules.member("envy")).status, SW_HIDDEN);
+  EXPECT_TRUE(replica.exists(mine));
+  EXPECT_FALSE(replica.exists(theirs));
+  server.share(rules.member("envy"), SW_TO_OWNER);
+  exchange();
+  EXPECT_EQ(*replica.get(hero, rules.member("envy")), 782);
+}
+
+TEST_F(Replication, WhatWasHiddenStaysSoThroughASnapshotAndALoad) {
+  server.show(client, statwright::any_entity);
+  server.show(client, orc, SW_UNSEEN);
+  statwright::Snapshot before;
+  server.take(before);
+  server.destroy(orc);
+  server.show(client, *server.create(rules.kind("entity")));
+  server.restore(before);
+  exchange();
+  EXPECT_TRUE(replica.exists(hero));
+  EXPECT_FALSE(replica.exists(orc));
+
+  server.load(std::string(*server.save()));
+  exchange();
+  EXPECT_TRUE(replica.entities().value.empty());
+}
+
+TEST_F(Replication, AClientHearsOfWhatHappenedInItsSight) {
+  server.set(orc, hp, 50);
+  server.show(client, orc, SW_UNSEEN);
+  server.set(orc, hp, 40);
+  exchange();
+  EXPECT_EQ(news(), "stored 50; went 0; ");
+  server.set(orc, hp, 30);
+  server.show(client, orc);
+  server.set(orc, hp, 20);
+  exchange();
+  EXPECT_EQ(news(), "came 0; stored 20; ");
+
+  server.show(client, statwright::any_entity);
+  const Entity spy = *server.create(rules.kind("entity"));
+  server.set(spy, hp, 10);
+  server.show(client, orc, SW_OWNED);
+  server.show(client, spy, SW_UNSEEN);
+  exchange();
+  EXPECT_EQ(news(), "");
+}
+
+TEST_F(Replication, ADeathIsToldInAnUpdateThatHoldsEverything) {
+  server.destroy(orc);
+  server.share(gold, SW_TO_OWNER);
+  exchange();
+  EXPECT_EQ(replica.poll()->reason, SW_END_DESTROYED);
+}
+
+TEST_F(Replication, PredictionsOfTimedEffectsSurviveManyReplays) {
+  server.apply(hero, rules.effect("haste"));
+  predict_on_orc("ignite");
+  deliver(update());
+  predict_on_orc("hasten");
+  for (int i = 0; i < 50; ++i) deliver(update());
+  EXPECT_EQ(replica.instances(orc).value.size(), 2U);
+}
+
+TEST_F(Replication, AWatchOutlivesADeathThatWasOnlyPredicted) {
+  replica.watch(orc, max_hp);
+  news();
+  predict_on_orc("slay");
+  news();
+  reply();
+  server.answer(client, false);
+  exchange();
+  news();
+  server.set(orc, strength, 20);
+  exchange();
+  EXPECT_EQ(news(), "changed 120; ");
+}
+
+TEST_F(Replication, APredictionKeepsTheBoundsThatItWasTold) {
+  server.share(strength, SW_TO_NOBODY);
+  server.set(orc, strength, 50);
+  server.set(orc, hp, 200);
+  exchange();
+  predict_on_orc("train");
+  EXPECT_EQ(*replica.get(orc, hp), 200);
+}
+
+TEST_F(Replication, ARequestThatHasTimedOutIsNotCarriedOutLater) {
+  predict_on_orc("slay");
+  for (int i = 0; i < 302; ++i) exchange();
+  EXPECT_EQ(*server.next_request(client), nullptr);
+}
+
+TEST_F(Replication, ANewReplicaCanTakeAnOldOnesPlace) {
+  replica.ask(hit, blow(orc, 5));
+  exchange();
+  server.answer(client, true);
+  exchange();
+  replica = World(rules, {.replica = true});
+  exchange();
+  exchange();
+  EXPECT_EQ(*replica.get(orc, hp), 55);
+  replica.ask(hit, blow(orc, 5));
+  exchange();
+  EXPECT_NE(*server.next_request(client), nullptr);
 }
 
 TEST_F(Replication, TheBytesAreTheSameWhateverTheSecretsAre) {
@@ -295,14 +445,15 @@ TEST_F(Replication, BothEndsCanReloadAndSecretsStaySecret) {
   ASSERT_TRUE(replica.reload(reworded).ok());
   EXPECT_EQ(*replica.get(orc, hp), 60);
 
-  const Rules patched = Rules::parse("input luck = 3\n" + text);
+  const Rules patched = Rules::parse("input fame = 3\n" + text);
   ASSERT_TRUE(server.reload(patched).ok());
   EXPECT_EQ(replica.read_update(update()).status, SW_BAD_PACKET);
+  replica.ask(hit, blow(orc, 5));
   ASSERT_TRUE(replica.reload(patched).ok());
   exchange();
-  EXPECT_EQ(*replica.get(orc, patched.member("luck")), 3);
+  EXPECT_EQ(*replica.get(orc, patched.member("fame")), 3);
   EXPECT_EQ(replica.get(orc, gold).status, SW_HIDDEN);
-  EXPECT_EQ(news(), "went 0; went 0; came 0; came 0; ");
+  EXPECT_EQ(news(), "answered 0; went 0; went 0; came 0; came 0; ");
 }
 
 // The server's host subscribes as its client is, so both must hear the same, whatever the link does.

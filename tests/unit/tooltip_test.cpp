@@ -54,6 +54,34 @@ TEST_F(Tooltips, GiveTheRangeOfWhatWouldBeDrawnWithNoEntity) {
             "+10% Resist (Cold) for Friends\nGives Cheered for Friends\n");
 }
 
+TEST(Tooltip, AnAuraTellsWhatItGivesAndToWhom) {
+  const Rules rules = Rules::parse(R"(
+input level = 3
+stat speed = 10
+link pals: many entity
+effect rallied(bonus = 0) { speed += bonus }
+effect banner(power = 2) { gives rallied(bonus = power * level) to pals where target.level > 5 }
+effect mirror { gives rallied(bonus = target.level) to pals }
+effect gas by entity { speed -= source.level })");
+  World world(rules);
+  const sw_line* const banner = first_line(*world.tooltip({}, rules.effect("banner")), SW_LINE_AURA);
+  EXPECT_EQ(view(banner->text), "Gives Rallied for Pals when target.level > 5");
+  EXPECT_EQ(words_of(banner), "+6 Speed\n");
+  const sw_line* const mirror = first_line(*world.tooltip({}, rules.effect("mirror")), SW_LINE_AURA);
+  EXPECT_TRUE(mirror->varies);
+  EXPECT_EQ(view(mirror->text), "Gives rallied(bonus = target.level) for Pals");
+  EXPECT_EQ(words_of(*world.tooltip({}, rules.effect("gas"))), "-3 Speed\n");
+}
+
+TEST(Explanation, ReadsDiceOnceAndUnthrown) {
+  const Rules rules = Rules::parse("input weapon: dice = 2d6\nroll blow = weapon");
+  World world(rules);
+  const sw_line* const reading =
+      (*world.explain(*world.create(rules.kind("entity")), rules.member("blow")))->children->children;
+  EXPECT_EQ(view(reading->shown), "2d6");
+  EXPECT_EQ(reading->next, nullptr);
+}
+
 TEST_F(Tooltips, FollowAnInstanceThroughItsPhases) {
   const Effect fury = rules.effect("fury");
   const Instance raging = *world.apply(hero, fury, {rules.parameter(fury, "stacks")(2)});

@@ -297,6 +297,7 @@ namespace Statwright
         public int MaxStacks;
         public long Charges;
         public ulong UserData;
+        public byte RestsOnSecret;
     }
 
     internal unsafe partial struct NativeOutcome

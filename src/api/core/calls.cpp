@@ -40,6 +40,9 @@ sw_status call_function(sw_world* world, Id function, Value& result) {
     *variable++ = argument.value;
   }
 
+  const std::span<const Value> values(world->values.begin(), world->values.size());
+  SW_CHECK(world->finish(world->core->check_function(function, values)));
+
   std::vector<FunctionCall>& calls = world->function_calls;
   auto known = ranges::find_if(
       calls, [&](const FunctionCall& other) { return other.function == function && other.given == call.given; });
@@ -47,7 +50,7 @@ sw_status call_function(sw_world* world, Id function, Value& result) {
     SW_CHECK(compile_call(world, call));
     known = calls.insert(calls.end(), std::move(call));
   }
-  return world->finish(world->core->run(*known->snippet->entry, {world->values.begin(), world->values.size()}, result));
+  return world->finish(world->core->run(*known->snippet->entry, values, result));
 }
 
 }  // namespace

@@ -169,7 +169,8 @@ sw_status sw_inspect(sw_world* world, sw_instance instance, const sw_instance_in
                .phase_remaining = found.phase_remaining,
                .max_stacks = found.max_stacks,
                .charges = found.charges,
-               .user_data = found.user_data};
+               .user_data = found.user_data,
+               .rests_on_secret = found.rests_on_secret};
   sw::api::give(info, &held.lent);
   return SW_OK;
 }

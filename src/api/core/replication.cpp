@@ -53,13 +53,9 @@ sw_status sw_show(sw_world* world, sw_client client, sw_entity entity, sw_sight 
   if (sight < SW_UNSEEN || sight > SW_OWNED)
     return world->fail(SW_INVALID, sw::api::complaint(sw::join(sight, " is not a sight")));
   constexpr sw::Sight sights[] = {sw::Sight::Unseen, sw::Sight::Seen, sw::Sight::Owned};
-  if (entity == SW_ANY) {
-    served.client->view.show_others(sights[sight]);
-  } else if (world->core->kind_of(sw::from_handle(entity)) != sw::no_id) {
-    served.client->view.show(sw::from_handle(entity), sights[sight]);
-  } else {
+  if (entity != SW_ANY && world->core->kind_of(sw::from_handle(entity)) == sw::no_id)
     return world->fail(SW_STALE, sw::api::complaint("this handle names no entity: it is gone, or was never one"));
-  }
+  served.server->show(*served.client, entity == SW_ANY ? sw::none : sw::from_handle(entity), sights[sight]);
   return SW_OK;
 }
 

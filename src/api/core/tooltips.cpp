@@ -38,9 +38,12 @@ void add_tooltip_line(sw_world& world, HeldLines::Link& link, Id effect, const T
   line.text = held.keep(from.text);
   line.applied = from.holds;
   if (!from.holds) line.why_not = held.keep(from.why_not.empty() ? world.core->rules().say("not met") : from.why_not);
-  line.varies = from.role == TooltipLine::Modifier && !from.amount.seen();
+  line.varies =
+      from.role == TooltipLine::Aura ? !from.arguments : from.role == TooltipLine::Modifier && !from.amount.seen();
   if (from.amount.seen()) line.amount = line.after = to_range(from.amount);
   held.place(line, Location(from.place));
+  for (HeldLines::Link child = &line.children; const TooltipLine& part : from.gift)
+    add_tooltip_line(world, child, from.id, part);
   if (from.context.empty()) return;
   const Id first = catalog.at(SW_MEMBER, world.core->rules().whole_member(from.id)).first_part;
   std::vector<sw_arg> context(from.context.size());

@@ -29,6 +29,11 @@ class AccessFinder {
     for (const Stmt* stmt : statements) statement(*stmt);
   }
 
+  void function(const Function& called) {
+    for (const Parameter& parameter : called.parameters) locals_.emplace_back(parameter.local, whose::own);
+    formula(called.body);
+  }
+
   size_t nodes = 0;
 
  private:
@@ -304,6 +309,10 @@ size_t for_each_access(const Rules& rules, const Block& statements, const Access
   AccessFinder finder(rules, visit);
   finder.block(statements);
   return finder.nodes;
+}
+
+void for_each_access(const Rules& rules, const Function& function, const AccessVisitor& visit) {
+  AccessFinder(rules, visit).function(function);
 }
 
 std::span<const Access> Summary::all(Access::Kind kind) const {

@@ -102,6 +102,8 @@ using AccessVisitor = std::function<void(const Access&)>;
 // Each access where it is written, repeats and all. Gives how many nodes that went through.
 size_t for_each_access(const Rules& rules, const Expr& formula, const AccessVisitor& visit);
 size_t for_each_access(const Rules& rules, const Block& statements, const AccessVisitor& visit);
+// Those of a call by the host, whose arguments count as `own`.
+void for_each_access(const Rules& rules, const Function& function, const AccessVisitor& visit);
 
 // Each access once, but each application as often as it is written. It covers the code itself and the functions that
 // it calls. What the members that it reads go on to read, and what it sets off, have summaries of their own.

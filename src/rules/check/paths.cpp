@@ -250,6 +250,17 @@ void Checker::tether(const syntax::Aura& written, Aura& aura, Rules& rules) {
       {.kind = ClauseKind::ActiveWhen,
        .formula = both(property(giver, Property::Active, bool_type), where ? as_giver(where) : nullptr),
        .place = place});
+  aura.use = written.effect->place;
+  if (written.where) aura.where = written.where->place;
+  for (Assignment argument : use->arguments) {
+    for (const auto& [local, node] :
+         {std::pair(scope_.self_variable, Node::Self), std::pair(scope_.this_variable, Node::This)}) {
+      if (reads_local(argument.value, local))
+        argument.value = bound(local, make(node, local->domain.type, place), argument.value);
+    }
+    if (reads_local(argument.value, target)) argument.value = nullptr;
+    aura.arguments.push_back(argument);
+  }
   Expr application = *use;
   application.flags = apply_flags::given;
   application.operands = {bearer, holder};

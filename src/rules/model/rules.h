@@ -288,6 +288,9 @@ struct Aura {
   Id tether = no_id;
   Id given = no_id;
   Path path;
+  std::vector<Assignment> arguments;  // As the giver works them out. One that reads the target is null.
+  Place use;                          // "rallied(bonus = level)"
+  Place where;
   Place place;
 };
 

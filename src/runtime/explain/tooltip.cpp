@@ -74,6 +74,7 @@ class TooltipMaker {
     const Path* path = nullptr;
     int phase = any_phase;
     const Clause* clause = nullptr;
+    const Aura* aura = nullptr;
     uint32_t position = 0;  // Of its clause among its like, or its key.
     bool is_fixed = false;  // Its amount rests on the arguments alone.
     bool may_count = false;
@@ -102,8 +103,7 @@ class TooltipMaker {
         add(TooltipLine::Parameter, field, rules_.fields[field].place);
     }
     for (const Modifier* modifier : modifiers_in_order(rules_, effect_id_)) plan_modifier(effect, *modifier);
-    for (const Id aura : effect.auras)
-      add(TooltipLine::Aura, rules_.auras[aura].given, rules_.auras[aura].place).path = &rules_.auras[aura].path;
+    for (const Id aura : effect.auras) plan_aura(rules_.auras[aura]);
     add(TooltipLine::Time, no_id,
         effect.has(ClauseKind::Lasts) ? effect.all(ClauseKind::Lasts)[0].place : effect.place);
     for (Id phase = 0; phase < effect.phases.size(); ++phase) add(TooltipLine::Time, phase, effect.phases[phase].place);
@@ -127,6 +127,14 @@ class TooltipMaker {
     for (const uint32_t key : layout_.conflicts) {
       if (key >= keys::exclusion(0)) add(TooltipLine::Exclusion, no_id, effect.place).position = key;
     }
+  }
+
+  void plan_aura(const Aura& aura) {
+    Planned& entry = add(TooltipLine::Aura, aura.given, aura.place);
+    entry.aura = &aura;
+    entry.path = &aura.path;
+    entry.line.formula = aura.use.excerpt();
+    if (aura.where.source) entry.line.condition = aura.where.excerpt();
   }
 
   void plan_modifier(const Effect& effect, const Modifier& modifier) {
@@ -297,6 +305,7 @@ class TooltipMaker {
   Status measure(Planned& entry) {
     TooltipLine& line = entry.line;
     if (line.role == TooltipLine::Modifier) return measure_modifier(entry);
+    if (line.role == TooltipLine::Aura) return measure_aura(entry);
     if (line.role == TooltipLine::Parameter) {
       const Value value = value_of(state_.cell(instance(), machine_.field_code(instance(), line.id)->cell));
       if (!is_nothing(value)) line.amount.widen(value);
@@ -314,6 +323,20 @@ class TooltipMaker {
       if (end_of(line.id) != never) line.amount.widen(to_units(end_of(line.id) - from));
     }
     return all_hold(entry.tests, line.holds);
+  }
+
+  Status measure_aura(Planned& entry) {
+    std::optional<std::vector<Argument>>& known = entry.line.arguments;
+    const bool is_first = !std::exchange(entry.may_count, true);
+    if (is_first) known.emplace();
+    for (size_t i = 0; known && i < entry.aura->arguments.size(); ++i) {
+      const Assignment& argument = entry.aura->arguments[i];
+      Value value = nothing;
+      if (argument.value) SW_TRY(evaluate(*argument.value, value));
+      if (is_first) known->push_back({argument.id, value});
+      if (is_nothing(value) || bits_of(value) != bits_of((*known)[i].value)) known.reset();
+    }
+    return Status::Ok;
   }
 
   Status measure_modifier(Planned& entry) {

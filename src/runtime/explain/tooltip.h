@@ -1,6 +1,8 @@
 // What an effect does, line by line, for one bearer and one set of arguments.
 #pragma once
 
+#include <optional>
+
 #include "runtime/explain/explain.h"
 
 namespace sw {
@@ -30,6 +32,10 @@ struct TooltipLine {
   std::string why_not;
   Value obstacle = none;  // The instance that is in the way.
   Place place;
+
+  // Of an aura whose arguments are the same for all: those, and the modifiers of what it gives.
+  std::optional<std::vector<Argument>> arguments;
+  std::vector<TooltipLine> gift;
 
   std::string label;
   std::string shown;  // The amount alone.

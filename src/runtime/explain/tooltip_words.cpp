@@ -108,7 +108,10 @@ void word_line(const Rules& rules, Id effect, bool stands, const Path* path, int
     case TooltipLine::Exclusion:
       line.text = rules.say("Does not go with {}", line.label = rules.effects[line.id].title());
       return;
-    case TooltipLine::Aura: line.text = rules.say("Gives {}", line.label = rules.effects[line.id].title()); break;
+    case TooltipLine::Aura:
+      line.label = rules.effects[line.id].title();
+      line.text = rules.say("Gives {}", line.arguments ? line.label : line.formula);
+      break;
     case TooltipLine::Modifier: line.text = word_modifier(rules, line); break;
   }
   if (path) line.text = rules.say("{} for {}", line.text, word_path(rules, *path));

@@ -71,6 +71,13 @@ class Observer {
   virtual void clock_will_reach(Ticks time) = 0;
 };
 
+// Knows values that cannot be worked out here, as a replica does of those that rest on a secret.
+class Teller {
+ public:
+  virtual ~Teller() = default;
+  [[nodiscard]] virtual const Value* told(Id entity, Id row) const = 0;  // Null for any other.
+};
+
 class Tracer;
 
 // Why the rules said no; see sw_refusal.
@@ -230,6 +237,7 @@ class Machine {
   Observer* observer = nullptr;
   Examiner* examiner = nullptr;
   Tracer* tracer = nullptr;
+  const Teller* teller = nullptr;
 
   // A destroy or an expiry can leave a watcher or a bound that faults. A save of such a world must still load.
   bool settles_past_faults = false;
@@ -317,6 +325,7 @@ class Machine {
 
   // Instructions that only read (reads.cpp).
   Status read_member(const Instruction& in);
+  [[gnu::cold, gnu::noinline]] bool take_told(Id entity, Id row, Value& result);
   [[gnu::always_inline]] Status entity_at(Register at, Id member, Id& entity) {
     entity = at == own ? frame().self : state.find_entity(registers()[at]);
     if (entity == no_id) return through_none();

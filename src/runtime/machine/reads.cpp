@@ -63,7 +63,15 @@ bool Machine::follow(Value reference, Reader reader, Value& result) {
   return true;
 }
 
+bool Machine::take_told(Id entity, Id row, Value& result) {
+  const Value* const told = teller->told(entity, row);
+  if (!told || is_nothing(*told)) return false;
+  result = *told;
+  return true;
+}
+
 Status Machine::push_member(Id entity, Id row, uint32_t result, Reader reader) {
+  if (result != no_id && teller && take_told(entity, row, thread.registers[result])) return Status::Ok;
   const Row& plan = state.layout(state.entity(entity)).rows[row];
   const bool cached = plan.use == Row::Cached;
   SW_TRY(push(*plan.code, result, entity, no_id, cached ? Reader{entity, row} : reader, cached ? row : no_id));
@@ -73,7 +81,8 @@ Status Machine::push_member(Id entity, Id row, uint32_t result, Reader reader) {
 
 // Even a row that is not kept is its own reader, so that a watch hears of what it reads.
 [[gnu::flatten]] Status Machine::read_uncached(Id entity, Id row, Value& result) {
-  if (read_bare_input(state.entity(entity), row, result)) return Status::Ok;
+  if (read_bare_input(state.entity(entity), row, result) || (teller && take_told(entity, row, result)))
+    return Status::Ok;
   SW_TRY(push_member(entity, row, no_id, {entity, row}));
   return returns_at_once(result) ? Status::Ok : execute(thread.frames.size() - 1, result, true);
 }

@@ -13,9 +13,13 @@ void ChangeLog::clear() {
 
 Sight ChangeLog::sight_for(const Instance& instance) const {
   if (!state_.is_custom(instance)) return sharing_.effects[instance.effect].sent;
-  Sight needs = Sight::Seen;
+  // A host's modifiers go to whoever may know any member that they change.
+  const Sharing::Kind& kind = sharing_.kinds[state_.entity(instance.bearer).kind];
+  Sight needs = state_.cell(instance, 0) == custom::first ? Sight::Seen : Sight::Never;
   custom::each(state_.cells(instance), [&](const CustomModifier& modifier, uint32_t /*offset*/) {
-    if (sharing_.implied_members[state_.rules->whole_member(modifier.member)]) needs = Sight::Implied;
+    const Sight readable = kind.rows[state_.program->members[modifier.member].row].readable;
+    const bool is_implied = sharing_.implied_members[state_.rules->whole_member(modifier.member)];
+    needs = std::min(needs, readable == Sight::Seen && is_implied ? Sight::Implied : readable);
   });
   return needs;
 }

@@ -25,17 +25,9 @@ bool Mirror::forget_all(std::vector<Notice>& went) {
 }
 
 const Value* Mirror::told(Id entity, Id position) const {
+  if (sight(entity) >= row(entity, position).computable) return nullptr;
   const auto found = told_.find(told_key(entity, position));
   return found == told_.end() ? nullptr : &found->second;
-}
-
-void Mirror::lend_told(Id entity) {
-  const Entity& of = state_.entity(entity);
-  for (const Id position : sharing_.kinds[of.kind].told) {
-    const Value* const value = sight(entity) < row(entity, position).computable ? told(entity, position) : nullptr;
-    if (value && !is_nothing(*value) && state_.layout(of).rows[position].use == Row::Cached)
-      state_.cache(of, position, *value);
-  }
 }
 
 void Mirror::set_sight(Id index, Sight sight, bool died, std::vector<Notice>& notices) {

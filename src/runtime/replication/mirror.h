@@ -8,7 +8,7 @@
 
 namespace sw {
 
-class Mirror {
+class Mirror : public Teller {
  public:
   explicit Mirror(State& state);
 
@@ -17,14 +17,12 @@ class Mirror {
   Status apply(const packet::Update& update, std::vector<Notice>& came, std::vector<Notice>& went);
   [[nodiscard]] bool forget_all(std::vector<Notice>& went);
 
+  [[nodiscard]] const Sharing& sharing() const { return sharing_; }
   [[nodiscard]] Sight sight(Id entity) const { return entity < sights_.size() ? sights_[entity] : Sight::Owned; }
   [[nodiscard]] const Sharing::Row& row(Id entity, Id position) const {
     return sharing_.kinds[state_.entity(entity).kind].rows[position];
   }
-  [[nodiscard]] const Value* told(Id entity, Id position) const;  // Null if the server has not sent it.
-
-  // Lets formulas see what the server has told of an entity, until they change something that it rests on.
-  void lend_told(Id entity);
+  [[nodiscard]] const Value* told(Id entity, Id position) const override;
 
  private:
   Status remove_what_is_gone(const packet::Update& update, std::vector<Notice>& went);

@@ -23,6 +23,7 @@ enum Order : uint8_t {
   Done,       // This request was carried out,
   Declined,   // or not.
   Lost,       // So many notices were.
+  Taken,      // The server has had the requests up to this one.
 };
 
 class Writer {
@@ -100,6 +101,7 @@ struct Update {
   uint64_t number = 0;
   uint64_t baseline = 0;
   Ticks clock = 0;
+  uint64_t last_request = 0;
   bool has_settings = false;
   std::vector<Audience> audiences;
   Interest interest;

@@ -195,7 +195,7 @@ class UpdateReader {
 
   void read_control(Id order) {
     const uint64_t number = in_.whole(last_number);
-    if (!in_.expect(order <= Lost)) return;
+    if (!in_.expect(order <= Taken)) return;
     switch (static_cast<Order>(order)) {
       case Settings: return read_settings(number);
       case FirstSent:
@@ -203,6 +203,7 @@ class UpdateReader {
         request_ = 0;
         return;
       case Answering: request_ = number; return;
+      case Taken: out_.last_request = number; return;
       case Done:
       case Declined:
         return out_.news.push_back(

@@ -6,69 +6,22 @@
 #include "base/text.h"
 
 namespace sw {
+namespace {
+
+constexpr uint64_t replies_per_update = 256;  // More only makes a new replica wait a few updates.
+
+}  // namespace
 
 Replica::Replica(Machine& machine, Runner run)
     : machine_(machine), state_(machine.state), run_(std::move(run)), mirror_(state_) {
   // It may lack what a watcher reads.
   machine.settles_past_faults = true;
-}
-
-Status Replica::check_entity(Id entity) {
-  return sees(entity) ? Status::Ok
-                      : machine_.fail(Status::Hidden, "the server does not show this entity to this client");
-}
-
-Status Replica::check_readable(Id entity, Id member) {
-  SW_TRY(check_entity(entity));
-  if (mirror_.sight(entity) >= mirror_.row(entity, state_.program->members[member].row).readable) return Status::Ok;
-  return machine_.fail(Status::Hidden, join("the server hides ", quote(state_.rules->member(member).name),
-                                            " from this client, or something that it rests on"));
-}
-
-Status Replica::read_told(Id entity, Id row, Id member, Value& value) {
-  SW_TRY(check_readable(entity, member));
-  value = nothing;
-  if (mirror_.sight(entity) >= mirror_.row(entity, row).computable) return Status::Ok;
-  const Value* const told = mirror_.told(entity, row);
-  if (!told) return check_computable(entity, member);
-  value = *told;
-  return is_nothing(value)
-             ? machine_.fail(Status::Fault, quote(state_.rules->member(member).name) + " faults on the server")
-             : Status::Ok;
-}
-
-Status Replica::check_computable(Id entity, Id member) {
-  return mirror_.sight(entity) >= mirror_.row(entity, state_.program->members[member].row).computable
-             ? Status::Ok
-             : rests_on_secret(member);
-}
-
-Status Replica::rests_on_secret(Id member) {
-  return machine_.fail(
-      Status::Hidden,
-      join(quote(state_.rules->member(member).name), " rests on something that the server hides from this client"),
-      "only its plain value can be sent");
-}
-
-// A pool's explanation has its bounds, which a formula that reads only its amount does not bring along.
-bool Replica::can_explain(Id entity, Id member) const {
-  const Member& declared = state_.rules->member(member);
-  const Id row = state_.program->members[declared.cell_count > 0 ? declared.first_cell : member].row;
-  const Sight sight = std::max(mirror_.sight(entity), Sight::Seen);
-  const auto is_known = [&](Id at) {
-    return sight >= std::max(mirror_.row(entity, at).readable, mirror_.row(entity, at).computable);
-  };
-  if (declared.form != Form::Pool) return is_known(row);
-  return sees(entity) && is_known(row) && is_known(row + 1) &&
-         (!state_.layout(state_.entity(entity)).pool_in(row).has_top || is_known(row + 2));
+  machine.teller = &mirror_;
 }
 
 // ---- Predictions
 
 Status Replica::predict(const packet::Request& request) {
-  for (const Argument& argument : request.arguments) {
-    if (const Id entity = state_.find_entity(argument.value); entity != no_id) mirror_.lend_told(entity);
-  }
   // Each replay draws as the first run did.
   const uint64_t generator =
       std::exchange(state_.storage.scalars.generator, scramble(scramble(request.number) ^ 0x70726564696374));
@@ -176,9 +129,12 @@ void Replica::hear(packet::Update::Item& item) {
 Status Replica::start_over(const std::function<void()>& change_rules) {
   undo_predictions();
   std::vector<Notice> went;
+  if (change_rules) {
+    change_rules();
+    for (Asked& asked : asked_) asked = {{asked.request.number}};
+  }
   while (!asked_.empty()) close_oldest(false);
   applied_.clear();
-  if (change_rules) change_rules();
   const bool had_memory = mirror_.forget_all(went);
   for (Notice& notice : went) notice.id = change_rules ? no_id : notice.id;
   tell_of_entities(went);
@@ -194,6 +150,8 @@ Status Replica::read_update(std::string_view bytes) {
     return is_of_use = update.number > newest_ && (update.baseline == 0 || baseline != applied_.end());
   });
   if (!problem.empty()) return machine_.fail(Status::BadPacket, problem);
+  // If this replica has taken another's place, its replies must not pass for that one's old ones.
+  replies_ = std::max(replies_, std::min(update.number, uint64_t{1} << 40) * replies_per_update);
   if (!is_of_use) return Status::Ok;
   const Ticks clock = std::min(update.clock + (update.baseline == 0 ? 0 : baseline->second), max_ticks);
 
@@ -223,6 +181,8 @@ Status Replica::read_update(std::string_view bytes) {
                                                     "its next reply asks for everything again");
   }
 
+  while (requests_ < update.last_request && !asked_.empty()) close_oldest(false);
+  requests_ = std::max(requests_, update.last_request);
   newest_ = update.number;
   applied_.emplace_back(update.number, clock);
   while (applied_.front().first < update.baseline || applied_.size() > 2 * limits::unacknowledged) applied_.pop_front();

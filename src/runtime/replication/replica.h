@@ -23,12 +23,16 @@ class Replica {
   // ones.
   Status start_over(const std::function<void()>& change_rules = {});
 
-  // Each gives Hidden if the client may not know that.
+  // Each gives Hidden if the client may not know that (secrets.cpp).
   Status check_entity(Id entity);
   Status check_readable(Id entity, Id member);
   Status read_told(Id entity, Id row, Id member, Value& value);  // `nothing` if it can work the row out for itself.
   Status check_computable(Id entity, Id member);
-  Status rests_on_secret(Id member);
+  Status check_field(const Instance& of, Id field);
+  Status check_tooltip(const Instance& of);
+  Status check_function(const Function& function, std::span<const Value> arguments);
+  Status rests_on_secret(const Named& what);
+  [[nodiscard]] bool can_inspect(const Instance& of) const;  // Whether it is in force, and its most stacks.
   [[nodiscard]] bool can_explain(Id entity, Id member) const;
   [[nodiscard]] bool sees(Id entity) const { return mirror_.sight(entity) >= Sight::Seen; }
 
@@ -45,6 +49,10 @@ class Replica {
     uint32_t updates_waited = 0;
     std::vector<Foretold> told;
   };
+
+  // What a seen number rests on is sent even of an entity that is not shown.
+  [[nodiscard]] Sight sight_of(Id entity) const { return std::max(mirror_.sight(entity), Sight::Seen); }
+  [[nodiscard]] bool can_compute(Id bearer, const Expr* formula) const;
 
   Status predict(const packet::Request& request);
   void undo_predictions();

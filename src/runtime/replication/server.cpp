@@ -7,10 +7,11 @@
 
 namespace sw {
 
-Server::Server(Machine& machine, const Interest& host)
+Server::Server(Machine& machine, const Interest& host, View::MayComeBack may_come_back)
     : machine_(machine),
       state_(machine.state),
       host_(host),
+      may_come_back_(std::move(may_come_back)),
       sharing_(*state_.rules, *state_.program),
       log_(machine, sharing_) {}
 
@@ -20,8 +21,9 @@ uint64_t Server::add_client(uint32_t notices) {
     state_.notices.passed = state_.notices.list.size();
   }
   const uint64_t id = ++last_client_;
-  clients_.emplace(id,
-                   Client{{state_, sharing_, log_}, id, {notices & replicated_notices}, first_news_ + news_.size()});
+  clients_.emplace(
+      id,
+      Client{{state_, sharing_, log_, may_come_back_}, id, {notices & replicated_notices}, first_news_ + news_.size()});
   note_interest(nullptr);
   return id;
 }
@@ -34,6 +36,25 @@ void Server::remove_client(uint64_t id) {
 Server::Client* Server::find_client(uint64_t id) {
   const auto found = clients_.find(id);
   return found == clients_.end() ? nullptr : &found->second;
+}
+
+// A client hears of what happened in its sight at the time. The word on a new entity holds from its birth, since the
+// host could not have given it sooner.
+void Server::show(Client& client, Value entity, Sight sight) {
+  if (entity == none || client.shown_before.size() >= limits::backlog) gather_news(client);
+  if (entity == none) return client.view.show_others(sight);
+  const uint64_t news = first_news_ + news_.size();
+  const Sight before = client.view.shown(entity);
+  if (before != sight && client.next_news < news && state_.details(index_of(entity)).age < client.age_at_update)
+    client.shown_before.try_emplace({to_handle(entity), news}, before);
+  client.view.show(entity, sight);
+}
+
+void Server::forget_names() {
+  for (auto& [id, client] : clients_) {
+    gather_news(client);
+    client.view.forget_names();
+  }
 }
 
 void Server::share(Audience audience) {
@@ -136,12 +157,20 @@ void Server::take_notices() {
   queue.passed = queue.list.size();
 }
 
+Sight Server::sight_then(const Client& client, Value entity, uint64_t news) {
+  const auto change = client.shown_before.upper_bound({to_handle(entity), news});
+  return change != client.shown_before.end() && change->first.first == to_handle(entity) ? change->second
+                                                                                         : client.view.shown(entity);
+}
+
 // Moves what the client may hear of to its own list, where it stays until it is acknowledged.
 void Server::gather_news(Client& client) {
+  if (client.next_news == first_news_ + news_.size() && client.lost == 0) return;
+  const uint64_t next_update = client.updates + 1;
   const size_t before = client.news.size();
   packet::Writer out(client.news);
   const auto begin_part = [&] {
-    if (client.news.size() == before) out.control(packet::FirstSent, client.updates);
+    if (client.news.size() == before) out.control(packet::FirstSent, next_update);
   };
   uint64_t request = 0;
   uint32_t run_begin = 0;
@@ -156,9 +185,9 @@ void Server::gather_news(Client& client) {
   for (auto at = static_cast<size_t>(std::max(first_news_, client.next_news) - first_news_); at < news_.size(); ++at) {
     const News& news = news_[at];
     const bool is_own = news.asker == client.id;
-    if (news.kind == NoticeKind::Answered
-            ? !is_own
-            : !client.interest.takes(news.kind, news.id) || client.view.shown(news.entity) < news.needs)
+    if (news.kind == NoticeKind::Answered ? !is_own
+                                          : !client.interest.takes(news.kind, news.id) ||
+                                                sight_then(client, news.entity, first_news_ + at) < news.needs)
       continue;
     if (client.news.size() + (run_end - run_begin) > limits::news_bytes) {
       ++client.lost;
@@ -177,12 +206,13 @@ void Server::gather_news(Client& client) {
     run_end = news.end;
   }
   end_run();
+  client.shown_before.clear();
   client.next_news = first_news_ + news_.size();
   if (client.lost > 0 && before <= limits::news_bytes) {
     begin_part();
     out.control(packet::Lost, std::exchange(client.lost, 0));
   }
-  if (client.news.size() > before) client.news_sizes.emplace_back(client.updates, client.news.size() - before);
+  if (client.news.size() > before) client.news_sizes.emplace_back(next_update, client.news.size() - before);
 }
 
 void Server::forget_what_all_have() {
@@ -215,15 +245,17 @@ void Server::write_update(Client& client, std::string& bytes) {
     client.sent.pop_front();
   }
   const bool complete = client.baseline.number == 0;
+  gather_news(client);
   packet::Writer out(bytes);
   out.begin_update(++client.updates, client.baseline.number, state_.now() - client.baseline.clock,
                    state_.rules->fingerprint);
   if (complete || client.settings_since > client.baseline.number) out.settings(sharing_.audiences, client.interest);
+  if (complete) out.control(packet::Taken, client.last_request);
   client.view.append_turnover(client.updates, complete, log_, bytes);
   if (!complete) log_.append_patches(client.baseline.log_end, client.view.settled(), bytes);
-  gather_news(client);
   bytes += client.news;
   out.seal();
+  client.age_at_update = state_.storage.scalars.next_age;
   client.sent.push_back({client.updates, log_.end(), state_.now()});
 }
 
@@ -247,6 +279,10 @@ Status Server::read_reply(Client& client, std::string_view bytes) {
     heard += client.news_sizes.front().second;
   client.news.erase(0, heard);
 
+  // It has stopped waiting for those that it no longer repeats.
+  while (!client.requests.empty() &&
+         (reply.requests.empty() || client.requests.front().number < reply.requests[0].number))
+    client.requests.pop_front();
   for (packet::Request& request : reply.requests) {
     if (request.number <= client.last_request || client.requests.size() == limits::requests) continue;
     client.last_request = request.number;

@@ -30,6 +30,8 @@ class Server : public Witness {
     std::string news;                                    // Sent, and not acknowledged.
     std::deque<std::pair<uint64_t, size_t>> news_sizes;  // With the update that each part was first in.
     uint64_t lost = 0;
+    std::map<std::pair<Handle, uint64_t>, Sight> shown_before;  // How an entity was shown before this piece of news.
+    uint64_t age_at_update = 0;                                 // Entities from this age on are new to it.
 
     uint64_t last_reply = 0;
     uint64_t last_request = 0;
@@ -37,7 +39,7 @@ class Server : public Witness {
   };
 
   // `host` is what the world's own queue of notices is to keep.
-  Server(Machine& machine, const Interest& host);
+  Server(Machine& machine, const Interest& host, View::MayComeBack may_come_back);
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
   ~Server() override { state_.set_witness(nullptr); }
@@ -46,6 +48,8 @@ class Server : public Witness {
   void remove_client(uint64_t id);
   Client* find_client(uint64_t id);
 
+  // With `none`, for all that have not been named.
+  void show(Client& client, Value entity, Sight sight);
   void share(Audience audience);
   void note_interest(Client* client);  // That of the host, or of this client, has changed.
 
@@ -57,6 +61,7 @@ class Server : public Witness {
 
   // The state has been replaced. With `old`, so have the rules.
   void start_over(const Rules* old = nullptr);
+  void forget_names();  // Every entity has a new handle.
 
  private:
   // A notice that some client may want, or an answer.
@@ -74,6 +79,7 @@ class Server : public Witness {
   [[nodiscard]] bool rewires(const Undo& change) const;
   void take_notices();
   void add_news(Value entity, NoticeKind kind, Id id, Sight needs);
+  static Sight sight_then(const Client& client, Value entity, uint64_t news);
   void gather_news(Client& client);
   void forget_what_all_have();
   static void restart(Client& client);
@@ -81,6 +87,7 @@ class Server : public Witness {
   Machine& machine_;
   State& state_;
   const Interest& host_;
+  View::MayComeBack may_come_back_;
   Interest wanted_;  // By any client.
   Sharing sharing_;
   ChangeLog log_;

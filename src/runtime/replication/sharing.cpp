@@ -1,7 +1,6 @@
 #include "runtime/replication/sharing.h"
 
 #include "base/ranges.h"
-#include "rules/access/summary.h"
 
 namespace sw {
 namespace {
@@ -24,6 +23,7 @@ class SharingPlanner {
     out_.effects.resize(program_.effects.size());
     out_.implied_members.resize(rules_.members.size());
     spread_secrets();
+    sum_up_secrets();
     find_implied();
     find_followed();
     for (Id kind = 0; kind < rules_.kinds.size(); ++kind) plan_kind(kind);
@@ -32,8 +32,7 @@ class SharingPlanner {
 
  private:
   struct Facts {
-    Sight secret = Sight::Seen;  // The narrowest audience of all that it rests on.
-    Sight computable = Sight::Seen;
+    Sight computable = Sight::Seen;  // The narrowest audience of all that it rests on.
     bool reaches_far = false;
     bool implied = false;
 
@@ -48,8 +47,7 @@ class SharingPlanner {
     for (Id id = 0; id < vertices_.size(); ++id) {
       const Graph::Vertex& vertex = vertices_[id];
       for (const Graph::Edge& edge : vertex.reads) readers[edge.to].emplace_back(id, edge.reach);
-      if (vertex.topic == Topic::Origin)
-        facts_[id].secret = facts_[id].computable = std::max(chosen_[vertex.id], Sight::Seen);
+      if (vertex.topic == Topic::Origin) facts_[id].computable = std::max(chosen_[vertex.id], Sight::Seen);
       facts_[id].reaches_far = vertex.topic == Topic::Clock;
       changed.push_back(id);
     }
@@ -61,11 +59,23 @@ class SharingPlanner {
         const Facts old = facts_[reader];
         // Owning one entity gives no sight of another's secrets.
         const bool foreign = reach == Reach::Remote && read.computable > Sight::Seen;
-        facts_[reader] = {std::max(old.secret, read.secret),
-                          foreign ? Sight::Never : std::max(old.computable, read.computable),
+        facts_[reader] = {foreign ? Sight::Never : std::max(old.computable, read.computable),
                           old.reaches_far || read.reaches_far || reach == Reach::Remote};
         if (facts_[reader] != old) changed.push_back(reader);
       }
+    }
+  }
+
+  void sum_up_secrets() {
+    out_.computable_members.resize(rules_.members.size(), Sight::Seen);
+    out_.computable_fields.resize(rules_.fields.size(), Sight::Seen);
+    for (Id id = 0; id < vertices_.size(); ++id) {
+      const Graph::Vertex& vertex = vertices_[id];
+      const auto raise = [&](Sight& needs) { needs = std::max(needs, facts_[id].computable); };
+      if (vertex.topic == Topic::Member || vertex.topic == Topic::Bounds) raise(out_.computable_members[vertex.id]);
+      if (vertex.topic == Topic::Field) raise(out_.computable_fields[vertex.detail]);
+      if (vertex.topic != Topic::Active) continue;
+      for (const Id family : rules_.effects[vertex.id].families) raise(out_.effects[family].computable);
     }
   }
 
@@ -143,7 +153,7 @@ class SharingPlanner {
       const Id whole = definition->member;
       const Member& member = rules_.members[whole];
       const Facts facts = facts_of(Topic::Member, id, whole);
-      const Sight readable = chosen_[whole] == Sight::Unseen ? facts.secret : chosen_[whole];
+      const Sight readable = chosen_[whole] == Sight::Unseen ? facts.computable : chosen_[whole];
       if (member.form == Form::List && followed_members_[whole]) kind.followed_lists.push_back(whole);
       for (Id cell = 0; cell <= member.cell_count; ++cell) {
         const Id at = program_.members[cell == 0 ? whole : member.first_cell + cell - 1].row;
@@ -202,6 +212,16 @@ class SharingPlanner {
 Sharing::Sharing(const Rules& rules, const Program& program, std::vector<Audience> audiences_in)
     : audiences(std::move(audiences_in)) {
   SharingPlanner(rules, program, *this).plan();
+}
+
+Sight Sharing::needs(const Access& access) const {
+  const Access::Kind kind = access.kind;
+  Sight sight = Sight::Seen;
+  if (kind == Access::Member || kind == Access::Part || kind == Access::Bound || kind == Access::Linked)
+    sight = computable_members[access.id];
+  if (kind == Access::Field) sight = computable_fields[access.detail];
+  if (kind == Access::Active || kind == Access::InForce) sight = effects[access.id].computable;
+  return sight > Sight::Seen && access.whose != whose::own ? Sight::Never : sight;
 }
 
 bool is_on_paths(const Rules& rules, const Program& program, Id member) {

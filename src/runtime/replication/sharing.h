@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compile/program.h"
+#include "rules/access/summary.h"
 
 namespace sw {
 
@@ -41,14 +42,20 @@ struct Sharing {
     Sight sent = Sight::Seen;
     bool follows_source = false;
     std::vector<Id> followed_cells;
+    Sight computable = Sight::Seen;  // Whether it is in force. For a family, whether any of it is.
   };
 
   Sharing(const Rules& rules, const Program& program, std::vector<Audience> audiences_in = {});
 
+  // The sight of its own entity that a formula needs, in order to make this access and get the server's value.
+  [[nodiscard]] Sight needs(const Access& access) const;
+
   std::vector<Audience> audiences;
   std::vector<Kind> kinds;
   std::vector<Effect> effects;
-  std::vector<bool> implied_members;  // Those that something may read from outside.
+  std::vector<bool> implied_members;      // Those that something may read from outside.
+  std::vector<Sight> computable_members;  // In any kind.
+  std::vector<Sight> computable_fields;   // In any effect.
   bool follows_anything = false;
 };
 

@@ -15,28 +15,46 @@ void View::doubt(Id index) {
   if (!std::exchange(known_[index].is_in_doubt, true)) in_doubt_.push_back(index);
 }
 
+void View::displace(Value entity, Sight sight) {
+  if (!may_come_back_(entity)) return;
+  if (displaced_.size() > 2 * displaced_at_sweep_) {
+    std::erase_if(displaced_, [&](const auto& word) {
+      return !state_.exists(from_handle(word.first)) && !may_come_back_(from_handle(word.first));
+    });
+    displaced_at_sweep_ = displaced_.size();
+  }
+  displaced_[to_handle(entity)] = sight;
+}
+
 void View::show(Value entity, Sight sight) {
   cover();
-  Known& known = known_[index_of(entity)];
+  const Id index = index_of(entity);
+  Known& known = known_[index];
   if (known.shown_serial == serial_of(entity) && known.shown == sight) return;
+  if (known.shown_serial != serial_of(entity) && known.shown_serial != 0)
+    displace(make_reference(false, known.shown_serial, index), known.shown);
   known.shown_serial = serial_of(entity);
   known.shown = sight;
-  doubt(index_of(entity));
+  doubt(index);
   // While all were in sight, nobody noted what led where.
-  if (sight == Sight::Unseen && !std::exchange(hides_any_, true) && others_ != Sight::Unseen) start_over();
+  if (sight == Sight::Unseen && !hides_any()) start_over();
+  least_named_ = std::min(least_named_, sight);
 }
 
 void View::show_others(Sight sight) {
   if (std::exchange(others_, sight) != sight) start_over();
 }
 
+void View::forget_names() { show_others(std::min(others_, least_named_)); }
+
 Sight View::shown(Value entity) const {
   const Id index = index_of(entity);
   Sight sight = others_;
-  // The word on a later entity in its place has taken that on this one, which may have been to hide it.
-  if (index < known_.size() && known_[index].shown_serial > serial_of(entity) && !state_.exists(entity))
-    sight = Sight::Unseen;
-  if (index < known_.size() && known_[index].shown_serial == serial_of(entity)) sight = known_[index].shown;
+  if (index < known_.size() && known_[index].shown_serial == serial_of(entity)) {
+    sight = known_[index].shown;
+  } else if (const auto word = displaced_.find(to_handle(entity)); word != displaced_.end()) {
+    sight = word->second;
+  }
   return index == 0 ? std::max(sight, Sight::Seen) : sight;
 }
 
@@ -46,8 +64,7 @@ void View::note_life(Id index) {
 }
 
 void View::note_rewired(Id index) {
-  if ((others_ == Sight::Unseen || hides_any_) && index < known_.size() && known_[index].sight != Sight::Unseen)
-    doubt(index);
+  if (hides_any() && index < known_.size() && known_[index].sight != Sight::Unseen) doubt(index);
 }
 
 void View::start_over() {
@@ -147,8 +164,7 @@ void View::refresh() {
       sight = Sight::Implied;
     }
     set_sight(index, sight);
-    if (sight != Sight::Unseen && sharing_.follows_anything && (others_ == Sight::Unseen || hides_any_))
-      frontier.push_back(index);
+    if (sight != Sight::Unseen && sharing_.follows_anything && hides_any()) frontier.push_back(index);
   }
   may_imply_less_ |= !in_doubt_.empty();
   in_doubt_.clear();
@@ -161,14 +177,13 @@ void View::append_turnover(uint64_t number, bool complete, ChangeLog& log, std::
   number_ = number;
   refresh();
   for (const Id index : complete ? in_sight_ : turnover_) {
-    const Known& known = known_[index];
-    if (known.sight != Sight::Unseen) {
-      log.append_entity(index, known.sight, out);
-    } else if (!complete) {
-      packet::Writer writer(out);
-      writer.head(packet::Departure, index);
-      writer.whole(known.has_died);
-    }
+    if (known_[index].sight != Sight::Unseen) log.append_entity(index, known_[index].sight, out);
+  }
+  packet::Writer writer(out);
+  for (const Id index : turnover_) {
+    if (known_[index].sight != Sight::Unseen) continue;
+    writer.head(packet::Departure, index);
+    writer.whole(known_[index].has_died);
   }
 }
 

@@ -1,18 +1,24 @@
 // Which entities one client knows, and of which it has yet to acknowledge the coming or going.
 #pragma once
 
+#include <map>
+
 #include "runtime/replication/changes.h"
 
 namespace sw {
 
 class View {
  public:
-  View(const State& state, const Sharing& sharing, const ChangeLog& log) : state_(state), sharing_(sharing), log_(log) {
+  using MayComeBack = std::function<bool(Value entity)>;
+
+  View(const State& state, const Sharing& sharing, const ChangeLog& log, const MayComeBack& may_come_back)
+      : state_(state), sharing_(sharing), log_(log), may_come_back_(may_come_back) {
     start_over();
   }
 
   void show(Value entity, Sight sight);
   void show_others(Sight sight);
+  void forget_names();  // What was hidden by name stays so, since all others are shown no better from now on.
   [[nodiscard]] Sight shown(Value entity) const;  // The host's word. It holds for an entity that has just died too.
 
   // An entity has come or gone, or leads elsewhere.
@@ -40,7 +46,9 @@ class View {
     bool is_listed = false;  // In `in_sight_`.
   };
 
+  [[nodiscard]] bool hides_any() const { return std::min(others_, least_named_) == Sight::Unseen; }
   void cover();
+  void displace(Value entity, Sight sight);
   void doubt(Id index);
   void set_sight(Id index, Sight sight);
   void refresh();
@@ -52,7 +60,11 @@ class View {
   const State& state_;
   const Sharing& sharing_;
   const ChangeLog& log_;
+  const MayComeBack& may_come_back_;
   Sight others_ = Sight::Unseen;
+  Sight least_named_ = Sight::Owned;
+  std::map<Handle, Sight> displaced_;  // The word on entities whose place another has, but that a snapshot holds.
+  size_t displaced_at_sweep_ = 0;
   std::vector<Known> known_;
   std::vector<Sight> settled_;
   std::vector<Id> in_doubt_;
@@ -62,7 +74,6 @@ class View {
   uint64_t swept_ = 0;
   size_t implied_ = 0;
   bool may_imply_less_ = false;
-  bool hides_any_ = false;
 };
 
 }  // namespace sw

@@ -82,6 +82,8 @@ bool State::is_true(const Timer& timer) const {
 }
 
 void State::schedule(Timer timer) {
+  // A replica fires none, and could not tell an old entry by its age, since predictions use the same ones again.
+  if (is_replica) return;
   timer.due = true_due(timer);
   if (timer.due == never) return;
   timer.order = timer_order(timer);

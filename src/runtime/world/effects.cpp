@@ -1,5 +1,6 @@
 // Effects, events, actions and time, as the host asks for them.
 #include "base/text.h"
+#include "runtime/replication/replica.h"
 #include "runtime/world/world.h"
 
 namespace sw {
@@ -117,6 +118,9 @@ Status World::inspect(Value instance, InstanceInfo& info) {
   if (layout.first_count_cell < layout.cell_count)
     info.charges = static_cast<int64_t>(*std::min_element(cells + layout.first_count_cell, cells + layout.cell_count));
   info.user_data = state.user_data(Owner::instance(index));
+  info.rests_on_secret = replica_ && !replica_->can_inspect(of);
+  info.active = false;
+  if (info.rests_on_secret) return Status::Ok;
   machine.begin_call();
   if (Value most = 0;
       layout.max_stacks.present() && machine.evaluate(layout.max_stacks, of.bearer, index, {}, most) == Status::Ok)
@@ -132,6 +136,7 @@ Status World::get_field(Value instance, Id field, Value& value) {
   SW_TRY(check_id(field, rules().fields.size(), "parameter"));
   if (!machine.field_code(state.instance(index), field))
     return invalid(join("this effect has no ", quote(rules().fields[field].name)));
+  if (replica_) SW_TRY(replica_->check_field(state.instance(index), field));
   machine.begin_call();
   SW_TRY(machine.read_field(index, field, value));
   value = existing(value);

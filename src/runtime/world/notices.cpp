@@ -80,6 +80,8 @@ Status World::subscribe_in(Interest& interest, NoticeKind kind, Id id, bool want
 }
 
 bool World::may_come_back(Value entity) const {
+  if (const Id index = index_of(entity); replica_ && index < state.storage.entities.size())
+    return state.entity(index).life == Life::Dead && state.entity(index).serial == serial_of(entity);
   return ranges::any_of(snapshots_, [&](const std::weak_ptr<const Storage>& snapshot) {
     const std::shared_ptr<const Storage> storage = snapshot.lock();
     return storage && index_of(entity) < storage->entities.size() &&
@@ -136,6 +138,7 @@ void World::notice_changes() {
     for (Watch* watch = first_watch(index); watch != watches_.end() && index_of(watch->entity) == index;) {
       if (!state.exists(watch->entity)) {
         if (may_come_back(watch->entity)) {
+          state.entity(index).flags |= entity_flags::watched;
           ++watch;
         } else {
           watches_.truncate(static_cast<size_t>(std::copy(watch + 1, watches_.end(), watch) - watches_.begin()));

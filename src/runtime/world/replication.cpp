@@ -8,7 +8,8 @@ namespace sw {
 
 Status World::as_server(Server*& server) {
   if (replica_) return invalid("this world is a replica, and cannot have clients of its own");
-  if (!server_) server_ = std::make_unique<Server>(machine, interest_);
+  if (!server_)
+    server_ = std::make_unique<Server>(machine, interest_, [this](Value entity) { return may_come_back(entity); });
   server = server_.get();
   return check_idle("serve clients");
 }
@@ -88,6 +89,10 @@ Status World::check_whole(std::string_view what) {
 }
 
 Status World::check_seen(Id entity) { return replica_ ? replica_->check_entity(entity) : Status::Ok; }
+
+Status World::check_function(Id function, std::span<const Value> arguments) {
+  return replica_ ? replica_->check_function(rules().functions[function], arguments) : Status::Ok;
+}
 
 Status World::refuse_to_write() {
   return machine.fail(Status::Invalid, "this world is a replica, which only its server changes",

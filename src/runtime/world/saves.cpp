@@ -1,6 +1,7 @@
 // Saving, loading and hot reload. A whole world is rebuilt on the side, and takes over only once that has worked.
 #include <utility>
 
+#include "runtime/replication/server.h"
 #include "runtime/world/world.h"
 
 namespace sw {
@@ -108,8 +109,10 @@ Status World::load(std::string_view bytes, const LoadOptions& options, std::vect
   Restoring restoring{options};
   const Status status = rebuild(*pack_, image, restoring, interest_);
   dropped = std::move(restoring.misfits);
-  if (status == Status::Ok) note_new_state();
-  return status;
+  SW_TRY(status);
+  if (server_) server_->forget_names();
+  note_new_state();
+  return Status::Ok;
 }
 
 Status World::load_entity(std::string_view bytes, const LoadOptions& options, Value& entity,

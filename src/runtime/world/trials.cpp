@@ -1,5 +1,6 @@
 // Trying an effect on without applying it, for tooltips and loot.
 #include "base/ranges.h"
+#include "runtime/replication/replica.h"
 #include "runtime/world/world.h"
 
 namespace sw {
@@ -41,15 +42,34 @@ Status World::try_on(Value entity, Id effect, std::span<const Argument> argument
   return status;
 }
 
+Status World::describe(Id instance, Tooltip& out) {
+  const auto make = [&](Id index, Tooltip& into) {
+    if (replica_) SW_TRY(replica_->check_tooltip(state.instance(index)));
+    return make_tooltip(machine, index, into);
+  };
+  SW_TRY(make(instance, out));
+  const Value giver = state.entity_reference(state.instance(instance).bearer);
+  for (TooltipLine& line : out.lines) {
+    Tooltip gift;
+    // A gift that cannot be told must not cost the other lines.
+    if (!line.arguments ||
+        try_on(none, line.id, *line.arguments, giver, [&](Id pending) { return make(pending, gift); }) != Status::Ok)
+      continue;
+    std::erase_if(gift.lines, [](const TooltipLine& part) { return part.role != TooltipLine::Modifier; });
+    line.gift = std::move(gift.lines);
+  }
+  return Status::Ok;
+}
+
 Status World::tooltip(Value entity, Id effect, std::span<const Argument> arguments, Value source, Tooltip& out) {
-  return try_on(entity, effect, arguments, source, [&](Id pending) { return make_tooltip(machine, pending, out); });
+  return try_on(entity, effect, arguments, source, [&](Id pending) { return describe(pending, out); });
 }
 
 Status World::tooltip(Value instance, Tooltip& out) {
   Id index = no_id;
   SW_TRY(check_instance(instance, index));
   machine.begin_call();
-  return make_tooltip(machine, index, out);
+  return describe(index, out);
 }
 
 Status World::roll_arguments(Id effect, std::span<const Argument> arguments, uint64_t seed,

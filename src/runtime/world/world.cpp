@@ -248,7 +248,7 @@ Status World::explain(Value entity, Id member, std::span<const Argument> context
   Id index = no_id;
   SW_TRY(check_readable(entity, member, index));
   const auto explainable = [&](Id of, Id what) { return !replica_ || replica_->can_explain(of, what); };
-  if (!explainable(index, member)) return replica_->rests_on_secret(member);
+  if (!explainable(index, member)) return replica_->rests_on_secret(rules().member(member));
   SW_TRY(fill_context(member, context));
   return sw::explain(machine, index, rules().whole_member(member), values_, depth, out, explainable);
 }

@@ -44,6 +44,7 @@ struct InstanceInfo {
   int max_stacks = -1;
   int64_t charges = -1;
   uint64_t user_data = 0;
+  bool rests_on_secret = false;
 };
 
 // A copy of a world's bytes. It can be restored into any world of the same pack, and taken again without allocating.
@@ -203,6 +204,7 @@ class World {
   Status as_server(Server*& server);
   Status as_replica(Replica*& replica);
   Status share(Id member, Sight needs);
+  Status check_function(Id function, std::span<const Value> arguments);  // That no secret stands in its way.
   Status read_update(Replica& replica, std::string_view bytes);
   Status ask(Id action, std::span<const Argument> arguments, bool predict, uint64_t& number);
 
@@ -290,6 +292,7 @@ class World {
   Status compute(Id index, Id member, std::span<const Argument> context, Value& value);
   Status store(Value entity, Id member, Value value);
   Status new_pending(Id effect, Id bearer, std::span<const Argument> arguments, Value source, Id& pending);
+  Status describe(Id instance, Tooltip& out);
   Status make_stand_in(Id kind, Id& index);
   template <typename Work>
   Status try_on(Value entity, Id effect, std::span<const Argument> arguments, Value source, const Work& work);
@@ -299,11 +302,11 @@ class World {
   Status close_scope(bool preview, bool keep);
   Value read_watched(const Watch& watch);
   Watch* first_watch(Id entity);
-  [[nodiscard]] bool may_come_back(Value entity) const;
   void carry_over_watches(const Rules& old);
   void drop_notices();
   void notice_changes();
   void recheck_watches();
+  [[nodiscard]] bool may_come_back(Value entity) const;  // By a snapshot, or as a prediction is undone.
   void adopt(std::shared_ptr<const Pack> pack);
   Status read_save(std::string_view bytes, bool whole_world, Image& image);
   Status rebuild(const Pack& pack, const Image& image, Restoring& restoring, const Interest& interest);

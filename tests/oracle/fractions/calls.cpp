@@ -32,7 +32,11 @@ Verdict run_trial(const Case& tried, Tally& tally) {
                                            : Spectator::choose_audiences(trial.world(), ~tried.clients_seed);
     for (const uint32_t call : tried.calls) {
       trial.call(call);
-      for (Spectator& client : clients) tally.replicated_values += client.exchange(audiences);
+      const bool has_loaded = std::exchange(trial.has_loaded, false);
+      for (Spectator& client : clients) {
+        if (has_loaded) client.note_load();
+        tally.replicated_values += client.exchange(audiences);
+      }
     }
   } catch (const Disagreement& disagreement) {
     return {Verdict::Disagreed, words(text, "\n", trial.log, "DISAGREEMENT: ", disagreement.what, "\n")};
@@ -380,6 +384,7 @@ void Trial::preview() {
 
 void Trial::reload_save() {
   ran(Situation::HostReloadsSave);
+  has_loaded = true;
   sw_string saved{};
   engine_.expect(sw_save(engine_.world, &saved));
   const std::string bytes(saved.data, saved.size);

@@ -106,7 +106,7 @@ Spectator::Picture Spectator::picture_of(sw_world* world, const Sights& sights) 
       note(instance, 0, "instance", SW_OK, entity, " ", place++, " ", info->effect, " ", info->phase, " ", info->stacks,
            " ", info->elapsed, " ", info->remaining, " ", info->phase_remaining, " ", info->charges, " ",
            sights.contains(info->source) ? info->source : 0);
-      note(instance, 0, "active", SW_OK, info->active);
+      note(instance, 0, "active", info->rests_on_secret ? SW_HIDDEN : SW_OK, info->active, " ", info->max_stacks);
       for (const sw_id parameter : declared(world, SW_PARAMETER, info->effect)) note_value(instance, parameter);
     }
   }
@@ -117,9 +117,7 @@ void Spectator::change_sights() {
   for (const sw_entity entity : entities_of(server_)) {
     if (!dice_.one_in(named_.contains(entity) || others_ != SW_UNSEEN ? 15 : 3)) continue;
     insist(server_, sw_show(server_, client_, entity, named_[entity] = dice_.between(SW_UNSEEN, SW_OWNED)));
-    // The word on an entity is kept only until there is one on another in its place.
-    std::erase_if(named_,
-                  [&](const auto& other) { return other.first != entity && (other.first ^ entity) % (1 << 23) == 0; });
+    least_named_ = std::min(least_named_, named_[entity]);
   }
 }
 
@@ -182,9 +180,7 @@ uint64_t Spectator::compare(const Packet& update, const std::map<sw_id, sw_audie
     const bool is_promised = is_named && !is_secret && what != "explanation" && !truth.starts_with("status") &&
                              declared(replica, SW_PARAMETER, id).empty();
     const std::string& got = seen[key];
-    if (is_secret ? got == hidden
-                  : got == truth || (has_secrets && !is_promised && (got == hidden || what == "active")))
-      continue;
+    if (is_secret ? got == hidden : got == truth || (has_secrets && !is_promised && got == hidden)) continue;
     std::string setting;
     for (const auto& [member, audience] : audiences)
       setting += words(sw_describe(sw_world_rules(replica), member)->name.data, " is shared as ", audience, "\n");

@@ -17,6 +17,8 @@ class Spectator {
   // Hides some members from all clients, and shares some others by name.
   static std::map<sw_id, sw_audience> choose_audiences(sw_world* server, uint32_t seed);
 
+  void note_load() { others_ = std::min(others_, least_named_); }
+
   // One frame. Gives how many values were compared.
   uint64_t exchange(const std::map<sw_id, sw_audience>& audiences);
 
@@ -46,6 +48,7 @@ class Spectator {
   sw_client client_ = 0;
   Dice dice_;
   sw_sight others_ = SW_UNSEEN;
+  sw_sight least_named_ = SW_OWNED;
   Sights named_;
   std::vector<Packet> updates_;
   std::vector<Packet> replies_;

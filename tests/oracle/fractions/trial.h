@@ -45,6 +45,7 @@ class Trial {
   [[nodiscard]] sw_world* world() const { return engine_.world; }
 
   std::string log;
+  bool has_loaded = false;
 
  private:
   static constexpr uint64_t seed = 7;

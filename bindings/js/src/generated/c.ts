@@ -250,7 +250,7 @@ export const modifier = layout.struct(48, {
   priority: [40, layout.i32],
 });
 
-export const instanceInfo = layout.struct(96, {
+export const instanceInfo = layout.struct(104, {
   effect: [0, layout.id],
   phase: [8, layout.id],
   bearer: [16, layout.id],
@@ -265,6 +265,7 @@ export const instanceInfo = layout.struct(96, {
   maxStacks: [72, layout.i32],
   charges: [80, layout.i64],
   userData: [88, layout.u64],
+  restsOnSecret: [96, layout.bool],
 });
 
 export const outcome = layout.struct(12, {
