@@ -35,7 +35,7 @@ static_assert(field_count<Binding>() == 4 && field_count<Modifier>() == 13 && fi
 static_assert(field_count<Phase>() == 2 && field_count<Effect>() == 21 && field_count<Preset>() == 2);
 static_assert(field_count<Event>() == 2 && field_count<Action>() == 5 && field_count<Domain>() == 4);
 static_assert(field_count<Expr>() == 21 && field_count<Stmt>() == 11);
-static_assert(field_count<Attribute>() == 4 && field_count<Aura>() == 5 && field_count<Path>() == 3);
+static_assert(field_count<Attribute>() == 4 && field_count<Aura>() == 8 && field_count<Path>() == 3);
 static_assert(field_count<Path::Hop>() == 2 && field_count<Type>() == 3);
 
 std::string_view base_words(Form form) {

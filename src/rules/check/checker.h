@@ -277,6 +277,7 @@ class Checker {
   Diagnostics& diagnostics_;
   Pending* pending_;
   Scope scope_;
+  const syntax::Expr* number_cell_ = nullptr;  // The cell being checked, if it is one word where a number is wanted.
   std::vector<const Local*> locals_;
   std::vector<Fact> facts_;                  // What `is` has found out on the way here.
   std::vector<const Expr*> returned_nones_;  // While nothing has said what they are none of.

@@ -21,6 +21,14 @@ const Expr* Checker::dice_operation(Op op, const Place& place, std::vector<const
 const Expr* Checker::dice_sum(const syntax::Expr& expr) {
   const Expr* left = infer(expr[0], dice_type);
   const Expr* right = infer(expr[1], dice_type);
+  // In a sheet that is a range.
+  if (expr.op == Op::Subtract && expr[0].shape == syntax::Shape::Number && expr[1].shape == syntax::Shape::Number &&
+      left->type == number_type && right->type == number_type && left->value < right->value) {
+    return error(expr.place,
+                 join(quote(expr.place.excerpt()), " would be the fixed amount ", left->value - right->value),
+                 join("for a range, write `1d", right->value - left->value + 1, left->value < 1 ? " - " : " + ",
+                      std::fabs(left->value - 1), "`"));
+  }
   if (left->type != dice_type && right->type != dice_type)
     return operate(expr.op, number_type, expr.place, {convert(left, number_type), convert(right, number_type)});
   if (expr.op == Op::Subtract && right->type == dice_type)

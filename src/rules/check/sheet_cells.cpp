@@ -183,7 +183,11 @@ const Expr* Checker::sheet_cell(const syntax::Expr& cell, Type wanted) {
     if (wanted.tag == Type::Enum && !is_formula) return unknown_name(cell.name, wanted);
   }
   const syntax::Expr* formula = cell.column->formula(cell, diagnostics_);
-  return formula ? raw(*formula, wanted) : error(cell.place);
+  if (!formula) return error(cell.place);
+  number_cell_ = wanted == number_type && formula->shape == syntax::Shape::Name ? &cell : nullptr;
+  const Expr* const checked = raw(*formula, wanted);
+  number_cell_ = nullptr;
+  return checked;
 }
 
 }  // namespace sw

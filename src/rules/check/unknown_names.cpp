@@ -3,6 +3,7 @@
 
 #include "base/ranges.h"
 #include "rules/check/checker.h"
+#include "syntax/columns.h"
 
 namespace sw {
 namespace {
@@ -155,6 +156,9 @@ const Expr* Checker::unknown_name(const syntax::Name& name, Type hint) {
   }
   consider_names_in_sight(suggestion);
   std::string advice = suggestion.hint();
+  if (number_cell_ && advice.empty())
+    return error(name.place, join(quote(name.text), " is no number"),
+                 join("the column ", quote(number_cell_->column->target.text), " holds numbers or formulas"));
   const bool die =
       name.text.size() > 1 && name.text[0] == 'd' && name.text.find_first_not_of("0123456789", 1) == std::string::npos;
   if (die) advice = join("one die is written `1", name.text, "`");
