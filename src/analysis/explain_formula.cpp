@@ -124,7 +124,8 @@ class MemberFinder {
                          .entity = operands[0],
                          .member = expr.id,
                          .context = explanation->context,
-                         .explanation = explanation});
+                         .explanation = explanation,
+                         .node = expr.node == Node::Part ? nullptr : &expr});
   }
 
   Session& session_;
@@ -164,6 +165,7 @@ std::optional<FormulaExplanation> explain_formula(Session& session, Snippet& for
   const Expr& shown = root.node == Node::Call ? *session.rules().functions[root.id].body : root;
   explanation.value = explanation.base = {value, value};
   explanation.formula = shown.place.excerpt();
+  result.base = &shown;
   if (&shown != &root) explanation.location = Location(shown.place);
   result.is_one_draw = generator_of(session) != generator;
   return result;

@@ -11,6 +11,7 @@ struct FormulaExplanation {
   Type type;
   Explanation explanation;  // Its `member` is no_id if the formula is not one member.
   bool is_one_draw = false;
+  const Expr* base = nullptr;  // Of a formula that is not one member. It lives as long as the snippet.
 };
 
 // `depth` counts levels of members. Nothing after an error.

@@ -14,18 +14,21 @@
 namespace sw {
 namespace {
 
-std::string member_text(const Rules& rules, const EntityNames& names, const MemberReading& reading) {
+std::string member_text(const Voice& voice, const EntityNames& names, const MemberReading& reading) {
+  const Rules& rules = voice.rules;
   const Member& member = rules.member(reading.member);
   if (!reading.value) return reading.fault ? rules.say("fault") : "-";
-  if (reading.form == Form::List) return reading.linked.empty() ? "none" : join(reading.linked.size());
+  if (reading.form == Form::List) return reading.linked.empty() ? rules.say("none") : join(reading.linked.size());
   if (!reading.linked.empty()) return names.of(reading.linked[0]);
-  std::string text = brief_extent(rules, member.type, *reading.value, member.display);
-  if (reading.form == Form::Slot) return rules.say("{} of {}", brief_number(reading.used), text);
-  if (reading.form != Form::Pool || reading.bounds.high == infinity) return text;
-  return join(text, " / ", brief_value(rules, member.type, reading.bounds.high, member.display));
+  std::string text = voice.value(member.type, *reading.value, member.display);
+  if (reading.form == Form::Slot) text = rules.say("{} of {}", brief_number(reading.used), text);
+  if (const Value top = reading.bounds.high; reading.form == Form::Pool && top != infinity)
+    text += " / " + voice.value(member.type, {top, top}, member.display);
+  return voice.marked(std::move(text), voice.is_for_page() && voice.grounds().under_member(reading.member).is_assumed);
 }
 
-std::string member_remark(const Rules& rules, const EntityNames& names, const MemberReading& reading) {
+std::string member_remark(const Voice& voice, const EntityNames& names, const MemberReading& reading) {
+  const Rules& rules = voice.rules;
   const Member& member = rules.member(reading.member);
   if (reading.fault) return reading.fault->message;
   if (reading.form == Form::List) {
@@ -35,12 +38,13 @@ std::string member_remark(const Rules& rules, const EntityNames& names, const Me
     return and_list(items, most_named);
   }
   std::string remark;
-  if (reading.base) remark = rules.say("base {}", brief_value(rules, member.type, *reading.base, member.display));
+  if (reading.base)
+    remark = rules.say("base {}", voice.value(member.type, {*reading.base, *reading.base}, member.display));
   for (const Parameter& parameter : member.context) {
     if (!parameter.initial) {
-      add_to_list(remark, rules.say("needs {}", parameter.name));
+      add_to_list(remark, rules.say("needs {}", voice.name(parameter)));
     } else if (reading.value) {
-      add_to_list(remark, join(parameter.name, " = ", parameter.initial->place.excerpt()));
+      add_to_list(remark, voice.setting(parameter, voice.formula(*parameter.initial)));
     }
   }
   return remark;
@@ -59,11 +63,12 @@ struct SheetSection {
   std::vector<SheetRow> rows;
 };
 
-void add_member_rows(std::vector<SheetRow>& rows, const Rules& rules, const EntityNames& names,
+void add_member_rows(std::vector<SheetRow>& rows, const Voice& voice, const EntityNames& names,
                      const SheetEntry& entry) {
+  const Rules& rules = voice.rules;
   const auto add = [&](std::string title, std::string name, const MemberReading& reading) {
-    rows.push_back({std::move(title), member_text(rules, names, reading), std::move(name),
-                    member_remark(rules, names, reading), reading.fault.has_value()});
+    rows.push_back({std::move(title), member_text(voice, names, reading), std::move(name),
+                    member_remark(voice, names, reading), reading.fault.has_value()});
   };
   const Member& member = rules.members[entry.member];
   if (member.cell_count == 0) add(member.title(), member.name, entry);
@@ -79,7 +84,7 @@ void add_member_rows(std::vector<SheetRow>& rows, const Rules& rules, const Enti
   }
 }
 
-std::vector<SheetSection> member_sections(const Rules& rules, const Character& character, const EntityNames& names) {
+std::vector<SheetSection> member_sections(const Voice& voice, const Character& character, const EntityNames& names) {
   constexpr std::array<std::pair<Form, Phrase>, 6> forms{{{Form::Input, Phrase{"Inputs"}},
                                                           {Form::Pool, Phrase{"Pools"}},
                                                           {Form::Stat, Phrase{"Stats"}},
@@ -88,21 +93,22 @@ std::vector<SheetSection> member_sections(const Rules& rules, const Character& c
                                                           {Form::Slot, Phrase{"Slots"}}}};
   std::vector<SheetSection> sections;
   for (const auto& [form, heading] : forms) {
-    SheetSection section{rules.say(heading)};
+    SheetSection section{voice.rules.say(heading)};
     for (const SheetEntry& entry : character.members) {
       if ((entry.form == Form::List ? Form::Link : entry.form) == form)
-        add_member_rows(section.rows, rules, names, entry);
+        add_member_rows(section.rows, voice, names, entry);
     }
     if (!section.rows.empty()) sections.push_back(std::move(section));
   }
   return sections;
 }
 
-std::vector<SheetRow> effect_rows(const Rules& rules, const Character& character, const EntityNames& names) {
+std::vector<SheetRow> effect_rows(const Voice& voice, const Character& character, const EntityNames& names) {
+  const Rules& rules = voice.rules;
   std::vector<SheetRow> rows;
   for (const EffectReading& effect : character.effects) {
     const Effect& declared = rules.effects[effect.info.effect];
-    std::string state = effect_state(rules, effect, effect.parameters.size() <= 3);
+    std::string state = effect_state(voice, effect, effect.parameters.size() <= 3);
     if (effect.source_kind != no_id && bits_of(effect.info.source) != bits_of(effect.info.bearer))
       add_to_list(state, rules.say("from {}", names.of(effect.info.source)));
     rows.push_back({declared.title(), {}, declared.name, std::move(state), !effect.info.active});
@@ -162,7 +168,7 @@ Json member_reading_json(const Rules& rules, const EntityNames& names, const Mem
               {"label", member.title()},
               {"form", form_name(reading.form)},
               {"value", member_value_json(rules, reading)},
-              {"text", member_text(rules, names, reading)}};
+              {"text", member_text(Voice(rules), names, reading)}};
   if (reading.form == Form::List) {
     Json& items = object["items"] = Json::array();
     for (const Value entity : reading.linked) items.push_back(names.of(entity));
@@ -193,12 +199,13 @@ Json entry_json(const Rules& rules, const EntityNames& names, const SheetEntry& 
 
 }  // namespace
 
-std::string phase_label(const Effect& effect, size_t phase) {
+std::string phase_label(const Rules& rules, const Effect& effect, size_t phase) {
   const bool is_named = phase < effect.phases.size() && !effect.phases[phase].title().empty();
-  return is_named ? effect.phases[phase].title() : join("phase ", phase + 1, " of ", effect.phases.size());
+  return is_named ? effect.phases[phase].title() : rules.say("phase {} of {}", phase + 1, effect.phases.size());
 }
 
-std::string effect_state(const Rules& rules, const EffectReading& effect, bool all_parameters) {
+std::string effect_state(const Voice& voice, const EffectReading& effect, bool all_parameters) {
+  const Rules& rules = voice.rules;
   const InstanceInfo& info = effect.info;
   const Effect& declared = rules.effects[info.effect];
   std::string state;
@@ -206,20 +213,25 @@ std::string effect_state(const Rules& rules, const EffectReading& effect, bool a
     const Expr* initial = declared.binding(parameter.id)->formula;
     if (!all_parameters && initial && initial->node == Node::Constant && initial->value == parameter.value) continue;
     const Field& field = rules.fields[parameter.id];
-    add_to_list(state, join(field.name, " = ", brief_value(rules, field.domain.type, parameter.value, field.display)));
+    const std::string value = voice.value(field.domain.type, {parameter.value, parameter.value}, field.display);
+    const bool is_assumed = voice.is_for_page() && voice.grounds().under_field(parameter.id).is_assumed;
+    add_to_list(state, voice.setting(field, voice.marked(value, is_assumed)));
   }
   if (info.stacks != 1 || declared.formula(ClauseKind::StacksUpTo))
     add_to_list(state, rules.say_counted("{} stack", "{} stacks", info.stacks));
-  if (!declared.phases.empty()) add_to_list(state, phase_label(declared, static_cast<size_t>(info.phase)));
-  add_to_list(state, time_left(rules, info.remaining));
+  if (!declared.phases.empty()) add_to_list(state, phase_label(rules, declared, static_cast<size_t>(info.phase)));
+  const bool is_time_assumed =
+      voice.is_for_page() && info.remaining != never && voice.grounds().under_duration(info.effect).is_assumed;
+  add_to_list(state, voice.marked(time_left(rules, info.remaining), is_time_assumed));
   if (!info.active) add_to_list(state, rules.say("not active"));
   return state;
 }
 
-std::string render_character(const Rules& rules, const Character& character, const EntityNames& names,
+std::string render_character(const Voice& voice, const Character& character, const EntityNames& names,
                              std::string_view title, std::string_view format, const Style& style) {
-  const std::vector<SheetSection> sections = member_sections(rules, character, names);
-  const std::vector<SheetRow> borne = effect_rows(rules, character, names);
+  const Rules& rules = voice.rules;
+  const std::vector<SheetSection> sections = member_sections(voice, character, names);
+  const std::vector<SheetRow> borne = effect_rows(voice, character, names);
   const std::string after =
       character.time > 0 ? rules.say("after {}", format_duration(rules, to_units(character.time))) : "";
   if (format != "text") {
@@ -252,16 +264,17 @@ Json effect_json(const Rules& rules, const EffectReading& effect) {
     const Field& field = rules.fields[parameter.id];
     parameters[field.name] = value_json(rules, field.domain.type, parameter.value);
   }
-  return {{"name", declared.name},
-          {"label", declared.title()},
-          {"parameters", parameters},
-          {"stacks", info.stacks},
-          {"elapsed", time_json(info.elapsed)},
-          {"remaining", time_json(info.remaining)},
-          {"phase", declared.phases.empty() ? Json() : Json(phase_label(declared, static_cast<size_t>(info.phase)))},
-          {"active", info.active},
-          {"given", effect.given},
-          {"source", effect.source_kind == no_id ? Json() : Json(rules.kinds[effect.source_kind].name)}};
+  return {
+      {"name", declared.name},
+      {"label", declared.title()},
+      {"parameters", parameters},
+      {"stacks", info.stacks},
+      {"elapsed", time_json(info.elapsed)},
+      {"remaining", time_json(info.remaining)},
+      {"phase", declared.phases.empty() ? Json() : Json(phase_label(rules, declared, static_cast<size_t>(info.phase)))},
+      {"active", info.active},
+      {"given", effect.given},
+      {"source", effect.source_kind == no_id ? Json() : Json(rules.kinds[effect.source_kind].name)}};
 }
 
 void add_character(Json& object, const Rules& rules, const Character& character, const EntityNames& names) {

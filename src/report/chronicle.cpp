@@ -34,7 +34,7 @@ std::string actor_name(const Timeline& timeline, const Timeline::Happening& happ
 
 std::string with_state(const Rules& rules, const Timeline& timeline, std::string text, const EffectReading& effect) {
   if (effect.info.effect == no_id) return text;
-  std::string state = effect_state(rules, effect, false);
+  std::string state = effect_state(Voice(rules), effect, false);
   if (effect.given)
     add_to_list(state,
                 "from " + actor_or_value(rules, timeline,
@@ -70,8 +70,8 @@ Telling tell_of_effect(const Rules& rules, const Timeline& timeline, const Timel
       return {"renewed", &effect, with_state(rules, timeline, title + " is applied again", happening.effect),
               happening.cause, Ink::Good};
     case NoticeKind::NewPhase:
-      return {"phase", &effect, join(title, " enters ", phase_label(effect, static_cast<size_t>(notice.after))), "",
-              Ink::Accent};
+      return {"phase", &effect, join(title, " enters ", phase_label(rules, effect, static_cast<size_t>(notice.after))),
+              "", Ink::Accent};
     case NoticeKind::Handled:
       return {"handled", &effect, title + (happening.cause.starts_with("every") ? " ticks" : " reacts"),
               happening.cause};

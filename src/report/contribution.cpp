@@ -1,7 +1,6 @@
 #include "report/contribution.h"
 
 #include "base/text.h"
-#include "report/values.h"
 
 namespace sw {
 namespace {
@@ -22,7 +21,8 @@ Change signed_change(Change change) {
 
 class OperationWriter {
  public:
-  OperationWriter(const Rules& rules, Type type, Display display) : rules_(rules), type_(type), display_(display) {}
+  OperationWriter(const Voice& voice, Type type, Display display)
+      : voice_(voice), rules_(voice.rules), type_(type), display_(display) {}
 
   [[nodiscard]] std::string sign(Change change) const {
     // Beside a percentage, "+ 20%" would read as twenty points.
@@ -50,12 +50,13 @@ class OperationWriter {
     if (is_negative && amount.high <= 0) return with_amount(opposite(change), {0 - amount.high, -amount.low});
     const bool is_ratio = change == Change::Multiply || change == Change::Divide;
     const std::string text =
-        brief_extent(rules_, type_, amount, {.percent = is_relative(change) || (display_.percent && !is_ratio)});
+        voice_.value(type_, amount, {.percent = is_relative(change) || (display_.percent && !is_ratio)});
     return join(sign(change), " ",
                 is_negative || (!amount.fixed() && sign(change) == "-") ? join("(", text, ")") : text);
   }
 
  private:
+  const Voice& voice_;
   const Rules& rules_;
   Type type_;
   Display display_;
@@ -68,9 +69,9 @@ bool is_plain_figure(std::string_view formula) {
   return formula == "true" || formula == "false" || digits.find_first_not_of("0123456789_.%") == std::string_view::npos;
 }
 
-ContributionWords contribution_words(const Rules& rules, Type type, Display display, const StepLine& step,
+ContributionWords contribution_words(const Voice& voice, Type type, Display display, const StepLine& step,
                                      const ModifierLine* modifier) {
-  const OperationWriter writer(rules, type, display);
+  const OperationWriter writer(voice, type, display);
   const Contribution& line = modifier ? static_cast<const Contribution&>(*modifier) : step;
   if (!line.applied) {
     const bool is_figure = !line.formula.empty() && is_plain_figure(line.formula);
@@ -101,7 +102,7 @@ ContributionWords contribution_words(const Rules& rules, Type type, Display disp
     return number::equal(part, whole * modifier->counted.low) || number::equal(part, whole * modifier->counted.high);
   };
   if (is_relative(change) && is_share(moved.low, step.before.low) && is_share(moved.high, step.before.high))
-    return {rules.say("{} of {}", counted, brief_extent(rules, type, step.before, display)),
+    return {voice.rules.say("{} of {}", counted, voice.value(type, step.before, display)),
             counted == written ? "" : written};
   if (change == Change::Multiply && moved.low == 0 && moved.high == 0) return {"× 1", written};
   return {writer.with_amount(Change::Add, {number::min(moved.low, moved.high), number::max(moved.low, moved.high)}),

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "runtime/explain/explain.h"
+#include "report/voice.h"
 
 namespace sw {
 
@@ -14,7 +14,7 @@ struct ContributionWords {
 
 // One that did not apply has only its operator, and its amount if that is a plain figure. `modifier` is null for a
 // fixed step.
-ContributionWords contribution_words(const Rules& rules, Type type, Display display, const StepLine& step,
+ContributionWords contribution_words(const Voice& voice, Type type, Display display, const StepLine& step,
                                      const ModifierLine* modifier);
 
 // "12", "-0.5", "20%" or "true", as opposed to a formula that has to be worked out.

@@ -65,37 +65,37 @@ std::string whole_operation(const Waterfall::Row& row) {
 }
 
 // A page's readers have no use for lines of the rules, nor for what did not apply.
-void add_waterfall(Document& page, const Rules& rules, const Waterfall& waterfall) {
+void add_waterfall(Document& page, const Voice& voice, const Waterfall& waterfall) {
+  const Rules& rules = voice.rules;
   Rows rows = {{{rules.say("Source")}, {rules.say("Change")}, {rules.say("Total")}, {rules.say("Details")}}};
   for (const Waterfall::Row& row : waterfall.rows) {
     if (row.value.empty()) continue;
-    // A parameter's bare name adds nothing to its figure.
-    const bool is_told =
-        row.formula.empty() || (row.modifier && row.line->inputs.size() == 1 && row.line->inputs[0].member == no_id &&
-                                row.line->inputs[0].draw.empty() && row.line->inputs[0].text == row.formula);
-    Line details = {{is_told ? "" : row.formula, Span::Code}};
-    if (!row.details.empty())
-      details.emplace_back(is_told ? comma_list(row.details) : join(" (", comma_list(row.details), ")"));
-    rows.push_back({{capitalized(row.label)}, {whole_operation(row)}, {row.value}, std::move(details)});
+    const std::string all = comma_list(row.details);
+    const std::string details =
+        row.formula.empty() || all.empty() ? row.formula + all : join(row.formula, " (", all, ")");
+    rows.push_back({{capitalized(row.label)},
+                    {voice.marked(row.operation, row.is_assumed && row.line)},
+                    {voice.marked(row.value, row.is_assumed && !row.line)},
+                    {details}});
   }
   drop_empty_columns(rows);
   const size_t total = rows.size() > 2 ? 2 : 1;
   page.grid(std::move(rows), std::string(total, 'l') + 'r',
             {join(waterfall.title, waterfall.context.empty() ? "" : join(" (", waterfall.context, ")"), ": ",
-                  waterfall.value)});
+                  voice.marked(waterfall.value, waterfall.is_assumed()))});
   if (waterfall.is_one_draw) page.paragraph({rules.say("This is one draw.")});
 }
 
-std::string render_waterfalls(const Rules& rules, const std::vector<Waterfall>& list, const std::string& last_words,
+std::string render_waterfalls(const Voice& voice, const std::vector<Waterfall>& list, const std::string& last_words,
                               std::string_view format, const Style& style) {
   if (format != "text") {
     Document page;
-    for (const Waterfall& waterfall : list) add_waterfall(page, rules, waterfall);
+    for (const Waterfall& waterfall : list) add_waterfall(page, voice, waterfall);
     if (!last_words.empty()) page.paragraph({last_words});
     return render_document(page, format, style);
   }
   std::string out;
-  for (const Waterfall& waterfall : list) add_to_list(out, waterfall_text(rules, waterfall, style), "\n");
+  for (const Waterfall& waterfall : list) add_to_list(out, waterfall_text(voice.rules, waterfall, style), "\n");
   if (!last_words.empty()) add_to_list(out, style.paint(Ink::Dim, last_words) + "\n", "\n");
   return out;
 }
@@ -113,26 +113,28 @@ const Member& subject_of(const Rules& rules, const Explanation& explanation) {
   return cell == no_id ? member : rules.member(cell);
 }
 
-std::string render_explanation(const Rules& rules, const EntityNames& names, const FormulaExplanation& asked,
+std::string render_explanation(const Voice& voice, const EntityNames& names, const FormulaExplanation& asked,
                                std::string_view question, std::string_view format, const Style& style) {
-  return render_waterfalls(rules, waterfalls(rules, names, {&asked, 1}, question), {}, format, style);
+  return render_waterfalls(voice, waterfalls(voice, names, {&asked, 1}, question), {}, format, style);
 }
 
-std::string render_explanation(const Rules& rules, const EntityNames& names, const CellExplanations& asked,
+std::string render_explanation(const Voice& voice, const EntityNames& names, const CellExplanations& asked,
                                std::string_view format, const Style& style) {
+  const Rules& rules = voice.rules;
   const auto others = static_cast<double>(asked.other_cells);
   std::string rest;
   if (others > 0 && asked.like_last) {
     rest = rules.say_counted("Left out: {} cell with the value of {}", "Left out: {} cells with the value of {}",
-                             others, subject_of(rules, asked.cells.back().explanation).name);
+                             others, voice.name(subject_of(rules, asked.cells.back().explanation)));
   } else if (others > 0) {
     rest = rules.say_counted("Left out: {} cell, at its default", "Left out: {} cells, each at its default", others);
   }
-  return render_waterfalls(rules, waterfalls(rules, names, asked.cells, {}), rest, format, style);
+  return render_waterfalls(voice, waterfalls(voice, names, asked.cells, {}), rest, format, style);
 }
 
-std::string render_side_by_side(const Rules& rules, const EntityNames& names, std::span<const FormulaExplanation> asked,
+std::string render_side_by_side(const Voice& voice, const EntityNames& names, std::span<const FormulaExplanation> asked,
                                 std::string_view format, const Style& style) {
+  const Rules& rules = voice.rules;
   // One instance, or one fixed step, keeps its row across the columns.
   using Origin = std::pair<uint64_t, std::string>;
   std::vector<Origin> sources(2);
@@ -140,16 +142,16 @@ std::string render_side_by_side(const Rules& rules, const EntityNames& names, st
   std::vector<Line> changes = {{rules.say("Change")}};
   std::vector<Line> totals = {{{rules.say("Total"), Span::Strong}}};
   for (const FormulaExplanation& one : asked) {
-    const Waterfall waterfall = waterfalls(rules, names, {&one, 1}, {})[0];
+    const Waterfall waterfall = waterfalls(voice, names, {&one, 1}, {})[0];
     for (std::vector<Line>& row : rows) row.emplace_back();
     rows[0].back() = {waterfall.title};
-    rows[1].back() = {waterfall.rows[0].value};
+    rows[1].back() = {voice.marked(waterfall.rows[0].value, waterfall.rows[0].is_assumed)};
     const Explanation& whole = one.explanation;
     const Value moved = tidy(whole.value.low - whole.base.low);
     const FigureStyle look{.display = rules.members[whole.member].display, .with_sign = true};
     const bool is_figure = one.type == number_type && whole.value.fixed() && whole.base.fixed();
     changes.push_back({is_figure ? figure_text(rules, one.type, {moved, moved}, look) : ""});
-    totals.push_back({{waterfall.value, Span::Strong}});
+    totals.push_back({{voice.marked(waterfall.value, waterfall.is_assumed()), Span::Strong}});
     // Each column has to read downwards. Sums may change places, and anything else out of turn gets another row.
     size_t first_free = 2;
     size_t past_all = 2;
@@ -163,7 +165,7 @@ std::string render_side_by_side(const Rules& rules, const EntityNames& names, st
         sources.push_back(source);
         rows.emplace_back(rows[0].size())[0] = {row.label};
       }
-      rows[at].back() = {whole_operation(row)};
+      rows[at].back() = {voice.marked(whole_operation(row), row.is_assumed)};
       past_all = std::max(past_all, at + 1);
       if (!is_sum) first_free = past_all;
     }

@@ -7,18 +7,19 @@
 #include "analysis/explain_formula.h"
 #include "report/json.h"
 #include "report/style.h"
+#include "report/voice.h"
 
 namespace sw {
 
 // One block for each value that was asked about, then one for each member behind it that has something to tell.
 // `format` is "text", "markdown" or "wiki".
-std::string render_explanation(const Rules& rules, const EntityNames& names, const FormulaExplanation& asked,
+std::string render_explanation(const Voice& voice, const EntityNames& names, const FormulaExplanation& asked,
                                std::string_view question, std::string_view format, const Style& style);
-std::string render_explanation(const Rules& rules, const EntityNames& names, const CellExplanations& asked,
+std::string render_explanation(const Voice& voice, const EntityNames& names, const CellExplanations& asked,
                                std::string_view format, const Style& style);
 
 // One table, with a column for each of several members and a row for each step or effect that went into any.
-std::string render_side_by_side(const Rules& rules, const EntityNames& names, std::span<const FormulaExplanation> asked,
+std::string render_side_by_side(const Voice& voice, const EntityNames& names, std::span<const FormulaExplanation> asked,
                                 std::string_view format, const Style& style);
 
 void add_explanation(Json& object, const Rules& rules, const EntityNames& names, const FormulaExplanation& asked,

@@ -75,7 +75,7 @@ class ExplanationEncoder {
 
   void add_words(Json& object, const StepLine& step, const ModifierLine* modifier, Type type, Display display) const {
     const Contribution& line = modifier ? static_cast<const Contribution&>(*modifier) : step;
-    const ContributionWords words = contribution_words(rules_, type, display, step, modifier);
+    const ContributionWords words = contribution_words(Voice(rules_), type, display, step, modifier);
     object["did"] = words.did;
     object["written"] = words.written;
     const bool moves = line.applied && type == number_type && line.before.fixed() && line.after.fixed();

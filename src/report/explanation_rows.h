@@ -1,11 +1,13 @@
 // An explanation in rows, before it has a format.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
 #include "analysis/entity_names.h"
 #include "analysis/explain_formula.h"
+#include "report/voice.h"
 
 namespace sw {
 
@@ -20,6 +22,7 @@ struct Waterfall {
     Location location;
     const Contribution* line = nullptr;  // Null for the base.
     const ModifierLine* modifier = nullptr;
+    bool is_assumed = false;  // Known only for a page.
   };
 
   std::string title;
@@ -28,10 +31,12 @@ struct Waterfall {
   Location location;
   bool is_one_draw = false;
   std::vector<Row> rows;
+
+  [[nodiscard]] bool is_assumed() const { return std::ranges::any_of(rows, &Row::is_assumed); }
 };
 
 // One for each value that was asked about, then one for each member behind it that has something to tell.
-std::vector<Waterfall> waterfalls(const Rules& rules, const EntityNames& names,
+std::vector<Waterfall> waterfalls(const Voice& voice, const EntityNames& names,
                                   std::span<const FormulaExplanation> asked, std::string_view question);
 
 }  // namespace sw

@@ -12,8 +12,20 @@ namespace sw {
 
 std::string brief_number(double value) {
   const double size = std::fabs(value);
-  if (size < 10 || size >= 1e15 || !number::finite(value)) return format_number(value, 4);
-  std::string text = fmt::format("{:.2f}", value);
+  const auto decimals_for = [](double part, int digits) {
+    return digits - 1 - static_cast<int>(std::floor(std::log10(part)));
+  };
+  constexpr double least = 1e-9;
+  int decimals = 2;
+  // What tells a factor from 1 is all that it does.
+  if (const double gain = std::fabs(size - 1); gain < 0.01 && gain >= least) {
+    decimals = decimals_for(gain, 2);
+  } else if (size < 1e-4 && size >= least) {
+    decimals = decimals_for(size, 4);
+  } else if (size < 10 || size >= 1e15 || !number::finite(value)) {
+    return format_number(value, 4);
+  }
+  std::string text = fmt::format("{:.{}f}", value, decimals);
   text.erase(text.find_last_not_of('0') + 1);
   if (text.back() == '.') text.pop_back();
   return text;

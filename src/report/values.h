@@ -8,7 +8,8 @@
 
 namespace sw {
 
-// Four significant digits, and never fewer than two decimals' worth: "28.03", "1.602", "1234.57", "0.000125".
+// Four significant digits, and never fewer than two decimals' worth: "28.03", "1.602", "1234.57", "0.00001".
+// Close to 1 it has more: "1.0004".
 std::string brief_number(double value);
 
 // As format_value, but texts are in quotes, and numbers are brief unless the display fixes their decimals.

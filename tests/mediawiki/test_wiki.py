@@ -42,7 +42,9 @@ DUMPS = [
 OWN_PAGES = {
     "Haste": "Our own page about haste.",
     "Lookups": "{{#invoke:Shattered Pixel Dungeon|value|greatsword|damage|level=3}} and "
-    "{{#invoke:Shattered Pixel Dungeon|value|rat|max_hp}}",
+    "{{#invoke:Shattered Pixel Dungeon|value|rat|max_hp}} and "
+    "{{#invoke:Shattered Pixel Dungeon|value|piranha|max_hp|depth=13}} and "
+    "{{#invoke:Knaves & (Knights)|value|knight|ward_cold}}",
 }
 
 
@@ -136,7 +138,7 @@ class Import(unittest.TestCase):
         self.assertIn("Might 2–8", words_of(self.pages["Recruit"]))
 
     def test_templates_can_read_the_data(self) -> None:
-        self.assertEqual(words_of(self.pages["Lookups"]), "8–48 and 8")
+        self.assertEqual(words_of(self.pages["Lookups"]), "8–48 and 8 and 75 and 3")
 
     def test_labels_stay_text(self) -> None:
         self.assertIn("{{x}} [[y]] a|b <b>c</b> #1 ~~~~ %41 &amp; ''i''", words_of(self.pages["Might"]))
@@ -160,6 +162,14 @@ class Import(unittest.TestCase):
         self.wiki.import_dump(dump)
         self.wiki.write("Far", "{{#invoke:Large|value|blade1499|power|level=15}}")
         self.assertEqual(words_of(self.wiki.render("Far")["Far"]), "+1514")
+
+    def test_answers_stay_in_their_cells(self) -> None:
+        page = self.wiki.folder / "cells.wiki"
+        cells = "".join(f"|<!-- statwright value: {formula} -->\n" for formula in ("-6", "1 shown as signed", "2"))
+        page.write_text(f"{{|\n{cells}|}}\n<code><!-- statwright value: 3 --></code>")
+        run(os.environ["STATWRIGHT"], "docs", "phoenix", "--refresh", page)
+        self.wiki.write("Cells", page.read_text())
+        self.assertEqual(words_of(self.wiki.render("Cells")["Cells"]), "-6 +1 2 3")
 
     def test_the_packs_own_pages_have_their_tables(self) -> None:
         self.assertIn("30 165 34 39 5 6 8 10 150 2320", words_of(self.pages["Own/stats"]))

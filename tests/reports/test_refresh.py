@@ -66,8 +66,8 @@ class Refresh(unittest.TestCase):
         self.assertEqual(self.refreshed(mixed), mixed)
 
     def test_markers_that_are_only_shown_stay_as_they_are(self) -> None:
-        in_both = [f"<pre>\n{ASK}\n</pre>", f"a <CODE class=x>{ASK}</CODE>", f"<!-- not yet: {ASK}"]
-        in_wiki = [f"<nowiki>{ASK}</nowiki>", f'<syntaxhighlight lang="text">\n{END}\n</syntaxhighlight>']
+        in_both = [f"<pre>\n{ASK}\n</pre>", f"a <PRE class=x>{ASK}</PRE>", f"<!-- not yet: {ASK}"]
+        in_wiki = [f"<nowiki>{ASK}</nowiki>", f"<math>{ASK}7{END}</math>", f"<source lang=x>\n{END}\n</source>"]
         in_markdown = [
             f"a `{ASK}`",
             f"a `` ` {ASK}\nb``",
@@ -83,6 +83,7 @@ class Refresh(unittest.TestCase):
             for sample in samples:
                 with self.subTest(name=name, sample=sample):
                     self.assertEqual(self.refreshed(f"{sample}\n\nb {ASK}", name), f"{sample}\n\nb {ASK}20{END}")
+                    self.assertEqual(self.errors.count("this question is not checked"), sample.count(ASK))
 
     def test_what_only_looks_like_code_is_answered(self) -> None:
         for name, start in [
@@ -90,9 +91,40 @@ class Refresh(unittest.TestCase):
             ("page.md", "One ` tick.\n\nTwo "),
             ("page.md", "1. item\n\n    more "),
             ("page.md", "text\n    goes on "),
+            ("page.md", "[^a]: A note.\n\n    More "),
+            ("page.md", "!!! note\n\n    First.\n\n    Second "),
         ]:
             with self.subTest(start):
                 self.assertEqual(self.refreshed(f"{start}{ASK} `", name), f"{start}{ASK}20{END} `")
+
+    def test_a_comment_in_a_code_element_is_a_comment(self) -> None:
+        for name in ("page.wiki", "page.md"):
+            self.assertEqual(self.refreshed(f"a <code>{ASK}7{END}</code>", name), f"a <code>{ASK}20{END}</code>")
+
+    def test_a_marker_may_be_typed_loosely(self) -> None:
+        for word in ("Statwright", "STATWRIGHT", "statwright:", "- statwright"):
+            ask = ASK.replace(" statwright", word)
+            self.assertEqual(self.refreshed(f"a {ask}7<!-- / Statwright -->"), f"a {ask}20{END}")
+        remark = "<!-- Statwright keeps this current -->"
+        self.assertEqual(self.refreshed(f"{remark} {ASK}"), f"{remark} {ASK}20{END}")
+
+    def test_an_answer_makes_no_markup_with_what_is_around_it(self) -> None:
+        for before, question, answer in [
+            ("|", "value: -6", " -6"),
+            (" |<!-- a remark -->", "value: 6 shown as signed", " +6"),
+            ("| a ||", "value: -6", "-6"),
+            ("{{#expr: ", "value: -6", "-6"),
+            ("|", 'value: "}"', "&#125;"),
+            ("", 'value: " a"', "&#32;a"),
+            ("", 'value: "* a"', "&#42; a"),
+            ("", 'value: "= a ="', "&#61; a &#61;"),
+            ("; ", 'value: "a: b"', "a&#58; b"),
+            ("{{Note|\n", "formula: power", "Power &#61; 20 × Level"),
+            ("{{Note}} ", "formula: power", "Power = 20 × Level"),
+        ]:
+            with self.subTest(before=before, question=question):
+                page = f"{before}<!-- statwright {question} -->"
+                self.assertEqual(unsealed(self.refreshed(page)), page + answer + END)
 
     def test_a_table_stays_in_its_quotation(self) -> None:
         page = "> <!-- statwright table: entity\n> over: level\n> column: power -->"
@@ -120,6 +152,8 @@ class Refresh(unittest.TestCase):
         table = self.refreshed(f"{TABLE}\n", revision="@base")
         for page in [
             f"a {ASK}10, or so I hear{END}",
+            *(f"a {ASK}{typed}{END}" for typed in ("20 (10, 2023)", "'''20'''", "20 10", "20%", "20–25", "20.", "?")),
+            table.replace("| 2 || 20", "| 2 || 20 || 30"),
             f"a {ASK}\n\nThis was between two answers, whose inner markers are gone.\n\n10{END}",
             table.replace("| 2 || 20", "| 2 || 20 (a guess)"),
             table.replace("|}", "|-\n| 3 || 30\n|}"),

@@ -379,7 +379,7 @@ class FactWriter {
     modifiers_and_auras(declared);
     for (int i = 0; i < static_cast<int>(declared.phases.size()); ++i) {
       const Expr* time = declared.phases[i].duration;
-      seen_as(Fact::Formula, time, add(join("phase ", i), phase_title(declared, i) + " lasts", [&](Printer& p) {
+      seen_as(Fact::Formula, time, add(join("phase ", i), phase_title(rules_, declared, i) + " lasts", [&](Printer& p) {
                 return time ? p.duration(*time) : "for ever";
               }));
     }
@@ -414,8 +414,8 @@ class FactWriter {
     return join(in_sentence(alias(member)), index.empty() ? "" : " ", index);
   }
 
-  static std::string phase_prefix(const Effect& declared, int phase) {
-    return phase == any_phase ? "" : join("in ", phase_title(declared, phase), ",");
+  [[nodiscard]] std::string phase_prefix(const Effect& declared, int phase) const {
+    return phase == any_phase ? "" : join("in ", phase_title(rules_, declared, phase), ",");
   }
 
   [[nodiscard]] std::string about_modifier(const Effect& declared, const Modifier& entry) const {

@@ -480,7 +480,7 @@ std::string Scene::formula(int side, const Expr& expr) const {
 
 void Scene::wait_for_phase(int phase) {
   if (phase <= 0) return;
-  probe.measure.moment = "in " + phase_title(setting_->rules(1).effects[effect_[1]], phase);
+  probe.measure.moment = "in " + phase_title(setting_->rules(1), setting_->rules(1).effects[effect_[1]], phase);
   for (const int side : {0, 1}) {
     const std::vector<Phase>& phases = setting_->rules(side).effects[effect_[side]].phases;
     for (size_t i = 0; i < static_cast<size_t>(phase) && i < phases.size() && phases[i].duration; ++i)

@@ -50,7 +50,7 @@ Id common_family(const Rules& rules, const std::vector<Point>& points) {
 }  // namespace
 
 std::string choice_title(const Rules& rules, Type type, Value value) {
-  if (value == no_choice) return "None";
+  if (value == no_choice) return rules.say("None");
   return type.tag == Type::Enum ? rules.enums[type.of].members[as_mask(value)].title()
                                 : rules.effects[as_mask(value)].title();
 }
@@ -202,7 +202,7 @@ bool AxisReader::read_effects(const Items& items, Axis& axis) const {
     CallText call = CallText::of(*item);
     const Id id = rules().find(Sort::Effect, call.callee);
     if (item->shape == syntax::Shape::None) {
-      points.push_back({.text = "none", .title = "None"});
+      points.push_back({.text = "none", .title = rules().say("None")});
     } else if (id == no_id) {
       return false;
     } else {

@@ -32,14 +32,14 @@ void take_after_member(const Rules& rules, SweepColumn& column) {
 }  // namespace
 
 std::pair<std::string, std::string> split_column(const std::string& text) {
-  // No formula starts with a quote, so such a label may hold anything at all.
+  // No formula has a colon after a quote, so such a label may hold anything at all.
   const size_t quote_end = text.starts_with('"') ? text.rfind("\":") : std::string::npos;
   if (quote_end != std::string::npos && quote_end > 0) {
     return {text.substr(1, quote_end - 1), without_margins(text.substr(quote_end + 2))};
   }
-  // A label is not rules text. Any colon of a formula is inside brackets.
+  // A label is not rules text. Any colon of a formula is inside brackets, or in a text that it starts with.
   int depth = 0;
-  for (size_t i = 0; i < text.size(); ++i) {
+  for (size_t i = text.starts_with('"') ? text.find('"', 1) + 1 : 0; i < text.size(); ++i) {
     if (depth == 0 && text[i] == ':') return {without_margins(text.substr(0, i)), without_margins(text.substr(i + 1))};
     depth +=
         (text[i] == '(' || text[i] == '[' || text[i] == '{') - (text[i] == ')' || text[i] == ']' || text[i] == '}');

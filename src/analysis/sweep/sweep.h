@@ -43,6 +43,17 @@ class Sweep {
   // How many combinations there are.
   [[nodiscard]] double size() const;
 
+  // What is compiled for one combination of presets, effects and constants. Other values are only arguments to it.
+  struct Edition {
+    TypedTexts texts;
+    std::shared_ptr<const Pack> pack;
+    std::shared_ptr<const Snippet> steps;
+    std::vector<std::shared_ptr<Snippet>> columns;
+  };
+
+  // Null after an error.
+  std::shared_ptr<const Edition> edition_at(std::span<const uint32_t> position, Problems& problems) const;
+
   std::vector<Axis> axes;
   std::vector<SweepColumn> columns;
   std::string who_title;  // Empty for a plain `entity`.
@@ -72,21 +83,12 @@ class Sweep {
     Tunable tunable;  // For SetsRules.
   };
 
-  // What is compiled for one combination of presets, effects and constants. Other values are only arguments to it.
-  struct Edition {
-    TypedTexts texts;
-    std::shared_ptr<const Pack> pack;
-    std::shared_ptr<const Snippet> steps;
-    std::vector<std::shared_ptr<Snippet>> columns;
-  };
-
   // editions.cpp
   [[nodiscard]] SetupPlan::Variables given_variables() const;
   void given_values(std::span<const uint32_t> position, std::vector<Value>& values) const;
   std::optional<SetupPlan> plan_at(std::span<const uint32_t> position, TypedTexts& texts, Problems& problems) const;
   std::shared_ptr<const Pack> pack_at(std::span<const uint32_t> position, Problems& problems) const;
   std::shared_ptr<const Edition> make_edition(std::span<const uint32_t> position, Problems& problems) const;
-  std::shared_ptr<const Edition> edition_at(std::span<const uint32_t> position, Problems& problems) const;
 
   bool set_up(Sandbox& sandbox, const Edition& edition, std::span<const uint32_t> position, Problems& problems) const;
 

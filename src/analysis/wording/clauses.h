@@ -1,4 +1,4 @@
-// An effect's clauses in words. Patch notes, reference pages and lists all take them from here.
+// An effect's clauses in words. Patch notes and lists take them from here.
 #pragma once
 
 #include <string>
@@ -29,9 +29,8 @@ struct ClauseWords {
   };
 
   Topic topic;
-  const char* about;                       // "lasts"
-  std::vector<ClausePiece> brief;          // "3 of struck". Empty if the effect's `again` says it all.
-  std::vector<ClausePiece> sentence = {};  // For a page, under Timing or Condition.
+  const char* about;               // "lasts"
+  std::vector<ClausePiece> brief;  // "3 of struck". Empty if the effect's `again` says it all.
 };
 
 ClauseWords clause_words(const Rules& rules, const Effect& effect, const Clause& clause);

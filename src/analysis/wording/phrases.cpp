@@ -50,9 +50,9 @@ const Expr* default_amount(const Effect& effect, const Modifier& modifier) {
   return binding && binding->formula && binding->formula->node == Node::Constant ? binding->formula : nullptr;
 }
 
-std::string phase_title(const Effect& effect, int phase) {
+std::string phase_title(const Rules& rules, const Effect& effect, int phase) {
   const Phase& stage = effect.phases[phase];
-  return stage.name.empty() ? join("phase ", phase + 1) : join("phase ", in_sentence(stage));
+  return rules.say("phase {}", stage.name.empty() ? join(phase + 1) : in_sentence(stage));
 }
 
 std::string_view form_name(Form form) {

@@ -27,7 +27,7 @@ std::string flattened(std::string_view lines);
 const Expr* default_amount(const Effect& effect, const Modifier& modifier);
 
 // "phase 2", or the phase's own name.
-std::string phase_title(const Effect& effect, int phase);
+std::string phase_title(const Rules& rules, const Effect& effect, int phase);
 
 // As the rules spell them: "input", "pool".
 std::string_view form_name(Form form);

@@ -42,25 +42,12 @@ Grip operator_grip(Op op) {
     case Op::GreaterEqual:
     case Op::Superset:
     case Op::Subset: return Grip::Compare;
-    case Op::Floor:
-    case Op::Ceil:
-    case Op::Trunc:
-    case Op::Round:
-    case Op::RoundEven:
-    case Op::Abs:
-    case Op::Sign:
-    case Op::Sqrt:
-    case Op::Ln:
-    case Op::Exp:
-    case Op::Log10:
+        SW_CALLED_OPERATORS:
     case Op::Chosen:
     case Op::DiceOf:
     case Op::MakeDice:
     case Op::DicePart:
-    case Op::SetOf:
-    case Op::Mod:
-    case Op::Min:
-    case Op::Max: break;
+    case Op::SetOf: break;
   }
   return Grip::Whole;
 }
@@ -145,7 +132,7 @@ bool is_own(const Expr& expr) {
 Grip grip_of(const Expr& converted) {
   const Expr& expr = unconverted(converted);
   if (const std::optional<Shorthand> written = shorthand_of(expr))
-    return written->form == Shorthand::InList || written->form == Shorthand::InSet ? Grip::Compare : Grip::Whole;
+    return written->form == Shorthand::List || written->form == Shorthand::Explode ? Grip::Whole : Grip::Compare;
   switch (expr.node) {
     case Node::Constant: return constant_grip(expr);
     case Node::Operate: return is_set_literal(expr) ? Grip::Whole : operator_grip(expr.op);
@@ -417,8 +404,10 @@ std::string Printer::shorthand(const Shorthand& written) {
   switch (written.form) {
     case Shorthand::List: return member_of(*written.subject, list_named(rules_, written));
     case Shorthand::InList:
+    case Shorthand::OneOf:
     case Shorthand::InSet: {
       const std::string item = formula(*written.other, Grip::Sum) + " in ";
+      if (written.form == Shorthand::OneOf) return item + items(written.items);
       if (written.form == Shorthand::InSet) return item + formula(*written.subject, Grip::Sum);
       return item + member_of(*written.subject, list_named(rules_, written));
     }

@@ -14,6 +14,23 @@ enum class Grip : uint8_t { If, Or, And, Not, Compare, Sum, Product, Negate, Pow
 
 Grip grip_of(const Expr& expr);
 
+// Labels for a switch: the operators on numbers that are written as calls.
+#define SW_CALLED_OPERATORS \
+  case Op::Floor:           \
+  case Op::Ceil:            \
+  case Op::Trunc:           \
+  case Op::Round:           \
+  case Op::RoundEven:       \
+  case Op::Abs:             \
+  case Op::Sign:            \
+  case Op::Sqrt:            \
+  case Op::Ln:              \
+  case Op::Exp:             \
+  case Op::Log10:           \
+  case Op::Mod:             \
+  case Op::Min:             \
+  case Op::Max
+
 // A number as it was written if that says more than its digits, as "20%" and "15 minutes" do. It reads back exactly.
 std::string literal_text(const Expr& constant);
 

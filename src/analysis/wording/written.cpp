@@ -29,6 +29,15 @@ class Unbound {
   std::vector<const Expr*> lets_;
 };
 
+// What `local == a or local == b` compares with. False for any other formula.
+bool read_choices(const Expr& test, const Local* local, std::vector<const Expr*>& items) {
+  if (test.node == Node::And) return read_choices(test[1], local, items);  // After a test for `none`.
+  if (test.node == Node::Or) return read_choices(test[0], local, items) && read_choices(test[1], local, items);
+  if (!is_op(test, Op::Equal) || test[0].node != Node::Local || test[0].local != local) return false;
+  items.push_back(test.operands[1]);
+  return true;
+}
+
 // A `dice` is thrown as the sum of a draw for each term, and the bonus.
 struct Throw {
   const Expr* dice = nullptr;   // Null for a literal.
@@ -146,6 +155,9 @@ std::optional<Shorthand> shorthand_of(const Expr& expr) {
     if (found.node == Node::Query && found.over == Over::Linked && !found.operands[1])
       return Shorthand{Shorthand::List, found.operands[0], nullptr, &found};
   }
+  if (std::vector<const Expr*> items;
+      expr.node == Node::Let && expr.local->name.empty() && read_choices(expr[1], expr.local, items))
+    return Shorthand{.form = Shorthand::OneOf, .other = expr.operands[0], .items = std::move(items)};
   const Unbound test(expr);
   const Expr& both = *test.body;
   if (both.node != Node::And) return std::nullopt;

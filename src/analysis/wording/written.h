@@ -18,6 +18,7 @@ struct Shorthand {
     List,     // `subject.list`, as a condition.
     InList,   // `other in subject.list`
     InSet,    // `other in subject`, where `other` may be `none`.
+    OneOf,    // `other in [items]`, for effects and enums too large for a set.
     Explode,  // `explode(subject, other)`. Without a subject, the dice are `literal`.
   };
 
@@ -26,6 +27,7 @@ struct Shorthand {
   const Expr* other = nullptr;
   const Expr* list = nullptr;  // See list_named.
   Value literal = 0;
+  std::vector<const Expr*> items = {};
 };
 
 std::optional<Shorthand> shorthand_of(const Expr& expr);

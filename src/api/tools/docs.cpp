@@ -37,7 +37,7 @@ std::pair<std::string, std::string> whole_file(Call& call, Publisher& publisher,
 }
 
 void write_reference(Call& call, std::shared_ptr<const Pack> pack, WikiOptions options) {
-  Reference reference(std::move(pack), call.setup().world);
+  Reference reference = open_reference(call, std::move(pack));
   const std::vector<const Page*> chosen = choose_pages(call, reference.rules(), reference.pages());
   if (call.problems.failed()) return;
   Publisher publisher(reference, std::move(options));

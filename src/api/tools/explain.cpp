@@ -7,9 +7,12 @@
 namespace sw {
 namespace {
 
-std::optional<FormulaExplanation> explain_text(Call& call, Session& session, const std::string& question, int depth) {
+// The explanation is good for as long as what this adds to `snippets`.
+std::optional<FormulaExplanation> explain_text(Call& call, Session& session, const std::string& question, int depth,
+                                               Grounds::Questions& snippets) {
   const std::shared_ptr<Snippet> formula = session.compile(question, "STAT", call.problems);
   if (!formula) return std::nullopt;
+  snippets.push_back(formula);
   if (formula->type.tag == Type::Void || formula->type.tag == Type::Event) {
     call.problems.error("this has no value to explain", "`statwright run` shows what it does", formula->formula->place);
     return std::nullopt;
@@ -20,9 +23,10 @@ std::optional<FormulaExplanation> explain_text(Call& call, Session& session, con
 void explain_side_by_side(Call& call, Session& session) {
   std::vector<std::string> questions = call.texts("beside");
   questions.insert(questions.begin(), call.text("stat"));
+  Grounds::Questions snippets;
   std::vector<FormulaExplanation> columns;
   for (const std::string& question : questions) {
-    std::optional<FormulaExplanation> explanation = explain_text(call, session, question, 1);
+    std::optional<FormulaExplanation> explanation = explain_text(call, session, question, 1, snippets);
     if (!explanation) return;
     if (explanation->explanation.member == no_id) {
       call.problems.wrong_call(join("--beside compares stats, and ", quote(question), " is not one"));
@@ -36,7 +40,7 @@ void explain_side_by_side(Call& call, Session& session) {
   for (size_t i = 1; i < columns.size(); ++i)
     add_explanation(others.emplace_back(Json::object()), session.rules(), names, columns[i], {});
   if (!call.format().empty())
-    call.print(render_side_by_side(session.rules(), names, columns, call.format(), call.style));
+    call.print(render_side_by_side(Voice(session, call.format(), snippets), names, columns, call.format(), call.style));
 }
 
 void run_explain(Call& call) {
@@ -55,15 +59,17 @@ void run_explain(Call& call) {
     const EntityNames names(*session);
     add_explanation(call.reply, session->rules(), names, *cells);
     if (!call.format().empty())
-      call.print(render_explanation(session->rules(), names, *cells, call.format(), call.style));
+      call.print(render_explanation(Voice(*session, call.format()), names, *cells, call.format(), call.style));
     return;
   }
-  const auto explanation = explain_text(call, *session, question, static_cast<int>(depth));
+  Grounds::Questions snippets;
+  const auto explanation = explain_text(call, *session, question, static_cast<int>(depth), snippets);
   if (!explanation) return;
   const EntityNames names(*session);
   add_explanation(call.reply, session->rules(), names, *explanation, question);
   if (!call.format().empty())
-    call.print(render_explanation(session->rules(), names, *explanation, question, call.format(), call.style));
+    call.print(render_explanation(Voice(*session, call.format(), snippets), names, *explanation, question,
+                                  call.format(), call.style));
 }
 
 }  // namespace

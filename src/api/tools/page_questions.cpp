@@ -13,7 +13,7 @@ namespace sw {
 namespace {
 
 void run_value(Call& call) {
-  TableRequest request{.sweep = {call.setup(), {}, {call.text("value")}}};
+  TableRequest request{.sweep = {call.setup(), {}, {call.text("value")}}, .marks_assumptions = !call.flag("bare")};
   if (call.has("infinite")) request.infinite = call.number("infinite");
   const std::shared_ptr<const Pack> pack = call.problems.failed() ? nullptr : call.open_pack();
   const auto table = pack ? lay_out_table(pack, request, call.progress, call.problems) : std::nullopt;
@@ -49,7 +49,7 @@ void write_about_member(Call& call, const Rules& rules, const std::string& path,
 void run_formula(Call& call) {
   const std::shared_ptr<const Pack> pack = call.open_pack();
   if (!pack) return;
-  const Reference reference(pack, call.setup().world);
+  const Reference reference = open_reference(call, pack);
   const auto write = [&](Line line) {
     drop_links(line);
     const bool is_dollar_math = call.format() == "markdown" && line[0].look == Span::Math;
@@ -69,7 +69,7 @@ void run_formula(Call& call) {
 void run_modifiers(Call& call) {
   const std::shared_ptr<const Pack> pack = call.open_pack();
   if (!pack) return;
-  Reference reference(pack, call.setup().world);
+  Reference reference = open_reference(call, pack);
   const Publisher publisher(reference, wiki_options(call));
   write_about_member(call, pack->rules, call.text("modifiers"), [&](Id kind, const Definition& definition) {
     Document part = reference.modifiers(kind, definition.member);
@@ -81,7 +81,7 @@ void run_modifiers(Call& call) {
 void run_infobox(Call& call) {
   const std::shared_ptr<const Pack> pack = call.open_pack();
   if (!pack) return;
-  Reference reference(pack, call.setup().world);
+  Reference reference = open_reference(call, pack);
   Publisher publisher(reference, wiki_options(call));
   const std::string name = call.text("infobox");
   Suggestion suggestion(name);
@@ -112,18 +112,22 @@ std::vector<QuestionSort> question_sorts() {
   constexpr Option links{"links", Option::Flag};
   Command chart = named("table");
   chart.options.push_back({"file", Option::Text, {}, "name the picture, as in `file: health.svg`", Option::Required});
-  return {
-      asking("value", run_value,
-             {options::optional_who, options::let, options::statements, options::after, {"infinite", Option::Number}},
-             false),
-      asking("formula", run_formula, {{"math", Option::Flag}}, false),
-      asking("modifiers", run_modifiers, {links}, true),
-      asking("infobox", run_infobox, {links}, true),
-      {"table", "who", named("table")},
-      {"chart", "who", std::move(chart)},
-      {"explain", "stat", named("explain")},
-      {"show", "who", named("show")},
-      {"history", "rules", named("history")}};
+  return {asking("value", run_value,
+                 {options::optional_who,
+                  options::let,
+                  options::statements,
+                  options::after,
+                  {"infinite", Option::Number},
+                  {"bare", Option::Flag}},
+                 false),
+          asking("formula", run_formula, {{"math", Option::Flag}}, false),
+          asking("modifiers", run_modifiers, {links}, true),
+          asking("infobox", run_infobox, {links}, true),
+          {"table", "who", named("table")},
+          {"chart", "who", std::move(chart)},
+          {"explain", "stat", named("explain")},
+          {"show", "who", named("show")},
+          {"history", "rules", named("history")}};
 }
 
 // A page chooses a revision or a variant of the pack that it is refreshed from, and never other files.

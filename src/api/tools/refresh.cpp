@@ -1,6 +1,7 @@
 #include "api/tools/refresh.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "api/tools/page_questions.h"
@@ -28,9 +29,14 @@ class PageRefresher {
     const std::optional<std::string> bytes = markup ? read_page(path) : std::nullopt;
     if (!bytes) return;
     const Source page(path, *bytes);
-    const std::optional<std::vector<PageQuestion>> questions = find_questions(page, *markup, call_.problems);
-    if (!questions) return;
-    if (questions->empty()) {
+    const std::optional<PageQuestions> found = find_questions(page, *markup, call_.problems);
+    if (!found) return;
+    const auto& [questions, unasked] = *found;
+    for (const Place& place : unasked) {
+      call_.problems.warning("this question is not checked, since it is in code, a formula or another comment",
+                             "move it out of that, unless it is only there to be shown", place);
+    }
+    if (questions.empty() && unasked.empty()) {
       call_.problems.warning(join(quote(path), " asks no questions"),
                              "write one as `<!-- statwright value: FORMULA -->`");
     }
@@ -40,7 +46,7 @@ class PageRefresher {
     size_t closed = 0;
     Json stale = Json::array();
     size_t failed = 0;
-    for (const PageQuestion& question : *questions) {
+    for (const PageQuestion& question : questions) {
       const std::string_view old = page.text().substr(question.place.end, question.end - question.place.end);
       const std::optional<PageAnswer> answer = answer_question(call_, question, *markup);
       std::optional<std::string> fresh =
@@ -61,10 +67,14 @@ class PageRefresher {
     text += page.text().substr(done);
     if (text != *bytes && !only_checks_ && reads_back(path, text, *markup, closed)) replace(path, bytes, text);
 
-    call_.reply["pages"].push_back(
-        {{"name", path}, {"questions", questions->size()}, {"stale", stale}, {"failed", failed}});
-    call_.print(join(printable(path), ": ", counted(questions->size(), "question"), ", ", stale.size(),
-                     only_checks_ ? " stale" : " refreshed", failed == 0 ? "" : join(", ", failed, " failed"), "\n"));
+    call_.reply["pages"].push_back({{"name", path},
+                                    {"questions", questions.size()},
+                                    {"stale", stale},
+                                    {"failed", failed},
+                                    {"unchecked", unasked.size()}});
+    call_.print(join(printable(path), ": ", counted(questions.size(), "question"), ", ", stale.size(),
+                     only_checks_ ? " stale" : " refreshed", failed == 0 ? "" : join(", ", failed, " failed"),
+                     unasked.empty() ? "" : join("; ", unasked.size(), " not checked"), "\n"));
   }
 
  private:
@@ -129,10 +139,10 @@ class PageRefresher {
     Problems ignored;
     const auto questions = find_questions(page, markup, ignored);
     const auto is_closed = [](const PageQuestion& question) { return question.end != question.place.end; };
-    if (questions && static_cast<size_t>(std::ranges::count_if(*questions, is_closed)) == closed) return true;
+    if (questions && static_cast<size_t>(std::ranges::count_if(questions->asked, is_closed)) == closed) return true;
     return call_.problems.error(
         join(quote(path), " was left as it is, since its answers would become part of some code"),
-        "look for a backtick, or a tag such as `<code>`, that is never closed");
+        "look for a backtick, or a tag such as `<pre>`, that is never closed");
   }
 
   void replace(const std::string& path, const std::optional<std::string>& old, const std::string& text) {
@@ -146,6 +156,16 @@ class PageRefresher {
 };
 
 }  // namespace
+
+Reference open_reference(Call& call, std::shared_ptr<const Pack> pack) {
+  std::filesystem::path path(std::u8string(pack->entry.path.begin(), pack->entry.path.end()));
+  std::error_code ignored;
+  if (!call.has("files")) path = std::filesystem::absolute(path, ignored).lexically_normal();
+  const std::u8string name = (path.stem() == "pack" ? path.parent_path().filename() : path.stem()).u8string();
+  const std::string title =
+      name.empty() ? pack->rules.say("Reference") : Named{.name = {name.begin(), name.end()}}.title();
+  return {std::move(pack), call.setup().world, title};
+}
 
 WikiOptions wiki_options(Call& call) {
   WikiOptions options{call.text("prefix"), call.text("template"), call.flag("math")};

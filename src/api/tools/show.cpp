@@ -42,7 +42,8 @@ void run_show(Call& call) {
   call.reply["label"] = session->title();
   add_character(call.reply, session->rules(), character, names);
   if (!call.format().empty())
-    call.print(render_character(session->rules(), character, names, session->title(), call.format(), call.style));
+    call.print(render_character(Voice(*session, call.format()), character, names, session->title(), call.format(),
+                                call.style));
 }
 
 }  // namespace

@@ -30,7 +30,8 @@ void run_table(Call& call) {
   TableRequest request{.sweep = {call.setup(), call.texts("over"), call.texts("column")},
                        .sort = call.texts("sort"),
                        .caption = call.text("caption"),
-                       .most_cells = chart ? most_chart_cells : Sweep::most_cells};
+                       .most_cells = chart ? most_chart_cells : Sweep::most_cells,
+                       .marks_assumptions = call.format() == "wiki" || call.format() == "markdown"};
   read_sampling_and_part(call, request.sweep);
   const size_t axes = request.sweep.over.size();
   if (axes == 0 || axes > 3)

@@ -129,7 +129,7 @@ std::string wiki_grid(const Piece& grid, Links links) {
       std::string attributes;
       if (!heading && is_right_aligned(grid, i) != figures)
         attributes = join("style=\"text-align: ", figures ? "left" : "right", "\" ");
-      const bool has_key = row[i].size() == 1 && row[i][0].look == Span::Figure && row[i][0].detail != row[i][0].text;
+      const bool has_key = !row[i].empty() && row[i][0].look == Span::Figure && row[i][0].detail != plain_text(row[i]);
       if (grid.sortable && has_key) attributes += join("data-sort-value=\"", row[i][0].detail, "\" ");
       out += join(attributes, attributes.empty() ? "" : "| ", wiki_line(row[i], links));
     }

@@ -9,7 +9,7 @@
 namespace sw {
 
 struct Span {
-  // A Figure is a whole cell, whose detail is the number that a wiki sorts it by.
+  // A Figure starts a cell, and its detail is the number that a wiki sorts it by.
   enum Look : uint8_t { Plain, Strong, Good, Bad, Code, Math, Link, Figure };
 
   Span(std::string text_in, Look look_in = Plain, std::string detail_in = {})

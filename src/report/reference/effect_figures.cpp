@@ -1,7 +1,6 @@
 // An effect's figures. Most follow from its parameters alone; the rest are read off a bearer that has nothing else.
 #include <algorithm>
-#include <array>
-#include <numeric>
+#include <utility>
 
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
@@ -12,49 +11,6 @@
 
 namespace sw {
 namespace {
-
-constexpr double near_points = 10;
-
-// The first few one by one, and then round numbers up to the top.
-std::vector<Value> whole_points(double low, double usual, double high) {
-  constexpr double most_listed = 16;
-  const bool is_short = high - low < most_listed;
-  const double first = number::finite(low) && (is_short || usual + near_points > high) ? low : usual;
-  const double last = is_short ? high : number::min(high, first + near_points);
-  std::vector<Value> points(static_cast<size_t>(last - first) + 1);
-  std::iota(points.begin(), points.end(), first);
-  if (!number::finite(high) || last == high) return points;
-  double step = 5;
-  for (bool doubles = true; (high - last) / step > near_points / 2; doubles = !doubles) step *= doubles ? 2 : 5;
-  for (int i = 1; (std::floor(last / step) + i) * step < high; ++i)
-    points.push_back((std::floor(last / step) + i) * step);
-  points.push_back(high);
-  return points;
-}
-
-// Empty if nothing says which values a player would meet.
-std::vector<Value> points_of(const Rules& rules, const Named& field, const Domain& domain, std::optional<Value> usual) {
-  constexpr size_t most_choices = 24;
-  std::vector<Value> points;
-  if (domain.type == bool_type) return {0, 1};
-  if (domain.type.tag == Type::Enum) {
-    const std::vector<Named>& members = rules.enums[domain.type.of].members;
-    for (size_t i = 0; i < members.size() && members.size() <= most_choices; ++i) {
-      if (!members[i].display.hidden) points.push_back(static_cast<Value>(i));
-    }
-  }
-  if (domain.type != number_type) return points;
-  const bool is_bounded = number::finite(domain.low) && number::finite(domain.high);
-  constexpr std::array<std::string_view, 6> grades{"level", "lvl", "rank", "tier", "grade", "upgrades"};
-  const bool is_grade = std::ranges::any_of(
-      grades, [&](std::string_view word) { return field.name == word || field.name.ends_with(join("_", word)); });
-  const Value start = usual.value_or(number::finite(domain.low) ? domain.low : 1);
-  if (is_grade || (domain.whole && is_bounded)) return whole_points(domain.low, start, domain.high);
-  constexpr int steps = 5;
-  for (int i = 0; is_bounded && i <= steps; ++i)
-    points.push_back(tidy(std::lerp(domain.low, domain.high, 1.0 * i / steps)));
-  return points;
-}
 
 // Those that only go into other figures, and would repeat them in pieces.
 std::set<Id> ingredients_of(const Rules& rules, const Effect& effect, const std::vector<Asker>& askers) {
@@ -117,19 +73,39 @@ std::vector<Argument> inputs_at_their_best(const Rules& rules, const Effect& eff
   return inputs;
 }
 
-// Of a table whose rows are filled in: those of its figures that move. Nothing if none does.
-std::optional<FigureTable> with_columns(FigureTable table) {
-  for (const Figures& row : table.rows) {
-    for (const Figure& figure : row) {
-      if (figure.is_idle || find_figure(table.columns, figure.key)) continue;
-      const auto differs = [&](const Figures& other) {
-        const Figure* same = find_figure(other, figure.key);
-        return !same || plain_text(same->text) != plain_text(figure.text);
-      };
-      if (std::ranges::any_of(table.rows, differs)) table.columns.push_back(figure);
-    }
+// What a requirement asks of one of the bearer's numbers.
+struct Bound {
+  Id member;
+  Phrase words;
+  const Expr* limit;
+};
+
+std::vector<Bound> bounds_in(const Expr& condition) {
+  if (condition.node == Node::And) {
+    std::vector<Bound> bounds = bounds_in(condition[0]);
+    std::ranges::copy(bounds_in(condition[1]), std::back_inserter(bounds));
+    return bounds;
   }
-  return table.columns.empty() ? std::nullopt : std::optional(std::move(table));
+  const Op op = condition.op;
+  const bool is_strict = op == Op::Less || op == Op::Greater;
+  if (condition.node != Node::Operate || (!is_strict && op != Op::LessEqual && op != Op::GreaterEqual)) return {};
+  for (const size_t side : {0, 1}) {
+    const Expr& read = condition[side];
+    if ((read.node != Node::Member && read.node != Node::Part) || !has_implied_owner(read)) continue;
+    const bool is_floor = (op == Op::Greater || op == Op::GreaterEqual) == (side == 0);
+    const Phrase words = is_floor ? (is_strict ? Phrase{"more than {}"} : Phrase{"at least {}"})
+                                  : (is_strict ? Phrase{"less than {}"} : Phrase{"at most {}"});
+    return {{read.id, words, condition.operands[1 - side]}};
+  }
+  return {};
+}
+
+// Evenly spread, with both ends.
+std::vector<Value> some_of(const std::vector<Value>& values, size_t most) {
+  if (values.size() <= most) return values;
+  std::vector<Value> some(most);
+  for (size_t i = 0; i < most; ++i) some[i] = values[i * (values.size() - 1) / (most - 1)];
+  return some;
 }
 
 // As `scaled by` does.
@@ -154,60 +130,15 @@ struct FigureFinder::Trial {
   const std::vector<Asker>& askers;
   std::set<Id> ingredients;
   Id bearer;
-  std::vector<Argument> inputs = {};  // The bearer's, where they are not its defaults.
+  const Grounds* grounds = nullptr;
+  std::vector<Argument> inputs = {};     // The bearer's, where they are not its defaults,
+  std::optional<Argument> setting = {};  // and the world's.
+  Id chosen = no_id;                     // The parameter that heads a table.
+
+  [[nodiscard]] bool is_guess(const Rules& rules, const Expr& formula) const {
+    return rests_on_assumption(rules, &effect, formula, chosen);
+  }
 };
-
-bool changes_nothing(Change how, Value amount) {
-  return how < Change::Multiply ? amount == 0 : how < Change::Set && amount == 1;
-}
-
-std::optional<std::pair<Id, Id>> ends_of_roll(const Definition& definition) {
-  if (definition.form != Form::Roll) return std::nullopt;
-  const Expr& base = unconverted(*definition.base);
-  const auto is_own_member = [](const Expr* end) {
-    return end->node == Node::Member && end->operands.size() == 1 && has_implied_owner(*end);
-  };
-  const bool is_range =
-      base.node == Node::Draw && (base.draw == DrawKind::Uniform || base.draw == DrawKind::Triangular);
-  if (!is_range || !std::ranges::all_of(base.operands, is_own_member)) return std::nullopt;
-  return std::pair(base[0].id, base[1].id);
-}
-
-const Figure* find_figure(const Figures& figures, std::string_view key) {
-  const auto found = std::ranges::find(figures, key, &Figure::key);
-  return found == figures.end() ? nullptr : &*found;
-}
-
-FigureFinder::FigureFinder(std::shared_ptr<const Pack> pack, const Prose& prose, const WorldOptions& options)
-    : pack_(std::move(pack)), rules_(pack_->rules), prose_(prose), options_(options) {
-  Problems ignored;
-  session_ = Session::make(pack_, options, ignored);
-}
-
-Figure FigureFinder::plain_figure(const Named& named, Type type, Extent value) const {
-  const Line text = value.fixed() ? prose_.value(type, value.low, named.display)
-                                  : Line{figure_cell(rules_, type, value, prose_.style(named.display))};
-  const bool is_blank = type.is_choice() ? value.low == no_choice : value.low == 0 && type.tag != Type::Text;
-  return {.key = named.name,
-          .label = {prose_.link(named)},
-          .text = text,
-          .type = type,
-          .value = value,
-          .is_idle = (value.fixed() && is_blank) || plain_text(text).empty()};
-}
-
-// `member` may be a cell.
-Figure FigureFinder::change_figure(const Member& member, Change how, Type type, Extent amount) const {
-  Figure figure = plain_figure(member, type, amount);
-  figure.change = how;
-  figure.is_idle = type == number_type && amount.fixed() && changes_nothing(how, amount.low);
-  // What takes the place of a mere 0 is simply the value.
-  const Expr* base = rules_.kinds[member.kind].definitions[member.position]->base;
-  const bool fills_in =
-      how == Change::Set && (type != number_type || (base && constant_value(rules_, *base) == 0 && amount.high != 0));
-  if (!fills_in) figure.text = prose_.change(how, type, amount, member.display);
-  return figure;
-}
 
 void FigureFinder::add_modifiers(const Trial& trial, const Given& given, Figures& figures,
                                  std::vector<const Modifier*>& live) const {
@@ -220,9 +151,11 @@ void FigureFinder::add_modifiers(const Trial& trial, const Given& given, Figures
         always_holds(folder, trial.effect, holds) && modifier->phase == any_phase &&
         std::ranges::none_of(written.stops, [](const WrittenModifier::Stop& stop) { return stop.where != nullptr; });
     std::optional<Value> amount = folder.value(formula);
-    const Member* member = &rules_.members[modifier->member];
+    bool is_guess = trial.is_guess(rules_, formula);
+    const Member& member = rules_.members[modifier->member];
     for (const Clause& clause : trial.effect.all(ClauseKind::ScaledBy)) {
-      if (!amount || !is_scalable(modifier->change, member->type)) break;
+      if (!amount || !is_scalable(modifier->change, member.type)) break;
+      is_guess = is_guess || trial.is_guess(rules_, *clause.formula);
       const std::optional<Value> scale = formula.type == number_type ? folder.value(*clause.formula) : std::nullopt;
       amount = scale ? std::optional(scaled(modifier->change, *amount, *scale)) : std::nullopt;
     }
@@ -235,11 +168,11 @@ void FigureFinder::add_modifiers(const Trial& trial, const Given& given, Figures
     for (const Expr* part : written.address) {
       if (const std::optional<Value> known = part ? folder.value(*part) : std::nullopt) index.push_back(*known);
     }
-    const bool is_cell = member->cell_count > 0 && index.size() == member->context.size();
-    const Id cell = is_cell ? rules_.cell_at(*member, index) : no_id;
-    if (cell != no_id) member = &rules_.member(cell);
-    Figure& figure = figures.emplace_back(change_figure(*member, modifier->change, formula.type, {*amount, *amount}));
-    figure.is_assumed = rests_on_assumption(rules_, &trial.effect, formula);
+    const bool is_cell = member.cell_count > 0 && index.size() == member.context.size();
+    const Id cell = is_cell ? rules_.cell_at(member, index) : no_id;
+    Figure& figure = figures.emplace_back(
+        change_figure(cell == no_id ? modifier->member : cell, modifier->change, formula.type, {*amount, *amount}));
+    figure.basis.is_assumed = is_guess;
     figure.is_conditional = !is_sure || (!written.address.empty() && cell == no_id);
     figure.modifiers = {modifier};
     if (const std::optional<Path>& path = modifier->path) {
@@ -262,21 +195,68 @@ void FigureFinder::add_fields(const Trial& trial, const Given& given, Figures& f
     // A label says that people are meant to see it.
     if (field.label.empty() && trial.ingredients.contains(binding.field)) continue;
     // What is set on applying has no one value, unless no rule reads it, as with a price.
-    if (binding.stored && (trial.ingredients.contains(binding.field) || given.contains(binding.field))) continue;
+    if (binding.stored && trial.ingredients.contains(binding.field)) continue;
     if (const std::optional<Value> value = folder.field(binding.field)) {
       figures.push_back(plain_figure(field, field.domain.type, {*value, *value}));
-      figures.back().is_assumed =
-          is_assumed(rules_, trial.effect, field) || rests_on_assumption(rules_, &trial.effect, *binding.formula);
+      figures.back().basis.is_assumed =
+          is_assumed(rules_, trial.effect, field) || trial.is_guess(rules_, *binding.formula);
     } else if (!binding.stored && field.domain.type == number_type) {
       live.push_back(binding.field);
     }
   }
 }
 
-void FigureFinder::add_line(const Effect& effect, const Member& member, const Expr& amount, const Expr* when,
-                            const Contribution& line, Figures& figures) const {
-  if (!line.applied || member.type.is_reference()) return;
-  Figure& figure = figures.emplace_back(change_figure(member, line.change, member.type, line.amount));
+// Durations, limits and requirements.
+void FigureFinder::add_terms(const Trial& trial, const Given& given, Figures& figures) const {
+  EffectFolder folder(rules_, trial.effect, EffectFolder::AtDefaults, given);
+  const auto add = [&](const std::string& key, Line label, const Expr* formula, const auto& words) {
+    const std::optional<Value> value = formula && formula->type == number_type ? folder.value(*formula) : std::nullopt;
+    // A field has a column of its own.
+    if (!value || (is_own_field(*formula) && find_figure(figures, figure_key(rules_.fields[formula->id].name)))) return;
+    figures.push_back({.key = key,
+                       .label = std::move(label),
+                       .text = words(*value),
+                       .type = number_type,
+                       .value = {*value, *value},
+                       .basis = {trial.is_guess(rules_, *formula)},
+                       .is_term = true});
+  };
+  const auto as_number = [&](Value value) { return prose_.value(number_type, value); };
+  const auto as_time = [&](Value value) {
+    return Line{figure_cell(rules_, number_type, {value, value}, {.is_time = true})};
+  };
+  for (int i = 0; std::cmp_less(i, trial.effect.phases.size()); ++i) {
+    add(join("phase_", i + 1), {capitalized(phase_title(rules_, trial.effect, i))}, trial.effect.phases[i].duration,
+        as_time);
+  }
+  for (const Clause& clause : trial.effect.clauses) {
+    if (clause.kind == ClauseKind::Lasts) add("lasts", prose_.say("Lasts"), clause.formula, as_time);
+    if (clause.kind == ClauseKind::StacksUpTo)
+      add("stacks_up_to", prose_.say("Most stacks"), clause.formula, as_number);
+    if (clause.kind == ClauseKind::LastsEvents) {
+      const Event& event = rules_.events[clause.subject];
+      add("lasts_" + event.name, prose_.say("“{}” events that it lasts", event.title()), clause.formula, as_number);
+    }
+    if (clause.kind == ClauseKind::Uses) {
+      const Member& slot = rules_.members[clause.subject];
+      add("uses_" + slot.name, prose_.say("Room in the {} slot", in_sentence(slot)), clause.formula, as_number);
+    }
+    if (clause.kind != ClauseKind::Requires) continue;
+    for (const Bound& bound : bounds_in(*clause.formula)) {
+      const Member& member = rules_.members[bound.member];
+      add("requires_" + member.name, prose_.say("Requires {}", prose_.link_in_sentence(member)), bound.limit,
+          [&](Value value) { return prose_.say(bound.words, prose_.value(number_type, value, member.display)); });
+    }
+  }
+}
+
+// Null if the line has no figure.
+Figure* FigureFinder::add_line(const Trial& trial, Id id, const Expr& amount, const Expr* when,
+                               const Contribution& line, Figures& figures) const {
+  const Effect& effect = trial.effect;
+  const Member& member = rules_.members[id];
+  if (!line.applied || member.type.is_reference()) return nullptr;
+  Figure& figure = figures.emplace_back(change_figure(id, line.change, member.type, line.amount));
   bool reads_value = false;
   bool is_conditional = false;
   walk_within(rules_, effect, amount, [&](const Expr& part) {
@@ -297,7 +277,7 @@ void FigureFinder::add_line(const Effect& effect, const Member& member, const Ex
     });
   }
   figure.is_conditional = is_conditional;
-  figure.is_assumed = rests_on_assumption(rules_, &effect, amount);
+  figure.basis = trial.grounds->under(&amount);
   if (const Expr& dice = unconverted(amount);
       dice.node == Node::Draw && dice.draw == DrawKind::Dice && !figure.is_on_bearer &&
       std::ranges::all_of(dice.operands, [](const Expr* part) { return part->node == Node::Constant; }))
@@ -307,7 +287,9 @@ void FigureFinder::add_line(const Effect& effect, const Member& member, const Ex
     figure.text = prose_.say("{} → {}", plain_figure(member, member.type, line.before).text,
                              plain_figure(member, member.type, line.after).text);
     figure.is_idle = line.before.low == line.after.low;
+    figure.subject = nullptr;
   }
+  return &figure;
 }
 
 // False if it is refused, or if applying it leaves something to chance.
@@ -318,6 +300,8 @@ bool FigureFinder::try_on_bearer(const Trial& trial, const Given& given, const s
   Value bearer = none;
   Value source = none;
   Value instance = none;
+  if (trial.setting && world.set(world.world_entity(), trial.setting->id, trial.setting->value) != Status::Ok)
+    return false;
   if (world.create(trial.bearer, trial.inputs, bearer) != Status::Ok) return false;
   if (trial.effect.source != no_id && world.create(trial.effect.source, {}, source) != Status::Ok) return false;
   const auto explain = [&](Id member) {
@@ -337,29 +321,32 @@ bool FigureFinder::try_on_bearer(const Trial& trial, const Given& given, const s
     return false;
 
   for (const Modifier* modifier : modifiers) {
-    const Location place(modifier->place);
     for (const StepLine& step : explain(modifier->member).value_or(Explanation()).steps) {
       for (const ModifierLine& line : step.modifiers) {
-        if (bits_of(line.instance) != bits_of(instance) || line.location.to_string() != place.to_string()) continue;
-        add_line(trial.effect, rules_.members[modifier->member], *modifier->amount, nullptr, line, figures);
+        if (bits_of(line.instance) == bits_of(instance) && line.declared == modifier)
+          add_line(trial, modifier->member, *modifier->amount, nullptr, line, figures);
       }
     }
   }
-  std::set<std::pair<Id, std::string>> listed;
   for (const Asker& asker : trial.askers) {
-    if (!rules_.is_a(trial.bearer, asker.kind)) continue;
-    if (!listed.emplace(asker.member, asker.step ? asker.step->name : "").second) continue;
+    const std::optional<Explanation> after =
+        rules_.is_a(trial.bearer, asker.kind) ? explain(asker.member) : std::nullopt;
+    if (!after) continue;
     const Member& member = rules_.members[asker.member];
-    const std::optional<Explanation> after = explain(asker.member);
-    if (after && asker.step) {
-      const auto line = std::ranges::find(after->steps, asker.step->name, &StepLine::name);
-      if (line != after->steps.end() && line->layer == no_id)
-        add_line(trial.effect, member, *asker.step->amount, asker.step->when, *line, figures);
-    } else if (after && before.contains(asker.member) && !member.type.is_reference() &&
-               !find_figure(figures, member.name)) {
+    if (asker.step) {
+      const auto line = std::ranges::find_if(after->steps, [&](const StepLine& step) {
+        return step.layer == no_id && same_place(*step.declared->amount, *asker.step->amount);
+      });
+      if (line == after->steps.end()) continue;
+      if (Figure* figure = add_line(trial, asker.member, *asker.step->amount, asker.step->when, *line, figures))
+        figure->whose = asker.whose;
+    } else if (before.contains(asker.member) && !member.type.is_reference() &&
+               !find_figure(figures, figure_key(member.name))) {
       const Extent& old = before[asker.member];
-      Figure& figure = figures.emplace_back(plain_figure(member, member.type, after->value));
-      figure.text = prose_.say("{} → {}", plain_figure(member, member.type, old).text, figure.text);
+      Figure& figure = figures.emplace_back(member_figure(asker.member, after->value));
+      figure.text = prose_.say("{} → {}", member_figure(asker.member, old).text, figure.text);
+      figure.subject = nullptr;
+      figure.basis = trial.grounds->under_member(asker.member);
       figure.is_idle = old.low == after->value.low && old.high == after->value.high;
       figure.is_on_bearer = true;
     }
@@ -368,84 +355,117 @@ bool FigureFinder::try_on_bearer(const Trial& trial, const Given& given, const s
     Value value = 0;
     if (world.get_field(instance, id, value) != Status::Ok) continue;
     figures.push_back(plain_figure(rules_.fields[id], number_type, {value, value}));
+    figures.back().basis = trial.grounds->under_field(id);
     figures.back().is_on_bearer = true;
   }
   return true;
 }
 
-// A lowest and a highest damage are one figure to a player.
-void FigureFinder::join_ranges(Id kind, Figures& figures) const {
-  for (const Definition* definition : rules_.kinds[kind].definitions) {
-    const auto ends = ends_of_roll(*definition);
-    if (!ends || !is_shown(rules_, rules_.members[definition->member])) continue;
-    const auto low = std::ranges::find(figures, rules_.members[ends->first].name, &Figure::key);
-    const auto high = std::ranges::find(figures, rules_.members[ends->second].name, &Figure::key);
-    if (low == figures.end() || high == figures.end() || low == high || low->change != high->change ||
-        low->is_conditional != high->is_conditional || (low->change != Change::Set && low->change != Change::Add))
-      continue;
-    const auto starts_at_zero = [&](Id end) { return constant_value(rules_, *rules_.definition(kind, end).base) == 0; };
-    Figure range = plain_figure(rules_.members[definition->member], number_type, {low->value.low, high->value.high});
-    if (low->change == Change::Add && !(starts_at_zero(ends->first) && starts_at_zero(ends->second)))
-      range.text[0].text.insert(0, low->value.low < 0 ? "" : "+");
-    range.change = low->change;
-    range.is_idle = low->is_idle && high->is_idle;
-    range.is_assumed = low->is_assumed || high->is_assumed;
-    range.is_conditional = low->is_conditional;
-    range.is_on_bearer = low->is_on_bearer || high->is_on_bearer;
-    range.modifiers = low->modifiers;
-    range.modifiers.insert(range.modifiers.end(), high->modifiers.begin(), high->modifiers.end());
-    *low = std::move(range);
-    figures.erase(high);
-  }
-}
-
-Figures FigureFinder::figures_at(const Trial& trial, const Given& given) {
+Figures FigureFinder::figures_of_one(const Trial& trial, const Given& given) {
   Figures figures;
   Figures of_fields;
   std::vector<const Modifier*> live_modifiers;
   std::vector<Id> live_fields;
   add_modifiers(trial, given, figures, live_modifiers);
   add_fields(trial, given, of_fields, live_fields);
-  const bool needs_bearer = !live_modifiers.empty() || !live_fields.empty() || !trial.askers.empty();
   const auto attempt = [&](const Trial& one, Figures& found) {
     if (!session_ || session_->world().begin_preview() != Status::Ok) return false;
     const bool is_borne = try_on_bearer(one, given, live_modifiers, live_fields, found);
     (void)session_->world().end_preview();
     return is_borne;
   };
-  if (needs_bearer && !attempt(trial, figures) && trial.effect.has(ClauseKind::Requires)) {
+  const auto read_off = [&](Trial one) {
+    if (attempt(one, figures) || !trial.effect.has(ClauseKind::Requires)) return;
     // A plain bearer may be too weak for it. Another still tells what is the same for all.
-    Trial strong = trial;
     Figures found;
-    strong.inputs = inputs_at_their_best(rules_, trial.effect, trial.bearer);
-    attempt(strong, found);
+    one.inputs = inputs_at_their_best(rules_, trial.effect, one.bearer);
+    attempt(one, found);
     std::ranges::copy_if(found, std::back_inserter(figures), [](const Figure& figure) { return !figure.is_on_bearer; });
+  };
+  if (!live_modifiers.empty() || !live_fields.empty() || !trial.askers.empty()) read_off(trial);
+  live_modifiers.clear();
+  live_fields.clear();
+
+  // Other kinds may have steps of their own for it.
+  std::map<Id, std::vector<Asker>> by_kind;
+  for (const Asker& asker : trial.askers) {
+    if (asker.step && !rules_.is_a(trial.bearer, asker.kind)) by_kind[asker.kind].push_back(asker);
   }
-  join_ranges(trial.bearer, figures);
+  for (const auto& [kind, askers] : by_kind) {
+    const std::vector<Argument> inputs = rules_.is_a(kind, trial.bearer) ? trial.inputs : std::vector<Argument>();
+    read_off({trial.id, trial.effect, askers, {}, kind, trial.grounds, inputs, trial.setting});
+  }
+  add_terms(trial, given, of_fields);
   figures.insert(figures.end(), of_fields.begin(), of_fields.end());
-  std::map<std::string, int> counts;
-  for (Figure& figure : figures) {
-    figure.text = prose_.assumed(std::move(figure.text), figure.is_assumed);
-    if (const int count = ++counts[figure.key]; count > 1) figure.key += join("_", count);
+  tell_keys_apart(figures);
+  return figures;
+}
+
+// Empty unless it is left to chance, and to nothing else.
+const std::vector<Value>& FigureFinder::outcomes_of(const Trial& trial, const Given& given, const Expr& formula) {
+  std::deque<Expr> copies;
+  const Expr* folded =
+      EffectFolder(rules_, trial.effect, EffectFolder::AtDefaults, given).with_fields(&formula, copies);
+  const auto [known, fresh] = outcomes_.try_emplace(Printer(rules_).formula(*folded));
+  if (fresh && session_) known->second = all_outcomes(*session_, known->first);
+  return known->second;
+}
+
+// A parameter that is rolled as the effect is applied makes ranges of the figures that read it.
+Figures FigureFinder::over_all_draws(const Trial& trial, Given given, size_t most_tries) {
+  const auto is_rolled = [&](const Binding& binding) {
+    return binding.stored && binding.formula && (binding.formula->does & does::draw) != 0 &&
+           !given.contains(binding.field) && trial.grounds->under(binding.formula).world_inputs.empty() &&
+           !outcomes_of(trial, given, *binding.formula).empty();
+  };
+  const auto rolled = std::ranges::find_if(trial.effect.bindings, is_rolled);
+  if (rolled == trial.effect.bindings.end() || most_tries < 2) return figures_of_one(trial, given);
+  // Each later one is left enough tries for its two ends.
+  const auto later = std::min<ptrdiff_t>(std::count_if(rolled + 1, trial.effect.bindings.end(), is_rolled), 8);
+  constexpr size_t most_values = 24;
+  const std::vector<Value> values =
+      some_of(outcomes_of(trial, given, *rolled->formula), std::clamp<size_t>(most_tries >> later, 2, most_values));
+  Figures figures;
+  for (const Value& value : values) {
+    given[rolled->field] = value;
+    const Figures more = over_all_draws(trial, given, most_tries / values.size());
+    if (&value == values.data()) figures = more;
+    widen(figures, more);
   }
   return figures;
 }
 
-std::optional<FigureTable> FigureFinder::table_by(const Trial& trial, Id field) {
+Figures FigureFinder::figures_at(const Trial& trial, const Given& given) {
+  constexpr size_t most_tries = 256;
+  Figures figures = over_all_draws(trial, given, most_tries);
+  join_ranges(trial.bearer, figures);
+  finish(figures);
+  return figures;
+}
+
+FigureTable FigureFinder::table_by(Trial trial, Id field) {
   EffectFolder folder(rules_, trial.effect, EffectFolder::AtDefaults);
   FigureTable table{.key = "stacks", .title = rules_.say("Stacks"), .type = number_type};
   if (field != stacks_field) {
     const Field& parameter = rules_.fields[field];
-    table = {parameter.name, parameter.title(), parameter.domain.type, parameter.display,
-             points_of(rules_, parameter, parameter.domain, folder.field(field))};
+    table = {parameter.name,
+             parameter.title(),
+             parameter.domain.type,
+             parameter.display,
+             points_of(rules_, parameter, parameter.domain, folder.field(field)),
+             &parameter};
   } else if (const Expr* most = trial.effect.formula(ClauseKind::StacksUpTo)) {
     table.points = whole_points(1, 1, std::floor(number::max(1, folder.value(*most).value_or(1))));
   }
+  if (table.points.empty()) return table;
+  const Grounds grounds(*pack_, {.kinds = {trial.bearer}, .effects = {trial.id}, .chosen = field});
+  trial.grounds = &grounds;
+  trial.chosen = field;
   for (const Value point : table.points) table.rows.push_back(figures_at(trial, {{field, point}}));
-  return with_columns(std::move(table));
+  return table;
 }
 
-std::optional<FigureTable> FigureFinder::table_by_input(Trial trial, Id member) {
+FigureTable FigureFinder::table_by_input(Trial trial, Id member) {
   const Member& input = rules_.members[member];
   const Definition& definition = rules_.definition(trial.bearer, member);
   FigureTable table{"bearer_" + input.name, rules_.say("Bearer's {}", in_sentence(input)), number_type, input.display,
@@ -454,7 +474,7 @@ std::optional<FigureTable> FigureFinder::table_by_input(Trial trial, Id member) 
     trial.inputs = {{member, point}};
     table.rows.push_back(figures_at(trial, {}));
   }
-  return with_columns(std::move(table));
+  return table;
 }
 
 EffectFigures FigureFinder::of_effect(Id id, const std::vector<Asker>& askers) {
@@ -463,24 +483,29 @@ EffectFigures FigureFinder::of_effect(Id id, const std::vector<Asker>& askers) {
   // Where its own kind takes no notice of it, a descendant that does stands in.
   const auto notices = [&](const Asker& asker) { return rules_.is_a(effect.bearer, asker.kind); };
   if (!askers.empty() && std::ranges::none_of(askers, notices)) trial.bearer = askers[0].kind;
+  const Grounds grounds(*pack_, {.kinds = {trial.bearer}, .effects = {id}});
+  trial.grounds = &grounds;
 
   EffectFigures out{.usual = figures_at(trial, {}), .bearer = trial.bearer};
-  std::vector<Id> fields = effect.parameters;
-  std::erase_if(fields, [&](Id field) { return rules_.fields[field].display.hidden; });
-  fields.push_back(stacks_field);
-  for (const Id field : fields) {
-    if (std::optional<FigureTable> table = table_by(trial, field)) out.tables.push_back(std::move(*table));
+  const auto add = [&](FigureTable table) {
+    if (find_columns(table)) out.tables.push_back(std::move(table));
+  };
+  for (const Id field : effect.parameters) {
+    if (!rules_.fields[field].display.hidden) add(table_by(trial, field));
   }
+  add(table_by(trial, stacks_field));
   std::vector<const Expr*> amounts;
   for (const Modifier* modifier : shown_modifiers(rules_, effect)) amounts.push_back(modifier->amount);
   for (const Asker& asker : askers) {
     if (asker.step) amounts.push_back(asker.step->amount);
   }
   for (const Id input : inputs_read(rules_, effect, trial.bearer, amounts)) {
-    std::optional<FigureTable> table =
-        is_shown(rules_, rules_.members[input]) ? table_by_input(trial, input) : std::nullopt;
-    if (table) out.tables.push_back(std::move(*table));
+    if (is_shown(rules_, rules_.members[input])) add(table_by_input(trial, input));
   }
+  add_world_tables(out.usual, out.tables, [&](const Argument& setting) {
+    trial.setting = setting;
+    return figures_at(trial, {});
+  });
   std::ranges::stable_partition(out.tables, [](const FigureTable& table) { return table.type == number_type; });
   return out;
 }

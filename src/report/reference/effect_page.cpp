@@ -40,11 +40,48 @@ bool stays_idle(const Rules& rules, const Effect& effect, const EffectFigures& f
     is_chosen = is_chosen || part.node == Node::Property || (binding && binding->stored);
   });
   return !is_chosen && !figures.tables.empty() && std::ranges::none_of(figures.tables, [&](const FigureTable& table) {
-    return find_figure(table.columns, rules.members[asker.member].name) != nullptr;
+    return find_figure(table.columns, figure_key(rules.members[asker.member].name)) != nullptr;
   });
 }
 
+// A kind may have removed or replaced what it inherits.
+bool is_kept(const Rules& rules, Id kind, const Asker& asker) {
+  const Definition& kept = rules.definition(kind, asker.member);
+  if (!asker.step) return same_place(*kept.base, *rules.definition(asker.kind, asker.member).base);
+  return std::ranges::any_of(
+      kept.steps, [&](const Step& step) { return step.amount && same_place(*step.amount, *asker.step->amount); });
+}
+
 }  // namespace
+
+// Of the kinds that can bear an effect and have the stat, those that have the step. Empty if all do.
+Line ReferenceWriter::kinds_with(const Asker& asker, Id bearer) const {
+  const Id first = std::max(bearer, rules_.members[asker.member].kind);
+  std::vector<Line> holders;
+  bool is_for_all = true;
+  for (Id kind = first; kind <= rules_.kinds[first].last_descendant; ++kind) {
+    if (rules_.kinds[kind].display.hidden) continue;
+    const auto has_step = [&](Id id) { return rules_.is_a(id, asker.kind) && is_kept(rules_, id, asker); };
+    if (!has_step(kind)) {
+      is_for_all = false;
+      continue;
+    }
+    std::vector<const Named*> exceptions;
+    bool has_heirs = false;
+    for (Id below = kind + 1; below <= rules_.kinds[kind].last_descendant; ++below) {
+      if (rules_.kinds[below].display.hidden) continue;
+      has_heirs = has_heirs || has_step(below);
+      if (!has_step(below) && has_step(shown_parent(rules_, below))) exceptions.push_back(&rules_.kinds[below]);
+    }
+    is_for_all = is_for_all && exceptions.empty();
+    // A kind that is only what its descendants share leaves the word to them.
+    if (!exceptions.empty() && has_heirs && !presets_.contains(kind)) continue;
+    const Line name = {link(rules_.kinds[kind])};
+    holders.push_back(exceptions.empty() ? name : say("{} other than {}", name, prose_.links(exceptions)));
+    kind = rules_.kinds[kind].last_descendant;
+  }
+  return is_for_all ? Line() : prose_.all_of(holders);
+}
 
 std::vector<Asker> ReferenceWriter::askers_of(const Effect& effect) const {
   std::vector<Asker> found;
@@ -55,14 +92,8 @@ std::vector<Asker> ReferenceWriter::askers_of(const Effect& effect) const {
       const auto is_same = [&](const Asker& other) {
         return other.member == asker.member && other.step == asker.step && other.kind == asker.kind;
       };
-      // One that the bearer's kind has removed or replaced is not the bearer's.
-      const auto is_kept = [&] {
-        const Definition& kept = rules_.definition(effect.bearer, asker.member);
-        if (!asker.step) return same_place(*kept.base, *rules_.definition(asker.kind, asker.member).base);
-        return std::ranges::any_of(
-            kept.steps, [&](const Step& step) { return step.amount && same_place(*step.amount, *asker.step->amount); });
-      };
-      const bool fits = rules_.is_a(asker.kind, effect.bearer) || (rules_.is_a(effect.bearer, asker.kind) && is_kept());
+      const bool fits = rules_.is_a(asker.kind, effect.bearer) ||
+                        (rules_.is_a(effect.bearer, asker.kind) && is_kept(rules_, effect.bearer, asker));
       const bool is_inherited = is_family && &subject != &effect && asker.step && is_about_another(effect, *asker.step);
       if (fits && !is_inherited && std::ranges::none_of(found, is_same)) found.push_back(asker);
     }
@@ -70,6 +101,7 @@ std::vector<Asker> ReferenceWriter::askers_of(const Effect& effect) const {
   for (const Id family : effect.families) add(rules_.effects[family], true);
   for (const Modifier* modifier : effect.modifiers) add(rules_.members[modifier->member], false);
   std::ranges::stable_sort(found, {}, &Asker::member);
+  for (Asker& asker : found) asker.whose = kinds_with(asker, effect.bearer);
   return found;
 }
 
@@ -79,33 +111,47 @@ const EffectFigures& ReferenceWriter::effect_figures(Id id) {
   return known->second;
 }
 
-// Those that hold for any bearer, each with a word if it does not hold all the time.
+// Each with a word if it does not hold all the time, or for all who can bear it.
+Figures ReferenceWriter::with_remarks(const Effect& effect, Figures figures) const {
+  for (Figure& figure : figures) {
+    const int phase = figure.modifiers.empty() ? any_phase : figure.modifiers[0]->phase;
+    Line remark = phase != any_phase      ? Line{phase_title(rules_, effect, phase)}
+                  : figure.is_conditional ? say("conditional")
+                                          : Line();
+    if (!figure.whose.empty()) remark = remark.empty() ? figure.whose : say("{}, {}", figure.whose, remark);
+    if (!remark.empty()) figure.text = say("{} ({})", figure.text, remark);
+  }
+  return figures;
+}
+
+// Those that do not go by the bearer's stats.
 Figures ReferenceWriter::headline_figures(const Effect& effect, const EffectFigures& figures) const {
   Figures out;
-  for (Figure figure : figures.usual) {
-    if (figure.is_on_bearer || std::ranges::count(figures.tables, figure.key, &FigureTable::key) > 0) continue;
-    const int phase = figure.modifiers.empty() ? any_phase : figure.modifiers[0]->phase;
-    if (phase != any_phase) figure.text = say("{} ({})", figure.text, phase_title(effect, phase));
-    if (phase == any_phase && figure.is_conditional) figure.text = say("{} (conditional)", figure.text);
-    const auto is_same_sum = [&](const Figure& earlier) {
-      return earlier.change == Change::Add && figure.change == Change::Add && !earlier.is_idle && !figure.is_idle &&
-             !earlier.is_conditional && !figure.is_conditional && plain_text(earlier.label) == plain_text(figure.label);
+  for (Figure& figure : with_remarks(effect, figures.usual)) {
+    const bool is_axis =
+        figure.subject && std::ranges::count(figures.tables, figure.subject, &FigureTable::subject) > 0;
+    if (figure.is_on_bearer || figure.is_term || is_axis) continue;
+    const auto shares_row = [&](const Figure& earlier) {
+      const bool are_sums = earlier.change == Change::Add && figure.change == Change::Add && !earlier.is_conditional &&
+                            !figure.is_conditional;
+      return (are_sums || !(earlier.whose.empty() || figure.whose.empty())) && !earlier.is_idle && !figure.is_idle &&
+             plain_text(earlier.label) == plain_text(figure.label);
     };
-    if (const auto earlier = std::ranges::find_if(out, is_same_sum); earlier != out.end()) {
+    if (const auto earlier = std::ranges::find_if(out, shares_row); earlier != out.end()) {
       earlier->text = say("{}, {}", earlier->text, figure.text);
     } else {
       out.push_back(std::move(figure));
     }
   }
   if (Line time = time_summary(effect); !time.empty() && !effect.abstract && !find_figure(out, "lasts"))
-    out.push_back({.key = "lasts", .label = say("Lasts"), .text = std::move(time), .value = {nothing, nothing}});
+    out.push_back({.key = "lasts", .label = say("Lasts"), .text = std::move(time), .value = not_seen});
   return out;
 }
 
 PageContent ReferenceWriter::effect_page(Id id) {
   const Effect& effect = rules_.effects[id];
   const EffectFigures& figures = effect_figures(id);
-  PageContent out{.all_figures = figures.usual, .tables = figures.tables};
+  PageContent out{.all_figures = with_remarks(effect, figures.usual), .tables = figures.tables};
   out.infobox = headline_figures(effect, figures);
   std::erase_if(out.infobox, [](const Figure& figure) { return figure.is_idle; });
 
@@ -118,7 +164,7 @@ PageContent ReferenceWriter::effect_page(Id id) {
   if (!effect.doc.empty()) page.paragraph(doc_line(effect.doc));
   add_givers(page, id);
   add_family(page, id);
-  add_figure_tables(page, figures);
+  add_figure_tables(page, figures.tables, figures.bearer);
   add_deeds(page, id, figures);
   add_timing(page, effect);
   add_conditions(page, effect);
@@ -127,29 +173,24 @@ PageContent ReferenceWriter::effect_page(Id id) {
   return out;
 }
 
-void ReferenceWriter::add_figure_tables(Document& page, const EffectFigures& figures) const {
-  for (const FigureTable& table : figures.tables) {
+void ReferenceWriter::add_figure_tables(Document& page, const std::vector<FigureTable>& tables, Id bearer) const {
+  for (const FigureTable& table : tables) {
     page.heading(2, table.type == bool_type ? table.title : rules_.say("By {}", in_sentence(table.title)));
     Rows rows = {{{table.title}}};
-    for (const Figure& column : table.columns)
-      rows[0].push_back(column.is_conditional ? say("{}, where it applies", column.label) : column.label);
-    for (size_t i = 0; i < table.points.size(); ++i) {
-      rows.push_back({prose_.value(table.type, table.points[i], table.display)});
-      for (const Figure& column : table.columns) {
-        const Figure* figure = find_figure(table.rows[i], column.key);
-        rows.back().push_back(figure ? figure->text : Line());
-      }
-      // A gap would claim that such a choice does nothing, where it may only need more than was tried.
-      if (table.type.is_choice() &&
-          std::all_of(rows.back().begin() + 1, rows.back().end(), [](const Line& cell) { return cell.empty(); }))
-        rows.pop_back();
+    for (const Value point : table.points) rows.push_back({prose_.value(table.type, point, table.display)});
+    for (const Figure& column : table.columns) {
+      if (column.is_repeat) continue;
+      const Line label = column.whose.empty() ? column.label : say("{} ({})", column.label, column.whose);
+      rows[0].push_back(column.is_conditional ? say("{}, where it applies", label) : label);
+      for (size_t i = 0; i < table.rows.size(); ++i)
+        rows[i + 1].push_back(find_figure(table.rows[i], column.key)->text);
     }
     add_grid(page, std::move(rows));
     if (std::ranges::any_of(table.columns, &Figure::is_on_bearer)) {
-      page.paragraph(figures.bearer == root_kind || shown_kinds(figures.bearer).empty()
-                         ? say("This is for a bearer with no other effects, and otherwise default stats.")
-                         : say("This is for any {} with no other effects, and otherwise default stats.",
-                               shown_kinds(figures.bearer)[0]));
+      page.paragraph(
+          bearer == root_kind || shown_kinds(bearer).empty()
+              ? say("This is for a bearer with no other effects, and otherwise default stats.")
+              : say("This is for any {} with no other effects, and otherwise default stats.", shown_kinds(bearer)[0]));
     }
   }
 }
@@ -178,7 +219,8 @@ void ReferenceWriter::add_auras(Document& page, const Effect& effect) const {
       arguments.push_back(say("{}: {}", name, prose.formula(*argument.value)));
     }
     if (!arguments.empty()) given = say("{} ({})", given, prose_.all_of(arguments));
-    Line whom = {{printer().route(aura->path), Span::Code}};
+    Line whom = prose_.route(aura->path);
+    if (aura->path.root == Path::Bearer) whom = whom.empty() ? say("the bearer") : say("the bearer's {}", whom);
     if (written.where) whom = say("{} while {}", whom, prose.formula(*written.where));
     page.paragraph(
         say("It gives {} to {}. That ends when they leave, or when this is no longer in force.", given, whom));
@@ -223,7 +265,8 @@ void ReferenceWriter::add_deeds(Document& page, Id id, const EffectFigures& figu
     Line figure = amount_words(effect, *modifier);
     const Layer& layer = rules_.layers[modifier->layer];
     if (modifier->layer >= standard_layers && !layer.each) figure = say("{} ({})", figure, in_sentence(layer));
-    const std::string phase = modifier->phase == any_phase ? "" : capitalized(phase_title(effect, modifier->phase));
+    const std::string phase =
+        modifier->phase == any_phase ? "" : capitalized(phase_title(rules_, effect, modifier->phase));
     rows.push_back({{phase},
                     {link(rules_.members[modifier->member])},
                     reach(*modifier),
@@ -263,7 +306,7 @@ void ReferenceWriter::add_deeds(Document& page, Id id, const EffectFigures& figu
   add_auras(deeds, effect);
   if (!names.empty()) deeds.paragraph(say("It goes into {}.", prose_.links(names)));
   for (const Handler* handler : effect.handlers) {
-    if (handler->phase != any_phase) deeds.paragraph(say("In {}:", phase_title(effect, handler->phase)));
+    if (handler->phase != any_phase) deeds.paragraph(say("In {}:", phase_title(rules_, effect, handler->phase)));
     add_handler(deeds, prose, *handler);
   }
   if (!deeds.pieces.empty()) page.heading(2, rules_.say("What it does"));
@@ -279,9 +322,7 @@ void ReferenceWriter::add_steps_that_ask(Rows& rows, const Effect& effect, const
     const std::optional<Value> amount = member.type == number_type ? prose.fixed_value(*step.amount) : std::nullopt;
     if ((step.when && prose.fixed_value(*step.when) == 0) || (amount && changes_nothing(step.change, *amount)))
       continue;
-    Line stat = {link(member)};
-    if (!rules_.is_a(effect.bearer, asker.kind) && asker.kind != shown_owner(rules_, asker.kind, member))
-      stat = say("{} ({})", stat, link(rules_.kinds[asker.kind]));
+    const Line stat = asker.whose.empty() ? Line{link(member)} : say("{} ({})", link(member), asker.whose);
     rows.push_back({{},
                     stat,
                     {},

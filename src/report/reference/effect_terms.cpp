@@ -30,7 +30,7 @@ Line ReferenceWriter::time_summary(const Effect& effect, int phase) const {
   const auto phase_time = [&](const Phase& stage) {
     return stage.duration ? prose.time(*stage.duration) : say("for ever");
   };
-  if (phase != any_phase) return say("{}, in {}", phase_time(effect.phases[phase]), phase_title(effect, phase));
+  if (phase != any_phase) return say("{}, in {}", phase_time(effect.phases[phase]), phase_title(rules_, effect, phase));
   std::vector<Line> ends;
   for (const Phase& stage : effect.phases)
     ends = {ends.empty() ? phase_time(stage) : say("{}, then {}", ends[0], phase_time(stage))};
@@ -83,6 +83,10 @@ Line ReferenceWriter::slot_words(const Effect& effect, const Clause& clause) con
   const std::optional<Value> room = constant_value(rules_, holds);
   const std::optional<Value> needed = clause.formula ? prose.fixed_value(*clause.formula) : 1;
   if (room == 1 && needed == 1) return say("It takes the {} slot, which holds one at a time.", slot);
+  if (!needed) {
+    return say("It goes in the {} slot, which holds {}. The room that it takes there is given by {}.", slot,
+               prose_.formula(holds), prose.formula(*clause.formula));
+  }
   return say("It takes {} of the {} slot, which holds {}.",
              clause.formula ? prose.formula(*clause.formula, Grip::Whole) : Line{"1"}, slot, prose_.formula(holds));
 }

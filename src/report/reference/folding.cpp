@@ -115,7 +115,14 @@ bool is_assumed(const Rules& rules, const Effect& effect, const Field& field) {
          });
 }
 
-bool rests_on_assumption(const Rules& rules, const Effect* effect, const Expr& formula) {
+std::pair<const Named*, const Expr*> declaration_behind(const Rules& rules, const Expr& part) {
+  if (part.node == Node::Constant && part.id != no_id)
+    return {&rules.constants[part.id], rules.constants[part.id].formula};
+  if (part.node == Node::Call) return {&rules.functions[part.id], rules.functions[part.id].body};
+  return {part.node == Node::Table ? &rules.tables[part.id] : nullptr, nullptr};
+}
+
+bool rests_on_assumption(const Rules& rules, const Effect* effect, const Expr& formula, Id chosen) {
   bool found = false;
   std::set<const Expr*> seen;
   for (std::vector<const Expr*> waiting = {&formula}; !waiting.empty() && !found;) {
@@ -126,12 +133,9 @@ bool rests_on_assumption(const Rules& rules, const Effect* effect, const Expr& f
       if (behind && seen.insert(behind).second) waiting.push_back(behind);
     };
     walk(next, [&](const Expr& part) {
-      if (part.node == Node::Constant && part.id != no_id)
-        follow(says_assumed(rules, rules.constants[part.id].doc), rules.constants[part.id].formula);
-      if (part.node == Node::Call)
-        follow(says_assumed(rules, rules.functions[part.id].doc), rules.functions[part.id].body);
-      if (part.node == Node::Table) follow(says_assumed(rules, rules.tables[part.id].doc), nullptr);
-      const Binding* binding = effect && is_own_field(part) ? effect->binding(part.id) : nullptr;
+      if (const auto [named, behind] = declaration_behind(rules, part); named)
+        follow(says_assumed(rules, named->doc), behind);
+      const Binding* binding = effect && is_own_field(part) && part.id != chosen ? effect->binding(part.id) : nullptr;
       if (binding) follow(is_assumed(rules, *effect, rules.fields[part.id]), binding->formula);
     });
   }

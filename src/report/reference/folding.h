@@ -38,9 +38,10 @@ class EffectFolder {
   std::optional<Value> value(const Expr& formula);
   std::optional<Value> field(Id id);
 
- private:
+  // The formula with a constant for each field that is known. Its new nodes are in `copies`.
   const Expr* with_fields(const Expr* expr, std::deque<Expr>& copies);
 
+ private:
   const Rules& rules_;
   const Effect& effect_;
   Parameters parameters_;
@@ -57,7 +58,11 @@ std::string assumptions_about(const Rules& rules, const Named& subject, std::str
 // By its own comment, or by a sentence about it in that of the effect or of one of its families.
 bool is_assumed(const Rules& rules, const Effect& effect, const Field& field);
 
-// Whether it reads any constant, table, function or field that is assumed. `effect` may be null.
-bool rests_on_assumption(const Rules& rules, const Effect* effect, const Expr& formula);
+// The constant, function or table that a node names, with its formula if it has one. Both are null for other nodes.
+std::pair<const Named*, const Expr*> declaration_behind(const Rules& rules, const Expr& part);
+
+// Whether it reads any constant, table, function or field that is assumed. `effect` may be null. A field that is
+// `chosen` does not have its default.
+bool rests_on_assumption(const Rules& rules, const Effect* effect, const Expr& formula, Id chosen = no_id);
 
 }  // namespace sw

@@ -41,7 +41,7 @@ PageContent ReferenceWriter::preset_page(Id id) {
   const Preset& preset = rules_.presets[id];
   const Id kind = preset.creation->id;
   const PresetFigures& worked = preset_figures(id);
-  PageContent out{.all_figures = worked.figures};
+  PageContent out{.all_figures = worked.figures, .tables = worked.tables};
   Document& page = out.body;
   if (kind != root_kind)
     page.paragraph(
@@ -49,6 +49,7 @@ PageContent ReferenceWriter::preset_page(Id id) {
   if (!preset.doc.empty()) page.paragraph(doc_line(preset.doc));
   if (!worked.effects.empty()) page.heading(2, rules_.say("It starts with"));
   for (const Line& effect : worked.effects) page.bullet(effect);
+  add_figure_tables(page, worked.tables, no_id);
 
   Rows rest = {{say("Stat"), say("Value")}};
   for (const Figure& figure : worked.figures) {
@@ -71,6 +72,28 @@ void ReferenceWriter::add_presets(Document& page, Id kind) {
   for (const Id id : presets_[kind]) entries.emplace_back(link(rules_.presets[id]), preset_figures(id).figures);
   page.heading(2, kind == root_kind ? rules_.say("Characters") : rules_.say("List"));
   add_comparison(page, entries);
+}
+
+// The presets and effects that have a table by one of the world's inputs.
+void ReferenceWriter::add_followers(Document& page, Id input) {
+  Rows rows = {{say("Name"), say("Figures")}};
+  const auto add = [&](const Named& named, const std::vector<FigureTable>& tables) {
+    const auto table = std::ranges::find(tables, &rules_.members[input], &FigureTable::subject);
+    if (table == tables.end()) return;
+    std::vector<Line> labels;
+    for (const Figure& column : table->columns) {
+      if (!column.is_repeat) labels.push_back(column.label);
+    }
+    rows.push_back({{link(named)}, prose_.all_of(labels)});
+  };
+  for (const auto& [kind, presets] : presets_) {
+    for (const Id id : presets) add(rules_.presets[id], preset_figures(id).tables);
+  }
+  for (Id id = 0; id < rules_.effects.size(); ++id) {
+    if (is_shown(rules_, rules_.effects[id])) add(rules_.effects[id], effect_figures(id).tables);
+  }
+  if (rows.size() > 1) page.heading(2, rules_.say("What goes by it"));
+  add_grid(page, std::move(rows));
 }
 
 void ReferenceWriter::add_stat_list(Document& page, Id kind, const std::string& heading) const {

@@ -13,24 +13,24 @@
 namespace sw {
 namespace {
 
-bool is_literal(const Expr& expr) { return expr.node == Node::Constant && expr.id == no_id; }
-
-bool is_range_draw(const Expr& expr) {
-  return expr.node == Node::Draw && (expr.draw == DrawKind::Uniform || expr.draw == DrawKind::Triangular);
-}
-
 bool reads_field(const Expr& expr) {
   bool found = false;
   walk(expr, [&](const Expr& part) { found = found || part.node == Node::Field; });
   return found;
 }
 
-std::string as_words(std::string name) {
-  std::ranges::replace(name, '_', ' ');
-  return name;
+}  // namespace
+
+bool is_literal(const Expr& expr) { return expr.node == Node::Constant && expr.id == no_id; }
+
+bool is_range_draw(const Expr& expr) {
+  return expr.node == Node::Draw && (expr.draw == DrawKind::Uniform || expr.draw == DrawKind::Triangular);
 }
 
-}  // namespace
+bool is_mere_name(const Expr& formula) {
+  const Node node = unconverted(formula).node;
+  return node == Node::Member || node == Node::Field || node == Node::OrElse;
+}
 
 void extend(Line& line, const Line& more) { line.insert(line.end(), more.begin(), more.end()); }
 
@@ -94,6 +94,33 @@ Line Prose::value(Type type, Value constant, Display display) const {
   return {titles.empty() ? rules_.say("none") : comma_list(titles)};
 }
 
+Line Prose::value(Type type, const Extent& extent, Display display) const {
+  if (extent.fixed()) return value(type, extent.low, display);
+  if (type == number_type) return {figure_cell(rules_, type, extent, style(display))};
+  return say("{} or {}", value(type, extent.low), value(type, extent.high));
+}
+
+std::vector<Line> Prose::settings(const Effect& effect, std::span<const Argument> parameters) const {
+  std::vector<Line> lines;
+  for (const auto& [id, given] : parameters) {
+    const Field& field = rules_.fields[id];
+    const Expr* usual = effect.binding(id)->formula;
+    if (field.display.hidden || (usual && usual->node == Node::Constant && usual->value == given)) continue;
+    lines.push_back(say("{}: {}", in_sentence(field), value(field.domain.type, given, field.display)));
+  }
+  return lines;
+}
+
+Line Prose::route(const Path& path) const {
+  Line line = path.root == Path::Source ? say("the source") : path.root == Path::World ? say("the world") : Line();
+  for (const Path::Hop& hop : path.hops) {
+    const Member& by = rules_.members[hop.link];
+    line = line.empty() ? Line{link_in_sentence(by)} : say("{}'s {}", line, link_in_sentence(by));
+    if (hop.kind != by.type.of) line = say("{} ({} only)", line, link(rules_.kinds[hop.kind]));
+  }
+  return line;
+}
+
 Line Prose::assumed(Line figure, bool is_assumed) const {
   if (is_assumed) figure = say("{} (assumed)", figure);
   return figure;
@@ -122,17 +149,38 @@ const Expr& Prose::stood_for(const Expr& converted) const {
   return is_short ? unconverted(*behind) : expr;
 }
 
+// A number that the words can take in, since nothing has to be said of it.
+std::optional<Value> Prose::certain_value(const Expr& expr) const {
+  if (expr.type != number_type || rests_on_assumption(rules_, effect_, expr)) return std::nullopt;
+  const bool is_product = expr.node == Node::Operate && expr.op == Op::Multiply;
+  const std::optional<Value> fixed = fixed_value(expr);
+  return !fixed && is_product && (certain_value(expr[0]) == 0 || certain_value(expr[1]) == 0) ? 0 : fixed;
+}
+
+// A family's formula may have a term that one member fixes at 0, or a factor at 1.
+const Expr& Prose::without_idle_terms(const Expr& converted) const {
+  const Expr& expr = unconverted(converted);
+  if (!effect_ || expr.node != Node::Operate || expr.operands.size() != 2) return expr;
+  const bool is_sum = expr.op == Op::Add || expr.op == Op::Subtract;
+  if (!is_sum && expr.op != Op::Multiply && expr.op != Op::Divide) return expr;
+  const auto is_idle = [&](const Expr& part) { return reads_field(part) && certain_value(part) == (is_sum ? 0 : 1); };
+  if (is_idle(expr[1])) return without_idle_terms(expr[0]);
+  return (expr.op == Op::Add || expr.op == Op::Multiply) && is_idle(expr[0]) ? without_idle_terms(expr[1]) : expr;
+}
+
 Line Prose::formula(const Expr& converted, Grip needed) const {
-  const Expr& written = unconverted(converted);
+  const Expr& written = without_idle_terms(converted);
   if (const std::optional<Value> fixed = effect_ && reads_field(written) ? fixed_value(written) : std::nullopt) {
     const Display display = written.node == Node::Field ? rules_.fields[written.id].display : Display{};
     return assumed(value(written.type, *fixed, display), rests_on_assumption(rules_, effect_, written));
   }
-  const Expr& expr = stood_for(written);
+  const Expr& expr = without_idle_terms(stood_for(written));
   Prose inner = *this;
   inner.depth_ += &expr != &written;
   Line line = inner.bare(expr);
-  if ((is_range_draw(expr) ? Grip::If : grip_of(expr)) < needed) {
+  const bool has_comma = is_range_draw(expr) || expr.node == Node::Match || (expr.node == Node::Let && !expr.derived) ||
+                         (expr.node == Node::Query && plain_text(line).find(',') != std::string::npos);
+  if ((has_comma ? Grip::If : grip_of(expr)) < needed) {
     line.insert(line.begin(), "(");
     line.emplace_back(")");
   }
@@ -159,6 +207,7 @@ Line Prose::time(const Expr& duration) const {
         has_unit || (part.node == Node::Constant && literal_text(stood_for(part)).find(' ') != std::string::npos);
   });
   if (has_unit) return formula(duration);
+  if (is_mere_name(stood_for(duration))) return say("the time given by {}", formula(duration));
   const Line amount = formula(duration, Grip::Whole);
   return rules_.counts_turns ? say("{} turns", amount) : say("{} seconds", amount);
 }
@@ -180,6 +229,7 @@ Line Prose::with_operator(Change how, const Line& amount) const {
 
 Line Prose::change(Change how, Type type, const Extent& amount, Display display) const {
   if (type != number_type) return with_operator(how, value(type, amount.low));
+  if (how == Change::AtLeast && amount.low >= infinite_) how = Change::Set;
   const bool is_relative = how == Change::Increase || how == Change::Reduce;
   const bool is_ratio = how == Change::Multiply || how == Change::Divide;
   FigureStyle look = style({.percent = is_relative || (display.percent && !is_ratio)});
@@ -222,229 +272,14 @@ Line Prose::change(Change how, const Expr& amount, Display display) const {
     return assumed(say("{} for each stack", change(how, number_type, {*each, *each}, display)),
                    rests_on_assumption(rules_, effect_, expr));
   }
+  if (is_range_draw(written)) return with_operator(how, say("a roll of {}", formula(expr)));
   const Grip needed = how == Change::Divide                                ? Grip::Negate
                       : how == Change::Multiply || how == Change::Subtract ? Grip::Product
-                      : how == Change::Add && !is_range_draw(expr)         ? Grip::Sum
+                      : how == Change::Add                                 ? Grip::Sum
                                                                            : Grip::If;
-  return with_operator(how, formula(expr, needed));
-}
-
-Line Prose::code(const Expr& expr) const { return {{Printer(rules_, Printer::ForPeople).formula(expr), Span::Code}}; }
-
-Line Prose::constant(const Expr& expr) const {
-  if (expr.type != number_type || std::fabs(expr.value) >= infinite_) return value(expr.type, expr.value);
-  return {is_literal(expr) ? literal_text(expr) : format_number(expr.value)};
-}
-
-Line Prose::call(const Span& callee, const Expr& expr) const {
-  Line line = {callee};
-  for (const Expr* operand : expr.operands) {
-    line.emplace_back(line.size() == 1 ? "(" : ", ");
-    extend(line, formula(*operand));
-  }
-  if (!expr.operands.empty()) line.emplace_back(")");
-  return line;
-}
-
-Line Prose::owned(const Expr& expr, const Line& thing) const {
-  if (has_implied_owner(expr) || expr[0].node == Node::World || (is_borne_ && is_instance_of(*effect_, expr[0])))
-    return thing;
-  if (expr.node == Node::Field && expr.type == bool_type)
-    return fill("{} ({})", {formula(expr[0], Grip::Whole), thing});
-  Line lowered = thing;
-  lowered[0].text = in_sentence(lowered[0].text);
-  return say("{}'s {}", formula(expr[0], Grip::Whole), lowered);
-}
-
-Line Prose::member(const Expr& expr) const {
-  const Member& read = rules_.members[expr.id];
-  Line line = {pages_.contains(&read) ? link(read) : link_in_sentence(read)};
-  std::vector<Line> arguments;
-  for (size_t i = 1; i < expr.operands.size(); ++i) {
-    const Expr* usual = read.context[i - 1].initial;
-    if (!usual || !same_place(expr[i], *usual)) arguments.push_back(formula(expr[i]));
-  }
-  if (!arguments.empty()) line = fill("{} ({})", {line, listed(arguments, Phrase{"{}, {}"})});
-  line = owned(expr, line);
-  if (expr.node == Node::Member) return line;
-  switch (expr.part) {
-    case Part::Base: return say("base {}", line);
-    case Part::PoolMin: return say("minimum {}", line);
-    case Part::PoolMax: return say("maximum {}", line);
-    case Part::Before:
-    case Part::After: break;
-  }
-  return code(expr);
-}
-
-Line Prose::property(const Expr& expr) const {
-  switch (expr.property) {
-    case Property::Stacks: return owned(expr, say("stacks"));
-    case Property::Elapsed: return owned(expr, say("time elapsed"));
-    case Property::Remaining: return owned(expr, say("time left"));
-    case Property::Source: return owned(expr, say("source"));
-    case Property::Bearer: return owned(expr, say("bearer"));
-    case Property::Active:
-    case Property::Effect: break;
-  }
-  return code(expr);
-}
-
-Line Prose::draw(const Expr& expr) const {
-  if (expr.draw == DrawKind::Chance) return say("a chance of {}", formula(expr[0], Grip::Sum));
-  if (!is_range_draw(expr)) return {code(expr)[0].text};
-  const Line low = formula(expr[0], Grip::Sum);
-  const Line high = formula(expr[1], Grip::Sum);
-  return expr.draw == DrawKind::Uniform ? say("{} to {}, at even odds", low, high)
-                                        : say("{} to {}, most often near the middle", low, high);
-}
-
-// Only the plainest have words: those over all of one family on the bearer.
-Line Prose::query(const Expr& expr) const {
-  if (expr.over != Over::Instances || expr.id == no_id || !has_implied_owner(expr) || expr.operands[1])
-    return code(expr);
-  const Span family = link(rules_.effects[expr.id]);
-  if (expr.query == Query::Count) return say("the count of {}", family);
-  const Expr* each = expr.operands[2];
-  if (!each || each->node != Node::Field || (*each)[0].local != expr.local) return code(expr);
-  const std::string field = in_sentence(rules_.fields[each->id]);
-  if (expr.query == Query::Sum) return say("the total {} of each {}", field, family);
-  if (expr.query == Query::Max) return say("the highest {} of any {}", field, family);
-  return expr.query == Query::Min ? say("the lowest {} of any {}", field, family) : code(expr);
-}
-
-Line Prose::negation(const Expr& denied) const {
-  if (denied.node == Node::Same || denied.node == Node::Is) {
-    const Line what = denied.node == Node::Same            ? formula(denied[1], Grip::Sum)
-                      : denied[0].type.tag == Type::Entity ? Line{link(rules_.kinds[denied.id])}
-                                                           : Line{link(rules_.effects[denied.id])};
-    return say("{} is not {}", formula(denied[0], Grip::Sum), what);
-  }
-  return say("not {}", formula(denied, Grip::Negate));
-}
-
-Line Prose::membership(const Expr& item, const Expr& set) const {
-  const bool is_one = item.node == Node::Operate && item.op == Op::SetOf;
-  if (!is_one || set.node != Node::Constant)
-    return say("{} has {}", formula(set, Grip::Sum), formula(is_one ? item[0] : item, Grip::Sum));
-  std::vector<Line> choices;
-  for (uint64_t mask = as_mask(set.value); mask != 0; mask &= mask - 1)
-    choices.push_back(value({Type::Enum, set.type.of}, std::countr_zero(mask)));
-  return say("{} is {}", formula(item[0], Grip::Sum), any_of(choices));
-}
-
-Line Prose::operation(const Expr& expr) const {
-  const auto infix = [&](std::string_view pattern, Grip left = Grip::Sum, Grip right = Grip::Sum) {
-    return fill(pattern, {formula(expr[0], left), formula(expr[1], right)});
-  };
-  switch (expr.op) {
-    case Op::Negate: return fill("-{}", {formula(expr[0], Grip::Power)});
-    case Op::Not: return negation(unconverted(expr[0]));
-    case Op::Add: return infix("{} + {}", Grip::Sum, Grip::Product);
-    case Op::Subtract: return infix("{} - {}", Grip::Sum, Grip::Product);
-    case Op::Multiply: return infix("{} × {}", Grip::Product, Grip::Negate);
-    case Op::Divide: return infix("{} / {}", Grip::Product, Grip::Negate);
-    case Op::Power: return infix("{} ^ {}", Grip::Whole, Grip::Whole);
-    case Op::Equal: return infix(rules_.say("{} is {}"));
-    case Op::NotEqual: return infix(rules_.say("{} is not {}"));
-    case Op::Less: return infix("{} < {}");
-    case Op::LessEqual: return infix("{} ≤ {}");
-    case Op::Greater: return infix("{} > {}");
-    case Op::GreaterEqual: return infix("{} ≥ {}");
-    case Op::Subset: return membership(expr[0], expr[1]);
-    case Op::Superset: return membership(expr[1], expr[0]);
-    case Op::SetOf: return formula(expr[0]);
-    case Op::Union:
-    case Op::Without:
-    case Op::Chosen:
-    case Op::DiceOf:
-    case Op::MakeDice:
-    case Op::AddDice:
-    case Op::DicePart: return code(expr);
-    case Op::Floor:
-    case Op::Ceil:
-    case Op::Trunc:
-    case Op::Round:
-    case Op::RoundEven:
-    case Op::Abs:
-    case Op::Sign:
-    case Op::Sqrt:
-    case Op::Ln:
-    case Op::Exp:
-    case Op::Log10:
-    case Op::Mod:
-    case Op::Min:
-    case Op::Max: break;
-  }
-  return call(std::string(spelling(expr.op)), expr);
-}
-
-// "Haste's rank is 2" says that there is a Haste.
-Line Prose::conjunction(const Expr& expr) const {
-  const bool is_presence =
-      expr[0].node == Node::Exists && expr[0][0].node == Node::InForce && has_implied_owner(expr[0][0]);
-  bool is_implied = false;
-  if (is_presence && expr[1].node == Node::Operate && is_comparison(expr[1].op)) {
-    walk(expr[1], [&](const Expr& part) {
-      is_implied = is_implied || (part.node == Node::InForce && part.id == expr[0][0].id && has_implied_owner(part));
-    });
-  }
-  const Line second = formula(expr[1], Grip::And);
-  return is_implied ? second : say("{} and {}", formula(expr[0], Grip::And), second);
-}
-
-Line Prose::bare(const Expr& expr) const {
-  if (const std::optional<Shorthand> written = shorthand_of(expr)) {
-    if (written->form != Shorthand::InSet) return code(expr);
-    return membership({.node = Node::Operate, .op = Op::SetOf, .operands = {written->other}}, *written->subject);
-  }
-  switch (expr.node) {
-    case Node::Constant: return constant(expr);
-    case Node::Local: return expr.local->name.empty() ? say("the bearer") : Line{as_words(expr.local->name)};
-    case Node::Incoming: return say("the value so far");
-    case Node::Self: return say("the bearer");
-    case Node::Operate: return operation(expr);
-    case Node::Clamp: return call("clamp", expr);
-    case Node::Lerp: return call("lerp", expr);
-    case Node::And: return conjunction(expr);
-    case Node::Or: return say("{} or {}", formula(expr[0], Grip::Not), formula(expr[1], Grip::Not));
-    case Node::Same: return say("{} is {}", formula(expr[0], Grip::Sum), formula(expr[1], Grip::Sum));
-    case Node::If:
-      if (unconverted(expr[2]).node == Node::If)
-        return say("{} if {}; {}", formula(expr[1], Grip::Or), formula(expr[0], Grip::Or), formula(expr[2]));
-      return say("{} if {}, otherwise {}", formula(expr[1], Grip::Or), formula(expr[0], Grip::Or), formula(expr[2]));
-    case Node::Call: return call(in_sentence(rules_.functions[expr.id]), expr);
-    case Node::Table: return call(link(rules_.tables[expr.id]), expr);
-    case Node::Exists:
-    case Node::OrElse: return formula(expr[0]);
-    case Node::Is:
-      return say("{} is {}", formula(expr[0], Grip::Sum),
-                 expr[0].type.tag == Type::Entity ? link(rules_.kinds[expr.id]) : link(rules_.effects[expr.id]));
-    case Node::Member:
-    case Node::Part: return member(expr);
-    case Node::Field: return owned(expr, {in_sentence(rules_.fields[expr.id])});
-    case Node::Attribute:
-      return say("{}'s {}", formula(expr[0], Grip::Whole),
-                 expr[0].type.tag == Type::Enum ? in_sentence(rules_.attributes[expr.id])
-                                                : in_sentence(rules_.fields[expr.id]));
-    case Node::Property: return property(expr);
-    case Node::InForce: return owned(expr, {link(rules_.effects[expr.id])});
-    case Node::Draw: return draw(expr);
-    case Node::Query: return query(expr);
-    case Node::Outcome:
-    case Node::This:
-    case Node::World:
-    case Node::Now:
-    case Node::Match:
-    case Node::Let:
-    case Node::Listed:
-    case Node::Create:
-    case Node::Apply:
-    case Node::Emit:
-    case Node::Act:
-    case Node::Mean: break;
-  }
-  return code(expr);
+  const Line words = formula(expr, needed);
+  const bool has_two_signs = how <= Change::Subtract && plain_text(words).starts_with('-');
+  return with_operator(how, has_two_signs ? fill("({})", {words}) : words);
 }
 
 }  // namespace sw

@@ -13,6 +13,12 @@ using PageNames = std::map<const Named*, std::string>;
 
 void extend(Line& line, const Line& more);
 
+bool is_literal(const Expr& expr);     // A constant without a name.
+bool is_range_draw(const Expr& expr);  // `uniform` or `triangular`.
+
+// Whether a formula is only a stat's or a field's name, which a unit cannot follow.
+bool is_mere_name(const Expr& formula);
+
 // With a capital at its start.
 Line as_sentence(Line line);
 
@@ -48,11 +54,18 @@ class Prose {
 
   [[nodiscard]] FigureStyle style(Display display = {}) const { return {.display = display, .infinite = infinite_}; }
   [[nodiscard]] Line value(Type type, Value constant, Display display = {}) const;
+  [[nodiscard]] Line value(Type type, const Extent& extent, Display display = {}) const;
   [[nodiscard]] Line assumed(Line figure, bool is_assumed = true) const;
 
   [[nodiscard]] Line formula(const Expr& converted, Grip needed = Grip::If) const;
   [[nodiscard]] Line condition(const Expr* when) const;  // Empty for null, and for one that always holds.
   [[nodiscard]] Line time(const Expr& duration) const;
+
+  // "level: 3", for each that is not at its default.
+  [[nodiscard]] std::vector<Line> settings(const Effect& effect, std::span<const Argument> parameters) const;
+
+  // "squad's members". Empty if it ends at the bearer.
+  [[nodiscard]] Line route(const Path& path) const;
 
   // "+3", "× 1.25", "rounded down". `display` is that of the member which is changed.
   [[nodiscard]] Line change(Change how, const Expr& amount, Display display = {}) const;
@@ -73,16 +86,24 @@ class Prose {
   [[nodiscard]] Line bare(const Expr& expr) const;
   [[nodiscard]] Line constant(const Expr& expr) const;
   [[nodiscard]] Line operation(const Expr& expr) const;
+  [[nodiscard]] Line sum(const Expr& expr) const;
+  [[nodiscard]] Line trait(const Expr& expr, bool holds) const;
+  [[nodiscard]] std::vector<Line> formulas(const std::vector<const Expr*>& list) const;
+  [[nodiscard]] Line match(const Expr& expr) const;
   [[nodiscard]] Line negation(const Expr& denied) const;
   [[nodiscard]] Line membership(const Expr& item, const Expr& set) const;
   [[nodiscard]] Line call(const Span& callee, const Expr& expr) const;
+  [[nodiscard]] bool needs_no_owner(const Expr& read) const;
   [[nodiscard]] Line owned(const Expr& expr, const Line& thing) const;
   [[nodiscard]] Line member(const Expr& expr) const;
   [[nodiscard]] Line property(const Expr& expr) const;
   [[nodiscard]] Line query(const Expr& expr) const;
+  [[nodiscard]] Line queried(const Expr& query) const;
   [[nodiscard]] Line draw(const Expr& expr) const;
   [[nodiscard]] Line code(const Expr& expr) const;
   [[nodiscard]] const Expr& stood_for(const Expr& converted) const;
+  [[nodiscard]] std::optional<Value> certain_value(const Expr& expr) const;
+  [[nodiscard]] const Expr& without_idle_terms(const Expr& converted) const;
   [[nodiscard]] Line statement(const Stmt& stmt, bool is_last) const;
   [[nodiscard]] Line statements(const Block& body, bool may_branch) const;
   [[nodiscard]] Line occasion(const Handler& handler) const;
@@ -91,6 +112,7 @@ class Prose {
   const PageNames& pages_;
   double infinite_;
   const Effect* effect_ = nullptr;
+  const Local* item_ = nullptr;  // Of the query that is being worded: "it".
   bool is_borne_ = false;
   int depth_ = 0;  // How many names have been replaced by their formulas on the way here.
 };

@@ -1,5 +1,6 @@
 // A handler as one sentence, if it is simple enough.
 #include "analysis/wording/phrases.h"
+#include "report/reference/folding.h"
 #include "report/reference/prose.h"
 #include "report/values.h"
 
@@ -59,7 +60,12 @@ Line Prose::occasion(const Handler& handler) const {
     case Trigger::Start: return say("At the start");
     case Trigger::Expire: return say("When its time runs out");
     case Trigger::End: return say("At the end");
-    case Trigger::Every: return say("Every {}", time(*handler.formula));
+    case Trigger::Every: {
+      const Expr& period = *handler.formula;
+      const bool has_figure = effect_ && EffectFolder(rules_, *effect_, EffectFolder::AtDefaults).value(period);
+      return !has_figure && is_mere_name(stood_for(period)) ? say("At intervals given by {}", formula(period))
+                                                            : say("Every {}", time(period));
+    }
     case Trigger::Event: return say("On “{}”", in_sentence(rules_.events[handler.subject]));
     case Trigger::Whenever: return say("Whenever {}", formula(*handler.formula));
     case Trigger::Applying: return say("When {} is about to be applied", link(rules_.effects[handler.subject]));

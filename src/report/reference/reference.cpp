@@ -26,7 +26,8 @@ std::string claim_name(std::set<std::string>& taken, const std::string& wanted) 
 
 }  // namespace
 
-ReferenceWriter::ReferenceWriter(std::shared_ptr<const Pack> pack, const WorldOptions& options)
+ReferenceWriter::ReferenceWriter(std::shared_ptr<const Pack> pack, const WorldOptions& options,
+                                 const std::string& stand_in_title)
     : pack_(std::move(pack)),
       rules_(pack_->rules),
       outline_(rules_),
@@ -64,7 +65,7 @@ ReferenceWriter::ReferenceWriter(std::shared_ptr<const Pack> pack, const WorldOp
     if (is_shown(rules_, rules_.presets[id])) presets_[rules_.presets[id].creation->id].push_back(id);
   }
   note_askers();
-  list_pages();
+  list_pages(stand_in_title);
 }
 
 void ReferenceWriter::note_assignments(const Block& body, const Named& owner, const Effect* effect) {
@@ -112,10 +113,8 @@ void ReferenceWriter::add_page(const Named& named, const char* sort, Id id, std:
   pages_.push_back({page_names_[&named], named.title(), sort, {id}, std::move(group), std::move(categories)});
 }
 
-void ReferenceWriter::list_pages() {
-  const std::string title = !rules_.title.empty()  ? rules_.title
-                            : !rules_.name.empty() ? rules_.name
-                                                   : rules_.say("Reference");
+void ReferenceWriter::list_pages(const std::string& stand_in_title) {
+  const std::string title = !rules_.title.empty() ? rules_.title : !rules_.name.empty() ? rules_.name : stand_in_title;
   pages_ = {{claim_name(taken_, "index"), title, "index"}};
   const std::string rules_name = claim_name(taken_, "other_rules");
 
@@ -176,7 +175,11 @@ PageContent ReferenceWriter::content(const Page& page) {
   if (page.sort == "enum") return {enum_page(rules_.enums[id])};
   if (page.sort == "table") return {table_page(rules_.tables[id])};
   PageContent out;
-  for (const Id member : page.subjects) add_stat(out.body, member);
+  for (const Id member : page.subjects) {
+    add_stat(out.body, member);
+    if (rules_.members[member].kind == world_kind) add_followers(out.body, member);
+    add_neighbours(out.body, member);
+  }
   return out;
 }
 
@@ -201,14 +204,7 @@ Line ReferenceWriter::name_of(const Effect& effect) const {
 Line ReferenceWriter::reach(const Modifier& modifier) const {
   const Printer::ModifierWords words = printer().modifier_words(modifier);
   if (words.loops.empty()) {
-    const std::vector<Path::Hop> hops = modifier.path ? modifier.path->hops : std::vector<Path::Hop>();
-    Line whose = !modifier.path                        ? Line()
-                 : modifier.path->root == Path::Source ? say("the source")
-                 : modifier.path->root == Path::World  ? say("the world")
-                                                       : Line();
-    for (const Path::Hop& hop : hops)
-      whose =
-          whose.empty() ? Line{link(rules_.members[hop.link])} : say("{}'s {}", whose, link(rules_.members[hop.link]));
+    Line whose = modifier.path ? prose_.route(*modifier.path) : Line();
     for (const Expr* part : written_modifier(rules_, modifier).address) {
       if (!part) continue;
       if (!whose.empty()) whose.emplace_back(", ");
@@ -295,7 +291,7 @@ void ReferenceWriter::add_grid(Document& page, Rows rows, bool sortable) {
   std::string alignment;
   for (size_t column = 0; column < rows[0].size(); ++column) {
     const auto is_figure = [&](const std::vector<Line>& row) {
-      return row[column].empty() || (row[column].size() == 1 && row[column][0].look == Span::Figure);
+      return row[column].empty() || row[column][0].look == Span::Figure;
     };
     alignment += std::all_of(rows.begin() + 1, rows.end(), is_figure) ? 'r' : 'l';
   }
@@ -304,8 +300,8 @@ void ReferenceWriter::add_grid(Document& page, Rows rows, bool sortable) {
   page.grid(std::move(rows), alignment, {}, sortable);
 }
 
-Reference::Reference(std::shared_ptr<const Pack> pack, const WorldOptions& options)
-    : writer_(std::make_unique<ReferenceWriter>(std::move(pack), options)) {}
+Reference::Reference(std::shared_ptr<const Pack> pack, const WorldOptions& options, const std::string& stand_in_title)
+    : writer_(std::make_unique<ReferenceWriter>(std::move(pack), options, stand_in_title)) {}
 Reference::~Reference() = default;
 
 const Rules& Reference::rules() const { return writer_->rules_; }

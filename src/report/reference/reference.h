@@ -29,7 +29,8 @@ struct PageContent {
 // Only the pages that are asked for are worked out.
 class Reference {
  public:
-  Reference(std::shared_ptr<const Pack> pack, const WorldOptions& options);
+  // The stand-in is the title of a pack that has no `pack` line.
+  Reference(std::shared_ptr<const Pack> pack, const WorldOptions& options, const std::string& stand_in_title);
   ~Reference();
 
   [[nodiscard]] const Rules& rules() const;

@@ -123,7 +123,6 @@ void ReferenceWriter::add_stat(Document& page, Id id) const {
   }
   add_other_changers(page, id);
   add_explanations(page, outline_.all_facts(outline_.item(member)));
-  add_neighbours(page, id);
 }
 
 Line ReferenceWriter::equation(const Definition& definition, bool typeset) const {
@@ -153,7 +152,8 @@ Line ReferenceWriter::pool_words(const Definition& definition) const {
 Line ReferenceWriter::input_words(const Definition& definition) const {
   const Member& member = rules_.members[definition.member];
   const Line values = stored_values(definition.domain);
-  if (definition.form == Form::Link) return say("It is a link to: {}.", values);
+  if (definition.form == Form::Link)
+    return say("It names one {}, or nobody.", definition.domain.type.of == root_kind ? say("entity") : values);
   const Expr& base = *definition.base;
   Line usual = base.node == Node::Constant && base.id == no_id ? prose_.value(member.type, base.value, member.display)
                                                                : prose_.formula(base);

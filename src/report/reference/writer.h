@@ -11,7 +11,7 @@ namespace sw {
 
 class ReferenceWriter {
  public:
-  ReferenceWriter(std::shared_ptr<const Pack> pack, const WorldOptions& options);
+  ReferenceWriter(std::shared_ptr<const Pack> pack, const WorldOptions& options, const std::string& stand_in_title);
 
  private:
   friend class Reference;
@@ -26,7 +26,7 @@ class ReferenceWriter {
   // reference.cpp
   void note_assignments(const Block& body, const Named& owner, const Effect* effect);
   void note_askers();
-  void list_pages();
+  void list_pages(const std::string& stand_in_title);
   void add_page(const Named& named, const char* sort, Id id, std::string group, std::vector<std::string> categories);
   PageContent content(const Page& page);
   [[nodiscard]] std::vector<Line> shown_kinds(Id first) const;
@@ -50,6 +50,7 @@ class ReferenceWriter {
   PageContent preset_page(Id id);
   void add_stat_list(Document& page, Id kind, const std::string& heading) const;
   void add_presets(Document& page, Id kind);
+  void add_followers(Document& page, Id input);
   void add_own_rules(Document& page, Id kind) const;
   const PresetFigures& preset_figures(Id id);
   const std::set<std::string>& telling_figures(Id kind);
@@ -81,8 +82,10 @@ class ReferenceWriter {
   PageContent effect_page(Id id);
   const EffectFigures& effect_figures(Id id);
   [[nodiscard]] std::vector<Asker> askers_of(const Effect& effect) const;
+  [[nodiscard]] Line kinds_with(const Asker& asker, Id bearer) const;
+  [[nodiscard]] Figures with_remarks(const Effect& effect, Figures figures) const;
   [[nodiscard]] Figures headline_figures(const Effect& effect, const EffectFigures& figures) const;
-  void add_figure_tables(Document& page, const EffectFigures& figures) const;
+  void add_figure_tables(Document& page, const std::vector<FigureTable>& tables, Id bearer) const;
   [[nodiscard]] bool is_bound_by_all(Id family, Id field) const;
   void add_parameters(Document& page, Id id) const;
   void add_deeds(Document& page, Id id, const EffectFigures& figures) const;

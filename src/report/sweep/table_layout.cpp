@@ -7,6 +7,7 @@
 
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
+#include "report/reference/grounds.h"
 #include "report/values.h"
 
 namespace sw {
@@ -167,6 +168,31 @@ bool sort_rows(ShownTable& table, std::string key, Problems& problems) {
   return true;
 }
 
+// Rows of one edition rest on the same things. With one row, or with a caption that may stand in the title's place, the
+// cells are marked.
+void mark_assumptions(ShownTable& table) {
+  const Sweep& sweep = *table.data.sweep;
+  std::map<std::vector<uint32_t>, std::vector<bool>> by_edition;
+  for (size_t row = 0; row < table.data.rows; ++row) {
+    std::vector<uint32_t> position = table.data.position(row);
+    for (size_t i = 0; i < position.size(); ++i) position[i] = sweep.cost_of_step(i) > 0 ? position[i] : 0;
+    const auto [known, fresh] = by_edition.try_emplace(position, sweep.columns.size());
+    Problems ignored;
+    const auto edition = fresh ? sweep.edition_at(position, ignored) : nullptr;
+    for (size_t i = 0; edition && i < edition->columns.size(); ++i) {
+      const Grounds grounds(*edition->pack, {edition->steps.get(), {edition->columns[i]}});
+      known->second[i] = grounds.under(edition->columns[i]->formula).is_assumed;
+    }
+    for (ShownColumn& column : table.columns)
+      column.is_assumed.push_back(known->second[column.low] || known->second[column.high]);
+  }
+  for (ShownColumn& column : table.columns) {
+    if (table.data.rows == 1 || !table.caption.empty() || std::ranges::count(column.is_assumed, false) > 0) continue;
+    column.title = table.rules().say("{} (assumed)", column.title);
+    column.is_assumed.clear();
+  }
+}
+
 }  // namespace
 
 Span ShownTable::cell(size_t row, const ShownColumn& column, int chance_decimals) const {
@@ -175,6 +201,15 @@ Span ShownTable::cell(size_t row, const ShownColumn& column, int chance_decimals
   const int decimals = column.style.display.decimals;
   if (column.is_chance && !is_nothing(value.low))
     figure.text = format_chance(value.low, decimals < 0 ? chance_decimals : decimals);
+  if (column.type.tag == Type::Text && !is_nothing(value.low)) {
+    // A text that the column itself spells out is numbered on from the pack's.
+    const std::vector<std::string>& packs = rules().tree.texts;
+    const std::vector<std::string>& spelt = data.sweep->columns[column.low].snippet->tree.texts;
+    const size_t index = as_mask(value.low);
+    if (index < packs.size() + spelt.size())
+      figure.text = index < packs.size() ? packs[index] : spelt[index - packs.size()];
+  }
+  if (!column.is_assumed.empty() && column.is_assumed[row]) figure.text = rules().say("{} (assumed)", figure.text);
   return figure;
 }
 
@@ -225,6 +260,7 @@ std::optional<ShownTable> lay_out_table(std::shared_ptr<const Pack> pack, const 
   for (const std::string& key : std::vector(request.sort.rbegin(), request.sort.rend())) {
     if (!sort_rows(table, key, problems)) return std::nullopt;
   }
+  if (request.marks_assumptions) mark_assumptions(table);
   return table;
 }
 

@@ -12,6 +12,7 @@ struct TableRequest {
   std::string caption = {};
   std::optional<double> infinite = {};
   double most_cells = Sweep::most_cells;
+  bool marks_assumptions = false;
 };
 
 struct ShownColumn {
@@ -22,6 +23,7 @@ struct ShownColumn {
   size_t low = 0;  // The sweep's columns. They differ for a range.
   size_t high = 0;
   bool is_chance = false;
+  std::vector<bool> is_assumed = {};  // By row. Empty if its title says so for all, or if nobody asked.
 };
 
 struct ShownTable {

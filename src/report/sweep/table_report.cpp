@@ -49,7 +49,11 @@ size_t layer_count(const ShownTable& table) {
 
 std::string layer_title(const ShownTable& table, const std::string& title, size_t layer) {
   if (table.axes().size() < 3) return title;
-  return join(title, " (", in_sentence(table.axes()[2].title), ": ", table.point(2, layer).text, ")");
+  const Axis& axis = table.axes()[2];
+  const std::string point = table.point(2, layer).text;
+  if (axis.of != Axis::Effects) return join(title, " (", in_sentence(axis.title), ": ", point, ")");
+  return axis.point(layer).effect == no_id ? table.rules().say("{} (no {})", title, in_sentence(axis.title))
+                                           : table.rules().say("{} (with {})", title, point);
 }
 
 // One formula: the first axis runs down and the second across.

@@ -46,8 +46,9 @@ std::string lua_figure(const Rules& rules, const Figure& figure, bool with_label
     items.push_back("high = " + lua_value(rules, figure.type, figure.value.high));
   }
   if (figure.change) items.push_back("change = " + lua_string(spelling(*figure.change)));
-  if (figure.is_assumed) items.emplace_back("assumed = true");
+  if (figure.basis.is_assumed) items.emplace_back("assumed = true");
   if (figure.is_conditional) items.emplace_back("conditional = true");
+  if (figure.is_on_bearer) items.emplace_back("on_plain_bearer = true");
   return lua_entry(figure.key, lua_table(items));
 }
 
@@ -145,10 +146,9 @@ void DataModule::add(const Page& page, const std::string& wiki_title, const Page
     text += join("    [", lua_string(table.key), "] = {\n");
     for (size_t i = 0; i < table.points.size(); ++i) {
       std::vector<std::string> figures;
-      for (const Figure& column : table.columns) {
-        if (const Figure* figure = find_figure(table.rows[i], column.key))
-          figures.push_back(lua_figure(rules_, *figure, false));
-      }
+      figures.reserve(table.columns.size());
+      for (const Figure& column : table.columns)
+        figures.push_back(lua_figure(rules_, *find_figure(table.rows[i], column.key), false));
       text += join("      [", lua_value(rules_, table.type, table.points[i]), "] = ", lua_table(figures), ",\n");
     }
     text += "    },\n";

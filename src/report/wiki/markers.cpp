@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+#include <set>
 #include <utility>
 
 #include "base/text.h"
@@ -81,8 +81,11 @@ class CommentScanner {
 
  private:
   [[nodiscard]] size_t past_element() const {
-    constexpr std::array<std::string_view, 10> names{"nowiki", "pre", "code", "syntaxhighlight", "source",
-                                                     "math",   "tt",  "kbd",  "script",          "textarea"};
+    // In any other element, `<code>` among them, a comment is a comment.
+    const std::vector<std::string_view> names =
+        markup_ == Markup::Wiki
+            ? std::vector<std::string_view>{"nowiki", "pre", "syntaxhighlight", "source", "math", "chem", "ce"}
+            : std::vector<std::string_view>{"pre", "script", "style", "textarea"};
     const size_t name_end = std::min(lowered_.find_first_not_of("abcdefghijklmnopqrstuvwxyz", at_ + 1), text_.size());
     const std::string_view name = std::string_view(lowered_).substr(at_ + 1, name_end - at_ - 1);
     if (std::ranges::count(names, name) == 0) return at_ + 1;
@@ -140,6 +143,14 @@ class CommentScanner {
     if (const size_t marker = line.find_first_not_of(" \t>"); marker < width) {
       while (!item_indents_.empty() && indent < item_indents_.back()) item_indents_.pop_back();
       item_indents_.push_back(indent + width - marker);
+    }
+
+    // A footnote, an admonition, a tab and a definition go on in paragraphs that are indented as code otherwise is.
+    const bool is_footnote = content.starts_with("[^") && content.find("]:") != nowhere;
+    if (is_footnote || content.starts_with("!!!") || content.starts_with("???") || content.starts_with("=== \"") ||
+        content.starts_with(": ")) {
+      while (!item_indents_.empty() && indent < item_indents_.back()) item_indents_.pop_back();
+      item_indents_.push_back(indent + code_indent);
     }
 
     const std::string_view fence = content.substr(0, content.find_first_not_of(content[0]));
@@ -203,20 +214,76 @@ std::vector<PageQuestion::Field> split_fields(std::string_view text) {
   return fields;
 }
 
-// A code for an answer's words and its number of lines. Figures and layout do not count, since those are the rules' to
-// change, so a lone figure needs none.
+// A code for all of an answer but its numbers' digits, which are the rules' to change, and its spacing. So a lone
+// number needs none.
 std::string seal_of(std::string_view answer) {
-  std::string words;
-  size_t lines = 0;
-  for (size_t start = 0; start < answer.size(); start = next_line(answer, start))
-    lines += answer.substr(start, line_end(answer, start) - start).find_first_not_of(" \t>") != nowhere;
+  const auto is_digit = [&](size_t at) { return at < answer.size() && answer[at] >= '0' && answer[at] <= '9'; };
+  std::string shape;
+  for (size_t at = 0; at < answer.size(); ++at) {
+    const char c = answer[at];
+    if (is_digit(at) || (c == '-' && is_digit(at + 1))) {
+      while (is_digit(at + 1) || (answer.substr(at + 1).starts_with('.') && is_digit(at + 2))) ++at;
+      shape += '0';
+    } else if (c == '\r' || c == '\n') {
+      // With the marks of the quotation that it is in.
+      at = std::min(answer.find_first_not_of(" \t\r\n>", at), answer.size()) - 1;
+      shape += '\n';
+    } else if (blanks.find(c) == nowhere && c != '\\' && (c != '-' || !shape.ends_with('-'))) {
+      shape += c;  // A Markdown formatter draws rules longer, and has its own idea of what needs a backslash.
+    }
+  }
+  return shape.empty() || shape == "0" ? "" : short_code(shape);
+}
+
+// Comments are gone before wikitext is parsed, so an answer's own characters meet those around its markers.
+std::string fitted_to_wikitext(std::string_view answer, std::string_view page_before) {
+  std::string line;
+  int templates = 0;
+  for (size_t at = 0; at < page_before.size(); ++at) {
+    const std::string_view rest = page_before.substr(at);
+    if (rest.starts_with("<!--")) {
+      at = std::min(page_before.find("-->", at + 2), page_before.size()) + 2;
+    } else if (rest[0] == '\r' || rest[0] == '\n') {
+      line.clear();
+    } else {
+      const bool is_pair = rest.starts_with("{{") || rest.starts_with("}}");
+      if (is_pair) templates = std::max(templates + (rest[0] == '{' ? 1 : -1), 0);
+      line += rest[0];
+      at += is_pair;
+    }
+  }
+  // `|-` starts a row, and `|+` a caption.
+  const bool starts_cell = trimmed(line) == "|" && line.ends_with('|');
+  std::string out = starts_cell && answer.find_first_of("-+") == 0 ? " " : "";
+  // In a template's argument `=` would end a name, and in a line of `;` a `:` the term.
+  const bool is_term = line.substr(0, line.find_first_not_of("*#:;")).ends_with(';');
+  const bool is_math = answer.starts_with("<math>");
   for (const char c : answer) {
-    if ((c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c & 0x80) != 0) words += c;
+    const bool is_markup = !is_math && ((c == '=' && templates > 0) || (c == ':' && is_term));
+    out += is_markup ? join("&#", static_cast<int>(c), ";") : std::string(1, c);
   }
-  for (const std::string_view sign : {"–", "∞", "×", "÷"}) {
-    for (size_t at = 0; (at = words.find(sign, at)) != nowhere;) words.erase(at, sign.size());
-  }
-  return words.empty() && lines <= 1 ? "" : short_code(join(lines, words));
+  return out;
+}
+
+// What a marker has after its word, and whether it closes an answer. Nothing for any other comment.
+std::optional<std::pair<std::string_view, bool>> marker_in(std::string_view comment) {
+  comment.remove_prefix(std::min(comment.find_first_not_of("- \t\r\n"), comment.size()));
+  const bool closes = comment.starts_with('/');
+  comment = trimmed(comment.substr(closes ? 1 : 0));
+  if (lower_case(comment.substr(0, marker_word.size())) != marker_word) return std::nullopt;
+  std::string_view rest = comment.substr(marker_word.size());
+  const bool is_exact = comment.starts_with(marker_word) && !rest.starts_with(':');
+  if (rest.find_first_not_of(" \t\r\n:") == 0) return std::nullopt;
+  rest = trimmed(rest.substr(rest.starts_with(':') ? 1 : 0));
+  // "Statwright keeps this page current" is a remark.
+  if (!closes && !is_exact && past_key(lower_case(rest)) == 0) return std::nullopt;
+  return std::pair(rest, closes);
+}
+
+// With its `<!--` at `start`.
+std::string_view comment_at(std::string_view text, size_t start) {
+  const size_t close = text.find("-->", start + 2);
+  return text.substr(start + 4, close < start + 4 ? 0 : close - start - 4);
 }
 
 std::string with_line_feeds(std::string_view text) {
@@ -243,20 +310,19 @@ std::string short_code(std::string_view text) {
   return fmt::format("{:08x}", hash);
 }
 
-std::optional<std::vector<PageQuestion>> find_questions(const Source& page, Markup markup, Problems& problems) {
+std::optional<PageQuestions> find_questions(const Source& page, Markup markup, Problems& problems) {
   const std::string_view text = page.text();
   std::vector<PageQuestion> questions;
+  std::set<size_t> read;
   bool is_open = false;
   bool is_sound = true;
   CommentScanner scanner(text, markup);
   for (size_t start = 0; (start = scanner.next()) != nowhere;) {
+    const auto marker = marker_in(comment_at(text, start));
+    if (!marker) continue;
+    read.insert(start);
+    const auto [inside, closes] = *marker;
     const size_t close = text.find("-->", start + 2);
-    std::string_view inside = trimmed(text.substr(start + 4, close < start + 4 ? 0 : close - start - 4));
-    const bool closes = inside.starts_with('/');
-    inside.remove_prefix(closes ? 1 : 0);
-    if (!inside.starts_with(marker_word)) continue;
-    inside.remove_prefix(marker_word.size());
-    if (!inside.empty() && blanks.find(inside[0]) == nowhere) continue;
     const Place place{&page, static_cast<uint32_t>(start),
                       static_cast<uint32_t>(close == nowhere ? start + 4 : close + 3)};
     if (close == nowhere || inside.find("<!--") != nowhere) {
@@ -267,13 +333,21 @@ std::optional<std::vector<PageQuestion>> find_questions(const Source& page, Mark
     } else if (closes) {
       questions.back().answer_end = start;
       questions.back().end = place.end;
-      questions.back().seal = trimmed(inside);
+      questions.back().seal = inside;
     } else {
-      questions.push_back({split_fields(trimmed(inside)), place, place.end, place.end});
+      questions.push_back({split_fields(inside), place, place.end, place.end});
     }
     is_open = !closes;
   }
-  return is_sound ? std::optional(std::move(questions)) : std::nullopt;
+  if (!is_sound) return std::nullopt;
+  PageQuestions out{std::move(questions)};
+  for (size_t start = 0; (start = text.find("<!--", start)) != nowhere; start += 4) {
+    constexpr size_t enough = 200;  // To tell a marker by.
+    const auto marker = read.contains(start) ? std::nullopt : marker_in(comment_at(text.substr(start, enough), 0));
+    if (marker && !marker->second)
+      out.unasked.push_back({&page, static_cast<uint32_t>(start), static_cast<uint32_t>(start + 4)});
+  }
+  return out;
 }
 
 std::optional<std::string> place_answer(const PageQuestion& question, const Answer& answer, Markup markup,
@@ -286,7 +360,8 @@ std::optional<std::string> place_answer(const PageQuestion& question, const Answ
   const std::string_view after = text.substr(question.end, line_end(text, question.end) - question.end);
   const bool is_markdown = markup == Markup::Markdown;
 
-  std::string fresh = answer.text;
+  std::string fresh =
+      is_markdown || answer.is_block ? answer.text : fitted_to_wikitext(answer.text, text.substr(0, place.begin));
   if (answer.is_block) {
     if (before.find_first_not_of(is_markdown ? " \t>" : " \t") != nowhere || !trimmed(after).empty()) {
       problems.error("this answer takes several lines, so its question needs a line to itself", {}, place);

@@ -26,9 +26,13 @@ struct PageQuestion {
   std::string seal;
 };
 
-// Those outside code, other comments and `nowiki`. Nothing if a marker is broken, since it is then unknown which text
-// is whose.
-std::optional<std::vector<PageQuestion>> find_questions(const Source& page, Markup markup, Problems& problems);
+struct PageQuestions {
+  std::vector<PageQuestion> asked;
+  std::vector<Place> unasked;  // Those in code, `nowiki` or another comment, which are only shown or kept for later.
+};
+
+// Nothing if a marker is broken, since it is then unknown which text is whose.
+std::optional<PageQuestions> find_questions(const Source& page, Markup markup, Problems& problems);
 
 struct Answer {
   std::string text;  // With `\n` line ends.

@@ -86,15 +86,6 @@ Document with_infobox(const Rules& rules, PageContent content) {
   return std::move(content.body);
 }
 
-// `name` and `group` are the call's own.
-std::string parameter_name(const std::string& key) {
-  std::string name;
-  for (const char c : key) {
-    if (c != ')' && c != ' ') name += c == '(' || c == ',' ? '_' : c;
-  }
-  return name == "name" || name == "group" ? name + "_" : name;
-}
-
 std::string dump_text(std::string_view text) {
   std::string out;
   for (const char c : text) out += c == '&' ? "&amp;" : c == '<' ? "&lt;" : c == '>' ? "&gt;" : std::string(1, c);
@@ -148,7 +139,7 @@ std::string Publisher::infobox_call(const Page& page, const Figures& figures) co
     name.replace(at, std::string_view("{group}").size(), in_sentence(wiki_title(page.group)));
   std::string out = join("{{", name, "\n| name = ", wiki_text(page.title), "\n| group = ", wiki_text(page.group), "\n");
   for (const Figure& figure : figures)
-    out += join("| ", parameter_name(figure.key), " = ", render_line(with_titles(figure.text), "wiki"), "\n");
+    out += join("| ", figure.key, " = ", render_line(with_titles(figure.text), "wiki"), "\n");
   return out + "}}\n";
 }
 
@@ -210,9 +201,8 @@ std::string Publisher::infobox(const Page& page, std::string_view format, bool w
 std::string Publisher::infobox_calls(const std::vector<const Page*>& chosen) {
   std::string out;
   for (const Page* page : chosen) {
-    const Figures figures = has_data(*page) ? reference_.content(*page).infobox : Figures();
     const bool is_family = page->sort == "effect" && reference_.rules().effects[page->subjects[0]].abstract;
-    if (has_data(*page) && !is_family) add_to_list(out, infobox_call(*page, figures), "\n");
+    if (has_data(*page) && !is_family) add_to_list(out, infobox_call(*page, reference_.content(*page).infobox), "\n");
   }
   return out;
 }
@@ -258,7 +248,7 @@ std::string Publisher::dump(const std::vector<const Page*>& chosen, Problems& pr
   for (const auto& [group, figures] : layouts) {
     code += join("  [", lua_string(group), "] = {\n");
     for (const Figure& figure : figures) {
-      code += join("    { key = ", lua_string(parameter_name(figure.key)),
+      code += join("    { key = ", lua_string(figure.key),
                    ", label = ", lua_string(render_line(with_titles(figure.label), "wiki")), " },\n");
     }
     code += "  },\n";

@@ -48,6 +48,7 @@ class Recorder : public Tracer {
       begin(line, step.name, named.title(), step.change, step.amount, step.when,
             step.place.source ? step.place : named.place);
       line.layer = step.layer;
+      line.declared = &step;
     }
   }
 
@@ -163,7 +164,7 @@ class Recorder : public Tracer {
     if (known == inputs_->end()) {
       const Display display = member || expr.node == Node::Part ? rules_.members[expr.id].display : Display{};
       known = inputs_->insert(known, {text, expr.type, display, not_seen, expr.node == Node::Draw ? last_draw_ : "",
-                                      entity, member ? expr.id : no_id, std::move(context)});
+                                      entity, member ? expr.id : no_id, std::move(context), nullptr, &expr});
     }
     known->value.widen(value);
   }
@@ -180,6 +181,7 @@ class Recorder : public Tracer {
       const Modifier& modifier = *state.program->modifiers[entry.item].modifier;
       const Effect& effect = rules_.effects[instance.effect];
       begin(line, effect.name, effect.title(), modifier.change, modifier.amount, nullptr, modifier.place);
+      line.declared = &modifier;
       line.condition = modifier.condition;
       if (const Expr* formula = bound_formula(effect, modifier.when)) line.condition = formula->place.excerpt();
       if (effect.purpose == Effect::Innate) line.name = rules_.kinds[effect.serves].name;
@@ -192,7 +194,8 @@ class Recorder : public Tracer {
     if (state.is_custom(instance) || line.effect != no_id) line.instance = state.instance_reference(entry.instance);
     line.signed_amount = line.counted = not_seen;
     line.stacks = instance.stacks;
-    line.remaining = state.time_left(instance);
+    const bool ends_with_phase = line.declared && line.declared->phase == instance.phase;
+    line.remaining = ends_with_phase ? state.phase_time_left(instance) : state.time_left(instance);
   }
 
   [[nodiscard]] std::string describe_parameters(const Instance& instance) const {
@@ -246,6 +249,7 @@ class Explainer {
     const Definition& definition = machine_.state.rules->definition(machine_.state.entity(entity).kind, member);
     out = {machine_.state.entity_reference(entity), member, definition.form, {context.begin(), context.end()}};
     out.location = Location(definition.place);
+    out.declared = &definition;
     if (!definition.stored()) out.formula = definition.base->place.excerpt();
     SW_TRY(record(entity, definition, out));
     if (definition.form == Form::Pool) SW_TRY(add_bounds(entity, definition, out));
@@ -292,6 +296,7 @@ class Explainer {
       if (!bound) continue;
       Reading& reading =
           out.inputs.emplace_back(Reading{bound->place.excerpt(), number_type, {}, {bounds[i], bounds[i]}});
+      reading.node = bound;
       if (bound->node != Node::Member || (*bound)[0].node != Node::Self ||
           !machine_.state.rules->members[bound->id].context.empty())
         continue;

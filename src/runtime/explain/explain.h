@@ -39,6 +39,7 @@ struct Reading {
   Id member = no_id;
   std::vector<Value> context;
   std::shared_ptr<const Explanation> explanation;  // and, while depth remains, how it came about.
+  const Expr* node = nullptr;                      // Of its text.
 };
 
 // What steps and modifiers have in common.
@@ -67,12 +68,14 @@ struct ModifierLine : Contribution {
   Extent signed_amount;    // What `each` sees,
   Extent counted;          // and what it makes of it.
   int stacks = 1;
-  Ticks remaining = never;
+  Ticks remaining = never;             // Of its phase, if it belongs to one.
+  const Modifier* declared = nullptr;  // Null if the host made it up.
 };
 
 struct StepLine : Contribution {
   Id layer = no_id;
   std::vector<ModifierLine> modifiers;  // Those in force in the order they counted, then the others.
+  const Step* declared = nullptr;
 };
 
 struct Explanation {
@@ -87,6 +90,7 @@ struct Explanation {
   std::vector<Reading> inputs;  // Of the base; for a pool, its bounds.
   std::vector<StepLine> steps;  // Layers without modifiers are left out.
   bool extents_exact = true;    // False if a roll had too many outcomes, and only each draw's ends were tried.
+  const Definition* declared = nullptr;
 };
 
 // Says whether a member of an entity can be explained. One that cannot is left as a plain reading.

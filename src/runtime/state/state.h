@@ -91,6 +91,11 @@ class State {
   [[nodiscard]] Ticks time_left(const Instance& of) const {
     return of.ends == never ? never : std::max<Ticks>(of.ends - now_of(of), 0);
   }
+  [[nodiscard]] Ticks phase_time_left(const Instance& of) const {
+    const uint32_t boundary = layout(of).first_phase_cell + of.phase;
+    const Ticks ends = boundary < layout(of).first_count_cell ? static_cast<Ticks>(cell(of, boundary)) : never;
+    return ends < of.ends ? std::max<Ticks>(ends - now_of(of), 0) : time_left(of);
+  }
   Entity& entity(Id index) { return storage.entities[index]; }
   Instance& instance(Id index) { return storage.instances[index]; }
   [[nodiscard]] const Entity& entity(Id index) const { return storage.entities[index]; }

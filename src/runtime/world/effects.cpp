@@ -111,9 +111,7 @@ Status World::inspect(Value instance, InstanceInfo& info) {
           state.now_of(of) - of.started,
           state.time_left(of)};
   const EffectLayout& layout = state.layout(of);
-  const uint32_t boundary = layout.first_phase_cell + of.phase;
-  const Ticks phase_ends = boundary < layout.first_count_cell ? static_cast<Ticks>(state.cell(of, boundary)) : never;
-  info.phase_remaining = phase_ends < of.ends ? std::max<Ticks>(phase_ends - state.now_of(of), 0) : info.remaining;
+  info.phase_remaining = state.phase_time_left(of);
   const uint64_t* const cells = state.cells(of);
   if (layout.first_count_cell < layout.cell_count)
     info.charges = static_cast<int64_t>(*std::min_element(cells + layout.first_count_cell, cells + layout.cell_count));
