@@ -3,7 +3,8 @@
 #include <algorithm>
 
 #include "analysis/character.h"
-#include "analysis/diff/probes.h"
+#include "analysis/diff/overrides.h"
+#include "analysis/diff/ranges.h"
 #include "analysis/diff/tally.h"
 #include "analysis/sweep/table.h"
 #include "analysis/wording/phrases.h"
@@ -45,10 +46,14 @@ class AskedQuestion {
     }
   }
 
-  std::optional<OutcomeSet> answer() {
+  std::optional<OutcomeSet> answer(ProbeOptions& options) {
     const bool has_who = !asked_.setup.who.empty();
     if (!reserve(1) || !(has_who ? prepare(problems_) : choose_kind())) return std::nullopt;
     OutcomeSet result{.asked = has_who || !asked_.over.empty() || !asked_.columns.empty()};
+    if (!result.asked && !read_steps(options)) return std::nullopt;
+    const std::array packs = {&sweeps_[0]->first_pack(), &sweeps_[1]->first_pack()};
+    for (const Id change : overridden_changes(comparison_, packs, sweeps_[1]->first_steps()))
+      result.unmeasured.push_back({change, "your question gives it the same value in both rules"});
     if (!result.asked) return result;
 
     if (!has_who && asked_.over.empty()) add_axes();
@@ -74,6 +79,26 @@ class AskedQuestion {
       pass_on(found, side == 0 ? "in the old rules, " : "", problems);
       return false;
     }
+    return true;
+  }
+
+  // What they mean for the probes, which have no use for a name.
+  bool read_steps(ProbeOptions& options) {
+    const Rules& rules = comparison_.after.rules;
+    Setup setup = requests_[1].setup;
+    setup.who.clear();
+    TypedTexts texts;
+    const std::optional<SetupPlan> plan = SetupPlan::read(rules, setup, texts, problems_);
+    if (!plan) return false;
+    for (const std::string& step : setup.steps) {
+      const std::optional<TypedLet> let = split_let(step);
+      if (!let || plan->reads(let->name) || rules.find(Sort::Constant, let->name) != no_id) continue;
+      return problems_.wrong_call(join("nothing uses the name ", quote(let->name)),
+                                  "use it in --column, --who or --do");
+    }
+    Problems without_self;
+    options.has_self = !plan->compile(sandboxes_[1][0].pack(), {}, without_self);
+    options.fixed = members_set_by(rules, sweeps_[1]->first_steps());
     return true;
   }
 
@@ -114,42 +139,61 @@ class AskedQuestion {
 
   // Each input with a range that the columns rest on.
   void add_axes() {
-    std::set<Id> inputs;
+    std::map<Id, CellsRead> inputs;
     for (const int side : {0, 1}) {
       const Rules& rules = comparison_[side].rules;
       Accesses roots;
       for (const SweepColumn& column : sweeps_[side]->columns) {
-        const Summary summary = summarize(rules, *column.snippet->formula);
-        if (!summary.has(Access::Create)) std::ranges::copy(summary.accesses, std::back_inserter(roots));
+        const Accesses found = accesses_of(rules, *column.snippet->formula);
+        const auto has = [&](Access::Kind kind) { return std::ranges::count(found, kind, &Access::kind) > 0; };
+        if (!has(Access::Create)) std::ranges::copy(found, std::back_inserter(roots));
+        partial_ = partial_ || has(Access::Call) || has(Access::Create);
       }
-      for (const Id id : ReachFinder(rules).reads(sweeps_[side]->who_kind, no_id, roots, true).members)
-        inputs.insert(comparison_.ids(rules.members[id], side)[1]);
+      Dependencies reads = ReachFinder(rules).reads(sweeps_[side]->who_kind, no_id, roots, true);
+      partial_ = partial_ || reads.partial;
+      for (const Id id : reads.members)
+        inputs[comparison_.ids(rules.members[id], side)[1]].add(comparison_, side, reads.cells[id]);
     }
-    for (const Id id : inputs) {
+    const std::set<Id> fixed = members_set_by(comparison_.after.rules, sweeps_[1]->first_steps());
+    for (const auto& [id, cells] : inputs) {
       const auto pair = definitions_of(id);
-      if (!pair || (*pair)[0]->form != Form::Input || (*pair)[1]->form != Form::Input) continue;
-      if (comparison_.after.rules.members[id].stores_cells() || (*pair)[1]->domain.type.tag == Type::Effect) {
-        exhaustive_ = false;
-        continue;
-      }
-      // To set an input would hide a change to its default.
-      const Facts& facts = comparison_.after.definitions.at((*pair)[1]);
-      const bool is_number = (*pair)[1]->domain.type == number_type;
-      if (is_number ? (*pair)[0]->base->value != (*pair)[1]->base->value
-                    : std::ranges::find(facts, "base", &Fact::aspect)->changed)
-        continue;
-      const std::optional<Variable> range = range_of(comparison_, {(*pair)[0]->domain, (*pair)[1]->domain});
-      if (!range || range->axis.type.tag == Type::Set) continue;
-      const Axis& axis = range->axis;
-      exhaustive_ = exhaustive_ && axis.complete;
-      const std::string values =
-          is_number ? join("=", axis.first, "..", axis.value(static_cast<size_t>(axis.steps) - 1), " step ", axis.step)
-                    : "";
+      if (pair && !fixed.contains(id) && !add_axis(*pair, cells))
+        held_.push_back(input_title(comparison_.after.rules.members[id]));
+    }
+  }
+
+  bool add_axis(const std::array<const Definition*, 2>& pair, const CellsRead& read) {
+    if (pair[0]->form != Form::Input || pair[1]->form != Form::Input) return false;
+    const Type type = pair[1]->domain.type;
+    // To set an input would hide a change to its default.
+    const auto is_new_default = [](const Fact& fact) {
+      return fact.changed && (fact.aspect == "base" || fact.at_load);
+    };
+    if (std::ranges::any_of(comparison_.after.definitions.at(pair[1]), is_new_default) ||
+        (type == number_type &&
+         (pair[0]->base->value != pair[1]->base->value || pair[0]->cell_defaults != pair[1]->cell_defaults)))
+      return false;
+    const std::optional<Variable> range =
+        range_of(comparison_, {pair[0]->domain, pair[1]->domain}, {&pair[1]->base->value, 1});
+    if (!range || type.tag == Type::Set || type.tag == Type::Effect) return false;
+    const Axis& axis = range->axis;
+    std::vector<std::string> points;
+    for (size_t i = 0; !axis.complete && i < axis.points.size(); ++i) points.push_back(axis.points[i].text);
+    const std::string values = type != number_type ? ""
+                               : axis.complete
+                                   ? join("=", axis.first, "..", axis.value(static_cast<size_t>(axis.steps) - 1))
+                                   : join("=[", comma_list(points), "]");
+    const CellPlan cells = plan_cells(comparison_, {pair[0]->member, pair[1]->member}, read);
+    complete_ = complete_ && axis.complete;
+    partial_ = partial_ || !cells.covers_all;
+    for (const Twins target : cells.targets) {
       for (const int side : {0, 1}) {
-        const Member& member = comparison_[side].rules.members[(*pair)[side]->member];
-        requests_[side].over.push_back(join(member.kind == world_kind ? "world." : "", member.name, values));
+        const Rules& rules = comparison_[side].rules;
+        const bool of_world = rules.members[pair[side]->member].kind == world_kind;
+        requests_[side].over.push_back(join(of_world ? "world." : "", rules.member(target[side]).name, values));
       }
     }
+    return true;
   }
 
   // Every stat. A roll is compared by its mean, and so is each stat if `drawn`.
@@ -227,7 +271,9 @@ class AskedQuestion {
     const std::set<const Named*> chances = find_chances(comparison_.after.rules);
     for (size_t i = 0; i < measured.columns; ++i) {
       Outcome outcome{describe(i, chances)};
-      outcome.exhaustive = exhaustive_;
+      outcome.complete = outcome.exhaustive = complete_;
+      outcome.partial = partial_;
+      outcome.held = held_;
       tally(measured, i, !own_axes, comparison_, outcome);
       const bool by_name = !asked_.columns.empty();
       if (outcome.cases == 0 && failure) {
@@ -312,7 +358,9 @@ class AskedQuestion {
   const Progress& progress_;
   Problems& problems_;
   std::vector<bool> hidden_columns_;  // Empty if the user has named the columns.
-  bool exhaustive_ = true;
+  std::vector<std::string> held_;
+  bool complete_ = true;
+  bool partial_ = false;
 };
 
 }  // namespace
@@ -329,8 +377,8 @@ std::string in_words_of(const Comparison& comparison, int side, std::string_view
 }
 
 std::optional<OutcomeSet> compare_asked(const PackPair& packs, const Comparison& comparison, const SweepRequest& asked,
-                                        const Progress& progress, Problems& problems) {
-  return AskedQuestion(packs, comparison, asked, progress, problems).answer();
+                                        const Progress& progress, ProbeOptions& options, Problems& problems) {
+  return AskedQuestion(packs, comparison, asked, progress, problems).answer(options);
 }
 
 }  // namespace sw

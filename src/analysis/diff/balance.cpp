@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "analysis/diff/asked.h"
+#include "analysis/diff/moves.h"
 #include "base/text.h"
 
 namespace sw {
@@ -51,7 +52,8 @@ void pair_figures(const std::string& test, std::array<std::vector<BalanceFigure>
       paired[alike.front()] = true;
       alike.pop_front();
     }
-    if (move.before && number::equal(move.before->value, after.value) && move.before->holds == after.holds) {
+    if (move.before && same_figure(move.before->value, after.value, after.percent) &&
+        move.before->holds == after.holds) {
       ++changes.steady;
       continue;
     }

@@ -150,7 +150,7 @@ void Claims::add_own(int side, const Item& item, const Facts& facts, const Fact&
   merge_into(claim.changes, changes);
   const bool binds = fact.target != no_id && comparison_[side].items[fact.target].sort == ItemSort::Field;
   claim.shared = item.sort == ItemSort::Function || item.sort == ItemSort::Table || item.sort == ItemSort::Attribute ||
-                 binds || fact.scales;
+                 item.sort == ItemSort::Layer || binds || fact.scales;
   if (!owners_[id][side]) owners_[id][side] = &facts;
   if (owners_[id][side] == &facts) claim.facts[side].push_back(&fact);
   subjects_[&fact] = {id};
@@ -202,7 +202,8 @@ void Claims::describe(Claim& claim) const {
     }
   }
   claim.rewrite = claim.paired && claim.user.empty() && !claim.facts[1].empty() && claim.facts[1][0]->formula &&
-                  numbers[0].all == numbers[1].all && names[0] == names[1];
+                  !(claim.shared && claim.facts[1][0]->conditional) && numbers[0].all == numbers[1].all &&
+                  names[0] == names[1];
   std::ranges::set_union(numbers[0].all, numbers[1].all, std::back_inserter(claim.numbers));
   std::ranges::set_union(numbers[0].bounds, numbers[1].bounds, std::back_inserter(claim.bounds));
 }

@@ -21,6 +21,16 @@ void add_probe(Probe probe, std::string stat, const std::string& title, std::arr
   probes.push_back(std::move(probe));
 }
 
+// Notes the variables that one probe has, and another leaves at their defaults.
+void hold_what_varies(const Probe& swept, Probe& plain) {
+  std::vector<std::string>& held = plain.measure.held;
+  for (size_t i = plain.variables.size(); i < swept.variables.size(); ++i)
+    held.push_back(in_sentence(swept.variables[i].axis.title));
+  for (const std::string& title : swept.measure.held) {
+    if (std::ranges::count(held, title) == 0) held.push_back(title);
+  }
+}
+
 class DeedWatcher {
  public:
   // Either block may be null.
@@ -99,13 +109,15 @@ class DeedWatcher {
     add_probe(std::move(change), member.name, as_change ? "Change in " + title : title, {pair[0]->type, member.type},
               probes_);
     if (definition.form != Form::Pool || !definition.high || plain.order == Scene::ApplyThenSet) return;
-    if (indexed || actor.linked) return;
+    if (indexed || actor.is_linked()) return;
 
     // A pool hides whatever goes past its bounds, so to start emptying or filling one at a stroke is an outcome too.
     for (const bool fills : {false, true}) {
       Scene whole = plain;
       whole.probe.measure.hidden = asking.probe.measure.hidden;
       whole.sweep({});
+      hold_what_varies(swept.probe, whole.probe);
+      std::erase(whole.probe.measure.held, title);
       whole.pools = in_both([&](int side) {
         const std::string& pool = value[side];
         return fills ? join(pool, " = ceil(lerp(", pool, ".min, ", pool, ".max, 5%))\n")
@@ -117,6 +129,7 @@ class DeedWatcher {
       for (Variable& variable : probe.variables) {
         if (!variable.axis.complete && !variable.axis.points.empty()) variable.axis.points.resize(1);
         variable.stretched = false;
+        if (variable.usual >= variable.axis.size()) variable.usual = no_id;
       }
       add_probe(std::move(probe), member.name, join("Whether ", title, fills ? " fills up" : " runs out"),
                 {bool_type, bool_type}, probes_);
@@ -152,6 +165,17 @@ void probe_instances(const Setting& setting, const Scene& scene, const Scene::Ac
   }
 }
 
+void probe_replacing(Setting& setting, const Specimen& bearer, Twins effect, Id family, Subjects subjects,
+                     std::vector<Probe>& probes) {
+  const Twins other = setting.example_of(family);
+  if (other == neither || other == effect) return;
+  Scene scene(setting, std::move(subjects), &bearer, effect);
+  scene.sweep({});
+  scene.pools = in_both([&](int side) { return scene.application(side, other); });
+  scene.probe.measure.moment = "applied over " + in_sentence(effect_title(setting.rules(1).effects[other[1]]));
+  probe_instances(setting, scene, scene.actors()[0], other[1], probes);
+}
+
 void probe_action(Setting& setting, Twins action, std::vector<Probe>& probes) {
   const std::array pair = {&setting.rules(0).actions[action[0]], &setting.rules(1).actions[action[1]]};
   DeedWatcher watcher(setting, {&pair[0]->body, &pair[1]->body}, neither,
@@ -181,8 +205,8 @@ void probe_handler(Setting& setting, const Specimen& bearer, Twins effect, const
   const Rules& rules = setting.rules(owner);
   for (const int side : {0, 1}) {
     if (!facts[side] || !facts[side]->formula) continue;
-    const Summary heading = summarize(setting.rules(side), *facts[side]->formula);
-    watcher.accesses[side].insert(watcher.accesses[side].begin(), heading.accesses.begin(), heading.accesses.end());
+    const Accesses heading = accesses_of(setting.rules(side), *facts[side]->formula);
+    watcher.accesses[side].insert(watcher.accesses[side].begin(), heading.begin(), heading.end());
   }
   Scene scene(setting, watcher.subjects, &bearer, effect);
   scene.wait_for_phase(handler.phase);

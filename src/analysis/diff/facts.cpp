@@ -64,6 +64,11 @@ std::string domain_text(Printer& printer, const Domain& domain) {
   return printer.domain(domain) + (domain.type.tag == Type::Enum && domain.type.optional ? " or none" : "");
 }
 
+bool reads_local(const Expr& expr, const Local* local) {
+  const auto reads_it = [&](const Expr* operand) { return operand && reads_local(*operand, local); };
+  return (expr.node == Node::Local && expr.local == local) || std::ranges::any_of(expr.operands, reads_it);
+}
+
 class FactWriter {
  public:
   explicit FactWriter(const Outline& outline) : outline_(outline), rules_(outline.rules) {}
@@ -305,8 +310,11 @@ class FactWriter {
     if (!declared.fold_formula) add("fold", "fold", fold_name(declared.fold)).minor = true;
     add("order", "order", order_name(declared)).minor = true;
     add_formula("group", "group by", declared.group, Fact::Shape);
-    add_formula("each", "each", declared.each, Fact::Shape);
-    add_formula("result", "result", declared.result, Fact::Shape);
+    // One modifier at a time shows what these do, but not a formula that tells several apart.
+    const bool ranks = declared.each && reads_local(*declared.each, declared.rank);
+    add_formula("each", "each", declared.each, ranks ? Fact::Shape : Fact::Amount);
+    add_formula("result", "result", declared.result);
+    for (Fact& fact : facts_) fact.conditional = true;
   }
 
   void step(const Step& entry) {
@@ -486,6 +494,7 @@ class FactWriter {
     seen_as(Fact::Amount, written.amount, fact).when = written.when;
     fact.others = written.address;
     for (const WrittenModifier::Stop& stop : written.stops) fact.others.push_back(stop.where);
+    fact.conditional = true;
     fact.path = entry.path ? &*entry.path : nullptr;
     fact.phase = entry.phase;
     fact.frame = join(entry.layer == default_layer(entry.change) ? "" : identity(into), " ", entry.priority);
@@ -518,7 +527,11 @@ class FactWriter {
                      [&](Printer& p) { return brief_text(p, entry, words); });
     for (const ClausePiece& piece : words.brief) fact.frame += piece.named ? identity(*piece.named) : piece.words;
     seen_as(Fact::Formula, entry.formula, fact).scales = entry.kind == ClauseKind::ScaledBy;
-    if (entry.kind == ClauseKind::Replaces) fact.sequence = fact.aspect;
+    if (entry.kind == ClauseKind::Replaces) {
+      fact.sequence = fact.aspect;
+      fact.replaced = entry.subject;
+      fact.frame.clear();
+    }
     if (words.brief.size() == 1 && words.brief[0].named) fact.text = alias(*words.brief[0].named).title();
   }
 

@@ -28,7 +28,6 @@ void probe_far(Setting& setting, Scene scene, const FarReach& reach, std::vector
   const Scene::Actor target = scene.actors()[*end];
   scene.outfits_bearer = false;
   scene.probe.whole = false;
-  scene.wait_for_phase(reach.fact->phase);
   const std::array<Accesses, 2> roots = read_of_anyone(setting, reach);
 
   for (const Id id : reach.members) {
@@ -43,6 +42,7 @@ void probe_far(Setting& setting, Scene scene, const FarReach& reach, std::vector
     for (const int side : {0, 1})
       all[side].push_back({.kind = Access::Member, .id = ids[side], .whose = whose::anyone});
     asking.sweep(all);
+    asking.let_time_pass(reach.fact->phase);
     Probe probe =
         asking.finish(in_both([&](int side) { return member_text(target.name, *pair[side], arguments[side]); }));
     probe.measure.display = member.display;
@@ -52,6 +52,7 @@ void probe_far(Setting& setting, Scene scene, const FarReach& reach, std::vector
   }
   if (reach.given == no_id) return;
   scene.sweep(roots);
+  scene.let_time_pass(reach.fact->phase);
   probe_instances(setting, scene, target, reach.given, probes);
 }
 

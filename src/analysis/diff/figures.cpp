@@ -10,15 +10,14 @@ namespace {
 constexpr double rare_chance = 0.05;
 
 bool has_moved(const SamplePair& pair) {
-  return !(is_nothing(pair[0].value) && is_nothing(pair[1].value)) && !number::equal(pair[0].value, pair[1].value);
+  return !(is_nothing(pair[0].value) && is_nothing(pair[1].value)) && !same_figure(pair[0].value, pair[1].value);
 }
+
+bool is_seldom(const Sample& one) { return !is_nothing(one.value) && !number::less(rare_chance, one.chance); }
 
 // Whether all that has moved is nearly always 0, in both packs.
 bool is_rare(const std::vector<SamplePair>& samples) {
-  const auto seldom = [](const Sample& one) {
-    return !is_nothing(one.value) && !number::less(rare_chance, one.chance);
-  };
-  const auto fits = [&](const SamplePair& pair) { return !has_moved(pair) || std::ranges::all_of(pair, seldom); };
+  const auto fits = [&](const SamplePair& pair) { return !has_moved(pair) || std::ranges::all_of(pair, is_seldom); };
   return std::ranges::any_of(samples, has_moved) && std::ranges::all_of(samples, fits);
 }
 
@@ -66,6 +65,15 @@ Value extreme_of(const SamplePair& pair, int side) {
 
 }  // namespace
 
+double size_of_move(const Probe& probe, const SamplePair& pair) {
+  const auto& [before, after] = pair;
+  if (!has_moved(pair)) return 0;
+  if (is_nothing(before.value) || is_nothing(after.value)) return infinity;
+  if (before.chance <= rare_chance && after.chance <= rare_chance) return std::fabs(after.chance - before.chance);
+  const bool points = probe.measure.chance || probe.measure.types[1] != number_type;
+  return std::fabs(share_moved(before.value, after.value, points));
+}
+
 std::vector<Outcome> outcomes_of(const Probe& probe, std::vector<SamplePair> samples, Measurements cases,
                                  const Comparison& comparison) {
   Measure measure = probe.measure;
@@ -94,8 +102,7 @@ std::vector<Outcome> outcomes_of(const Probe& probe, std::vector<SamplePair> sam
     if (outcome.cases == 0) return;
     if (!outcomes.empty() && outcomes.back().same.count == outcomes.back().cases) {
       if (outcome.same.count < outcome.cases) outcomes.back() = std::move(outcome);
-    } else if (outcomes.empty() ||
-               number::less(std::fabs(outcomes.back().largest.share), std::fabs(outcome.largest.share))) {
+    } else if (outcomes.empty() || exceeds(outcome.largest.share, outcomes.back().largest.share)) {
       outcomes.push_back(std::move(outcome));
     }
   };

@@ -1,5 +1,6 @@
 #include "analysis/diff/lookups.h"
 
+#include "analysis/diff/ranges.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 
@@ -25,8 +26,7 @@ void probe_function(Setting& setting, const Function& function, std::vector<Prob
   const std::array pair = {&setting.rules(0).functions[setting.sides.ids(function)[0]], &function};
   Scene scene(setting, subjects, nullptr);
   const Both arguments = scene.arguments(function, {&pair[0]->parameters, &function.parameters});
-  scene.sweep(
-      {summarize(setting.rules(0), *pair[0]->body).accesses, summarize(setting.rules(1), *function.body).accesses});
+  scene.sweep({accesses_of(setting.rules(0), *pair[0]->body), accesses_of(setting.rules(1), *function.body)});
   Probe probe = scene.finish(in_both([&](int side) { return pair[side]->name + arguments[side]; }));
   probe.rewritten = true;
   probe.measure.chance = setting.chances.contains(&function);

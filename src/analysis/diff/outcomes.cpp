@@ -12,9 +12,6 @@ namespace {
 
 // What a probe may spend, in plain cases. Past its share, it is sampled.
 constexpr double most_cases_in_all = 2'000'000;
-constexpr double fewest_cases = 16;
-constexpr double cost_of_slow_case = 100;
-constexpr double cost_of_state = 20;
 
 constexpr const char* too_large = "it has too many outcomes to follow";
 
@@ -23,15 +20,17 @@ constexpr int most_trap_rounds = 64;
 
 class Prober {
  public:
-  Prober(const PackPair& packs, const Comparison& comparison, const Setup& setup, const Progress& progress)
+  Prober(const PackPair& packs, const Comparison& comparison, const Setup& setup, ProbeOptions options,
+         const Progress& progress)
       : packs_(packs),
         comparison_(comparison),
         claims_(comparison),
         progress_(progress),
+        options_(std::move(options)),
         standings_(claims_.list.size()) {
     for (const int side : {1, 0}) {
       setups_[side] = setup;
-      setups_[side].after = in_words_of(comparison, side, setup.after);
+      options_.after[side] = in_words_of(comparison, side, std::exchange(setups_[side].after, {}));
       for (std::string& step : setups_[side].steps) step = in_words_of(comparison, side, step);
       branches_[side] = changed_branches(comparison, claims_, side);
       for (const Branch& branch : branches_[side]) standings_[branch.claim].unreached.push_back(&branch);
@@ -39,7 +38,7 @@ class Prober {
   }
 
   // Nothing if it was cancelled.
-  std::optional<OutcomeSet> run() {
+  std::optional<OutcomeSet> run(const std::vector<OutcomeSet::Unmeasured>& overridden) {
     if (!run_round(nullptr)) return std::nullopt;
     std::set<Id> doubts;
     for (Id id = 0; id < standings_.size(); ++id) {
@@ -48,6 +47,7 @@ class Prober {
     if (!doubts.empty() && !run_round(&doubts)) return std::nullopt;
 
     std::map<Id, std::string> reasons;
+    for (const auto& [change, reason] : overridden) reasons.emplace(change, reason);
     for (Id id = 0; id < standings_.size(); ++id) {
       if (standings_[id].is_settled()) continue;
       for (const Id change : claims_.list[id].changes)
@@ -79,15 +79,14 @@ class Prober {
   struct Finding {
     std::vector<Outcome> outcomes;  // None if no case could be worked out.
     bool reshaped = false;
-    double most_cases = 0;
+    Measurements sample;  // The cases that were tried, unless that was all of them.
     std::string failure;
   };
 
   bool run_round(const std::set<Id>* doubts) {
-    std::vector<Probe> probes =
-        plan_probes(comparison_, claims_, {!setups_[1].steps.empty() || !setups_[1].after.empty(), doubts});
-    const double share =
-        std::clamp(most_cases_in_all / static_cast<double>(probes.size() + 1), fewest_cases, most_plain_cases);
+    options_.doubts = doubts;
+    std::vector<Probe> probes = plan_probes(comparison_, claims_, options_);
+    const double share = std::min(most_cases_in_all / static_cast<double>(probes.size() + 1), most_plain_cases);
     std::vector<Finding> findings(probes.size());
     std::array runners = {runners_for(packs_[0], 0, probes.size()), runners_for(packs_[1], 1, probes.size())};
     // Those that run the same statements go together, so that the first to find them too long to follow spares the
@@ -121,40 +120,22 @@ class Prober {
     return runners;
   }
 
-  static Measurements cases_of(const Probe& probe, double most) {
+  static Measurements grid_of(const Probe& probe) {
     Measurements cases;
     for (const Variable& variable : probe.variables) cases.axes.push_back(variable.axis);
-    cases.list_cases(most);
+    cases.list_cases(infinity);
     return cases;
   }
 
   [[nodiscard]] Finding measure(const Probe& probe, double share, std::array<ProbeRunner*, 2> runners) const {
-    // The two farthest corners tell what a case costs.
-    double cost = probe.pure ? 1 : cost_of_slow_case;
-    const Measurements corners = cases_of(probe, 2);
-    for (ProbeRunner* runner : runners) {
-      runner->prepare(probe);
-      for (size_t i = 0; i < corners.cases; ++i) {
-        const Sample sample = runner->run(corners.position(i));
-        if (sample.too_large) return {.failure = too_large};
-        if (sample.states > 0)
-          cost = std::max({cost, cost_of_slow_case, cost_of_state * static_cast<double>(sample.states)});
-      }
-    }
-    Finding finding{.most_cases = std::max(share / cost, std::clamp(most_plain_cases / 4 / cost, 2.0, fewest_cases))};
-    if (probe.looks_up) finding.most_cases = std::max(finding.most_cases, most_cases_in_all / cost);
-    Measurements measured = cases_of(probe, finding.most_cases);
-    std::vector<SamplePair> samples;
-    samples.reserve(measured.cases);
-    for (size_t i = 0; i < measured.cases; ++i) {
-      const auto& [before, after] = samples.emplace_back(
-          SamplePair{runners[0]->run(measured.position(i)), runners[1]->run(measured.position(i))});
-      if (finding.failure.empty() && !runners[1]->failures.empty()) finding.failure = runners[1]->failures[0].message;
-      if (before.too_large || after.too_large) return {.failure = too_large};
-      finding.reshaped =
-          finding.reshaped || (number::equal(before.value, after.value) && before.digest != after.digest);
-    }
-    finding.outcomes = outcomes_of(probe, std::move(samples), std::move(measured), comparison_);
+    Trial trial = try_cases(probe, probe.looks_up ? most_cases_in_all : share, runners);
+    if (trial.too_large) return {.failure = too_large};
+    Finding finding{.failure = std::move(trial.failure)};
+    finding.reshaped = std::ranges::any_of(trial.samples, [](const SamplePair& pair) {
+      return same_figure(pair[0].value, pair[1].value) && pair[0].digest != pair[1].digest;
+    });
+    if (!trial.cases.whole_grid) finding.sample = trial.cases;
+    finding.outcomes = outcomes_of(probe, std::move(trial.samples), std::move(trial.cases), comparison_);
     return finding;
   }
 
@@ -179,7 +160,7 @@ class Prober {
       standing.cut_short = standing.cut_short || (probe.outfitted && finding.failure == too_large);
       if (!outcome || claim.opaque || (claim.alone && probe.subjects.size() > 1)) continue;
       const bool comparable = probe.pure && claim.paired && !claim.alone;
-      const bool sees_all = probe.whole && outcome->exhaustive && (!claim.shared || probe.measure.tried == Tried::Call);
+      const bool sees_all = probe.whole && outcome->complete && (!claim.shared || probe.measure.tried == Tried::Call);
       standing.shown = standing.shown || moved || finding.reshaped || (comparable && wide && claim.rewrite);
       standing.proven = standing.proven || (comparable && sees_all);
     }
@@ -199,9 +180,9 @@ class Prober {
       const auto key = [&](const std::string& effect) {
         return join(found.bearer, "\n", effect.empty() ? "" : found.who, "\n", found.moment, "\n", found.title);
       };
-      if (!moved || (!probe.touched && !number::less(largest_[key("")], size))) continue;
+      if (!moved || (!probe.touched && !exceeds(size, largest_[key("")]))) continue;
       if (wide && size <= largest_[key(found.effect)]) continue;
-      if (probe.outfitted && !number::less(largest_[key(found.effect)], size)) continue;
+      if (probe.outfitted && !exceeds(size, largest_[key(found.effect)])) continue;
       largest_[key(found.effect)] = size;
       result_.moved.push_back(found);
     }
@@ -236,7 +217,8 @@ class Prober {
             auto& [index, pending] = jobs[job];
             std::erase_if(pending, [&](Id id) { return sprung[worker].contains(id); });
             if (pending.empty()) return true;
-            const Measurements cases = cases_of(probes[index], findings[index].most_cases);
+            const Measurements& sample = findings[index].sample;
+            const Measurements cases = sample.whole_grid ? grid_of(probes[index]) : sample;
             runners[worker].prepare(probes[index]);
             exhausted[index] = true;
             for (size_t i = 0; i < cases.cases && !pending.empty(); ++i) {
@@ -281,6 +263,7 @@ class Prober {
   const Comparison& comparison_;
   Claims claims_;
   const Progress& progress_;
+  ProbeOptions options_;
   std::array<Setup, 2> setups_;
   std::array<std::vector<Branch>, 2> branches_;
   std::vector<Standing> standings_;
@@ -295,9 +278,10 @@ class Prober {
 
 std::optional<OutcomeSet> compare_outcomes(const PackPair& packs, const Comparison& comparison,
                                            const SweepRequest& asked, const Progress& progress, Problems& problems) {
-  std::optional<OutcomeSet> result = compare_asked(packs, comparison, asked, progress, problems);
+  ProbeOptions options;
+  std::optional<OutcomeSet> result = compare_asked(packs, comparison, asked, progress, options, problems);
   if (!result || result->asked || comparison.changes.empty()) return result;
-  result = Prober(packs, comparison, asked.setup, progress).run();
+  result = Prober(packs, comparison, asked.setup, std::move(options), progress).run(result->unmeasured);
   if (!result) problems.error("the comparison was cancelled");
   return result;
 }

@@ -21,11 +21,18 @@ struct Measure {
   Display display;
   bool chance = false;  // Between 0 and 1, it moves by points.
   bool hidden = false;  // The stat, or who has it, is `not shown`.
+
+  std::vector<std::string> held;  // The inputs that it rests on, but that were left at their defaults.
+  bool partial = false;           // More bears on it than these and its axes.
 };
+
+// With more axes, a case is told by where it departs from the defaults.
+inline constexpr size_t most_axes_told = 4;
 
 struct Outcome : Measure {
   struct Case {
     std::vector<Point> where;  // On each of `axes`.
+    std::vector<bool> usual;   // Whether each of those is the default.
     Value before = 0;          // `nothing` if it faults or is refused.
     Value after = 0;
     double share = 0;     // The move over the old size. Infinite from 0, and between things that are not numbers.
@@ -52,8 +59,9 @@ struct Outcome : Measure {
   std::vector<Axis> axes;  // Those that make a difference, with the points that both packs have.
   uint64_t cases = 0;
   double combinations = 1;
-  bool exhaustive = true;
-  uint64_t digest = 0;  // Of the figures of all the cases that moved.
+  bool complete = true;    // Each combination of all that those axes can be was tried.
+  bool exhaustive = true;  // So was all else that it rests on.
+  uint64_t digest = 0;     // Of the figures of all the cases that moved.
 
   Group rises;
   Group falls;
@@ -79,7 +87,7 @@ struct OutcomeSet {
     std::string reason;
   };
   std::vector<Unmeasured> unmeasured;
-  bool asked = false;  // Only the user's own question was put, so no change is claimed to be measured, or not to be.
+  bool asked = false;  // Only the user's own question was put, so `unmeasured` has only what that overrides.
 };
 
 using PackPair = std::array<std::shared_ptr<const Pack>, 2>;

@@ -80,7 +80,7 @@ void add_outfits(const Setting& setting, const Scene::Actor& actor, Id effect, s
 Probe with_outfits(const Probe& plain) {
   Probe probe = plain;
   const std::string choice = join("_", probe.variables.size());
-  Axis& axis = probe.variables.emplace_back(Variable{.old_type = number_type}).axis;
+  Axis& axis = probe.variables.emplace_back(Variable{.old_type = number_type, .usual = 0}).axis;
   axis.name = axis.title = "effect";
   axis.of = Axis::Entities;
   axis.type = number_type;

@@ -64,6 +64,8 @@ struct Fact {
   std::vector<const Expr*> others;  // Defaults, arguments, and conditions along a path.
   const Path* path = nullptr;       // Of a modifier that reaches other entities, or of an aura.
   Id given = no_id;                 // The effect that an aura gives.
+  Id replaced = no_id;              // The family that its effect replaces.
+  bool conditional = false;         // Its formula is only worked out where a modifier is in force.
   bool at_load = false;             // Its formula is worked out as the pack loads, so no probe runs it.
   bool scales = false;              // It goes into every modifier of its effect.
   const Block* statements = nullptr;

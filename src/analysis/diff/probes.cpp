@@ -91,6 +91,8 @@ class ProbePlanner {
     return !doubts || std::ranges::any_of(subjects, [&](Id subject) { return doubts->contains(subject); });
   }
 
+  [[nodiscard]] bool waits() const { return !setting_.options.after[1].empty(); }
+
   [[nodiscard]] Id member_id(int side, Id id) const { return sides_.ids(sides_[side].rules.members[id], side)[1]; }
 
   // The facts of the new pack, and those of the old that have changed.
@@ -104,6 +106,19 @@ class ProbePlanner {
     }
   }
 
+  // The members that some statements assign, or put a modifier on.
+  [[nodiscard]] std::vector<Id> members_moved(int side, const Consequences& found) const {
+    std::vector<Id> members;
+    for (const Access& access : found.accesses) {
+      if (access.kind == Access::Assign) members.push_back(member_id(side, access.id));
+      if (access.kind != Access::Apply) continue;
+      for (const Modifier* modifier : sides_[side].rules.effects[access.id].modifiers)
+        members.push_back(member_id(side, modifier->member));
+    }
+    std::erase(members, no_id);
+    return members;
+  }
+
   void link_stats() {
     for (const int side : {0, 1}) {
       for (const auto& [definition, facts] : sides_[side].definitions) {
@@ -113,27 +128,23 @@ class ProbePlanner {
         }
       }
     }
-    // The modifiers in a kind's body, and what its `on start` stores, are part of how it begins.
+    // The modifiers in a kind's body, and what its `on start` stores, are part of how it begins. Once time
+    // passes, so is what any of its handlers may do.
     for (const Kind& kind : rules_.kinds) {
       for_each_fact(kind, neither, [&](int side, const Fact& fact) {
         const Id modified =
             fact.target == no_id || fact.path ? no_id : member_id(side, sides_[side].items[fact.target].id);
         if (modified != no_id) link_fact(modified, side, fact);
-        if (!fact.handler || fact.handler->trigger != Trigger::Start) return;
+        const bool starts = fact.handler && fact.handler->trigger == Trigger::Start;
+        if (!starts && !(fact.handler && waits())) return;
         const Consequences found = setting_.reach[side].consequences(*fact.statements, no_id);
         Subjects subjects;
         for (const Block* block : found.blocks) merge_into(subjects, claims_.of(*block));
-        const auto add = [&](Id member) {
-          const Id id = member_id(side, member);
-          if (id == no_id || subjects.empty()) return;
+        if (subjects.empty() && !waits()) return;
+        for (const Id id : members_moved(side, found)) {
           stats_[id].affected = true;
-          merge_into(starts_[id].subjects, subjects);
-          starts_[id].accesses[side] = found.accesses;
-        };
-        for (const Access& access : found.accesses) {
-          if (access.kind == Access::Assign) add(access.id);
-          if (access.kind != Access::Apply) continue;
-          for (const Modifier* modifier : sides_[side].rules.effects[access.id].modifiers) add(modifier->member);
+          if (starts) merge_into(starts_[id].subjects, subjects);
+          std::ranges::copy(found.accesses, std::back_inserter(starts_[id].accesses[side]));
         }
       });
     }
@@ -213,20 +224,26 @@ class ProbePlanner {
       merge_into(subjects, start->second.subjects);
       for (const int side : {0, 1}) std::ranges::copy(start->second.accesses[side], std::back_inserter(roots[side]));
     }
+    for (int side = 0; side < 2 && waits() && effect != neither; ++side) {
+      for (const Handler* handler : sides_[side].rules.effects[effect[side]].handlers) {
+        std::ranges::copy(setting_.reach[side].consequences(handler->body, effect[side]).accesses,
+                          std::back_inserter(roots[side]));
+      }
+    }
     // A full pool only repeats its top, which is a stat or else has a probe of its own.
     const bool is_pool = definition.form == Form::Pool;
     const bool plain_top =
         !definition.high || definition.high->node == Node::Member || definition.high->node == Node::Constant;
-    if ((is_pool && plain_top && !definition.base && subjects.empty()) || !is_wanted(subjects)) return;
+    if ((is_pool && plain_top && !definition.base && subjects.empty() && !waits()) || !is_wanted(subjects)) return;
 
-    for (const int phase : entry.touched ? entry.phases : std::set{0}) {
+    for (const int phase : entry.touched && !waits() ? entry.phases : std::set{0}) {
       Scene scene(setting_, subjects, &bearer, effect);
       if (is_pool) scene.make_afresh();
       const Both arguments = scene.arguments(member, {&old_member.context, &member.context});
       scene.outfits_bearer = false;
       scene.sweep(roots, id);
       scene.sweep_copies();
-      scene.wait_for_phase(phase);
+      scene.let_time_pass(phase);
       Probe probe = scene.finish(
           in_both([&](int side) { return member_text("_a0", side == 0 ? old_member : member, arguments[side]); }));
       probe.looks_up = member.stores_cells() && effect == neither && probe.variables.size() == member.context.size();
@@ -272,8 +289,7 @@ class ProbePlanner {
     const Member* old_owner = owner ? &sides_.before.rules.members[sides_.ids(*owner)[0]] : nullptr;
     const bool indexed = owner && owner->stores_cells();
     const Both index = indexed ? scene.arguments(*owner, {&old_owner->context, &owner->context}) : Both();
-    scene.sweep(
-        {summarize(sides_.before.rules, *facts[0]->formula).accesses, summarize(rules_, *fact.formula).accesses});
+    scene.sweep({accesses_of(sides_.before.rules, *facts[0]->formula), accesses_of(rules_, *fact.formula)});
     Probe probe = scene.finish(in_both([&](int side) {
       if (!indexed) return scene.formula(side, *facts[side]->formula);
       return member_text("_a0", side == 0 ? *old_owner : *owner, index[side]) +
@@ -430,6 +446,15 @@ class ProbePlanner {
     return fields;
   }
 
+  // Whether time may treat an effect otherwise: by its duration, say, or its handlers.
+  [[nodiscard]] bool may_age_otherwise(Twins ids) const {
+    bool may = false;
+    for_each_fact(rules_.effects[ids[1]], neither, [&](int side, const Fact& fact) {
+      may = may || fact.handler || !claims_.of(fact).empty() || reads_affected(side, fact);
+    });
+    return may;
+  }
+
   [[nodiscard]] Entries entries_of(Twins ids) const {
     const Effect& effect = rules_.effects[ids[1]];
     const FieldClaims fields = field_claims(effect);
@@ -448,6 +473,17 @@ class ProbePlanner {
       enter(member_id(side, target->id), subjects_of(fields, side, fact),
             fields.reads_affected || reads_affected(side, fact), false, fact.phase);
     });
+    if (waits() && may_age_otherwise(ids)) {
+      for_each_fact(effect, neither, [&](int side, const Fact& fact) {
+        if (!fact.handler) return;
+        for (const Id id : members_moved(side, setting_.reach[side].consequences(*fact.statements, ids[side])))
+          enter(id, {}, true, true, any_phase);
+      });
+      for (const Modifier* modifier : effect.modifiers) enter(modifier->member, {}, true, true, any_phase);
+      for (const Id family : effect.families) {
+        for (const Asker& asker : askers_[family]) enter(asker.member, {}, true, true, any_phase);
+      }
+    }
     for (const Id family : effect.families) {
       for (const Asker& asker : askers_[family]) {
         const auto found = fields.by_field[asker.side].find(asker.field);
@@ -482,6 +518,10 @@ class ProbePlanner {
     for (const Fact& fact : sides_.after.item(effect).facts) {
       if (fact.role == Fact::Formula) try_formula(*first, ids, fact, subjects_of(fields, 1, fact), nullptr);
     }
+    for_each_fact(effect, neither, [&](int side, const Fact& fact) {
+      const Id family = fact.replaced == no_id ? no_id : sides_.ids(sides_[side].rules.effects[fact.replaced], side)[1];
+      if (family != no_id && fact.changed) probe_replacing(setting_, *first, ids, family, claims_.of(fact), probes_);
+    });
     try_doings(*first, ids, effect, [&](int side, const Fact& fact) { return subjects_of(fields, side, fact); });
   }
 

@@ -15,6 +15,7 @@ struct Variable {
   Axis axis;  // As the new pack has it.
   Type old_type;
   std::vector<Value> old_values;  // Empty if they are the same.
+  uint32_t usual = no_id;         // The point that is its default, if one is.
   bool stretched = false;         // Its last point is only a guess at a large value.
 };
 
@@ -27,8 +28,8 @@ struct Outfit {
 // What reports call an effect: its title, unless it is `not shown`.
 std::string effect_title(const Effect& effect);
 
-// All that a value of both domains can be, if that is bounded and more than one thing.
-std::optional<Variable> range_of(const Comparison& comparison, const std::array<Domain, 2>& domains);
+// The same for an input.
+std::string input_title(const Member& input);
 
 // Statements that set a case up and return one value. They read their variables as `_0`, `_1` and so on.
 struct Probe {
@@ -47,6 +48,7 @@ struct Probe {
   bool whole = true;         // Nothing but its variables can bear on its value.
   bool looks_up = false;     // Each case is a claim of its own, so a sample will not do.
   bool outfitted = false;    // It repeats another probe, with that one's outfits.
+  bool waits = false;        // Time passes in it, and any number of handlers may run.
   bool requirement = false;  // It asks whether its effect can be applied, so a refusal is an answer.
 };
 
@@ -54,7 +56,10 @@ struct Probe {
 Probe titled(Probe probe, const Named& named, std::array<Type, 2> types);
 
 struct ProbeOptions {
-  bool has_steps = false;  // The user's own, which may be about `self`.
+  // The user's own set-up.
+  bool has_self = false;  // Its steps are about `self`, so they are run on each probe's first entity.
+  std::set<Id> fixed;     // The members that they set, which are not varied.
+  Both after;             // How long to wait. May be empty.
 
   // If given, only these claims are probed, and harder: numbers that have no range are tried at many values too.
   const std::set<Id>* doubts = nullptr;

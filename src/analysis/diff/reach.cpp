@@ -52,6 +52,14 @@ ReadSort reading_of(Access::Kind kind) {
   return ReadSort::OfOther;
 }
 
+// A summary has one read of each member, whatever its index.
+void add_indexed_reads(const Rules& rules, const Expr& formula, Accesses& list) {
+  for_each_access(rules, formula, [&](const Access& access) {
+    if (member_read(access) == no_id || !rules.members[access.id].takes_context) return;
+    if (std::ranges::count(list, access.at, &Access::at) == 0 && list.size() <= most_followed) list.push_back(access);
+  });
+}
+
 }  // namespace
 
 Id member_read(const Access& access) { return reading_of(access.kind) == ReadSort::OfMember ? access.id : no_id; }
@@ -62,6 +70,12 @@ Accesses accesses_of(const Rules& rules, const Fact& fact) {
   const AccessVisitor add = [&](const Access& access) { list.push_back(access); };
   for (const Expr* formula : fact.formulas()) for_each_access(rules, *formula, add);
   if (fact.statements) for_each_access(rules, *fact.statements, add);
+  return list;
+}
+
+Accesses accesses_of(const Rules& rules, const Expr& formula) {
+  Accesses list = summarize(rules, formula).accesses;
+  add_indexed_reads(rules, formula, list);
   return list;
 }
 
@@ -79,13 +93,22 @@ ReachFinder::ReachFinder(const Rules& rules)
   }
 }
 
+const Accesses& ReachFinder::summary_of(const Definition& definition) {
+  const auto [known, is_new] = summaries_.try_emplace(&definition);
+  Accesses& list = known->second;
+  if (!is_new) return list;
+  list = summarize(rules_, definition).accesses;
+  for_each_formula(rules_, definition, [&](const Expr& formula) { add_indexed_reads(rules_, formula, list); });
+  return list;
+}
+
 Dependencies ReachFinder::reads(Id kind, Id effect, const Accesses& roots, bool any_owner) {
   const Effect* worn = effect == no_id ? nullptr : &rules_.effects[effect];
   Dependencies out;
   Accesses queue = roots;
   const AccessVisitor add = [&](const Access& access) {
     if (queue.size() < roots.size() + most_followed) return queue.push_back(access);
-    out.open = true;
+    out.open = out.partial = true;
   };
   const auto follow = [&](const Expr* formula) {
     if (formula) for_each_access(rules_, *formula, add);
@@ -108,6 +131,7 @@ Dependencies ReachFinder::reads(Id kind, Id effect, const Accesses& roots, bool 
     if (settable && std::ranges::count(out.members, id) == 0) out.members.push_back(id);
     if (!members.insert(id).second) return;
     if (definition.form == Form::List && owner == kind) out.lists.push_back(id);
+    if (definition.form == Form::Link && owner == kind) out.links.push_back(id);
     size_t others = modifiers_on_[id];
     const auto follow_modifiers = [&](const Effect& borne) {
       for (const Modifier* modifier : borne.modifiers) {
@@ -121,9 +145,7 @@ Dependencies ReachFinder::reads(Id kind, Id effect, const Accesses& roots, bool 
     for (const Expr* innate : rules_.kinds[owner].innate) follow_modifiers(rules_.effects[innate->id]);
     out.open = out.open || others > 0 || definition.form == Form::List;
     if (others > 0) out.modified.push_back(id);
-    const auto [known, is_new] = summaries_.try_emplace(&definition);
-    if (is_new) known->second = summarize(rules_, definition);
-    const std::span<const Access> next = known->second.accesses;
+    const std::span<const Access> next = summary_of(definition);
     for (const Access& access : next.first(std::min(next.size(), most_followed + 1))) add(access);
   };
   const auto read_family = [&](const Access& access) {
@@ -131,23 +153,34 @@ Dependencies ReachFinder::reads(Id kind, Id effect, const Accesses& roots, bool 
     out.open = out.open || !access.of_this || access.kind != Access::Field;
     if (!is_worn && !access.of_this) out.families.push_back(access.id);
     out.stacks = out.stacks || (is_worn && access.kind == Access::Instance);
+    out.time = out.time || (is_worn && (access.kind == Access::Elapsed || access.kind == Access::Remaining));
     const Binding* binding = is_worn && access.kind == Access::Field ? worn->binding(access.detail) : nullptr;
     if (!binding || !fields.insert(binding->field).second) return;
     if (binding->stored) out.fields.push_back(binding->field);
     follow(binding->formula);
   };
 
+  bool one_context = true;  // Each stat on the way hands on the context that it was asked in.
   for (size_t i = 0; i < queue.size(); ++i) {
     const Access access = queue[i];
     const ReadSort reading = reading_of(access.kind);
     if (reading == ReadSort::OfNothing) continue;
     const bool foreign = (access.whose & whose::anyone) != 0;
     out.open = out.open || foreign || reading == ReadSort::OfOther;
+    out.time = out.time || access.kind == Access::Now;
     if (foreign) out.foreign.push_back(access);
     if (foreign && !(any_owner && i < roots.size())) continue;
     if (reading == ReadSort::OfMember) read_member(access.id, access.kind == Access::Bound);
     if (reading == ReadSort::OfFamily) read_family(access);
+    if (reading != ReadSort::OfMember || !rules_.members[access.id].takes_context) continue;
+    const CellsRead read = CellsRead::by(rules_, access);
+    if (rules_.members[access.id].stores_cells()) {
+      out.cells[access.id].add(read);
+    } else {
+      one_context = one_context && read.in_context;
+    }
   }
+  for (auto& [id, read] : out.cells) read.any = read.any || (read.in_context && !one_context);
   return out;
 }
 

@@ -6,9 +6,6 @@
 namespace sw {
 namespace {
 
-// A question that nobody asked must not take long.
-constexpr uint64_t most_probe_states = 10'000;
-
 std::vector<Diagnostic> errors_among(std::vector<Diagnostic> list) {
   std::erase_if(list, [](const Diagnostic& found) { return found.severity != Severity::Error; });
   return list;
@@ -25,7 +22,6 @@ void ProbeRunner::prepare(const Probe& probe) {
       problems.error("its set-up draws, and one draw would say little");
       session_ = nullptr;
     }
-    if (session_) session_->explorer().options.max_states = most_probe_states;
     stage_failures_ = errors_among(problems.list());
   }
   probe_ = &probe;
@@ -44,8 +40,9 @@ void ProbeRunner::prepare(const Probe& probe) {
   failures = errors_among(std::move(compiled.diagnostics));
 }
 
-Sample ProbeRunner::run(std::span<const uint32_t> position) {
+Sample ProbeRunner::run(std::span<const uint32_t> position, uint64_t most_states) {
   if (!snippet_) return {};
+  session_->explorer().options.max_states = most_states;
   failures.clear();
   values_ = session_->values();
   for (size_t i = 0; i < position.size(); ++i) {
@@ -62,13 +59,14 @@ Sample ProbeRunner::run(std::span<const uint32_t> position) {
     const Status status = world.run(*snippet_->entry, values_, result);
     draws_ = session_->has_drawn();
     if (is_reference(result)) result = truth(world.exists(result));
+    const size_t writes = world.state.journal(start).size();
     world.state.roll_back(start);
     if (status != Status::Ok) {
       failures = world.machine.reported;
       failures.push_back(world.error());
-      return {.too_large = status == Status::Budget};
+      return {.writes = writes, .too_large = status == Status::Budget};
     }
-    if (!draws_) return {.value = tidy(result), .farthest = tidy(result)};
+    if (!draws_) return {.value = tidy(result), .farthest = tidy(result), .writes = writes};
   }
 
   Odds odds;
@@ -87,8 +85,9 @@ Sample ProbeRunner::run(std::span<const uint32_t> position) {
   const Value low = odds.outcomes.front().value;
   const Value high = odds.outcomes.back().value;
   if (odds.unresolved == 0) sample.farthest = -low > high ? low : high;
+  if (sample.drawn) sample.chance = 0;
   for (const Odds::Outcome& outcome : odds.outcomes) {
-    if (sample.drawn && outcome.value == 0) sample.chance -= outcome.probability;
+    if (sample.drawn && outcome.value != 0) sample.chance += outcome.probability;
     const auto billionths = static_cast<uint64_t>(std::llround(outcome.probability * 1e9));
     if (sample.drawn && billionths > 0) sample.digest = scramble(sample.digest + bits_of(outcome.value)) + billionths;
   }

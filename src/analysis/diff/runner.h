@@ -13,9 +13,13 @@ struct Sample {
   double chance = 1;         // That it is not 0, if it is drawn.
   uint64_t digest = 0;       // Of the whole distribution.
   uint64_t states = 0;       // That it took to follow its draws.
+  uint64_t writes = 0;       // That it took, if it was run in the plain way.
   bool drawn = false;
   bool too_large = false;  // Whether it would fail is not known.
 };
+
+// A question that nobody asked must not take long.
+inline constexpr uint64_t most_probe_states = 10'000;
 
 // For one thread. Probes with the same stage should come one after another.
 class ProbeRunner {
@@ -25,7 +29,7 @@ class ProbeRunner {
 
   // If this fails, so does each case.
   void prepare(const Probe& probe);
-  Sample run(std::span<const uint32_t> position);
+  Sample run(std::span<const uint32_t> position, uint64_t most_states = most_probe_states);
 
   std::vector<Diagnostic> failures;  // Why the last case failed.
 

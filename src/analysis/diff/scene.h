@@ -26,10 +26,13 @@ class Scene {
   std::optional<size_t> lay_path(const Paths& paths);
 
   // Makes its bearer anew in each case, with the swept inputs as arguments.
-  void make_afresh() { actors_[0].fresh = actors_[0].fresh || !setting_->options.has_steps; }
+  void make_afresh() { actors_[0].fresh = !setting_->options.has_self; }
 
   // Tries several instances of an effect that can be borne several times.
   void sweep_copies();
+
+  // For a stat, after `sweep`: waits as long as the user asks, or else for each moment that may differ in a phase.
+  void let_time_pass(int phase);
 
   void wait_for_phase(int phase);
   void then(const Both& statement);
@@ -41,9 +44,12 @@ class Scene {
     std::string name;   // In the script.
     std::string title;  // For people: "source". Empty for the bearer.
     bool fresh = true;
-    bool linked = false;  // It was made to be at the end of a link.
-    bool spare = false;   // It is the second of a list, and what happens to it is not watched.
+    Id holder = no_id;   // The actor whose link it was made for.
+    bool spare = false;  // It is the second of a list, and what happens to it is not watched.
     std::array<std::vector<std::string>, 2> inputs = {};  // "level = _0"
+    std::array<std::vector<std::string>, 2> links = {};   // Those that it cannot start without.
+
+    [[nodiscard]] bool is_linked() const { return holder != no_id; }
   };
   [[nodiscard]] const std::vector<Actor>& actors() const { return actors_; }
 
@@ -56,31 +62,50 @@ class Scene {
   bool outfits_bearer = true;  // False for a stat, since each effect has probes of the stats that it goes into.
 
  private:
-  std::string add_actor(const Specimen& specimen, std::string title);
+  std::string add_actor(const Specimen& specimen, std::string title, Id holder = no_id, Id way = no_id);
+  [[nodiscard]] std::string title_through(size_t holder, const Named& way) const;
+  [[nodiscard]] std::string name_through(size_t holder, const Member& member) const;
+  std::optional<size_t> add_linked(size_t holder, Twins link, Twins kind, const std::string& suffix = {});
+  void fill_list(size_t holder, Id list);
+  void fill_link(size_t holder, Id link);
+
+  // variables.cpp
+  [[nodiscard]] bool is_full() const;
+  [[nodiscard]] bool is_fixed(size_t actor, Id member) const;
+  [[nodiscard]] std::string title_of(size_t actor, const Member& member) const;
+  void hold(size_t actor, const Member& member);
   std::string add_variable(Variable variable, const std::string& name, const std::string& title, Display display);
   std::optional<Variable> values_of(const std::array<Domain, 2>& domains, const Expr* usual, bool near,
                                     const std::array<const Named*, 2>& parameter = {});
-  [[nodiscard]] std::vector<double> telling_arguments(const std::array<const Named*, 2>& parameter) const;
+  [[nodiscard]] std::vector<double> telling_bounds() const;
   [[nodiscard]] double large_argument() const;
-  std::optional<size_t> add_linked(size_t holder, Twins link, Twins kind, const std::string& suffix = {});
-  void fill_list(size_t holder, Id list);
+  std::array<Accesses, 2> sweep_actor(size_t actor, const std::array<Accesses, 2>& roots, bool any_owner, Id measured);
   void sweep_stacks();
+  void sweep_time(int phase);
   void sweep_creation(int side, size_t actor);
   void find_outfits(int side, size_t actor, const Dependencies& reads);
-  void sweep_member(size_t actor, Id id, Id measured);
+  void sweep_member(size_t actor, Id id, const CellsRead& cells, Id measured);
+  bool sweep_pool(size_t actor, Twins ids, const std::array<const Definition*, 2>& pair);
+  bool sweep_input(size_t actor, Twins ids, const std::array<const Definition*, 2>& pair, const CellsRead& cells);
+  void sweep_odd_cell(size_t actor, Twins ids, const Variable& values);
   void sweep_field(Id id);
 
   Setting* setting_;
   Twins effect_;
   std::vector<Actor> actors_;
+  std::vector<size_t> births_;  // The actors, in the order that they are made.
   std::string source_;
   std::string copies_;                                  // The variable that counts them, if any.
   std::array<std::vector<std::string>, 2> parameters_;  // Of the effect.
   std::set<std::pair<size_t, const Named*>> swept_;
   Both world_inputs_;
   Both links_;
+  Both cells_;
   Both preparation_;
   Both trigger_;
+  bool has_swept_ = false;  // If not, its figure is the same in any world at any time.
+  bool reads_time_ = false;
+  bool ages_ = false;  // The user's time passes with the effect on.
 };
 
 }  // namespace sw

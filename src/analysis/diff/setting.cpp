@@ -91,6 +91,30 @@ Twins Setting::bearer_of(Twins effect) const {
   return {rules(0).effects[effect[0]].bearer, rules(1).effects[effect[1]].bearer};
 }
 
+std::vector<NeededLink> Setting::links_needed(const Specimen& specimen) const {
+  std::vector<NeededLink> needed;
+  const auto is_given = [&](Id link) {
+    const Id preset = specimen.preset[1];
+    return preset != no_id &&
+           std::ranges::count(rules(1).presets[preset].creation->arguments, link, &Assignment::id) > 0;
+  };
+  const auto note = [&](const Access& access) {
+    const bool writes = access.kind == Access::Assign || access.kind == Access::Apply || access.kind == Access::Emit;
+    const Expr* way = writes && access.at ? access.at->operands[0] : nullptr;
+    if (!way || way->node != Node::Member || (*way)[0].node != Node::Self || is_given(way->id)) return;
+    const Twins link = sides.ids(rules(1).members[way->id]);
+    const auto is_link = [&](int side) { return rules(side).members[link[side]].form == Form::Link; };
+    if (!has_member(specimen.kind, link) || !is_link(0) || !is_link(1)) return;
+    auto known = std::ranges::find(needed, link, &NeededLink::link);
+    if (known == needed.end()) known = needed.insert(known, {link});
+    if (access.kind == Access::Assign && rules(1).members[access.id].type.is_reference()) known->back = access.id;
+  };
+  for (const Handler* handler : rules(1).kinds[specimen.kind[1]].handlers) {
+    if (handler->trigger == Trigger::Start) for_each_access(rules(1), handler->body, note);
+  }
+  return needed;
+}
+
 Twins Setting::example_of(Id family) const {
   const auto [known, is_new] = examples_.try_emplace(family, neither);
   if (!is_new) return known->second;

@@ -22,6 +22,12 @@ struct Specimen {
 // A path, as each pack has it.
 using Paths = std::array<Path, 2>;
 
+// A link that a kind's `on start` writes through, so that no entity can be made without it.
+struct NeededLink {
+  Twins link;
+  Id back = no_id;  // The member that it assigns there.
+};
+
 // What all the scenes of one plan share.
 struct Setting {
   Setting(const Comparison& comparison, const Claims& claims_in, const ProbeOptions& options_in);
@@ -37,6 +43,8 @@ struct Setting {
   // The most telling entity of a kind, or that can bear an effect.
   [[nodiscard]] const Specimen* specimen_of(Twins kind) const;
   [[nodiscard]] Twins bearer_of(Twins effect) const;
+
+  [[nodiscard]] std::vector<NeededLink> links_needed(const Specimen& specimen) const;
 
   // The first of a family that both packs can apply.
   [[nodiscard]] Twins example_of(Id family) const;

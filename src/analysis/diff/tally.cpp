@@ -2,13 +2,12 @@
 
 #include <set>
 
+#include "analysis/diff/moves.h"
 #include "analysis/wording/printer.h"
 #include "base/random.h"
 
 namespace sw {
 namespace {
-
-constexpr double most_samples = 10'000;
 
 void list_grid(Measurements& out) {
   std::vector<uint32_t> position(out.axes.size());
@@ -22,21 +21,10 @@ void list_grid(Measurements& out) {
   }
 }
 
-// The same sample on every run. A quarter of it lies on corners, where the extremes usually are.
 void list_sample(Measurements& out, size_t count) {
   std::set<std::vector<uint32_t>> chosen;
-  uint64_t counter = 0;
-  for (size_t attempt = 0; chosen.size() < count && attempt < 4 * count; ++attempt) {
-    std::vector<uint32_t> position;
-    for (const Axis& axis : out.axes) {
-      const auto size = static_cast<uint64_t>(axis.size());
-      const uint64_t random = scramble(++counter * 0x9E3779B97F4A7C15);
-      const uint64_t end = attempt < 2 ? attempt : random & 1;
-      position.push_back(
-          static_cast<uint32_t>(attempt < std::max<size_t>(2, count / 4) ? end * (size - 1) : random % size));
-    }
-    chosen.insert(std::move(position));
-  }
+  for (size_t pick = 0; chosen.size() < count && pick < 4 * count; ++pick)
+    chosen.insert(sample_position(out.axes, pick));
   for (const auto& position : chosen) out.positions.insert(out.positions.end(), position.begin(), position.end());
   out.cases = chosen.size();
   out.whole_grid = false;
@@ -49,13 +37,15 @@ class Tally {
 
   void run(bool prune) {
     for (size_t axis = 0; axis < in_.axes.size(); ++axis) {
+      out_.exhaustive = out_.exhaustive && in_.axes[axis].complete;
       if (prune && in_.whole_grid && !makes_a_difference(axis)) continue;
       kept_.push_back(axis);
       out_.axes.push_back(in_.axes[axis]);
       out_.combinations *= in_.axes[axis].size();
-      out_.exhaustive = out_.exhaustive && in_.axes[axis].complete;
+      out_.complete = out_.complete && in_.axes[axis].complete;
     }
-    out_.exhaustive = out_.exhaustive && in_.whole_grid;
+    out_.complete = out_.complete && in_.whole_grid;
+    out_.exhaustive = out_.exhaustive && in_.whole_grid && out_.held.empty() && !out_.partial;
     for (size_t index = 0; index < in_.cases; ++index) {
       if (stands_for_its_like(index)) add(index);
     }
@@ -69,6 +59,10 @@ class Tally {
 
  private:
   [[nodiscard]] Value cell(int side, size_t index) const { return in_.cells[side][index * in_.columns + column_]; }
+
+  [[nodiscard]] bool is_usual(size_t index, size_t axis) const {
+    return !in_.usual.empty() && in_.usual[axis] == in_.position(index)[axis];
+  }
 
   [[nodiscard]] bool makes_a_difference(size_t axis) const {
     size_t stride = 1;
@@ -108,7 +102,7 @@ class Tally {
     if (out_.types[0] != number_type || out_.types[1] != number_type) {
       return identity(0, before) == identity(1, after) ? out_.same : out_.differs;
     }
-    return number::equal(before, after) ? out_.same : after > before ? out_.rises : out_.falls;
+    return same_figure(before, after, out_.chance) ? out_.same : after > before ? out_.rises : out_.falls;
   }
 
   void add(size_t index) {
@@ -119,14 +113,21 @@ class Tally {
     const double move = one.after - one.before;
     const auto is_chance = [](Value value) { return value >= 0 && !number::less(1, value); };
     one.points = out_.chance && is_chance(one.before) && is_chance(one.after);
-    if (ordered && one.points) one.share = move;
-    if (ordered && !one.points)
-      one.share = number::equal(one.before, 0) ? std::copysign(infinity, move) : move / std::fabs(one.before);
+    if (ordered) one.share = share_moved(one.before, one.after, one.points);
     if (&group == &out_.differs) one.share = infinity;
 
     const auto keep_as = [&](Outcome::Case& kept) {
       kept = one;
-      for (const size_t axis : kept_) kept.where.push_back(in_.axes[axis].point(in_.position(index)[axis]));
+      for (const size_t axis : kept_) {
+        kept.where.push_back(in_.axes[axis].point(in_.position(index)[axis]));
+        kept.usual.push_back(is_usual(index, axis));
+      }
+    };
+    // Of cases in a sample that move as far, the plainest is told.
+    const auto beats = [&](double size, double other_size, const Outcome::Case& other) {
+      if (in_.whole_grid || exceeds(size, other_size) || exceeds(other_size, size)) return exceeds(size, other_size);
+      return std::ranges::count_if(kept_, [&](size_t axis) { return is_usual(index, axis); }) >
+             std::ranges::count(other.usual, true);
     };
     ++out_.cases;
     if (&group != &out_.same) {
@@ -140,10 +141,10 @@ class Tally {
       }
       out_.digest = scramble(out_.digest + out_.cases);
     }
-    const bool farthest = ordered && number::less(std::fabs(group.most.after - group.most.before), std::fabs(move));
+    const bool farthest = ordered && beats(move, group.most.after - group.most.before, group.most);
     if (++group.count == 1 || farthest) keep_as(group.most);
     if (group.listed.size() < Outcome::Group::most_listed) keep_as(group.listed.emplace_back());
-    if (out_.cases == 1 || std::fabs(one.share) > std::fabs(out_.largest.share) * (1 + 1e-12)) keep_as(out_.largest);
+    if (out_.cases == 1 || beats(one.share, out_.largest.share, out_.largest)) keep_as(out_.largest);
 
     std::vector<std::set<uint32_t>>& seen = points_seen_[&group];
     seen.resize(kept_.size());
@@ -160,11 +161,26 @@ class Tally {
 
 }  // namespace
 
+std::vector<uint32_t> sample_position(std::span<const Axis> axes, size_t pick) {
+  std::vector<uint32_t> position;
+  for (const Axis& axis : axes) {
+    const auto size = static_cast<uint64_t>(axis.size());
+    const uint64_t random = scramble((pick * axes.size() + position.size() + 1) * 0x9E3779B97F4A7C15);
+    const uint64_t end = pick < 2 ? pick : random & 1;
+    position.push_back(static_cast<uint32_t>(pick < 2 || pick % 4 == 0 ? end * (size - 1) : random % size));
+  }
+  return position;
+}
+
+double Measurements::combinations() const {
+  double product = 1;
+  for (const Axis& axis : axes) product *= axis.size();
+  return product;
+}
+
 void Measurements::list_cases(double most) {
-  double combinations = 1;
-  for (const Axis& axis : axes) combinations *= axis.size();
-  if (combinations <= most) return list_grid(*this);
-  list_sample(*this, static_cast<size_t>(std::min(most, most_samples)));
+  if (combinations() <= most) return list_grid(*this);
+  list_sample(*this, static_cast<size_t>(std::min(most, most_sampled_cases)));
 }
 
 void tally(const Measurements& measurements, size_t column, bool prune, const Comparison& comparison,

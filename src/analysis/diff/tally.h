@@ -7,15 +7,23 @@ namespace sw {
 
 // With more cases than this, a question that names no axes is sampled.
 inline constexpr double most_plain_cases = 100'000;
+inline constexpr double most_sampled_cases = 10'000;
+
+// One case of a sample, the same on every run. The first two are the farthest corners, and every fourth is a corner
+// too, since that is where the extremes usually are.
+std::vector<uint32_t> sample_position(std::span<const Axis> axes, size_t pick);
 
 // The cases of one question, and what both packs gave for them.
 struct Measurements {
   std::vector<Axis> axes;           // With the points that both packs have.
   std::vector<uint32_t> positions;  // For each case, one on each axis. A whole grid has its last axis change fastest.
+  std::vector<uint32_t> usual;      // For each axis, the point that is its default, or no_id. May be empty.
   size_t cases = 0;
   bool whole_grid = true;
   size_t columns = 0;
   std::array<std::vector<Value>, 2> cells;  // Case by case.
+
+  [[nodiscard]] double combinations() const;
 
   // Every combination of the axes, or a sample if there are more than `most`.
   void list_cases(double most);

@@ -63,14 +63,13 @@ class BranchFinder {
   void add(const Fact& fact, const std::set<std::string>* known) {
     if (fact.at_load) return;
     known_ = known;
-    const bool is_modifier = !fact.frame.empty() && fact.role == Fact::Amount;
     std::string guard = fact.when ? text(*fact.when) : "";
     for (const Expr* other : fact.others) {
       if (!other || fact.role == Fact::Defaults) continue;
       guard += "\n" + text(*other);
       inside(*other);
     }
-    if (fact.formula) (fact.when || is_modifier) ? branch(guard, *fact.formula) : inside(*fact.formula);
+    if (fact.formula) (fact.when || fact.conditional) ? branch(guard, *fact.formula) : inside(*fact.formula);
     if (fact.when) inside(*fact.when);
     if (fact.statements) block(fact.key, *fact.statements);
   }

@@ -54,6 +54,10 @@ class Sweep {
   // Null after an error.
   std::shared_ptr<const Edition> edition_at(std::span<const uint32_t> position, Problems& problems) const;
 
+  // The rules and the set-up of the first combination.
+  [[nodiscard]] const Pack& first_pack() const { return *first_->pack; }
+  [[nodiscard]] const Snippet& first_steps() const { return *first_->steps; }
+
   std::vector<Axis> axes;
   std::vector<SweepColumn> columns;
   std::string who_title;  // Empty for a plain `entity`.

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/diff/moves.h"
 #include "base/text.h"
 
 namespace sw {
@@ -47,9 +48,8 @@ std::string stop_words(const BalanceChanges::Stop& stop) {
 }
 
 double share_of(const BalanceChanges::Move& move) {
-  if (!move.before || !move.after || move.before->value == move.after->value) return 0;
-  const double change = move.after->value - move.before->value;
-  return move.after->percent ? change : change / std::fabs(move.before->value);
+  if (!move.before || !move.after || same_figure(move.before->value, move.after->value, move.after->percent)) return 0;
+  return share_moved(move.before->value, move.after->value, move.after->percent);
 }
 
 void add_balance(Document& document, const BalanceChanges& changes) {

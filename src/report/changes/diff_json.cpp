@@ -67,6 +67,7 @@ Json outcome_json(const Comparison& comparison, const Outcome& outcome) {
           {"biggest_rise", most(outcome.rises)},
           {"biggest_fall", most(outcome.falls)},
           {"biggest_share", case_json(comparison, outcome, outcome.largest)},
+          {"held", outcome.held},
           {"text", OutcomeWords(comparison, outcome).sentence()}};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "analysis/diff/moves.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "report/changes/balance_words.h"
@@ -59,7 +60,7 @@ void add_outcome_in_full(Document& document, const OutcomeWords& words, const Ou
   add_group("Changes: ", Span::Plain, outcome.differs, "for one, ");
   add_group("Stays: ", Span::Plain, outcome.same, nullptr);
   const double told = std::max(std::fabs(outcome.rises.most.share), std::fabs(outcome.falls.most.share));
-  if (outcome.differs.count == 0 && number::less(told, std::fabs(outcome.largest.share))) {
+  if (outcome.differs.count == 0 && exceeds(outcome.largest.share, told)) {
     document.bullet({"Most in proportion: " + words.move(outcome.largest)}, 2);
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/diff/moves.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "report/changes/balance_words.h"
@@ -37,13 +38,13 @@ std::vector<Objection> objections_to(const DiffReport& report, double limit) {
   const auto size_of = [](const Outcome* outcome) { return std::fabs(outcome->largest.share); };
   std::vector<const Outcome*> over;
   for (const Outcome& outcome : report.outcomes.moved) {
-    if (size_of(&outcome) == infinity || number::less(limit, size_of(&outcome))) over.push_back(&outcome);
+    if (exceeds(outcome.largest.share, limit)) over.push_back(&outcome);
   }
   std::ranges::stable_sort(over, std::greater(), size_of);
 
   std::vector<Objection> list;
   for (const BalanceChanges::Move& move : report.balance.moved) {
-    if (!move.breaks() && !number::less(limit, std::fabs(share_of(move))) && number::finite(share_of(move))) continue;
+    if (!move.breaks() && !exceeds(share_of(move), limit)) continue;
     const std::string text = join("in the test \"", move.test, "\", ", plain_text(move_words(move)));
     list.push_back({Objection::Moved, code_of(text, 0), text});
   }

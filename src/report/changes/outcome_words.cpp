@@ -6,6 +6,11 @@
 #include "rules/model/describe.h"
 
 namespace sw {
+namespace {
+
+std::string count_text(double count) { return count < 1e15 ? grouped_digits(count) : format_number(count, 2); }
+
+}  // namespace
 
 std::string share_text(double share) {
   const double percent = std::fabs(share) * 100;
@@ -27,8 +32,12 @@ std::string OutcomeWords::at(size_t axis, const Point& point) const {
 }
 
 std::string OutcomeWords::where(const Outcome::Case& one) const {
-  std::vector<std::string> parts(one.where.size());
-  for (size_t i = 0; i < parts.size(); ++i) parts[i] = at(i, one.where[i]);
+  std::vector<std::string> parts;
+  for (size_t i = 0; i < one.where.size(); ++i) {
+    if (one.where.size() <= most_axes_told || !one.usual[i]) parts.push_back(at(i, one.where[i]));
+  }
+  if (parts.size() < one.where.size())
+    parts.emplace_back(parts.empty() ? "the defaults" : "the rest at their defaults");
   return comma_list(parts);
 }
 
@@ -56,21 +65,32 @@ std::string OutcomeWords::space() const {
   titles.reserve(outcome_.axes.size());
   for (const Axis& axis : outcome_.axes) titles.push_back(in_sentence(axis.title));
   if (titles.size() == 2) return and_list(titles) + " pairs";
-  return join(titles.size() == 1 ? "values of " : "combinations of ", and_list(titles));
+  return join(titles.size() == 1 ? "values of " : "combinations of ", and_list(titles, most_axes_told + 2));
 }
 
 bool OutcomeWords::is_told_case_by_case() const {
-  return outcome_.axes.empty() || (outcome_.exhaustive && outcome_.cases <= 2);
+  return outcome_.axes.empty() || (outcome_.complete && outcome_.cases <= 2);
+}
+
+std::string OutcomeWords::coverage() const {
+  if (outcome_.exhaustive) return outcome_.axes.empty() ? "" : " (exhaustive)";
+  constexpr size_t most_named = 4;
+  const bool has_more = !outcome_.complete && static_cast<double>(outcome_.cases) < outcome_.combinations;
+  std::string text = has_more ? "sampled from " + count_text(outcome_.combinations) : "sampled";
+  const std::vector<std::string>& held = outcome_.held;
+  if (!held.empty())
+    text += join(", with ", and_list(held, most_named), held.size() == 1 ? " at its default" : " at their defaults");
+  return join(" (", text, ")");
 }
 
 std::string OutcomeWords::verdict() const {
-  if (outcome_.axes.empty()) return move(outcome_.largest) + (outcome_.exhaustive ? "" : " (sampled)");
+  if (outcome_.axes.empty()) return move(outcome_.largest) + coverage();
   std::vector<std::string> parts;
   if (is_told_case_by_case()) {
     for (const Outcome::Group* group : {&outcome_.rises, &outcome_.falls, &outcome_.differs, &outcome_.same}) {
       for (const Outcome::Case& one : group->listed) parts.push_back(move(one));
     }
-    return and_list(parts) + " (exhaustive)";
+    return and_list(parts) + coverage();
   }
   for (const auto& [verb, group] : {std::pair{"falls", &outcome_.falls}, std::pair{"stays", &outcome_.same},
                                     std::pair{"rises", &outcome_.rises}, std::pair{"changes", &outcome_.differs}}) {
@@ -81,10 +101,7 @@ std::string OutcomeWords::verdict() const {
   const auto cases = static_cast<double>(outcome_.cases);
   const std::string counts =
       join(and_list(parts), parts.size() == 1 ? " " : " of the ", grouped_digits(cases), " ", space());
-  if (outcome_.exhaustive)
-    return counts + (cases < outcome_.combinations ? " that are possible (exhaustive)" : " (exhaustive)");
-  return counts + (cases < outcome_.combinations ? join(" (sampled from ", grouped_digits(outcome_.combinations), ")")
-                                                 : " (sampled)");
+  return join(counts, outcome_.complete && cases < outcome_.combinations ? " that are possible" : "", coverage());
 }
 
 std::string OutcomeWords::extremes() const {
@@ -128,7 +145,7 @@ std::string OutcomeWords::members(const Outcome::Group& group) const {
     }
   }
   // A sample shows where cases are, but not where they end.
-  return parts.empty() || !outcome_.exhaustive ? "" : "all within " + and_list(parts);
+  return parts.empty() || !outcome_.complete ? "" : "all within " + and_list(parts);
 }
 
 }  // namespace sw

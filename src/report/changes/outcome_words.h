@@ -37,6 +37,7 @@ class OutcomeWords {
 
  private:
   [[nodiscard]] std::string space() const;
+  [[nodiscard]] std::string coverage() const;
   [[nodiscard]] std::string at(size_t axis, const Point& point) const;
 
   const Comparison& comparison_;
