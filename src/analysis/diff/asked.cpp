@@ -6,6 +6,7 @@
 #include "analysis/diff/overrides.h"
 #include "analysis/diff/ranges.h"
 #include "analysis/diff/tally.h"
+#include "analysis/diff/usage.h"
 #include "analysis/sweep/table.h"
 #include "analysis/wording/phrases.h"
 #include "analysis/wording/printer.h"
@@ -155,14 +156,24 @@ class AskedQuestion {
         inputs[comparison_.ids(rules.members[id], side)[1]].add(comparison_, side, reads.cells[id]);
     }
     const std::set<Id> fixed = members_set_by(comparison_.after.rules, sweeps_[1]->first_steps());
+    const std::vector<double> landmarks = changed_numbers();
     for (const auto& [id, cells] : inputs) {
       const auto pair = definitions_of(id);
-      if (pair && !fixed.contains(id) && !add_axis(*pair, cells))
+      if (pair && !fixed.contains(id) && !add_axis(*pair, cells, landmarks))
         held_.push_back(input_title(comparison_.after.rules.members[id]));
     }
   }
 
-  bool add_axis(const std::array<const Definition*, 2>& pair, const CellsRead& read) {
+  [[nodiscard]] std::vector<double> changed_numbers() const {
+    constexpr size_t most = 16;
+    std::vector<double> numbers;
+    const Claims claims(comparison_);
+    for (const Claim& claim : claims.list) std::ranges::copy(claim.numbers, std::back_inserter(numbers));
+    thin_out(numbers, most);
+    return numbers;
+  }
+
+  bool add_axis(const std::array<const Definition*, 2>& pair, const CellsRead& read, std::vector<double> landmarks) {
     if (pair[0]->form != Form::Input || pair[1]->form != Form::Input) return false;
     const Type type = pair[1]->domain.type;
     // To set an input would hide a change to its default.
@@ -173,8 +184,8 @@ class AskedQuestion {
         (type == number_type &&
          (pair[0]->base->value != pair[1]->base->value || pair[0]->cell_defaults != pair[1]->cell_defaults)))
       return false;
-    const std::optional<Variable> range =
-        range_of(comparison_, {pair[0]->domain, pair[1]->domain}, {&pair[1]->base->value, 1});
+    landmarks.push_back(pair[1]->base->value);
+    const std::optional<Variable> range = range_of(comparison_, {pair[0]->domain, pair[1]->domain}, landmarks);
     if (!range || type.tag == Type::Set || type.tag == Type::Effect) return false;
     const Axis& axis = range->axis;
     std::vector<std::string> points;
@@ -183,7 +194,8 @@ class AskedQuestion {
                                : axis.complete
                                    ? join("=", axis.first, "..", axis.value(static_cast<size_t>(axis.steps) - 1))
                                    : join("=[", comma_list(points), "]");
-    const CellPlan cells = plan_cells(comparison_, {pair[0]->member, pair[1]->member}, read);
+    constexpr size_t most_apart = 64;
+    const CellPlan cells = plan_cells(comparison_, {pair[0]->member, pair[1]->member}, read, most_apart);
     complete_ = complete_ && axis.complete;
     partial_ = partial_ || !cells.covers_all;
     for (const Twins target : cells.targets) {

@@ -58,8 +58,7 @@ Twins cell_ids(const Comparison& comparison, int side, Id cell) {
   return ids;
 }
 
-CellPlan plan_cells(const Comparison& comparison, Twins member, const CellsRead& read) {
-  constexpr size_t most_apart = 6;
+CellPlan plan_cells(const Comparison& comparison, Twins member, const CellsRead& read, size_t most_apart) {
   const Member& declared = comparison.after.rules.members[member[1]];
   if (!declared.stores_cells() && !comparison.before.rules.members[member[0]].stores_cells()) return {{member}};
   // Where a case reads but one cell, the others may as well have its value.

@@ -25,7 +25,7 @@ struct CellPlan {
 };
 
 // `read` is in terms of the new pack. A member without an index is its own target.
-CellPlan plan_cells(const Comparison& comparison, Twins member, const CellsRead& read);
+CellPlan plan_cells(const Comparison& comparison, Twins member, const CellsRead& read, size_t most_apart);
 
 // A cell's id in each pack; no_id where one lacks it.
 Twins cell_ids(const Comparison& comparison, int side, Id cell);

@@ -34,6 +34,11 @@ void add_numbers(const Block& statements, Numbers& numbers) {
   }
 }
 
+void add_numbers(const Fact& fact, Numbers& numbers) {
+  for (const Expr* formula : fact.formulas()) add_numbers(formula, numbers);
+  if (fact.statements) add_numbers(*fact.statements, numbers);
+}
+
 // The item of a constant, function, table, enum or field of one that an access names. Otherwise no_id.
 Id figure_named(const Outline& outline, const Access& access) {
   if (access.kind == Access::Constant) return outline.item_of(outline.rules.constants[access.id]);
@@ -187,13 +192,14 @@ void Claims::describe(Claim& claim) const {
   std::array<std::set<std::string>, 2> names;
   for (const int side : {0, 1}) {
     for (const Fact* fact : claim.facts[side]) {
-      for (const Expr* formula : fact->formulas()) add_numbers(formula, numbers[side]);
-      if (fact->statements) add_numbers(*fact->statements, numbers[side]);
+      add_numbers(*fact, numbers[side]);
       for (const Id mention : fact->mentions) {
         const Item& item = comparison_[side].items[mention];
         if (item.sort != ItemSort::Constant) names[side].insert(item.identity);
       }
       const Fact* twin = fact->twin;
+      // A fact that only names a changed constant has the old value in its twin.
+      if (twin && claim.facts[0].empty()) add_numbers(*twin, numbers[0]);
       const bool reordered = twin && fact->changed && fact->key == twin->key && fact->body_key == twin->body_key;
       claim.opaque = claim.opaque || fact->role == Fact::Shape || (twin && twin->frame != fact->frame);
       claim.alone = claim.alone || reordered || fact->role == Fact::Defaults ||

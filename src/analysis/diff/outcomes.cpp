@@ -160,7 +160,7 @@ class Prober {
       standing.cut_short = standing.cut_short || (probe.outfitted && finding.failure == too_large);
       if (!outcome || claim.opaque || (claim.alone && probe.subjects.size() > 1)) continue;
       const bool comparable = probe.pure && claim.paired && !claim.alone;
-      const bool sees_all = probe.whole && outcome->complete && (!claim.shared || probe.measure.tried == Tried::Call);
+      const bool sees_all = probe.whole && outcome->exhaustive && (!claim.shared || probe.measure.tried == Tried::Call);
       standing.shown = standing.shown || moved || finding.reshaped || (comparable && wide && claim.rewrite);
       standing.proven = standing.proven || (comparable && sees_all);
     }

@@ -100,7 +100,9 @@ std::optional<Variable> range_of(const Comparison& comparison, const std::array<
   std::vector<double> numbers = {std::min(domains[0].high, domains[1].high)};
   for (int i = 0; i < parts; ++i) numbers.push_back(low + i * step);
   // In a wide range, the first steps matter most in proportion.
-  for (int power = 0; std::pow(10, power) < step; power += 1 + power / 6) numbers.push_back(low + std::pow(10, power));
+  for (int power = 0; std::pow(10, power) < step; power += 1 + power / 6) {
+    for (const double times : {1, 2, 5}) numbers.push_back(low + times * std::pow(10, power));
+  }
   for (double number : telling) {
     if (domains[0].admit(number) && domains[1].admit(number)) numbers.push_back(number);
   }

@@ -167,7 +167,6 @@ Dependencies ReachFinder::reads(Id kind, Id effect, const Accesses& roots, bool 
     if (reading == ReadSort::OfNothing) continue;
     const bool foreign = (access.whose & whose::anyone) != 0;
     out.open = out.open || foreign || reading == ReadSort::OfOther;
-    out.time = out.time || access.kind == Access::Now;
     if (foreign) out.foreign.push_back(access);
     if (foreign && !(any_owner && i < roots.size())) continue;
     if (reading == ReadSort::OfMember) read_member(access.id, access.kind == Access::Bound);

@@ -27,7 +27,7 @@ struct Dependencies {
   std::vector<Id> links;          // Its single links that are read.
   std::map<Id, CellsRead> cells;  // For each of `members` that has an index.
   bool stacks = false;
-  bool time = false;     // They read the clock, or the age of the effect.
+  bool time = false;     // They read the age of the effect.
   bool partial = false;  // There was too much to follow.
   bool open = false;     // The values rest on more than these: on other effects, other entities or time.
   Accesses foreign;      // What is read of other entities.

@@ -26,8 +26,10 @@ void ProbeRunner::prepare(const Probe& probe) {
   }
   probe_ = &probe;
   snippet_ = nullptr;
-  // Statements may never end, which following their states finds out soonest.
-  draws_ = !probe.pure;
+  // Statements may never end, which following their states finds out soonest. Only a plain run tells what waiting
+  // costs.
+  draws_ = !probe.pure && !probe.waits;
+  writes_ = 0;
   failures = stage_failures_;
   if (!session_) return;
 
@@ -59,14 +61,14 @@ Sample ProbeRunner::run(std::span<const uint32_t> position, uint64_t most_states
     const Status status = world.run(*snippet_->entry, values_, result);
     draws_ = session_->has_drawn();
     if (is_reference(result)) result = truth(world.exists(result));
-    const size_t writes = world.state.journal(start).size();
+    writes_ = world.state.journal(start).size();
     world.state.roll_back(start);
     if (status != Status::Ok) {
       failures = world.machine.reported;
       failures.push_back(world.error());
-      return {.writes = writes, .too_large = status == Status::Budget};
+      return {.writes = writes_, .too_large = status == Status::Budget};
     }
-    if (!draws_) return {.value = tidy(result), .farthest = tidy(result), .writes = writes};
+    if (!draws_) return {.value = tidy(result), .farthest = tidy(result), .writes = writes_};
   }
 
   Odds odds;
@@ -75,7 +77,7 @@ Sample ProbeRunner::run(std::span<const uint32_t> position, uint64_t most_states
     return {.too_large = true};
   }
   for (const Odds::Mishap& objection : odds.objections()) failures.push_back(objection.failure.diagnostic());
-  Sample sample{.states = odds.states + 1, .drawn = odds.outcomes.size() > 1};
+  Sample sample{.states = odds.states + 1, .writes = writes_, .drawn = odds.outcomes.size() > 1};
   const Type::Tag tag = snippet_->type.tag;
   if (sample.drawn && (snippet_->type.is_choice() || tag == Type::Set || tag == Type::Text))
     failures.push_back({.message = "what it draws has no mean"});

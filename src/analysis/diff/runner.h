@@ -13,7 +13,7 @@ struct Sample {
   double chance = 1;         // That it is not 0, if it is drawn.
   uint64_t digest = 0;       // Of the whole distribution.
   uint64_t states = 0;       // That it took to follow its draws.
-  uint64_t writes = 0;       // That it took, if it was run in the plain way.
+  uint64_t writes = 0;       // That it took, or else the last case that was run in the plain way.
   bool drawn = false;
   bool too_large = false;  // Whether it would fail is not known.
 };
@@ -43,6 +43,7 @@ class ProbeRunner {
   const Probe* probe_ = nullptr;
   std::shared_ptr<Snippet> snippet_;
   std::vector<Value> values_;
+  uint64_t writes_ = 0;
   bool draws_ = false;  // Its cases are followed as odds, and not run in the plain way first.
 };
 

@@ -145,7 +145,7 @@ void Scene::fill_list(size_t holder, Id list) {
   if (add_linked(holder, ids, kind, " 1")) actors_[*add_linked(holder, ids, kind, " 2")].spare = true;
 }
 
-// A rule may ask whether a link is there, so it is tried empty too.
+// If a rule asks whether it is filled, it is tried empty too.
 void Scene::fill_link(size_t holder, Id link) {
   if (link == no_id || actors_[holder].is_linked() || probe.measure.tried == Tried::Preset) return;
   const Member& member = setting_->rules(1).members[link];
@@ -155,6 +155,10 @@ void Scene::fill_link(size_t holder, Id link) {
   const Twins kind = {old_member.type.of, member.type.of};
   const Specimen* other = old_member.form == Form::Link ? setting_->specimen_of(kind) : nullptr;
   if (!other || is_full() || !setting_->links_needed(*other).empty()) return hold(holder, member);
+  if (!setting_->usage[0].is_tested(ids[0]) && !setting_->usage[1].is_tested(link)) {
+    add_linked(holder, ids, kind);
+    return;
+  }
   Variable filled = *range_of(setting_->sides, {{{bool_type}, {bool_type}}});
   filled.usual = 0;
   const std::string variable =

@@ -78,6 +78,7 @@ class Scene {
   std::optional<Variable> values_of(const std::array<Domain, 2>& domains, const Expr* usual, bool near,
                                     const std::array<const Named*, 2>& parameter = {});
   [[nodiscard]] std::vector<double> telling_bounds() const;
+  [[nodiscard]] std::vector<double> changed_numbers() const;
   [[nodiscard]] double large_argument() const;
   std::array<Accesses, 2> sweep_actor(size_t actor, const std::array<Accesses, 2>& roots, bool any_owner, Id measured);
   void sweep_stacks();

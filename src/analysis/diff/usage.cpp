@@ -32,7 +32,15 @@ Usage::Usage(const Rules& rules) : rules_(rules), modifying_(rules.members.size(
     const bool ends_it = stmt.change == Change::Set && is_constant_number(stmt.value) && stmt.value->value <= 1;
     if (!ends_it && stmt.change != Change::Subtract) note_stacks((*target)[0].type.of, stmt.value);
   }
+  for (const Expr& expr : rules.tree.exprs) note_tests(expr);
   find_modifying();
+}
+
+void Usage::note_tests(const Expr& expr) {
+  if (expr.node != Node::Exists && expr.node != Node::Same && expr.node != Node::Is) return;
+  for (const Expr* operand : expr.operands) {
+    if (operand->node == Node::Member) tested_.insert(operand->id);
+  }
 }
 
 void Usage::note_arguments(const Expr& expr) {

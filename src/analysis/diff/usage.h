@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "rules/model/rules.h"
 
@@ -20,8 +21,12 @@ class Usage {
   // The effects that modify a member. Of many, those with the least and greatest amounts, and the first few others.
   [[nodiscard]] std::span<const Id> modifying(Id member) const { return modifying_[member]; }
 
+  // Whether any rule asks if a link is filled, or to what it leads.
+  [[nodiscard]] bool is_tested(Id link) const { return tested_.contains(link); }
+
  private:
   void note_arguments(const Expr& expr);
+  void note_tests(const Expr& expr);
   void note(const Named& parameter, const Expr* argument);
   void note_stacks(Id family, const Expr* amount);
   void find_modifying();
@@ -30,6 +35,7 @@ class Usage {
   std::map<const Named*, std::vector<double>> passed_;
   std::map<Id, double> stacks_;  // By family.
   std::vector<std::vector<Id>> modifying_;
+  std::set<Id> tested_;
 };
 
 // Leaves at most `most` of some numbers: rising, distinct, and evenly spread from the least to the greatest.

@@ -13,7 +13,9 @@ namespace {
 // With more, a sample says little about any of them.
 constexpr size_t most_variables = 40;
 constexpr size_t most_outfits = 64;
+constexpr size_t most_cells_apart = 6;
 constexpr Id most_pool_cells = 64;
+constexpr size_t most_landmarks = 16;
 constexpr size_t most_bounds = 6;
 
 // Enough to show what each copy adds, and too few for a slight change to compound past a limit.
@@ -63,14 +65,20 @@ std::vector<double> Scene::telling_bounds() const {
   return values;
 }
 
+// Those in the changed rules.
+std::vector<double> Scene::changed_numbers() const {
+  std::vector<double> values;
+  for (const Id subject : probe.subjects)
+    std::ranges::copy(setting_->claims.list[subject].numbers, std::back_inserter(values));
+  return values;
+}
+
 // A power of ten that dwarfs the numbers in the changed rules.
 double Scene::large_argument() const {
   constexpr double largest = 1e15;
   double large = 100;
-  for (const Id subject : probe.subjects) {
-    for (const double number : setting_->claims.list[subject].numbers) {
-      while (large < std::min(5 * std::fabs(number), largest)) large *= 10;
-    }
+  for (const double number : changed_numbers()) {
+    while (large < std::min(5 * std::fabs(number), largest)) large *= 10;
   }
   return large;
 }
@@ -85,7 +93,10 @@ std::optional<Variable> Scene::values_of(const std::array<Domain, 2>& domains, c
   if (has_default) telling.push_back(usual->value);
   for (int side = 0; side < 2 && parameter[1]; ++side)
     std::ranges::copy(setting_->usage[side].passed(*parameter[side]), std::back_inserter(telling));
-  if (std::optional<Variable> range = full ? std::nullopt : range_of(setting_->sides, domains, telling)) {
+  std::vector<double> landmarks = changed_numbers();
+  thin_out(landmarks, most_landmarks);
+  std::ranges::copy(telling, std::back_inserter(landmarks));
+  if (std::optional<Variable> range = full ? std::nullopt : range_of(setting_->sides, domains, landmarks)) {
     if (has_default) mark_usual(*range, usual->value);
     return range;
   }
@@ -99,9 +110,8 @@ std::optional<Variable> Scene::values_of(const std::array<Domain, 2>& domains, c
     guesses.insert(usual->value);
     if (usual->value == 0 && near) guesses.insert({1, 10});
   }
-  for (const Id subject : setting_->options.doubts ? probe.subjects : Subjects()) {
-    for (const double number : setting_->claims.list[subject].numbers) guesses.insert({number - 1, number, number + 1});
-  }
+  for (const double number : setting_->options.doubts ? changed_numbers() : std::vector<double>())
+    guesses.insert({number - 1, number, number + 1});
   bool stretched = false;
   // A default that is a formula says more than guesses would, unless the pack overrides it.
   if (parameter[1] && (!guesses.empty() || !setting_->usage[1].passed(*parameter[1]).empty())) {
@@ -186,7 +196,7 @@ void Scene::sweep_time(int phase) {
   };
   const bool turns = setting_->rules(1).counts_turns;
   std::string wait;
-  if (effect_ != neither && ends(0) && ends(1)) {
+  if (ends(0) && ends(1)) {
     const std::string share =
         add_variable(some_numbers({0, 0.25, 0.5, 0.75, 0.99}), "time", "Time passed", {.percent = true});
     wait = join(turns ? "floor(" : "(", "_it.remaining * ", share, ")");
@@ -341,8 +351,7 @@ bool Scene::sweep_input(size_t actor, Twins ids, const std::array<const Definiti
   if (std::ranges::adjacent_find(pair[1]->cell_defaults, std::not_equal_to()) != pair[1]->cell_defaults.end())
     values->usual = no_id;
 
-  CellPlan plan = plan_cells(setting_->sides, ids, cells);
-  if (probe.variables.size() + plan.targets.size() > most_variables) plan = {{ids}, !member.stores_cells()};
+  CellPlan plan = plan_cells(setting_->sides, ids, cells, is_full() ? 1 : most_cells_apart);
   for (const Twins target : plan.targets) {
     const Member& named = setting_->rules(1).member(target[1]);
     const std::string index = named.name.substr(member.name.size());
