@@ -43,7 +43,7 @@ class CaseChooser {
 
     allowance = std::min(allowance, most_sampled_cases * cost);
     // No one case may take the room of many.
-    states_ = std::min(states_, std::max(cost, allowance / fewest_tried) / cost_of_state);
+    states_ = std::min(states_, std::max({cost, least_allowance / 4, allowance / fewest_tried}) / cost_of_state);
     Position usual = trial_.cases.usual;
     std::ranges::replace(usual, no_id, 0);
     if (spent_ < allowance) visit(usual);
@@ -113,7 +113,9 @@ class CaseChooser {
 
   void sample_until(double limit) {
     // Where most cases have been tried, most picks are repeats.
-    while (spent_ < limit && picks_ < 8 * tried_.size()) visit(sample_position(trial_.cases.axes, picks_++));
+    const auto is_short = [&] { return static_cast<double>(tried_.size()) < fewest_tried && spent_ < least_allowance; };
+    while ((spent_ < limit || is_short()) && picks_ < 8 * tried_.size())
+      visit(sample_position(trial_.cases.axes, picks_++));
   }
 
   // A sample seldom hits the worst case, but one that moves far usually lies on the way to it.
