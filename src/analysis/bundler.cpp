@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/setup/settings.h"
 #include "base/printable.h"
 #include "load/files.h"
 #include "syntax/columns.h"
@@ -102,7 +103,7 @@ std::string seen_from(std::string_view folder, std::string_view path) {
   return name.append(path.substr(shared));
 }
 
-Bundled bundle_files(const Pack& pack, const std::vector<const File*>& files) {
+Bundled bundle_files(const Pack& pack, const std::vector<const File*>& files, const std::string& revision) {
   std::map<const Source*, size_t> positions;
   for (const Source& source : pack.sources) positions.emplace(&source, positions.size());
   std::vector<std::string> texts(positions.size());
@@ -114,6 +115,7 @@ Bundled bundle_files(const Pack& pack, const std::vector<const File*>& files) {
   }
 
   const File& entry = *files.back();
+  if (!revision.empty()) texts[positions[entry.source]] += "\n" + revision;
   const std::string home = entry.source->name().substr(0, entry.source->name().rfind('/') + 1);
   std::vector<BundlePart> parts(texts.size());
   const auto describe = [&](const Source& source, const File& reader) {
@@ -155,7 +157,9 @@ std::optional<Bundled> bundle_pack(PackFiles& files, const PackAddress& address,
   FileSet set(files, pack, diagnostics);
   set.read(address.entry);
   if (diagnostics.failed()) return problems.add(diagnostics.sorted()), std::nullopt;
-  Bundled bundled = bundle_files(pack, set.order);
+  const auto settings = read_settings(*original, address.settings, problems);
+  if (!settings) return std::nullopt;
+  Bundled bundled = bundle_files(pack, set.order, revision_text(*original, lines_of(*settings)));
 
   const Loaded again = load_text(bundled.text, "bundle.stat");
   if (again.pack && again.pack->rules.fingerprint == original->rules.fingerprint) return bundled;

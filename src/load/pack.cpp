@@ -97,6 +97,11 @@ Loaded amend(const Pack& pack, const std::string& name, std::string_view changes
                       Source(name, earlier + std::string(changes)));
 }
 
+Loaded reselect(const Pack& pack, const Selection& selection) {
+  ReplayLoader files(pack);
+  return load(files, pack.entry, selection, pack.rules.translation);
+}
+
 Loaded load_text(std::string_view text, const std::string& name, const Selection& selection, Loader* loader,
                  std::shared_ptr<const Translation> translation) {
   TextLoader entry(text, loader);

@@ -77,6 +77,9 @@ Loaded load(Loader& loader, const FileRequest& entry, const Selection& selection
 // The same pack with more change lines after all of its own, such as `set crit = 3`. No file is read again.
 Loaded amend(const Pack& pack, const std::string& name, std::string_view changes);
 
+// The same files with another selection, and without any amendments. No file is read again.
+Loaded reselect(const Pack& pack, const Selection& selection);
+
 // Loads one text under the name `name`. What it includes comes from `loader`, if there is one.
 Loaded load_text(std::string_view text, const std::string& name = "rules.stat", const Selection& selection = {},
                  Loader* loader = nullptr, std::shared_ptr<const Translation> translation = {});

@@ -107,6 +107,22 @@ TEST(Solve, MeetsSeveralGoalsThatCurveOrStep) {
   }
 }
 
+// No slope or crossing leads to a needle.
+TEST(Solve, SpendsItsTriesBeforeItGivesUp) {
+  const Figures needle = [](const Point& at) { return std::vector{between(at == Point{31, 4} ? 1 : 0, 1, 1)}; };
+  Notebook enough = notebook_of(std::vector(2, Dial{0, 500, 1, 10}), needle, 5'000);
+  const Tuning tuning = tune(enough, true);
+  EXPECT_EQ(tuning.answer->point, (Point{31, 4}));
+  EXPECT_TRUE(tuning.proven);
+
+  const Figures flat = [](const Point&) { return std::vector{between(0, 1, 1)}; };
+  for (const double step : {0, 1}) {
+    Notebook in_vain = notebook_of(std::vector(2, Dial{0, 500, step, 10}), flat, 3'000);
+    EXPECT_FALSE(tune(in_vain, true).proven);
+    EXPECT_EQ(in_vain.tries(), 3'000U);
+  }
+}
+
 TEST(Solve, ProvesNothingPastAPointThatWasTooDearToMeasure) {
   Notebook notebook(
       {{0, 5, 1, 0}},

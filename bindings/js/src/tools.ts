@@ -374,6 +374,8 @@ export interface Solution {
   /** The nearest, unless `met`. */
   values: Record<string, number>;
   old_values: Record<string, number | null>;
+  /** What was searched: no more than the rules allow. */
+  ranges: Record<string, { low: number; high: number }>;
   results: { goal: string; met: boolean; old: number | boolean | null; new: number | boolean; percent: boolean }[];
   revision: string;
 }
@@ -548,7 +550,7 @@ interface Replies {
   list: Catalogue;
   new: { files: Record<string, string> };
   import: Imported;
-  check: { errors: number; warnings: number };
+  check: { errors: number; warnings: number; unchecked: string[] };
   fmt: { changed: string[]; files?: Record<string, string>; replaces?: Record<string, string> };
   editor: EditorAnswer;
   test: TestResults;

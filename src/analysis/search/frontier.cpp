@@ -1,7 +1,5 @@
 #include "analysis/search/frontier.h"
 
-#include <chrono>
-
 #include "analysis/search/evaluator.h"
 #include "base/text.h"
 
@@ -20,64 +18,37 @@ std::vector<Id> contents_of(const Problem& problem, const Build& build) {
 // Each step asks for the best on the first goal among builds that beat the last member on the second.
 class FrontierWalk {
  public:
-  FrontierWalk(std::span<const Problem> goals, std::optional<double> seconds, const Progress& progress,
-               Problems& problems)
-      : goals_(goals), seconds_(seconds), progress_(progress), problems_(problems) {}
+  FrontierWalk(Searcher& searcher, Problems& problems)
+      : searcher_(searcher), goals_(searcher.goals), problems_(problems) {}
 
   Frontier run() {
     // A build counts only if it has a score on both.
     const size_t last = goals_.size() - 1;
-    std::vector<Goal> beyond;
-    if (!add_member(beyond) && lacks_second_score_)
-      add_member({condition(last, join("== (", goals_[last].objective.text, ")"))});
-    for (bool more = !frontier_.members.empty() && last > 0; more && certain_;)
-      more = add_member({bound(1, frontier_.members.back().scores[1], "")});
-    frontier_.proven = certain_;
-    frontier_.knows_ties = certain_ && has_all_ties_;
+    const std::string& second = goals_[last].objective.text;
+    if (!add_member({}) && lacks_second_score_)
+      add_member({searcher_.condition(join("(", second, ") == (", second, ")"), problems_)});
+    for (bool more = !frontier_.members.empty() && last > 0; more && searcher_.certain;)
+      more = add_member({searcher_.better_than(1, frontier_.members.back().scores[1], problems_)});
+    frontier_.proven = searcher_.certain;
+    frontier_.knows_ties = searcher_.certain && has_all_ties_;
     return std::move(frontier_);
   }
 
  private:
-  Goal condition(size_t goal, const std::string& test) {
-    Goal read;
-    read_goal(goals_[0], join("(", goals_[goal].objective.text, ") ", test), "the goal", bool_type, read, problems_);
-    return read;
-  }
-
-  // Better than `score`, or with `or_equal` "=", no worse.
-  Goal bound(size_t goal, double score, std::string_view or_equal) {
-    return condition(
-        goal, join(goals_[goal].sign > 0 ? ">" : "<", or_equal, " ", literal(goals_[0].rules(), number_type, score)));
-  }
-
-  std::vector<Result> search(size_t goal, const std::vector<Goal>& bounds, size_t top) {
-    if (std::ranges::any_of(bounds, std::logical_not(), &Goal::formula)) {
-      certain_ = false;
-      return {};
-    }
-    Problem problem = goals_[goal];
-    problem.requirements.insert(problem.requirements.end(), bounds.begin(), bounds.end());
-    BestOptions options{.top = top, .is_step = !bounds.empty()};
-    const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
-    if (seconds_) options.seconds = std::max(0.0, *seconds_ - spent.count());
-    Best best = find_best(problem, options, progress_, problems_);
-    certain_ &= best.proven && !problems_.failed();
-    return std::move(best.results);
-  }
-
   bool add_member(const std::vector<Goal>& beyond) {
-    std::vector<Result> found = search(0, beyond, 1);
+    std::vector<Result> found = searcher_.search(0, beyond, 1, problems_);
     if (found.empty()) return false;
-    std::vector<Goal> as_good = {bound(0, found[0].score, "=")};
+    std::vector<Goal> as_good = {searcher_.as_good_as(0, found[0].score, problems_)};
     if (goals_.size() > 1) {
-      if (std::vector<Result> better = search(1, as_good, 1); !better.empty()) found = std::move(better);
+      if (std::vector<Result> better = searcher_.search(1, as_good, 1, problems_); !better.empty())
+        found = std::move(better);
     }
     const std::optional<Rated> rated = rate(goals_, found[0].build);
     lacks_second_score_ = !rated;
     if (!rated) return false;
-    if (goals_.size() > 1) as_good.push_back(bound(1, rated->scores[1], "="));
+    if (goals_.size() > 1) as_good.push_back(searcher_.as_good_as(1, rated->scores[1], problems_));
     Frontier::Member& member = frontier_.members.emplace_back(Frontier::Member{*rated});
-    if (certain_) add_ties(member, search(0, as_good, most_ties));
+    if (searcher_.certain) add_ties(member, searcher_.search(0, as_good, most_ties, problems_));
     return true;
   }
 
@@ -100,13 +71,10 @@ class FrontierWalk {
     }
   }
 
+  Searcher& searcher_;
   std::span<const Problem> goals_;
-  std::optional<double> seconds_;
-  const Progress& progress_;
   Problems& problems_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Frontier frontier_;
-  bool certain_ = true;
   bool has_all_ties_ = true;
   bool lacks_second_score_ = false;
 };
@@ -143,11 +111,12 @@ std::optional<Rated> rate(std::span<const Problem> goals, const Build& build) {
 
 Frontier find_frontier(std::span<const Problem> goals, std::optional<double> seconds, const Progress& progress,
                        Problems& problems) {
-  Frontier frontier = FrontierWalk(goals, seconds, progress, problems).run();
+  Searcher searcher(goals, seconds, progress);
+  Frontier frontier = FrontierWalk(searcher, problems).run();
   if (frontier.members.empty() && !problems.failed())
     problems.error("no build was found that has a score on both goals");
   if (goals.size() > 1 && frontier.proven) find_rates(goals, frontier.members);
-  frontier.knows_ties = frontier.knows_ties && !frontier.members.empty() && find_outclassed(goals, frontier, progress);
+  frontier.knows_ties = frontier.knows_ties && !frontier.members.empty() && find_outclassed(searcher, frontier);
   if (!frontier.knows_ties) frontier.outclassed.clear();
   return frontier;
 }

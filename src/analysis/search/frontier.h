@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "analysis/search/best.h"
+#include "analysis/search/searcher.h"
 
 namespace sw::search {
 
@@ -24,7 +24,7 @@ struct Frontier {
 
   struct Outclassed {
     Id choice = no_id;
-    std::optional<Rated> with;  // The nearest to a member that was found to have it,
+    std::optional<Rated> with;  // The best build that has it, as near to a member as such a build was found,
     size_t member = 0;          // and that member, which is as good or better on both goals.
     std::vector<Id> rivals;     // What the member has in its place.
   };
@@ -43,6 +43,6 @@ Frontier find_frontier(std::span<const Problem> goals, std::optional<double> sec
 std::optional<Rated> rate(std::span<const Problem> goals, const Build& build);
 
 // outclassed.cpp. False if it was cancelled.
-bool find_outclassed(std::span<const Problem> goals, Frontier& frontier, const Progress& progress);
+bool find_outclassed(Searcher& searcher, Frontier& frontier);
 
 }  // namespace sw::search

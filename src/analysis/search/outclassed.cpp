@@ -2,12 +2,25 @@
 #include <map>
 #include <set>
 
+#include "analysis/precision.h"
 #include "analysis/search/application.h"
 #include "analysis/search/evaluator.h"
 #include "analysis/search/frontier.h"
+#include "base/text.h"
 
 namespace sw::search {
 namespace {
+
+// A condition that holds while `self` bears the choice.
+std::string is_borne(const Rules& rules, const Choice& choice) {
+  std::string tests;
+  for (const auto& [field, value] : choice.arguments) {
+    if (field >= rules.fields.size() || rules.fields[field].domain.type.is_reference()) continue;
+    tests += join(tests.empty() ? " where " : " and ", "borne.", rules.fields[field].name,
+                  " == ", literal(rules, rules.fields[field].domain.type, value));
+  }
+  return join("count(borne in self.", rules.effects[choice.effect].name, tests, ") > 0");
+}
 
 class Challenge {
  public:
@@ -31,6 +44,29 @@ class Challenge {
         rest.choices.pop_back();
     }
     try_build(rest);
+  }
+
+  // What it could do in other company: the best on the first goal that is no worse on the second, and then the reverse.
+  void search_for_better(Searcher& searcher) {
+    Problems
+        ignored;  // A choice that does not stay on its bearer cannot be asked for, and keeps the build that it has.
+    const Goal borne = searcher.condition(is_borne(problem_.rules(), problem_.choices[found_.choice]), ignored);
+    for (size_t goal = 0; goal < goals_.size() && searcher.seconds_left() != 0; ++goal) {
+      std::vector<Goal> conditions = {borne};
+      for (size_t i = 0; found_.with && i < goals_.size(); ++i) {
+        const double score = found_.with->scores[i];
+        conditions.push_back(i == goal ? searcher.better_than(i, score, ignored)
+                                       : searcher.as_good_as(i, score, ignored));
+      }
+      const auto is_it = [&](Id choice) { return problem_.first_twin(choice) == found_.choice; };
+      for (const Result& better : searcher.search(goal, conditions, 1, ignored)) {
+        if (std::ranges::none_of(better.build.choices, is_it)) continue;
+        const Frontier::Outclassed before = std::exchange(found_, {found_.choice});
+        tried_.clear();
+        try_build(better.build);
+        if (!found_.with) found_ = before;
+      }
+    }
   }
 
   [[nodiscard]] const Frontier::Outclassed& result() const { return found_; }
@@ -70,7 +106,8 @@ class Challenge {
     double loss = 0;
     for (size_t i = 0; i < goals_.size(); ++i) {
       const double sign = goals_[i].sign;
-      if (number::less(sign * member.scores[i], sign * rated.scores[i])) return;
+      if (sign * member.scores[i] < sign * rated.scores[i] && !is_same_figure(member.scores[i], rated.scores[i]))
+        return;
       const double size = std::max(std::fabs(member.scores[i]), std::fabs(rated.scores[i]));
       if (size > 0) loss += std::fabs(member.scores[i] - rated.scores[i]) / size;
     }
@@ -97,9 +134,10 @@ class Challenge {
 
 }  // namespace
 
-bool find_outclassed(std::span<const Problem> goals, Frontier& frontier, const Progress& progress) {
+bool find_outclassed(Searcher& searcher, Frontier& frontier) {
   constexpr size_t most_bases = 8;
-  const Problem& problem = goals[0];
+  const Problem& problem = searcher.goals[0];
+  const Progress& progress = searcher.progress;
   std::set<Id> taken;
   const auto take = [&](const Rated& rated) {
     for (const Id choice : rated.build.choices) taken.insert(problem.first_twin(choice));
@@ -114,9 +152,10 @@ bool find_outclassed(std::span<const Problem> goals, Frontier& frontier, const P
     if (problem.choices[choice].twin != no_id || taken.contains(choice)) continue;
     progress.report("Finding what beats each choice", choice, static_cast<double>(problem.choices.size()));
     if (progress.cancelled()) return false;
-    Challenge challenge(goals, frontier, choice);
+    Challenge challenge(searcher.goals, frontier, choice);
     for (size_t i = 0; i < bases; ++i)
       challenge.fit_into(frontier.members[i * (members - 1) / std::max<size_t>(bases - 1, 1)].build);
+    challenge.search_for_better(searcher);
     frontier.outclassed.push_back(challenge.result());
   }
   return !progress.cancelled();

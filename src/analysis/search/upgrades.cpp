@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/precision.h"
 #include "analysis/search/application.h"
 #include "analysis/search/evaluator.h"
 #include "analysis/search/ranking.h"
@@ -76,7 +77,7 @@ void evaluate_swap_as_played(const Problem& problem, Evaluator& evaluator, Move&
   if (evaluator.create(problem.who) != Evaluation::Scored) return;
   const Evaluation::Sort played = evaluator.play(move.swap);
   move.evaluation = played == Evaluation::Scored ? evaluator.score() : Evaluation{played};
-  const bool same = in_place.sort == move.evaluation.sort && number::equal(in_place.score, move.evaluation.score);
+  const bool same = in_place.sort == move.evaluation.sort && is_same_figure(in_place.score, move.evaluation.score);
   move.who = same ? move.in_place : problem.who;
   if (!same) move.upgrade.statements = move.swap;
 }

@@ -1,6 +1,7 @@
 #include "analysis/setup/constants.h"
 
 #include "analysis/session.h"
+#include "analysis/setup/cell_text.h"
 #include "analysis/setup/settings.h"
 #include "base/text.h"
 

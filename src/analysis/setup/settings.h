@@ -9,7 +9,8 @@
 namespace sw {
 
 struct Tunable {
-  std::string target;  // As it stands after `set`.
+  std::string target;    // As it stands after `set`.
+  std::string identity;  // The same, however it is spelt.
   std::string title;
   Domain domain;
   Display display;
@@ -26,8 +27,19 @@ struct Tunable {
 std::optional<Tunable> find_tunable(const Pack& pack, const std::string& name, const std::string& flag,
                                     Problems& problems);
 
-// Each "NAME=VALUE" of `--set` as a `set` line. Nothing after an error.
-std::optional<std::string> setting_lines(const Rules& rules, std::span<const std::string> settings, Problems& problems);
+struct SetLine {
+  std::string identity;  // As a Tunable's.
+  std::string line;
+};
+
+// Each "NAME=VALUE" of `--set` as a `set` line. The value is read as a sheet's cell would be. Nothing after an error.
+std::optional<std::vector<SetLine>> read_settings(const Pack& pack, std::span<const std::string> texts,
+                                                  Problems& problems);
+std::string lines_of(std::span<const SetLine> settings);
+
+// A revision with a name that is free, around `set` lines. Under variants it is a variant that builds on them, since a
+// revision would come before those. Empty if the lines are.
+std::string revision_text(const Pack& pack, std::string_view lines);
 
 // The pack after those lines. Null after an error.
 std::shared_ptr<const Pack> with_settings(std::shared_ptr<const Pack> pack, std::span<const std::string> settings,
@@ -35,8 +47,5 @@ std::shared_ptr<const Pack> with_settings(std::shared_ptr<const Pack> pack, std:
 
 // As `amend`. `diff` makes the same changes for each of its thousands of questions, so the last few are remembered.
 Loaded amend_remembered(const std::shared_ptr<const Pack>& pack, const std::string& flag, const std::string& changes);
-
-// A value for a change line: with its enum's name, since such a line has nothing else to tell the type by.
-std::string change_literal(const Rules& rules, Type type, Value value);
 
 }  // namespace sw

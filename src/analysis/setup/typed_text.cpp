@@ -19,15 +19,6 @@ std::vector<syntax::Token> tokens_of(const Source& source) {
   return syntax::tokenize(syntax::all_of(source), count, ignored);
 }
 
-std::string text_literal(std::string_view text) {
-  std::string out = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\' || c == '\n') out += '\\';
-    out += c == '\n' ? 'n' : c;
-  }
-  return out + '"';
-}
-
 }  // namespace
 
 Place TypedTexts::keep(std::string_view text, std::string origin, Diagnostics& diagnostics) {
@@ -63,6 +54,15 @@ std::string respell(std::string_view text, const std::function<std::string_view(
     copied = token.place.end;
   }
   return out.append(source.text().substr(copied));
+}
+
+std::string text_literal(std::string_view text) {
+  std::string out = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\' || c == '\n') out += '\\';
+    out += c == '\n' ? 'n' : c;
+  }
+  return out + '"';
 }
 
 std::string literal(const Rules& rules, Type type, Value value) {

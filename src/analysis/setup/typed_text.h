@@ -41,6 +41,9 @@ std::optional<TypedLet> split_let(std::string_view text);
 // The same rules text, with each name replaced by what `spelling` gives for it.
 std::string respell(std::string_view text, const std::function<std::string_view(std::string_view)>& spelling);
 
+// In quotes.
+std::string text_literal(std::string_view text);
+
 // A value as the language reads it back, to the last bit. It must not be a reference.
 std::string literal(const Rules& rules, Type type, Value value);
 

@@ -13,11 +13,12 @@ struct Dial {
   double high = 0;
   double step = 0;    // 0 if any number will do. If not, `high` is a whole number of steps from `low`.
   double origin = 0;  // What changes are measured from. It may lie outside the range.
+  double zoom = 1;    // A power of ten, by which its grain is finer than usual.
 
   [[nodiscard]] double width() const { return high > low ? high - low : 1; }
 
-  // Its step, or else the power of ten that answers are rounded to if they can be.
-  [[nodiscard]] double grain() const;
+  // Its step, or else the power of ten that answers near this value are rounded to if they can be.
+  [[nodiscard]] double grain(double at) const;
 
   // The nearest value in range that is a whole number of grains, or is the origin or an end.
   [[nodiscard]] double snap(double value) const;
@@ -25,11 +26,11 @@ struct Dial {
   // The same, but off the grain if the dial has no step.
   [[nodiscard]] double admit(double value) const;
 
-  // About `parts` round values, and both ends, rising.
+  // About `parts` round values, and both ends, rising. A vast range also has some of each magnitude.
   [[nodiscard]] std::vector<double> marks(int parts) const;
 };
 
-// The sum of the squares of each difference over its dial's width.
+// In a straight line, with each difference as a share of its dial's width.
 double distance(std::span<const Dial> dials, const Point& a, const Point& b);
 
 // The snapped points that are less than `within` from `centre`, nearest first, but no more than `most`.

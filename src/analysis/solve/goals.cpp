@@ -1,7 +1,9 @@
 #include "analysis/solve/goals.h"
 
+#include "analysis/precision.h"
 #include "analysis/reach.h"
 #include "base/text.h"
+#include "rules/model/expectation.h"
 
 namespace sw::solve {
 namespace {
@@ -25,24 +27,29 @@ std::vector<const syntax::Expr*> parts_of(const Goal& goal) {
 }
 
 // It is met just when an `expect` of it would pass.
-Reading reading_of(const Goal& goal, const std::vector<double>& parts) {
-  const double figure = parts[0];
+Reading reading_of(const Goal& goal, const std::vector<Side>& parts) {
+  const double figure = parts[0].value;
   if (!goal.has_figure) return {figure, 1, infinity, figure != 0};
-  const double wanted = parts[1];
-  if (is_range(*goal.condition))
-    return {figure, wanted, parts[2], !number::less(figure, wanted) && !number::less(parts[2], figure)};
-  if (goal.within) return {figure, wanted - parts[2], wanted + parts[2], std::fabs(figure - wanted) <= parts[2]};
+  const double wanted = parts[1].value;
+  const double last = parts.back().value;
+  const auto holds = [&](Op op, size_t part) { return holds_as_expected(op, parts[0], parts[part]); };
+  if (is_range(*goal.condition)) return {figure, wanted, last, holds(Op::GreaterEqual, 1) && holds(Op::LessEqual, 2)};
+  if (goal.within) return {figure, wanted - last, wanted + last, std::fabs(figure - wanted) <= last};
   const Op op = goal.condition->op;
-  const bool met = compute(op, figure, wanted) != 0;
-  if (op == Op::Equal) return {figure, wanted, wanted, met};
-  if (op == Op::Less || op == Op::LessEqual) return {figure, -infinity, wanted, met};
-  return {figure, wanted, infinity, met};
+  if (op == Op::Equal) return {figure, wanted, wanted, holds(op, 1)};
+  if (op == Op::Less || op == Op::LessEqual) return {figure, -infinity, wanted, holds(op, 1)};
+  return {figure, wanted, infinity, holds(op, 1)};
 }
 
-bool reads_as_percent(const Rules& rules, const Expr& part) {
-  const Expr& shown = part.node == Node::Mean ? part[0] : part;
-  return part.place.text().ends_with('%') || (part.node == Node::Mean && shown.type == bool_type) ||
-         (shown.node == Node::Member && rules.members[shown.id].display.percent);
+// An `expect` also looks into `!=` and functions for figures, but it cannot follow every way that draws can go.
+Status answer_part(Session& session, const Goal& goal, const Snippet& part, Value& value) {
+  if (goal.has_figure || session.has_drawn() || (part.formula->does & does::draw))
+    return session.answer(part, value, Session::EveryWay);
+  Problems none_left;
+  const auto expect = session.compile("expect " + goal.text, "--goal", none_left, SnippetRequest::Statements);
+  const Status status = session.run(*expect, value);
+  value = truth(status == Status::Ok);
+  return status == Status::Expectation ? Status::Ok : status;
 }
 
 }  // namespace
@@ -101,7 +108,8 @@ bool Goals::check(const std::shared_ptr<const Pack>& pack, const Setup& setup, P
       const CompiledSnippet compiled = compile(*part, goal.has_figure ? number_type : bool_type);
       if (!problems.add(compiled.diagnostics)) return false;
       const Expr& formula = *compiled.snippet->formula;
-      goal.percent |= goal.has_figure && part != goal.within && reads_as_percent(pack->rules, formula);
+      const bool is_percent = formula.place.text().ends_with('%') || is_share(pack->rules, formula);
+      goal.percent |= goal.has_figure && part != goal.within && is_percent;
       const Summary reach = reach_of(pack->rules, formula);
       goal.samples |= std::ranges::count(reach.all(Access::Explore), Id{1}, &Access::detail) > 0;
     }
@@ -114,7 +122,8 @@ Measurement Goals::measure(const std::shared_ptr<const Pack>& pack, const Setup&
   Measurement measured;
   std::unique_ptr<Session> session;
   for (const Goal& goal : list) {
-    std::vector<double> parts;
+    std::vector<Side> parts;
+    std::vector<std::shared_ptr<Snippet>> kept;
     for (const syntax::Expr* written : parts_of(goal)) {
       if (!session) session = Session::open(pack, setup, problems, progress, Session::EveryWay);
       if (!session) return {Measurement::Faulted};
@@ -123,7 +132,8 @@ Measurement Goals::measure(const std::shared_ptr<const Pack>& pack, const Setup&
                                             .expected = goal.has_figure ? number_type : bool_type,
                                             .written = written});
       if (!problems.add(part.diagnostics)) return {Measurement::Faulted};
-      const Status status = session->answer(*part.snippet, parts.emplace_back(), Session::EveryWay);
+      parts.push_back({*kept.emplace_back(part.snippet)->formula, 0});
+      const Status status = answer_part(*session, goal, *part.snippet, parts.back().value);
       if (!session->check(status, problems))
         return {status == Status::Budget || status == Status::Memory ? Measurement::Unknown : Measurement::Faulted};
       // No part may see what another has done.

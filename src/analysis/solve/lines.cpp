@@ -33,7 +33,8 @@ class Segment {
   [[nodiscard]] double grain() const {
     double share = 1;
     for (size_t i = 0; i < from_.size(); ++i) {
-      if (from_[i] != to_[i]) share = std::min(share, notebook_.dials[i].grain() / std::fabs(to_[i] - from_[i]));
+      const double least = from_[i] * to_[i] < 0 ? 0 : std::min(std::fabs(from_[i]), std::fabs(to_[i]));
+      if (from_[i] != to_[i]) share = std::min(share, notebook_.dials[i].grain(least) / std::fabs(to_[i] - from_[i]));
     }
     return share;
   }
@@ -90,7 +91,8 @@ void look_into_dips(Notebook& notebook, const Point& through, size_t dial) {
     const Dial& of = notebook.dials[dial];
     if (lowest->met || lowest->miss > touching_miss || of.step > 0) continue;
     std::array<Point, 2> ends = {lowest->point, lowest->point};
-    for (const int side : {0, 1}) ends[side][dial] = of.snap(ends[side][dial] + (2 * side - 1) * of.grain());
+    for (const int side : {0, 1})
+      ends[side][dial] = of.snap(ends[side][dial] + (2 * side - 1) * of.grain(lowest->point[dial]));
     descend({notebook, ends[0], ends[1]}, false);
   }
   const std::vector<const Attempt*> fuller =

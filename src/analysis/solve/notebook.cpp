@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/precision.h"
 #include "base/number.h"
 
 namespace sw::solve {
@@ -17,17 +18,30 @@ double size_of(const Reading& reading) {
   double size = 0;
   for (const double end : {reading.low, reading.high})
     size = number::finite(end) ? std::max(size, std::fabs(end)) : size;
-  return size > 0 ? size : std::max(1.0, std::fabs(reading.figure));
+  if (size > 0) return size;
+  // Beside a goal of 0, a small figure that meets it may be mere noise.
+  return reading.met || reading.figure == 0 ? std::max(1.0, std::fabs(reading.figure)) : std::fabs(reading.figure);
 }
 
 }  // namespace
 
 bool Attempt::misses_more_than(const Attempt& other) const {
-  return met != other.met ? other.met : miss > other.miss * (1 + 1e-9);
+  if (met || other.met) return !met;
+  if (miss > other.miss * (1 + 1e-9) || other.miss > miss * (1 + 1e-9)) return miss > other.miss;
+  // Figures that are tiny beside their goal all miss by the whole of it, and yet one is nearer.
+  int farther = 0;
+  for (size_t i = 0; i < margins.size(); ++i) {
+    const Reading& mine = readings[i / 2];
+    const Reading& theirs = other.readings[i / 2];
+    if (margins[i] < 0 && other.margins[i] < 0 && mine.low == theirs.low && mine.high == theirs.high &&
+        !is_same_figure(mine.figure, theirs.figure))
+      farther += (mine.figure < theirs.figure) == (i % 2 == 0) ? 1 : -1;
+  }
+  return farther > 0;
 }
 
 bool Attempt::beats(const Attempt& other) const {
-  return other.misses_more_than(*this) || (!misses_more_than(other) && change < other.change * (1 - 1e-12));
+  return other.misses_more_than(*this) || (!misses_more_than(other) && change < other.change_to_beat());
 }
 
 int Attempt::jumps_to(const Attempt& other) const {
@@ -122,7 +136,7 @@ bool Notebook::feels(size_t dial) const {
   for (const auto& [at, found] : entries_) {
     Point others = at;
     others[dial] = 0;
-    if (firsts.try_emplace(std::move(others), &found).first->second->margins != found.margins) return true;
+    if (firsts.try_emplace(std::move(others), &found).first->second->readings != found.readings) return true;
   }
   return false;
 }

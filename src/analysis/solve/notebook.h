@@ -14,6 +14,8 @@ struct Reading {
   double low = 0;  // The figures that meet it. Either end may be infinite.
   double high = 0;
   bool met = false;
+
+  friend bool operator==(const Reading&, const Reading&) = default;
 };
 
 struct Measurement {
@@ -44,6 +46,9 @@ struct Attempt {
   // It meets the goals, or misses by less; or else it changes less.
   [[nodiscard]] bool beats(const Attempt& other) const;
   [[nodiscard]] bool misses_more_than(const Attempt& other) const;
+
+  // The changes that are less than this one, by more than float noise, are less than this.
+  [[nodiscard]] double change_to_beat() const { return change * (1 - 1e-15); }
 
   // The margin that this misses, if `other` misses the same goal on its other side. Otherwise -1.
   [[nodiscard]] int jumps_to(const Attempt& other) const;

@@ -16,7 +16,7 @@ using Slopes = std::vector<std::vector<double>>;  // Of each margin, over the wh
 // A dial that makes no difference nearby keeps the slopes that it had from farther away.
 void measure_slopes(Notebook& notebook, const Attempt& at, size_t dial, double span, Slopes& slopes) {
   const Dial& of = notebook.dials[dial];
-  const double stride = std::max(span * of.width(), of.grain());
+  const double stride = std::max(span * of.width(), of.grain(at.point[dial]));
   for (const double way : {1.0, -1.0}) {
     Point point = at.point;
     point[dial] = of.admit(point[dial] + way * stride);
@@ -73,10 +73,10 @@ const Attempt& follow_slopes(Notebook& notebook, const Attempt& from, const std:
       if (may_turn[dial]) measure_slopes(notebook, *at, dial, span, slopes);
     }
     Point aim = nearest_within_planes(notebook, *at, slopes, may_turn);
-    const double length = std::sqrt(distance(dials, aim, at->point));
+    const double length = distance(dials, aim, at->point);
     for (size_t i = 0; i < dials.size() && length > 0; ++i)
       aim[i] = dials[i].admit(at->point[i] + (aim[i] - at->point[i]) * std::min(1.0, reach / length));
-    const double moved = std::sqrt(distance(dials, aim, at->point));
+    const double moved = distance(dials, aim, at->point);
     if (moved < (at->met ? 1e-6 : 1e-14) || notebook.is_over()) break;
 
     const Attempt* next = notebook.attempt(aim);

@@ -58,7 +58,7 @@ class Solver {
     for (const std::string& text : question_.variables) {
       std::optional<Variable> variable = read_variable(pack_, text, question_.setup.world, problems_);
       if (!variable) return false;
-      const auto is_same = [&](const Variable& other) { return other.tunable.target == variable->tunable.target; };
+      const auto is_same = [&](const Variable& other) { return other.tunable.identity == variable->tunable.identity; };
       if (std::ranges::any_of(solution_.variables, is_same))
         return problems_.wrong_call(join("--vary names ", quote(variable->name), " twice"));
       solution_.variables.push_back(std::move(*variable));
@@ -150,10 +150,11 @@ class Solver {
       const auto is_farther = [&] {
         return std::fabs(values[0] - nearest[0]) >= std::fabs(solution_.jump->values[0] - nearest[0]);
       };
-      if (margin < 0 || values[1] - values[0] > 1.5 * notebook.dials[0].grain() || (solution_.jump && is_farther()))
+      if (margin < 0 || values[1] - values[0] > 1.5 * notebook.dials[0].grain(std::max(-values[0], values[1])) ||
+          (solution_.jump && is_farther()))
         continue;
       const auto goal = static_cast<size_t>(margin / 2);
-      solution_.jump = {goal, values, {line[i - 1]->readings[goal].figure, line[i]->readings[goal].figure}};
+      solution_.jump = {goal, values, {line[i - 1]->readings[goal], line[i]->readings[goal]}};
     }
   }
 

@@ -21,7 +21,7 @@ struct Solution {
   struct Jump {
     size_t goal = 0;
     std::array<double, 2> values = {};
-    std::array<double, 2> figures = {};
+    std::array<Reading, 2> readings = {};
   };
 
   std::vector<Variable> variables;

@@ -13,6 +13,7 @@ namespace {
 
 // In steps, so that the answer does not depend on the machine.
 constexpr double work_for_proof = 3e9;
+constexpr double work_for_lines = 1e9;
 constexpr double work_for_second_looks = 1e8;
 
 constexpr int first_parts = 10;
@@ -39,11 +40,18 @@ class Tuner {
     take_back(notebook_);
     if (try_all_that_could_win(affordable(work_for_proof))) return proven();
 
-    look_again(home);
+    look_again(home, std::min(affordable(work_for_second_looks), most_second_looks));
     if (keep_to_whole_values()) return {Tuner(notebook_, unlimited_).run().answer};
+    if (dials_.size() > 1 && !is_any_smooth()) cross_lines(home, affordable(work_for_lines) / 2);
     take_back(notebook_);
-    if (try_all_that_could_win(affordable(work_for_proof))) return proven();
-    return {notebook_.is_solved() ? rounded(notebook_.best) : notebook_.best};
+    if (try_all_that_could_win(affordable(work_for_proof), unlimited_)) return proven();
+
+    for (size_t before = 0; unlimited_ && before < notebook_.tries() && !notebook_.is_over();) {
+      before = notebook_.tries();
+      look_again(home, affordable(infinity));
+      take_back(notebook_);
+    }
+    return {notebook_.is_solved() ? sharpened(rounded(notebook_.best)) : notebook_.best};
   }
 
  private:
@@ -63,18 +71,38 @@ class Tuner {
     return any;
   }
 
-  // In order of rising change, so that the first to meet the goals is the answer. False if there are too many.
-  bool try_all_that_could_win(size_t most) {
+  // In order of rising change, so that the first to meet the goals is the answer. False if there are too many, and it
+  // then starts on them only if it is `hopeful`.
+  bool try_all_that_could_win(size_t most, bool hopeful = false) {
     if (is_any_smooth()) return false;
-    const double within = notebook_.is_solved() ? notebook_.best->change * (1 - 1e-12) : infinity;
+    const double within = notebook_.is_solved() ? notebook_.best->change_to_beat() : infinity;
     const std::vector<Point> points = points_around(dials_, notebook_.origin, within, most + notebook_.tries() + 1);
     const auto is_new = [&](const Point& point) { return !notebook_.knows(point); };
-    if (static_cast<size_t>(std::ranges::count_if(points, is_new)) > most) return false;
+    const bool are_all = static_cast<size_t>(std::ranges::count_if(points, is_new)) <= most;
+    if (!are_all && !hopeful) return false;
     for (const Point& point : points) {
       if (const Attempt* next = notebook_.attempt(point); next && next->met) return true;
       if (is_new(point)) return false;
     }
-    return true;
+    return are_all;
+  }
+
+  // Whole values seldom hit a goal exactly. Each setting of the other dials, nearest first, gives the dial with the
+  // most values a line, and closing in on a crossing costs far less than trying all of it.
+  void cross_lines(const Point& home, size_t tries) {
+    const auto longest = std::ranges::max_element(dials_, {}, [](const Dial& of) { return of.width() / of.grain(0); });
+    const auto dial = static_cast<size_t>(longest - dials_.begin());
+    std::vector<Dial> others = dials_;
+    others[dial].low = others[dial].high = home[dial];
+    const size_t last = notebook_.tries() + tries;
+    for (Point point : points_around(others, home, infinity, notebook_.is_solved() ? 0 : tries)) {
+      if (notebook_.is_solved() || notebook_.tries() >= last) return;
+      const Attempt* middle = notebook_.attempt(point);
+      for (const double end : {longest->low, longest->high}) {
+        point[dial] = end;
+        if (const Attempt* outer = middle ? notebook_.attempt(point) : nullptr) cross(notebook_, *middle, *outer);
+      }
+    }
   }
 
   void turn_together(const Point& home) {
@@ -111,19 +139,17 @@ class Tuner {
     if (const Attempt* next = notebook_.attempt(notebook_.snapped(beyond))) cross(notebook_, end, *next);
   }
 
-  // For what the first stages may have stepped over, as far as that is cheap.
-  void look_again(const Point& home) {
-    const size_t tries = std::min(affordable(work_for_second_looks), most_second_looks);
+  // For what the first stages may have stepped over.
+  void look_again(const Point& home, size_t tries) {
     if (dials_.size() == 1) {
       if (tries > size_t{4} * first_parts) scan(notebook_, home, 0, static_cast<int>(tries / 2));
       return;
     }
     std::vector<const Attempt*> scattered;
-    uint64_t bits = 0;
     for (size_t i = 0; i < std::max(tries / 2, notebook_.is_solved() ? 0 : few_points); ++i) {
       Point point;
       for (const Dial& dial : dials_)
-        point.push_back(dial.snap(dial.low + dial.width() * static_cast<double>(scramble(++bits) >> 11) * 0x1p-53));
+        point.push_back(dial.snap(dial.low + dial.width() * static_cast<double>(scramble(++draws_) >> 11) * 0x1p-53));
       if (const Attempt* next = notebook_.attempt(point)) scattered.push_back(next);
     }
     std::ranges::stable_sort(scattered, {}, [](const Attempt* of) { return std::pair(of->miss, of->change); });
@@ -140,9 +166,20 @@ class Tuner {
     return found && found->met ? found : nullptr;
   }
 
+  // Rounding forgives noise, so a step that is at 1e12 on paper comes a hair before that.
+  const Attempt* as_on_paper(const Attempt* answer) {
+    Point point = answer->point;
+    for (size_t i = 0; i < dials_.size(); ++i) {
+      const double round = round_to_digits(point[i], 6);
+      if (smooth_[i] && std::fabs(round - point[i]) < 1e-7 * std::fabs(round)) point[i] = dials_[i].admit(round);
+    }
+    const Attempt* plain = notebook_.attempt(point);
+    return plain && plain->readings == answer->readings ? plain : answer;
+  }
+
   // The same answer with no more digits than it needs.
   const Attempt* rounded(const Attempt* answer) {
-    if (notebook_.is_snapped(answer->point)) return answer;
+    if (notebook_.is_snapped(answer->point)) return as_on_paper(answer);
     std::vector<Dial> nearby = dials_;
     for (size_t i = 0; i < dials_.size(); ++i) {
       if (!smooth_[i]) nearby[i].low = nearby[i].high = answer->point[i];
@@ -163,7 +200,7 @@ class Tuner {
       may_turn[i] = false;
       const Attempt* next = notebook_.attempt(point);
       if (next && !next->met) next = &follow_slopes(notebook_, *next, may_turn);
-      const bool is_as_good = next && next->met && next->change < answer->change * 1.01;
+      const bool is_as_good = next && next->met && next->change < answer->change * 1.005;
       may_turn[i] = !is_as_good;
       if (is_as_good) answer = next;
     }
@@ -175,9 +212,33 @@ class Tuner {
     return answer;
   }
 
+  // An answer within a few grains of 0 may be far past a small goal. Finer grains are kept if they bring a figure
+  // much nearer to its limit, and not where they only creep up on a jump.
+  const Attempt* sharpened(const Attempt* answer) {
+    constexpr double few_grains = 100;
+    constexpr double most_zoom = 1e16;
+    const auto has_room = [](double margin) { return margin > 1 / few_grains && margin < infinity; };
+    if (std::ranges::none_of(answer->margins, has_room)) return answer;
+    const auto is_coarse = [&](size_t i) {
+      const double value = notebook_.best->point[i];
+      return smooth_[i] && value != dials_[i].origin && std::fabs(value) < few_grains * dials_[i].grain(value);
+    };
+    for (size_t i = 0; i < dials_.size(); ++i) {
+      while (is_coarse(i) && dials_[i].zoom < most_zoom) {
+        notebook_.dials[i].zoom *= 10;
+        take_back(notebook_);
+      }
+    }
+    for (size_t i = 0; i < answer->margins.size(); ++i) {
+      if (answer->margins[i] - notebook_.best->margins[i] > 1 / few_grains) return rounded(notebook_.best);
+    }
+    return answer;
+  }
+
   Notebook& notebook_;
   const std::vector<Dial>& dials_;
   bool unlimited_;
+  uint64_t draws_ = 0;
   std::vector<bool> smooth_;  // The dials that may take any number.
 };
 

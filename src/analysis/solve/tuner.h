@@ -12,7 +12,8 @@ struct Tuning {
   bool proven = false;
 };
 
-// Without `spares_no_work`, it does not start on a proof that would take long.
+// With `spares_no_work`, it ends only with a proof or with the notebook's last try. Without, it starts nothing that
+// would take long.
 Tuning tune(Notebook& notebook, bool spares_no_work);
 
 }  // namespace sw::solve

@@ -10,8 +10,6 @@
 namespace sw::solve {
 namespace {
 
-constexpr double largest_end = 1e14;  // Past this, neighbouring whole numbers run together.
-
 struct WrittenVariable {
   std::string name;
   std::string type;
@@ -68,23 +66,34 @@ bool read_range(const Pack& pack, const std::string& text, Variable& variable, P
 bool fit_range(Variable& variable, bool whole, Problems& problems) {
   Dial& dial = variable.dial;
   const Domain& domain = variable.tunable.domain;
-  if (!(std::max(-dial.low, dial.high) <= largest_end)) {
-    return problems.wrong_call(join(quote(variable.name), " needs a range, within ", largest_end, " of 0"),
+  if (!number::finite(dial.high - dial.low)) {
+    return problems.wrong_call(join(quote(variable.name), " needs a range with two ends"),
                                join("write it like --vary '", variable.name, " in 0..10'"));
   }
   if (whole && (dial.step != std::floor(dial.step) || (dial.step > 0 && dial.low != std::floor(dial.low))))
     return problems.wrong_call(join(quote(variable.name), " is whole, so its steps must be too"));
   if (whole && dial.step == 0) dial = {number::ceil(dial.low), dial.high, 1};
-  if (dial.step > 0 && dial.step < std::max(-dial.low, dial.high) * 1e-12 && !whole)
-    return problems.wrong_call(join("the step of ", quote(variable.name), " is too fine for its range"),
-                               "leave it out");
-  if (dial.step > 0)
-    dial.high = round_to_digits(dial.low + number::floor((dial.high - dial.low) / dial.step) * dial.step, 15);
 
   // What the rules do not allow is no part of the question.
-  const auto steps_to = [&](double gap) { return dial.step > 0 ? number::ceil(gap / dial.step) * dial.step : gap; };
-  if (dial.low < domain.low) dial.low = round_to_digits(dial.low + steps_to(domain.low - dial.low), 15);
-  if (dial.high > domain.high) dial.high = round_to_digits(dial.high - steps_to(dial.high - domain.high), 15);
+  variable.is_cut = dial.low < domain.low || dial.high > domain.high;
+  dial.high = std::min(dial.high, domain.high);
+  if (dial.low < domain.low && (dial.step == 0 || (dial.step == 1 && whole))) {
+    dial.low = whole ? number::ceil(domain.low) : domain.low;
+  } else if (dial.low < domain.low) {
+    dial.low = round_to_digits(dial.low + number::ceil((domain.low - dial.low) / dial.step) * dial.step, 15);
+  }
+  if (dial.step == 1 && dial.low == std::floor(dial.low)) {
+    dial.high = number::floor(dial.high);
+  } else if (dial.step > 0) {
+    // Past 2^53 a float skips whole numbers, and fractions are rounded to fewer digits than that.
+    const double size = std::max(-dial.low, dial.high);
+    const bool is_exact = dial.step == std::floor(dial.step) && dial.low == std::floor(dial.low) && size <= 0x1p53;
+    if (!is_exact && dial.step < size * 1e-12) {
+      return problems.wrong_call(join("the step of ", quote(variable.name), " is too fine for its range"),
+                                 "leave it out");
+    }
+    dial.high = round_to_digits(dial.low + number::floor((dial.high - dial.low) / dial.step) * dial.step, 15);
+  }
   return dial.low <= dial.high ||
          problems.wrong_call(join("this range holds no value that ", quote(variable.name), " can have"),
                              domain.restricts() ? describe_misfit(variable.name, domain, dial.low) : "");

@@ -11,6 +11,7 @@ struct Variable {
   std::string name;  // As it was typed.
   Tunable tunable;
   Dial dial;
+  bool is_cut = false;  // The rules allow only a part of the range that was given.
 };
 
 // `NAME`, `NAME in LOW..HIGH`, `NAME: int in LOW..HIGH` or `NAME in LOW..HIGH step S`. Nothing after an error.

@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include "analysis/precision.h"
 #include "base/text.h"
 #include "rules/model/describe.h"
+#include "syntax/columns.h"
+#include "syntax/spelling.h"
 
 namespace sw {
 namespace {
@@ -159,7 +162,7 @@ bool AxisReader::read_range(const syntax::Axis& written, Axis& axis) {
   }
   const auto [low, high, step] = numbers;
   if (!(step > 0)) return problems_.wrong_call(join("the step of ", quote(text), " must be more than 0"));
-  if (number::less(high, low)) {
+  if (high < low && !is_same_figure(high, low)) {
     return problems_.wrong_call(join("the range ", quote(text), " is empty"), "write the lower end first");
   }
   axis.display.percent = is_percentage(*written.items[1]);
@@ -225,6 +228,13 @@ bool AxisReader::read_effects(const Items& items, Axis& axis) const {
 bool AxisReader::read_formulas(const Items& items, Type expected, Axis& axis) {
   for (const syntax::Expr* written : items) {
     const std::string item = written->place.excerpt();
+    // As in a sheet, `3-7` is a range and no subtraction.
+    if (const auto dice = expected == dice_type ? syntax::dice_in(syntax::lower_case(item)) : std::nullopt) {
+      if (!number::finite(*dice)) return problems_.wrong_call(join(quote(item), " does not fit in a `dice`"));
+      axis.type = dice_type;
+      axis.points.push_back(value_point(rules(), dice_type, *dice));
+      continue;
+    }
     const auto snippet = compile(*written, expected.is_reference() ? Type{} : expected);
     if (!snippet) return false;
     const Type type = expected.is_choice() ? expected : snippet->type;

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "analysis/precision.h"
 #include "analysis/problems.h"
 #include "load/snippet.h"
 
@@ -17,9 +18,7 @@ struct SweepColumn {
   std::shared_ptr<Snippet> snippet;
   End end = Only;
 
-  [[nodiscard]] bool is_chance() const {
-    return snippet->formula->node == Node::Mean && (*snippet->formula)[0].type == bool_type;
-  }
+  [[nodiscard]] bool is_chance() const { return sw::is_chance(*snippet->formula); }
 };
 
 // "Health: max_hp" as a label and a formula. The label may be in quotes, or missing.

@@ -33,6 +33,15 @@ std::string path_of(const Rules& rules, const syntax::Expr& expr) {
   return owner.empty() ? "" : join(owner, ".", expr.name.text);
 }
 
+// A sheet may write `1d8` as `1D8`, which in a formula could only be a mistake.
+std::string with_plain_dice(std::string text) {
+  for (size_t at = 1; (at = text.find('D', at)) != std::string::npos; ++at) {
+    const size_t before = text.find_last_not_of("0123456789", at - 1);
+    if (before < at - 1 && std::string_view("=,[ +-").find(text[before]) != std::string_view::npos) text[at] = 'd';
+  }
+  return text;
+}
+
 std::string title_of(std::string name) {
   std::ranges::replace(name, '_', ' ');
   return capitalized(std::move(name));
@@ -85,7 +94,8 @@ bool SweepPlanner::plan() {
 
 bool SweepPlanner::parse_axis(const std::string& text) {
   Problems found;
-  const std::optional<syntax::Axis> written = sweep_.texts_.parse(syntax::parse_axis, text, "--over", found);
+  const std::optional<syntax::Axis> written =
+      sweep_.texts_.parse(syntax::parse_axis, with_plain_dice(text), "--over", found);
   if (!written) {
     const Diagnostic& mistake = *std::ranges::find(found.list(), Severity::Error, &Diagnostic::severity);
     return problems_.wrong_call(join("--over cannot read ", quote(text), ": ", mistake.message), mistake.hint);
@@ -237,7 +247,9 @@ bool SweepPlanner::names_tunable(const Axis& axis) const {
   if (is_enum_value || rules().find(Sort::Kind, head) != no_id || rules().find(Sort::Preset, head) != no_id)
     return true;
   const Id effect = rules().find(Sort::Effect, head);
-  const Id field = effect == no_id ? no_id : rules().find_field(effect, axis.name.substr(head.size() + 1));
+  // It may be an enum's default, or a member without its enum's name, of which the loader knows what was meant.
+  if (effect == no_id) return rules().find(Sort::Enum, head) != no_id || rules().enum_member_names.contains(head);
+  const Id field = rules().find_field(effect, axis.name.substr(head.size() + 1));
   if (field >= rules().fields.size()) return false;
   return !rules().effects[effect].binding(field)->stored || !may_wear(effect);
 }

@@ -25,10 +25,12 @@ struct InputWorth {
   };
 
   const Member* member = nullptr;
+  std::string name;  // As `--input` takes it: `strength`, `world.depth`.
+  std::string title;
   double value = 0;
-  double point = 1;  // 1, or 1% for a share.
+  double point = 1;  // 1, or 1% for a share, unless that is too much for its range or too little for its value.
   Display display;
-  std::vector<Stretch> stretches;  // Rising. Unless the input was named, they end one point into its neighbours.
+  std::vector<Stretch> stretches;  // Rising. Unless the input was named, they may end one point into its neighbours.
   size_t present = 0;              // The one that holds `value`.
   bool reaches_bottom = false;     // They go on to the ends of the input's range.
   bool reaches_top = false;

@@ -7,7 +7,7 @@ namespace sw {
 namespace {
 
 void run_bundle(Call& call) {
-  const std::optional<PackAddress> address = call.files.locate(call.text("pack"), call.problems);
+  const std::optional<PackAddress> address = call.locate(call.text("pack"));
   const std::optional<Bundled> bundled = address ? bundle_pack(call.files, *address, call.problems) : std::nullopt;
   if (!bundled) return;
   const std::string out = call.text("out");
@@ -30,8 +30,7 @@ Command bundle_command() {
           .options = {options::pack,
                       {"out", Option::Text, "FILE", "Where to put it; only an earlier bundle is replaced",
                        Option::Required}},
-          .run = run_bundle,
-          .loads_rules = true};
+          .run = run_bundle};
 }
 
 }  // namespace sw

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "analysis/check_history.h"
 #include "analysis/test_runner.h"
 #include "api/tools/call.h"
 #include "base/text.h"
@@ -11,7 +12,14 @@ namespace {
 void run_check(Call& call) {
   const std::optional<PackAddress> address = call.locate(call.text("pack"));
   if (!address) return;
-  check_pack(call.files, *address, call.problems);
+  std::vector<std::string> unchecked;
+  if (const auto pack = check_pack(call.files, *address, call.problems); pack && address->selection == Selection())
+    unchecked = check_history(*pack, call.flag("all"), call.progress, call.problems);
+  call.reply["unchecked"] = unchecked;
+  if (!unchecked.empty()) {
+    const std::vector<std::string_view> names(unchecked.begin(), unchecked.end());
+    call.print(join("Not checked without --all: ", printable(list_names(names, "and")), "\n"));
+  }
 
   const std::vector<Diagnostic>& found = call.problems.list();
   const auto errors = static_cast<size_t>(
@@ -26,11 +34,12 @@ void run_check(Call& call) {
 }  // namespace
 
 Command check_command() {
-  return {.name = "check",
-          .summary = "Report every error and warning in a pack and its tests",
-          .example = "statwright check mygame",
-          .options = {options::pack},
-          .run = run_check};
+  return {
+      .name = "check",
+      .summary = "Report every error and warning in a pack, its tests and its variants",
+      .example = "statwright check mygame",
+      .options = {options::pack, {"all", Option::Flag, "", "Load every variant and revision, however long that takes"}},
+      .run = run_check};
 }
 
 }  // namespace sw

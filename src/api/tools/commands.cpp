@@ -34,11 +34,15 @@ Command frontier_command();
 
 namespace {
 
-Command loading_rules(Command command) {
-  command.options.push_back(options::translation);
+Command loading_untranslated(Command command) {
   command.loads_rules = true;
   command.options.push_back(options::set);
   return command;
+}
+
+Command loading_rules(Command command) {
+  command.options.push_back(options::translation);
+  return loading_untranslated(std::move(command));
 }
 
 Command running_rules(Command command) {
@@ -55,32 +59,32 @@ Command reading_saves(Command command) {
 
 std::span<const Command> commands() {
   static const std::vector<Command> all{
-      packs_command(),                    // Looking around.
-      loading_rules(list_command()),      //
-      new_command(),                      // Writing rules.
-      import_command(),                   //
-      loading_rules(check_command()),     //
-      fmt_command(),                      //
-      loading_rules(editor_command()),    //
-      running_rules(test_command()),      //
-      reading_saves(eval_command()),      // Asking about a character.
-      reading_saves(show_command()),      //
-      reading_saves(explain_command()),   //
-      reading_saves(run_command()),       //
-      reading_saves(odds_command()),      // Balancing.
-      running_rules(solve_command()),     //
-      running_rules(worth_command()),     //
-      running_rules(table_command()),     // Reports.
-      running_rules(diff_command()),      //
-      loading_rules(history_command()),   //
-      running_rules(docs_command()),      //
-      running_rules(best_command()),      // Finding builds.
-      running_rules(upgrades_command()),  //
-      running_rules(frontier_command()),  //
-      compare_command(),                  // Debugging.
-      strings_command(),                  // Shipping.
-      bundle_command(),                   //
-      loading_rules(bindings_command()),  // For programmers.
+      packs_command(),                          // Looking around.
+      loading_rules(list_command()),            //
+      new_command(),                            // Writing rules.
+      import_command(),                         //
+      loading_rules(check_command()),           //
+      fmt_command(),                            //
+      loading_rules(editor_command()),          //
+      running_rules(test_command()),            //
+      reading_saves(eval_command()),            // Asking about a character.
+      reading_saves(show_command()),            //
+      reading_saves(explain_command()),         //
+      reading_saves(run_command()),             //
+      reading_saves(odds_command()),            // Balancing.
+      running_rules(solve_command()),           //
+      running_rules(worth_command()),           //
+      running_rules(table_command()),           // Reports.
+      running_rules(diff_command()),            //
+      loading_rules(history_command()),         //
+      running_rules(docs_command()),            //
+      running_rules(best_command()),            // Finding builds.
+      running_rules(upgrades_command()),        //
+      running_rules(frontier_command()),        //
+      compare_command(),                        // Debugging.
+      loading_untranslated(strings_command()),  // Shipping.
+      loading_untranslated(bundle_command()),   //
+      loading_rules(bindings_command()),        // For programmers.
   };
   return all;
 }

@@ -19,8 +19,13 @@ void run_solve(Call& call) {
   if (!solution) return;
 
   // The answer rests on what `--set` changed, so that goes into the revision too.
-  const std::string settings = setting_lines(pack->rules, call.texts("set"), call.problems).value_or("");
-  const std::string revision = solve::revision_text(*pack, settings + solution->lines);
+  std::vector<SetLine> settings =
+      read_settings(*pack, call.texts("set"), call.problems).value_or(std::vector<SetLine>());
+  for (size_t i = 0; i < solution->variables.size(); ++i) {
+    const auto is_it = [&](const SetLine& of) { return of.identity == solution->variables[i].tunable.identity; };
+    if (solution->changes(i)) std::erase_if(settings, is_it);
+  }
+  const std::string revision = revision_text(*pack, lines_of(settings) + solution->lines);
   solve::add_json(call.reply, *solution, revision);
   call.print(solve::render(*solution, revision, call.style));
   if (!solution->answer.met) call.problems.fail();

@@ -5,7 +5,7 @@ namespace sw {
 namespace {
 
 void run_strings(Call& call) {
-  const std::optional<PackAddress> address = call.files.locate(call.text("pack"), call.problems);
+  const std::optional<PackAddress> address = call.locate(call.text("pack"));
   const std::optional<Strings> strings = address ? collect_strings(call.files, *address, call.problems) : std::nullopt;
   if (!strings) return;
   add_strings(call.reply, *strings);
@@ -19,8 +19,7 @@ Command strings_command() {
           .summary = "Print a gettext catalogue of a pack's labels, descriptions and reasons",
           .example = "statwright strings mygame > mygame.pot\nstatwright docs mygame --translation de.po",
           .options = {options::pack},
-          .run = run_strings,
-          .loads_rules = true};
+          .run = run_strings};
 }
 
 }  // namespace sw

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/wording/phrases.h"
+#include "analysis/precision.h"
 #include "base/text.h"
 #include "report/text_table.h"
 
@@ -13,19 +13,21 @@ std::string value_text(const Variable& variable, double value) {
   return variable.tunable.display.percent ? format_number(100 * value) + "%" : format_number(value, 15);
 }
 
-std::string figure_text(const Goal& goal, double figure, int digits = 4) {
-  if (!goal.has_figure) return figure != 0 ? "true" : "false";
-  if (goal.percent) return format_number(100 * figure, digits) + "%";
-  return format_number(figure, std::fabs(figure) < 1000 ? digits + 2 : 12);
-}
-
-// A figure that misses never looks like its goal.
-std::string reading_text(const Goal& goal, const Reading& reading) {
-  const auto looks_like = [&](double end) {
-    return number::finite(end) && figure_text(goal, end) == figure_text(goal, reading.figure);
+// Figures that differ never look alike, nor does one that misses look like its goal.
+std::array<std::string, 2> figure_texts(const Goal& goal, const std::array<Reading, 2>& readings) {
+  const double scale = goal.percent ? 100 : 1;
+  std::vector<double> figures;
+  for (const Reading& reading : readings) {
+    figures.push_back(scale * reading.figure);
+    if (!reading.met) figures.insert(figures.end(), {scale * reading.low, scale * reading.high});
+  }
+  const int digits = digits_to_tell_apart(figures, goal.percent ? 4 : 6);
+  const auto text = [&](const Reading& reading) -> std::string {
+    if (!goal.has_figure) return reading.met ? "true" : "false";
+    if (goal.percent) return format_number(100 * reading.figure, digits) + "%";
+    return format_number(reading.figure, std::fabs(reading.figure) < 1000 ? digits : std::max(digits, 12));
   };
-  return figure_text(goal, reading.figure,
-                     !reading.met && (looks_like(reading.low) || looks_like(reading.high)) ? 12 : 4);
+  return {text(readings[0]), text(readings[1])};
 }
 
 std::string verdict(const Solution& solution) {
@@ -36,20 +38,26 @@ std::string verdict(const Solution& solution) {
   if (solution.answer.met && solution.lines.empty()) return join("The rules meet ", goals, " already.");
   if (solution.answer.met && solution.proven) return join("Met. Proven: no smaller change meets ", goals, ".");
   if (solution.answer.met) return join(start, "Met, with the smallest change among the ", tried, " that were tried.");
-  if (solution.proven) return join("No value in range meets ", goals, ": each was tried. This is the nearest.");
-  return join(start, "No value in range was found to meet ", goals, ". This is the nearest of the ", tried,
-              " that were tried.");
+  const char* none = std::ranges::any_of(solution.variables, &Variable::is_cut)
+                         ? "No value that the rules allow in that range"
+                         : "No value in range";
+  if (solution.proven) return join(none, " meets ", goals, ": each was tried. This is the nearest.");
+  return join(start, none, " was found to meet ", goals, ". This is the nearest of the ", tried, " that were tried.");
 }
 
 std::string reasons(const Solution& solution) {
   std::string text;
+  for (const Variable& variable : solution.variables) {
+    if (!variable.is_cut || solution.answer.met) continue;
+    text += join("The range of ", quote(variable.name), " was cut to ", value_text(variable, variable.dial.low), "..",
+                 value_text(variable, variable.dial.high), ", since its declaration allows no more.\n");
+  }
   if (const auto& jump = solution.jump) {
-    const Goal& goal = solution.goals[jump->goal];
+    const auto [from, to] = figure_texts(solution.goals[jump->goal], jump->readings);
     const Variable& variable = solution.variables[0];
-    text +=
-        join("The figure jumps from ", figure_text(goal, jump->figures[0]), " to ", figure_text(goal, jump->figures[1]),
-             " as ", quote(variable.name), " goes from ", value_text(variable, jump->values[0]), " to ",
-             value_text(variable, jump->values[1]), ". To allow for that, widen the goal with `within` or a range.\n");
+    text += join("The figure jumps from ", from, " to ", to, " as ", quote(variable.name), " goes from ",
+                 value_text(variable, jump->values[0]), " to ", value_text(variable, jump->values[1]),
+                 ". To allow for that, widen the goal with `within` or a range.\n");
   }
   for (const size_t idle : solution.idle) {
     text += join(quote(solution.variables[idle].name),
@@ -59,18 +67,6 @@ std::string reasons(const Solution& solution) {
 }
 
 }  // namespace
-
-std::string revision_text(const Pack& pack, std::string_view lines) {
-  if (lines.empty()) return "";
-  std::string name = "tuning";
-  for (int n = 2; find_named(pack.revisions, name) != no_id || find_named(pack.variants, name) != no_id; ++n)
-    name = join("tuning_", n);
-  const std::vector<std::string>& variants = pack.selection.variants;
-  std::string text = variants.empty() ? join("revision ", name) : join("variant ", name, ": ", comma_list(variants));
-  text += " {\n";
-  for (const char c : lines) text += join(text.ends_with('\n') ? "  " : "", std::string_view(&c, 1));
-  return text + "}\n";
-}
 
 std::string render(const Solution& solution, const std::string& revision, const Style& style) {
   TextTable table("lrlll", 2);
@@ -89,10 +85,11 @@ std::string render(const Solution& solution, const std::string& revision, const 
   for (size_t i = 0; i < solution.goals.size(); ++i) {
     const Goal& goal = solution.goals[i];
     const Reading& after = solution.answer.readings[i];
+    const auto [from, to] = figure_texts(goal, {solution.before.empty() ? after : solution.before[i], after});
     table.row({{goal.text},
-               {solution.before.empty() ? "no figure" : reading_text(goal, solution.before[i])},
+               {solution.before.empty() ? "no figure" : from},
                {"→"},
-               {reading_text(goal, after), Ink::Bold},
+               {to, Ink::Bold},
                {after.met ? "met" : "missed", after.met ? Ink::Good : Ink::Bad}});
   }
   return join(table.render(style), style.paint(solution.answer.met ? Ink::Good : Ink::Bad, verdict(solution)), "\n",
@@ -103,10 +100,12 @@ void add_json(Json& reply, const Solution& solution, const std::string& revision
   reply["met"] = solution.answer.met;
   reply["proven"] = solution.proven;
   reply["tried"] = solution.tried;
-  reply["values"] = reply["old_values"] = Json::object();
+  reply["values"] = reply["old_values"] = reply["ranges"] = Json::object();
   for (size_t i = 0; i < solution.variables.size(); ++i) {
     reply["values"][solution.variables[i].name] = number_json(solution.answer.point[i]);
     reply["old_values"][solution.variables[i].name] = number_json(solution.variables[i].tunable.value);
+    const Dial& dial = solution.variables[i].dial;
+    reply["ranges"][solution.variables[i].name] = {{"low", number_json(dial.low)}, {"high", number_json(dial.high)}};
   }
   reply["results"] = Json::array();
   for (size_t i = 0; i < solution.goals.size(); ++i) {

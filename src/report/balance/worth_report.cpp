@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "analysis/precision.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "report/formats/chart.h"
@@ -17,10 +18,20 @@ using Stretch = InputWorth::Stretch;
 
 class WorthWords {
  public:
-  explicit WorthWords(const Worth& worth) : worth_(worth) {}
+  explicit WorthWords(const Worth& worth) : worth_(worth) {
+    for (const InputWorth& input : worth.inputs) {
+      for (size_t i = 1; i < input.stretches.size(); ++i) {
+        const std::array pair = {input.stretches[i - 1].result, input.stretches[i].result};
+        const bool is_shown = worth.in_full || i == input.present || i == input.present + 1;
+        if (is_shown && brief(pair[0]) == brief(pair[1])) digits_ = std::max(digits_, digits_to_tell_apart(pair, 5));
+      }
+    }
+  }
 
+  // The two sides of a breakpoint never look alike.
   [[nodiscard]] std::string result(Value value) const {
-    return figure_text(worth_.pack->rules, number_type, value, worth_.display);
+    if (digits_ == 0 || is_nothing(value)) return brief(value);
+    return worth_.display.percent ? format_number(100 * value, digits_) + "%" : format_number(value, digits_);
   }
 
   // A small gain is never rounded away.
@@ -41,20 +52,25 @@ class WorthWords {
       return is_nothing(other->result) ? join("no result at ", at) : join(result(other->result), " at ", at);
     }
     const double end = above ? present.last : present.first;
-    if (number::equal(end, input.value)) return above ? "at its top" : "at its bottom";
+    if (std::fabs(end - input.value) < input.point / 2) return above ? "at its top" : "at its bottom";
     if (above ? input.reaches_top : input.reaches_bottom) return "none";
     return join(above ? "none up to " : "none down to ", amount(input, end));
   }
 
  private:
+  [[nodiscard]] std::string brief(Value value) const {
+    return figure_text(worth_.pack->rules, number_type, value, worth_.display);
+  }
+
   const Worth& worth_;
+  int digits_ = 0;  // 0 if brief figures will do.
 };
 
 void add_overview(Document& document, const Worth& worth) {
   const WorthWords words(worth);
   std::vector<std::vector<Line>> rows = {{{"Input"}, {"Now"}, {"Point"}, {"Worth"}, {"Next change"}, {"Change below"}}};
   for (const InputWorth& input : worth.inputs) {
-    rows.push_back({{input.member->title()},
+    rows.push_back({{input.title},
                     {WorthWords::amount(input, input.value)},
                     {WorthWords::amount(input, input.point)},
                     {{words.gain(input.gain()), Span::Strong}},
@@ -67,7 +83,7 @@ void add_overview(Document& document, const Worth& worth) {
 
 void add_stretches(Document& document, const Worth& worth, const InputWorth& input) {
   const WorthWords words(worth);
-  std::vector<std::vector<Line>> rows = {{{input.member->title()}, {worth.title}, {"Step"}, {""}}};
+  std::vector<std::vector<Line>> rows = {{{input.title}, {worth.title}, {"Step"}, {""}}};
   Value last = nothing;
   for (const Stretch& stretch : input.stretches) {
     const std::string from = WorthWords::amount(input, stretch.first);
@@ -101,7 +117,7 @@ std::string worth_csv(const Worth& worth) {
                         ? csv_record({"input", "from", "to", "result"})
                         : csv_record({"input", "value", "point", "worth", "next_at", "next", "below_at", "below"});
   for (const InputWorth& input : worth.inputs) {
-    const std::string name = csv_cell(input.member->name);
+    const std::string name = csv_cell(input.name);
     const Stretch next = input.next() ? *input.next() : Stretch{nothing, nothing};
     const Stretch below = input.previous() ? *input.previous() : Stretch{nothing, nothing};
     if (!worth.in_full) {
@@ -121,7 +137,7 @@ std::string worth_svg(const Worth& worth) {
   Series series{.title = worth.title, .percent = worth.display.percent};
   if (worth.in_full && worth.inputs.size() == 1) {
     const InputWorth& input = worth.inputs[0];
-    ChartAxis axis{.title = input.member->title(), .percent = input.display.percent};
+    ChartAxis axis{.title = input.title, .percent = input.display.percent};
     for (const Stretch& stretch : input.stretches) {
       for (const double at : std::set{stretch.first, stretch.last}) {
         axis.positions.push_back(at);
@@ -134,7 +150,7 @@ std::string worth_svg(const Worth& worth) {
   }
   ChartAxis axis{.title = "One more point"};
   for (const InputWorth& input : worth.inputs) {
-    axis.labels.push_back(join(input.member->title(), " +", WorthWords::amount(input, input.point)));
+    axis.labels.push_back(join(input.title, " +", WorthWords::amount(input, input.point)));
     series.values.push_back(input.gain());
     series.texts.push_back(words.gain(input.gain()));
   }
@@ -163,8 +179,8 @@ void add_worth_json(Json& reply, const Worth& worth) {
                            {"result", number_json(stretch.result)}});
       if (!stretch.failure.empty()) stretches.back()["error"] = stretch.failure;
     }
-    inputs.push_back({{"name", input.member->name},
-                      {"label", input.member->title()},
+    inputs.push_back({{"name", input.name},
+                      {"label", input.title},
                       {"value", number_json(input.value)},
                       {"point", number_json(input.point)},
                       {"worth", number_json(input.gain())},

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "analysis/precision.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 #include "report/formats/chart.h"
@@ -15,14 +16,33 @@ using Goals = std::span<const Problem>;
 using Rows = std::vector<std::vector<Line>>;
 
 bool is_share(const Problem& goal) {
-  const Expr& formula = *goal.objective.formula;
-  const Expr& shown = formula.node == Node::Mean ? formula[0] : formula;
-  return shown.type == bool_type || (shown.node == Node::Member && goal.rules().members[shown.id].display.percent);
+  return goal.objective.formula->type == bool_type || sw::is_share(goal.rules(), *goal.objective.formula);
 }
 
-std::string goal_score(const Problem& goal, double score) {
-  return is_share(goal) ? format_number(100 * score, 5) + "%" : format_number(score, std::fabs(score) < 1e6 ? 6 : 16);
-}
+// Scores that differ never look alike.
+class ScoreWords {
+ public:
+  ScoreWords(Goals goals, const Frontier& frontier) : goals_(goals) {
+    for (size_t i = 0; i < goals.size(); ++i) {
+      std::vector<double> scores;
+      for (const Frontier::Member& member : frontier.members) scores.push_back(member.scores[i]);
+      for (const Frontier::Outclassed& item : frontier.outclassed) {
+        if (item.with) scores.push_back(item.with->scores[i]);
+      }
+      digits_[i] = digits_to_tell_apart(scores, is_share(goals[i]) ? 5 : 6);
+    }
+  }
+
+  std::string operator()(size_t goal, const Rated& rated) const {
+    const double score = rated.scores[goal];
+    if (is_share(goals_[goal])) return format_number(100 * score, digits_[goal]) + "%";
+    return format_number(score, std::fabs(score) < 1e6 ? digits_[goal] : 16);
+  }
+
+ private:
+  Goals goals_;
+  std::array<int, 2> digits_ = {};
+};
 
 std::string goal_title(const Problem& goal) { return join(goal.objective.text, goal.sign > 0 ? "" : " (lowest)"); }
 
@@ -47,6 +67,7 @@ std::string rates_text(Goals goals, const Frontier::Member& member) {
 
 void add_members(Document& document, Goals goals, const Frontier& frontier) {
   const bool has_rates = frontier.proven && frontier.members.size() > 1;
+  const ScoreWords score(goals, frontier);
   Rows rows(1);
   for (const Problem& goal : goals) rows[0].push_back({goal_title(goal)});
   rows[0].push_back({"Build"});
@@ -54,7 +75,7 @@ void add_members(Document& document, Goals goals, const Frontier& frontier) {
     rows[0].push_back({join("Best if ", is_share(goals[1]) ? "1% " : "1 ", goals[1].objective.text, " is worth")});
   for (const Frontier::Member& member : frontier.members) {
     std::vector<Line>& cells = rows.emplace_back();
-    for (size_t i = 0; i < goals.size(); ++i) cells.push_back({goal_score(goals[i], member.scores[i])});
+    for (size_t i = 0; i < goals.size(); ++i) cells.push_back({score(i, member)});
     cells.push_back({{member.who, Span::Code}, member.ties.empty() ? "" : join(", or ", member.ties.size(), " more")});
     if (has_rates) cells.push_back({rates_text(goals, member)});
   }
@@ -62,18 +83,19 @@ void add_members(Document& document, Goals goals, const Frontier& frontier) {
 }
 
 void add_outclassed(Document& document, Goals goals, const Frontier& frontier) {
+  const ScoreWords score(goals, frontier);
   Rows rows = {{{"Never picked"}, {"Beaten by"}}};
   for (const Problem& goal : goals) rows[0].push_back({goal_title(goal)});
   rows[0].push_back({"In"});
   for (const Frontier::Outclassed& item : frontier.outclassed) {
     std::vector<Line>& cells = rows.emplace_back();
     cells.push_back({{goals[0].choices[item.choice].text, Span::Code}});
-    cells.push_back({!item.with            ? "fits none of these builds"
+    cells.push_back({!item.with            ? "fits no build"
                      : item.rivals.empty() ? "going without"
                                            : and_list(choice_texts(goals[0], item.rivals))});
     for (size_t i = 0; i < goals.size(); ++i) {
-      const std::string best = goal_score(goals[i], frontier.members[item.member].scores[i]);
-      const std::string its = item.with ? goal_score(goals[i], item.with->scores[i]) : "";
+      const std::string best = score(i, frontier.members[item.member]);
+      const std::string its = item.with ? score(i, *item.with) : "";
       cells.push_back({!item.with || its == best ? its : join(its, " → ", best)});
     }
     cells.push_back(item.with ? Line{{item.with->who, Span::Code}} : Line{""});
@@ -122,6 +144,7 @@ std::string frontier_csv(Goals goals, const Frontier& frontier) {
 }
 
 std::string frontier_svg(Goals goals, const Frontier& frontier) {
+  const ScoreWords score(goals, frontier);
   std::array<Series, 2> axes;
   std::vector<std::string> labels;
   for (size_t i = 0; i < axes.size(); ++i) axes[i] = {.title = goal_title(goals[i]), .percent = is_share(goals[i])};
@@ -129,7 +152,7 @@ std::string frontier_svg(Goals goals, const Frontier& frontier) {
     labels.push_back(member.who);
     for (size_t i = 0; i < axes.size(); ++i) {
       axes[i].values.push_back(member.scores[i]);
-      axes[i].texts.push_back(goal_score(goals[i], member.scores[i]));
+      axes[i].texts.push_back(score(i, member));
     }
   }
   const ChartTitle title{"The best builds for each mix of two goals",

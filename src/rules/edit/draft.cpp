@@ -106,6 +106,9 @@ Decl* Draft::find_or_report(const syntax::Name& name, std::string_view keyword, 
     if (kind && hint.empty() && find_among(kind->body, name.text, keyword)) {
       hint = join("it is a member of a kind: write `", decl->name.text, ".", name.text, "`");
     }
+    const auto is_it = [&](const syntax::Head& member) { return syntax::lower_case(member.name.text) == name.text; };
+    if (const auto* list = decl->as<syntax::Enum>(); list && hint.empty() && ranges::any_of(list->members, is_it))
+      hint = join("it is a member of an enum: write `", decl->name.text, ".", name.text, "`");
   }
   diagnostics_.error(name.place, join("there is no ", quote(name.text), " to ", verb),
                      hint.empty() ? suggestion.hint() : hint);

@@ -25,6 +25,7 @@ export interface Requests {
   };
   "check": {
     "pack": string;
+    "all"?: boolean;
     "translation"?: string;
     "set"?: string | string[];
     "format"?: "text" | "json";
@@ -324,11 +325,13 @@ export interface Requests {
   };
   "strings": {
     "pack": string;
+    "set"?: string | string[];
     "format"?: "text" | "json";
   };
   "bundle": {
     "pack": string;
     "out": string;
+    "set"?: string | string[];
     "format"?: "text" | "json";
   };
   "bindings": {
