@@ -2,6 +2,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "analysis/setup/written_out.h"
 #include "analysis/wording/phrases.h"
 #include "analysis/wording/printer.h"
 #include "report/catalog.h"
@@ -182,14 +183,27 @@ void add_preset_details(Json& object, const Rules& rules, const Expr& creation) 
     if (is_constant(argument.value) && !member.display.hidden)
       inputs[member.name] = value_json(rules, member.type, argument.value->value);
   }
+  const Who whole = written_out(rules, creation);
+  Json links = Json::object();
+  for (const auto& [name, value] : whole.head.arguments) {
+    const Id id = rules.find_member(creation.id, name);
+    if (id == no_id || rules.members[id].display.hidden) continue;
+    if (rules.members[id].form == Form::Link || rules.members[id].form == Form::List) links[name] = value;
+  }
   Json effects = Json::array();
-  for (const Expr* application : creation.operands) {
-    const Effect& effect = rules.effects[application->id];
-    if (is_shown(rules, effect)) effects.push_back(effect.name);
+  Json calls = Json::array();
+  const std::vector<const Expr*> worn = worn_by(rules, creation);
+  for (size_t i = 0; i < worn.size(); ++i) {
+    const Effect& effect = rules.effects[worn[i]->id];
+    if (!is_shown(rules, effect)) continue;
+    effects.push_back(effect.name);
+    calls.push_back(effect_call_json(rules, whole.effects[i]));
   }
   object["kind"] = rules.kinds[creation.id].name;
   object["inputs"] = std::move(inputs);
+  object["links"] = std::move(links);
   object["effects"] = std::move(effects);
+  object["calls"] = std::move(calls);
 }
 
 }  // namespace

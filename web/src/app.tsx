@@ -110,6 +110,8 @@ function CurrentView() {
   }
   if (view === "rules" && original.value) return <RulesView />;
   if (view === "rules" || !inView.value) return stale.value ? null : <p class="empty">Loading the rules…</p>;
+  // The warnings say why there is no character, and these views have nothing to ask without one.
+  if (!inView.value.sheet && ["time", "tables", "best", "balance"].includes(view)) return null;
   const Numbers = numberViews[view];
   return <Numbers built={inView.value} />;
 }

@@ -19,13 +19,77 @@ test("opens on a built character, whose controls move its stats", async ({ app }
   await expect(app.card("Character").getByRole("alert")).toContainText("30");
 });
 
-test("a preset is taken apart into inputs and effects", async ({ app }) => {
-  await app.open();
-  await app.field("Start from").selectOption("veteran");
-  await expect(app.worn()).toHaveText(["Mace", "Mail armor", "Ring of Evasion", "Ring of Might", "Blessed"], {
-    ignoreCase: true,
+test("a preset shows its link, sheds its effects, and goes on following the rules", async ({ app, page }) => {
+  await app.openFiles({
+    "pack.stat": `kind weapon { input power = 0 }
+      presets weapon from "weapons.csv"
+      kind hero {
+        input level: int in 1..30 = 1
+        link weapon: weapon
+        stat damage = level + (if weapon then weapon.power else 0)
+        slot finger holds 2
+      }
+      presets hero from "heroes.csv"
+      abstract effect ring for hero { uses finger }
+      effect ruby: ring { damage += 10 }
+      effect jade: ring { damage *= 2 }
+      effect crown for hero { replaces ring; damage += 1 }
+      preset ace = bob(level = 3) with ruby`,
+    "weapons.csv": "name,power\nclub,2\ntrident,7\n",
+    "heroes.csv": "name,level,weapon\nbob,5,trident\n",
   });
-  await expect(app.stat("Maximum health")).toHaveText("91"); // 85 × 1.035^2
+  await app.go("Character");
+  await app.field("Start from").selectOption("ace");
+  await expect(app.stat("Damage")).toHaveText("20");
+  await expect(app.field("Weapon")).toHaveValue("trident");
+  await app.button("Add Crown").hover();
+  await expect(app.field("Preview")).toContainText("Crown in place of Ruby");
+
+  await app.go("Tables");
+  await app.field("Rows").selectOption("ring");
+  await expect(page.locator("tbody td:nth-child(2)")).toHaveText(["20", "20"]); // 3 + 7 + 10, and (3 + 7) × 2
+  await expect(app.card("Table")).toContainText("Taken off for this table: Ruby.");
+  await app.go("Best build");
+  await app.button("Remove crown").click();
+  await app.button("Find the best").click();
+  await expect(app.card("Best builds").getByTitle("See why").first()).toHaveText("40"); // Both rings, once each
+  await expect(app.card("Best builds")).toContainText("Gains are from 10, with nothing added to Ace.");
+
+  await app.go("Character");
+  await app.button("Remove Ruby").click();
+  await expect(app.stat("Damage")).toHaveText("10");
+  await app.go("Rules");
+  await app.rewrite("preset ace", "preset ace = bob(level = 9) with ruby");
+  await app.go("Compare");
+  await expect(app.card("Your character")).toContainText("10 →16");
+  await app.enter("Formulas", "damage + 1d3");
+  await expect(app.field("Before and after")).toContainText("12 on average → 18 on average");
+  await app.go("Character");
+  await expect(app.field("Start from")).toHaveValue("ace");
+  await app.field("Weapon").selectOption("none");
+  await expect(app.stat("Damage")).toHaveText("9");
+});
+
+test("rules open on a kind that can be made, and one that cannot says what it needs", async ({ app, page }) => {
+  await app.openFiles({
+    "a.stat": `kind unit { input hp = 7; stat guard = hp }
+      kind blow {
+        link giver: unit; link taker: unit; input force = 3
+        stat damage = giver.hp + force
+        on start { taker.hp += giver.hp }
+      }`,
+  });
+  await app.go("Character");
+  await expect(app.stat("Guard")).toHaveText("7");
+  await app.field("Start from").selectOption("blow");
+  await app.go("Odds");
+  await expect(page.getByRole("alert")).toContainText("Give it its Giver and Taker");
+  await app.field("Formula").fill("2d6");
+  await expect(app.field("Average")).toHaveText("Average7");
+  await app.button("Go to the character").click();
+  await app.field("Giver").selectOption("unit()");
+  await app.field("Taker").selectOption("unit()");
+  await expect(app.stat("Damage")).toHaveText("10");
 });
 
 test("reordering by keyboard and by dragging changes the chain", async ({ app, page }) => {

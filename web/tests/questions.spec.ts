@@ -41,6 +41,9 @@ test("odds: of two fighters, and of a formula", async ({ app }) => {
   await expect(app.field("Ace wins")).toContainText("42.86%");
   await app.field("Against (b)").selectOption("entity()");
   await expect(app.field("Your character wins")).toContainText("66.67%");
+  await app.page.getByText("Its inputs and effects").click();
+  await app.field("Against (b): inputs and effects").getByLabel("Aim").fill("100");
+  await expect(app.field("Your character wins")).toContainText("50%");
 
   await app.button("Type a formula").click();
   await app.field("Formula").fill("2d6");
@@ -102,6 +105,11 @@ test("compare: two revisions, and choosing one", async ({ app }) => {
     app.card("Who gains and who loses").getByTitle("Rises in 90, stays in 4, falls in 6").first(),
   ).toBeVisible();
   await expect(app.card("Your character")).toContainText("59 →81"); // 5 + 2 × 7 + 5 + 35
+
+  await app.go("Time");
+  await app.page.goBack();
+  await expect(app.field("Before")).toBeVisible();
+  await expect(app.card("Who gains and who loses")).toContainText("Armor class", { timeout: 1 });
 
   await app.field("Revision").selectOption("formula_shown");
   await app.go("Character");

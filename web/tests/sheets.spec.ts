@@ -66,14 +66,38 @@ test("cells are pasted from a spreadsheet and copied to one, and the headings st
   await expect(page.locator(".tabulator-col-title").getByText("edge")).toBeInViewport();
 });
 
+test("rows are found and sorted, edits reach the rows that are shown, and names stay in sight", async ({
+  app,
+  page,
+}) => {
+  await page.setViewportSize({ width: 500, height: 900 });
+  const wide = "slow ".repeat(9).trim();
+  const sheet = (...edges: number[]) =>
+    `name,notes,edge\nsword,${wide},4\nbig_axe,,${edges[0]}\nclub,,1\nold_axe,,${edges[1]}\n`;
+  await open(app, sheet(9, 10));
+  await app.field("Find rows").fill("AXE");
+  await expect(page.getByText("2 of 4 rows.")).toBeVisible();
+  await app.cell(0, 2).click();
+  await app.menu("Highest edge first", "Sort");
+  await expect(app.cell(0, 0)).toHaveText("old_axe");
+  await page.evaluate(() => navigator.clipboard.writeText("20\n30"));
+  await app.cell(0, 2).click();
+  await page.keyboard.press("Control+v");
+  await expect(app.cell(1, 2)).toHaveText("30");
+  await page.locator(".tabulator-tableholder").evaluate((holder) => holder.scrollTo(holder.scrollWidth, 0));
+  await expect(app.cell(0, 0)).toBeInViewport({ ratio: 1 });
+  expect(await sheetOf(app)).toBe(sheet(30, 20));
+});
+
 test("dropped sheets start a game, in Excel's plain CSV too", async ({ app }) => {
   await app.open();
-  await app.drop({ "monsters.csv": Buffer.from("Name;HP\r\nFée;1,5\r\nRat;8\r\n", "latin1") });
+  await app.drop({ "monsters.csv": Buffer.from("Name;HP;Delay (ms)\r\nFée;1,5;1200\r\nRat;8;0\r\n", "latin1") });
   await app.button("Yes, read it as Windows-1252").click();
   await expect(app.field("Game")).toHaveValue("monsters");
   await app.go("Character");
   await app.field("Start from").selectOption({ label: "Fée" });
   await expect(app.number("Hp")).toHaveValue("1.5");
+  await expect(app.number("Delay (s)")).toHaveValue("1.2");
 });
 
 test("a dropped workbook starts a game, and a damaged one says so", async ({ app }) => {

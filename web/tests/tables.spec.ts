@@ -82,6 +82,26 @@ test("an axis of enemies brings the chance of winning, and takes it away again",
   await expect(app.row(2)).toHaveText(["3"]);
 });
 
+test("a long table is paged and sorted, and inputs are swept over the values that they have", async ({ app, page }) => {
+  const rows = Array.from({ length: 205 }, (_, index) => `imp_${index},${12 + (index % 79)},5%\n`).join("");
+  await app.open();
+  await app.drop({ "monsters.csv": `name,Max HP,Dodge\n${rows}` });
+  await expect(app.field("Game")).toHaveValue("monsters");
+  await app.go("Tables");
+  await expect(app.row(1)).toHaveText(["13"]);
+  await app.button("Next").click();
+  await expect(page.locator("tbody tr")).toHaveCount(5);
+  await page.getByTitle("Sort by this").click();
+  await expect(app.row(0)).toHaveText(["90"]);
+  await app.row(0).getByRole("button").click();
+  await expect(app.explanation().getByTitle("Show in the rules")).toHaveText("monsters.csv:80");
+
+  await app.field("Rows").selectOption({ label: "Max HP" });
+  await expect(app.field("Rows, as text")).toHaveValue("max_hp=0..90");
+  await app.field("Rows").selectOption({ label: "Dodge" });
+  await expect(app.field("Rows, as text")).toHaveValue("dodge=0..1 step 0.1");
+});
+
 test("a slow table fills as it goes, outlives its view, is copied as it stands, and can be estimated", async ({
   app,
 }) => {
@@ -101,7 +121,7 @@ test("a slow table fills as it goes, outlives its view, is copied as it stands, 
   await app.go("Tables");
   await expect(app.row(0).last()).toHaveText("100%", { timeout: 1 });
   await app.button("Copy as CSV").click();
-  await expect.poll(app.clipboard).toMatch(/^1,1,1\r\n2,/m);
+  await expect.poll(app.clipboard).toMatch(/^1,1\r\n2,/m);
 
   await app.button("Estimate each cell from 1,000 trials").click();
   await expect(app.row(2).last()).toHaveText("100%");
@@ -117,7 +137,8 @@ test.describe("in the dark", () => {
     page,
   }) => {
     await open(app, `input level: int in 1..5 = 1\ninput rank "Rank <b>": int in 1..30 = 1\nstat power = level * rank`);
-    await app.button("Remove level").click();
+    await expect(app.button("Remove level")).toHaveCount(0);
+    await app.button("Remove rank").click();
     await app.field("Across").selectOption("rank=1..30");
     await expect(app.row(4).last()).toHaveText("150");
     await expect(page.locator("td button:disabled")).toHaveCount(0);

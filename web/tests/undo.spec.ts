@@ -64,6 +64,12 @@ test("Revert, Delete and Remove can be undone, without losing what was done sinc
   await expect(app.editor()).toContainText("6 * strength");
   await expect(app.editor()).toContainText("strength = 1)");
 
+  await app.confirm(() => app.button("Revert").click());
+  await app.rewrite("stat max_hp", "stat max_hp = 7 * strength");
+  await app.undo();
+  await app.button("Leave it as it is").click();
+  await expect(app.yours()).toHaveText(["camp"]);
+
   await app.addFiles({ "notes.stat": "# Mine" });
   await app.confirm(() => app.menu("Delete", "This file"));
   await expect(app.file()).toHaveValue("camp.stat");

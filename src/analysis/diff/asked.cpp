@@ -37,7 +37,7 @@ class AskedQuestion {
       SweepRequest& request = requests_[side];
       request.setup.who = in_words_of(comparison, side, request.setup.who);
       request.setup.after = in_words_of(comparison, side, request.setup.after);
-      for (auto* texts : {&request.setup.steps, &request.over}) {
+      for (auto* texts : {&request.setup.steps, &request.setup.without, &request.over}) {
         for (std::string& text : *texts) text = in_words_of(comparison, side, text);
       }
       for (std::string& text : request.columns) {
@@ -76,7 +76,7 @@ class AskedQuestion {
     for (const int side : {1, 0}) {
       Problems found;
       sweeps_[side] = Sweep::prepare(sandboxes_[side][0], requests_[side], found);
-      if (sweeps_[side]) continue;
+      if (sweeps_[side] && problems.add(found.list())) continue;
       pass_on(found, side == 0 ? "in the old rules, " : "", problems);
       return false;
     }

@@ -63,6 +63,9 @@ void take_unit(DraftColumn& column) {
     column.unit = "ms";
     column.type = DraftColumn::Number;
     column.name.resize(column.name.size() - 3);
+    // The rules hold it in seconds.
+    const std::string words = column.heading.substr(0, syntax::lower_case(column.heading).rfind("ms"));
+    column.label = words.substr(0, words.find_last_not_of(" _-([/,") + 1) + " (s)";
   }
 }
 

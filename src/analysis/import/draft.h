@@ -18,6 +18,7 @@ struct DraftColumn {
   enum Type : uint8_t { Unread, Bool, Int, Number, Percent, Dice, Word, Words, Link, Text };
 
   std::string heading;  // As it is written.
+  std::string label;    // Where the heading would mislead.
   std::string name;
   Type type = Unread;
   size_t of = nowhere;    // The list of a Word or Words; the sheet of a Link.

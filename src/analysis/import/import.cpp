@@ -111,7 +111,7 @@ bool retreat(Draft& draft, const std::vector<Diagnostic>& diagnostics, Problems&
       if (prefix_row_names(*sheet)) changed.emplace(&*sheet, nowhere);
     } else if (cell && sheet->columns[position].type != DraftColumn::Text) {
       DraftColumn& column = sheet->columns[position];
-      column = {column.heading, column.name, DraftColumn::Text};
+      column = {.heading = column.heading, .name = column.name, .type = DraftColumn::Text};
       problems.warning(join(error.message, "; so the column ", quote(column.heading), " is taken for text"), error.hint,
                        cell->place);
       changed.emplace(&*sheet, position);

@@ -88,7 +88,7 @@ std::string block_text(const DraftSheet& sheet) {
 std::string kind_text(const Draft& draft, const DraftSheet& sheet) {
   std::string members;
   for (const DraftColumn& column : sheet.columns) {
-    const std::string head = column.name + label_text(column.heading);
+    const std::string head = column.name + label_text(column.label.empty() ? column.heading : column.label);
     if (column.type == DraftColumn::Link && draft.sheets[column.of].form == DraftSheet::Presets) {
       members += join("  link ", head, ": ", type_text(draft, column), "\n");
     } else if (column.type != DraftColumn::Unread) {

@@ -50,7 +50,7 @@ std::string nearest_miss(Problem problem, const Limits& limits, const Progress& 
   const Attempt reach = attempt(problem, 1, limits, progress, ignored);
   if (reach.ranked.empty() || !reach.certain()) return {};
   return join("the ", problem.sign > 0 ? "most" : "least", " that any build reaches is ", reach.ranked[0].score,
-              ", with ", quote(problem.who_with(reach.ranked[0].build).text()));
+              ", as ", quote(problem.who_with(reach.ranked[0].build).text()));
 }
 
 // Drops each requirement without which there is still no build. What is left cannot be met together.

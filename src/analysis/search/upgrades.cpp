@@ -8,6 +8,7 @@
 #include "analysis/search/application.h"
 #include "analysis/search/evaluator.h"
 #include "analysis/search/ranking.h"
+#include "analysis/setup/written_out.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 
@@ -24,39 +25,6 @@ struct Move {
   std::optional<Diagnostic> error;
 };
 
-std::string written(const Rules& rules, const Expr& value) {
-  const bool plain = value.node == Node::Constant && !value.type.is_reference();
-  return plain ? literal(rules, value.type, value.value) : value.place.excerpt();
-}
-
-// Without the engine's own, for lists and for a kind's modifiers.
-std::vector<const Expr*> worn_by(const Rules& rules, const Expr& creation) {
-  std::vector<const Expr*> worn = creation.operands;
-  std::erase_if(worn, [&](const Expr* apply) { return rules.effects[apply->id].purpose != Effect::Declared; });
-  return worn;
-}
-
-// WHO from its kind, with all that a preset brings written out, since only then can one of its effects be left off.
-Who written_out(const Rules& rules, const Expr& creation) {
-  Who who{{.callee = rules.kinds[creation.id].name, .brackets = true}};
-  for (const auto& [member, value] : creation.arguments)
-    who.head.arguments.push_back({rules.member(member).name, written(rules, *value)});
-  std::map<Id, std::vector<std::string>> lists;
-  for (const Expr* apply : creation.operands) {
-    const Effect& effect = rules.effects[apply->id];
-    if (effect.purpose == Effect::Edge) lists[effect.serves].push_back(written(rules, (*apply)[1]));
-  }
-  for (const auto& [list, items] : lists)
-    who.head.arguments.push_back({rules.members[list].name, join("[", comma_list(items), "]")});
-  for (const Expr* apply : worn_by(rules, creation)) {
-    CallText call{rules.effects[apply->id].name};
-    for (const auto& [field, value] : apply->arguments)
-      call.arguments.push_back({field == stacks_field ? "stacks" : rules.fields[field].name, written(rules, *value)});
-    who.effects.push_back(call.text());
-  }
-  return who;
-}
-
 // A statement that takes one of WHO's effects off, and leaves any like it that have other arguments.
 std::string removal_of(const Rules& rules, const Expr& apply) {
   const Effect& effect = rules.effects[apply.id];
@@ -65,7 +33,7 @@ std::string removal_of(const Rules& rules, const Expr& apply) {
     const auto given = std::ranges::find(apply.arguments, binding.field, &Assignment::id);
     const bool is_given = given != apply.arguments.end();
     if (!is_given && !(binding.stored && binding.formula && binding.formula->node == Node::Constant)) continue;
-    const std::string value = written(rules, is_given ? *given->value : *binding.formula);
+    const std::string value = argument_text(rules, is_given ? *given->value : *binding.formula);
     tests += join(tests.empty() ? " where " : " and ", "worn.", rules.fields[binding.field].name, " == (", value, ")");
   }
   return join("remove oldest(worn in self.", effect.name, tests, ")");

@@ -1,5 +1,6 @@
 #include "analysis/setup/setup_plan.h"
 
+#include "analysis/setup/written_out.h"
 #include "base/text.h"
 
 namespace sw {
@@ -84,8 +85,9 @@ std::optional<SetupPlan> SetupPlan::read(const Rules& rules, const Setup& setup,
                           : texts.parse(syntax::parse_statements, text, "--do", problems);
     if (!add(std::move(statements), Step::InOrder)) return std::nullopt;
   }
+  const std::optional<std::string> who = who_without(rules, setup.who, setup.without, problems);
   const bool sound =
-      (setup.who.empty() || add(read_let({"self", setup.who}, "WHO", texts, problems), Step::WhenReady)) &&
+      who && (who->empty() || add(read_let({"self", *who}, "WHO", texts, problems), Step::WhenReady)) &&
       (setup.after.empty() ||
        add(texts.parse(syntax::parse_statements, "wait " + setup.after, "--after", problems), Step::Last));
   return sound ? std::optional(std::move(plan)) : std::nullopt;

@@ -14,7 +14,8 @@ struct Setup {
   std::string who;                 // May be empty.
   std::string after;               // A duration to wait once all else is done. May be empty.
   WorldOptions world;
-  Saves saves;  // What the world holds before the first step.
+  Saves saves;                            // What the world holds before the first step.
+  std::vector<std::string> without = {};  // Effects and families that WHO's preset is not to bring.
 };
 
 class SetupPlan {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/reach.h"
+#include "analysis/sweep/axis.h"
 #include "analysis/wording/phrases.h"
 #include "base/text.h"
 
@@ -12,6 +13,17 @@ namespace {
 std::string without_margins(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   return std::string(text.substr(0, text.find_last_not_of(" \t\r\n") + 1));
+}
+
+// "(HP)" for `(health)`, as a sheet has it.
+std::string labelled_context(const Rules& rules, const Expr& read, std::string_view written) {
+  std::vector<std::string> labels;
+  for (const Expr* index : std::span(read.operands).subspan(1)) {
+    if (!index || index->node != Node::Constant || index->type.tag != Type::Enum || index->value == no_choice)
+      return std::string(written);
+    labels.push_back(choice_title(rules, index->type, index->value));
+  }
+  return labels.empty() ? std::string(written) : join("(", comma_list(labels), ")");
 }
 
 // A column that is just a stat, or its mean, is headed and shown as that stat is.
@@ -26,7 +38,7 @@ void take_after_member(const Rules& rules, SweepColumn& column) {
   const std::string_view context = written.substr(std::min(member.name.size(), written.size()));
   if (!written.starts_with(member.name) || (!context.empty() && context[0] != '(')) return;
   column.title = mean ? "Mean " + in_sentence(member) : member.title();
-  if (!context.empty()) column.title += join(" ", context);
+  if (!context.empty()) column.title += join(" ", labelled_context(rules, shown, context));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // The part of Sweep that writes the points of its axes into the plan of the set-up, and compiles that.
 #include "analysis/setup/constants.h"
+#include "analysis/setup/written_out.h"
 #include "analysis/sweep/sweep.h"
 #include "base/text.h"
 
@@ -103,9 +104,8 @@ void Sweep::given_values(std::span<const uint32_t> position, std::vector<Value>&
 
 // Inputs and effects go into the creation itself, so that its pools fill and its effects' requirements are checked with
 // them in place.
-std::optional<SetupPlan> Sweep::plan_at(std::span<const uint32_t> position, TypedTexts& texts,
+std::optional<SetupPlan> Sweep::plan_at(const Rules& rules, std::span<const uint32_t> position, TypedTexts& texts,
                                         Problems& problems) const {
-  const Rules& rules = pack_->rules;
   SetupPlan plan = plan_;
   PlanEditor editor(plan, texts, problems);
   const auto each_axis = [&](const auto& visit) {
@@ -140,6 +140,11 @@ std::optional<SetupPlan> Sweep::plan_at(std::span<const uint32_t> position, Type
       who.effects.insert(who.effects.begin(), stand_in.effects.begin(), stand_in.effects.end());
       let.type = {{rules.kinds[axis.type.of].name}};
     });
+  });
+  if (!left_off_.empty()) editor.rewrite("self", [&](Who& who, syntax::Stmt&) { leave_off(rules, who, left_off_); });
+  each_axis([&](const Axis&, const Role& role, const std::string&, const Point&) {
+    if (!role.rivals.empty())
+      editor.rewrite(role.owner.creation, [&](Who& who, syntax::Stmt&) { take_off(rules, who, role.rivals); });
   });
   each_axis([&](const Axis& axis, const Role& role, const std::string&, const Point& point) {
     const std::string& creation = role.owner.creation;
@@ -181,11 +186,13 @@ std::shared_ptr<const Pack> Sweep::pack_at(std::span<const uint32_t> position, P
 std::shared_ptr<const Sweep::Edition> Sweep::make_edition(std::span<const uint32_t> position,
                                                           Problems& problems) const {
   auto edition = std::make_shared<Edition>();
-  std::optional<SetupPlan> plan = plan_at(position, edition->texts, problems);
+  const std::shared_ptr<const Pack> pack = pack_at(position, problems);
+  if (!pack) return nullptr;
+  std::optional<SetupPlan> plan = plan_at(pack->rules, position, edition->texts, problems);
   const SetupPlan::Variables given = given_variables();
   std::vector<Value> values;
   given_values(position, values);
-  if (plan) edition->pack = set_constants(pack_at(position, problems), *plan, given, values, options_, problems);
+  if (plan) edition->pack = set_constants(pack, *plan, given, values, options_, problems);
   edition->steps = edition->pack ? plan->compile(*edition->pack, given, problems) : nullptr;
   if (!edition->steps) return nullptr;
   if (first_ && first_->pack == edition->pack) {

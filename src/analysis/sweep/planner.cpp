@@ -1,8 +1,10 @@
 #include "analysis/sweep/planner.h"
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/setup/constants.h"
+#include "analysis/setup/written_out.h"
 #include "analysis/wording/phrases.h"
 #include "analysis/wording/printer.h"
 #include "base/text.h"
@@ -61,7 +63,12 @@ std::unique_ptr<Sweep> Sweep::prepare(Sandbox& sandbox, const SweepRequest& requ
 }
 
 bool SweepPlanner::plan() {
-  std::optional<SetupPlan> plan = SetupPlan::read(sandbox_.pack().rules, request_.setup, sweep_.texts_, problems_);
+  const Rules& loaded = sandbox_.pack().rules;
+  Setup setup = request_.setup;
+  if (!who_without(loaded, setup.who, setup.without, problems_)) return false;
+  for (const std::string& name : std::exchange(setup.without, {}))
+    sweep_.left_off_.push_back(loaded.find(Sort::Effect, name));
+  std::optional<SetupPlan> plan = SetupPlan::read(loaded, setup, sweep_.texts_, problems_);
   if (!plan) return false;
   sweep_.plan_ = std::move(*plan);
   sweep_.options_ = request_.setup.world;
@@ -88,6 +95,9 @@ bool SweepPlanner::plan() {
     for (size_t i = 0; i < written_.size(); ++i) {
       if ((member_start(sweep_.axes[i].name) > 0) == dotted && !settle_axis(i)) return false;
     }
+  }
+  for (size_t i = 0; i < written_.size(); ++i) {
+    if (sweep_.roles_[i].does == Role::IsWorn && !who_->creation.empty()) make_room(i);
   }
   return add_columns();
 }
@@ -147,7 +157,7 @@ bool SweepPlanner::read_axis(size_t index, const Domain* domain, Problems& probl
 // Checks only the steps that the path needs, since the others may need axes that are not read yet.
 std::optional<Sweep::Owner> SweepPlanner::find_owner(const std::string& path, std::string* title) {
   TypedTexts texts;
-  std::optional<SetupPlan> plan = sweep_.plan_at(std::vector<uint32_t>(written_.size()), texts, problems_);
+  std::optional<SetupPlan> plan = sweep_.plan_at(rules(), std::vector<uint32_t>(written_.size()), texts, problems_);
   const auto probe = texts.parse(syntax::parse_statements, "let swept__owner = " + path, "--over", problems_);
   if (!plan || !probe) return std::nullopt;
   plan->steps.push_back({*probe});
@@ -326,6 +336,35 @@ bool SweepPlanner::check_fit(const Axis& axis, const Domain& domain) {
     if (!domain.admit(value)) return problems_.wrong_call(describe_misfit(axis.name, domain, value));
   }
   return true;
+}
+
+// An axis of effects takes the place of its rivals, on WHO and on each preset that stands in for it.
+void SweepPlanner::make_room(size_t index) {
+  const std::vector<Id> rivals = rivals_of(rules(), sweep_.axes[index]);
+  const SetupPlan& plan = sweep_.plan_;
+  std::vector<Who> wearers{
+      Who::of(*let_of(plan.steps[plan.binder_of(who_->creation)].statements, who_->creation)->value)};
+  TypedTexts texts;
+  for (size_t i = 0; i < written_.size(); ++i) {
+    if (sweep_.roles_[i].does != Role::StandsIn) continue;
+    wearers[0].head = {};
+    for (const Point& point : sweep_.axes[i].points) {
+      if (const auto written = texts.parse(syntax::parse_formula, point.text, "--over", problems_))
+        wearers.push_back(Who::of(**written));
+    }
+  }
+  std::set<Id> gone;
+  for (Who& wearer : wearers) {
+    leave_off(rules(), wearer, sweep_.left_off_);
+    std::ranges::copy(take_off(rules(), wearer, rivals), std::inserter(gone, gone.end()));
+  }
+  if (gone.empty()) return;
+  sweep_.roles_[index].rivals.assign(gone.begin(), gone.end());
+  std::vector<std::string> names;
+  names.reserve(gone.size());
+  for (const Id effect : gone) names.push_back(quote(rules().effects[effect].name));
+  problems_.warning(join("taken off for the axis ", quote(sweep_.axes[index].name), ": ", and_list(names)),
+                    join("to keep one on, write --do 'apply ", rules().effects[*gone.begin()].name, " to self'"));
 }
 
 bool SweepPlanner::add_columns() {

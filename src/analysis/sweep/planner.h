@@ -24,6 +24,7 @@ class SweepPlanner {
   [[nodiscard]] bool may_wear(Id family) const;
   bool find_target(size_t index, std::optional<Domain>& domain);
   bool check_fit(const Axis& axis, const Domain& domain);
+  void make_room(size_t index);
   bool add_columns();
   bool check_is_used(size_t index);
   [[nodiscard]] std::string nearest_input(const std::string& name, std::string_view otherwise) const;

@@ -84,13 +84,15 @@ class Sweep {
     bool changes_pack = false;  // A constant depends on it.
     Owner owner;
     Id member = no_id;
-    Tunable tunable;  // For SetsRules.
+    Tunable tunable;              // For SetsRules.
+    std::vector<Id> rivals = {};  // For IsWorn: what WHO is made without.
   };
 
   // editions.cpp
   [[nodiscard]] SetupPlan::Variables given_variables() const;
   void given_values(std::span<const uint32_t> position, std::vector<Value>& values) const;
-  std::optional<SetupPlan> plan_at(std::span<const uint32_t> position, TypedTexts& texts, Problems& problems) const;
+  std::optional<SetupPlan> plan_at(const Rules& rules, std::span<const uint32_t> position, TypedTexts& texts,
+                                   Problems& problems) const;
   std::shared_ptr<const Pack> pack_at(std::span<const uint32_t> position, Problems& problems) const;
   std::shared_ptr<const Edition> make_edition(std::span<const uint32_t> position, Problems& problems) const;
 
@@ -99,6 +101,7 @@ class Sweep {
   TypedTexts texts_;
   std::shared_ptr<const Pack> pack_;  // With the constants that are the same in every case.
   SetupPlan plan_;
+  std::vector<Id> left_off_;  // Each edition leaves them off WHO's preset as its own rules have that.
   WorldOptions options_;
   uint64_t trials_ = 0;
   std::vector<Role> roles_;

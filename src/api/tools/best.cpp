@@ -1,6 +1,7 @@
 // `best`, `upgrades` and `frontier`, which take the same question.
 #include <nlohmann/json.hpp>
 
+#include "analysis/setup/written_out.h"
 #include "api/tools/call.h"
 #include "base/text.h"
 #include "load/files.h"
@@ -69,8 +70,12 @@ void with_build_problem(Call& call, size_t most_objectives, Answer answer) {
   Setup setup = call.setup();
   setup.who.clear();
   setup.after.clear();
+  setup.without.clear();
   const std::shared_ptr<const Pack> pack = problems.failed() ? nullptr : call.open_pack();
   if (!pack || !read_choose_option(call, *pack, question)) return;
+  const std::optional<std::string> who = who_without(pack->rules, question.who, call.texts("without"), problems);
+  if (!who) return;
+  question.who = *who;
   const std::unique_ptr<Session> session = Session::open(pack, setup, problems, call.progress);
   if (!session) return;
   const auto problem = search::read_question(*session, question, problems);
@@ -130,7 +135,8 @@ std::vector<Option> build_options(std::initializer_list<Option> own, Option::Typ
       {"choose", Option::Text, "EFFECTS", "A list such as '[ring, blessed]', or an inventory sheet (.csv or .tsv)"},
       {"require", Option::Texts, "COND", "A condition that a build must meet; repeatable"}};
   all.insert(all.end(), own);
-  all.insert(all.end(), {options::let, options::statements, options::after, options::seed, options::threads});
+  all.insert(all.end(),
+             {options::let, options::statements, options::without, options::after, options::seed, options::threads});
   return all;
 }
 

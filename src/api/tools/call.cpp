@@ -129,6 +129,7 @@ SaveFile Call::read_save(const std::string& path) {
 
 Setup Call::setup() {
   Setup setup{.who = text("who"), .after = text("after"), .world = budget.world_options()};
+  setup.without = texts("without");
   setup.world.seed = count("seed");
   for (const std::string& binding : texts("let")) setup.steps.push_back("let " + binding);
   const size_t bindings = setup.steps.size();

@@ -41,6 +41,8 @@ inline constexpr Option who{"who", Option::Text, "WHO", "An entity, such as 'her
 inline constexpr Option optional_who{"who", Option::Text, "WHO", "The entity that bare names and `self` refer to"};
 inline constexpr Option let{"let", Option::Texts, "NAME=WHO", "Name an entity or a value; repeatable"};
 inline constexpr Option statements{"do", Option::Texts, "STATEMENT", "Run a statement first; repeatable"};
+inline constexpr Option without{"without", Option::Texts, "EFFECT",
+                                "Leave this effect or family off the preset in WHO; repeatable"};
 inline constexpr Option after{"after", Option::Text, "DURATION", "Let this much time pass first, such as '3 turns'"};
 inline constexpr Option set{"set", Option::Texts, "NAME=VALUE",
                             "Change a constant, a default or one value, such as rat.max_hp=9; repeatable"};

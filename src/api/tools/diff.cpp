@@ -137,6 +137,7 @@ Command diff_command() {
                   {"column", Option::Texts, "FORMULA", "Compare this formula in place of the stats; repeatable"},
                   options::let,
                   options::statements,
+                  options::without,
                   options::after,
                   options::seed,
                   options::threads,

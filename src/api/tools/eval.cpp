@@ -36,6 +36,7 @@ Command eval_command() {
                       options::optional_who,
                       options::let,
                       options::statements,
+                      options::without,
                       options::after,
                       options::seed,
                       options::threads},

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "analysis/preset_places.h"
 #include "api/tools/call.h"
 #include "base/text.h"
 #include "report/explanation.h"
@@ -17,7 +18,9 @@ std::optional<FormulaExplanation> explain_text(Call& call, Session& session, con
     call.problems.error("this has no value to explain", "`statwright run` shows what it does", formula->formula->place);
     return std::nullopt;
   }
-  return explain_formula(session, *formula, depth, call.problems);
+  std::optional<FormulaExplanation> explained = explain_formula(session, *formula, depth, call.problems);
+  if (explained) point_at_presets(session, explained->explanation);
+  return explained;
 }
 
 void explain_side_by_side(Call& call, Session& session) {
@@ -85,6 +88,7 @@ Command explain_command() {
                       {"beside", Option::Texts, "STAT", "Explain this too, in another column of one table; repeatable"},
                       options::let,
                       options::statements,
+                      options::without,
                       options::after,
                       options::seed},
           .formats = {"text", "markdown", "wiki"},

@@ -56,6 +56,7 @@ Command odds_command() {
                   options::optional_who,
                   options::let,
                   options::statements,
+                  options::without,
                   options::after,
                   {"trials", Option::Count, "N", "Estimate by playing it N times, instead of following every outcome"},
                   {"max-states", Option::Count, "N", "Give up on an exact answer past N states (default 2000000)"},

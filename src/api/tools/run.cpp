@@ -62,6 +62,7 @@ Command run_command() {
                   options::optional_who,
                   options::let,
                   options::statements,
+                  options::without,
                   options::after,
                   options::seed},
       .run = run_scenario};

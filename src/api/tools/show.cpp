@@ -58,6 +58,7 @@ Command show_command() {
                       {"who", Option::Text, "WHO", options::who.help, Option::OptionalArgument},
                       options::let,
                       options::statements,
+                      options::without,
                       options::after,
                       options::seed},
           .formats = {"text", "markdown", "wiki"},

@@ -48,6 +48,7 @@ Command solve_command() {
                   options::optional_who,
                   options::let,
                   options::statements,
+                  options::without,
                   options::after,
                   options::seed,
                   options::threads},

@@ -76,6 +76,7 @@ Command table_command() {
                       {"take", Option::Count, "N", "Work out at most N rows"},
                       options::let,
                       options::statements,
+                      options::without,
                       options::after,
                       options::seed,
                       options::threads},

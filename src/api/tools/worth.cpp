@@ -33,6 +33,7 @@ Command worth_command() {
                       {"points", Option::Count, "N", "Look this many points up and down (default 100)"},
                       options::let,
                       options::statements,
+                      options::without,
                       options::after,
                       options::seed,
                       options::threads},

@@ -48,6 +48,17 @@ export class Search<C extends Tools.Command, About = undefined> {
     );
   }
 
+  /** Stops without waiting for what it has so far. */
+  abandon(): void {
+    this.running?.abort(new Error("Cancelled."));
+  }
+
+  /** The last search, if it was for just this request. */
+  of(project: string, key: string) {
+    const last = this.state.value;
+    return last?.project === project && JSON.stringify(last.request) === key ? last : undefined;
+  }
+
   /** The last search, beside the question as it now stands. A complaint goes with the question that it was about. */
   since(project: string, request: Tools.Request<C>, hasResults: (reply: Tools.Reply<C>) => boolean) {
     const last = this.state.value;

@@ -2,6 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Tools } from "statwright";
 import { messageOf } from "../state/notices";
 import { ask } from "./ask";
+import type { Search } from "./search";
 
 export interface Answer<C extends Tools.Command> {
   /** While `busy`, this is still the reply to the previous request. */
@@ -49,5 +50,25 @@ export function useAnswer<C extends Tools.Command>(request: Tools.Request<C> | u
     progress,
     cancel: () => setSettled({ key, failure: "Cancelled." }),
     retry: () => setSettled({}),
+  };
+}
+
+/** For long work: it goes on while its view is closed, and the reply is still there afterwards. */
+export function useLastingAnswer<C extends Tools.Command>(
+  search: Search<C>,
+  project: string,
+  request: Tools.Request<C> | undefined,
+): Answer<C> {
+  const key = request && JSON.stringify(request);
+  const last = key === undefined ? undefined : search.of(project, key);
+  const isDue = key !== undefined && !last;
+  useEffect(() => {
+    if (isDue) search.start({ project, request: JSON.parse(key) as Tools.Request<C>, about: undefined });
+  }, [search, project, key, isDue]);
+  return {
+    ...last,
+    busy: isDue || !!last?.cancel,
+    cancel: () => search.abandon(),
+    retry: () => request && search.start({ project, request, about: undefined }),
   };
 }

@@ -13,16 +13,15 @@ import {
   type ColumnDefinition,
 } from "tabulator-tables";
 import "tabulator-tables/dist/css/tabulator_simple.min.css";
-import { widthOf, type Sheet } from "./sheet";
+import { nameColumn, widthOf, type Sheet } from "./sheet";
 
 Tabulator.registerModule([EditModule, FormatModule, FrozenColumnsModule, InteractionModule, KeybindingsModule]);
 Tabulator.registerModule([ResizeColumnsModule, ResizeTableModule, SelectRangeModule]);
 
-/** Rows count from the top of the file, and both ends are included. */
+/** Rows count from the top of the file, and are in the order shown. Both ends of the columns are included. */
 export interface Block {
-  top: number;
+  rows: number[];
   left: number;
-  bottom: number;
   right: number;
 }
 
@@ -46,8 +45,10 @@ export class CellsView {
   private table?: Tabulator;
   private sheet?: Sheet;
   private marks: Marks = new Map();
+  private active?: HTMLElement;
+  private order: number[] = [];
   private shown = Promise.resolve();
-  selection: Block = { top: 0, left: 0, bottom: 0, right: 0 };
+  selection: Block = { rows: [0], left: 0, right: 0 };
 
   constructor(
     private parent: HTMLElement,
@@ -59,13 +60,24 @@ export class CellsView {
     this.then(() => this.table?.destroy());
   }
 
-  show(sheet: Sheet): void {
+  /** The rows that are shown, from this one down. */
+  from(row: number): number[] {
+    return this.order.slice(this.order.indexOf(row));
+  }
+
+  /** `fromTop` is for a new order, whose first rows are what is looked for. */
+  show(sheet: Sheet, order: number[], fromTop: boolean): void {
     this.then(async () => {
       const old = this.sheet;
-      const { top, left } = this.selection;
+      const {
+        rows: [top = 0],
+        left,
+      } = this.selection;
+      const isReordered = order !== this.order;
       this.sheet = sheet;
+      this.order = order;
       const headOf = (each: Sheet) => `${each.head} ${widthOf(each)} ${each.rows[each.head]?.text ?? ""}`;
-      if (old && this.table && headOf(old) === headOf(sheet) && old.rows.length === sheet.rows.length) {
+      if (old && this.table && headOf(old) === headOf(sheet) && !isReordered) {
         const changed = this.dataOf(sheet).filter(
           ({ id }) => old.rows[Number(id) - 1]?.text !== sheet.rows[Number(id) - 1]?.text,
         );
@@ -73,8 +85,8 @@ export class CellsView {
         return;
       }
       const hadFocus = this.parent.contains(document.activeElement);
-      await this.build(sheet);
-      await this.goTo(top, left, hadFocus);
+      await this.build(sheet, fromTop);
+      await this.goTo(fromTop ? (order[0] ?? 0) : top, left, hadFocus);
     });
   }
 
@@ -101,7 +113,7 @@ export class CellsView {
 
   /** As typing over a cell does in a spreadsheet: the key that is going down lands in the emptied field. */
   typeOver(): void {
-    this.cellAt(this.selection.top, this.selection.left)?.edit();
+    this.cellAt(this.selection.rows[0] ?? 0, this.selection.left)?.edit();
     const field = this.parent.querySelector("input");
     if (field) field.value = "";
   }
@@ -113,11 +125,11 @@ export class CellsView {
     });
   }
 
-  /** With a blank row at the end, to type a new one into. */
   private dataOf(sheet: Sheet): Data[] {
     const width = widthOf(sheet);
-    return [...sheet.rows, { cells: [] }].slice(sheet.head + 1).map(({ cells }, index) => {
-      const data: Data = { id: sheet.head + index + 2 };
+    return this.order.map((row) => {
+      const cells = sheet.rows[row]?.cells ?? [];
+      const data: Data = { id: row + 1 };
       for (let column = 0; column < width; ++column) data[`c${column}`] = cells[column]?.trim() ?? "";
       return data;
     });
@@ -125,7 +137,8 @@ export class CellsView {
 
   private cellAt(row: number, column: number): CellComponent | undefined {
     const rows = this.table?.getRows() ?? [];
-    const cells = rows[Math.min(Math.max(row - (this.sheet?.head ?? 0) - 1, 0), rows.length - 1)]?.getCells() ?? [];
+    const at = this.order.indexOf(Math.min(row, this.sheet?.rows.length ?? 0));
+    const cells = rows[Math.max(at, 0)]?.getCells() ?? [];
     return cells[Math.min(column + 1, cells.length - 1)];
   }
 
@@ -143,14 +156,30 @@ export class CellsView {
   private noteSelection(): void {
     const range = this.table?.getRanges()[0];
     if (!range || !this.sheet) return;
-    const first = this.sheet.head + 1;
     this.selection = {
-      top: first + range.getTopEdge(),
-      bottom: first + range.getBottomEdge(),
+      rows: this.order.slice(range.getTopEdge(), range.getBottomEdge() + 1),
       left: Math.max(range.getLeftEdge() - 1, 0),
       right: Math.max(range.getRightEdge() - 1, 0),
     };
+    // Tabulator's own class stays on a cell that was out of sight when the selection left it.
+    this.active?.classList.remove("active");
+    this.active = this.cellAt(this.selection.rows[0] ?? 0, this.selection.left)?.getElement();
+    this.active?.classList.add("active");
     this.listeners.onSelect(this.selection);
+  }
+
+  /** Tabulator scrolls a cell out from under the row numbers, and does not know of the names beside them. */
+  private uncoverSelection(): void {
+    const {
+      rows: [top = 0],
+      left,
+      right,
+    } = this.selection;
+    const cell = this.cellAt(top, left)?.getElement();
+    const names = cell?.parentElement?.querySelector(".names");
+    if (!cell || !names || !this.sheet || left !== right || left <= nameColumn(this.sheet)) return;
+    const covered = names.getBoundingClientRect().right - cell.getBoundingClientRect().left;
+    if (covered > 1) this.parent.querySelector(".tabulator-tableholder")?.scrollBy(-covered, 0);
   }
 
   private markElement(element: HTMLElement, row: number, column: number): void {
@@ -166,7 +195,11 @@ export class CellsView {
   private columnOf(sheet: Sheet, column: number): ColumnDefinition {
     const texts = sheet.rows.slice(sheet.head, sheet.head + 200).map(({ cells }) => cells[column]?.trim() ?? "");
     const [heading = "", ...values] = texts;
+    const isNames = column === nameColumn(sheet);
+    const widest = isNames ? Math.min(280, this.parent.clientWidth / 3) : 280;
     return {
+      // Tabulator's own frozen columns do not go with its ranges.
+      cssClass: isNames ? "names" : undefined,
       // Tabulator takes a string for HTML, so users' text goes to it as nodes.
       title: "",
       titleFormatter: () => Object.assign(document.createElement("span"), { textContent: heading }),
@@ -175,14 +208,14 @@ export class CellsView {
         return Object.assign(document.createElement("span"), { textContent: String(cell.getValue()) });
       },
       field: `c${column}`,
-      width: Math.min(280, Math.max(64, 26 + 7.5 * Math.max(...texts.map(({ length }) => length)))),
+      width: Math.min(widest, Math.max(64, 26 + 7.5 * Math.max(...texts.map(({ length }) => length)))),
       hozAlign: values.some(isNumber) && values.every((text) => !text || isNumber(text)) ? "right" : "left",
       editor: this.readOnly ? undefined : "input",
       headerDblClick: () => this.listeners.onHeading(column),
     };
   }
 
-  private async build(sheet: Sheet): Promise<void> {
+  private async build(sheet: Sheet, fromTop: boolean): Promise<void> {
     const holder = () => this.parent.querySelector(".tabulator-tableholder");
     const { scrollTop = 0, scrollLeft = 0 } = holder() ?? {};
     this.table?.destroy();
@@ -200,8 +233,9 @@ export class CellsView {
       ...{ selectableRangeAutoFocus: false }, // Tabulator's types lack this one.
     }));
     await new Promise<void>((built) => table.on("tableBuilt", built));
-    holder()?.scrollTo(scrollLeft, scrollTop);
+    holder()?.scrollTo(scrollLeft, fromTop ? 0 : scrollTop);
     table.on("rangeChanged", () => this.noteSelection());
+    table.on("rangeChanged", () => requestAnimationFrame(() => this.uncoverSelection()));
     table.on("rangeAdded", () => this.noteSelection());
     table.on("cellEdited", (cell) => this.listeners.onEdit(...placeOf(cell), String(cell.getValue())));
     this.mark(this.marks);

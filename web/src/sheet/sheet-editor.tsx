@@ -1,16 +1,19 @@
-import { computed } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Tools } from "statwright";
 import { encodeLike, lineEndOf, textOf, type Content } from "../state/content";
 import { sought } from "../state/navigate";
 import { editFile, files } from "../state/rules";
+import { numberText } from "../ui/format";
 import { Menu } from "../ui/menu";
 import { Message, Prose } from "../ui/parts";
 import { CellsView, type Block, type Marks } from "./cells-view";
+import { plainLens, rowsThrough, type Lens } from "./lens";
 import {
   cellFinder,
   clipboardCells,
   clipboardText,
+  nameColumn,
   readSheet,
   rowOf,
   textOfSheet,
@@ -27,13 +30,20 @@ class SheetFile {
   private steps: Record<"undo" | "redo", [from: Content, to: Content][]> = { undo: [], redo: [] };
   readonly content = computed(() => files.value[this.path] ?? "");
   readonly sheet = computed(() => readSheet(textOf(this.content.value), this.path));
+  readonly lens = signal<Lens>(plainLens);
+  private readonly shape = computed(() => `${this.sheet.value.head} ${this.sheet.value.rows.length}`);
+  /** A row keeps its place while it is edited, even if it no longer matches. */
+  readonly order = computed(() => (this.shape.value ? rowsThrough(this.sheet.peek(), this.lens.value) : []));
 
   constructor(private path: string) {}
 
   change(changed: (sheet: Sheet) => Sheet): void {
     const [before, sheet] = [this.content.value, this.sheet.value];
-    const text = textOfSheet(changed(sheet));
+    const after = changed(sheet);
+    const text = textOfSheet(after);
     if (text === textOfSheet(sheet)) return;
+    // A new row must not be hidden, or sorted out of sight.
+    if (after.rows.length > sheet.rows.length) this.lens.value = plainLens;
     editFile(this.path, encodeLike(before, text.replaceAll("\n", lineEndOf(before) ?? "\n")));
     this.steps = { undo: [...this.steps.undo.slice(-mostSteps), [this.content.value, before]], redo: [] };
   }
@@ -47,28 +57,28 @@ class SheetFile {
   }
 }
 
-function cellsIn({ rows }: Sheet, { top, left, bottom, right }: Block): string[][] {
-  return Array.from({ length: bottom - top + 1 }, (_, row) =>
-    Array.from({ length: right - left + 1 }, (_, column) => rows[top + row]?.cells[left + column]?.trim() ?? ""),
+function cellsIn(sheet: Sheet, { rows, left, right }: Block): string[][] {
+  return rows.map((row) =>
+    Array.from({ length: right - left + 1 }, (_, column) => sheet.rows[row]?.cells[left + column]?.trim() ?? ""),
   );
 }
 
 const filledWith = (text: string, block: Block) => (sheet: Sheet) =>
   withCells(
     sheet,
-    block.top,
+    block.rows,
     block.left,
     cellsIn(sheet, block).map((row) => row.map(() => text)),
   );
 
 /** One cell fills the selection. Cells that come with the sheet's own headings on top are pasted without them. */
-const pasted = (text: string, block: Block) => (sheet: Sheet) => {
+const pasted = (text: string, block: Block, onward: number[]) => (sheet: Sheet) => {
   const cells = clipboardCells(text);
   const [first = []] = cells;
   if (cells.length === 1 && first.length === 1) return filledWith(first[0] ?? "", block)(sheet);
   const headings = sheet.rows[sheet.head]?.cells ?? [];
   const hasHeadings = cells.length > 1 && first.every((cell, at) => cell.trim() === headings[block.left + at]?.trim());
-  return withCells(sheet, block.top, block.left, cells.slice(Number(hasHeadings)));
+  return withCells(sheet, onward, block.left, cells.slice(Number(hasHeadings)));
 };
 
 function marksOf(sheet: Sheet, diagnostics: Tools.Diagnostic[]): Marks {
@@ -78,6 +88,35 @@ function marksOf(sheet: Sheet, diagnostics: Tools.Diagnostic[]): Marks {
       const message = each.hint ? `${each.message}: ${each.hint}` : each.message;
       return [find(each).join(" "), { severity: each.severity, message }];
     }),
+  );
+}
+
+function LensBar({ file, column }: { file: SheetFile; column: number }) {
+  const { rows, head } = file.sheet.value;
+  const lens = file.lens.value;
+  const headingOf = (at: number) => rows[head]?.cells[at]?.trim() ?? "";
+  const sortBy = (sort: Lens["sort"]) => () => (file.lens.value = { ...lens, sort });
+  return (
+    <div class="row wrap lens-bar">
+      <input
+        type="search"
+        aria-label="Find rows"
+        placeholder="Find rows"
+        value={lens.query}
+        onInput={({ currentTarget }) => (file.lens.value = { ...lens, query: currentTarget.value })}
+      />
+      <span class="hint grow" role="status">
+        {lens.query && `${numberText(file.order.value.length - 1)} of ${numberText(rows.length - head - 1)} rows. `}
+        {lens.sort && `Shown by ${headingOf(lens.sort.column)}; the file keeps its order.`}
+      </span>
+      <Menu label="Sort">
+        <button onClick={sortBy({ column, descending: false })}>Lowest {headingOf(column)} first</button>
+        <button onClick={sortBy({ column, descending: true })}>Highest {headingOf(column)} first</button>
+        <button disabled={!lens.sort} onClick={sortBy(undefined)}>
+          As in the file
+        </button>
+      </Menu>
+    </div>
   );
 }
 
@@ -92,7 +131,7 @@ export default function SheetEditor({ path, readOnly, diagnostics }: Props) {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<CellsView>(undefined);
   const file = useMemo(() => new SheetFile(path), [path]);
-  const [block, setBlock] = useState<Block>({ top: 0, left: 0, bottom: 0, right: 0 });
+  const [block, setBlock] = useState<Block>({ rows: [0], left: 0, right: 0 });
   const [marks, setMarks] = useState<Marks>(new Map());
   const sheet = file.sheet.value;
 
@@ -102,14 +141,19 @@ export default function SheetEditor({ path, readOnly, diagnostics }: Props) {
     const change = (changed: (sheet: Sheet) => Sheet) => readOnly || file.change(changed);
     const made = (view.current = new CellsView(element, readOnly, {
       onSelect: setBlock,
-      onEdit: (row, column, text) => change((now) => withCells(now, row, column, [[text]])),
+      onEdit: (row, column, text) => change((now) => withCells(now, [row], column, [[text]])),
       onHeading(column) {
         const { rows, head } = file.sheet.value;
         const heading = readOnly ? null : prompt("Heading", rows[head]?.cells[column]);
-        if (heading !== null) change((now) => withCells(now, now.head, column, [[heading]]));
+        if (heading !== null) change((now) => withCells(now, [now.head], column, [[heading]]));
       },
     }));
-    const stop = file.sheet.subscribe((now) => made.show(now));
+    let lens = file.lens.peek();
+    const stop = effect(() => {
+      made.show(file.sheet.value, file.order.value, file.lens.value !== lens && file.lens.value !== plainLens);
+      lens = file.lens.value;
+    });
+    const onward = () => made.from(made.selection.rows[0] ?? 0);
 
     const control = new AbortController();
     const options = { signal: control.signal, capture: true };
@@ -117,16 +161,18 @@ export default function SheetEditor({ path, readOnly, diagnostics }: Props) {
     const onClipboard = (event: ClipboardEvent) => {
       if (!isOnCells() || !event.clipboardData) return;
       event.preventDefault();
-      if (event.type === "paste") return change(pasted(event.clipboardData.getData("text/plain"), made.selection));
+      if (event.type === "paste")
+        return change(pasted(event.clipboardData.getData("text/plain"), made.selection, onward()));
       event.clipboardData.setData("text/plain", clipboardText(cellsIn(file.sheet.value, made.selection)));
       if (event.type === "cut") change(filledWith("", made.selection));
     };
     for (const name of ["copy", "cut", "paste"] as const) document.addEventListener(name, onClipboard, options);
     const onKey = (event: KeyboardEvent) => {
       const { key, shiftKey } = event;
-      const { top, left } = made.selection;
+      const { left } = made.selection;
       if (!isOnCells()) {
-        if (key === "Enter") setTimeout(() => made.select(top + 1, left));
+        const [top = 0, next = top + 1] = onward();
+        if (key === "Enter") setTimeout(() => made.select(next, left));
       } else if (event.ctrlKey || event.metaKey) {
         if (/^[zy]$/i.test(key)) file.retrace(/y/i.test(key) || shiftKey ? "redo" : "undo");
       } else if (key === "Delete" || key === "Backspace") change(filledWith("", made.selection));
@@ -154,25 +200,31 @@ export default function SheetEditor({ path, readOnly, diagnostics }: Props) {
   const place = sought.value;
   useEffect(() => {
     if (place?.file !== path) return;
+    file.lens.value = plainLens;
     view.current?.select(...cellFinder(file.sheet.peek())(place));
     sought.value = undefined;
   }, [place, file, path]);
 
-  const { top, left, bottom, right } = block;
+  const { rows: selected, left, right } = block;
+  const [top = 0] = selected;
   const { rows, head } = sheet;
   const mark = marks.get(`${top} ${left}`);
-  const setRows = (removed: number, ...added: string[][]) =>
+  const insertRow = () =>
     file.change((now) => ({
       ...now,
-      rows: now.rows.toSpliced(top, removed, ...added.map((cells) => rowOf(now, cells))),
+      rows: now.rows.toSpliced(top, 0, rowOf(now, new Array<string>(widthOf(now)).fill(""))),
     }));
+  const deleteRows = () => {
+    const gone = new Set(selected);
+    file.change((now) => ({ ...now, rows: now.rows.filter((_, row) => !gone.has(row)) }));
+  };
   const addColumn = () => {
     const heading = prompt("Heading of the new column")?.trim();
     if (heading) file.change((now) => withColumns(now, widthOf(now), 0, [heading]));
   };
   const actions = {
-    "Insert row": () => setRows(0, new Array<string>(widthOf(sheet)).fill("")),
-    [bottom > top ? "Delete rows" : "Delete row"]: () => setRows(bottom - top + 1),
+    "Insert row": insertRow,
+    [selected.length > 1 ? "Delete rows" : "Delete row"]: deleteRows,
     "Add column…": addColumn,
     [right > left ? "Delete columns" : "Delete column"]: () =>
       file.change((now) => withColumns(now, left, right - left + 1, [])),
@@ -185,7 +237,9 @@ export default function SheetEditor({ path, readOnly, diagnostics }: Props) {
     <div class="sheet-editor">
       <div class="row wrap">
         <label class="row grow cell-bar">
-          <span class="hint">{[rows[top]?.cells[0], rows[head]?.cells[left]].filter(Boolean).join(" · ")}</span>
+          <span class="hint">
+            {[rows[top]?.cells[nameColumn(sheet)], rows[head]?.cells[left]].filter(Boolean).join(" · ")}
+          </span>
           <input
             key={`${top} ${left}`}
             type="text"
@@ -194,7 +248,7 @@ export default function SheetEditor({ path, readOnly, diagnostics }: Props) {
             spellcheck={false}
             autocapitalize="off"
             value={rows[top]?.cells[left]?.trim() ?? ""}
-            onChange={({ currentTarget }) => file.change((now) => withCells(now, top, left, [[currentTarget.value]]))}
+            onChange={({ currentTarget }) => file.change((now) => withCells(now, [top], left, [[currentTarget.value]]))}
           />
         </label>
         <Menu label="Edit">
@@ -205,6 +259,7 @@ export default function SheetEditor({ path, readOnly, diagnostics }: Props) {
           ))}
         </Menu>
       </div>
+      <LensBar file={file} column={left} />
       <div class="editor cells" ref={parent} />
       {mark && (
         <Message tone={mark.severity === "error" ? "loss" : "warn"}>

@@ -59,20 +59,25 @@ export const textOfSheet = ({ rows }: Sheet) => rows.map(({ text }) => `${text}\
 export const widthOf = ({ rows, head }: Sheet) =>
   rows.slice(head).reduce((most, { cells }) => Math.max(most, cells.length), 1);
 
+/** The column by which people know a row. */
+export const nameColumn = ({ rows, head }: Sheet) =>
+  Math.max(0, rows[head]?.cells.findIndex((heading) => /^\s*name\s*$/i.test(heading)) ?? 0);
+
 export function rowOf({ separator }: Sheet, cells: string[]): Row {
   const trimmed = cells.map((cell) => cell.trim());
   return { cells: trimmed, text: Papa.unparse([trimmed], { delimiter: separator, newline: "\n" }) };
 }
 
-/** With a block of cells written from this row and column on. The sheet grows to hold it. */
-export function withCells(sheet: Sheet, top: number, left: number, block: string[][]): Sheet {
+/** With a block of cells written into these rows, and past the last of them into the next. The sheet grows to hold it. */
+export function withCells(sheet: Sheet, into: number[], left: number, block: string[][]): Sheet {
   const rows = [...sheet.rows];
   const width = sheet.rows[sheet.head]?.cells.length ?? 0;
   block.forEach((given, offset) => {
-    const old = rows[top + offset]?.cells ?? [];
+    const row = into[offset] ?? (into.at(-1) ?? 0) + offset - into.length + 1;
+    const old = rows[row]?.cells ?? [];
     if (given.every((cell, column) => cell === (old[left + column] ?? "").trim())) return;
     const length = Math.max(width, old.length, left + given.length);
-    rows[top + offset] = rowOf(
+    rows[row] = rowOf(
       sheet,
       Array.from({ length }, (_, column) => given[column - left] ?? old[column] ?? ""),
     );

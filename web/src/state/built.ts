@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import type { Tools } from "statwright";
 import { ask, reasonOf } from "../engine/ask";
-import { entityKinds, kindOf, named, richestKind, withLabels } from "./catalogue";
+import { entityKinds, kindOf, likelyStarts, named, withLabels } from "./catalogue";
 import { memberFor } from "./cells";
 import { follow } from "./follow";
 import { project, work } from "./projects";
@@ -10,6 +10,7 @@ import { rules, type Rules, type Source } from "./rules";
 import { takenApart } from "./take-apart";
 import { whoOf, type Who } from "./who";
 import type { Character, Save, View, Worn } from "./work";
+import { broughtBy } from "./worn";
 
 type Loaded = Rules & { save?: Save };
 
@@ -74,6 +75,16 @@ async function sift(loaded: Loaded, wanted: Character, signal: AbortSignal) {
   const leftOut: Built["leftOut"] = new Map();
   let character: Character = { ...wanted, inputs: {}, world: {}, effects: [] };
   let result = await attempt(loaded, character, signal);
+  if (!result.sheet) {
+    // Some entities cannot be made until all their links are there.
+    const kind = kindOf(loaded.catalogue, wanted.base);
+    const links = Object.entries(wanted.inputs).filter(
+      ([name]) => memberFor(loaded.catalogue, kind, name)?.form === "link",
+    );
+    character = { ...character, inputs: Object.fromEntries(links) };
+    result = await attempt(loaded, character, signal);
+    if (!result.sheet) return { ...result, character: wanted, leftOut };
+  }
   const add = async (part: Worn | string, changes: Partial<Character>) => {
     const tried = await attempt(loaded, { ...character, ...changes }, signal);
     if (!tried.sheet) return void leftOut.set(part, tried.failure);
@@ -90,11 +101,28 @@ async function sift(loaded: Loaded, wanted: Character, signal: AbortSignal) {
   return { ...result, character, leftOut };
 }
 
+const mostStartsTried = 20;
+
+const usualStarts = new WeakMap<Tools.Catalogue, string>();
+
+/** The likeliest that can be made as it is, and most of whose numbers can then be worked out. */
+async function usualStart(loaded: Loaded, signal: AbortSignal): Promise<string> {
+  const starts = likelyStarts(loaded.catalogue);
+  for (const base of starts.slice(0, mostStartsTried)) {
+    if (usualStarts.has(loaded.catalogue)) break;
+    const { sheet } = await attempt(loaded, { base, inputs: {}, world: {}, effects: [] }, signal);
+    if (sheet && 2 * sheet.members.filter(({ error }) => error).length <= sheet.members.length)
+      usualStarts.set(loaded.catalogue, base);
+  }
+  return usualStarts.get(loaded.catalogue) ?? starts[0] ?? "entity";
+}
+
 /** Inputs that these rules lack have no control to correct them with. They stay in the work, for rules that do. */
-function fit(catalogue: Tools.Catalogue, character: Character, roster?: Built["roster"]) {
+async function fit(loaded: Loaded, character: Character, signal: AbortSignal, roster?: Built["roster"]) {
+  const { catalogue } = loaded;
   const saved = character.saved ? named(roster?.entities ?? [], character.base) : undefined;
   const known = saved ?? named([...catalogue.presets, ...entityKinds(catalogue)], character.base);
-  const base = known?.name ?? richestKind(catalogue);
+  const base = known?.name ?? (await usualStart(loaded, signal));
   const kind = saved?.kind ?? kindOf(catalogue, base);
   const stored = (values: Character["inputs"], kind: string) =>
     Object.fromEntries(
@@ -104,7 +132,8 @@ function fit(catalogue: Tools.Catalogue, character: Character, roster?: Built["r
     );
   const [inputs, world] = [stored(character.inputs, kind), stored(character.world, "world")];
   const wanted: Character = { base, ...(saved && { saved: true }), inputs, world, effects: character.effects };
-  return { wanted, kind };
+  const without = character.without?.filter((name) => named(broughtBy(catalogue, wanted), name));
+  return { wanted: without?.length ? { ...wanted, without } : wanted, kind };
 }
 
 async function assemble(
@@ -113,7 +142,7 @@ async function assemble(
   signal: AbortSignal,
   roster?: Built["roster"],
 ): Promise<Built> {
-  const { wanted, kind } = fit(loaded.catalogue, chosen, roster);
+  const { wanted, kind } = await fit(loaded, chosen, signal, roster);
   const dropped = (part: "inputs" | "world") =>
     Object.keys(chosen[part]).filter((name) => !Object.hasOwn(wanted[part], name));
   const unknown = [

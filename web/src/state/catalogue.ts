@@ -14,9 +14,11 @@ export function isKind(catalogue: Tools.Catalogue, kind: string | null | undefin
 
 export const entityKinds = (catalogue: Tools.Catalogue) => catalogue.kinds.filter(({ name }) => name !== "world");
 
-/** The kind with the most to show. */
-export const richestKind = (catalogue: Tools.Catalogue) =>
-  entityKinds(catalogue).toSorted((a, b) => b.members.length - a.members.length)[0]?.name ?? "entity";
+/** What a character might start from: the kinds with the most to show first, each followed by one of its presets. */
+export const likelyStarts = (catalogue: Tools.Catalogue) =>
+  entityKinds(catalogue)
+    .toSorted((a, b) => b.members.length - a.members.length)
+    .flatMap(({ name }) => [name, catalogue.presets.find(({ kind }) => kind === name)?.name ?? []].flat());
 
 /** Abstract ones too. */
 export const effectsFor = (catalogue: Tools.Catalogue, kind: string) =>

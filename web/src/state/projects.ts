@@ -2,6 +2,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Tools } from "statwright";
 import { demand } from "../engine/ask";
+import { askUser } from "../ui/question";
 import { freeName, type Lock } from "./database";
 import { draftOf, drafts, hold, project, storageFailed, sync, syncAll, tellOfRenaming } from "./drafts";
 import { forgetFirstVersion, takeLeftovers } from "./leftovers";
@@ -71,6 +72,14 @@ export async function renameProject(title: string): Promise<string> {
   return renamed;
 }
 
+async function offerEarlier(id: string, earlier: Work): Promise<void> {
+  const title = `${id}, as it was`;
+  const text = "This can no longer be undone by itself, since you have made changes in the same place.";
+  if ((await askUser(text, [`Open the earlier version as "${title}"`], "Leave it as it is")) < 0) return;
+  addProject(title, earlier);
+  notify(`This is a game of its own. "${id}" is still in the list of games, with all your changes.`);
+}
+
 /** Changes the open project, and offers to take that change back while keeping any made since. */
 export function changeUndoably(text: string, change: () => void): void {
   const id = project.value;
@@ -80,7 +89,8 @@ export function changeUndoably(text: string, change: () => void): void {
   offerUndo(text, () => {
     const { now, bundled } = draftOf(id);
     const undone = after && now && mergeWork(after, before, now, bundled);
-    if (!undone || undone.clashed) return addProject(now ? `${id}, as it was` : id, before);
+    if (!now) return addProject(id, before);
+    if (!undone || undone.clashed) return void offerEarlier(id, before);
     put(id, undone.work);
     openProject(id);
   });

@@ -19,7 +19,7 @@ export async function openSave(file: File): Promise<void> {
   if (!first) throw new Error(reply.ok ? `Nothing in ${file.name} belongs to these rules.` : reasonOf(reply));
   if (project.value !== loaded.project) return;
   setWork({ save });
-  setPart("character", { base: first.name, saved: true, inputs: {}, world: {}, effects: [] });
+  setPart("character", { base: first.name, saved: true, inputs: {}, world: {}, without: undefined, effects: [] });
   openView("character");
 }
 

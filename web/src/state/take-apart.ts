@@ -1,4 +1,4 @@
-// From a preset or a saved entity to inputs and effects that can each be changed.
+// From a saved entity to inputs and effects that can each be changed.
 import type { Tools } from "statwright";
 import { membersOf, named } from "./catalogue";
 import { rowsOf } from "./cells";
@@ -21,17 +21,11 @@ function wornLike(catalogue: Tools.Catalogue, { name, parameters, stacks }: Tool
   return { name, args: stacks > 1 ? { ...args, stacks: String(stacks) } : args };
 }
 
-/** `names` are the effects to take, in order. By default they are all that no aura gave. */
-export function takenApart(catalogue: Tools.Catalogue, sheet: Tools.Sheet, names?: string[]): Parts {
+export function takenApart(catalogue: Tools.Catalogue, sheet: Tools.Sheet): Parts {
   const stored = Object.fromEntries(rowsOf(sheet).map(({ name, base, value }) => [name, base ?? value]));
   const inputs = membersOf(catalogue, sheet.kind)
     .filter(({ form }) => form === "input")
     .flatMap((input) => named(sheet.members, input.name)?.cells?.map(({ name }) => ({ ...input, name })) ?? input);
-  const borne = sheet.effects.filter(({ given }) => !given);
-  const effects = (names ?? borne.map(({ name }) => name)).map((name) => {
-    const index = borne.findIndex((effect) => effect.name === name);
-    const [effect] = index < 0 ? [] : borne.splice(index, 1);
-    return effect ? wornLike(catalogue, effect) : { name, args: {} };
-  });
+  const effects = sheet.effects.filter(({ given }) => !given).map((effect) => wornLike(catalogue, effect));
   return { base: sheet.kind, inputs: changed(inputs, stored), effects };
 }

@@ -38,13 +38,15 @@ export const without = <T>(record: Record<string, T>, name: string): Record<stri
 export interface Who {
   who: string;
   do: string[];
+  without?: string[];
 }
 
 /**
  * `with` cannot name a giver, so effects from the first that needs one are applied by statements, in the same order. A
  * saved entity exists already, so all is done to it by statements.
  */
-export function whoOf(catalogue: Tools.Catalogue, { base, saved, inputs, world, effects }: Character): Who {
+export function whoOf(catalogue: Tools.Catalogue, character: Character): Who {
+  const { base, saved, inputs, world, effects } = character;
   const giverOf = ({ name }: Worn) => named(catalogue.effects, name)?.source;
   const firstGiven = saved ? 0 : effects.findIndex(giverOf);
   const worn = firstGiven < 0 ? effects : effects.slice(0, firstGiven);
@@ -59,5 +61,6 @@ export function whoOf(catalogue: Tools.Catalogue, { base, saved, inputs, world, 
   return {
     who: `${base}(${argumentsText(inputs)})${worn.length > 0 ? ` with [${worn.map(wornText).join(", ")}]` : ""}`,
     do: [...assigned("world", world), ...applied],
+    without: character.without,
   };
 }

@@ -41,6 +41,9 @@ const character = part({
   saved: v.optional(v.boolean()),
   inputs: textsByName,
   world: textsByName,
+  /** The effects of the preset that are left off. */
+  without: v.optional(v.array(v.string())),
+  /** These come after the preset's. */
   effects: v.optional(v.array(worn), []),
 });
 
@@ -65,7 +68,11 @@ const undoable = {
     keepEffects: v.optional(v.boolean(), false),
   }),
   balance: part({ mode: choice(["worth", "solve"]), formula: text(), vary: texts, goals: texts }),
-  compare: part({ old: v.optional(v.string()), new: v.optional(v.string()) }),
+  compare: part({
+    old: v.optional(v.string()),
+    new: v.optional(v.string()),
+    formulas: v.optional(v.array(v.string())),
+  }),
 };
 
 const steps = v.optional(v.array(object(undoable)), []);

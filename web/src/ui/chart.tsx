@@ -55,6 +55,8 @@ interface Props {
   note?: string;
   /** How many entries its legend has. */
   entries?: number;
+  /** Without its legend, where the usual will not do. */
+  height?: number;
   /** Called again for each theme, so that it can read the colours. */
   configure: () => ChartConfiguration;
 }
@@ -82,7 +84,8 @@ function titled({ title, note, configure }: Props, width: number): ChartConfigur
   return { ...rest, options: { ...options, plugins } };
 }
 
-const heightOf = ({ entries = 0 }: Props, width: number) => 330 + 22 * Math.ceil((entries * 170) / width);
+const heightOf = ({ entries = 0, height = 330 }: Props, width: number) =>
+  height + 22 * Math.ceil((entries * 170) / width);
 
 const paperWidth = 880;
 

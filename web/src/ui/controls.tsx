@@ -169,9 +169,15 @@ function Widget(props: Inner) {
       return <SetControl {...props} />;
     case "list":
       return <ListControl {...props} />;
-    case "entity":
+    case "entity": {
+      const offered = [
+        ...others.map(([text]) => text),
+        ...catalogue.presets.map(({ name }) => name),
+        ...catalogue.kinds.map(({ name }) => `${name}()`),
+      ];
       return (
         <select id={id} value={value || "none"} onChange={choose}>
+          {value && !offered.includes(value) && <option value={value}>{value}</option>}
           {others.map(([text, label]) => (
             <option key={text} value={text}>
               {label}
@@ -180,6 +186,7 @@ function Widget(props: Inner) {
           <EntityOptions catalogue={catalogue} kind={of.of ?? "entity"} suffix="()" />
         </select>
       );
+    }
     default:
       return <input id={id} type="text" class="code" value={value} onChange={choose} />;
   }

@@ -14,6 +14,7 @@ export function CopyButtons({ formats }: { formats: Record<string, (() => string
           onClick={() => text && void copy(text(), title)}
         >
           <Copy size={13} /> {title}
+          {!text && " (preparing…)"}
         </button>
       ))}
     </div>

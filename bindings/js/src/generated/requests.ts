@@ -64,6 +64,7 @@ export interface Requests {
     "who"?: string;
     "let"?: string | string[];
     "do"?: string | string[];
+    "without"?: string | string[];
     "after"?: string;
     "seed"?: number;
     "threads"?: number;
@@ -81,6 +82,7 @@ export interface Requests {
     "who"?: string;
     "let"?: string | string[];
     "do"?: string | string[];
+    "without"?: string | string[];
     "after"?: string;
     "seed"?: number;
     "save"?: string | string[];
@@ -100,6 +102,7 @@ export interface Requests {
     "beside"?: string | string[];
     "let"?: string | string[];
     "do"?: string | string[];
+    "without"?: string | string[];
     "after"?: string;
     "seed"?: number;
     "save"?: string | string[];
@@ -117,6 +120,7 @@ export interface Requests {
     "who"?: string;
     "let"?: string | string[];
     "do"?: string | string[];
+    "without"?: string | string[];
     "after"?: string;
     "seed"?: number;
     "save"?: string | string[];
@@ -134,6 +138,7 @@ export interface Requests {
     "who"?: string;
     "let"?: string | string[];
     "do"?: string | string[];
+    "without"?: string | string[];
     "after"?: string;
     "trials"?: number;
     "max-states"?: number;
@@ -156,6 +161,7 @@ export interface Requests {
     "who"?: string;
     "let"?: string | string[];
     "do"?: string | string[];
+    "without"?: string | string[];
     "after"?: string;
     "seed"?: number;
     "threads"?: number;
@@ -174,6 +180,7 @@ export interface Requests {
     "points"?: number;
     "let"?: string | string[];
     "do"?: string | string[];
+    "without"?: string | string[];
     "after"?: string;
     "seed"?: number;
     "threads"?: number;
@@ -197,6 +204,7 @@ export interface Requests {
     "take"?: number;
     "let"?: string | string[];
     "do"?: string | string[];
+    "without"?: string | string[];
     "after"?: string;
     "seed"?: number;
     "threads"?: number;
@@ -218,6 +226,7 @@ export interface Requests {
     "column"?: string | string[];
     "let"?: string | string[];
     "do"?: string | string[];
+    "without"?: string | string[];
     "after"?: string;
     "seed"?: number;
     "threads"?: number;
@@ -265,6 +274,7 @@ export interface Requests {
     "limit"?: number;
     "let"?: string | string[];
     "do"?: string | string[];
+    "without"?: string | string[];
     "after"?: string;
     "seed"?: number;
     "threads"?: number;
@@ -286,6 +296,7 @@ export interface Requests {
     "top"?: number;
     "let"?: string | string[];
     "do"?: string | string[];
+    "without"?: string | string[];
     "after"?: string;
     "seed"?: number;
     "threads"?: number;
@@ -308,6 +319,7 @@ export interface Requests {
     "limit"?: number;
     "let"?: string | string[];
     "do"?: string | string[];
+    "without"?: string | string[];
     "after"?: string;
     "seed"?: number;
     "threads"?: number;

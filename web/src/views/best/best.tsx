@@ -8,6 +8,7 @@ import { work } from "../../state/projects";
 import { setPart } from "../../state/undo";
 import { callText, whoOf } from "../../state/who";
 import type { Character, Work } from "../../state/work";
+import { wearing } from "../../state/worn";
 import { requiredArguments } from "../../ui/controls";
 import { Card, Field, FormulaField, Segments } from "../../ui/parts";
 import { SearchStatus } from "../../ui/search-status";
@@ -38,7 +39,7 @@ export function BestView({ built }: { built: Built }) {
     best.choose ?? (effects.length <= fewEffects ? effects.filter((each) => !each.abstract).map(textOf) : []);
   const usualFormula = tellingMembers(catalogue, kind)[0]?.name ?? "";
 
-  const start = { ...built.character, effects: best.keepEffects ? built.character.effects : [] };
+  const start = best.keepEffects ? built.character : wearing(catalogue, built.character, []);
   const formula = best.formula.trim() || usualFormula;
   const against = best.against.trim();
   const problem = {

@@ -8,7 +8,7 @@ import { whoOf, wornOf } from "../../state/who";
 import type { Character } from "../../state/work";
 import { numberText, signedText } from "../../ui/format";
 import { Message } from "../../ui/parts";
-import { argumentsSummary, inputLabel, labelOf } from "../character/labels";
+import { argumentsSummary, characterText, inputLabel, labelOf } from "../character/labels";
 
 interface RowProps {
   built: Built;
@@ -102,6 +102,11 @@ export function Builds({
       <Verdict of={builds}>No build does better. Effects are in the order to put them on.</Verdict>
       {!builds.proven && typeof builds.bound === "number" && (
         <p class="hint">None can pass {numberText(builds.bound, percent)}.</p>
+      )}
+      {builds.start !== null && builds.results.length > 0 && (
+        <p class="hint">
+          Gains are from {numberText(builds.start, percent)}, with nothing added to {characterText(built, start)}
+        </p>
       )}
       <ol class="builds">
         {builds.results.map((build, index) => {

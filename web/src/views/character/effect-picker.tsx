@@ -4,32 +4,41 @@ import type { Tools } from "statwright";
 import type { Built } from "../../state/built";
 import { effectsFor, named } from "../../state/catalogue";
 import { notifyOfError } from "../../state/notices";
-import { work } from "../../state/projects";
-import { setPart } from "../../state/undo";
 import type { Worn } from "../../state/work";
+import { wornBy } from "../../state/worn";
 import { requiredArguments } from "../../ui/controls";
+import { listText } from "../../ui/format";
 import { Card, IconButton, Message } from "../../ui/parts";
 import { labelOf } from "./labels";
 import { tryOn, type Preview } from "./preview";
 import { shifts } from "./sheet";
+import { chooseEffects, chosenEffects } from "./wardrobe";
 
 /** A pack may declare thousands; the rest are found by searching. */
 const mostListed = 200;
 
-function wear(effect: Worn, replaced?: Worn): void {
-  setPart("character", { effects: [...work.value.character.effects.filter((each) => each !== replaced), effect] });
+function wear(built: Built, effect: Worn, replaced?: Worn): void {
+  chooseEffects(built, [...chosenEffects(built).filter((each) => each !== replaced), effect]);
 }
 
 /** An effect that is on already gets no second row, but its stacks if it gains some. Gives whether it changed a thing. */
-function putOn({ effect, repeats, refusal }: Preview): boolean {
+function putOn(built: Built, { effect, repeats, refusal }: Preview): boolean {
   if (refusal !== undefined || (repeats && !repeats.gainsStacks)) return false;
   const stacked = repeats && { ...repeats.worn, args: { ...repeats.worn.args, stacks: String(repeats.stacks) } };
-  if (!stacked) wear(effect);
+  if (!stacked) wear(built, effect);
   else
-    setPart("character", {
-      effects: work.value.character.effects.map((each) => (each === repeats.worn ? stacked : each)),
-    });
+    chooseEffects(
+      built,
+      chosenEffects(built).map((each) => (each === repeats.worn ? stacked : each)),
+    );
   return true;
+}
+
+/** The labels of the effects that the first sheet has more of than the second. */
+function endedBetween(before: Tools.Sheet, after: Tools.Sheet): string[] {
+  const count = ({ effects }: Tools.Sheet, of: string) => effects.filter(({ name }) => name === of).length;
+  const ended = before.effects.filter(({ name }) => count(after, name) < count(before, name));
+  return [...new Set(ended.map(({ label }) => label))];
 }
 
 function PreviewNote({ built, preview }: { built: Built; preview?: Preview }) {
@@ -37,12 +46,14 @@ function PreviewNote({ built, preview }: { built: Built; preview?: Preview }) {
     return <p class="hint">Point at an effect, or tap its name, to see what it would change.</p>;
   const { effect, replaces, sheet, failure } = preview;
   const changes = sheet ? shifts(built, built.sheet, sheet) : [];
+  const isWorn = wornBy(built.catalogue, built.character).includes(effect);
+  const gone = replaces ? [labelOf(built, replaces)] : sheet ? endedBetween(built.sheet, sheet) : [];
   return (
     <div class="row wrap">
       <span>
-        {built.character.effects.includes(effect) && "Without "}
+        {isWorn && "Without "}
         <strong>{labelOf(built, effect)}</strong>
-        {replaces && ` in place of ${labelOf(built, replaces)}`}
+        {!isWorn && gone.length > 0 && ` in place of ${listText(gone)}`}
       </span>
       {changes.map(({ name, label, text, tone }) => (
         <span key={name} class={`badge ${tone}`}>
@@ -82,7 +93,7 @@ export function EffectPicker({ built, preview, onPoint }: Props) {
   const add = (effect: Tools.Effect) => {
     tryOn(built, fresh(effect)).then((tried) => {
       onPoint();
-      setRefused(putOn(tried) ? undefined : { of: built, preview: tried });
+      setRefused(putOn(built, tried) ? undefined : { of: built, preview: tried });
     }, notifyOfError);
   };
   const point = (effect: Tools.Effect) => {
@@ -158,7 +169,7 @@ export function EffectPicker({ built, preview, onPoint }: Props) {
             {refusal.refusal ??
               `${labelOf(built, refusal.effect)} is on already, and a second would only act on the first.`}{" "}
             {refusal.replaces && (
-              <button class="link" onClick={() => wear(refusal.effect, refusal.replaces)}>
+              <button class="link" onClick={() => wear(built, refusal.effect, refusal.replaces)}>
                 Take off {labelOf(built, refusal.replaces)} for it
               </button>
             )}

@@ -3,16 +3,15 @@ import type { Tools } from "statwright";
 import type { Built } from "../../state/built";
 import { membersOf, named } from "../../state/catalogue";
 import { cellName, indexOf } from "../../state/cells";
-import { notifyOfError } from "../../state/notices";
 import { work } from "../../state/projects";
 import { change, setPart } from "../../state/undo";
 import { literal, without } from "../../state/who";
 import type { Texts } from "../../state/work";
+import { presetOf } from "../../state/worn";
 import { Arguments, Control, EntityOptions, firstIndex } from "../../ui/controls";
 import { nameText } from "../../ui/format";
 import { Card, Message } from "../../ui/parts";
 import { savedLabel } from "./labels";
-import { startFrom } from "./start-from";
 
 interface GroupProps {
   built: Built;
@@ -25,9 +24,17 @@ type FieldProps = Pick<GroupProps, "built" | "part"> & { member: Tools.Member };
 
 /** Where nothing is chosen, a control shows what the character has: a preset's value, or a pool's starting amount. */
 function asItIs(member: Tools.Member, now: Tools.SheetMember["others"]): Tools.Member {
-  if (!now || member.form === "link") return member;
+  if (!now) return member;
   const bounds = member.form === "pool" && { min: now.min, max: now.max };
   return { ...member, ...bounds, default: now.base ?? now.value };
+}
+
+/** A sheet has only the kind at a link's far end, so the preset's own words come first. */
+function linkAsItIs(built: Built, member: Tools.Member, now?: Tools.SheetMember): Tools.Member {
+  const given = presetOf(built.catalogue, built.character)?.links ?? {};
+  if (Object.hasOwn(given, member.name)) return { ...member, default: given[member.name] };
+  const isOwn = !Object.hasOwn(built.character.inputs, member.name) && now?.value && now.items?.length !== 0;
+  return isOwn ? { ...member, default: now.items ?? now.text } : member;
 }
 
 function Field({ built, part, member }: FieldProps) {
@@ -93,7 +100,11 @@ function Group({ built, title, part, members }: GroupProps) {
         return member.cell_count > 0 ? (
           <Cells key={member.name} {...{ built, part, member, now }} />
         ) : (
-          <Field key={member.name} {...{ built, part }} member={asItIs(member, now)} />
+          <Field
+            key={member.name}
+            {...{ built, part }}
+            member={member.form === "link" ? linkAsItIs(built, member, now) : asItIs(member, now)}
+          />
         );
       })}
     </div>
@@ -108,12 +119,16 @@ export function Inputs({ built }: { built: Built }) {
     list.toSorted((a, b) => Number(a.type === "bool") - Number(b.type === "bool"));
   const ofForm = (list: Tools.Member[], ...forms: Tools.Form[]) =>
     slidersFirst(list.filter(({ form }) => forms.includes(form)));
+  const startFrom = (base: string) => {
+    const saved = named(built.roster?.entities ?? [], base) ? true : undefined;
+    setPart("character", { base, saved, inputs: {}, without: undefined, effects: [] });
+  };
   return (
     <Card title="Character" class="inputs">
       <select
         aria-label="Start from"
         value={character.base}
-        onChange={({ currentTarget }) => void startFrom(built, currentTarget.value).catch(notifyOfError)}
+        onChange={({ currentTarget }) => startFrom(currentTarget.value)}
       >
         {built.roster && (
           <optgroup label={`In ${built.save?.name ?? ""}`}>

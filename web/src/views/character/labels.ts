@@ -3,6 +3,7 @@ import type { Tools } from "statwright";
 import type { Built } from "../../state/built";
 import { named, plainMembers } from "../../state/catalogue";
 import type { Character, Worn } from "../../state/work";
+import { wornBy } from "../../state/worn";
 import { listText, nameText, words } from "../../ui/format";
 
 export const labelOf = ({ catalogue }: Built, { name }: Worn) => named(catalogue.effects, name)?.label ?? name;
@@ -26,12 +27,13 @@ export function inputLabel({ catalogue, kind }: Built, key: string): string {
 }
 
 /** For a caption. `swept` are the inputs whose values do not count. */
-export function characterText(built: Built, { base, inputs, effects }: Character, swept: string[] = []): string {
+export function characterText(built: Built, character: Character, swept: string[] = []): string {
+  const { base, inputs } = character;
   const title = named([...built.catalogue.presets, ...built.catalogue.kinds], base)?.label ?? base;
   const set = Object.entries(inputs)
     .filter(([name]) => !swept.includes(name))
     .map(([name, value]) => `${inputLabel(built, name)} ${nameText(value)}`);
-  const worn = listText(effects.map((each) => labelOf(built, each)));
+  const worn = listText(wornBy(built.catalogue, character).map((each) => labelOf(built, each)));
   return `${title}${set.length > 0 ? ` (${set.join(", ")})` : ""}${worn && ` with ${worn}`}.`;
 }
 

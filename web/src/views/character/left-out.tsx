@@ -1,4 +1,5 @@
 import { built as whole, type Built } from "../../state/built";
+import { membersOf, named } from "../../state/catalogue";
 import { openView } from "../../state/navigate";
 import { work } from "../../state/projects";
 import { setPart } from "../../state/undo";
@@ -8,6 +9,27 @@ import { Message, Prose } from "../../ui/parts";
 import { inputLabel, labelOf } from "./labels";
 
 const mostNamed = 4;
+
+/** Why there is no character, and what to do about it. */
+export function Unmade({ built }: { built: Built }) {
+  const { catalogue, character, kind, failure = "" } = built;
+  const title = named([...catalogue.presets, ...catalogue.kinds], character.base)?.label ?? character.base;
+  const unset = membersOf(catalogue, kind).filter(
+    ({ name, form, type }) => form === "link" && type === "entity" && (character.inputs[name] ?? "none") === "none",
+  );
+  return (
+    <Message tone="loss">
+      <strong>{title} cannot be made:</strong> {failure.replace(/\.$/, "")}.{" "}
+      {unset.length > 0 ? `Give it its ${listText(unset.map(({ label }) => label))}` : "Change its inputs or its rules"}
+      , or start from another character.{" "}
+      {work.value.view !== "character" && (
+        <button class="link" onClick={() => openView("character")}>
+          Go to the character
+        </button>
+      )}
+    </Message>
+  );
+}
 
 /** Tells every view of the parts of the character that its numbers do not have. */
 export function LeftOut({ built }: { built: Built }) {
@@ -30,6 +52,7 @@ export function LeftOut({ built }: { built: Built }) {
   );
   return (
     <>
+      {!built.sheet && view !== "character" && view !== "rules" && <Unmade built={built} />}
       {built !== whole.value && (
         <Message>
           This view uses a new character with the saved one's inputs and effects. Its pools, timers and links start

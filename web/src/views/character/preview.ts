@@ -4,6 +4,7 @@ import { attempt, type Attempt, type Built } from "../../state/built";
 import { named } from "../../state/catalogue";
 import { notifyOfError } from "../../state/notices";
 import type { Worn } from "../../state/work";
+import { wearing, wornBy } from "../../state/worn";
 
 export type Preview = Attempt & {
   effect: Worn;
@@ -20,23 +21,25 @@ function repeated(built: Built, { name }: Worn, sheet: Tools.Sheet): Preview["re
   const [before, after] = [instances(built.sheet), instances(sheet)];
   if (before.length !== after.length) return undefined;
   const at = after.findIndex(({ stacks }, index) => stacks > (before[index]?.stacks ?? 0));
-  const worn = built.character.effects.filter((each) => each.name === name).at(at);
+  const worn = wornBy(built.catalogue, built.character)
+    .filter((each) => each.name === name)
+    .at(at);
   return worn && after.length > 0 ? { worn, stacks: after.at(at)?.stacks ?? 1, gainsStacks: at >= 0 } : undefined;
 }
 
 /** What the character would be with this effect, or without it if it is already worn. */
 export async function tryOn(built: Built, effect: Worn, signal?: AbortSignal): Promise<Preview> {
-  const worn = built.character.effects;
-  const wearing = (effects: Worn[]) => attempt(built, { ...built.character, effects }, signal);
+  const worn = wornBy(built.catalogue, built.character);
+  const sheetWith = (effects: Worn[]) => attempt(built, wearing(built.catalogue, built.character, effects), signal);
   const allBut = (gone: Worn) => worn.filter((each) => each !== gone);
-  if (worn.includes(effect)) return { effect, ...(await wearing(allBut(effect))) };
+  if (worn.includes(effect)) return { effect, ...(await sheetWith(allBut(effect))) };
 
-  const added = await wearing([...worn, effect]);
+  const added = await sheetWith([...worn, effect]);
   if (added.sheet) return { effect, ...added, repeats: repeated(built, effect, added.sheet) };
   const slotsOf = ({ name }: Worn) => named(built.catalogue.effects, name)?.uses ?? [];
   const sharesSlot = (other: Worn) => Number(slotsOf(other).some((slot) => slotsOf(effect).includes(slot)));
   for (const replaces of worn.toSorted((a, b) => sharesSlot(b) - sharesSlot(a))) {
-    const swapped = await wearing([...allBut(replaces), effect]);
+    const swapped = await sheetWith([...allBut(replaces), effect]);
     if (swapped.sheet) return { effect, ...swapped, refusal: added.failure, replaces };
   }
   return { effect, ...added, refusal: added.failure };

@@ -4,13 +4,13 @@ import Sortable from "sortablejs";
 import type { Tools } from "statwright";
 import type { Built } from "../../state/built";
 import { named } from "../../state/catalogue";
-import { work } from "../../state/projects";
-import { setPart } from "../../state/undo";
 import type { Worn } from "../../state/work";
+import { wornBy } from "../../state/worn";
 import { Arguments } from "../../ui/controls";
 import { durationText, words } from "../../ui/format";
 import { IconButton, Message, PlaceLink, Prose } from "../../ui/parts";
 import { argumentsSummary, labelOf } from "./labels";
+import { chooseEffects, chosenEffects } from "./wardrobe";
 
 /** Its parameters, and `stacks` if it has them. */
 function settingsOf(effect: Tools.Effect): Tools.Parameter[] {
@@ -27,13 +27,11 @@ function stateText(built: Built, borne?: Tools.BorneEffect): string | undefined 
   return borne.remaining === null ? undefined : durationText(borne.remaining, built.catalogue.clock);
 }
 
-const setEffects = (effects: Worn[]) => setPart("character", { effects });
-
-function move(from: number, to: number): boolean {
-  const { effects } = work.value.character;
+function move(built: Built, from: number, to: number): boolean {
+  const effects = chosenEffects(built);
   const moved = effects[from];
   if (!moved || from === to || to < 0 || to >= effects.length) return false;
-  setEffects(effects.toSpliced(from, 1).toSpliced(to, 0, moved));
+  chooseEffects(built, effects.toSpliced(from, 1).toSpliced(to, 0, moved));
   return true;
 }
 
@@ -100,7 +98,7 @@ function Row({ built, index, worn, borne, fate, isOpen, onToggle, onMove, onRemo
             catalogue={built.catalogue}
             parameters={settingsOf(effect)}
             args={worn.args}
-            onChange={(args) => setEffects(work.value.character.effects.with(index, { ...worn, args }))}
+            onChange={(args) => chooseEffects(built, chosenEffects(built).with(index, { ...worn, args }))}
           />
           <PlaceLink place={effect} />
         </div>
@@ -110,7 +108,9 @@ function Row({ built, index, worn, borne, fate, isOpen, onToggle, onMove, onRemo
 }
 
 export function WornList({ built, onPoint }: { built: Built; onPoint: RowProps["onPoint"] }) {
-  const { effects } = work.value.character;
+  const effects = chosenEffects(built);
+  const latest = useRef(built);
+  latest.current = built;
   const list = useRef<HTMLOListElement>(null);
   const [open, setOpen] = useState<number>();
   const [moved, setMoved] = useState<{ to: number; said: string }>();
@@ -125,7 +125,7 @@ export function WornList({ built, onPoint }: { built: Built; onPoint: RowProps["
         // The rows are Preact's to arrange, so the dragged one goes back before the state moves it.
         item.remove();
         from.insertBefore(item, from.children[oldIndex] ?? null);
-        if (move(oldIndex, newIndex)) setOpen(undefined);
+        if (move(latest.current, oldIndex, newIndex)) setOpen(undefined);
       },
     });
     return () => sortable.destroy();
@@ -145,8 +145,9 @@ export function WornList({ built, onPoint }: { built: Built; onPoint: RowProps["
     return index < 0 ? undefined : unmatched.splice(index, 1)[0];
   };
   const borne = effects.map(match);
+  const used = wornBy(built.catalogue, built.character);
   const fateOf = (worn: Worn, index: number) => {
-    if (borne[index] || !built.character.effects.includes(worn) || !named(built.catalogue.effects, worn.name)) return;
+    if (borne[index] || !used.includes(worn) || !named(built.catalogue.effects, worn.name)) return;
     return built.sheet?.effects.some(({ name }) => name === worn.name) ? "applied again" : "no longer on";
   };
   const rows = effects.map((worn, index) => (
@@ -158,14 +159,14 @@ export function WornList({ built, onPoint }: { built: Built; onPoint: RowProps["
       isOpen={open === index}
       onToggle={() => setOpen(open === index ? undefined : index)}
       onMove={(to) => {
-        if (!move(index, to)) return;
+        if (!move(built, index, to)) return;
         setOpen(undefined);
         setMoved({ to, said: `${labelOf(built, worn)} is now ${to + 1} of ${effects.length}` });
       }}
       onRemove={() => {
         onPoint();
         setOpen(undefined);
-        setEffects(effects.toSpliced(index, 1));
+        chooseEffects(built, effects.toSpliced(index, 1));
       }}
     />
   ));
@@ -173,7 +174,7 @@ export function WornList({ built, onPoint }: { built: Built; onPoint: RowProps["
     const remarks = [effect.stacks > 1 && `× ${effect.stacks}`, stateText(built, effect)].filter(Boolean).join(", ");
     return (effect.label || words(effect.name)) + (remarks && ` (${remarks})`);
   };
-  const caused = built.character.effects.length + built.leftOut.size > effects.length ? [] : unmatched;
+  const caused = used.length + built.leftOut.size > effects.length ? [] : unmatched;
 
   return (
     <>

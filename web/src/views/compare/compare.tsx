@@ -1,18 +1,18 @@
 import { dequal } from "dequal/lite";
 import type { Tools } from "statwright";
-import { reasonOf } from "../../engine/ask";
-import { useAnswer } from "../../engine/use-answer";
+import { Search } from "../../engine/search";
+import { useAnswer, useLastingAnswer } from "../../engine/use-answer";
 import type { Built } from "../../state/built";
-import { named, withLabels } from "../../state/catalogue";
-import { explain } from "../../state/navigate";
-import { rowsOf } from "../../state/cells";
+import { named } from "../../state/catalogue";
 import { work } from "../../state/projects";
 import { setPart } from "../../state/undo";
 import { files as presentFiles, original, selectionOf, type Source } from "../../state/rules";
 import { CopyButtons } from "../../ui/copy-buttons";
 import { counted } from "../../ui/format";
-import { Card, Field, PlaceLink, Status } from "../../ui/parts";
-import { shifts } from "../character/sheet";
+import { Card, Field, PlaceLink, Prose, Status } from "../../ui/parts";
+import { OwnCharacter, OwnFormulas } from "./own-character";
+
+const searches = { wiki: new Search<"diff">(), markdown: new Search<"diff">() };
 
 // A side is "edited" or "original", followed by a selection such as "@base" or "+hard_mode".
 const isEdited = (side: string) => side.startsWith("edited");
@@ -76,44 +76,6 @@ function Outcome({ outcome: { text, label, rises, falls, same } }: { outcome: To
   );
 }
 
-function OwnCharacter({ built, before, after }: { built: Built; before: Source; after: Source }) {
-  const sheets = [
-    useAnswer<"show">({ command: "show", ...built.subject, ...before }),
-    useAnswer<"show">({ command: "show", ...built.subject, ...after }),
-  ] as const;
-  const [old, now] = sheets.map(({ reply }) => reply?.members && (reply as Tools.Sheet));
-  const changes = old && now ? shifts(built, old, now) : [];
-  const textIn = (sheet: Tools.Sheet | undefined, member: string) =>
-    sheet && rowsOf(sheet).find(({ name }) => name === member)?.text;
-  const failed = sheets.find(({ reply }) => reply && !reply.members);
-  return (
-    <Card title="Your character" class="numbers">
-      {failed && (
-        <p class="hint">
-          It cannot be built under both: {failed.reply && withLabels(built.catalogue, reasonOf(failed.reply))}
-        </p>
-      )}
-      {old && now && changes.length === 0 && <p class="hint">Its stats are the same under both.</p>}
-      {changes.length > 0 && (
-        <ul class="stack tight">
-          {changes.map(({ name, label, text, tone }) => (
-            <li key={name} class="row">
-              <span class="grow">{label}</span>
-              <button class="muted" onClick={() => explain(name, { subject: before, caption: "Before" })}>
-                {textIn(old, name)} →
-              </button>
-              <button class="name" onClick={() => explain(name, { subject: after, caption: "After" })}>
-                {textIn(now, name)}
-              </button>
-              {!text.startsWith("→") && <span class={`badge ${tone}`}>{text}</span>}
-            </li>
-          ))}
-        </ul>
-      )}
-    </Card>
-  );
-}
-
 const mostListed = 200;
 
 const Rest = ({ count }: { count: number }) =>
@@ -147,10 +109,14 @@ export function CompareView({ built }: { built: Built }) {
     files: after.files,
     translation,
   } as const;
-  const answer = useAnswer<"diff">(old === now || listed.busy ? undefined : { ...request, format: "wiki" });
+  const isAsked = old !== now && !listed.busy;
+  const answer = useLastingAnswer(searches.wiki, built.project, isAsked ? { ...request, format: "wiki" } : undefined);
   const difference = answer.reply?.changes && (answer.reply as Tools.Difference);
+  // A question of one's own takes the place of all the outcomes, so this one gives the changes at once.
+  const outline = useAnswer<"diff">(isAsked && !difference ? { ...request, column: ["0"] } : undefined);
+  const changes = difference?.changes ?? outline.reply?.changes;
   // Asked for ahead, so that a copy is made at once.
-  const markdown = useAnswer<"diff">(difference && !answer.busy ? { ...request, format: "markdown" } : undefined);
+  const markdown = useLastingAnswer(searches.markdown, built.project, difference && { ...request, format: "markdown" });
   const copyOf = ({ busy, reply }: typeof answer) => (busy || !reply?.text ? undefined : () => reply.text ?? "");
 
   // A line of the original is another line once its file has been edited.
@@ -181,35 +147,37 @@ export function CompareView({ built }: { built: Built }) {
           {picker("After", "new", now)}
           {!hasEdits && <p class="hint">Edit the rules, and your edits are compared with the original here.</p>}
         </Card>
-        {old !== now && <OwnCharacter built={built} before={before} after={after} />}
+        {old !== now && built.sheet && <OwnCharacter {...{ built, before, after }} />}
+        {old !== now && <OwnFormulas {...{ built, before, after }} />}
       </div>
       <div class="stack">
         <Card
           title="Changes to the rules"
           class="numbers"
-          busy={answer.busy}
+          busy={outline.busy}
           actions={difference && <CopyButtons formats={{ Wikitext: copyOf(answer), Markdown: copyOf(markdown) }} />}
         >
-          <Status answer={answer} />
           {old === now && <p class="empty">Choose two different versions.</p>}
-          {difference?.changes.length === 0 && (
-            <p class="hint">No rule differs. Layout, comments and names do not count.</p>
-          )}
+          {changes?.length === 0 && <p class="hint">No rule differs. Layout, comments and names do not count.</p>}
           <ul class="findings" tabIndex={0}>
-            {difference?.changes.slice(0, mostListed).map((change, index) => (
+            {changes?.slice(0, mostListed).map((change, index) => (
               <li key={index} class="row">
                 <Sentence text={change.text} subject={change.subject} />
                 {isInEditor(change) && <PlaceLink place={change} />}
               </li>
             ))}
-            {difference && <Rest count={difference.changes.length} />}
+            {changes && <Rest count={changes.length} />}
           </ul>
         </Card>
+        {isAsked && !difference && (
+          <Card title="Who gains and who loses">
+            <Status answer={answer} />
+          </Card>
+        )}
         {difference && difference.outcomes.length > 0 && (
           <Card
             title="Who gains and who loses"
             class="numbers"
-            busy={answer.busy}
             actions={<span class="hint">{counted(difference.outcomes.length, "outcome")}</span>}
           >
             <ul class="findings" tabIndex={0}>
@@ -221,11 +189,14 @@ export function CompareView({ built }: { built: Built }) {
           </Card>
         )}
         {difference && difference.unmeasured.length > 0 && (
-          <Card title="Not measured" class="numbers" busy={answer.busy}>
+          <Card title="Not measured" class="numbers">
             <ul class="findings" tabIndex={0}>
               {difference.unmeasured.slice(0, mostListed).map(({ text, reason }, index) => (
                 <li key={index}>
-                  {text} <span class="hint">({reason})</span>
+                  <Prose text={text} />{" "}
+                  <span class="hint">
+                    (<Prose text={reason} />)
+                  </span>
                 </li>
               ))}
               <Rest count={difference.unmeasured.length} />

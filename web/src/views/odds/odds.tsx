@@ -13,6 +13,7 @@ import { numberText } from "../../ui/format";
 import { Card, Field, FormulaField, Prose, Segments, Status } from "../../ui/parts";
 import { characterText, savedLabel } from "../character/labels";
 import { Distribution } from "./distribution";
+import { Fighter } from "./fighter";
 
 const trials = 20_000;
 
@@ -31,8 +32,8 @@ function subjectsOf({ catalogue, kind }: Built): [string, Subject[]][] {
 }
 
 /** The character takes the first part that suits it, and ready-made entities take the others. */
-function argumentsFor({ catalogue, kind }: Built, subject: Subject, chosen: Texts): Texts {
-  const own = fighters(subject).find(({ of }) => isKind(catalogue, kind, of ?? "entity"));
+function argumentsFor({ catalogue, kind, sheet }: Built, subject: Subject, chosen: Texts): Texts {
+  const own = sheet && fighters(subject).find(({ of }) => isKind(catalogue, kind, of ?? "entity"));
   const usual = requiredArguments(catalogue, subject.parameters);
   for (const { name, of } of fighters(subject).filter(({ required }) => required)) {
     const preset = catalogue.presets.find((each) => isKind(catalogue, each.kind, of ?? "entity"));
@@ -97,11 +98,27 @@ export function OddsView({ built }: { built: Built }) {
   // Sampling is only ever asked for, and only for this one formula.
   const [sampled, setSampled] = useState<string>();
   const answer = useAnswer<"odds">(
-    formula ? { command: "odds", ...built.subject, formula, ...(sampled === formula && { trials }) } : undefined,
+    formula
+      ? {
+          command: "odds",
+          ...(built.sheet ? built.subject : built.source),
+          formula,
+          ...(sampled === formula && { trials }),
+        }
+      : undefined,
     mode === "formula" ? 250 : 0,
   );
   const { reply } = answer;
   const isOutgrown = !answer.busy && reply?.ok === false && reply.diagnostics.some(asksForTrials);
+
+  const parameters = subject ? withFighterLabels(subject) : [];
+  const saved = built.character.saved ? (built.roster?.entities ?? []) : [];
+  const others: [string, string][] = [
+    ["self", "Your character"],
+    ["none", "Nobody"],
+    ...saved.map((each): [string, string] => [each.name, savedLabel(each)]),
+  ];
+  const setArguments = (changed: Texts) => setPart("odds", { subject: subject?.name ?? "", args: changed });
 
   return (
     <div class="split side-first">
@@ -149,19 +166,20 @@ export function OddsView({ built }: { built: Built }) {
                 <Prose text={subject.doc} />
               </p>
             )}
+            {fighters({ parameters }).map((of) => (
+              <Fighter
+                key={`${subject.name} ${of.name}`}
+                {...{ of, others }}
+                catalogue={built.catalogue}
+                value={args[of.name] ?? "none"}
+                onChange={(value) => setArguments({ ...args, [of.name]: value })}
+              />
+            ))}
             <Arguments
               catalogue={built.catalogue}
-              parameters={withFighterLabels(subject)}
+              parameters={parameters.filter(({ type }) => type !== "entity")}
               args={args}
-              others={[
-                ["self", "Your character"],
-                ["none", "Nobody"],
-                ...(built.character.saved ? (built.roster?.entities ?? []) : []).map((each): [string, string] => [
-                  each.name,
-                  savedLabel(each),
-                ]),
-              ]}
-              onChange={(changed) => setPart("odds", { subject: subject.name, args: changed })}
+              onChange={setArguments}
             />
             <code class="muted">{formula}</code>
           </>
@@ -191,7 +209,11 @@ export function OddsView({ built }: { built: Built }) {
           <Distribution
             odds={reply as Tools.Odds}
             title={mode === "pick" && subject ? subject.label : formula}
-            note={mode === "pick" && subject && !subject.isRoll ? formula : characterText(built, built.character)}
+            note={
+              mode === "pick" && subject && !subject.isRoll
+                ? formula
+                : built.sheet ? characterText(built, built.character) : ""
+            }
             verdicts={verdictsOf(built, answer.request?.formula ?? "")}
           />
         )}

@@ -1,6 +1,15 @@
 import type { Tools } from "statwright";
 import type { Built } from "../../state/built";
-import { effectsFor, effectsOf, entityKinds, isKind, isNumeric, named, plainMembers } from "../../state/catalogue";
+import {
+  effectsFor,
+  effectsOf,
+  entityKinds,
+  isKind,
+  isNumeric,
+  membersOf,
+  named,
+  plainMembers,
+} from "../../state/catalogue";
 import { memberFor, wholeName } from "../../state/cells";
 import type { Other } from "../../state/navigate";
 import { callText, splitList, whoOf, wornOf } from "../../state/who";
@@ -18,28 +27,40 @@ export interface AxisChoice extends Choice {
 /** A longer range is gone through in round steps. */
 const mostSteps = 50;
 
-export function rangeOfInput({ min, max, default: usual }: Tools.Member): [number, number] {
-  const low = min ?? 0;
-  return [low, max ?? Math.max(low + 10, 2 * Number(usual))];
-}
-
-function rangeText(member: Tools.Member): string {
-  const [low, high] = rangeOfInput(member);
+/** Its own range, or else one that takes in what it usually is, and all the values that it is `given`. */
+function rangeText({ min, max, type, percent, default: usual }: Tools.Member, given: number[]): string {
+  const start = Number(usual) || 0;
+  let low = min ?? given.reduce((a, b) => Math.min(a, b), Math.min(0, 2 * start));
+  const top = given.reduce((a, b) => Math.max(a, b), 2 * start);
+  const isTold = top > low && type === "number" && (given.length > 0 || top < 2);
+  let high = max ?? (percent ? Math.max(1, top) : isTold ? top : Math.max(low + 10, top));
   const rough = (high - low) / mostSteps;
-  const step = member.type === "int" && rough <= 2 ? 1 : 10 ** Math.ceil(Math.log10(rough || 1));
+  const step = type === "int" && rough <= 2 ? 1 : Number(`1e${Math.ceil(Math.log10(rough || 1))}`);
+  const rounded = (steps: number) => Number((steps * step).toPrecision(12));
+  low = min ?? rounded(Math.floor(low / step + 1e-9));
+  high = max ?? rounded(low / step + Math.ceil((high - low) / step - 1e-9));
   return `${low}..${high}${step === 1 ? "" : ` step ${step}`}`;
 }
 
 const itemOf = ({ name, label }: Tools.Named): Choice => ({ label, text: name });
 
-function inputChoices(catalogue: Tools.Catalogue, kind: string, prefix: string): AxisChoice[] {
+function inputChoices({ catalogue, character }: Built, kind: string, prefix: string): AxisChoice[] {
+  const chosen = prefix ? character.world : character.inputs;
+  const givenTo = (input: Tools.Member) => {
+    const presets = catalogue.presets.filter((preset) => isKind(catalogue, preset.kind, input.kind));
+    return [chosen, ...presets.map(({ inputs }) => inputs)]
+      .map((values) => Number(values[input.name]))
+      .filter(Number.isFinite);
+  };
+  // One with a range, such as a level, is the likeliest to be meant for sweeping.
+  const aptness = (input: Tools.Member) => Number(isNumeric(input)) + Number(typeof input.max === "number");
   const inputs = plainMembers(catalogue, kind).filter(({ form }) => form === "input");
   return inputs
-    .toSorted((a, b) => Number(isNumeric(b)) - Number(isNumeric(a)))
+    .toSorted((a, b) => aptness(b) - aptness(a))
     .flatMap((input): AxisChoice[] => {
       const { label, type } = input;
       const text = prefix + input.name;
-      if (isNumeric(input)) return [{ label, text: `${text}=${rangeText(input)}` }];
+      if (isNumeric(input)) return [{ label, text: `${text}=${rangeText(input, givenTo(input))}` }];
       if (type === "dice") return [{ label, text: `${text}=[1d4, 1d6, 1d8, 2d6]` }];
       if (type === "bool") return [{ label, text }];
       const isChoice = type === "enum" || type === "effect_value";
@@ -48,7 +69,8 @@ function inputChoices(catalogue: Tools.Catalogue, kind: string, prefix: string):
 }
 
 /** `variable` is the name that an axis of presets gives to each of them. */
-export function axisChoices({ catalogue, kind }: Built, variable: string): Groups<AxisChoice> {
+export function axisChoices(built: Built, variable: string): Groups<AxisChoice> {
+  const { catalogue, kind } = built;
   const wearable = effectsFor(catalogue, kind);
   const worn = (label: string, family?: string): AxisChoice[] => {
     const members = effectsOf(catalogue, family).filter((each) => wearable.includes(each));
@@ -67,11 +89,19 @@ export function axisChoices({ catalogue, kind }: Built, variable: string): Group
   });
   const families = wearable.filter(({ abstract }) => abstract).flatMap(({ name, label }) => worn(label, name));
   return [
-    ["Your character's inputs", inputChoices(catalogue, kind, "")],
-    ["The world's inputs", inputChoices(catalogue, "world", "world.")],
+    ["Your character's inputs", inputChoices(built, kind, "")],
+    ["The world's inputs", inputChoices(built, "world", "world.")],
     ["Wearing each of", [...families, ...worn("Any effects")]],
     [`Against each of, as "${variable}"`, presets],
   ];
+}
+
+/** The first input, unless no stat could follow it, as in a game that is only sheets. Its presets then tell more. */
+export function usualAxis({ catalogue, kind }: Built, groups: Groups<AxisChoice>): string {
+  const choices = groups.flatMap(([, group]) => group);
+  const hasStats = membersOf(catalogue, kind).some(({ form }) => form === "stat" || form === "roll");
+  const presets = groups.at(-1)?.[1].find(({ text }) => text.endsWith(`=${kind}`));
+  return ((hasStats ? undefined : presets) ?? choices[0])?.text ?? "";
 }
 
 /** What stands before its values, with the `=`. */

@@ -38,10 +38,24 @@ const titles = (list: { title: string }[]) => listText(list.map(({ title }) => t
 
 export const titleOf = ({ headings, axes }: Tools.Table) => `${titles(headings)} by ${titles(axes)}`;
 
-export function curvesOf({ axes, headings }: Tools.Table, series: Series[]): ChartConfiguration {
+/** Whether its rows are numbers, which are drawn as curves. Any others are bars. */
+export const isScale = ({ axes: [axis] }: Tools.Table) =>
+  axis?.of === "values" && axis.points.every(({ text }) => Number.isFinite(Number(text)));
+
+export const mostBars = 100;
+
+/** More bars than this lie on their sides, so that there is room for every name. */
+const mostUpright = 12;
+
+export const heightOfBars = (rows: number, series: number) =>
+  rows > mostUpright ? 130 + rows * Math.min(48, Math.max(18, 7 * series)) : undefined;
+
+/** `bars` are the rows to draw as bars, in their order. Without them it draws curves. */
+export function curvesOf({ axes, headings }: Tools.Table, series: Series[], bars?: number[]): ChartConfiguration {
   const [axis = { title: "", of: "values", points: [] }] = axes;
   const xs = axis.points.map(({ text }) => Number(text));
-  const isScale = axis.of === "values" && xs.every(Number.isFinite);
+  const rows = bars ?? [...xs.keys()];
+  const [along, up] = bars && bars.length > mostUpright ? (["y", "x"] as const) : (["x", "y"] as const);
   const [min, max] = [xs.reduce((a, b) => Math.min(a, b), Infinity), xs.reduce((a, b) => Math.max(a, b), -Infinity)];
   const isMixed = series.some(({ percent }) => percent) && series.some(({ percent }) => !percent);
   const isShare = series.every(({ percent }) => percent);
@@ -53,33 +67,46 @@ export function curvesOf({ axes, headings }: Tools.Table, series: Series[]): Cha
   };
   const percentTicks = { callback: (share: string | number) => numberText(Number(share), true) };
   return {
-    type: isScale ? "line" : "bar",
+    type: bars ? "bar" : "line",
     data: {
-      labels: isScale ? xs : axis.points.map(({ title }) => title),
+      labels: bars?.map((row) => axis.points[row]?.title) ?? xs,
       datasets: series.map(({ title, percent, cells }, index) => ({
         label: title,
-        data: cells.map(({ value }) => (typeof value === "number" ? value : null)),
-        yAxisID: isMixed && percent ? "share" : "y",
-        ...seriesStyle(index, series.length, isScale ? "line" : "bar"),
+        data: rows.map((row) => cells[row]?.value).map((value) => (typeof value === "number" ? value : null)),
+        [`${up}AxisID`]: isMixed && percent ? "share" : up,
+        ...seriesStyle(index, series.length, bars ? "bar" : "line"),
         pointRadius: xs.length * series.length > 240 ? 0 : 2,
         borderRadius: 3,
       })),
     },
     options: {
-      interaction: { mode: series.length > 8 ? "nearest" : "index", intersect: false },
+      indexAxis: along,
+      interaction: {
+        axis: series.length > 8 ? "xy" : along,
+        mode: series.length > 8 ? "nearest" : "index",
+        intersect: false,
+      },
       plugins: {
         tooltip: {
           callbacks: {
             label: ({ dataset, datasetIndex, parsed }) =>
-              `${dataset.label ?? ""}: ${numberText(parsed.y ?? 0, series[datasetIndex]?.percent)}`,
+              `${dataset.label ?? ""}: ${numberText(parsed[up] ?? 0, series[datasetIndex]?.percent)}`,
           },
         },
       },
       scales: {
-        x: { ...(isScale && { type: "linear", min, max }), title: axisTitle(axis.title) },
-        y: { title: titleFor(isShare), ticks: isShare ? percentTicks : {} },
+        [along]: {
+          ...(bars ? { ticks: { autoSkip: false } } : { type: "linear", min, max }),
+          title: axisTitle(axis.title),
+        },
+        [up]: { title: titleFor(isShare), ticks: isShare ? percentTicks : {} },
         ...(isMixed && {
-          share: { position: "right", title: titleFor(true), grid: { display: false }, ticks: percentTicks },
+          share: {
+            position: up === "y" ? "right" : "top",
+            title: titleFor(true),
+            grid: { display: false },
+            ticks: percentTicks,
+          },
         }),
       },
     },

@@ -6,6 +6,7 @@ import { Lane } from "../../engine/lane";
 import { messageOf } from "../../state/notices";
 import { whoOf } from "../../state/who";
 import type { Character, Worn } from "../../state/work";
+import { wearing, wornBy } from "../../state/worn";
 
 export interface Question {
   /** Without the character. */
@@ -54,11 +55,14 @@ async function fill(catalogue: Tools.Catalogue, question: Question, signal: Abor
   let overheadMs = performance.now() - began;
   if (!outline.ok) return report({ table: undefined, takenOff: [], errors: errorsOf(outline) });
   const rivals = new Set(outline.axes.flatMap((axis) => axis.rivals ?? []));
-  const takenOff = question.character.effects.filter(({ name }) => rivals.has(name));
-  const character = {
-    ...question.character,
-    effects: question.character.effects.filter(({ name }) => !rivals.has(name)),
-  };
+  // The engine takes these off by itself. A cell's explanation needs the character without them too.
+  const worn = wornBy(catalogue, question.character);
+  const takenOff = worn.filter(({ name }) => rivals.has(name));
+  const character = wearing(
+    catalogue,
+    question.character,
+    worn.filter(({ name }) => !rivals.has(name)),
+  );
   const total = outline.axes.reduce((size, { points }) => size * points.length, 1);
   const rows = new Array<Tools.Value[]>(total);
   let [next, done] = [0, 0];

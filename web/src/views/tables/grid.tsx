@@ -1,10 +1,11 @@
+import { useState } from "preact/hooks";
 import type { Tools } from "statwright";
 import { CopyButtons } from "../../ui/copy-buttons";
 import { chanceText, numberText, valueText } from "../../ui/format";
 import { csvOf, markdownOf, wikitextOf } from "./copies";
 import type { Series } from "./curves";
 
-/** The page stays quick by showing no more than this. A copy has everything. */
+/** The page stays quick by showing no more than this at once. A copy has everything. */
 const mostRows = 200;
 export const mostColumns = 60;
 
@@ -19,15 +20,39 @@ function cellText(value: Tools.Value | undefined, percent: boolean): string {
 interface Props {
   table: Tools.Table;
   series: Series[];
+  /** The points of the first axis, as they are listed. */
+  order: number[];
 }
 
-export function TableCopies({ table: { axes }, series }: Props) {
+export interface Sorting {
+  /** Of the series to go by. */
+  title: string;
+  descending: boolean;
+}
+
+/** Cells that have no value come last either way. */
+export function rowOrder({ axes }: Tools.Table, series: Series[], sorting?: Sorting): number[] {
+  const order = [...(axes[0]?.points.keys() ?? [])];
+  const by = series.find(({ title }) => title === sorting?.title);
+  if (!by) return order;
+  const keys = by.cells.map(({ value = null }) =>
+    value === null || typeof value === "number" ? value : valueText(value),
+  );
+  const sign = sorting?.descending ? -1 : 1;
+  return order.sort((first, second) => {
+    const [a = null, b = null] = [keys[first], keys[second]];
+    if (a === null || b === null) return Number(a === null) - Number(b === null);
+    return sign * (typeof a === "number" && typeof b === "number" ? a - b : String(a).localeCompare(String(b)));
+  });
+}
+
+export function TableCopies({ table: { axes }, series, order }: Props) {
   function gridOf<T>(
     name: (point: Tools.Axis["points"][number]) => T,
     cell: (value: Tools.Value, percent: boolean) => T,
   ) {
-    const rows = (axes[0]?.points ?? []).map((point, index) => [
-      name(point),
+    const rows = order.map((index) => [
+      name(axes[0]?.points[index] ?? { text: "", title: "" }),
       ...series.map(({ cells, percent }) => {
         const value = cells[index]?.value ?? null;
         return value === null ? "" : cell(value, percent);
@@ -49,7 +74,30 @@ export function TableCopies({ table: { axes }, series }: Props) {
   return <CopyButtons formats={formats} />;
 }
 
-export function Grid({ table, series, onCell }: Props & { onCell: (row: number, column: number) => void }) {
+interface GridProps extends Props {
+  sorting?: Sorting;
+  onSort: (sorting?: Sorting) => void;
+  onCell: (row: number, column: number) => void;
+}
+
+export function Grid({ table, series, order, sorting, onSort, onCell }: GridProps) {
+  const [wanted, setTop] = useState(0);
+  const top = wanted < order.length ? wanted : 0;
+  const page = order.slice(top, top + mostRows);
+  const heading = ({ title }: Series, index: number) => {
+    const way = sorting?.title === title ? (sorting.descending ? "descending" : "ascending") : undefined;
+    const sort = () => {
+      onSort(way === "ascending" ? undefined : { title, descending: !way });
+      setTop(0);
+    };
+    return (
+      <th key={index} aria-sort={way}>
+        <button title="Sort by this" onClick={sort}>
+          {title}
+        </button>
+      </th>
+    );
+  };
   const [axis, second] = table.axes;
   const points = axis?.points ?? [];
   const shown = series.slice(0, mostColumns);
@@ -74,30 +122,40 @@ export function Grid({ table, series, onCell }: Props & { onCell: (row: number, 
   };
   return (
     <>
-      <div class="table-frame">
+      <div class="table-frame" key={top}>
         <table>
           <thead>
             <tr>
               <th>{axis?.title}</th>
-              {shown.map(({ title }, index) => (
-                <th key={index}>{title}</th>
-              ))}
+              {shown.map(heading)}
             </tr>
           </thead>
           <tbody>
-            {points.slice(0, mostRows).map(({ title }, index) => (
+            {page.map((index) => (
               <tr key={index}>
-                <th>{title}</th>
+                <th>{points[index]?.title}</th>
                 {shown.map((each) => cell(each, index))}
               </tr>
             ))}
           </tbody>
         </table>
       </div>
-      {(points.length > mostRows || series.length > mostColumns) && (
+      {order.length > mostRows && (
+        <div class="row wrap">
+          <span class="hint grow">
+            Rows {numberText(top + 1)} to {numberText(top + page.length)} of {numberText(order.length)}. A copy has all.
+          </span>
+          <button class="button" disabled={top === 0} onClick={() => setTop(top - mostRows)}>
+            Previous
+          </button>
+          <button class="button" disabled={top + mostRows >= order.length} onClick={() => setTop(top + mostRows)}>
+            Next
+          </button>
+        </div>
+      )}
+      {series.length > mostColumns && (
         <p class="hint">
-          Only the start is shown. A copy has all {numberText(points.length)} rows and {numberText(series.length)}{" "}
-          columns.
+          The first {mostColumns} columns are shown. A copy has all {numberText(series.length)}.
         </p>
       )}
     </>

@@ -1,4 +1,4 @@
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { asksForTrials } from "../../engine/wording";
 import type { Built } from "../../state/built";
 import { tellingMembers } from "../../state/catalogue";
@@ -10,12 +10,12 @@ import { listText, numberText } from "../../ui/format";
 import { Card, Message, Problem, usePatience, Working } from "../../ui/parts";
 import { Tags } from "../../ui/tags";
 import { characterText, labelOf } from "../character/labels";
-import { axisChoices, leadOf, opponentOf, whoInRow } from "./axes";
+import { axisChoices, leadOf, opponentOf, usualAxis, whoInRow } from "./axes";
 import { AxisField } from "./axis-field";
 import { columnChoices, columnsFor, formulaOf } from "./columns";
-import { curvesOf, seriesOf, titleOf } from "./curves";
+import { curvesOf, heightOfBars, isScale, mostBars, seriesOf, titleOf } from "./curves";
 import { filling, startFilling, type Filling, type Question } from "./filling";
-import { Grid, mostColumns, TableCopies } from "./grid";
+import { Grid, mostColumns, rowOrder, TableCopies, type Sorting } from "./grid";
 
 const usualTrials = 1000;
 
@@ -60,13 +60,16 @@ export function TablesView({ built }: { built: Built }) {
   const { catalogue, kind, source, project, character } = built;
   const chosen = work.value.table;
   const rowGroups = axisChoices(built, "foe");
-  const first = chosen.over || (rowGroups.flatMap(([, group]) => group)[0]?.text ?? "");
+  const first = chosen.over || usualAxis(built, rowGroups);
   const acrossGroups = leadOf(first) === "foe=" ? axisChoices(built, "other") : rowGroups;
   const opponents = [
     opponentOf(catalogue, rowGroups, first),
     opponentOf(catalogue, acrossGroups, chosen.across),
   ].filter((each) => !!each);
-  const usual = tellingMembers(catalogue, kind).slice(0, 2);
+  const swept = [first, chosen.across].map(leadOf);
+  const usual = tellingMembers(catalogue, kind)
+    .filter(({ name }) => !swept.includes(`${name}=`))
+    .slice(0, 2);
   const columns = columnsFor(built, opponents, chosen.columns ?? usual.map(({ name }) => name));
   const isRandom = columns.some((column) => /\b(odds|mean)\(/.test(column));
   const trials = isRandom ? chosen.trials : 0;
@@ -92,7 +95,11 @@ export function TablesView({ built }: { built: Built }) {
   const series = table ? seriesOf(table) : [];
   const curves = series.filter(({ cells }) => cells.some(({ value }) => typeof value === "number"));
   const drawn = curves.slice(0, mostColumns);
+  const [sorting, setSorting] = useState<Sorting>();
+  const order = table ? rowOrder(table, series, sorting) : [];
+  const bars = table && !isScale(table) ? order.slice(0, mostBars) : undefined;
   const notes = [
+    bars && bars.length < order.length && `The first ${bars.length} of ${numberText(order.length)} rows.`,
     state &&
       table &&
       characterText(
@@ -143,7 +150,12 @@ export function TablesView({ built }: { built: Built }) {
         </p>
       </Card>
       <div class="stack">
-        <Card title="Table" class="numbers" busy={isOutdated} actions={table && <TableCopies {...{ table, series }} />}>
+        <Card
+          title="Table"
+          class="numbers"
+          busy={isOutdated}
+          actions={table && <TableCopies {...{ table, series, order }} />}
+        >
           {state && key && <Progress {...{ state, isRandom }} onRetry={() => startFilling(project, catalogue, key)} />}
           {table && (
             <>
@@ -154,7 +166,9 @@ export function TablesView({ built }: { built: Built }) {
                 as on your character.
               </p>
               <Grid
-                {...{ table, series }}
+                key={first}
+                {...{ table, series, order, sorting }}
+                onSort={setSorting}
                 onCell={(row, column) =>
                   explain(formulaOf(state.columns[column] ?? ""), whoInRow(built, state.character, table, row))
                 }
@@ -169,7 +183,8 @@ export function TablesView({ built }: { built: Built }) {
               title={titleOf(table)}
               note={notes.filter(Boolean).join(" ")}
               entries={drawn.length}
-              configure={() => curvesOf(table, drawn)}
+              height={bars && heightOfBars(bars.length, drawn.length)}
+              configure={() => curvesOf(table, drawn, bars)}
             />
           </Card>
         )}
