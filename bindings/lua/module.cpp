@@ -15,7 +15,6 @@ using namespace scripting;
 
 // A count of results that stands for an error, whose message is on the stack.
 constexpr int failed = -1;
-constexpr size_t most_arguments = 4;
 
 int finish(lua_State* lua, int results) {
   if (results != failed) return results;
@@ -30,7 +29,9 @@ int push_failure(lua_State* lua, Session& session, bool may_refuse) {
   const Failure failure = *std::exchange(session.failure, std::nullopt);
   const bool is_answer = may_refuse && failure.is_answer;
   if (is_answer) lua_pushnil(lua);
-  push(lua, failure.text);
+  // Lua has its own way to say that.
+  constexpr std::string_view heading = "error: ";
+  push(lua, failure.text.substr(failure.text.starts_with(heading) ? heading.size() : 0));
   if (is_answer) push(lua, failure.details);
   return is_answer ? 3 : failed;
 }
@@ -42,16 +43,19 @@ Object& self(lua_State* lua, unsigned subjects) {
   return *object;
 }
 
+int push_outcome(lua_State* lua, Session& session, const Value& result, bool may_refuse) {
+  if (session.failure) return push_failure(lua, session, may_refuse);
+  push(lua, result);
+  return 1;
+}
+
 int perform(lua_State* lua, Object& object, const Call& call, bool may_refuse = true) {
   const int first = object.world ? 1 : 2;
   std::array<Value, most_arguments> arguments;
   const int count = std::min<int>(lua_gettop(lua) - first + 1, most_arguments);
   for (int i = 0; i < count; ++i) arguments[i] = read(lua, first + i, &object.holder());
   Session& session = *object.holder().session;
-  const Value result = call.run(session, {arguments});
-  if (session.failure) return push_failure(lua, session, may_refuse);
-  push(lua, result);
-  return 1;
+  return push_outcome(lua, session, call.run(session, {arguments}), may_refuse);
 }
 
 const Call& call_named(std::string_view name) {
@@ -95,10 +99,7 @@ int perform_gathered(lua_State* lua, Object& world) {
   given.reserve(lua_gettop(lua));
   for (int i = 3; i <= lua_gettop(lua); ++i) given.push_back(read(lua, i, &world));
   const std::array<Value, 2> arguments = {read(lua, 2, &world), std::move(given)};
-  const Value result = own_call(lua).run(*world.session, {arguments});
-  if (world.session->failure) return push_failure(lua, *world.session, true);
-  push(lua, result);
-  return 1;
+  return push_outcome(lua, *world.session, own_call(lua).run(*world.session, {arguments}), true);
 }
 
 int call_action(lua_State* lua) { return finish(lua, perform_gathered(lua, self(lua, OfWorld))); }

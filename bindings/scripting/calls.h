@@ -15,11 +15,13 @@ namespace scripting {
 // What a call is a method of. An entity or an instance is its call's first argument.
 enum Subject : uint8_t { OfRules = 1, OfWorld = 2, OfEntity = 4, OfInstance = 8 };
 
+inline constexpr size_t most_arguments = 4;
+
 struct Call {
   const char* name;
   unsigned subjects;
   Value (*run)(Session&, Arguments);
-  bool changes = false;  // So that there may be new notices.
+  bool changes = false;  // So that there may be new notices to deliver.
 };
 
 std::span<const Call> rules_calls();

@@ -11,29 +11,33 @@ namespace {
 
 constexpr double largest_whole = 0x1p53;
 
-// "2d6 + d4 - 1". Like sw_pack_dice, it gives -1 for what a `dice` cannot hold.
-double parse_dice(std::string_view rest) {
-  const auto take = [&](char wanted) {
-    rest.remove_prefix(std::min(rest.find_first_not_of(' '), rest.size()));
-    const bool found = rest.starts_with(wanted);
-    rest.remove_prefix(found);
-    return found;
+// "2d6 + d4 - 1", or "3-7" as in a sheet. Like sw_pack_dice, it gives -1 for what a `dice` cannot hold.
+double parse_dice(std::string_view all) {
+  all.remove_prefix(std::min(all.find_first_not_of(' '), all.size()));
+  std::string_view rest = all;
+  const auto skip = [&](size_t count) {
+    rest.remove_prefix(std::min(rest.find_first_not_of(' ', count), rest.size()));
+    return true;
   };
+  const auto take = [&](char wanted) { return rest.starts_with(wanted) && skip(1); };
   const auto take_number = [&](uint16_t& number) {
     const auto [end, problem] = std::from_chars(rest.data(), rest.data() + rest.size(), number);
-    if (problem == std::errc()) rest.remove_prefix(end - rest.data());
-    return problem == std::errc();
+    return problem == std::errc() && skip(end - rest.data());
   };
+  if (uint16_t low = 0, high = 0; take_number(low) && take('-') && take_number(high) && rest.empty()) {
+    const sw_dice range{.count = {1}, .sides = {1 + high - low}, .bonus = low - 1};
+    return sw_pack_dice(&range);
+  }
+  rest = all;
   sw_dice dice{};
   size_t terms = 0;
   for (bool first = true; first || !rest.empty(); first = false) {
     const bool minus = take('-');
     if (!minus && !take('+') && !first) return -1;
-    take(' ');
     uint16_t count = 1;
     uint16_t sides = 0;
     const bool counted = take_number(count);
-    if (!take('d')) {
+    if (!take('d') && !take('D')) {
       if (!counted || std::abs(dice.bonus) > UINT16_MAX) return -1;
       dice.bonus += minus ? -count : count;
       continue;
@@ -41,7 +45,6 @@ double parse_dice(std::string_view rest) {
     if (minus || terms == std::size(dice.count) || !take_number(sides)) return -1;
     dice.count[terms] = count;
     dice.sides[terms++] = sides;
-    take(' ');
   }
   return sw_pack_dice(&dice);
 }
@@ -70,6 +73,7 @@ bool means_none(const Value& value) {
 }  // namespace
 
 double Session::encode(const sw_declaration& target, const Value& value) {
+  if (target.form == SW_MANY) fail(quote(view(target.name)) + " is a list; change it with `link` and `unlink`");
   if (failure) return 0;
   const auto* word = value.as<std::string>();
   const char* wanted = "";
@@ -108,7 +112,9 @@ double Session::encode(const sw_declaration& target, const Value& value) {
       if (word) fail(quote(view(target.name)) + " cannot hold " + quote(*word) + "; write dice as `2d6 + 1`");
       wanted = "dice in a string, such as \"2d6 + 1\"";
       break;
-    default: fail(quote(view(target.name)) + " is a text, which only the rules can give");
+    default:
+      if (const auto known = word ? texts_.find(*word) : texts_.end(); known != texts_.end()) return known->second;
+      fail(quote(view(target.name)) + " is a text, which only the rules can give");
   }
   wrong_type(quote(view(target.name)), wanted, value);
   return 0;
@@ -139,8 +145,8 @@ Value Session::decode(const sw_declaration& target, double real) {
     }
     case SW_TYPE_ENTITY: return entity_or_nil(static_cast<sw_entity>(real));
     case SW_TYPE_INSTANCE: return instance_or_nil(static_cast<sw_instance>(real));
-    case SW_TYPE_DICE:
-    case SW_TYPE_TEXT: return format(target, real);
+    case SW_TYPE_DICE: return format(target, real);
+    case SW_TYPE_TEXT: return texts_.emplace(format(target, real), real).first->first;
     default: return true;  // An action that gives nothing says that it was carried out.
   }
 }

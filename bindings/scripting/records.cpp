@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <unordered_set>
 
 #include "scripting/words.h"
 
@@ -17,11 +18,36 @@ Value integer(int64_t value) { return value; }
 Value count_or_nil(int64_t count) { return count < 0 ? Value() : Value(count); }
 Value range(sw_range of) { return Record{{"low", of.low}, {"high", of.high}}; }
 
-template <typename Node>
-List chain(Session& session, const Node* first) {
-  List all;
-  for (const Node* node = first; node; node = node->next) all.push_back(record(session, *node));
-  return all;
+// What several lines read is listed under the first alone, as sw_print does: each time could take exponential room.
+Value branch(Session& session, const sw_line& line, std::unordered_set<const sw_line*>& listed) {
+  List children;
+  const sw_line* first = listed.insert(line.children).second ? line.children : nullptr;
+  for (const sw_line* child = first; child; child = child->next) children.push_back(branch(session, *child, listed));
+  return Record{{"role", word(words::roles, line.role)},
+                {"text", line.text},
+                {"name", line.name},
+                {"label", line.label},
+                {"shown", line.shown},
+                {"formula", line.formula},
+                {"condition", line.condition},
+                {"parameters", line.parameters},
+                {"context", session.decode(line.context, line.context_count)},
+                {"applied", line.applied},
+                {"why_not", line.why_not},
+                {"varies", line.varies},
+                {"operator", word(words::operators, line.op)},
+                {"amount", range(line.amount)},
+                {"counted", range(line.counted)},
+                {"before", range(line.before)},
+                {"after", range(line.after)},
+                {"remaining", to_units(line.remaining)},
+                {"stacks", integer(line.stacks)},
+                {"rank", count_or_nil(line.rank)},
+                {"entity", entity_or_nil(line.entity)},
+                {"instance", instance_or_nil(line.instance)},
+                {"file", line.file},
+                {"line", integer(line.line)},
+                {"children", std::move(children)}};
 }
 
 }  // namespace
@@ -37,13 +63,16 @@ std::string hexadecimal(uint64_t bits) {
 }
 
 Value record(Session& session, const sw_rules_info& about) {
+  List warnings;
+  for (const sw_diagnostic* each = about.diagnostics; each; each = each->next)
+    warnings.push_back(record(session, *each));
   return Record{{"name", about.name},
                 {"title", about.title},
                 {"doc", about.doc},
                 {"clock", about.counts_turns ? "turns" : "seconds"},
                 {"files", List(about.files, about.files + about.file_count)},
                 {"fingerprint", hexadecimal(about.fingerprint)},
-                {"warnings", chain(session, about.diagnostics)}};
+                {"warnings", std::move(warnings)}};
 }
 
 Value record(Session& session, const sw_declaration& declaration) {
@@ -97,35 +126,13 @@ Value record(Session& session, const sw_instance_info& info) {
                 {"stacks", integer(info.stacks)},
                 {"max_stacks", count_or_nil(info.max_stacks)},
                 {"charges", count_or_nil(info.charges)},
-                {"active", info.active}};
+                {"active", info.active},
+                {"rests_on_secret", info.rests_on_secret}};
 }
 
 Value record(Session& session, const sw_line& line) {
-  return Record{{"role", word(words::roles, line.role)},
-                {"text", line.text},
-                {"name", line.name},
-                {"label", line.label},
-                {"shown", line.shown},
-                {"formula", line.formula},
-                {"condition", line.condition},
-                {"parameters", line.parameters},
-                {"context", session.decode(line.context, line.context_count)},
-                {"applied", line.applied},
-                {"why_not", line.why_not},
-                {"varies", line.varies},
-                {"operator", word(words::operators, line.op)},
-                {"amount", range(line.amount)},
-                {"counted", range(line.counted)},
-                {"before", range(line.before)},
-                {"after", range(line.after)},
-                {"remaining", to_units(line.remaining)},
-                {"stacks", integer(line.stacks)},
-                {"rank", count_or_nil(line.rank)},
-                {"entity", entity_or_nil(line.entity)},
-                {"instance", instance_or_nil(line.instance)},
-                {"file", line.file},
-                {"line", integer(line.line)},
-                {"children", chain(session, line.children)}};
+  std::unordered_set<const sw_line*> listed;
+  return branch(session, line, listed);
 }
 
 Value record(Session& session, const sw_notice& notice) {
@@ -144,7 +151,13 @@ Value record(Session& session, const sw_notice& notice) {
     add("before", convert(notice.before));
     add("after", convert(notice.after));
   };
-  if (notice.request) add("request", integer(static_cast<int64_t>(notice.request)));
+  const auto add_unless_zero = [&](const char* name, uint64_t number) {
+    if (number) add(name, integer(static_cast<int64_t>(number)));
+  };
+  add_unless_zero("request", notice.request);
+  add_unless_zero("user_data", notice.user_data);
+  add_unless_zero("source_user_data", notice.source_user_data);
+  add_unless_zero("instance_user_data", notice.instance_user_data);
   if (notice.foretold) add("foretold", word(words::notices, std::countr_zero(notice.foretold)));
   switch (notice.foretold ? notice.foretold : notice.kind) {
     case SW_NOTICE_ANSWERED: add("carried_out", notice.after != 0); break;

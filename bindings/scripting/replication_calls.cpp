@@ -23,7 +23,7 @@ Value remove_client(Session& s, Arguments a) { return s.run(sw_remove_client, cl
 // (client, member or event)
 template <bool wanted>
 Value subscribe_client(Session& s, Arguments a) {
-  for (const sw_id id : s.all_named(a[1], true)) s.run(sw_subscribe_client, client_of(s, a), id, wanted);
+  for (const sw_id id : s.subjects_named(a[1])) s.run(sw_subscribe_client, client_of(s, a), id, wanted);
   return true;
 }
 
@@ -38,7 +38,9 @@ Value show_others(Session& s, Arguments a) { return s.run(sw_show, client_of(s, 
 // (member, audience)
 Value share(Session& s, Arguments a) {
   const auto audience = static_cast<sw_audience>(s.choice(a[1], words::audiences, "an audience"));
-  for (const sw_id id : s.all_named(a[0], false)) s.run(sw_share, id, audience);
+  const std::vector<sw_id> members = s.members_named(a[0]);
+  if (members.empty()) s.need(SW_MEMBER, a[0]);
+  for (const sw_id id : members) s.run(sw_share, id, audience);
   return true;
 }
 

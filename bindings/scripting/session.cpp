@@ -61,8 +61,7 @@ void Session::read_rules(sw_rules* (*read)(sw_string, const sw_load_options*), s
                             .user = &files,
                             .translation = option("translation")};
   if (failure) return;
-  rules_.reset(read(lend(source), &how));
-  scopes_.clear();
+  adopt(read(lend(source), &how));
   const sw_rules_info& about = *sw_rules_about(rules());
   if (!about.ok) fail(std::string(view(about.report)), SW_BAD_RULES);
 }
@@ -85,19 +84,20 @@ void Session::open_world(const Value& from, const Value& options) {
                              .replica = is_replica_};
   const sw_rules* chosen = rules_of(from);
   if (failure) return;
-  adopt(chosen);
+  adopt(sw_rules_retain(chosen));
   world_.reset(sw_world_new(chosen, &how));
   if (const sw_diagnostic* error = sw_error(world())) check(error->status);
 }
 
 void Session::reload(const Value& from, uint32_t flags) {
   const sw_rules* next = rules_of(from);
-  if (run(sw_reload, next, flags)) adopt(next);
+  if (run(sw_reload, next, flags)) adopt(sw_rules_retain(next));
 }
 
-void Session::adopt(const sw_rules* next) {
-  rules_.reset(sw_rules_retain(next));
+void Session::adopt(sw_rules* next) {
+  rules_.reset(next);
   scopes_.clear();
+  texts_.clear();
 }
 
 const sw_rules* Session::rules_of(const Value& value) {
@@ -175,15 +175,26 @@ const std::vector<sw_id>& Session::list(sw_sort sort, sw_id owner) {
   return *all;
 }
 
-std::vector<sw_id> Session::all_named(const Value& name, bool or_event) {
+std::vector<sw_id> Session::members_named(const Value& name) {
   const std::string_view word = text(name, "the name");
   std::vector<sw_id> ids;
-  const auto offer = [&](const sw_declaration* found) {
+  for (const sw_id kind : list(SW_KIND, 0)) {
+    const sw_declaration* found = find(SW_MEMBER, word, kind);
     if (found && std::find(ids.begin(), ids.end(), found->id) == ids.end()) ids.push_back(found->id);
-  };
-  if (or_event) offer(find(SW_EVENT, word));
-  for (const sw_id kind : list(SW_KIND, 0)) offer(find(SW_MEMBER, word, kind));
-  if (ids.empty()) fail((or_event ? "the rules have no member or event " : "the rules have no member ") + quote(word));
+  }
+  return ids;
+}
+
+std::vector<sw_id> Session::subjects_named(const Value& name) {
+  const std::vector<sw_id> members = members_named(name);
+  std::vector<sw_id> ids;
+  for (const sw_id member : members) {
+    const sw_form form = describe(member).form;
+    if (form != SW_STAT && form != SW_ROLL && form != SW_SLOT) ids.push_back(member);
+  }
+  if (const sw_declaration* event = find(SW_EVENT, text(name, "the name"))) ids.push_back(event->id);
+  // With none, the engine is to say what is wrong.
+  if (ids.empty()) ids.push_back(members.empty() ? need({SW_MEMBER, SW_EVENT}, name).id : members[0]);
   return ids;
 }
 

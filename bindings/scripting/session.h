@@ -26,8 +26,7 @@ using Reader = std::function<bool(const std::string& path, std::string& bytes)>;
 
 class Session {
  public:
-  // ---- Life. The options are `selection`, `folders`, `name` and `translation`. With no reader, files come from the
-  // disk.
+  // ---- Life. With no reader, files come from the disk.
   void load(const Value& path, const Value& options, const Reader& reader);
   void parse(const Value& text, const Value& options, const Reader& reader);
   void open_world(const Value& rules, const Value& options);
@@ -53,8 +52,10 @@ class Session {
   [[nodiscard]] Value name_of(sw_id id) const;
   const std::vector<sw_id>& list(sw_sort sort, sw_id owner);
 
-  // The members of that name, which several kinds may each have, and perhaps the event.
-  std::vector<sw_id> all_named(const Value& name, bool or_event);
+  // Several kinds may each have a member of one name.
+  std::vector<sw_id> members_named(const Value& name);
+  // What a subscription to that name is to: the event, and those members that are stored.
+  std::vector<sw_id> subjects_named(const Value& name);
 
   // The kind of an entity or the effect of an instance.
   sw_id owner_of(const Value& thing);
@@ -105,7 +106,7 @@ class Session {
 
   void read_rules(sw_rules* (*read)(sw_string, const sw_load_options*), std::string_view source, const Value& options,
                   const Reader& reader);
-  void adopt(const sw_rules* rules);
+  void adopt(sw_rules* rules);
   const sw_rules* rules_of(const Value& value);
   Scope& scope(sw_sort sort, sw_id owner) { return scopes_[owner << 5 | static_cast<uint64_t>(sort)]; }
   void wrong_type(std::string_view what, std::string_view wanted, const Value& given);
@@ -114,6 +115,7 @@ class Session {
   std::unique_ptr<sw_world, Release<sw_world_free>> world_;
   std::map<uint64_t, std::unique_ptr<sw_snapshot, Release<sw_snapshot_free>>> snapshots_;
   std::unordered_map<uint64_t, Scope> scopes_;
+  std::unordered_map<std::string, double> texts_;  // Those that a script has read, and so may give back.
   std::vector<sw_arg> arguments_;
   bool is_replica_ = false;
 };

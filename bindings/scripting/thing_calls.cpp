@@ -39,7 +39,6 @@ Value shown(Session& s, Arguments a) {
 // (name, value)
 Value set(Session& s, Arguments a) {
   const sw_declaration& part = s.part_of(a[0], a[1]);
-  if (part.form == SW_MANY) s.fail(quote(view(part.name)) + " is a list; change it with `link` and `unlink`");
   return s.run(sw_set, s.handle(a[0]), part.id, s.encode(part, a[2]));
 }
 

@@ -88,7 +88,7 @@ Value set_many(Session& s, Arguments a) {
 // (member or event)
 template <bool wanted>
 Value subscribe(Session& s, Arguments a) {
-  for (const sw_id id : s.all_named(a[0], true)) s.run(sw_subscribe, id, wanted);
+  for (const sw_id id : s.subjects_named(a[0])) s.run(sw_subscribe, id, wanted);
   return true;
 }
 
@@ -188,9 +188,9 @@ constexpr Call calls[] = {
     {"snapshot", OfWorld, snapshot},
     {"restore", OfWorld, restore, true},
     {"save", OfWorld, save},
-    {"load", OfWorld, load, true},
+    {"load", OfWorld, load},  // Its notices must wait until the script's objects have their new handles.
     {"load_entity", OfWorld, load_entity, true},
-    {"reload", OfWorld, reload, true},
+    {"reload", OfWorld, reload},
     {"misfits", OfWorld, misfits},
 };
 

@@ -40,6 +40,7 @@ namespace Statwright
         /// <summary>
         /// A member holds its base, steps and layers; a layer holds modifiers; the others hold what they read.
         /// An effect holds its parameters, modifiers, auras, durations and requirements.
+        /// An aura holds the modifiers of what it gives, unless it varies.
         /// </summary>
         public LineRole Role => _native.Role;
         public IReadOnlyList<Line> Children { get; }

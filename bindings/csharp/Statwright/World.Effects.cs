@@ -67,6 +67,9 @@ namespace Statwright
         public long? Charges => _native.Charges < 0 ? null : _native.Charges;
         public ulong UserData => _native.UserData;
         public bool IsActive => _native.Active != 0;
+
+        /// <summary>On a replica: IsActive and MaxStacks cannot be told, and are false and null.</summary>
+        public bool RestsOnSecret => _native.RestsOnSecret != 0;
     }
 
     public sealed unsafe partial class World

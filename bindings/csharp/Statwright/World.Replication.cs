@@ -109,14 +109,17 @@ namespace Statwright
         }
 
         /// <summary>
-        /// Calls that request's action if it is allowed. Gives its result, or null if you or the rules said no.
+        /// Calls that request's action if it is allowed. Gives its result, or null if it was not carried out.
+        /// The client chose the arguments, so no failure of the action throws; <see cref="LastError"/> tells of it.
         /// </summary>
         public Value? Answer(Client client, bool allowed)
         {
+            NativeRequest* request;
+            Check(Native.sw_next_request(_world, client.Handle, &request));
             double result;
-            bool isDone = Check(Native.sw_answer(_world, client.Handle, allowed ? (byte)1 : (byte)0, &result),
-                Status.Refused);
-            return isDone && allowed ? new Value(result) : (Value?)null;
+            Status status = Native.sw_answer(_world, client.Handle, allowed ? (byte)1 : (byte)0, &result);
+            if (request == null) Check(status);
+            return Alive(status == Status.Ok && allowed ? new Value(result) : (Value?)null);
         }
 
         public void ReadUpdate(ReadOnlySpan<byte> packet)

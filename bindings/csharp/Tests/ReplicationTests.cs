@@ -78,6 +78,14 @@ namespace Statwright.Tests
             Expect.Equal(null, _replica.Predict(Game.Actions.Struck, args));
         }
 
+        public void SurvivesARequestThatFails()
+        {
+            _replica.Ask(Game.Actions.Struck);
+            Exchange();
+            Expect.Equal((null, Status.Invalid), (_server.Answer(_client, allowed: true), _server.LastError!.Status));
+            Expect.Fails(Status.Invalid, () => _server.Answer(_client, allowed: true));
+        }
+
         public void RefusesBadPackets()
         {
             Expect.Equal(false, _server.TryReadReply(_client, new byte[] { 1, 2, 3 }));

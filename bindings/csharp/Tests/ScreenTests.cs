@@ -64,6 +64,19 @@ namespace Statwright.Tests
             _world.Tooltip(default, Thorns); // The library reuses the first one's memory.
             Expect.Contains($"\n  Requires strength >= 18 [Too weak]  ({GameFile}:20)\n", tooltip.Print());
             Expect.Equal(Thorns, _world.Tooltip(_world.Apply(_hero, Thorns)).Subject);
+            Line aura = _world.Tooltip(_hero, Game.Effect("song")).Children.Single();
+            Expect.Equal((LineRole.Aura, "+1 Damage"), (aura.Role, aura.Children.Single().Text));
+        }
+
+        public void AReplicaSaysWhatRestsOnASecret()
+        {
+            using var replica = new World(Game, new WorldOptions { IsReplica = true });
+            Instance mighty = _world.Apply(_hero, Game.Effect("mighty"));
+            Client client = _world.AddClient();
+            _world.Show(client, _hero);
+            _world.Share(Strength, Audience.Owner);
+            replica.ReadUpdate(_world.WriteUpdate(client));
+            Expect.Equal((false, true), (_world.Inspect(mighty).RestsOnSecret, replica.Inspect(mighty).RestsOnSecret));
         }
 
         public void RefusesWithData()

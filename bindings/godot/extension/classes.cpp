@@ -86,6 +86,7 @@ void register_core() {
   register_method("bind", call_own<&Core::bind, 3>);
   register_method("unbind", call_own<&Core::unbind, 1>);
   register_method("discard", call_own<&Core::discard, 1>);
+  register_method("reload", call_own<&Core::reload, 1>);
   register_method("deliver", call_own<&Core::deliver, 0>);
 }
 

@@ -12,10 +12,9 @@ using scripting::Bytes;
 using scripting::Field;
 using scripting::Foreign;
 using scripting::List;
+using scripting::most_arguments;
 using scripting::Record;
 using scripting::Value;
-
-constexpr size_t most_arguments = 4;
 
 std::string type_name(GDExtensionVariantType type) {
   String name;
@@ -86,38 +85,61 @@ Variant Core::discard(Arguments given) {
   return Variant(succeeded());
 }
 
+// A handler may change the rules while notices wait, and a reload would drop those.
+Variant Core::reload(Arguments given) {
+  const Variant alive = Variant::of_object(object_);
+  while (const sw_notice* notice = next_signal())
+    held_.push_back({notice->kind, notice->entity, record(session_, *notice)});
+  session_.reload(read(*given[0]), 0);
+  return Variant(succeeded());
+}
+
 // A handler's own calls add to the queue, so that signals keep the order of cause and effect.
 Variant Core::deliver(Arguments /*given*/) {
   if (std::exchange(delivering_, true)) return {};
   const Variant alive = Variant::of_object(object_);
-  while (const sw_notice* notice = sw_poll(session_.world())) announce(*notice);
-  delivering_ = false;
+  while (delivering_) {
+    if (!held_.empty()) {
+      const Held oldest = std::move(held_.front());
+      held_.pop_front();
+      announce(oldest.kind, oldest.entity, [&] { return oldest.fields; });
+    } else if (const sw_notice* notice = next_signal()) {
+      announce(notice->kind, notice->entity, [&] { return record(session_, *notice); });
+    } else {
+      delivering_ = false;
+    }
+  }
   return {};
 }
 
-void Core::announce(const sw_notice& notice) {
-  if (notice.kind == SW_NOTICE_FAULT) {
-    session_.failure = {SW_FAULT, {}, record(session_, *notice.fault)};
-  } else if (notice.kind == SW_NOTICE_OVERFLOW) {
-    session_.fail(std::to_string(static_cast<int64_t>(notice.after)) + " signals were lost", SW_MEMORY);
+// Notices of what went wrong become failures on the way.
+const sw_notice* Core::next_signal() {
+  while (const sw_notice* notice = sw_poll(session_.world())) {
+    if (notice->kind == SW_NOTICE_FAULT) {
+      session_.failure = {SW_FAULT, {}, record(session_, *notice->fault)};
+    } else if (notice->kind == SW_NOTICE_OVERFLOW) {
+      session_.fail(std::to_string(static_cast<int64_t>(notice->after)) + " signals were lost", SW_MEMORY);
+    }
+    // Another kind may have an input by a pool's name.
+    const bool is_of_input = notice->kind == SW_NOTICE_STORED && session_.describe(notice->id).form != SW_POOL;
+    if (succeeded() && !is_of_input && notice->kind != SW_NOTICE_OVERFULL) return notice;
   }
-  const auto position = static_cast<size_t>(std::countr_zero(notice.kind));
-  if (!succeeded() || notice.kind == SW_NOTICE_OVERFULL || position >= names->signals.size()) return;
+  return nullptr;
+}
 
-  // Most notices have no listener, and are never made into a dictionary.
-  const Name& name = names->signals[position];
-  const sw_entity entity = notice.entity;
-  const bool is_end = notice.kind == SW_NOTICE_DESTROYED;
+// Most notices have no listener, and are never made into a dictionary.
+void Core::announce(sw_notice_kind kind, sw_entity entity, const std::function<Value()>& describe) {
+  const Name& name = names->signals[std::countr_zero(kind)];
   const auto node = objects_.find(entity);
-  const bool to_node = node != objects_.end() && notice.kind != SW_NOTICE_ANSWERED && is_heard(node->second, name);
+  const bool to_node = node != objects_.end() && kind != SW_NOTICE_ANSWERED && is_heard(node->second, name);
   const bool to_world = is_heard(owner_, name);
   if (to_node || to_world) {
     const Variant signal(name);
-    const Variant fields = write(record(session_, notice));
+    const Variant fields = write(describe());
     if (to_node) bound_to(entity).call(names->emit_signal, signal, fields);
     if (to_world) Variant::of_id(owner_).call(names->emit_signal, signal, fields);
   }
-  if (is_end) bound_to(entity).call(names->lost);
+  if (kind == SW_NOTICE_DESTROYED) bound_to(entity).call(names->lost);
 }
 
 bool Core::succeeded() {

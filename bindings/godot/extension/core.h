@@ -4,10 +4,12 @@
 // tells of failures (`_failed`). After each call that changes the world, it emits the notices as signals.
 #pragma once
 
+#include <deque>
 #include <unordered_map>
 
 #include "godot/extension/godot.h"
 #include "scripting/calls.h"
+#include "scripting/words.h"
 
 namespace godot {
 
@@ -22,21 +24,21 @@ struct Names {
   GDExtensionMethodBindPtr has_connections = api.classdb_get_method_bind(&object, &has_connections_name, 2619796661);
 
   // By the position of a notice's bit. Those with no name are told as failures, or not at all.
-  std::array<Name, 15> signals = {"stat_changed",
-                                  "effect_started",
-                                  "effect_ended",
-                                  "event_handled",
-                                  "",
-                                  "created",
-                                  "destroyed",
-                                  "effect_renewed",
-                                  "phase_changed",
-                                  "",
-                                  "pool_changed",
-                                  "",
-                                  "answered",
-                                  "corrected",
-                                  "retracted"};
+  std::array<Name, scripting::words::notices.size()> signals = {"stat_changed",
+                                                                "effect_started",
+                                                                "effect_ended",
+                                                                "event_handled",
+                                                                "",
+                                                                "created",
+                                                                "destroyed",
+                                                                "effect_renewed",
+                                                                "phase_changed",
+                                                                "",
+                                                                "pool_changed",
+                                                                "",
+                                                                "answered",
+                                                                "corrected",
+                                                                "retracted"};
 };
 
 inline const Names* names = nullptr;
@@ -54,22 +56,31 @@ class Core {
   Variant bind(Arguments given);     // (object, handle, is_instance)
   Variant unbind(Arguments given);   // (object's id). Gives its handle.
   Variant discard(Arguments given);  // (node). Destroys its entity, and leaves the signals for later.
+  Variant reload(Arguments given);   // (rules). Likewise leaves them.
   Variant deliver(Arguments given = {});
 
  private:
+  struct Held {
+    sw_notice_kind kind;
+    sw_entity entity;
+    scripting::Value fields;
+  };
+
   scripting::Value read(const Variant& value, int depth = 0);
   scripting::Value read_object(const Variant& object);
   Variant write(const scripting::Value& value);
   Variant object_for(sw_handle handle, const Name& maker);
   [[nodiscard]] Variant bound_to(sw_handle handle) const;
   bool succeeded();
-  void announce(const sw_notice& notice);
+  const sw_notice* next_signal();
+  void announce(sw_notice_kind kind, sw_entity entity, const std::function<scripting::Value()>& describe);
 
   GDExtensionObjectPtr object_;
   GDObjectInstanceID owner_ = 0;
   scripting::Session session_;
   std::unordered_map<sw_handle, GDObjectInstanceID> objects_;
   std::unordered_map<GDObjectInstanceID, std::pair<sw_handle, bool>> handles_;  // True for an instance.
+  std::deque<Held> held_;
   bool delivering_ = false;
   bool too_deep_ = false;
 };

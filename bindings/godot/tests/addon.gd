@@ -57,6 +57,13 @@ func test_a_node_keeps_its_own_properties() -> void:
 	hero.set(&"position", Vector2(1, 2))
 	same([hero.get(&"owner"), hero.get_stat(&"owner")], [hero.get_parent(), orc])
 	same(hero.get(&"position"), Vector2(1, 2))
+	hero.owner_ = hero
+	same([hero.owner_, hero.get_stat(&"owner")], [hero, hero])
+	var pup := StatEntity.new()
+	pup.kind = "wolf"
+	pup.owner_ = orc
+	world.add_child(pup)
+	same(pup.get_stat(&"owner"), orc)
 
 
 func test_effects() -> void:
@@ -80,6 +87,8 @@ func test_signals_come_in_the_order_of_cause_and_effect() -> void:
 	same(world.run(&"hit", hero, orc), 5.0)
 	same(changes, [[hero, 80.0, 78.0, "thorns"], [orc, 40.0, 35.0, "hit"]])
 	same([own, events], [[["hp", hero]], [["struck"]]])
+	world.create(&"ghost").hp = 2
+	same(changes.size(), 2)
 
 
 func test_signals_of_effects_and_watches() -> void:
@@ -221,6 +230,28 @@ func test_a_save_finds_its_nodes_in_another_run() -> void:
 	same(stats, [[12]])
 
 
+func test_a_load_that_clips_a_pool_tells_its_node() -> void:
+	var save := world.save()
+	world.selection = "+frail"
+	var changes := heard(world.pool_changed, ["entity", "after"])
+	world.load_save(save)
+	changes.sort_custom(func(a: Array, b: Array) -> bool: return a[1] < b[1])
+	same([changes, hero.hp], [[[orc, 4.0], [hero, 12.0]], 12.0])
+
+
+func test_a_handler_may_load_or_reload() -> void:
+	var save := world.save()
+	var changes := heard(world.pool_changed, ["entity", "after"])
+	var harden := func(_notice: Dictionary) -> void: world.selection = "+hard"
+	orc.apply(&"thorns")
+	hero.pool_changed.connect(harden, CONNECT_ONE_SHOT)
+	world.run(&"hit", hero, orc)
+	same([changes, world.create(&"creature").strength], [[[hero, 78.0], [orc, 35.0]], 15])
+	hero.pool_changed.connect(world.load_save.bind(save).unbind(1), CONNECT_ONE_SHOT)
+	world.run(&"hit", hero, orc)
+	same([hero.hp, orc.hp], [80.0, 40.0])
+
+
 func test_a_save_finds_the_nodes_that_the_world_made() -> void:
 	var wolf := world.create(&"wolf")
 	var own := world.globals()
@@ -334,6 +365,19 @@ func test_all_is_freed() -> void:
 		world.get_parent().free()
 		counts.append(Performance.get_monitor(Performance.OBJECT_COUNT))
 	same(counts[2], counts[1])
+
+
+func test_what_outlives_its_world() -> void:
+	var rage := hero.apply(&"rage")
+	var client := world.add_client()
+	world.free()
+	hero.set(&"strength", 3)
+	remove_child(hero.owner)
+	same([rage.exists(), hero.exists(), hero.get(&"strength")], [false, false, null])
+	hero.owner.free()
+	same([rage.inspect(), client.show_others()], [{}, false])
+	logged("has been freed")
+	logged("has been freed")
 
 
 # The game of tests/determinism/host/game.h.

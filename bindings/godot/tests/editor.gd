@@ -47,11 +47,13 @@ func test_stats_follow_the_inputs() -> void:
 
 func test_a_scene_stores_only_what_was_set() -> void:
 	hero.wards = ["fire"]
+	hero.owner_ = hero
 	var text := saved_scene()
 	for line: String in [
 		"strength = 12", "resist(cold) = 0.25", 'wards = ["fire"]', "target = NodePath"
 	]:
 		holds(text, line)
+	holds(text, 'owner_ = NodePath(".")')
 	same(
 		[text.contains("max_hp"), text.contains("flying"), text.contains("world =")],
 		[false, false, false]

@@ -65,16 +65,6 @@ export class Bridge {
     });
   }
 
-  /** Does work in a scope, where a refusal is to be expected. */
-  unlessRefused<T>(work: () => T): T | undefined {
-    try {
-      return this.native.scope(work);
-    } catch (error) {
-      if (error instanceof StatwrightError && error.status === "refused") return undefined;
-      throw error;
-    }
-  }
-
   handleOf(thing: Entity | Instance | null | undefined): bigint {
     if (thing && thing.bridge !== this) throw invalid("that entity or effect belongs to another world");
     return BigInt(thing?.handle ?? 0);

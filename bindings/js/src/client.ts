@@ -1,5 +1,6 @@
 import type { Bridge } from "./bridge.js";
 import type { Entity } from "./entity.js";
+import { invalid, StatwrightError } from "./error.js";
 import * as c from "./generated/c.js";
 import type { NameIn } from "./layout.js";
 import type { Declaration } from "./rules.js";
@@ -17,6 +18,9 @@ export interface Request {
 
 /** A server's end of the link to one replica. */
 export class Client {
+  /** Why the action of the latest `answer` failed, if it did. */
+  failure?: StatwrightError;
+
   /** @internal */
   constructor(
     private bridge: Bridge,
@@ -61,14 +65,24 @@ export class Client {
     return { action: bridge.rules.nameOf(action) ?? "", args: bridge.named(args, count) };
   }
 
-  /** Calls that request's action if it is allowed. Gives its result, or undefined if you or the rules said no. */
+  /**
+   * Calls that request's action if it is allowed. Gives its result, or undefined if it was not carried out. The client
+   * chose the arguments, so no failure of the action throws; see `failure`.
+   */
   answer(allowed: boolean): Value | undefined {
     const { bridge } = this;
-    const action = bridge.rules.find("action", this.nextRequest()?.action ?? "");
-    return bridge.unlessRefused(() => {
-      const result = bridge.native.f64(bridge.result("_sw_answer", this.handle, allowed ? 1 : 0));
-      return allowed && action ? bridge.decode(action, result) : undefined;
-    });
+    const { native, rules } = bridge;
+    const request = this.nextRequest();
+    if (!request) throw invalid("this client has no request that waits");
+    this.failure = undefined;
+    try {
+      const result = native.scope(() => native.f64(bridge.result("_sw_answer", this.handle, allowed ? 1 : 0)));
+      return allowed ? bridge.decode(rules.need("action", request.action), result) : undefined;
+    } catch (error) {
+      if (!(error instanceof StatwrightError)) throw error;
+      this.failure = error;
+      return undefined;
+    }
   }
 
   remove(): void {

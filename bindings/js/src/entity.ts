@@ -253,6 +253,8 @@ export interface InstanceInfo {
   /** The fewest events that it still lasts for; null if it counts none. */
   charges: number | null;
   active: boolean;
+  /** On a replica: `active` and `maxStacks` cannot be told, and are false and null. */
+  restsOnSecret: boolean;
 }
 
 /** An effect on its bearer. */
@@ -272,6 +274,7 @@ export class Instance extends Thing {
       maxStacks: info.maxStacks < 0 ? null : info.maxStacks,
       charges: info.charges < 0 ? null : Number(info.charges),
       active: info.active,
+      restsOnSecret: info.restsOnSecret,
     };
   }
 

@@ -58,7 +58,8 @@ export interface Range {
 
 /**
  * A line of an explanation or a tooltip. A member's children are its base, steps and layers; a layer's are its
- * modifiers; an effect's are its parameters, modifiers, auras, durations and requirements.
+ * modifiers; an effect's are its parameters, modifiers, auras, durations and requirements; an aura's are the modifiers
+ * of what it gives, unless it `varies`.
  */
 export interface Line {
   role: NameIn<typeof c.role>;

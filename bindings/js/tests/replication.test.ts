@@ -6,6 +6,8 @@ const rules = (await loadEngine()).parseRules(`
   kind hero { input gold = 5; input strength = 10; pool hp in 0..60 }
   kind chest { input gold = 9 }
   effect blessed for hero
+  effect greedy for chest { active when gold > 0 }
+  action split(d: hero, among) { d.gold = 60 / among }
   action hit(d: hero, hard = false) {
     if d.hp < 45 { refuse "mercy" }
     d.hp -= d.strength
@@ -31,11 +33,14 @@ function start() {
 await test("a client sees its share", () => {
   const { server, replica, client, hero, copy, exchange } = start();
   const chest = server.create("chest");
+  const greed = chest.apply("greedy") ?? assert.fail();
   server.share("gold", "owner");
   client.showOthers();
   exchange();
   assert.equal(copy.get("gold"), 5);
   assert.throws(() => replica.entityAt(chest.handle).get("gold"), { status: "hidden" });
+  const told = replica.instanceAt(greed.handle);
+  assert.deepEqual([greed.inspect().restsOnSecret, told.inspect().restsOnSecret], [false, true]);
 
   const blessing = hero.apply("blessed") ?? assert.fail();
   hero.set("hp", 7);
@@ -66,6 +71,16 @@ await test("a prediction is corrected, and a refusal is an answer", () => {
       ["answered", undefined, number + 1, 0],
     ],
   );
+});
+
+await test("a request that faults does not stop the server", () => {
+  const { replica, client, copy, exchange } = start();
+  replica.ask("split", { d: copy, among: 0 });
+  replica.ask("split", { d: copy, among: 2 });
+  exchange();
+  assert.deepEqual([client.answer(true), client.failure?.status], [undefined, "fault"]);
+  assert.deepEqual([client.answer(true), client.failure], [null, undefined]);
+  assert.throws(() => client.answer(true), /no request/);
 });
 
 await test("bad packets and wrong words are errors", () => {

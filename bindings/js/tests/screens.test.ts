@@ -65,6 +65,8 @@ await test("tooltips are data, and print", () => {
   assert.deepEqual([fixed?.amount, fixed?.context, fixed?.line], [{ low: 8, high: 15 }, { of: "fire" }, 21]);
   assert.deepEqual([fixed?.varies, varying?.varies], [false, true]);
   assert.deepEqual([world.tooltip("fever").name, hero.apply("thorns")?.tooltip().name], ["fever", "thorns"]);
+  const [aura] = hero.tooltip("song").children;
+  assert.deepEqual([aura?.role, aura?.children.map((line) => line.text)], ["aura", ["+1 Damage"]]);
   assert.match(engine.print(tooltip), /\n {2}Requires strength >= 18 \[Too weak\] {2}\(rules.stat:20\)\n/);
 });
 

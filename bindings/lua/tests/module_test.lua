@@ -40,11 +40,13 @@ function test.test_values_have_their_own_types()
   lu.assertEquals({ hero.flying, hero.mood, hero.wards, hero.readied }, { true, "cold", { "fire", "cold" }, "haste" })
   hero.mood = nil
   lu.assertNil(hero.mood)
-  for typed, held in pairs({ ["2d6+1"] = "2d6 + 1", [" d4 + 2d6 - 3 "] = "2d6 + 1d4 - 3", ["7"] = "7" }) do
+  for typed, held in pairs({
+    ["2D6+1"] = "2d6 + 1", [" d4 + 2d6 - 3 "] = "2d6 + 1d4 - 3", ["7"] = "7", ["3-7"] = "1d5 + 2", ["1 - 6"] = "1d6",
+  }) do
     hero.weapon = typed
     lu.assertEquals(hero.weapon, held)
   end
-  for _, typed in ipairs({ "", "d", "2d6 3", "2d6 +", "1d4 - 1d6", "1d4+1d6+1d8", "99999999999d6", "1.5" }) do
+  for _, typed in ipairs({ "", "d", "2d6 3", "2d6 +", "1d4 - 1d6", "1d4+1d6+1d8", "99999999999d6", "1.5", "7-3" }) do
     fails("write dice as", function() hero.weapon = typed end)
   end
 end
@@ -94,6 +96,7 @@ function test.test_loot()
   lu.assertEquals(hero.max_hp, 80)
   lu.assertEquals(world:roll_arguments("loot", 7), world:roll_arguments("loot", 7))
   lu.assertNotEquals(world:roll_arguments("loot", 7), world:roll_arguments("loot", 8))
+  lu.assertEquals(hero:apply("loot", world:roll_arguments("loot", 7)).icon, "gem.png")
 end
 
 function test.test_actions_events_and_rolls()
@@ -144,6 +147,10 @@ function test.test_slips_are_named()
     ["must be a whole number"] = function() world:reseed(0.5) end,
     ["a time must be 0 or more"] = function() world:advance(-1) end,
     ["`link` and `unlink`"] = function() hero.pets = { orc } end,
+    ["`pets` is a list"] = function() world:create("wolf", { pets = { orc } }) end,
+    ["only the rules can give"] = function() hero:apply("loot", { icon = "mine.png" }) end,
+    ["`max_hp` is computed"] = function() world:subscribe("max_hp") end,
+    ["no member `glod`"] = function() world:share("glod", "owner") end,
     ["the name of the effect must be a string"] = function() hero:remove_all() end,
     ["no snapshot"] = function() world:restore(3) end,
     ["no member or event `hpp`"] = function() world:subscribe("hpp") end,
@@ -178,6 +185,14 @@ function test.test_notices()
     { "ended", "hangover", 5, "expired" },
     { "changed", "mood", 5, "fire" },
   })
+  local dagger = hero:apply("dagger", nil, orc)
+  dagger:set_user_data(3)
+  hero:set_user_data(1)
+  orc:set_user_data(2)
+  world:poll()
+  dagger:remove()
+  local ended = world:poll()
+  lu.assertEquals({ ended.user_data, ended.source_user_data, ended.instance_user_data }, { 1, 2, 3 })
 end
 
 function test.test_tooltips_and_explanations()
@@ -188,6 +203,22 @@ function test.test_tooltips_and_explanations()
   hero:apply("dagger")
   local whole = hero:explain("attack")
   lu.assertEquals({ whole.shown, whole.children[2].children[1].label }, { "3", "Dagger" })
+  local aura = hero:tooltip("howl").children[1]
+  lu.assertEquals({ aura.role, aura.children[1].text }, { "aura", "+1 Attack" })
+end
+
+function test.test_what_is_read_twice_is_listed_once()
+  local text = "input a0 = 1"
+  for i = 1, 20 do
+    text = text .. ("\nstat bN = aP\nstat cN = aP\nstat aN = bN + cN"):gsub("%u", { N = i, P = i - 1 })
+  end
+  local function count(line)
+    local lines = 1
+    for _, child in ipairs(line.children) do lines = lines + count(child) end
+    return lines
+  end
+  local whole = statwright.parse(text):world():create("entity"):explain("a20", nil, 16)
+  lu.assertEquals({ whole.after.low, count(whole) }, { 2 ^ 20, select(2, whole.report:gsub("\n", "")) })
 end
 
 function test.test_batches_and_previews()
@@ -257,6 +288,11 @@ function test.test_replication()
   local me, foe = replica:entity_by_net_id(hero:net_id()), replica:entity_by_net_id(orc:net_id())
   lu.assertEquals({ me.parts, foe.hp }, { 1, 40 })
   fails("parts", function() return foe.parts end)
+  hero:apply("whole")
+  orc:apply("whole")
+  exchange()
+  lu.assertFalse(me:effects()[1]:inspect().rests_on_secret)
+  lu.assertTrue(foe:effects()[1]:inspect().rests_on_secret)
 
   replica:predict("hit", me, foe)
   replica:ask("hit", foe, me)

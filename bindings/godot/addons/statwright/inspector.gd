@@ -3,8 +3,6 @@ extends RefCounted
 ## What the inspector shows of a [StatEntity]. In the editor, its stats are those of a trial
 ## entity in a world of its own.
 
-const TAKEN: Array[String] = ["world", "rules", "kind", "save_key"]
-
 var _node: StatEntity
 var _rules: StatRules
 var _trial: StatwrightCore
@@ -55,14 +53,15 @@ func kinds() -> Array:
 
 ## An input's default, or any other member's value.
 func value_of(property: StringName) -> Variant:
-	if not _is_made or not _trial.sw_has(self, property):
+	var called := _node._member_for(property)
+	if not _is_made or not _trial.sw_has(self, called):
 		return null
-	var member: Dictionary = _trial.sw_find("member", property, _node.kind)
+	var member: Dictionary = _trial.sw_find("member", called, _node.kind)
 	if member.type == "entity":
 		return StatWorld._found(null)
 	var problem := _problem
 	var value: Variant = (
-		_trial.sw_base(self, property) if member.form == "input" else _trial.sw_get(self, property)
+		_trial.sw_base(self, called) if member.form == "input" else _trial.sw_get(self, called)
 	)
 	_problem = problem
 	return "none" if value == null and member.is_optional else value
@@ -74,9 +73,9 @@ func properties() -> Array[Dictionary]:
 	var unlisted := _node._inputs.duplicate()
 	for member in _shown_members():
 		var property := _property(member)
-		if unlisted.erase(member.name):
+		if unlisted.erase(property.name):
 			property.usage |= PROPERTY_USAGE_STORAGE
-		var is_stored: bool = member.form in ["input", "link"] and member.type != "text"
+		var is_stored: bool = member.form in ["input", "link"]
 		if not is_stored and not (member.form == "pool" and _node._is_bound):
 			property.usage |= PROPERTY_USAGE_READ_ONLY
 		(inputs if is_stored else stats).append(property)
@@ -92,7 +91,7 @@ func _make() -> Variant:
 	var inputs := {}
 	for input in _node._inputs:
 		if _node._inputs[input] is not Object:
-			inputs[input] = _node._inputs[input]
+			inputs[_node._member_for(input)] = _node._inputs[input]
 	if _node.kind != "world":
 		return _trial.sw_create(_node.kind, inputs)
 	var made: Variant = _trial.sw_globals()
@@ -116,14 +115,14 @@ func _shown_members() -> Array[Dictionary]:
 	var shown: Array[Dictionary] = []
 	for member: Dictionary in members:
 		var is_plain: bool = member.form not in ["roll", "many"] and member.type != "instance"
-		var is_taken: bool = _node._is_built_in(member.name) or member.name in TAKEN
-		if is_plain and not is_taken and not member.is_hidden and not has_cells.has(member.name):
+		if is_plain and not member.is_hidden and not has_cells.has(member.name):
 			shown.append(member)
 	return shown
 
 
 func _property(member: Dictionary) -> Dictionary:
-	var property := {name = member.name, type = TYPE_STRING, usage = PROPERTY_USAGE_EDITOR}
+	var called := _node._property_for(member.name)
+	var property := {name = called, type = TYPE_STRING, usage = PROPERTY_USAGE_EDITOR}
 	match member.type:
 		"number":
 			property.type = TYPE_INT if member.whole else TYPE_FLOAT

@@ -3,7 +3,10 @@ extends RefCounted
 ## A server's record of one client, from [method StatWorld.add_client]. The server forgets it
 ## when you let go of this. You move the packets, which may be lost, late or repeated.
 
-var _core: StatwrightCore
+var _home: WeakRef
+var _core: StatwrightCore:
+	get:
+		return StatWorld._core_at(_home)
 var _id := 0
 
 
@@ -36,5 +39,5 @@ func answer_requests(allows: Callable) -> void:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_PREDELETE and _core:
-		_core.sw_remove_client(_id)
+	if what == NOTIFICATION_PREDELETE and _home and _home.get_ref():
+		_home.get_ref().sw_remove_client(_id)

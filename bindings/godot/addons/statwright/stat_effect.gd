@@ -3,13 +3,16 @@ extends RefCounted
 ## An effect on its bearer, or a group of modifiers. Its parameters, and [code]stacks[/code], are
 ## properties. While you hold it, it is the only object for that instance.
 
-var _core: StatwrightCore
+var _home: WeakRef
+var _core: StatwrightCore:
+	get:
+		return StatWorld._core_at(_home)
 var _id := get_instance_id()
 
 
-## False once it has ended.
+## False once it has ended, or its world has been freed.
 func exists() -> bool:
-	return _core.sw_exists(self) == true
+	return _home.get_ref() and _core.sw_exists(self)
 
 
 ## For a buff bar: [code]effect[/code], [code]label[/code], [code]remaining[/code],
@@ -37,7 +40,8 @@ func remove() -> bool:
 	return _core.sw_remove(self) != null
 
 
-## A number of your own, such as an item's id. It is saved.
+## A number of your own, such as an item's id. It is saved, and unless it is 0, the instance's
+## notices have it as [code]instance_user_data[/code].
 func user_data() -> int:
 	var data: Variant = _core.sw_user_data(self)
 	return data if data else 0
@@ -68,5 +72,5 @@ func _set(property: StringName, value: Variant) -> bool:
 
 
 func _notification(what: int) -> void:
-	if what == NOTIFICATION_PREDELETE and _core:
-		_core.unbind(_id)
+	if what == NOTIFICATION_PREDELETE and _home and _home.get_ref():
+		_home.get_ref().unbind(_id)

@@ -2,7 +2,8 @@
 class_name StatEntity
 extends StatNode
 ## A character, or anything else that has stats. Its members are properties:
-## [code]hero.strength = 12[/code].
+## [code]hero.strength = 12[/code]. A name that the node has a use for gets an underscore, as in
+## [code]hero.owner_[/code].
 ##
 ## The entity is created when the node is ready, and destroyed when it is freed. Inputs that are
 ## set before that, as in the inspector, are what it is created with.
@@ -57,7 +58,7 @@ func kind_name() -> String:
 	return StatWorld._text(_core.sw_kind_name(self))
 
 
-## Reads a member in a context, or one whose name the node has a use for, as for [member owner].
+## Reads a member by its name in the rules, perhaps in a context.
 func get_stat(member: StringName, context: Variant = null) -> Variant:
 	return _core.sw_get(self, member, context)
 
@@ -171,21 +172,22 @@ func adopt(other: StatEntity) -> void:
 
 
 func _get(property: StringName) -> Variant:
-	if not _is_bound and not _is_built_in(property):
+	if not (_is_bound or _is_retired or _is_built_in(property)):
 		if Engine.is_editor_hint() or not (world or is_inside_tree()):
 			return _inputs[property] if _inputs.has(property) else _inspected(property)
 		_join()
-	if not _members.has(property):
+	var member: Variant = _members.get(property)
+	if member == null:
 		return null
-	var value: Variant = _core.sw_get(self, property)
+	var value: Variant = _core.sw_get(self, member)
 	return value if value != null else StatWorld._found(value)
 
 
 func _set(property: StringName, value: Variant) -> bool:
 	if _members.has(property):
-		_core.sw_set(self, property, value)
+		_core.sw_set(self, _members[property], value)
 		return true
-	if _is_bound or _is_built_in(property):
+	if _is_bound or _is_retired or _is_built_in(property):
 		return false
 	if value == null:
 		_inputs.erase(property)
@@ -205,6 +207,20 @@ func _is_built_in(property: StringName) -> bool:
 	):
 		return true
 	return ClassDB.class_get_property_getter(get_class(), property) != &""
+
+
+func _property_for(member: String) -> StringName:
+	return member + "_" if _is_taken(member.rstrip("_")) else member
+
+
+func _member_for(property: String) -> StringName:
+	var is_renamed := property.ends_with("_") and _is_taken(property.rstrip("_"))
+	return property.left(-1) if is_renamed else property
+
+
+func _is_taken(word: String) -> bool:
+	var is_it := func(variable: Dictionary) -> bool: return variable.name == word
+	return _is_built_in(word) or get_script().get_script_property_list().any(is_it)
 
 
 func _notification(what: int) -> void:
@@ -248,8 +264,9 @@ func _join() -> bool:
 		return false
 	_is_joining = true
 	var inputs := {}
-	for input in _inputs:
-		var value: Variant = _inputs[input]
+	for property in _inputs:
+		var input := _member_for(property)
+		var value: Variant = _inputs[property]
 		if value is Object and not is_instance_valid(value):
 			continue
 		if value is StatEntity and not value._join() and value._is_joining:

@@ -211,6 +211,7 @@ func load_save(bytes: PackedByteArray, options := {}) -> bool:
 	for node: Variant in living:
 		if is_instance_valid(node) and not node.exists():
 			node._miss_in_save()
+	_core.deliver()
 	loaded.emit()
 	return true
 
@@ -251,7 +252,7 @@ func add_client() -> StatClient:
 	if id == null:
 		return null
 	var client := StatClient.new()
-	client._core = _core
+	client._home = weakref(_core)
 	client._id = id
 	for pool: Dictionary in _pools:
 		_core.sw_subscribe_client(id, pool.name)
@@ -350,7 +351,10 @@ func _on_rules_changed() -> void:
 	if Engine.is_editor_hint():
 		update_configuration_warnings()
 	elif _is_started and _move_to_rules():
+		# The core is kept, as a handler may free the world.
+		var core := _core
 		reloaded.emit()
+		core.deliver()
 
 
 func _move_to_rules() -> bool:
@@ -360,7 +364,7 @@ func _move_to_rules() -> bool:
 		_failed({status = "bad_rules", message = problem, text = problem, file = "", line = 0})
 		return false
 	if _is_open:
-		if not _core.sw_reload(rules._native(selection, translation)):
+		if not _core.reload(rules._native(selection, translation)):
 			return false
 	else:
 		var first_seed := random_seed if random_seed else randi()
@@ -399,14 +403,13 @@ func _sweep(nodes: Array) -> void:
 			node._lost()
 
 
-# The names of a kind's members, but for those that the node's class has a use for.
+# A kind's members, by the properties that stand for them on such a node.
 func _members_of(kind: String, node: StatEntity) -> Dictionary:
 	var key := "%s %s %d" % [kind, node.get_class(), node.get_script().get_instance_id()]
 	if not _members.has(key):
 		_members[key] = {}
 		for member: Dictionary in list(&"member", kind):
-			if not node._is_built_in(member.name):
-				_members[key][StringName(member.name)] = true
+			_members[key][node._property_for(member.name)] = member.name
 	return _members[key]
 
 
@@ -431,7 +434,7 @@ func _entity_for(handle: int, key: int) -> StatEntity:
 
 func _effect_for(handle: int, _key: int) -> StatEffect:
 	var effect := StatEffect.new()
-	effect._core = _core
+	effect._home = weakref(_core)
 	_core.bind(effect, handle, true)
 	return effect
 
@@ -441,7 +444,15 @@ func _failed(error: Dictionary) -> void:
 	if error.status == "refused":
 		refused.emit(error)
 	elif logs_errors:
-		push_error(error.text)
+		push_error(error.text.trim_prefix("error: "))
+
+
+# An effect or a client does not keep its world alive. A core with no world fails each call.
+static func _core_at(home: WeakRef) -> StatwrightCore:
+	if home.get_ref():
+		return home.get_ref()
+	push_error("its StatWorld has been freed")
+	return StatwrightCore.new()
 
 
 static func _exists(node: StatEntity) -> bool:
