@@ -50,7 +50,18 @@ CALLS = [
 ]
 
 # As objects, these have the pack's own names for keys.
-BY_NAME = {"stats", "inputs", "arguments", "parameters", "context", "at", "percentiles", "values", "cell_defaults"}
+BY_NAME = {
+    "stats",
+    "inputs",
+    "links",
+    "arguments",
+    "parameters",
+    "context",
+    "at",
+    "percentiles",
+    "values",
+    "cell_defaults",
+}
 
 
 def keys_of(value: object, parent: str = "") -> Iterator[str]:

@@ -48,8 +48,8 @@ class Challenge {
 
   // What it could do in other company: the best on the first goal that is no worse on the second, and then the reverse.
   void search_for_better(Searcher& searcher) {
-    Problems
-        ignored;  // A choice that does not stay on its bearer cannot be asked for, and keeps the build that it has.
+    // A choice that does not stay on its bearer cannot be asked for, and keeps the build that it has.
+    Problems ignored;
     const Goal borne = searcher.condition(is_borne(problem_.rules(), problem_.choices[found_.choice]), ignored);
     for (size_t goal = 0; goal < goals_.size() && searcher.seconds_left() != 0; ++goal) {
       std::vector<Goal> conditions = {borne};
