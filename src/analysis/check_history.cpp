@@ -22,17 +22,18 @@ std::vector<OtherRules> other_rules_of(const Pack& pack) {
   const auto is_its_own = [&](const Named& changes) {
     return changes.place.source->pack_number == pack.sources.front().pack_number;
   };
-  std::vector<OtherRules> others;
+  std::vector<OtherRules> past;
   std::string before = "base";
   for (const Revision& revision : pack.revisions) {
     if (!revision.applied) continue;
-    if (is_its_own(revision)) others.push_back({{before}, revision.place});
+    if (is_its_own(revision)) past.push_back({{before}, revision.place});
     before = revision.name;
   }
-  for (auto variant = pack.variants.rbegin(); variant != pack.variants.rend(); ++variant) {
-    if (is_its_own(*variant) && !variant->applied) others.push_back({{"", {variant->name}}, variant->place});
+  std::vector<OtherRules> others;
+  for (const auto& variant : pack.variants) {
+    if (is_its_own(variant) && !variant.applied) others.push_back({{"", {variant.name}}, variant.place});
   }
-  std::ranges::reverse(others);
+  others.insert(others.end(), past.rbegin(), past.rend());
   return others;
 }
 

@@ -66,14 +66,15 @@ CellPlan plan_cells(const Comparison& comparison, Twins member, const CellsRead&
 
   std::set<Id> cells = read.named;
   const bool reads_all = read.any || read.in_context;
-  const CellPlan together{{member}, false};
+  CellPlan together{{member}, false};
   if ((reads_all ? declared.cell_count : cells.size()) > most_apart) return together;
   for (Id i = 0; reads_all && i < declared.cell_count; ++i) cells.insert(declared.first_cell + i);
   CellPlan plan;
   for (const Id cell : cells) {
     if (cell == no_id || plan.targets.emplace_back(cell_ids(comparison, 1, cell))[0] == no_id) return together;
   }
-  return plan.targets.empty() ? together : plan;
+  if (plan.targets.empty()) return together;
+  return plan;
 }
 
 }  // namespace sw

@@ -209,12 +209,12 @@ void FigureFinder::add_fields(const Trial& trial, const Given& given, Figures& f
 // Durations, limits and requirements.
 void FigureFinder::add_terms(const Trial& trial, const Given& given, Figures& figures) const {
   EffectFolder folder(rules_, trial.effect, EffectFolder::AtDefaults, given);
-  const auto add = [&](const std::string& key, Line label, const Expr* formula, const auto& words) {
+  const auto add = [&](const std::string& key, const Line& label, const Expr* formula, const auto& words) {
     const std::optional<Value> value = formula && formula->type == number_type ? folder.value(*formula) : std::nullopt;
     // A field has a column of its own.
     if (!value || (is_own_field(*formula) && find_figure(figures, figure_key(rules_.fields[formula->id].name)))) return;
     figures.push_back({.key = key,
-                       .label = std::move(label),
+                       .label = label,
                        .text = words(*value),
                        .type = number_type,
                        .value = {*value, *value},

@@ -25,6 +25,7 @@ class ScoreWords {
   ScoreWords(Goals goals, const Frontier& frontier) : goals_(goals) {
     for (size_t i = 0; i < goals.size(); ++i) {
       std::vector<double> scores;
+      scores.reserve(frontier.members.size() + frontier.outclassed.size());
       for (const Frontier::Member& member : frontier.members) scores.push_back(member.scores[i]);
       for (const Frontier::Outclassed& item : frontier.outclassed) {
         if (item.with) scores.push_back(item.with->scores[i]);
