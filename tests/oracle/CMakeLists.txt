@@ -13,7 +13,11 @@ statwright_target(oracle RTTI)
 target_include_directories(oracle PRIVATE fractions)
 target_include_directories(oracle SYSTEM PRIVATE ${gmp_headers} ${gmpxx_headers})
 target_link_libraries(oracle PRIVATE statwright::core ${gmpxx_library} ${gmp_library})
-add_test(NAME oracle COMMAND oracle)
+# A sanitizer makes it 30 times slower, so there it runs the first fifth of its packs.
+if(CMAKE_CXX_FLAGS_DEV MATCHES "-fsanitize")
+  set(fewer_packs 60)
+endif()
+add_test(NAME oracle COMMAND oracle ${fewer_packs})
 
 add_executable(accuracy accuracy.cpp)
 statwright_target(accuracy)
