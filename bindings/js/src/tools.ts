@@ -542,7 +542,8 @@ export interface Comparison {
 /** For the commands that run rules. Work is in steps, and memory in MiB. */
 export type Limits = Pick<Requests["eval"], "max-work" | "max-call-work" | "max-memory">;
 
-export type Setup = Limits & Pick<Requests["eval"], "who" | "without" | "after" | "seed"> & { let?: string[]; do?: string[] };
+export type Setup = Limits &
+  Pick<Requests["eval"], "who" | "without" | "after" | "seed"> & { let?: string[]; do?: string[] };
 
 /** Path to text or bytes. `base64` is how bytes are written in JSON. */
 export type Files = Record<string, string | Uint8Array | { base64: string }>;

@@ -212,7 +212,9 @@ export function OddsView({ built }: { built: Built }) {
             note={
               mode === "pick" && subject && !subject.isRoll
                 ? formula
-                : built.sheet ? characterText(built, built.character) : ""
+                : built.sheet
+                  ? characterText(built, built.character)
+                  : ""
             }
             verdicts={verdictsOf(built, answer.request?.formula ?? "")}
           />
