@@ -80,9 +80,10 @@ namespace Statwright.Tests
 
         public void SurvivesARequestThatFails()
         {
-            _replica.Ask(Game.Actions.Struck);
+            _replica.Ask(Game.Actions.Struck, Game.Actions.Struck.Args(new() { Target = _orc }));
             Exchange();
-            Expect.Equal((null, Status.Invalid), (_server.Answer(_client, allowed: true), _server.LastError!.Status));
+            _server.Show(_client, _orc, Sight.Unseen);
+            Expect.Equal((null, Status.Hidden), (_server.Answer(_client, allowed: true), _server.LastError!.Status));
             Expect.Fails(Status.Invalid, () => _server.Answer(_client, allowed: true));
         }
 
