@@ -111,7 +111,7 @@ class TimelineRecorder : public Observer {
         if (stmt.verb == Verb::Batch && stmt.derived) list_statements_.push_back(stmt.place);
       }
     }
-    for (Notice earlier; world_.poll(earlier);) {
+    while (world_.poll()) {
     }
     std::vector<Value> entities;
     if (world_.list_entities(entities) != Status::Ok) entities.clear();
@@ -134,7 +134,7 @@ class TimelineRecorder : public Observer {
     const size_t first = timeline_.happenings.size();
     first_newborn_ = followed_.size();
     problems_.add(world_.machine.reported);
-    for (Notice notice; world_.poll(notice);) record(notice);
+    while (const Notice* notice = world_.poll()) record(Notice(*notice));
     const size_t last = timeline_.happenings.size();
     for (size_t actor = 0; actor < followed_.size() && !full_; ++actor) compare(actor, first, last);
     stores_.clear();

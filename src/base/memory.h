@@ -96,7 +96,7 @@ class Buffer {
     return true;
   }
 
-  [[nodiscard]] bool push(T item) {
+  [[nodiscard, gnu::always_inline]] bool push(T item) {
     if (!make_room(1)) return false;
     push_reserved(item);
     return true;

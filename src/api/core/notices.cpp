@@ -83,8 +83,11 @@ const sw_notice* sw_poll(sw_world* world) {
   const sw::StandardFloatMode mode;
   // What happens in a batch or a preview may yet be undone.
   if (sw::api::usable(world) != SW_OK || world->core->state.depth() > 0) return nullptr;
-  sw::Notice found;
-  if (!world->core->poll(found)) return sw::api::tell_of_overflow(*world);
+  const sw::Notice* const next = world->core->poll();
+  if (!next) return sw::api::tell_of_overflow(*world);
+  const sw::Notice& found = *next;
+  const sw::NoticeKind topic = sw::api::topic_of(found);
+  // Every field is named, or the compiler would clear the whole first.
   sw_notice& notice = world->notice;
   notice = {.kind = sw::notice_bit(found.kind),
             .reason = static_cast<sw_end_reason>(found.reason),
@@ -95,15 +98,16 @@ const sw_notice* sw_poll(sw_world* world) {
             .user_data = found.user_data,
             .before = sw::api::to_host(found.before),
             .after = sw::api::to_host(found.after),
+            .outcome = nullptr,
+            .fault = nullptr,
             .asked = sw::api::to_host(found.asked),
             .cause = sw::api::cause_of(world->catalog(), found.cause),
             .source = sw::to_handle(found.source),
             .source_user_data = found.source_user_data,
             .instance_user_data = found.instance_user_data,
             .depth = static_cast<int32_t>(found.depth),
+            .foretold = topic != found.kind ? sw::notice_bit(topic) : 0,
             .request = found.request};
-  const sw::NoticeKind topic = sw::api::topic_of(found);
-  if (topic != found.kind) notice.foretold = sw::notice_bit(topic);
   if (topic == sw::NoticeKind::Event && notice.id) {
     notice.outcome = world->notice_outcome.set(world->catalog(), found.id,
                                                world->core->state.notices.arguments_of(found), found.after != 0);

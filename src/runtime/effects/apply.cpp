@@ -207,13 +207,17 @@ Status Machine::renew(Id existing, Id fresh, Value extend_limit) {
   const Instance& old = state.instance(existing);
   const Instance& given_now = state.instance(fresh);
   const EffectLayout& layout = state.layout(old);
-  Notice notice{.kind = NoticeKind::Renewed,
-                .id = old.effect,
-                .instance = state.instance_reference(existing),
-                .before = static_cast<Value>(old.stacks),
-                .after = static_cast<Value>(old.stacks)};
+  const auto announce_renewal = [&, before = old.stacks] {
+    if (!state.notices.wants(NoticeKind::Renewed)) return Status::Ok;
+    return announce({.kind = NoticeKind::Renewed,
+                     .id = old.effect,
+                     .instance = state.instance_reference(existing),
+                     .before = static_cast<Value>(before),
+                     .after = static_cast<Value>(old.stacks)},
+                    old.bearer);
+  };
   if (layout.again == Again::Ignore) return Status::Ok;
-  if (layout.again == Again::Handler) return announce(notice, old.bearer);
+  if (layout.again == Again::Handler) return announce_renewal();
 
   bool written = true;
   const Ticks now = state.now_of(old);
@@ -257,8 +261,7 @@ Status Machine::renew(Id existing, Id fresh, Value extend_limit) {
     SW_TRY(
         store_stacks(existing, static_cast<Value>(given_now.stacks) + (layout.max_stacks.present() ? old.stacks : 0)));
   }
-  notice.after = old.stacks;
-  return announce(notice, old.bearer);
+  return announce_renewal();
 }
 
 Status Machine::push_again(Id existing, uint32_t handler, uint32_t flags) {

@@ -89,7 +89,8 @@ Status Machine::perform_lifecycle(const Instruction& in) {
     default:
       SW_ASSERT(in.opcode == Opcode::Bury);
       if (instance != no_id) return checked(state.set_instance_life(instance, Life::Dead));
-      SW_TRY(announce({.kind = NoticeKind::Destroyed, .id = state.entity(entity).kind}, entity));
+      if (state.notices.wants(NoticeKind::Destroyed))
+        SW_TRY(announce({.kind = NoticeKind::Destroyed, .id = state.entity(entity).kind}, entity));
       return checked(state.set_entity_life(entity, Life::Dead));
   }
 }
@@ -134,6 +135,7 @@ Status Machine::leave_phase(const Instruction& in) {
   }
   const Value old = registers()[in.a] = of.phase;
   SW_TRY(checked(state.set_phase(instance, static_cast<uint16_t>(of.phase + 1))));
+  if (!state.notices.wants(NoticeKind::NewPhase)) return Status::Ok;
   return announce({.kind = NoticeKind::NewPhase,
                    .id = of.effect,
                    .instance = state.instance_reference(instance),

@@ -38,10 +38,10 @@ void Machine::find_cause(Notice& notice, Id entity) const {
   notice.source = notice.is_about_instance() ? state.instance(index_of(notice.instance)).source : source;
 }
 
-Status Machine::announce_wanted(Notice notice, Id entity, std::span<const Value> arguments) {
+Status Machine::announce(Notice notice, Id entity, std::span<const Value> arguments) {
   const bool of_effect = notice.instance != none && notice.id != no_id;
-  if ((of_effect && state.program->effects[notice.id].hidden) ||
-      !state.notices.interest().takes(notice.kind, notice.id))
+  if (!state.notices.interest().takes(notice.kind, notice.id) ||
+      (of_effect && state.program->effects[notice.id].hidden))
     return Status::Ok;
   if (!notice.place.source) notice.place = current_place();
   if (notice.kind != NoticeKind::Handled) find_cause(notice, entity);

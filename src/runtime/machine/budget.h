@@ -39,7 +39,7 @@ class Budget {
     if (limits.shared) limits.shared->left -= unshared_ + allowed_ - left();
   }
 
-  void begin_call() {
+  [[gnu::always_inline]] void begin_call() {
     if (limits.shared) [[unlikely]]
       share();
     else

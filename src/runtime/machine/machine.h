@@ -410,16 +410,13 @@ class Machine {
   Status gather(Id entity, Id family, Value& count);
   Status call_action(const Instruction& in);
 
-  // Telling the host (announce.cpp).
-  Status announce(const Notice& notice, Id entity, std::span<const Value> arguments = {}) {
-    return state.notices.wants(notice.kind) ? announce_wanted(notice, entity, arguments) : Status::Ok;
-  }
+  // Telling the host (announce.cpp). A notice is large, so ask whether its kind is wanted before you make one.
+  [[gnu::noinline]] Status announce(Notice notice, Id entity, std::span<const Value> arguments = {});
   [[gnu::noinline]] Status announce_store(Id entity, Id member, Value before, Value after, Value asked);
   [[gnu::noinline]] Status open_event_notice(const Instruction& in);
   [[gnu::noinline]] void close_event_notice(const Instruction& in);
   void find_cause(Notice& notice, Id entity) const;
   [[gnu::noinline]] Status announce_edge(const Instance& instance, bool present);
-  [[gnu::noinline]] Status announce_wanted(Notice notice, Id entity, std::span<const Value> arguments);
 
   // Pools (pools.cpp).
   Status fill_new_pools(Id entity, const Instruction& in);

@@ -12,6 +12,7 @@ Status Machine::create(const Instruction& in) {
     if (entity = state.new_entity(in.x); entity == no_id) return out_of_memory();
     r[in.a] = state.entity_reference(entity);
     SW_TRY(add_work(state.layout(state.entity(entity)).rows.size()));
+    if (!state.notices.wants(NoticeKind::Created)) return Status::Ok;
     return announce({.kind = NoticeKind::Created, .id = in.x}, entity);
   }
   if (in.opcode == Opcode::HostArgument) {
@@ -138,6 +139,7 @@ Status Machine::store_link(Id entity, const Row& plan, Value to) {
   SW_TRY(checked(state.write_link(entity, plan.member, to)));
   if (bits_of(before) == bits_of(to)) return Status::Ok;
   SW_TRY(add_work(8 * uint64_t{state.here().undos - writes}));
+  if (!state.notices.wants(NoticeKind::Stored)) return Status::Ok;
   return announce_store(entity, plan.member, before, to, to);
 }
 

@@ -129,12 +129,12 @@ struct NoticeQueue {
     return list.size() - head >= capacity || list.bytes() + arguments.bytes() >= memory_limit / 4;
   }
 
-  [[nodiscard]] bool push(Notice notice, std::span<const Value> values) {
+  [[nodiscard]] bool push(const Notice& notice, std::span<const Value> values) {
     if (!list.make_room(1) || !arguments.make_room(values.size())) return false;
-    notice.first_argument = arguments.size();
-    notice.argument_count = static_cast<uint32_t>(values.size());
+    Notice& queued = list.extend_reserved() = notice;
+    queued.first_argument = arguments.size();
+    queued.argument_count = static_cast<uint32_t>(values.size());
     for (const Value argument : values) arguments.push_reserved(argument);
-    list.push_reserved(notice);
     return true;
   }
 

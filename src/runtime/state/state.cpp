@@ -393,24 +393,26 @@ void State::flush_with_chores() {
   undos_.truncate(0);
 }
 
-bool State::notify(Notice notice, Id entity_index, std::span<const Value> arguments) {
+bool State::notify(const Notice& notice, Id entity_index, std::span<const Value> arguments) {
   if (!notices.interest().takes(notice.kind, notice.id)) return true;
   // A server's queue is shared with its clients until the flush, and only then cut down.
   if (!witness_ && notices.is_full(meter.limit)) {
     ++notices.dropped;
     return true;
   }
-  notice.time = now();
+  if (!notices.push(notice, arguments)) return false;
+  Notice& queued = notices.list.back();
+  queued.time = now();
   if (entity_index != no_id) {
-    if (entity(entity_index).handle != 0) notice.entity = entity_reference(entity_index);
-    notice.user_data = details(entity_index).user_data;
+    if (entity(entity_index).handle != 0) queued.entity = entity_reference(entity_index);
+    queued.user_data = details(entity_index).user_data;
   }
   if (const Id source = find_entity(notice.source); source != no_id)
-    notice.source_user_data = details(source).user_data;
+    queued.source_user_data = details(source).user_data;
   if (const Id index = index_of(notice.instance);
       index < storage.instance_data.size() && storage.instance_data[index].serial == serial_of(notice.instance))
-    notice.instance_user_data = storage.instance_data[index].user_data;
-  return notices.push(notice, arguments);
+    queued.instance_user_data = storage.instance_data[index].user_data;
+  return true;
 }
 
 }  // namespace sw

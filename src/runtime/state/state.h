@@ -403,7 +403,8 @@ class State {
   // Notices.
 
   // Fills in the time, the entity and the user data. Does nothing if nobody wants it.
-  [[nodiscard, gnu::noinline]] bool notify(Notice notice, Id entity_index, std::span<const Value> arguments = {});
+  [[nodiscard, gnu::noinline]] bool notify(const Notice& notice, Id entity_index,
+                                           std::span<const Value> arguments = {});
 
   const Rules* rules;
   const Program* program;

@@ -159,9 +159,9 @@ void World::notice_changes() {
   }
 }
 
-bool World::poll(Notice& notice) {
+const Notice* World::poll() {
   NoticeQueue& queue = state.notices;
-  if (state.depth() > 0) return false;
+  if (state.depth() > 0) return nullptr;
   if (queue.head == queue.list.size()) {
     queue.clear();
     if (queue.wants(NoticeKind::Fault)) machine.reported.clear();
@@ -173,10 +173,9 @@ bool World::poll(Notice& notice) {
       machine.failure = std::move(last);
     }
     queue.passed = queue.list.size();
-    if (queue.list.empty()) return false;
+    if (queue.list.empty()) return nullptr;
   }
-  notice = queue.list[queue.head++];
-  return true;
+  return &queue.list[queue.head++];
 }
 
 const Diagnostic* World::reported_fault(const Notice& notice) const {

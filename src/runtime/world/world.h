@@ -179,7 +179,7 @@ class World {
   Status unwatch(Value entity, Id member);
   Status subscribe(NoticeKind kind, Id member_or_event, bool wanted);
   Status subscribe_in(Interest& interest, NoticeKind kind, Id id, bool wanted);
-  bool poll(Notice& notice);  // Its arguments, state.notices.arguments_of, last until the next call.
+  const Notice* poll();  // Null if there is none. It and its arguments last until the next call.
   [[nodiscard]] const Diagnostic* reported_fault(const Notice& notice) const;
 
   // The whole state. Only `hash` may be called inside a batch or a preview.
