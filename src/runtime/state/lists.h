@@ -52,13 +52,10 @@ inline void set_bit(uint64_t& word, Id row, bool value) {
         set_bit(modified_word(on, row / 64), row, false);
       continue;
     }
-    // Each entry from the end on takes the place of the one before it, until the one that goes is reached.
-    Entry* at = first + --on.entry_count;
-    for (Entry carried = *at;; std::swap(carried, *--at)) {
-      if (carried.instance != index) [[likely]]
-        continue;
-      if (carried.key == key && carried.item == item) break;
-    }
+    Entry* const last = first + --on.entry_count;
+    Entry* at = last;
+    while (at->instance != index || at->key != key || at->item != item) --at;
+    std::copy(at + 1, last + 1, at);
     if (row == no_id) continue;
     const bool still_modified = (at != first && keys::same_member(at[-1].key, key)) ||
                                 (at != first + on.entry_count && keys::same_member(at->key, key));
