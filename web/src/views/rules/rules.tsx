@@ -55,7 +55,7 @@ function Tests() {
   const source = stale.value ? undefined : rules.value?.source;
   const answer = useAnswer<"test">(source && { command: "test", ...source }, 300);
   const results = answer.reply?.tests && (answer.reply as Tools.TestResults);
-  const summary = results && (
+  const summary = results && results.tests.length > 0 && (
     <span class={`badge ${results.failed > 0 ? "loss" : "gain"}`}>
       {results.passed} passed, {results.failed} failed
     </span>
