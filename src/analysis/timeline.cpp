@@ -134,6 +134,7 @@ class TimelineRecorder : public Observer {
     const size_t first = timeline_.happenings.size();
     first_newborn_ = followed_.size();
     problems_.add(world_.machine.reported);
+    // A copy, since recording reads the world and a notice lasts only until the next call.
     while (const Notice* notice = world_.poll()) record(Notice(*notice));
     const size_t last = timeline_.happenings.size();
     for (size_t actor = 0; actor < followed_.size() && !full_; ++actor) compare(actor, first, last);
