@@ -109,12 +109,12 @@ function FileMenu() {
     const title = prompt(isGame(id) ? "Name of the copy" : "New name", isGame(id) ? `my ${id}` : id)?.trim();
     if (title && title !== id) await renameLink(work.value.folder, id, await renameProject(title));
   };
-  const discard = async () => {
+  const discard = () => {
     const question = isGame(id)
       ? "Discard your character and edits for this game?"
       : `Remove "${id}" from this browser?${linked.value ? " Its folder on the disk stays." : ""}`;
     if (!confirm(question)) return;
-    if (linked.value) await unlinkFolder();
+    if (linked.value) unlinkFolder();
     discardProject();
   };
   const downloadTexts = async () => {
@@ -122,10 +122,8 @@ function FileMenu() {
     const { text = "" } = await demand({ command: "strings", pack, files: read, format: "text" });
     download(`${work.value.pack}.pot`, text);
   };
-  const item = (label: string, act: () => Promise<void>, tone?: string) => (
-    <button class={tone} onClick={() => void act().catch(notifyOfError)}>
-      {label}
-    </button>
+  const item = (label: string, act: () => Promise<void>) => (
+    <button onClick={() => void act().catch(notifyOfError)}>{label}</button>
   );
   return (
     <Menu label="File">
@@ -134,13 +132,19 @@ function FileMenu() {
       {canLinkFolders && item("Open a folder…", openFolder)}
       <FilePicker label={canLinkFolders ? "Open a copy of a folder" : "Open a folder"} onFiles={openFiles} folder />
       {canLinkFolders &&
-        (linked.value ? item("Unlink the folder", unlinkFolder) : item("Keep in a folder…", saveToFolder))}
+        (linked.value ? (
+          <button onClick={unlinkFolder}>Unlink the folder</button>
+        ) : (
+          item("Keep in a folder…", saveToFolder)
+        ))}
       <button onClick={() => downloadFiles(work.value.pack, files.value)}>Download the rules</button>
       {item("Download the texts to translate", downloadTexts)}
       <FileButton label="Open a player's save" onChosen={async ([file]) => file && openSave(file)} />
       {work.value.save && <button onClick={closeSave}>Close {work.value.save.name}</button>}
       {item(isGame(id) ? "Keep a copy as…" : "Rename the game…", rename)}
-      {item(isGame(id) ? "Start over" : "Remove from this browser", discard, "loss")}
+      <button class="loss" onClick={discard}>
+        {isGame(id) ? "Start over" : "Remove from this browser"}
+      </button>
     </Menu>
   );
 }

@@ -169,6 +169,19 @@ test("an edit that is not yet saved when its tab closes is there at the next sta
   expect(await page.evaluate(() => Object.keys(localStorage))).toEqual(["statwright/project"]);
 });
 
+test("a game that is removed while its last change is being saved stays removed", async ({ app, page }) => {
+  await app.openFiles({ "orc.stat": `${orc["orc.stat"]}preset chief = entity(strength = 15)\n` });
+  await app.go("Character");
+  await expect.poll(() => stored(page, "orc")).toContain(`"view":"character"`);
+  const release = await stallSaves(page);
+  // This clears parts of the character, which JSON then leaves out.
+  await app.field("Start from").selectOption("chief");
+  await app.confirm(() => app.menu("Remove from this browser"));
+  await release();
+  await expect.poll(() => stored(page, "orc")).toBe("");
+  await expect(app.yours()).toHaveCount(0);
+});
+
 const warning = "This browser could not keep your work.";
 
 async function expectQuestionOnLeaving(page: Page): Promise<void> {

@@ -115,6 +115,16 @@ test("a game that is renamed stays open in both tabs, under its new name", async
   await expect(app.editor()).toContainText("stat speed = 4");
 });
 
+test("the other tab follows a renaming, though this one has gone on to another game", async ({ app, page }) => {
+  const other = await twoTabs(app);
+  const release = await stallSaves(page);
+  await app.answer("Orcs of the north", () => app.menu("Rename the game…"));
+  await app.field("Game").selectOption("phoenix");
+  await release();
+  await expect(other.field("Game")).toHaveValue("Orcs of the north");
+  await expect(app.field("Game")).toHaveValue("phoenix");
+});
+
 test("files of one name, opened in two tabs at once, are two projects", async ({ app, page }) => {
   await app.open();
   const other = await app.anotherTab();

@@ -9,8 +9,8 @@ interface Held extends Draft {
   lock?: Lock;
   /** Whether the store refused the last save, being full or forbidden. */
   failed?: boolean;
-  /** Called once, when the store has the changes. */
-  onSaved?: () => void;
+  /** Called once, when the store has the changes, with the name that it has them under. */
+  onSaved?: (id: string) => void;
 }
 
 export const drafts = signal<ReadonlyMap<string, Held>>(new Map());
@@ -93,7 +93,7 @@ async function saveDraft(id: string): Promise<void> {
   }
   batch(() => follow(id, sent, saved));
   if (sent.onSaved === draftOf(id).onSaved) hold(id, { onSaved: undefined });
-  sent.onSaved?.();
+  sent.onSaved?.(saved.movedTo ?? id);
   if (sent.now === sent.base) return;
   const news: News = { id: saved.movedTo ?? id, copy: saved.copy };
   otherTabs.postMessage(news);

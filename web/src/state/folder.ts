@@ -1,17 +1,17 @@
 // Keeps the open project and its folder on the disk alike, in browsers that let a page write there.
 import { batch, computed, signal } from "@preact/signals";
-import { dequal } from "dequal/lite";
 import { openDB, type IDBPDatabase } from "idb";
 import { deleteFile, startFromFile } from "./arrange-files";
-import { bytesOf, type Content, type Files } from "./content";
+import { bytesOf, contentOf, type Content, type Files } from "./content";
 import { draftOf, sync } from "./drafts";
 import { mergeContent } from "./merge";
-import { announce, messageOf, notify } from "./notices";
+import { announce, messageOf, notify, notifyOfError } from "./notices";
 import { entryOf, openFiles, openRules } from "./open-files";
 import { baseName, rootOf, unusedPath, within } from "./paths";
 import { addProject, isGame, project, setWork, work } from "./projects";
 import { leftOutText, readFiles, readFolder, type Chosen } from "./read-files";
 import { editFile, files, original } from "./rules";
+import { alike } from "./work";
 
 const access = { mode: "readwrite" } as const;
 
@@ -59,10 +59,23 @@ async function listing(folder: FileSystemDirectoryHandle, root: string): Promise
   return chosen;
 }
 
-async function write({ folder, root }: Link, path: string, content?: Content): Promise<void> {
+async function contentIn(folder: FileSystemDirectoryHandle, name: string): Promise<Content | undefined> {
+  try {
+    const file = await (await folder.getFileHandle(name)).getFile();
+    return contentOf(new Uint8Array(await file.arrayBuffer()));
+  } catch (error) {
+    if (error instanceof DOMException && error.name === "NotFoundError") return undefined;
+    throw error;
+  }
+}
+
+/** Another program may have saved the file since it was read, and a page cannot lock it, so this looks once more. */
+async function replace({ folder, root }: Link, path: string, read?: Content, content?: Content): Promise<void> {
   let parent: FileSystemDirectoryHandle = folder;
   for (const name of within(root, path).split("/").slice(0, -1))
     parent = await parent.getDirectoryHandle(name, { create: true });
+  if (!alike(await contentIn(parent, baseName(path)), read))
+    throw new Error(`The disk has another version of ${within(root, path)}.`);
   if (content === undefined) return parent.removeEntry(baseName(path));
   const stream = await (await parent.getFileHandle(baseName(path), { create: true })).createWritable();
   await stream.write(bytesOf(content));
@@ -91,13 +104,13 @@ function joined(agreed: Files, mine: Files, disk: Files) {
 function takeIn(all: Files): void {
   const mine = files.peek();
   const first = original.peek()?.entry ?? "";
-  const isRenamed = (path: string) => !Object.hasOwn(mine, path) && dequal(all[path], mine[first]);
+  const isRenamed = (path: string) => !Object.hasOwn(mine, path) && alike(all[path], mine[first]);
   const entry = Object.hasOwn(all, first) ? first : Object.keys(all).find(isRenamed);
   // That is more likely a disk that has gone, or a checkout under way, than a wish to lose the game.
   if (!entry) throw new Error(`${baseName(first)}, which the rules start from, is no longer in it.`);
   batch(() => {
     for (const path of Object.keys(mine)) if (!Object.hasOwn(all, path)) deleteFile(path);
-    for (const [path, content] of Object.entries(all)) if (!dequal(mine[path], content)) editFile(path, content);
+    for (const [path, content] of Object.entries(all)) if (!alike(mine[path], content)) editFile(path, content);
     if (entry !== first) startFromFile(entry);
   });
 }
@@ -121,21 +134,22 @@ async function exchange(key: string, link: Link): Promise<void> {
       holds: () => besides.some((path) => Object.hasOwn(files.value, path)),
     });
   }
-  if (dequal(all, link.agreed) && dequal(all, disk)) return;
+  if (alike(all, link.agreed) && alike(all, disk)) return;
   await sync(id);
 
-  const { agreed } = link;
-  const paths = Object.keys({ ...agreed, ...disk, ...all });
+  // The project now has all that was read, so a later change on the disk starts from that.
+  const agreed = { ...disk };
+  const paths = Object.keys({ ...disk, ...all });
   try {
     // Deletions go first, since on some disks a name in another case is the same file.
     for (const path of paths.toSorted((a, b) => Number(a in all) - Number(b in all))) {
       const content = all[path];
-      if (!dequal(content, disk[path])) await write(link, path, content);
+      if (!alike(content, disk[path])) await replace(link, path, disk[path], content);
       if (content === undefined) Reflect.deleteProperty(agreed, path);
       else agreed[path] = content;
     }
   } finally {
-    await (await links()).put("links", link, key);
+    await (await links()).put("links", { ...link, agreed }, key);
   }
 }
 
@@ -187,22 +201,26 @@ export async function openFolder(): Promise<void> {
 /** The folder must have no rules of its own yet, or this would mix two games. */
 export async function saveToFolder(): Promise<void> {
   const folder = await pickFolder();
-  const from = original.value;
+  const [id, from] = [project.value, original.value];
   if (!folder || !from) return;
   const root = rootOf(files.value);
   const { files: found } = await readFolder(await listing(folder, root), files.value);
-  const other = Object.keys(found).find((path) => !dequal(found[path], files.value[path]));
+  const other = Object.keys(found).find((path) => !alike(found[path], files.value[path]));
   if (other) throw new Error(`${folder.name} already has ${within(root, other)}. Choose an empty folder.`);
-  await unlinkFolder();
-  if (isGame(project.value)) addProject(folder.name, { ...work.value, own: { files: from.files, entry: from.entry } });
+  if (project.value !== id) return;
+  unlinkFolder();
+  if (isGame(id)) addProject(folder.name, { ...work.value, own: { files: from.files, entry: from.entry } });
   await linkOpenProject(folder, root, {});
 }
 
-export async function unlinkFolder(): Promise<void> {
+/** Does not wait for the folder, which may be busy until after another project is opened. */
+export function unlinkFolder(): void {
   const [id, key] = [project.value, work.value.folder];
   if (!key) return;
   setWork({ folder: undefined });
-  await withLink(key, async (link) => (link?.project === id ? (await links()).delete("links", key) : undefined));
+  withLink(key, async (link) => {
+    if (link?.project === id) await (await links()).delete("links", key);
+  }).catch(notifyOfError);
 }
 
 export async function renameLink(key: string | undefined, from: string, to: string): Promise<void> {
@@ -230,7 +248,7 @@ export function followFolder(): void {
   // A large folder is looked through less often, so that it never takes much of the time.
   const round = async () => {
     const start = performance.now();
-    await keepAlike().catch((error: unknown) => notify(messageOf(error), true));
+    await keepAlike().catch(notifyOfError);
     if (work.peek().folder) soon(Math.max(shortestRestMs, 5 * (performance.now() - start)));
   };
   const key = computed(() => work.value.folder);

@@ -1,8 +1,7 @@
 // Joins what two tabs, or a tab and the disk, did to the same work.
-import { dequal } from "dequal/lite";
 import { diff3Merge } from "node-diff3";
 import type { Content, Files } from "./content";
-import { isRecord, type Work } from "./work";
+import { alike, at, isRecord, type Work } from "./work";
 
 /** What each tab has for itself: where it is looking, and which edits it last saw load. */
 export const outlookOf = ({ view, file, explain, goodEdits }: Work) => ({ view, file, explain, goodEdits });
@@ -10,23 +9,21 @@ export const outlookOf = ({ view, file, explain, goodEdits }: Work) => ({ view, 
 const noOutlook = { view: undefined, file: undefined, explain: undefined, goodEdits: undefined, history: undefined };
 
 /** Whether they differ in more than outlook and history. */
-export const differ = (a?: Work, b?: Work) => !dequal(a && { ...a, ...noOutlook }, b && { ...b, ...noOutlook });
+export const differ = (a?: Work, b?: Work) => !alike(a && { ...a, ...noOutlook }, b && { ...b, ...noOutlook });
 
 const linesOf = (text: string) => text.split(/(?<=\n)/);
 
-const at = (record: Record<string, unknown>, key: string) => (Object.hasOwn(record, key) ? record[key] : undefined);
-
 /** What did not change is still the very object that `mine` had, since the views follow identity. */
 function merge<T>(base: T, mine: T, theirs: T, clash: () => void): T {
-  if (dequal(base, theirs) || dequal(mine, theirs)) return mine;
+  if (alike(base, theirs) || alike(mine, theirs)) return mine;
   if (isRecord(base) && isRecord(mine) && isRecord(theirs)) {
     const entries = Object.keys({ ...mine, ...theirs }).map(
       (key) => [key, merge(at(base, key), at(mine, key), at(theirs, key), clash)] as const,
     );
     const merged = Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as T;
-    return dequal(merged, mine) ? mine : merged;
+    return alike(merged, mine) ? mine : merged;
   }
-  if (dequal(base, mine)) return theirs;
+  if (alike(base, mine)) return theirs;
   if (typeof base !== "string" || typeof mine !== "string" || typeof theirs !== "string") {
     clash();
     return mine;
@@ -56,12 +53,12 @@ export function mergeWork(base: Work, mine: Work, theirs: Work, bundled: Files =
   const rest = both((each) => ({ ...each, ...noOutlook, edits: undefined }), clash);
   const files = both(({ own, edits }) => ({ ...(own?.files ?? bundled), ...edits }), clash);
   const original = rest.own?.files ?? bundled;
-  const edits = Object.fromEntries(Object.entries(files).filter(([path, each]) => !dequal(each, original[path])));
+  const edits = Object.fromEntries(Object.entries(files).filter(([path, each]) => !alike(each, original[path])));
   const work: Work = {
     ...rest,
     ...both(outlookOf, () => undefined),
-    history: dequal(base.history, mine.history) ? theirs.history : mine.history,
-    edits: dequal(edits, mine.edits) ? mine.edits : edits,
+    history: alike(base.history, mine.history) ? theirs.history : mine.history,
+    edits: alike(edits, mine.edits) ? mine.edits : edits,
   };
   return { work, clashed };
 }

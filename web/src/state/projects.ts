@@ -61,11 +61,12 @@ export async function renameProject(title: string): Promise<string> {
   const id = project.value;
   if (namesInUse().includes(title)) throw new Error(`There is a game called "${title}" already.`);
   const { own, pack } = work.value;
+  let renamed: string | undefined;
+  hold(title, { onSaved: (name) => (renamed = name) });
   // Without files of its own, it finds them by the bundled pack's name.
   addProject(title, { ...work.value, pack: own ? title : pack });
   await sync(title);
-  const renamed = project.value;
-  if (isGame(id) || renamed === id || draftOf(renamed).failed) return renamed;
+  if (isGame(id) || !renamed) return renamed ?? title;
   tellOfRenaming(id, renamed);
   put(id, undefined);
   forgetFirstVersion(id);

@@ -1,6 +1,5 @@
 // Follows the work's files: checks each edit, and keeps the latest rules that loaded for every view to use.
 import { batch, computed, signal } from "@preact/signals";
-import { dequal } from "dequal/lite";
 import type { Tools } from "statwright";
 import { ask, demand, errorsOf } from "../engine/ask";
 import type { Content, Files } from "./content";
@@ -10,7 +9,7 @@ import { moveOn } from "./notices";
 import { baseName, isRules, isSheet, pathsAskedFor } from "./paths";
 import { project, setWork, work } from "./projects";
 import { without } from "./who";
-import type { Work } from "./work";
+import { alike, type Work } from "./work";
 
 /** The keys that name some rules in a request. */
 export interface Source {
@@ -72,7 +71,7 @@ function setEdits(changed: Files): void {
 export const removeEdit = (path: string) => setEdits(without(work.value.edits, path));
 
 export function editFile(path: string, content: Content): void {
-  if (dequal(original.value?.files[path], content)) removeEdit(path);
+  if (alike(original.value?.files[path], content)) removeEdit(path);
   else setEdits({ ...work.value.edits, [path]: content });
 }
 

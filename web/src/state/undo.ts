@@ -1,8 +1,7 @@
 // Changing the character and its questions, in steps that can be undone and redone.
-import { dequal } from "dequal/lite";
 import { moveOn } from "./notices";
 import { project, setWork, work } from "./projects";
-import type { Step, Work } from "./work";
+import { alike, type Step, type Work } from "./work";
 
 const mostSteps = 100;
 
@@ -15,7 +14,7 @@ let gesture: { field: EventTarget | null; project?: string } | undefined;
 
 export function change(changes: Partial<Step>): void {
   const before = stepOf(work.value);
-  if (dequal(before, { ...before, ...changes })) return;
+  if (alike(before, { ...before, ...changes })) return;
   moveOn();
   if (gesture?.project === project.value) return setWork(changes);
   if (gesture) gesture.project = project.value;

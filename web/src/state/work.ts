@@ -17,6 +17,16 @@ const byName = <T>(item: v.GenericSchema<T>) =>
 export const isRecord = (data: unknown): data is Record<string, unknown> =>
   typeof data === "object" && data !== null && !Array.isArray(data);
 
+export const at = (record: Record<string, unknown>, key: string) =>
+  Object.hasOwn(record, key) ? record[key] : undefined;
+
+/** Whether they would be stored alike. JSON leaves out a key that holds undefined, so such a key is no difference. */
+export function alike(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((each, i) => alike(each, b[i]));
+  return isRecord(a) && isRecord(b) && Object.keys({ ...a, ...b }).every((key) => alike(at(a, key), at(b, key)));
+}
+
 const text = (otherwise = "") => v.optional(v.string(), otherwise);
 const texts = v.optional(v.array(v.string()), []);
 const amount = (otherwise: number) => v.optional(v.pipe(v.number(), v.finite(), v.minValue(0)), otherwise);

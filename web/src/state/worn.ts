@@ -1,9 +1,8 @@
 // A character's effects as one list: those of its preset, which follow the rules, and then its own.
-import { dequal } from "dequal/lite";
 import type { Tools } from "statwright";
 import { named } from "./catalogue";
 import { wornOf } from "./who";
-import type { Character, Worn } from "./work";
+import { alike, type Character, type Worn } from "./work";
 
 /** The views tell effects apart by identity. */
 const brought = new WeakMap<Tools.Preset, Worn[]>();
@@ -27,7 +26,7 @@ export function wearing(catalogue: Tools.Catalogue, character: Character, worn: 
   const without: string[] = [];
   for (;;) {
     const kept = broughtBy(catalogue, character).filter(({ name }) => !without.includes(name));
-    const changed = kept.find((each, at) => !dequal(each, worn[at]));
+    const changed = kept.find((each, at) => !alike(each, worn[at]));
     if (!changed)
       return { ...character, without: without.length > 0 ? without : undefined, effects: worn.slice(kept.length) };
     without.push(changed.name);

@@ -1,4 +1,3 @@
-import { dequal } from "dequal/lite";
 import type { Tools } from "statwright";
 import { Search } from "../../engine/search";
 import { useAnswer, useLastingAnswer } from "../../engine/use-answer";
@@ -7,6 +6,7 @@ import { named } from "../../state/catalogue";
 import { work } from "../../state/projects";
 import { setPart } from "../../state/undo";
 import { files as presentFiles, original, selectionOf, type Source } from "../../state/rules";
+import { alike } from "../../state/work";
 import { CopyButtons } from "../../ui/copy-buttons";
 import { counted } from "../../ui/format";
 import { Card, Field, PlaceLink, Prose, Status } from "../../ui/parts";
@@ -121,7 +121,7 @@ export function CompareView({ built }: { built: Built }) {
 
   // A line of the original is another line once its file has been edited.
   const isInEditor = ({ change, file = "" }: Tools.Change) =>
-    dequal((change === "removed" ? before : after).files[file], presentFiles.value[file]);
+    alike((change === "removed" ? before : after).files[file], presentFiles.value[file]);
 
   const picker = (label: string, key: "old" | "new", value: string) => (
     <Field label={label}>

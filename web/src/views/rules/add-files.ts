@@ -1,8 +1,8 @@
-import { dequal } from "dequal/lite";
 import type { Content, Files } from "../../state/content";
 import { changeUndoably, project, setWork, work } from "../../state/projects";
 import { baseName, folderOf, isTranslation, missingPaths, unusedPath, within } from "../../state/paths";
 import { editFile, files, original } from "../../state/rules";
+import { alike } from "../../state/work";
 import { counted } from "../../ui/format";
 import { askUser } from "../../ui/question";
 
@@ -14,20 +14,20 @@ async function placeFor(folder: string, name: string, content: Content, added: F
   const paths = Object.keys(present);
   const path = name.startsWith(folder) || paths.includes(name) ? name : folder + name;
   const isExact = name.includes("/") && paths.includes(path);
-  const alike = isExact ? [path] : paths.filter((each) => each === name || each.endsWith(`/${name}`));
+  const namesakes = isExact ? [path] : paths.filter((each) => each === name || each.endsWith(`/${name}`));
   const isEdited = (each: string) => Object.hasOwn(work.value.edits, each) || Object.hasOwn(added, each);
 
-  const [only = path, ...others] = alike;
-  if (alike.length === 0) return missingPaths(present).find((each) => baseName(each) === name) ?? path;
-  if (others.length === 0 && (dequal(present[only], content) || (only === path && !isEdited(only)))) return only;
+  const [only = path, ...others] = namesakes;
+  if (namesakes.length === 0) return missingPaths(present).find((each) => baseName(each) === name) ?? path;
+  if (others.length === 0 && (alike(present[only], content) || (only === path && !isEdited(only)))) return only;
 
   const fresh = unusedPath(path, paths);
   const choices = [
     `Add it as ${within(folder, fresh)}`,
-    ...alike.map((each) => `Replace ${within(folder, each)}${isEdited(each) ? " and your edits to it" : ""}`),
+    ...namesakes.map((each) => `Replace ${within(folder, each)}${isEdited(each) ? " and your edits to it" : ""}`),
   ];
   const choice = await askUser(`These rules already have a file called ${baseName(name)}.`, choices, "Leave it out");
-  return [fresh, ...alike][choice];
+  return [fresh, ...namesakes][choice];
 }
 
 /** Puts files into the present rules. */
@@ -41,7 +41,7 @@ export async function addFiles(chosen: Files): Promise<void> {
   }
   const paths = Object.keys(added);
   if (paths.length === 0 || project.value !== id) return;
-  const replaced = paths.filter((path) => Object.hasOwn(files.value, path) && !dequal(files.value[path], added[path]));
+  const replaced = paths.filter((path) => Object.hasOwn(files.value, path) && !alike(files.value[path], added[path]));
   const names = replaced.length > mostNamed ? counted(replaced.length, "file") : replaced.map(baseName).join(", ");
   changeUndoably(`Added ${counted(paths.length, "file")}${names && `, in place of ${names}`}.`, () => {
     for (const [path, content] of Object.entries(added)) editFile(path, content);
