@@ -17,6 +17,8 @@ function decoded(bytes: Uint8Array, encoding: string): string | undefined {
 
 export const contentOf = (bytes: Uint8Array): Content => decoded(bytes, "utf-8") ?? { base64: fromUint8Array(bytes) };
 
+export const readContent = async (file: Blob) => contentOf(new Uint8Array(await file.arrayBuffer()));
+
 export const bytesOf = (content: Content) =>
   new Uint8Array(typeof content === "string" ? new TextEncoder().encode(content) : toUint8Array(content.base64));
 

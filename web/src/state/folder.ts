@@ -2,7 +2,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import { openDB, type IDBPDatabase } from "idb";
 import { deleteFile, startFromFile } from "./arrange-files";
-import { bytesOf, contentOf, type Content, type Files } from "./content";
+import { bytesOf, readContent, type Content, type Files } from "./content";
 import { draftOf, sync } from "./drafts";
 import { mergeContent } from "./merge";
 import { announce, messageOf, notify, notifyOfError } from "./notices";
@@ -61,8 +61,7 @@ async function listing(folder: FileSystemDirectoryHandle, root: string): Promise
 
 async function contentIn(folder: FileSystemDirectoryHandle, name: string): Promise<Content | undefined> {
   try {
-    const file = await (await folder.getFileHandle(name)).getFile();
-    return contentOf(new Uint8Array(await file.arrayBuffer()));
+    return await readContent(await (await folder.getFileHandle(name)).getFile());
   } catch (error) {
     if (error instanceof DOMException && error.name === "NotFoundError") return undefined;
     throw error;

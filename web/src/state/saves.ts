@@ -1,7 +1,7 @@
 // Opening a player's save under the present rules.
 import { ask, reasonOf } from "../engine/ask";
 import { built, rosterRequest } from "./built";
-import { contentOf } from "./content";
+import { readContent } from "./content";
 import { openView } from "./navigate";
 import { changeUndoably, project, setWork, work } from "./projects";
 import { rules } from "./rules";
@@ -13,7 +13,7 @@ export const isSave = (path: string) => /\.save?$/i.test(path);
 export async function openSave(file: File): Promise<void> {
   const loaded = rules.value;
   if (!loaded) throw new Error("A save needs its game's rules. Open those first.");
-  const save = { name: file.name, content: contentOf(new Uint8Array(await file.arrayBuffer())) };
+  const save = { name: file.name, content: await readContent(file) };
   const reply = await ask(rosterRequest(loaded.source, save));
   const [first] = reply.entities ?? [];
   if (!first) throw new Error(reply.ok ? `Nothing in ${file.name} belongs to these rules.` : reasonOf(reply));

@@ -17,8 +17,8 @@ const byName = <T>(item: v.GenericSchema<T>) =>
 export const isRecord = (data: unknown): data is Record<string, unknown> =>
   typeof data === "object" && data !== null && !Array.isArray(data);
 
-export const at = (record: Record<string, unknown>, key: string) =>
-  Object.hasOwn(record, key) ? record[key] : undefined;
+/** A name of the user's may be one that every object inherits, such as `constructor`. */
+export const at = <T>(record: Record<string, T>, key: string) => (Object.hasOwn(record, key) ? record[key] : undefined);
 
 /** Whether they would be stored alike. JSON leaves out a key that holds undefined, so such a key is no difference. */
 export function alike(a: unknown, b: unknown): boolean {

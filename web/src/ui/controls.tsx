@@ -3,7 +3,7 @@ import { useId, useState } from "preact/hooks";
 import type { Tools } from "statwright";
 import { effectsOf, entityKinds, isKind, isNumeric, named } from "../state/catalogue";
 import { literal, splitList, without } from "../state/who";
-import type { Texts } from "../state/work";
+import { at, type Texts } from "../state/work";
 
 type Declared = Tools.Named & Tools.Typed & { default?: Tools.Value; formula?: string | null; percent?: boolean };
 
@@ -223,7 +223,7 @@ export function Arguments({ parameters, args, onChange, ...rest }: ArgumentsProp
             key={parameter.name}
             {...rest}
             of={{ ...parameter, percent: parameter.percent === true || parameter.formula?.endsWith("%") }}
-            value={Object.hasOwn(args, parameter.name) ? args[parameter.name] : undefined}
+            value={at(args, parameter.name)}
             onChange={(value) =>
               onChange(value === undefined ? without(args, parameter.name) : { ...args, [parameter.name]: value })
             }

@@ -6,7 +6,7 @@ import { cellName, indexOf } from "../../state/cells";
 import { work } from "../../state/projects";
 import { change, setPart } from "../../state/undo";
 import { literal, without } from "../../state/who";
-import type { Texts } from "../../state/work";
+import { at, type Texts } from "../../state/work";
 import { presetOf } from "../../state/worn";
 import { Arguments, Control, EntityOptions, firstIndex } from "../../ui/controls";
 import { nameText } from "../../ui/format";
@@ -49,7 +49,7 @@ function Field({ built, part, member }: FieldProps) {
       <Control
         catalogue={built.catalogue}
         of={member}
-        value={Object.hasOwn(values, member.name) ? values[member.name] : undefined}
+        value={at(values, member.name)}
         // A new entity's full pool is left to follow its top.
         onChange={(value) =>
           set(member.form === "pool" && !built.character.saved && value === literal(member.max) ? undefined : value)
